@@ -1,0 +1,26 @@
+import * as z from "zod";
+
+export const severitySchema = z.enum(["error", "warning", "info"]);
+export type Severity = z.infer<typeof severitySchema>;
+
+const levelSchema = z.enum([...severitySchema.options, "off"]);
+export type Level = z.infer<typeof levelSchema>;
+export const LEVELS: readonly Level[] = levelSchema.options;
+
+const rulesSchema = z.record(z.string(), levelSchema).describe("A severity, or `off`, by rule code.");
+const globsSchema = z.array(z.string().min(1));
+
+export const settingsSchema = z.strictObject({
+  $schema: z.string().optional().describe("The JSON Schema of this file."),
+  rules: rulesSchema.optional(),
+  overrides: z
+    .array(
+      z.strictObject({
+        files: globsSchema.describe("Globs, relative to this file. A folder stands for everything in it."),
+        rules: rulesSchema,
+      }),
+    )
+    .optional()
+    .describe("Severities for some paths. A later entry wins."),
+  ignore: globsSchema.optional().describe("Globs of paths to leave alone, relative to this file."),
+});

@@ -1,0 +1,36 @@
+import { getOrAdd } from "./memo";
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Indexes by key. Of two items with one key, the first stays. */
+export function firstBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T> {
+  const index = new Map<K, T>();
+  for (const item of items) getOrAdd(index, keyOf(item), () => item);
+  return index;
+}
+
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return [...firstBy(items, keyOf).values()];
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isDefined<T>(value: T | undefined): value is T {
+  return value !== undefined;
+}
+
+/** By UTF-16 code unit, as Ravel sorts, whatever the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

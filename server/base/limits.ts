@@ -1,0 +1,21 @@
+const MEBIBYTE = 1024 * 1024;
+
+/** Every limit on what the checker reads. `docs/limits.md` states them for users. */
+export const LIMITS = {
+  fileBytes: 2 * MEBIBYTE,
+  /** The lock holds the whole contract of every provider. */
+  lockBytes: 64 * MEBIBYTE,
+  /** Levels of JSON or YAML. */
+  nesting: 100,
+  /** Syntax nodes evaluated to load one plugin, and again to follow one handler. */
+  evaluationSteps: 500_000,
+  /** The same, for one plugin and all its handlers together. */
+  pluginSteps: 5_000_000,
+  /** The longest string or array that the evaluator builds. */
+  valueLength: 100_000,
+  problemsPerFile: 200,
+} as const;
+
+export function describeBytes(bytes: number): string {
+  return `${bytes / MEBIBYTE} MiB`;
+}

@@ -1,0 +1,86 @@
+import { type DefinitionKind, kindSchema } from "../../schemas/definition";
+import { isRecord } from "../base/collections";
+import { quote } from "../base/wording";
+import { AUTH_FIELDS, FIELDS_BY_KIND, METADATA_LIMITS } from "../platform/revoengine";
+import type { DataNode } from "./data";
+import type { Problem } from "./document";
+import { missingCondition } from "./safety";
+import { invalid } from "./validate";
+
+/** The parts of RevoEngine's contract that tie one field to another. What it only implies is a warning. */
+export function definitionProblems(
+  root: DataNode,
+  kind: DefinitionKind | undefined,
+  safetyBlocks: readonly DataNode[],
+): Problem[] {
+  return [
+    ...(kind ? fieldsForKind(root, kind) : []),
+    ...(kind === "skill" || kind === "package" ? content(root.get(kind)) : []),
+    ...(kind === "mcp_server" ? authentication(root.get("mcpServer")) : []),
+    ...safetyBlocks.flatMap((block) => missingCondition(block)),
+    ...metadata(root.get("metadata")),
+  ];
+}
+
+function fieldsForKind(root: DataNode, kind: DefinitionKind): Problem[] {
+  const { required, forbidden, meaningless } = FIELDS_BY_KIND[kind];
+  const present = (keys: readonly string[]): DataNode[] =>
+    keys.map((key) => root.get(key)).filter((node) => node.exists);
+  const problems: Problem[] = [];
+  if (!root.get(required).exists) {
+    const meant = kindSchema.options.find((other) => root.get(FIELDS_BY_KIND[other].required).exists);
+    const [cause] = present(["kind", meant ? FIELDS_BY_KIND[meant].required : "id"]);
+    const advice = meant ? ` Did you mean "kind": "${meant}"?` : "";
+    const message = `A plugin of kind "${kind}" needs "${required}".${advice}`;
+    problems.push(invalid(cause ?? root, message));
+    // A wrong kind is one mistake, however many fields it puts out of place.
+    if (meant) return problems;
+  }
+  for (const node of present(forbidden)) {
+    problems.push(invalid(node, `RevoEngine refuses "${node.key}" on a plugin of kind "${kind}".`, { at: node.keyAt }));
+  }
+  for (const node of present(meaningless)) {
+    const message = `"${node.key}" means nothing on a plugin of kind "${kind}".`;
+    problems.push(invalid(node, message, { at: node.keyAt, severity: "warning" }));
+  }
+  return problems;
+}
+
+function content(guide: DataNode): Problem[] {
+  if (!isRecord(guide.value)) return [];
+  const [inline, file] = [guide.get("content"), guide.get("contentFile")];
+  if (inline.exists && file.exists) return [invalid(file, 'Give "content" or "contentFile", not both.')];
+  return inline.exists || file.exists ? [] : [invalid(guide, `"${guide.key}" needs "content" or "contentFile".`)];
+}
+
+function authentication(server: DataNode): Problem[] {
+  const problems: Problem[] = [];
+  const mode = server.get("authMode").oneOf(Object.keys(AUTH_FIELDS));
+  const needed = mode && AUTH_FIELDS[mode.value];
+  if (needed && !server.get(needed).exists) {
+    problems.push(
+      invalid(mode, `"${mode.value}" has no credential to send. Add "${needed}".`, { severity: "warning" }),
+    );
+  }
+  for (const header of server.get("headers").items()) {
+    const sources = ["vault", "secretId", "value"].filter((key) => header.get(key).exists);
+    if (sources.length === 1 || !isRecord(header.value)) continue;
+    const message = 'A header takes its value from exactly one of "vault", "secretId" and "value".';
+    problems.push(invalid(header.get("name"), message, { severity: "warning" }));
+  }
+  return problems;
+}
+
+function metadata(node: DataNode): Problem[] {
+  const entries = node.entries();
+  const problems = entries
+    .filter(([key]) => key.startsWith("__"))
+    .map(([key, entry]) => invalid(entry, `${quote(key)} is reserved: it starts with "__".`, { at: entry.keyAt }));
+  if (entries.length > METADATA_LIMITS.keys) {
+    problems.push(invalid(node, `"metadata" may have at most ${METADATA_LIMITS.keys} keys.`));
+  }
+  if (entries.length > 0 && Buffer.byteLength(JSON.stringify(node.value)) > METADATA_LIMITS.bytes) {
+    problems.push(invalid(node, `"metadata" may be at most ${METADATA_LIMITS.bytes / 1024} KiB.`));
+  }
+  return problems;
+}

@@ -1,0 +1,62 @@
+import { type DefinitionKind, definitionSchema, kindSchema } from "../../schemas/definition";
+import { isRecord } from "../base/collections";
+import type { DataNode } from "./data";
+import { definitionProblems } from "./definition-constraints";
+import type { DataDocument, TextFile } from "./document";
+import { readJson } from "./json";
+import { readSafety, type Safety } from "./safety";
+import { type Format, validated } from "./validate";
+
+export interface DeclaredOperation {
+  readonly name: string;
+  /** Its entry in the toolset, or the whole definition when that is a single tool. */
+  readonly node: DataNode;
+  readonly safety: Safety;
+}
+
+export interface DefinitionDocument extends DataDocument {
+  readonly id: DataNode<string> | undefined;
+  /** Undefined when the file gives one that is not a kind. */
+  readonly kind: DefinitionKind | undefined;
+  readonly state: "active" | "disabled" | "deleted";
+  /** The `skill` or `package` block. */
+  readonly guide: DataNode | undefined;
+  readonly dependencies: readonly DataNode<string>[];
+  readonly operations: readonly DeclaredOperation[];
+  /** Applies to each tool that has no entry of its own. */
+  readonly defaultSafety: Safety;
+}
+
+const FORMAT: Format = {
+  schema: definitionSchema,
+  isOpen: true,
+  advice: ({ key, value }) =>
+    key === "transport" && value === "stdio" ? "RevoEngine cannot start a process: serve it over HTTPS." : undefined,
+};
+
+export function readDefinition(file: TextFile): DefinitionDocument {
+  const document = validated(readJson(file), FORMAT);
+  const { root, isBroken } = document;
+  const id = root.get("id").text();
+  const kind = root.get("kind").exists ? root.get("kind").oneOf(kindSchema.options)?.value : "tools";
+  const guide = kind === "skill" || kind === "package" ? root.get(kind) : undefined;
+  const toolset = root.get(kind === "mcp_server" ? "mcpToolset" : "componentToolset");
+  const defaults = [root, toolset.get("defaultConfig")];
+  const entries = toolset.get(kind === "mcp_server" ? "configs" : "tools").entries();
+  const defaultSafety = readSafety(defaults);
+  const operations = entries.map(([name, node]) => ({ name, node, safety: readSafety([...defaults, node]) }));
+  const isSingleTool = kind === "tools" && operations.length === 0 && id !== undefined;
+  const safetyBlocks = [...defaults, ...entries.map(([, node]) => node)];
+  const further = isBroken || !isRecord(root.value) ? [] : definitionProblems(root, kind, safetyBlocks);
+  return {
+    ...document,
+    problems: [...document.problems, ...further],
+    id,
+    kind,
+    state: root.get("deletedAt").text() ? "deleted" : root.get("active").value === false ? "disabled" : "active",
+    guide,
+    dependencies: guide?.get("pluginIds").texts() ?? [],
+    operations: isSingleTool ? [{ name: id.value, node: root, safety: defaultSafety }] : operations,
+    defaultSafety,
+  };
+}

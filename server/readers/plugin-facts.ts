@@ -1,0 +1,134 @@
+/** What evaluating a `plugin.ts` reveals. Plain data: nothing here needs TypeScript's parser to be loaded. */
+import type { TargetScope } from "../../schemas/safety";
+import type { Located, Location } from "../base/location";
+import type { Document, TextFile } from "./document";
+import type { Safety } from "./safety";
+
+/** Evaluates the plugin at `path`, asking `readFile` for it and for each local module. */
+export type PluginReader = (path: string, readFile: (path: string) => TextFile | undefined) => PluginFacts;
+
+export interface PluginFacts extends Document {
+  /** The plugin's own file and the local modules that it loads. */
+  readonly modules: readonly string[];
+  /** The plugin's name where there is one; else its export, or the start of the file. */
+  readonly anchor: Location;
+  /** The object literal that is the plugin. */
+  readonly literal: Location | undefined;
+  readonly name: Located<string> | undefined;
+  readonly tools: Listing<ToolFacts>;
+  readonly actions: Listing<ActionFacts>;
+  readonly env: Listing<Located<string>>;
+  readonly dependencies: Listing<Located<string>>;
+  /** The default for its tools. */
+  readonly safety: Safety;
+  /** The key `actions`, when its value is the website's map and not an array. */
+  readonly actionsMap: Location | undefined;
+  /** Why Ravel's loader would skip the plugin. */
+  readonly loadFaults: readonly Note[];
+  /** What could not be known, as noun phrases. */
+  readonly gaps: readonly Note[];
+  readonly silences: readonly Silence[];
+}
+
+export interface Listing<T> {
+  readonly items: readonly T[];
+  /** False when a run might reveal more. */
+  readonly isComplete: boolean;
+  /** The array or object literal that holds the items. */
+  readonly literal: Location | undefined;
+}
+
+export interface Note {
+  readonly at: Location;
+  readonly message: string;
+}
+
+/** A comment that silences rules on one line. */
+export interface Silence {
+  readonly line: Location;
+  /** Empty for every rule. */
+  readonly codes: readonly string[];
+}
+
+export interface ActionFacts {
+  /** Located where this item gets its name, which for a factory's item is the call. */
+  readonly name: Located<string>;
+  /** The string literal or key that spells the whole name. Absent when the name is computed. */
+  readonly spelling: Location | undefined;
+  /** The object literal that is the item. */
+  readonly literal: Location | undefined;
+  /** Absent when the handler is missing or not known. */
+  readonly handler: HandlerFacts | undefined;
+}
+
+export interface ToolFacts extends ActionFacts {
+  readonly description: Located<string> | undefined;
+  readonly schema: SchemaFacts;
+  /** Merged with the plugin's default. */
+  readonly safety: Safety;
+  /** The tool's own `safety` value. */
+  readonly safetyBlock: Location | undefined;
+}
+
+export interface SchemaFacts {
+  readonly form: "shape" | "zod-object" | "zod-type" | "json-schema" | "unknown";
+  readonly at: Location;
+  readonly parameters: readonly Parameter[];
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly type: string;
+  readonly isOptional: boolean;
+  readonly description: string | undefined;
+}
+
+export interface HandlerFacts {
+  /** The head of the function. */
+  readonly at: Location;
+  /** Equal for two handlers that are the same code over the same values. */
+  readonly identity: string;
+  /** The local functions that it runs, itself included. */
+  readonly functions: ReadonlySet<string>;
+  /** The exits at which it provably gives the runtime nothing, or an action no `ok`. */
+  readonly badResults: readonly Located<"nothing" | "no-ok">[];
+  /** Members of `ctx`, such as `env` or `memory.append`, that do not exist and are used with no guard. */
+  readonly missingMembers: readonly Located<string>[];
+  readonly memoryFaults: readonly MemoryFault[];
+  readonly envReads: readonly EnvRead[];
+  /** It hands `ctx.env` on, or reads it by a computed key. */
+  readonly mayReadAnyEnv: boolean;
+  readonly effects: readonly Effect[];
+  /** Calls that reach outside the process and only read. */
+  readonly reads: readonly Note[];
+  /** Calls into code that cannot be seen. */
+  readonly unseen: readonly Note[];
+}
+
+export interface MemoryFault {
+  readonly kind: "org-write" | "string-scope" | "non-text";
+  readonly method: string;
+  /** The argument at fault; for `org-write`, the call. */
+  readonly at: Location;
+  readonly call: Location;
+}
+
+export interface EnvRead {
+  readonly key: string;
+  readonly at: Location;
+  readonly source: "ctx" | "process";
+  /** The code carries on sensibly without it. */
+  readonly hasFallback: boolean;
+}
+
+export interface Effect {
+  /** A verb phrase: "sends an HTTP DELETE request". */
+  readonly summary: string;
+  readonly intent: "write" | "destructive";
+  readonly scope: Exclude<TargetScope, "assistant_thread">;
+  /** False when the call may only read, as a POST or a subprocess may. */
+  readonly isProof: boolean;
+  readonly at: Location;
+  /** The calls that lead to it, from the handler down. A long path keeps its two ends. */
+  readonly path: readonly Note[];
+}

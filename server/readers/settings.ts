@@ -1,0 +1,54 @@
+import picomatch from "picomatch";
+import { type Level, LEVELS, settingsSchema } from "../../schemas/settings";
+import { parentOf, relative } from "../base/paths";
+import type { DataNode } from "./data";
+import type { DataDocument, TextFile } from "./document";
+import { readJson } from "./json";
+import { validated } from "./validate";
+
+export interface Settings extends DataDocument {
+  /** Every entry that names a rule, so that the names can be checked. */
+  readonly ruleEntries: readonly [string, DataNode][];
+  levelOf(code: string, path: string): Level | undefined;
+  ignores(path: string): boolean;
+}
+
+/** A faulty entry is reported and skipped; the others still apply. */
+export function readSettings(file: TextFile): Settings {
+  const document = validated(readJson(file), { schema: settingsSchema });
+  const { root } = document;
+  const folder = parentOf(file.path);
+  const layers = [
+    { matches: (): boolean => true, rules: root.get("rules") },
+    ...root
+      .get("overrides")
+      .items()
+      .map((override) => ({ matches: matcher(folder, override.get("files")), rules: override.get("rules") })),
+  ];
+  return {
+    ...document,
+    ruleEntries: layers.flatMap(({ rules }) => rules.entries()),
+    levelOf: (code, path) =>
+      layers
+        .map(({ matches, rules }) =>
+          rules.get(code).exists && matches(path) ? rules.get(code).oneOf(LEVELS) : undefined,
+        )
+        .findLast(Boolean)?.value,
+    ignores: matcher(folder, root.get("ignore")),
+  };
+}
+
+function matcher(folder: string, list: DataNode): (path: string) => boolean {
+  const globs = list
+    .texts()
+    .map(({ value }) => value.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, ""))
+    .filter((glob) => glob.length > 0 && glob.length < 1000);
+  if (globs.length === 0) return () => false;
+  const withContents = (glob: string): string[] => [glob, `${glob}/**`];
+  const excepted = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
+  const isMatch = picomatch(globs.filter((glob) => !glob.startsWith("!")).flatMap(withContents), {
+    dot: true,
+    ignore: excepted.flatMap(withContents),
+  });
+  return (path) => isMatch(relative(folder, path));
+}

@@ -1,0 +1,21 @@
+import { agentSchema, processSchema } from "../../schemas/frontmatter";
+import { ravelJsonSchema } from "../../schemas/ravel-json";
+import type { DataDocument, TextFile } from "./document";
+import { readFrontmatter } from "./frontmatter";
+import { readRavelJson } from "./json";
+import { validated } from "./validate";
+
+export function readAgent(file: TextFile): DataDocument {
+  return validated(readFrontmatter(file, "the agent's system prompt"), {
+    schema: agentSchema,
+    advice: ({ key }) => (key === "tools" ? "Grant tools in a tools.json beside this file." : undefined),
+  });
+}
+
+export function readProcess(file: TextFile): DataDocument {
+  return validated(readFrontmatter(file, "the steps of the process"), { schema: processSchema });
+}
+
+export function readManifest(file: TextFile): DataDocument {
+  return validated(readRavelJson(file), { schema: ravelJsonSchema });
+}

@@ -1,0 +1,135 @@
+import { type Policy, policySchema, toolsJsonSchema } from "../../schemas/tools-json";
+import { isRecord } from "../base/collections";
+import { HEADER_VARIABLE, IMPLIED_POLICY, SDK_VARIABLE } from "../platform/ravel";
+import type { DataNode } from "./data";
+import type { DataDocument, TextFile } from "./document";
+import { readRavelJson } from "./json";
+import { type Format, validated } from "./validate";
+
+export interface Grant {
+  readonly node: DataNode;
+  readonly name: DataNode<string>;
+  /** Undefined when the file gives one that is not a policy. */
+  readonly policy: Policy | undefined;
+  /** It has no problem of its own. */
+  readonly isValid: boolean;
+}
+
+export interface ServerConfig {
+  readonly name: string;
+  readonly node: DataNode;
+  /** Inferred from the other keys when `type` is missing or wrong. */
+  readonly transport: "stdio" | "http" | "sse";
+  readonly isValid: boolean;
+}
+
+/** A place where the file names an env key. */
+export interface EnvUse {
+  readonly key: string;
+  readonly node: DataNode<string>;
+  /** `list` is the file's or a stdio server's `env`. `sdk` is a `url`, `command` or argument. */
+  readonly place: "list" | "header" | "sdk";
+  readonly hasDefault: boolean;
+}
+
+export interface ToolsConfig extends DataDocument {
+  readonly grants: readonly Grant[];
+  readonly defaultPolicy: Policy | undefined;
+  readonly offersDefaultBuiltins: boolean;
+  readonly servers: readonly ServerConfig[];
+  readonly envUses: readonly EnvUse[];
+  /** No grant or server is hidden by a syntax error, a wrong shape or a misspelt key. */
+  readonly isComplete: boolean;
+}
+
+const FORMAT: Format = { schema: toolsJsonSchema, advice };
+
+export function readToolsJson(file: TextFile): ToolsConfig {
+  const document = validated(readRavelJson(file), FORMAT);
+  const { root, problems, isBroken } = document;
+  const faults = problems.flatMap(({ node }) => (node ? [node.path] : []));
+  const isValid = (section: string, key: string | number | undefined): boolean =>
+    !faults.some((path) => path[0] === section && path[1] === key);
+  const isMisspelt = (key: string): boolean => problems.some((problem) => problem.suggestion === key);
+
+  const listed = root.get("tools").items();
+  const grants = listed.flatMap((node): Grant[] => {
+    const name = node.get("name").text();
+    if (!name) return [];
+    const valid = isValid("tools", node.key);
+    // In a faulty grant an absent policy may be a misspelt one.
+    const policy = valid || node.get("policy").exists ? policyOf(node.get("policy")) : undefined;
+    return [{ node, name, policy, isValid: valid }];
+  });
+  const servers = root
+    .get("mcpServers")
+    .entries()
+    .map(([name, node]): ServerConfig => ({
+      name,
+      node,
+      transport: transportOf(node),
+      isValid: isValid("mcpServers", name),
+    }));
+  return {
+    ...document,
+    grants,
+    servers,
+    defaultPolicy: isMisspelt("defaultPolicy") ? undefined : policyOf(root.get("defaultPolicy")),
+    offersDefaultBuiltins:
+      root.get("builtins").value !== "none" && !isMisspelt("builtins") && isValid("builtins", undefined),
+    envUses: [...listedKeys(root), ...servers.flatMap(envUsesOf)],
+    isComplete:
+      !isBroken &&
+      isRecord(root.value) &&
+      grants.length === listed.length &&
+      ["tools", "mcpServers"].every((section) => isValid(section, undefined) && !isMisspelt(section)),
+  };
+}
+
+function policyOf(node: DataNode): Policy | undefined {
+  return node.exists ? node.oneOf(policySchema.options)?.value : IMPLIED_POLICY;
+}
+
+function transportOf(server: DataNode): ServerConfig["transport"] {
+  const declared = server.get("type").oneOf(["stdio", "http", "sse"] as const);
+  return declared?.value ?? (server.get("url").exists ? "http" : "stdio");
+}
+
+function listedKeys(holder: DataNode): EnvUse[] {
+  return holder
+    .get("env")
+    .texts()
+    .filter((node) => !node.value.includes("="))
+    .map((node) => ({ key: node.value, node, place: "list", hasDefault: false }));
+}
+
+function envUsesOf({ node: server }: ServerConfig): EnvUse[] {
+  const variables = (nodes: DataNode<string>[], pattern: RegExp, place: EnvUse["place"]): EnvUse[] =>
+    nodes.flatMap((node) =>
+      [...node.value.matchAll(pattern)].map(([, key = "", fallback]) => ({
+        key,
+        node,
+        place,
+        hasDefault: fallback !== undefined,
+      })),
+    );
+  const expandedBySdk = ["url", "command", "args"].flatMap((key) => server.get(key).allTexts());
+  return [
+    ...listedKeys(server),
+    ...variables(server.get("headers").allTexts(), HEADER_VARIABLE, "header"),
+    ...variables(expandedBySdk, SDK_VARIABLE, "sdk"),
+  ];
+}
+
+const ENV_MAP = 'Ravel takes "env" as a list of names, and their values from .env.';
+
+function advice(node: DataNode): string | undefined {
+  const { key, parent } = node;
+  if (key === "$schema") return "Ravel refuses every key that it does not know, this one too.";
+  if (key === "safety") return "Declare safety on the tool in plugin.ts, or in the server's definition.";
+  if (key === "env" && isRecord(node.value)) return ENV_MAP;
+  if (parent?.key === "tools" && typeof node.value === "string") return 'Write a grant as { "name": …, "policy": … }.';
+  if (key !== "type" || node.exists || !parent) return undefined;
+  const more = isRecord(parent.get("env").value) ? ` ${ENV_MAP}` : "";
+  return `Unlike desktop clients, Ravel does not infer it: add "type": "${transportOf(parent)}".${more}`;
+}
