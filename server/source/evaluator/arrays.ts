@@ -1,0 +1,173 @@
+import type * as ts from "typescript";
+import { callValue } from "./calls";
+import type { Machine } from "./machine";
+import { itemsOf, possibleItems, scramble } from "./members";
+import { concatenate } from "./strings";
+import {
+  type ArrayValue,
+  isKnown,
+  isSame,
+  join,
+  native,
+  primitive,
+  stringOf,
+  truthOf,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "./values";
+
+type Method = (machine: Machine, array: ArrayValue, args: readonly Value[], site: ts.Node) => Value;
+
+export function arrayMember(machine: Machine, array: ArrayValue, key: string | undefined): Value {
+  const seen = itemsOf(machine, array);
+  if (key === undefined) return join([UNKNOWN, ...possibleItems(seen)]);
+  if (key === "length") return seen.rest ? UNKNOWN : primitive(seen.items.length);
+  if (/^\d+$/.test(key)) return itemAt(seen, Number(key));
+  const method = METHODS.get(key) ?? unfollowed;
+  return native((args, site) => method(machine, MUTATORS.has(key) ? array : seen, args, site));
+}
+
+export function itemAt(array: ArrayValue, index: number): Value {
+  return array.rest ? join([UNKNOWN, ...possibleItems(array)]) : (array.items.at(index) ?? UNDEFINED);
+}
+
+export function concatArrays(machine: Machine, parts: readonly ArrayValue[], literal?: ts.Node): ArrayValue {
+  const rests = parts.flatMap((part) => part.rest ?? []);
+  return machine.array(
+    parts.flatMap((part) => part.items),
+    rests.length > 0 ? join(rests) : undefined,
+    literal,
+  );
+}
+
+/** Calls back for each certain item, and once more for whatever else may be there. */
+export function mapItems(machine: Machine, array: ArrayValue, callback: Value, site: ts.Node): ArrayValue {
+  const { items, rest } = array;
+  const call = (item: Value, index: Value): Value => callValue(machine, callback, [item, index, array], site);
+  return machine.array(
+    items.map((item, index) => call(item, rest ? UNKNOWN : primitive(index))),
+    rest && machine.perhaps(() => call(rest, UNKNOWN)),
+  );
+}
+
+function flatten(machine: Machine, array: ArrayValue): ArrayValue {
+  const spread = (item: Value): ArrayValue =>
+    item.kind === "array" || !isKnown(item) ? itemsOf(machine, item) : machine.array([item]);
+  const rest = array.rest ? [machine.array([], join([UNKNOWN, ...possibleItems(spread(array.rest))]))] : [];
+  return concatArrays(machine, [...array.items.map(spread), ...rest]);
+}
+
+const filter: Method = (machine, array, [callback = UNDEFINED], site) => {
+  const verdicts = mapItems(machine, array, callback, site).items.map(truthOf);
+  const undecided = [
+    ...array.items.filter((_, index) => verdicts[index] === undefined),
+    ...(array.rest ? [array.rest] : []),
+  ];
+  return machine.array(
+    array.items.filter((_, index) => verdicts[index]),
+    undecided.length > 0 ? join(undecided) : undefined,
+  );
+};
+
+/** For the methods that stop at the first item with the wanted verdict: that item, or undefined if not decided. */
+function search(wanted: boolean, answer: (found: Value | undefined) => Value): Method {
+  return (machine, array, [callback = UNDEFINED], site) => {
+    const verdicts = machine.perhaps(() => mapItems(machine, array, callback, site)).items.map(truthOf);
+    const first = verdicts.findIndex((verdict) => verdict !== !wanted);
+    if (!array.rest && (first < 0 || verdicts[first] === wanted)) return answer(array.items[first]);
+    return join([UNKNOWN, ...array.items.filter((_, index) => verdicts[index] !== !wanted).map(answer)]);
+  };
+}
+
+function insert(atEnd: boolean): Method {
+  return (machine, array, args) => {
+    machine.tick(array.items.length >> 4);
+    if (!machine.isCertainFor(array))
+      machine.change(array, "rest", join([...args, ...(array.rest ? [array.rest] : [])]));
+    else machine.change(array, "items", atEnd ? [...array.items, ...args] : [...args, ...array.items]);
+    return UNKNOWN;
+  };
+}
+
+/** The same items in an order that is not known. */
+const reorder: Method = (machine, array) => {
+  if (array.items.length > 1) machine.change(array, "rest", array.rest ?? join([]));
+  return array;
+};
+
+const remove: Method = (machine, array, args) => {
+  const removed = join([UNKNOWN, ...possibleItems(array)]);
+  scramble(machine, array, args);
+  return removed;
+};
+
+const unfollowed: Method = (machine, array, args, site) => {
+  for (const callback of args)
+    if (callback.kind === "function") machine.perhaps(() => mapItems(machine, array, callback, site));
+  return UNKNOWN;
+};
+
+const MUTATORS = new Set(["push", "unshift", "pop", "shift", "splice", "fill", "copyWithin", "sort", "reverse"]);
+
+const METHODS = new Map<string, Method>(
+  Object.entries<Method>({
+    map: (machine, array, [callback = UNDEFINED], site) => mapItems(machine, array, callback, site),
+    flatMap: (machine, array, [callback = UNDEFINED], site) =>
+      flatten(machine, mapItems(machine, array, callback, site)),
+    forEach: (machine, array, [callback = UNDEFINED], site) => {
+      mapItems(machine, array, callback, site);
+      return UNDEFINED;
+    },
+    filter,
+    find: search(true, (found) => found ?? UNDEFINED),
+    some: search(true, (found) => primitive(found !== undefined)),
+    every: search(false, (found) => primitive(found === undefined)),
+    reduce: (machine, array, [callback = UNDEFINED, initial], site) => {
+      const [first = UNKNOWN, ...items] = initial ? [initial, ...array.items] : array.items;
+      const fold = (sum: Value, item: Value): Value => callValue(machine, callback, [sum, item, UNKNOWN, array], site);
+      const sum = items.reduce(fold, first);
+      const { rest } = array;
+      return rest ? join([UNKNOWN, sum, machine.perhaps(() => fold(sum, rest))]) : sum;
+    },
+    flat: (machine, array, args) => (args.length === 0 ? flatten(machine, array) : machine.array([], UNKNOWN)),
+    concat: (machine, array, args) => concatArrays(machine, [array, flatten(machine, machine.array(args))]),
+    slice: (machine, array, args) => {
+      const bounds = args.flatMap((bound) =>
+        bound.kind === "primitive" && typeof bound.value === "number" ? [bound.value] : [],
+      );
+      if (args.length === 0) return concatArrays(machine, [array]);
+      const isExact = !array.rest && bounds.length === args.length;
+      return isExact ? machine.array(array.items.slice(...bounds)) : machine.array([], join(possibleItems(array)));
+    },
+    includes: (_, array, [sought = UNDEFINED]) => {
+      if (sought.kind !== "primitive") return UNKNOWN;
+      if (array.items.some((item) => isSame(item, sought))) return primitive(true);
+      return array.rest || !array.items.every(isKnown) ? UNKNOWN : primitive(false);
+    },
+    join: (_, { items, rest }, [separator = primitive(",")], site) => {
+      const pieces = items.flatMap((item, index) => (index === 0 ? [item] : [separator, item]));
+      return stringOf(separator) === undefined ? UNKNOWN : concatenate(rest ? [...pieces, UNKNOWN] : pieces, site);
+    },
+    at: (_, array, [index]) => (index?.kind === "primitive" ? itemAt(array, Number(index.value)) : UNKNOWN),
+    entries: (machine, array, _, site) =>
+      mapItems(
+        machine,
+        array,
+        native(([item = UNKNOWN, index = UNKNOWN]) => machine.array([index, item])),
+        site,
+      ),
+    values: (_, array) => array,
+    toSorted: (machine, array, args, site) => reorder(machine, concatArrays(machine, [array]), args, site),
+    toReversed: (machine, array) => machine.array(array.items.toReversed(), array.rest),
+    sort: reorder,
+    reverse: reorder,
+    push: insert(true),
+    unshift: insert(false),
+    pop: remove,
+    shift: remove,
+    splice: remove,
+    fill: remove,
+    copyWithin: remove,
+  }),
+);

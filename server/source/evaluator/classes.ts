@@ -1,0 +1,103 @@
+import * as ts from "typescript";
+import { callValue, runClosure } from "./calls";
+import { evaluate } from "./expressions";
+import { getMember } from "./members";
+import { propertyKey } from "./objects";
+import { activation, type Scope } from "./scope";
+import { executeAll } from "./statements";
+import { hasModifier } from "./syntax";
+import { type ClassValue, type ObjectValue, UNDEFINED, UNKNOWN, type Value } from "./values";
+
+const DEEPEST_CONSTRUCTION = 60;
+
+export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): ClassValue {
+  const { machine } = outer;
+  const scope = outer.nested();
+  const heritage = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
+  const base = heritage && evaluate(heritage.expression, outer);
+  const inheriting = (part: "statics" | "prototype"): ObjectValue =>
+    machine.object({}, base?.kind === "class" ? { prototype: base[part] } : { isOpen: base !== undefined });
+  const value: ClassValue = {
+    kind: "class",
+    node,
+    scope,
+    base,
+    statics: inheriting("statics"),
+    prototype: inheriting("prototype"),
+  };
+  scope.owner = value;
+  if (node.name) scope.declare(node.name.text, value);
+
+  for (const member of node.members) {
+    if (!(ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) || !member.body) continue;
+    const key = propertyKey(member.name, scope);
+    const holder = isStatic(member) ? value.statics : value.prototype;
+    // A decorator may replace the method with anything.
+    const method: Value = ts.getDecorators(member) ? UNKNOWN : { kind: "function", node: member, scope };
+    if (key === undefined) holder.isOpen = true;
+    else holder.properties.set(key, { value: method, key: member.name, isGetter: ts.isGetAccessor(member) });
+  }
+  initializeFields(value, value.statics, value);
+  return value;
+}
+
+export function construct(type: ClassValue, args: readonly Value[], site: ts.Node): Value {
+  const { machine } = type.scope;
+  if (machine.depth >= DEEPEST_CONSTRUCTION) return UNKNOWN;
+  const instance = machine.object({}, { prototype: type.prototype });
+  machine.depth++;
+  initialize(type, instance, args, site);
+  machine.depth--;
+  return instance;
+}
+
+/** Runs `super(…)`, and then the fields of the class that called it. */
+export function callSuper(scope: Scope, args: readonly Value[], site: ts.Node): Value {
+  const { owner, activation: call } = scope;
+  if (owner && call.receiver.kind === "object") initializeBaseAndFields(owner, call.receiver, args, site);
+  return UNDEFINED;
+}
+
+export function superMember(scope: Scope, key: string | undefined, site: ts.Node): Value {
+  const base = scope.owner?.base;
+  if (base?.kind !== "class") return UNKNOWN;
+  return getMember(scope.machine, scope.activation.receiver.kind === "class" ? base : base.prototype, key, site);
+}
+
+function initialize(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
+  const node = type.node.members.filter(ts.isConstructorDeclaration).find((member) => member.body);
+  if (!node) {
+    initializeBaseAndFields(type, instance, args, site);
+    return;
+  }
+  runClosure({ kind: "function", node, scope: type.scope }, args, site, instance, (scope) => {
+    for (const parameter of node.parameters) {
+      if (!ts.isParameterPropertyDeclaration(parameter, node)) continue;
+      instance.properties.set(parameter.name.text, { value: scope.read(parameter.name.text) ?? UNKNOWN });
+    }
+    if (!type.base) initializeFields(type, instance, instance);
+  });
+}
+
+function initializeBaseAndFields(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
+  if (type.base?.kind === "class") initialize(type.base, instance, args, site);
+  else if (type.base) callValue(type.scope.machine, type.base, args, site, instance);
+  initializeFields(type, instance, instance);
+}
+
+function initializeFields(type: ClassValue, holder: ObjectValue, receiver: Value): void {
+  const scope = type.scope.nested(activation(receiver));
+  const wantsStatic = receiver === type;
+  for (const member of type.node.members) {
+    if (ts.isClassStaticBlockDeclaration(member) && wantsStatic) executeAll(member.body.statements, scope.nested());
+    if (!ts.isPropertyDeclaration(member) || !member.initializer || isStatic(member) !== wantsStatic) continue;
+    const key = propertyKey(member.name, scope);
+    const value = evaluate(member.initializer, scope);
+    if (key === undefined) holder.isOpen = true;
+    else holder.properties.set(key, { value, key: member.name, site: member.initializer });
+  }
+}
+
+function isStatic(member: ts.ClassElement): boolean {
+  return hasModifier(member, ts.SyntaxKind.StaticKeyword);
+}

@@ -1,0 +1,73 @@
+import { mapItems } from "./arrays";
+import { callValue } from "./calls";
+import type { Machine } from "./machine";
+import { entriesOf, getMember, itemsOf, mayBeAbsent, setMember } from "./members";
+import { type ArrayValue, isNullish, keyOf, native, primitive, UNDEFINED, UNKNOWN, type Value } from "./values";
+import type * as ts from "typescript";
+
+/** A Map or a Set, followed exactly while its keys are strings. */
+export function collection(machine: Machine, type: "Map" | "Set", initial: Value, site: ts.Node): Value {
+  const store = machine.object();
+  const stringKey = (key: Value): string | undefined =>
+    key.kind === "primitive" && typeof key.value === "string" ? keyOf(key) : undefined;
+  // Handlers share a module-level collection, so what it lacks now it may hold by then.
+  const isShared = (): boolean => store.isOpen || machine.outlivesHandler(store);
+  const put = (key: Value, value: Value): Value => {
+    setMember(machine, store, stringKey(key), { value, key: key.kind === "primitive" ? key.spelling : undefined });
+    return self;
+  };
+  const view = (pick: (pair: [Value, Value]) => Value): ArrayValue => {
+    const { pairs, isExact } = entriesOf(machine, store, site);
+    return machine.array(pairs.map(pick), isExact && (pairs.length > 0 || !isShared()) ? undefined : UNKNOWN);
+  };
+  const entries = (): ArrayValue => view((pair) => machine.array(pair));
+  const values = (): ArrayValue => view(([, value]) => value);
+  const lookUp = (key: Value, whenAbsent: Value, whenPresent: (value: Value) => Value): Value => {
+    const name = stringKey(key);
+    if (name === undefined) return whenPresent(getMember(machine, store, undefined, site));
+    const value = store.properties.get(name)?.value;
+    return value ? whenPresent(value) : isShared() ? UNKNOWN : whenAbsent;
+  };
+
+  const self = machine.object(
+    {
+      set: native(([key = UNDEFINED, value = UNDEFINED]) => put(key, value)),
+      add: native(([key = UNDEFINED]) => put(key, key)),
+      get: native(([key = UNDEFINED]) => lookUp(key, UNDEFINED, (value) => value)),
+      has: native(([key = UNDEFINED]) =>
+        lookUp(key, primitive(false), (value) =>
+          stringKey(key) === undefined || mayBeAbsent(value) ? UNKNOWN : primitive(true),
+        ),
+      ),
+      delete: native(([key = UNDEFINED]) => {
+        const name = stringKey(key);
+        for (const each of name === undefined ? [...store.properties.keys()] : [name]) {
+          if (name === undefined) machine.perhaps(() => machine.setProperty(store, each, undefined));
+          else machine.setProperty(store, each, undefined);
+        }
+        return UNKNOWN;
+      }),
+      clear: native(() => {
+        for (const key of [...store.properties.keys()]) machine.setProperty(store, key, undefined);
+        return UNDEFINED;
+      }),
+      forEach: native(([callback = UNDEFINED], at) => {
+        const visit = native(([pair = UNKNOWN]) =>
+          callValue(machine, callback, [getMember(machine, pair, "1", at), getMember(machine, pair, "0", at)], at),
+        );
+        mapItems(machine, entries(), visit, at);
+        return UNDEFINED;
+      }),
+      keys: native(() => view(([key]) => key)),
+      values: native(values),
+      entries: native(entries),
+    },
+    { isOpen: true, backing: store, contents: type === "Map" ? entries : values },
+  );
+
+  const seed = native(([item = UNKNOWN]) =>
+    type === "Set" ? put(item, item) : put(getMember(machine, item, "0", site), getMember(machine, item, "1", site)),
+  );
+  if (!isNullish(initial)) mapItems(machine, itemsOf(machine, initial), seed, site);
+  return self;
+}

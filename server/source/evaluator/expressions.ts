@@ -1,0 +1,171 @@
+import * as ts from "typescript";
+import { callValue, spreadArguments } from "./calls";
+import { callSuper, defineClass, superMember } from "./classes";
+import { getMember, setMember } from "./members";
+import { arrayLiteral, objectLiteral } from "./objects";
+import { binary, test, typeOf, unary } from "./operators";
+import type { Scope } from "./scope";
+import { concatenate } from "./strings";
+import { unwrap } from "./syntax";
+import {
+  external,
+  GLOBAL,
+  isNullish,
+  join,
+  keyOf,
+  primitive,
+  stringOf,
+  truthOf,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+  VOID,
+} from "./values";
+
+type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+
+/** The `undefined` of an optional chain that stopped early, which the rest of the chain passes on. */
+const SKIPPED: Value = primitive(undefined);
+
+export function evaluate(expression: ts.Expression, scope: Scope): Value {
+  const { machine } = scope;
+  machine.tick();
+  const node = unwrap(expression);
+  if (ts.isIdentifier(node)) return citing(identifier(node, scope), node, scope);
+  if (ts.isStringLiteralLike(node)) return primitive(node.text, node, node);
+  if (isAccess(node)) return citing(access(node, scope).value, node, scope);
+  if (ts.isCallExpression(node)) return call(node, scope);
+  if (ts.isObjectLiteralExpression(node)) return objectLiteral(node, scope);
+  if (ts.isArrayLiteralExpression(node)) return arrayLiteral(node, scope);
+  if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return { kind: "function", node, scope };
+  if (ts.isBinaryExpression(node)) return binary(node, scope);
+  if (ts.isNumericLiteral(node)) return primitive(Number(node.text), node);
+  if (ts.isTemplateExpression(node)) return concatenate(templatePieces(node, scope), node);
+  if (ts.isConditionalExpression(node)) return conditional(node, scope);
+  if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) return unary(node, scope);
+  if (ts.isNewExpression(node)) return instantiate(node, scope);
+  if (ts.isTaggedTemplateExpression(node)) return taggedTemplate(node, scope);
+  if (ts.isClassExpression(node)) return defineClass(node, scope);
+  if (ts.isTypeOfExpression(node)) return typeOf(test(node.expression, scope));
+  if (ts.isDeleteExpression(node)) return remove(node, scope);
+  if (ts.isVoidExpression(node) || ts.isYieldExpression(node)) {
+    if (node.expression) evaluate(node.expression, scope);
+    return ts.isVoidExpression(node) ? VOID : UNKNOWN;
+  }
+  return keyword(node, scope);
+}
+
+function keyword(node: ts.Expression, scope: Scope): Value {
+  switch (node.kind) {
+    case ts.SyntaxKind.TrueKeyword:
+    case ts.SyntaxKind.FalseKeyword:
+      return primitive(node.kind === ts.SyntaxKind.TrueKeyword, node);
+    case ts.SyntaxKind.NullKeyword:
+      return primitive(null, node);
+    case ts.SyntaxKind.ThisKeyword:
+    case ts.SyntaxKind.SuperKeyword:
+      return scope.activation.receiver;
+    default:
+      return UNKNOWN;
+  }
+}
+
+function identifier(node: ts.Identifier, scope: Scope): Value {
+  return (
+    scope.read(node.text) ??
+    (node.text === "undefined" ? VOID : getMember(scope.machine, external(GLOBAL), node.text, node))
+  );
+}
+
+/** A string taken from a module's constant is pointed to where it is used; one from a parameter, where it was given. */
+function citing(value: Value, node: ts.Identifier | Access, scope: Scope): Value {
+  if (value.kind !== "primitive" || typeof value.value !== "string") return value;
+  let root: ts.Expression = node;
+  while (isAccess(root)) root = unwrap(root.expression);
+  const holder = ts.isIdentifier(root) ? scope.holderOf(root.text) : undefined;
+  return holder && !holder.parent ? { ...value, site: node } : value;
+}
+
+function isAccess(node: ts.Node): node is Access {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}
+
+/** The two halves of `owner.key` or `owner[key]`. */
+export function reference(node: Access, scope: Scope): { owner: Value; key: string | undefined } {
+  const owner = node.questionDotToken ? test(node.expression, scope) : evaluate(node.expression, scope);
+  return {
+    owner,
+    key: ts.isPropertyAccessExpression(node) ? node.name.text : keyOf(evaluate(node.argumentExpression, scope)),
+  };
+}
+
+function isSkipped(value: Value, node: Access | ts.CallExpression): boolean {
+  return node.questionDotToken ? isNullish(value) : value === SKIPPED && ts.isOptionalChain(node);
+}
+
+function access(node: Access, scope: Scope): { owner: Value; value: Value } {
+  const { owner, key } = reference(node, scope);
+  if (node.expression.kind === ts.SyntaxKind.SuperKeyword) return { owner, value: superMember(scope, key, node) };
+  return { owner, value: isSkipped(owner, node) ? SKIPPED : getMember(scope.machine, owner, key, node) };
+}
+
+function calleeOf(expression: ts.Expression, scope: Scope): { owner: Value; value: Value } {
+  const node = unwrap(expression);
+  return isAccess(node) ? access(node, scope) : { owner: UNDEFINED, value: evaluate(node, scope) };
+}
+
+function argumentsOf(node: ts.CallExpression | ts.NewExpression, scope: Scope): Value[] {
+  return (node.arguments ?? []).flatMap((arg) =>
+    ts.isSpreadElement(arg) ? spreadArguments(scope.machine, evaluate(arg.expression, scope)) : [evaluate(arg, scope)],
+  );
+}
+
+function call(node: ts.CallExpression, scope: Scope): Value {
+  const { expression } = node;
+  if (expression.kind === ts.SyntaxKind.SuperKeyword) return callSuper(scope, argumentsOf(node, scope), node);
+  if (
+    expression.kind === ts.SyntaxKind.ImportKeyword ||
+    (ts.isIdentifier(expression) && expression.text === "require")
+  ) {
+    const specifier = stringOf(argumentsOf(node, scope)[0]);
+    return specifier === undefined ? UNKNOWN : scope.module.load(specifier);
+  }
+  const { owner, value } = calleeOf(expression, scope);
+  if (node.questionDotToken) scope.machine.observer?.tested(value, expression);
+  return isSkipped(value, node) ? SKIPPED : callValue(scope.machine, value, argumentsOf(node, scope), node, owner);
+}
+
+function instantiate(node: ts.NewExpression, scope: Scope): Value {
+  const type = evaluate(node.expression, scope);
+  const result = callValue(scope.machine, type, argumentsOf(node, scope), node, UNKNOWN);
+  return type.kind === "function" ? UNKNOWN : result;
+}
+
+function conditional(node: ts.ConditionalExpression, scope: Scope): Value {
+  const truth = truthOf(test(node.condition, scope));
+  if (truth !== undefined) return evaluate(truth ? node.whenTrue : node.whenFalse, scope);
+  return join([node.whenTrue, node.whenFalse].map((branch) => scope.machine.perhaps(() => evaluate(branch, scope))));
+}
+
+/** Text and values in turn. */
+function templatePieces(node: ts.TemplateLiteral, scope: Scope): Value[] {
+  if (!ts.isTemplateExpression(node)) return [primitive(node.text, node)];
+  const spans = node.templateSpans.flatMap((span) => [evaluate(span.expression, scope), primitive(span.literal.text)]);
+  return [primitive(node.head.text), ...spans];
+}
+
+function taggedTemplate(node: ts.TaggedTemplateExpression, scope: Scope): Value {
+  const { owner, value: tag } = calleeOf(node.tag, scope);
+  const pieces = templatePieces(node.template, scope);
+  const every = (parity: number): Value[] => pieces.filter((_, index) => index % 2 === parity);
+  return callValue(scope.machine, tag, [scope.machine.array(every(0)), ...every(1)], node, owner);
+}
+
+function remove(node: ts.DeleteExpression, scope: Scope): Value {
+  const target = unwrap(node.expression);
+  if (isAccess(target)) {
+    const { owner, key } = reference(target, scope);
+    setMember(scope.machine, owner, key, undefined);
+  }
+  return UNKNOWN;
+}

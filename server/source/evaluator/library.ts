@@ -1,0 +1,114 @@
+/** The few globals and package exports whose results the evaluator computes. All others stay `External`. */
+import type * as ts from "typescript";
+import { RAVEL_PACKAGE } from "../../platform/ravel";
+import { concatArrays, mapItems } from "./arrays";
+import { callValue } from "./calls";
+import { collection } from "./collections";
+import type { Machine } from "./machine";
+import { copyProperties, entriesOf, getMember, itemsOf, setMember } from "./members";
+import { concatenate } from "./strings";
+import {
+  type External,
+  GLOBAL,
+  isKnown,
+  keyOf,
+  native,
+  NEVER,
+  primitive,
+  truthOf,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "./values";
+
+type Implementation = (machine: Machine, args: readonly Value[], site: ts.Node) => Value;
+
+export function implementationOf({ module, path }: External): Implementation | undefined {
+  return IMPLEMENTATIONS.get(module === GLOBAL ? path.slice(1) : module + path);
+}
+
+/** Globals and modules that only compute: they touch nothing outside the process and change no argument. */
+export function isInert({ module, path }: External): boolean {
+  if (module !== GLOBAL) return INERT_MODULES.has(module);
+  const [name = ""] = /\w+/.exec(path) ?? [];
+  return INERT_GLOBALS.has(name);
+}
+
+const INERT_MODULES = new Set([
+  ...["zod", "path", "url", "crypto", "util", "os", "assert", "buffer", "querystring", "timers", "perf_hooks"],
+  ...["events", "zlib", "stream", "readline", "process", "module"],
+]);
+
+const INERT_GLOBALS = new Set([
+  ...["Object", "Array", "String", "Number", "Boolean", "BigInt", "Symbol", "Math", "JSON", "Date", "RegExp", "Intl"],
+  ...["Error", "TypeError", "RangeError", "Promise", "WeakMap", "WeakSet", "URL", "URLSearchParams", "Headers"],
+  ...["Request", "Response", "FormData", "Blob", "Buffer", "Uint8Array", "TextEncoder", "TextDecoder", "console"],
+  ...["AbortController", "AbortSignal", "crypto", "performance", "process", "atob", "btoa", "parseInt", "parseFloat"],
+  ...["isNaN", "isFinite", "encodeURIComponent", "decodeURIComponent", "encodeURI", "decodeURI", "queueMicrotask"],
+  ...["setTimeout", "clearTimeout", "setInterval", "clearInterval", "setImmediate"],
+]);
+
+const identity: Implementation = (_, [value = UNDEFINED]) => value;
+
+function listing(pick: (machine: Machine, pair: [Value, Value]) => Value): Implementation {
+  return (machine, [object = UNDEFINED], site) => {
+    const { pairs, isExact } = entriesOf(machine, object, site);
+    return machine.array(
+      pairs.map((pair) => pick(machine, pair)),
+      isExact ? undefined : pick(machine, [UNKNOWN, UNKNOWN]),
+    );
+  };
+}
+
+/** For the reflective ways to change an object, which are not followed. */
+const changesArguments: Implementation = (machine, args) => {
+  for (const arg of args) machine.escape(arg);
+  return UNKNOWN;
+};
+
+const IMPLEMENTATIONS = new Map<string, Implementation>(
+  Object.entries<Implementation>({
+    [`${RAVEL_PACKAGE}.definePlugin`]: identity,
+    [`${RAVEL_PACKAGE}.withLock`]: (machine, [, work = UNDEFINED], site) => callValue(machine, work, [], site),
+    "util.promisify": identity,
+    "Object.freeze": identity,
+    "Object.seal": identity,
+    "Promise.resolve": identity,
+    "Promise.all": (machine, [items = UNDEFINED]) => itemsOf(machine, items),
+    "Promise.reject": () => NEVER,
+    "process.exit": () => NEVER,
+    "Object.keys": listing((_, [key]) => key),
+    "Object.values": listing((_, [, value]) => value),
+    "Object.entries": listing((machine, pair) => machine.array(pair)),
+    "Object.fromEntries": (machine, [entries = UNDEFINED], site) => {
+      const object = machine.object();
+      const add = native(([entry = UNKNOWN]) => {
+        const key = getMember(machine, entry, "0", site);
+        const keyNode = key.kind === "primitive" ? (key.spelling ?? key.site) : undefined;
+        setMember(machine, object, keyOf(key), { value: getMember(machine, entry, "1", site), key: keyNode });
+        return UNDEFINED;
+      });
+      mapItems(machine, itemsOf(machine, entries), add, site);
+      return object;
+    },
+    "Object.assign": (machine, [target = UNDEFINED, ...sources], site) => {
+      if (target.kind !== "object") return changesArguments(machine, [target, ...sources], site);
+      for (const source of sources) copyProperties(machine, target, source, site);
+      return target;
+    },
+    "Object.defineProperty": changesArguments,
+    "Object.defineProperties": changesArguments,
+    "Object.setPrototypeOf": changesArguments,
+    "Array.prototype.push": changesArguments,
+    "Array.of": (machine, args) => machine.array(args),
+    "Array.from": (machine, [source = UNDEFINED, mapper], site) => {
+      const items = concatArrays(machine, [itemsOf(machine, source)]);
+      return mapper ? mapItems(machine, items, mapper, site) : items;
+    },
+    "Array.isArray": (_, [value = UNDEFINED]) => (isKnown(value) ? primitive(value.kind === "array") : UNKNOWN),
+    String: (_, args, site) => concatenate(args.slice(0, 1), site),
+    Boolean: (_, [value = UNDEFINED]) => (truthOf(value) === undefined ? UNKNOWN : primitive(truthOf(value))),
+    Map: (machine, [initial = UNDEFINED], site) => collection(machine, "Map", initial, site),
+    Set: (machine, [initial = UNDEFINED], site) => collection(machine, "Set", initial, site),
+  }),
+);

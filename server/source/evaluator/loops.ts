@@ -1,0 +1,137 @@
+import * as ts from "typescript";
+import { evaluate } from "./expressions";
+import { entriesOf, itemsOf } from "./members";
+import { areEqual, assign, test } from "./operators";
+import type { Scope } from "./scope";
+import { declareVariables, execute, executeInOrder, hoist } from "./statements";
+import { type ArrayValue, truthOf, UNKNOWN, type Value } from "./values";
+
+/** A counted loop is unrolled this far: generously where it builds tools, briefly inside a handler. */
+const MOST_ROUNDS = { loading: 2000, handler: 4 };
+
+interface Round {
+  /** Control can reach the next round. */
+  readonly goesOn: boolean;
+  /** It may have left the loop, so later rounds may not run. */
+  readonly mayLeave: boolean;
+  readonly breaks: boolean;
+}
+
+export function executeLoop(node: ts.IterationStatement, outer: Scope): boolean {
+  const { machine, activation } = outer;
+  const { region } = machine;
+  const exits = activation.exits.length;
+  const proceeds =
+    ts.isForOfStatement(node) || ts.isForInStatement(node) ? overItems(node, outer) : whileTrue(node, outer.nested());
+  if (activation.exits.length > exits) activation.mayNeverEnd = true;
+  machine.region = region;
+  return proceeds;
+}
+
+/** Runs a loop's or a switch's body once, and catches the jumps that belong to it. */
+function round(scope: Scope, isLoop: boolean, run: () => boolean): Round {
+  const { activation, machine } = scope;
+  const { breaks, continues } = activation;
+  const { region } = machine;
+  const exits = activation.exits.length;
+  const goesOn = run() || (isLoop && activation.continues > continues);
+  const broke = activation.breaks > breaks;
+  activation.breaks = breaks;
+  if (isLoop) activation.continues = continues;
+  machine.region = region;
+  return { goesOn, breaks: broke, mayLeave: broke || activation.exits.length > exits };
+}
+
+function overItems(node: ts.ForOfStatement | ts.ForInStatement, outer: Scope): boolean {
+  const { machine } = outer;
+  const visit = (item: Value): Round =>
+    round(outer, true, () => {
+      const scope = outer.nested();
+      if (ts.isVariableDeclarationList(node.initializer)) declareVariables(node.initializer, scope, item);
+      else assign(node.initializer, item, scope, node);
+      return execute(node.statement, scope);
+    });
+  const { items, rest } = loopItems(node, outer);
+  let broke = false;
+  for (const item of items) {
+    const { goesOn, mayLeave, breaks } = visit(item);
+    broke ||= breaks;
+    if (!goesOn) return broke;
+    if (mayLeave) machine.becomeUncertain();
+  }
+  // The second pass sees what the first may have changed.
+  if (rest) for (let pass = 0; pass < 2; pass++) machine.perhaps(() => visit(rest));
+  return true;
+}
+
+function loopItems(node: ts.ForOfStatement | ts.ForInStatement, scope: Scope): ArrayValue {
+  const { machine } = scope;
+  const source = evaluate(node.expression, scope);
+  if (ts.isForOfStatement(node)) return itemsOf(machine, source);
+  const { pairs, isExact } = entriesOf(machine, source, node);
+  return machine.array(
+    pairs.map(([key]) => key),
+    isExact ? undefined : UNKNOWN,
+  );
+}
+
+function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {
+  const { machine } = scope;
+  const { initializer, incrementor, condition } = ts.isForStatement(node)
+    ? node
+    : {
+        initializer: undefined,
+        incrementor: undefined,
+        condition: (node as ts.WhileStatement | ts.DoStatement).expression,
+      };
+  if (initializer && ts.isVariableDeclarationList(initializer)) declareVariables(initializer, scope);
+  else if (initializer) evaluate(initializer, scope);
+
+  let broke = false;
+  const holds = (): boolean | undefined => !condition || truthOf(test(condition, scope));
+  const visit = (): Round => {
+    const result = round(scope, true, () => execute(node.statement, scope));
+    broke ||= result.breaks;
+    if (result.goesOn && incrementor) evaluate(incrementor, scope);
+    return result;
+  };
+  let truth = ts.isDoStatement(node) || holds();
+  for (let left = machine.observer ? MOST_ROUNDS.handler : MOST_ROUNDS.loading; truth && left > 0; left--) {
+    const { goesOn, mayLeave } = visit();
+    if (!goesOn) return broke;
+    truth = holds();
+    if (mayLeave) break;
+  }
+  if (truth === false) return true;
+  for (let pass = 0; pass < 2; pass++) truth = machine.perhaps(() => (visit().goesOn ? holds() : truth));
+  const isEndless = !condition || condition.kind === ts.SyntaxKind.TrueKeyword;
+  return !isEndless || broke;
+}
+
+export function executeSwitch(node: ts.SwitchStatement, outer: Scope): boolean {
+  const scope = outer.nested();
+  const { machine, activation } = scope;
+  const { clauses } = node.caseBlock;
+  const subject = test(node.expression, scope);
+  for (const clause of clauses) hoist(clause.statements, scope);
+
+  const matches = clauses.map(
+    (clause) => ts.isCaseClause(clause) && areEqual(subject, evaluate(clause.expression, scope)),
+  );
+  const certain = matches.indexOf(true);
+  const fallback = clauses.findIndex(ts.isDefaultClause);
+  const entries = [
+    ...matches.flatMap((match, index) => (match === undefined && (certain < 0 || index < certain) ? [index] : [])),
+    certain < 0 ? fallback : certain,
+  ];
+  const runFrom = (start: number): boolean => {
+    if (start < 0) return true;
+    const { goesOn, breaks } = round(scope, false, () =>
+      clauses.slice(start).every((clause) => executeInOrder(clause.statements, scope)),
+    );
+    return goesOn || breaks;
+  };
+  if (entries.length === 1) return entries.every(runFrom);
+  if (entries.includes(-1)) activation.mayNeverEnd = true;
+  return entries.map((start) => machine.perhaps(() => runFrom(start))).includes(true);
+}

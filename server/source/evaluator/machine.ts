@@ -1,0 +1,147 @@
+import type * as ts from "typescript";
+import { LIMITS } from "../../base/limits";
+import {
+  type ArrayValue,
+  type Closure,
+  type External,
+  join,
+  type Mutable,
+  type ObjectValue,
+  type Property,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "./values";
+
+/** Watches one evaluation. Loading a plugin needs none; following a handler uses one to collect evidence. */
+export interface Observer {
+  entered(closure: Closure): void;
+  calledExternal(callee: External, args: readonly Value[], site: ts.Node): void;
+  calledUnknown(site: ts.Node): void;
+  /** The code checks the value, or supplies a default for it. */
+  tested(value: Value, site: ts.Node): void;
+  /** The code calls, or reads a member of, `undefined` or `null`. */
+  dereferenced(value: Value): void;
+  /** Stands in for a member of an external, such as `process.env`. */
+  member(owner: External, key: string): Value | undefined;
+}
+
+export interface Frame {
+  readonly callee: Closure;
+  readonly site: ts.Node;
+  readonly caller: Frame | undefined;
+}
+
+export interface FinishedCall {
+  readonly inputs: readonly Value[];
+  readonly result: Value;
+}
+
+export class OutOfSteps extends Error {}
+
+/** The state of an abstract run: nothing is executed, and both sides of an undecided branch are followed. */
+export class Machine {
+  /**
+   * Code that may not run, or may run many times, gets a new and higher region. A write replaces a value only if
+   * its target was made in the current region or later; otherwise the old value stays possible too.
+   */
+  region = 0;
+  /** The region in which the current handler started, or 0 while the plugin loads. */
+  handlerRegion = 0;
+  frame: Frame | undefined;
+  /** Calls now on the real stack, which is shorter than the chain of frames after a call was put off. */
+  depth = 0;
+  steps = 0;
+  observer: Observer | undefined;
+  readonly postponed: (() => void)[] = [];
+  readonly finishedCalls = new Map<Closure, FinishedCall[]>();
+  private totalSteps = 0;
+  private lastRegion = 0;
+  private undo: (() => void)[] = [];
+
+  tick(cost = 1): void {
+    this.steps += cost;
+    this.totalSteps += cost;
+    if (this.steps > LIMITS.evaluationSteps || this.totalSteps > LIMITS.pluginSteps) throw new OutOfSteps();
+  }
+
+  /** From here until the enclosing call or branch ends, code may not run. */
+  becomeUncertain(): void {
+    this.region = ++this.lastRegion;
+  }
+
+  perhaps<T>(run: () => T): T {
+    const outer = this.region;
+    this.becomeUncertain();
+    const result = run();
+    this.region = outer;
+    return result;
+  }
+
+  /** Follows one handler, then restores the loaded plugin, so that no handler's writes colour another's analysis. */
+  observe(observer: Observer, run: () => void): void {
+    this.becomeUncertain();
+    Object.assign(this, { observer, handlerRegion: this.region, steps: 0, depth: 0, frame: undefined });
+    try {
+      run();
+      for (const call of this.postponed) call();
+    } finally {
+      for (const restore of this.undo.reverse()) restore();
+      Object.assign(this, { observer: undefined, handlerRegion: 0, region: 0, steps: 0, undo: [] });
+      this.postponed.length = 0;
+      this.finishedCalls.clear();
+    }
+  }
+
+  /** Made while the plugin loaded, and now seen from a handler. */
+  outlivesHandler(target: Mutable): boolean {
+    return target.region < this.handlerRegion;
+  }
+
+  isCertainFor(target: Mutable): boolean {
+    return target.region >= this.region;
+  }
+
+  change<T extends Mutable, K extends keyof T>(target: T, field: K, value: T[K]): void {
+    const before = target[field];
+    if (this.outlivesHandler(target)) this.undo.push(() => (target[field] = before));
+    target[field] = value;
+  }
+
+  /** With no property, deletes the key. */
+  setProperty(target: ObjectValue, key: string, property: Property | undefined): void {
+    const { properties } = target;
+    const before = properties.get(key);
+    const put = (next: Property | undefined): unknown => (next ? properties.set(key, next) : properties.delete(key));
+    if (this.outlivesHandler(target)) this.undo.push(() => put(before));
+    if (this.isCertainFor(target)) put(property);
+    else put({ ...property, value: join([before?.value ?? UNDEFINED, property?.value ?? UNDEFINED]) });
+  }
+
+  /** The value reaches code that cannot be seen, which may add to any list or object in it. */
+  escape(value: Value, seen = new Set<Value>()): void {
+    if (seen.has(value)) return;
+    seen.add(value);
+    this.tick();
+    if (value.kind === "union") for (const option of value.options) this.escape(option, seen);
+    if (value.kind === "array") {
+      this.change(value, "rest", join([value.rest ?? UNKNOWN, UNKNOWN]));
+      for (const item of value.items) this.escape(item, seen);
+    } else if (value.kind === "object") {
+      this.change(value, "isOpen", true);
+      if (value.backing) this.escape(value.backing, seen);
+      for (const property of value.properties.values()) this.escape(property.value, seen);
+    }
+  }
+
+  array(items: readonly Value[], rest?: Value, literal?: ts.Node): ArrayValue {
+    this.tick(items.length >> 4);
+    if (items.length > LIMITS.valueLength) throw new OutOfSteps();
+    return { kind: "array", items, rest, literal, region: this.region };
+  }
+
+  object(values: Readonly<Record<string, Value>> = {}, more: Partial<ObjectValue> = {}): ObjectValue {
+    const properties = new Map(Object.entries(values).map(([key, value]) => [key, { value }]));
+    return { kind: "object", properties, isOpen: false, region: this.region, ...more };
+  }
+}

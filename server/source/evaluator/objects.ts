@@ -1,0 +1,58 @@
+import * as ts from "typescript";
+import { concatArrays } from "./arrays";
+import { evaluate } from "./expressions";
+import { copyProperties, itemsOf, setMember } from "./members";
+import type { Scope } from "./scope";
+import { type ArrayValue, keyOf, type ObjectValue, primitive, type Property, UNKNOWN, type Value } from "./values";
+
+/** Undefined for a computed key that is not known. */
+export function propertyKey(name: ts.PropertyName, scope: Scope): string | undefined {
+  return ts.isComputedPropertyName(name) ? keyOf(evaluate(name.expression, scope)) : name.text;
+}
+
+export function objectLiteral(literal: ts.ObjectLiteralExpression, scope: Scope): ObjectValue {
+  const { machine } = scope;
+  const object = machine.object({}, { literal });
+  for (const element of literal.properties) {
+    if (ts.isSpreadAssignment(element)) copyProperties(machine, object, evaluate(element.expression, scope), element);
+    else if (!ts.isSetAccessor(element))
+      setMember(machine, object, propertyKey(element.name, scope), propertyOf(element, scope));
+  }
+  return object;
+}
+
+function propertyOf(element: Exclude<ts.ObjectLiteralElementLike, ts.SpreadAssignment>, scope: Scope): Property {
+  const key = element.name;
+  if (ts.isPropertyAssignment(element))
+    return { key, site: element.initializer, value: evaluate(element.initializer, scope) };
+  if (ts.isShorthandPropertyAssignment(element)) return { key, site: key, value: evaluate(element.name, scope) };
+  return { key, site: key, value: { kind: "function", node: element, scope }, isGetter: ts.isGetAccessor(element) };
+}
+
+export function arrayLiteral(literal: ts.ArrayLiteralExpression, scope: Scope): ArrayValue {
+  const { machine } = scope;
+  const parts = literal.elements.map((element) =>
+    ts.isSpreadElement(element)
+      ? itemsOf(machine, evaluate(element.expression, scope))
+      : machine.array([evaluate(element, scope)]),
+  );
+  return concatArrays(machine, parts, literal);
+}
+
+export function enumObject(node: ts.EnumDeclaration, outer: Scope): ObjectValue {
+  const object = outer.machine.object({}, { literal: node });
+  const scope = outer.nested();
+  scope.declare(node.name.text, object);
+  let previous: Value = primitive(-1);
+  for (const member of node.members) {
+    const next: Value =
+      previous.kind === "primitive" && typeof previous.value === "number" ? primitive(previous.value + 1) : UNKNOWN;
+    previous = member.initializer ? evaluate(member.initializer, scope) : next;
+    const key = propertyKey(member.name, scope) ?? "";
+    object.properties.set(key, { value: previous, key: member.name, site: member.initializer });
+    scope.declare(key, previous);
+    // A numeric member also maps its number back to its name.
+    if (previous.kind !== "primitive" || typeof previous.value !== "string") object.isOpen = true;
+  }
+  return object;
+}

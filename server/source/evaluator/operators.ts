@@ -1,0 +1,169 @@
+import * as ts from "typescript";
+import { evaluate, reference } from "./expressions";
+import { findProperty, mayBeAbsent, mayHaveMore, setMember } from "./members";
+import type { Scope } from "./scope";
+import { concatenate } from "./strings";
+import { unwrap } from "./syntax";
+import {
+  isCallable,
+  isKnown,
+  isNullish,
+  join,
+  keyOf,
+  optionsOf,
+  primitive,
+  stringOf,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "./values";
+
+/** Evaluates an expression that the code uses as a check. */
+export function test(node: ts.Expression, scope: Scope): Value {
+  const value = evaluate(node, scope);
+  scope.machine.observer?.tested(value, node);
+  return value;
+}
+
+export function binary(node: ts.BinaryExpression, scope: Scope): Value {
+  const { left, right } = node;
+  const operator = ts.tokenToString(node.operatorToken.kind) ?? "";
+  switch (operator) {
+    case ",":
+      evaluate(left, scope);
+      return evaluate(right, scope);
+    case "=":
+      return assign(left, evaluate(right, scope), scope, right);
+    case "&&":
+    case "||":
+    case "??":
+      return shortCircuit(operator, test(left, scope), () => evaluate(right, scope), scope);
+    case "&&=":
+    case "||=":
+    case "??=":
+      return shortCircuit(
+        operator.slice(0, 2),
+        test(left, scope),
+        () => assign(left, evaluate(right, scope), scope, right),
+        scope,
+      );
+    case "===":
+    case "==":
+    case "!==":
+    case "!=": {
+      const equal = areEqual(test(left, scope), test(right, scope), operator.length === 3);
+      return equal === undefined ? UNKNOWN : primitive(equal === operator.startsWith("="));
+    }
+    case "in":
+      return hasKey(keyOf(evaluate(left, scope)), evaluate(right, scope));
+    default: {
+      const isCompound = operator.endsWith("=") && operator !== "<=" && operator !== ">=";
+      const result = arithmetic(
+        isCompound ? operator.slice(0, -1) : operator,
+        evaluate(left, scope),
+        evaluate(right, scope),
+        node,
+      );
+      return isCompound ? assign(left, result, scope, node) : result;
+    }
+  }
+}
+
+export function unary(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression, scope: Scope): Value {
+  const operator = ts.tokenToString(node.operator) ?? "";
+  if (operator === "!") {
+    const truth = truthOf(test(node.operand, scope));
+    return truth === undefined ? UNKNOWN : primitive(!truth);
+  }
+  const before = evaluate(node.operand, scope);
+  if (operator.length === 1) return arithmetic(operator, primitive(0), before, node);
+  const after = assign(node.operand, arithmetic(operator.slice(1), before, primitive(1), node), scope, node);
+  return ts.isPrefixUnaryExpression(node) ? after : before;
+}
+
+export function typeOf(value: Value): Value {
+  if (value.kind === "primitive") return primitive(typeof value.value);
+  return isKnown(value) ? primitive(isCallable(value) ? "function" : "object") : UNKNOWN;
+}
+
+/** Undefined when it may be either. */
+export function areEqual(left: Value, right: Value, isStrict = true): boolean | undefined {
+  const verdicts = optionsOf(left).flatMap((a) =>
+    optionsOf(right).map((b) => {
+      if (!isKnown(a) || !isKnown(b)) return undefined;
+      if (!isStrict && (isNullish(a) || isNullish(b))) return isNullish(a) && isNullish(b);
+      if (a.kind !== "primitive" || b.kind !== "primitive") return isStrict || a === b ? a === b : undefined;
+      return isStrict || typeof a.value === typeof b.value ? a.value === b.value : undefined;
+    }),
+  );
+  return verdicts.every((verdict) => verdict === verdicts[0]) ? verdicts[0] : undefined;
+}
+
+export function assign(target: ts.Expression, value: Value, scope: Scope, site: ts.Node): Value {
+  const node = unwrap(target);
+  if (ts.isIdentifier(node)) scope.assign(node.text, value);
+  else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
+    const { owner, key } = reference(node, scope);
+    setMember(scope.machine, owner, key, {
+      value,
+      site,
+      key: ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression,
+    });
+  } else forgetTargets(node, scope);
+  return value;
+}
+
+/** A destructuring assignment is not followed: every name in it becomes unknown. */
+function forgetTargets(node: ts.Node, scope: Scope): void {
+  if (ts.isIdentifier(node)) scope.assign(node.text, UNKNOWN);
+  else if (ts.isPropertyAssignment(node)) forgetTargets(node.initializer, scope);
+  else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node))
+    assign(node, UNKNOWN, scope, node);
+  else ts.forEachChild(node, (inner) => forgetTargets(inner, scope));
+}
+
+function shortCircuit(operator: string, left: Value, right: () => Value, scope: Scope): Value {
+  const stopsAt = (option: Value): boolean | undefined => {
+    if (operator === "??") return isKnown(option) ? !isNullish(option) : undefined;
+    const truth = truthOf(option);
+    return truth === undefined ? undefined : truth === (operator === "||");
+  };
+  const options = optionsOf(left);
+  if (options.every((option) => stopsAt(option) === true)) return left;
+  const kept = options.filter((option) => stopsAt(option) !== false);
+  return kept.length === 0 ? right() : join([...kept, scope.machine.perhaps(right)]);
+}
+
+function hasKey(key: string | undefined, object: Value): Value {
+  if (key === undefined || object.kind !== "object" || key in Object.prototype) return UNKNOWN;
+  const property = findProperty(object, key);
+  if (property) return mayBeAbsent(property.value) ? UNKNOWN : primitive(true);
+  return mayHaveMore(object) ? UNKNOWN : primitive(false);
+}
+
+const ARITHMETIC = new Map<string, (a: number, b: number) => number | boolean>([
+  ["+", (a, b) => a + b],
+  ["-", (a, b) => a - b],
+  ["*", (a, b) => a * b],
+  ["/", (a, b) => a / b],
+  ["%", (a, b) => a % b],
+  ["**", (a, b) => a ** b],
+  ["<<", (a, b) => a << b],
+  ["<", (a, b) => a < b],
+  ["<=", (a, b) => a <= b],
+  [">", (a, b) => a > b],
+  [">=", (a, b) => a >= b],
+]);
+
+function arithmetic(operator: string, left: Value, right: Value, site: ts.Node): Value {
+  const isText = (value: Value): boolean =>
+    optionsOf(value).some(
+      (option) => stringOf(option) !== undefined || (option.kind === "unknown" && option.pattern !== undefined),
+    );
+  if (operator === "+" && (isText(left) || isText(right))) return concatenate([left, right], site);
+  const apply = ARITHMETIC.get(operator);
+  if (!apply || left.kind !== "primitive" || right.kind !== "primitive") return UNKNOWN;
+  return typeof left.value === "number" && typeof right.value === "number"
+    ? primitive(apply(left.value, right.value), site)
+    : UNKNOWN;
+}

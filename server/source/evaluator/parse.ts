@@ -1,0 +1,25 @@
+import * as ts from "typescript";
+import type { TextFile } from "../../readers/document";
+
+export interface Parsed {
+  readonly file: ts.SourceFile;
+  readonly errors: readonly ts.DiagnosticWithLocation[];
+}
+
+/** Throws a RangeError on code that is nested too deeply for the parser. */
+export function parse({ path, text }: Pick<TextFile, "path" | "text">): Parsed {
+  const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+  const file = ts.createSourceFile(path, text, options, true);
+  // The public way to these needs a whole program.
+  const { parseDiagnostics } = file as ts.SourceFile & { parseDiagnostics: readonly ts.DiagnosticWithLocation[] };
+  return { file, errors: parseDiagnostics };
+}
+
+const shared = new WeakMap<TextFile, Parsed>();
+
+/** For modules that several plugins, or several edits of one, may load unchanged. */
+export function parseShared(text: TextFile): Parsed {
+  let parsed = shared.get(text);
+  if (!parsed) shared.set(text, (parsed = parse(text)));
+  return parsed;
+}

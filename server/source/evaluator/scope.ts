@@ -1,0 +1,96 @@
+import type * as ts from "typescript";
+import type { Machine } from "./machine";
+import { type ClassValue, join, type Mutable, UNKNOWN, type Value } from "./values";
+
+export interface Binding extends Mutable {
+  value: Value;
+  readonly isReassignable: boolean;
+  /** For an import, which reads through to the other module. */
+  readonly follow?: () => Value;
+}
+
+export interface Exit {
+  readonly value: Value;
+  /** The `return`, an arrow's expression, or the function itself when control runs off its end. */
+  readonly node: ts.Node;
+}
+
+/** One call of a function, or the top level of a module. */
+export interface Activation {
+  readonly receiver: Value;
+  readonly args: readonly Value[];
+  readonly exits: Exit[];
+  /** Jumps seen and not yet caught by their loop or switch. */
+  breaks: number;
+  continues: number;
+  labelledJumps: number;
+  /** A loop or switch that returns may be exhaustive in a way that only types or logic show. */
+  mayNeverEnd: boolean;
+}
+
+export function activation(receiver: Value, args: readonly Value[] = []): Activation {
+  return { receiver, args, exits: [], breaks: 0, continues: 0, labelledJumps: 0, mayNeverEnd: false };
+}
+
+export interface ModuleContext {
+  readonly machine: Machine;
+  /** The namespace of a module that `import()` or `require()` names. */
+  load(specifier: string): Value;
+}
+
+export class Scope {
+  readonly machine: Machine;
+  /** The region in which the scope was entered. */
+  readonly region: number;
+  /** Set on the scope around a class's members, for `super`. */
+  owner: ClassValue | undefined;
+  private readonly bindings = new Map<string, Binding>();
+
+  constructor(
+    readonly module: ModuleContext,
+    readonly activation: Activation,
+    readonly parent?: Scope,
+  ) {
+    this.machine = module.machine;
+    this.region = this.machine.region;
+    this.owner = parent?.owner;
+  }
+
+  nested(call: Activation = this.activation): Scope {
+    return new Scope(this.module, call, this);
+  }
+
+  /** The scope in which a `var` lives. */
+  get functionScope(): Scope {
+    return this.parent?.activation === this.activation ? this.parent.functionScope : this;
+  }
+
+  declare(name: string, value: Value, isReassignable = false, follow?: () => Value): void {
+    this.bindings.set(name, { value, isReassignable, follow, region: this.machine.region });
+  }
+
+  declares(name: string): boolean {
+    return this.bindings.has(name);
+  }
+
+  holderOf(name: string): Scope | undefined {
+    return this.bindings.has(name) ? this : this.parent?.holderOf(name);
+  }
+
+  /** Undefined for a name that nothing declares, which is a global. */
+  read(name: string): Value | undefined {
+    const binding = this.holderOf(name)?.bindings.get(name);
+    if (!binding) return undefined;
+    if (binding.follow) return binding.follow();
+    // By the time a handler runs, another one may have assigned the variable.
+    return binding.isReassignable && this.machine.outlivesHandler(binding)
+      ? join([binding.value, UNKNOWN])
+      : binding.value;
+  }
+
+  assign(name: string, value: Value): void {
+    const binding = this.holderOf(name)?.bindings.get(name);
+    if (!binding) return;
+    this.machine.change(binding, "value", this.machine.isCertainFor(binding) ? value : join([binding.value, value]));
+  }
+}

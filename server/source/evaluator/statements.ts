@@ -1,0 +1,116 @@
+import * as ts from "typescript";
+import { defineClass } from "./classes";
+import { evaluate } from "./expressions";
+import { executeLoop, executeSwitch } from "./loops";
+import { enumObject } from "./objects";
+import { test } from "./operators";
+import { bind } from "./patterns";
+import type { Activation, Scope } from "./scope";
+import { declaredNames, hasModifier } from "./syntax";
+import { NEVER, truthOf, UNDEFINED, UNKNOWN, type Value, VOID } from "./values";
+
+/** The name under which a module's scope holds an `export default` that has no name of its own. */
+export const DEFAULT_BINDING = "default";
+
+/** Runs a list of statements in a scope of their own. Like every function here, tells whether control can go on. */
+export function executeAll(statements: readonly ts.Statement[], scope: Scope): boolean {
+  hoist(statements, scope);
+  return executeInOrder(statements, scope);
+}
+
+export function hoist(statements: readonly ts.Statement[], scope: Scope): void {
+  for (const statement of statements) {
+    if (ts.isFunctionDeclaration(statement)) {
+      if (statement.body)
+        scope.declare(statement.name?.text ?? DEFAULT_BINDING, { kind: "function", node: statement, scope });
+    } else if (!hasModifier(statement, ts.SyntaxKind.DeclareKeyword)) {
+      const holder =
+        ts.isVariableStatement(statement) && isVar(statement.declarationList) ? scope.functionScope : scope;
+      for (const name of declaredNames(statement)) if (!holder.declares(name)) holder.declare(name, UNKNOWN);
+    }
+  }
+}
+
+export function executeInOrder(statements: readonly ts.Statement[], scope: Scope): boolean {
+  for (const statement of statements) {
+    const before = jumps(scope.activation);
+    if (!execute(statement, scope)) return false;
+    if (jumps(scope.activation) > before) scope.machine.becomeUncertain();
+  }
+  return true;
+}
+
+function jumps({ exits, breaks, continues, labelledJumps }: Activation): number {
+  return exits.length + breaks + continues + labelledJumps;
+}
+
+export function execute(node: ts.Statement, scope: Scope): boolean {
+  const { machine, activation } = scope;
+  machine.tick();
+  if (ts.isExpressionStatement(node)) return evaluate(node.expression, scope) !== NEVER;
+  if (ts.isBlock(node)) return executeAll(node.statements, scope.nested());
+  if (ts.isIfStatement(node)) return executeIf(node, scope);
+  if (ts.isTryStatement(node)) return executeTry(node, scope);
+  if (ts.isSwitchStatement(node)) return executeSwitch(node, scope);
+  if (ts.isIterationStatement(node, false)) return executeLoop(node, scope);
+  if (ts.isLabeledStatement(node)) return execute(node.statement, scope) || activation.labelledJumps > 0;
+  if (ts.isReturnStatement(node)) {
+    const value = node.expression ? evaluate(node.expression, scope) : VOID;
+    activation.exits.push({ value, node });
+  } else if (ts.isThrowStatement(node)) {
+    evaluate(node.expression, scope);
+  } else if (ts.isBreakOrContinueStatement(node)) {
+    if (node.label) activation.labelledJumps++;
+    if (node.label || ts.isBreakStatement(node)) activation.breaks++;
+    else activation.continues++;
+  } else {
+    if (!hasModifier(node, ts.SyntaxKind.DeclareKeyword)) executeDeclaration(node, scope);
+    return true;
+  }
+  return false;
+}
+
+function executeDeclaration(node: ts.Statement, scope: Scope): void {
+  if (ts.isVariableStatement(node)) declareVariables(node.declarationList, scope);
+  else if (ts.isClassDeclaration(node)) scope.declare(node.name?.text ?? DEFAULT_BINDING, defineClass(node, scope));
+  else if (ts.isEnumDeclaration(node)) scope.declare(node.name.text, enumObject(node, scope));
+  else if (ts.isExportAssignment(node)) scope.declare(DEFAULT_BINDING, evaluate(node.expression, scope));
+}
+
+/** `given` is the item of a `for…of` or `for…in`. */
+export function declareVariables(list: ts.VariableDeclarationList, scope: Scope, given: Value = UNDEFINED): void {
+  const declare = (name: string, value: Value): void => {
+    if (!isVar(list)) scope.declare(name, value, (list.flags & ts.NodeFlags.Let) !== 0);
+    else if (scope === scope.functionScope || !scope.functionScope.declares(name))
+      scope.functionScope.declare(name, value, true);
+    else scope.assign(name, value);
+  };
+  for (const { name, initializer } of list.declarations) {
+    bind(name, initializer ? evaluate(initializer, scope) : given, scope, declare);
+  }
+}
+
+function isVar(list: ts.VariableDeclarationList): boolean {
+  return (list.flags & ts.NodeFlags.BlockScoped) === 0;
+}
+
+function executeIf(node: ts.IfStatement, scope: Scope): boolean {
+  const run = (branch: ts.Statement | undefined): boolean => !branch || execute(branch, scope);
+  const truth = truthOf(test(node.expression, scope));
+  if (truth !== undefined) return run(truth ? node.thenStatement : node.elseStatement);
+  return [node.thenStatement, node.elseStatement]
+    .map((branch) => scope.machine.perhaps(() => run(branch)))
+    .includes(true);
+}
+
+function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, scope: Scope): boolean {
+  const { machine } = scope;
+  let proceeds = catchClause ? machine.perhaps(() => execute(tryBlock, scope)) : execute(tryBlock, scope);
+  if (catchClause) {
+    const inner = scope.nested();
+    const error = catchClause.variableDeclaration?.name;
+    if (error) bind(error, UNKNOWN, inner, (name, value) => inner.declare(name, value));
+    proceeds = machine.perhaps(() => execute(catchClause.block, inner)) || proceeds;
+  }
+  return (!finallyBlock || execute(finallyBlock, scope)) && proceeds;
+}

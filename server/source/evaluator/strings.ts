@@ -1,0 +1,62 @@
+import type * as ts from "typescript";
+import { LIMITS } from "../../base/limits";
+import { callUnseen } from "./calls";
+import type { Machine } from "./machine";
+import {
+  type Constant,
+  HOLE,
+  join,
+  native,
+  optionsOf,
+  patternOf,
+  type Primitive,
+  primitive,
+  UNKNOWN,
+  type Unknown,
+  type Value,
+} from "./values";
+
+/** Methods that are safe to run on constants: none takes a pattern or can build a huge string cheaply. */
+const FOLDED = new Set([
+  ...["toLowerCase", "toUpperCase", "trim", "trimStart", "trimEnd", "slice", "substring", "charAt", "at"],
+  ...["startsWith", "endsWith", "includes", "indexOf", "lastIndexOf", "concat", "split", "toString"],
+  ...["replace", "replaceAll"],
+]);
+const KEEPS_PATTERN = new Set(["trim", "trimStart", "trimEnd", "toString"]);
+const LONGEST_FOLDED = 2000;
+const MOST_VARIANTS = 8;
+
+export function stringMember(machine: Machine, text: Primitive | Unknown, key: string | undefined): Value {
+  const pattern = patternOf(text);
+  const isExact = text.kind === "primitive";
+  if (key === "length" || key === undefined || /^\d+$/.test(key)) {
+    const constant = key === "length" ? pattern.length : pattern[Number(key)];
+    return isExact && key !== undefined ? primitive(constant) : UNKNOWN;
+  }
+  return native((args, site) => {
+    const constants = args.flatMap((arg) => (arg.kind === "primitive" ? [arg.value] : []));
+    const isSmall = [pattern, ...constants].join("").length < LONGEST_FOLDED || KEEPS_PATTERN.has(key);
+    if (!isExact || !FOLDED.has(key) || constants.length < args.length || !isSmall) {
+      return KEEPS_PATTERN.has(key) ? text : callUnseen(machine, args, site);
+    }
+    machine.tick(pattern.length >> 6);
+    const method = Reflect.get(String.prototype, key) as (...args: Constant[]) => Constant | string[];
+    const result = method.apply(pattern, constants);
+    return Array.isArray(result) ? machine.array(result.map((part) => primitive(part, site))) : primitive(result, site);
+  });
+}
+
+/** Joins pieces into a string, or into a pattern where some are not known. */
+export function concatenate(pieces: readonly Value[], site: ts.Node): Value {
+  let variants = [""];
+  for (const piece of pieces) {
+    const options = optionsOf(piece);
+    const texts =
+      options.length * variants.length > MOST_VARIANTS || options.length === 0 ? [HOLE] : options.map(patternOf);
+    variants = variants.flatMap((start) => texts.map((text) => start + text));
+    if (variants.some((text) => text.length > LIMITS.valueLength)) return UNKNOWN;
+  }
+  return join(
+    variants.map((text) => (text.includes(HOLE) ? { kind: "unknown", pattern: text } : primitive(text, site))),
+  );
+}

@@ -1,0 +1,62 @@
+import * as ts from "typescript";
+
+/** Strips what has no effect on a value: parentheses, type assertions, `!` and `await`. */
+export function unwrap(node: ts.Expression): ts.Expression {
+  let inner = node;
+  while (
+    ts.isParenthesizedExpression(inner) ||
+    ts.isAsExpression(inner) ||
+    ts.isSatisfiesExpression(inner) ||
+    ts.isNonNullExpression(inner) ||
+    ts.isTypeAssertionExpression(inner) ||
+    ts.isExpressionWithTypeArguments(inner) ||
+    ts.isAwaitExpression(inner)
+  ) {
+    inner = inner.expression;
+  }
+  return inner;
+}
+
+export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
+  return ts.canHaveModifiers(node) && (ts.getModifiers(node)?.some((modifier) => modifier.kind === kind) ?? false);
+}
+
+export function boundNames(name: ts.BindingName): string[] {
+  if (ts.isIdentifier(name)) return [name.text];
+  return name.elements.flatMap((element) => (ts.isOmittedExpression(element) ? [] : boundNames(element.name)));
+}
+
+/** The run-time names that a statement declares. */
+export function declaredNames(statement: ts.Statement): string[] {
+  if (ts.isVariableStatement(statement)) {
+    return statement.declarationList.declarations.flatMap((declaration) => boundNames(declaration.name));
+  }
+  const isNamed =
+    ts.isFunctionDeclaration(statement) ||
+    ts.isClassDeclaration(statement) ||
+    ts.isEnumDeclaration(statement) ||
+    ts.isModuleDeclaration(statement) ||
+    ts.isImportEqualsDeclaration(statement);
+  return isNamed && statement.name ? [statement.name.text] : [];
+}
+
+/** Whether an imported name is used outside types. The compiler drops an import that is not, so it cannot fail. */
+export function isUsedAsValue(file: ts.SourceFile, name: string): boolean {
+  const search = (node: ts.Node): boolean => {
+    if (ts.isIdentifier(node)) {
+      const { parent } = node;
+      const isLabel = (parent as ts.NamedDeclaration).name === node && !ts.isShorthandPropertyAssignment(parent);
+      return node.text === name && !isLabel;
+    }
+    if (ts.isHeritageClause(node)) {
+      return node.token === ts.SyntaxKind.ExtendsKeyword && node.types.some((type) => search(type.expression));
+    }
+    const isErased =
+      ts.isImportDeclaration(node) ||
+      ts.isTypeNode(node) ||
+      ts.isInterfaceDeclaration(node) ||
+      ts.isExportDeclaration(node);
+    return !isErased && (ts.forEachChild(node, search) ?? false);
+  };
+  return search(file);
+}

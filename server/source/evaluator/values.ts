@@ -1,0 +1,183 @@
+import type * as ts from "typescript";
+import type { Scope } from "./scope";
+
+/** What the evaluator knows about an expression. Promises are transparent: a promise stands for its result. */
+export type Value = Primitive | Unknown | ObjectValue | ArrayValue | Closure | ClassValue | Native | External | Union;
+
+export type Constant = string | number | boolean | null | undefined;
+
+export interface Primitive {
+  readonly kind: "primitive";
+  readonly value: Constant;
+  /** The literal or key that spells it. */
+  readonly spelling?: ts.Node;
+  /** The expression that a reader would point to as its source. */
+  readonly site?: ts.Node;
+  /** An `undefined` that comes from returning nothing, and not from state that may since have changed. */
+  readonly isVoid?: boolean;
+}
+
+export interface Unknown {
+  readonly kind: "unknown";
+  /** For a string that is known in part: its text, with `HOLE` for each unknown piece. */
+  readonly pattern?: string;
+}
+
+/** Something that code can change. See `Machine.region`. */
+export interface Mutable {
+  readonly region: number;
+}
+
+export interface Property {
+  readonly value: Value;
+  readonly key?: ts.Node;
+  /** The expression assigned to it. */
+  readonly site?: ts.Node;
+  readonly isGetter?: boolean;
+}
+
+export interface ObjectValue extends Mutable {
+  readonly kind: "object";
+  readonly properties: Map<string, Property>;
+  /** It may have properties besides these. */
+  isOpen: boolean;
+  readonly literal?: ts.Node;
+  prototype?: ObjectValue;
+  /** Answers a read of a property that is not listed. The key is undefined when it is not known. */
+  readonly onMissing?: (key: string | undefined, site: ts.Node) => Value;
+  /** For a Map or a Set. */
+  readonly contents?: () => ArrayValue;
+  /** The mutable state behind a Map or a Set. */
+  readonly backing?: ObjectValue;
+}
+
+export interface ArrayValue extends Mutable {
+  readonly kind: "array";
+  /** Items that are certainly there. */
+  items: readonly Value[];
+  /** What else may be there, in any number and position. Undefined when `items` is exact. */
+  rest: Value | undefined;
+  readonly literal?: ts.Node;
+}
+
+export interface Closure {
+  readonly kind: "function";
+  readonly node: ts.FunctionLikeDeclaration;
+  readonly scope: Scope;
+}
+
+export interface ClassValue {
+  readonly kind: "class";
+  readonly node: ts.ClassLikeDeclaration;
+  readonly scope: Scope;
+  readonly base: Value | undefined;
+  readonly statics: ObjectValue;
+  readonly prototype: ObjectValue;
+}
+
+/** A function that the evaluator implements itself. */
+export interface Native {
+  readonly kind: "native";
+  readonly call: (args: readonly Value[], site: ts.Node) => Value;
+  /** For a bound function: the function and what is bound to it. */
+  readonly bound?: readonly Value[];
+}
+
+/** Something from a package or a global, known only by how it was reached. */
+export interface External {
+  readonly kind: "external";
+  readonly module: string;
+  /** `.key` for each member, `()` for each call or `new`, `{}` for a callback's parameter: `.Pool().query`. */
+  readonly path: string;
+  readonly parent?: External;
+  /** The arguments, when the last step is a call. */
+  readonly args?: readonly Value[];
+}
+
+/** One of several values. With none, the expression never finishes. */
+export interface Union {
+  readonly kind: "union";
+  readonly options: readonly Value[];
+}
+
+export const UNKNOWN: Unknown = { kind: "unknown" };
+export const UNDEFINED: Primitive = { kind: "primitive", value: undefined };
+export const VOID: Primitive = { kind: "primitive", value: undefined, isVoid: true };
+export const NEVER: Union = { kind: "union", options: [] };
+export const HOLE = "\0";
+export const GLOBAL = "globalThis";
+
+const MOST_OPTIONS = 32;
+
+export function primitive(value: Constant, site?: ts.Node, spelling?: ts.Node): Primitive {
+  return { kind: "primitive", value, site, spelling };
+}
+
+export function native(call: Native["call"]): Native {
+  return { kind: "native", call };
+}
+
+export function external(module: string): External {
+  return { kind: "external", module, path: "" };
+}
+
+export function step(parent: External, suffix: string, args?: readonly Value[]): External {
+  return { kind: "external", module: parent.module, path: parent.path + suffix, parent, args };
+}
+
+export function optionsOf(value: Value): readonly Value[] {
+  return value.kind === "union" ? value.options : [value];
+}
+
+export function join(values: readonly Value[]): Value {
+  const options: Value[] = [];
+  for (const option of values.flatMap(optionsOf)) {
+    if (options.length === MOST_OPTIONS) return { kind: "union", options: [...options.slice(0, -1), UNKNOWN] };
+    if (!options.some((other) => isSame(other, option))) options.push(option);
+  }
+  return options.length > 1 ? { kind: "union", options } : (options[0] ?? NEVER);
+}
+
+export function isSame(a: Value, b: Value): boolean {
+  return a === b || (a.kind === "primitive" && b.kind === "primitive" && a.value === b.value && a.isVoid === b.isVoid);
+}
+
+/** Whether the value is something in particular, as opposed to unknown, foreign or one of several. */
+export function isKnown(value: Value): boolean {
+  return value.kind !== "unknown" && value.kind !== "external" && value.kind !== "union";
+}
+
+export function isCallable(value: Value): value is Closure | Native | ClassValue {
+  return value.kind === "function" || value.kind === "native" || value.kind === "class";
+}
+
+export function isNullish(value: Value): boolean {
+  return value.kind === "primitive" && (value.value === undefined || value.value === null);
+}
+
+export function isUndefined(value: Value): boolean {
+  return value.kind === "primitive" && value.value === undefined;
+}
+
+/** Undefined when it may be either. */
+export function truthOf(value: Value): boolean | undefined {
+  if (value.kind === "primitive") return Boolean(value.value);
+  if (value.kind !== "union") return isKnown(value) ? true : undefined;
+  const [first, ...others] = value.options.map(truthOf);
+  return others.every((truth) => truth === first) ? first : undefined;
+}
+
+export function stringOf(value: Value | undefined): string | undefined {
+  return value?.kind === "primitive" && typeof value.value === "string" ? value.value : undefined;
+}
+
+/** The value as a property key. */
+export function keyOf(value: Value): string | undefined {
+  return value.kind === "primitive" ? String(value.value) : undefined;
+}
+
+/** The value as it would read inside a string, with holes for what is not known. */
+export function patternOf(value: Value): string {
+  if (value.kind === "primitive") return String(value.value);
+  return value.kind === "unknown" ? (value.pattern ?? HOLE) : HOLE;
+}
