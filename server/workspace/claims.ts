@@ -1,0 +1,85 @@
+import { memoByKey, sameItems } from "../base/memo";
+import { child, nameOf, parentOf, upward } from "../base/paths";
+import type { Sources } from "../model/sources";
+import { FILES } from "../platform/files";
+import { canHoldAgent, RAVEL_PACKAGE } from "../platform/ravel";
+import * as evidence from "../readers/evidence";
+import type { Files } from "./files";
+
+/** Yes-or-no questions about what is ours. Each is a memo, so typing disturbs discovery only when an answer flips. */
+export interface Claims {
+  /** Whether the chain of `agent.md` folders that starts here is a Ravel team. */
+  isTeam(folder: string): boolean;
+  /** Whether this `plugin.ts` is Ravel's even with no `agent.md` beside it. */
+  isLonePlugin(path: string): boolean;
+  /** Whether a file with one of Ravel's names, in a place where Ravel does not look, was meant for Ravel. */
+  isMeantForRavel(path: string): boolean;
+  isToolCatalogue(path: string): boolean;
+  isDefinition(path: string): boolean;
+  modulesOf(plugin: string): readonly string[];
+}
+
+export function createClaims(files: Files, sources: Sources): Claims {
+  const textOf = (path: string): string => files.read(path)?.text ?? "";
+  const has = (folder: string, name: string): boolean => files.list(folder).files.includes(name);
+
+  /** The folder of the nearest `package.json`, if that depends on Ravel. */
+  function ravelPackageAround(folder: string): string | undefined {
+    const owner = upward(folder).find((candidate) => has(candidate, FILES.package));
+    const root = owner === undefined ? undefined : sources.json(child(owner, FILES.package))?.root;
+    return root && evidence.ravelDependency(root) ? owner : undefined;
+  }
+
+  function showsRavel(folder: string): boolean {
+    const { files: names, folders } = files.list(folder);
+    const tools = names.includes(FILES.tools) ? sources.tools(child(folder, FILES.tools))?.root : undefined;
+    const isNamed = (): boolean => evidence.hasNamedFrontmatter(textOf(child(folder, FILES.agent)));
+    const processes = folders.includes(FILES.processFolder) ? files.list(child(folder, FILES.processFolder)).files : [];
+    return (
+      processes.some((name) => name.endsWith(FILES.processSuffix)) ||
+      (tools !== undefined && (evidence.hasPolicies(tools) || (evidence.fitsToolsJson(tools) && isNamed()))) ||
+      (names.includes(FILES.plugin) && evidence.looksLikePlugin(textOf(child(folder, FILES.plugin)))) ||
+      (names.includes(FILES.manifest) && textOf(child(folder, FILES.manifest)).includes('"runtimeVersion"')) ||
+      folders.some(
+        (name) => canHoldAgent(name) && has(child(folder, name), FILES.agent) && showsRavel(child(folder, name)),
+      )
+    );
+  }
+
+  return {
+    isTeam: memoByKey((folder) => {
+      const owner = ravelPackageAround(folder);
+      if (owner === folder) return true;
+      // Further down in such a package, an agent.md may be anyone's notes.
+      const isAgent = (): boolean =>
+        has(folder, FILES.tools) ||
+        has(folder, FILES.plugin) ||
+        evidence.hasNamedFrontmatter(textOf(child(folder, FILES.agent)));
+      return (owner !== undefined && isAgent()) || showsRavel(folder);
+    }),
+    isLonePlugin: memoByKey((path) => {
+      const source = textOf(path);
+      if (!evidence.looksLikePlugin(source)) return false;
+      return (
+        evidence.importsRavel(source) ||
+        (!source.includes(RAVEL_PACKAGE) && ravelPackageAround(parentOf(path)) !== undefined)
+      );
+    }),
+    isMeantForRavel: memoByKey((path) => {
+      const name = nameOf(path).toLowerCase();
+      if (name === FILES.plugin) return evidence.looksLikePlugin(textOf(path));
+      if (name !== FILES.tools) return evidence.hasNamedFrontmatter(textOf(path));
+      const root = sources.json(path)?.root;
+      return root !== undefined && (evidence.hasPolicies(root) || evidence.fitsToolsJson(root));
+    }),
+    isToolCatalogue: memoByKey((path) => {
+      const root = sources.json(path)?.root;
+      return root !== undefined && evidence.isToolCatalogue(root);
+    }),
+    isDefinition: memoByKey((path) => {
+      const root = sources.definition(path)?.root;
+      return root !== undefined && evidence.isDefinition(root);
+    }),
+    modulesOf: memoByKey((plugin) => sources.plugin(plugin).modules, sameItems),
+  };
+}

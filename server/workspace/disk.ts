@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { LIMITS } from "../base/limits";
+import { nameOf } from "../base/paths";
+import { FILES } from "../platform/files";
+import type { Obstacle, TextFile } from "../readers/document";
+
+export interface Listing {
+  /** Real folders. A symbolic link to a folder is not followed, by Ravel or by us. */
+  readonly folders: readonly string[];
+  readonly files: readonly string[];
+  /** Why the folder could not be listed. */
+  readonly failure?: string;
+}
+
+/** The engine's only access to the file system. */
+export interface Disk {
+  /** Undefined when there is no such file. */
+  read(path: string): TextFile | undefined;
+  list(folder: string): Listing;
+}
+
+export const realDisk: Disk = {
+  read(path) {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats?.isFile()) return undefined;
+      return stats.size > sizeLimit(path) ? tooLarge(path) : textFile(path, readFileSync(path, "utf8"));
+    } catch (error) {
+      return isAbsence(error) ? undefined : obstructed(path, { kind: "unreadable", reason: reasonOf(error) });
+    }
+  },
+  list(folder) {
+    try {
+      const entries = readdirSync(folder, { withFileTypes: true });
+      const names = (isFolder: boolean): string[] =>
+        entries.flatMap((entry) => (entry.isDirectory() === isFolder ? [entry.name] : [])).sort();
+      return { folders: names(true), files: names(false) };
+    } catch (error) {
+      return { folders: [], files: [], ...(isAbsence(error) ? {} : { failure: reasonOf(error) }) };
+    }
+  },
+};
+
+export function textFile(path: string, content: string): TextFile {
+  if (content.length > sizeLimit(path)) return tooLarge(path);
+  if (content.includes("\0")) return obstructed(path, { kind: "not-text" });
+  const hasByteOrderMark = content.startsWith("\ufeff");
+  return { path, text: hasByteOrderMark ? content.slice(1) : content, hasByteOrderMark };
+}
+
+/** The lock and the sync state hold whole contracts, so they may be far larger than a file that people write. */
+function sizeLimit(path: string): number {
+  return nameOf(path) === FILES.lock || path.includes(`/${FILES.stateFolder}/`) ? LIMITS.lockBytes : LIMITS.fileBytes;
+}
+
+function tooLarge(path: string): TextFile {
+  return obstructed(path, { kind: "too-large", limit: sizeLimit(path) });
+}
+
+function obstructed(path: string, obstacle: Obstacle): TextFile {
+  return { path, text: "", hasByteOrderMark: false, obstacle };
+}
+
+function isAbsence(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
+}
+
+function reasonOf(error: unknown): string {
+  const { code } = error as NodeJS.ErrnoException;
+  return code === "EACCES" || code === "EPERM" ? "permission denied" : (code ?? "unknown error");
+}

@@ -1,0 +1,68 @@
+import { isDeepStrictEqual } from "node:util";
+import { batch, type Signal, signal } from "@preact/signals-core";
+import { getOrAdd } from "../base/memo";
+import { parentOf, upward } from "../base/paths";
+import type { TextFile } from "../readers/document";
+import { type Disk, type Listing, textFile } from "./disk";
+
+/**
+ * The files as the user sees them: an unsaved buffer outranks the disk.
+ * These are the engine's only inputs, so a memo that reads through here is redone exactly when it must be.
+ */
+export class Files {
+  private readonly texts = new Map<string, Signal<TextFile | undefined>>();
+  private readonly listings = new Map<string, Signal<Listing>>();
+  private readonly buffers = new Map<string, { text: string; saved: TextFile | undefined }>();
+
+  constructor(private readonly disk: Disk) {}
+
+  readonly read = (path: string): TextFile | undefined =>
+    getOrAdd(this.texts, path, () => signal(this.load(path))).value;
+
+  list(folder: string): Listing {
+    return getOrAdd(this.listings, folder, () => signal(this.disk.list(folder))).value;
+  }
+
+  setBuffer(path: string, text: string): void {
+    const open = this.buffers.get(path);
+    this.buffers.set(path, { text, saved: open ? open.saved : this.disk.read(path) });
+    replace(this.texts.get(path), () => this.load(path));
+  }
+
+  closeBuffer(path: string): void {
+    this.buffers.delete(path);
+    replace(this.texts.get(path), () => this.load(path));
+  }
+
+  /** Rereads these paths and all below them, since a moved or deleted folder may come as one event. */
+  refresh(paths: readonly string[]): void {
+    const changed = new Set(paths);
+    const around = new Set(paths.flatMap((path) => upward(parentOf(path))));
+    const verdicts = new Map<string, boolean>();
+    const isChanged = (path: string): boolean =>
+      changed.has(path) ||
+      getOrAdd(verdicts, parentOf(path), () => upward(parentOf(path)).some((folder) => changed.has(folder)));
+    for (const [path, buffer] of this.buffers) if (isChanged(path)) buffer.saved = this.disk.read(path);
+    batch(() => {
+      for (const [path, text] of this.texts) if (isChanged(path)) replace(text, () => this.load(path));
+      for (const [folder, listing] of this.listings) {
+        if (around.has(folder) || isChanged(folder)) replace(listing, () => this.disk.list(folder));
+      }
+    });
+  }
+
+  /** The disk still decides whether a file exists and how it is encoded: an editor hides both. */
+  private load(path: string): TextFile | undefined {
+    const buffer = this.buffers.get(path);
+    if (!buffer) return this.disk.read(path);
+    const { text, saved } = buffer;
+    if (!saved || saved.obstacle?.kind === "not-text") return saved;
+    return { ...textFile(path, text), hasByteOrderMark: saved.hasByteOrderMark };
+  }
+}
+
+function replace<T>(cell: Signal<T> | undefined, load: () => T): void {
+  if (!cell) return;
+  const next = load();
+  if (!isDeepStrictEqual(cell.peek(), next)) cell.value = next;
+}

@@ -1,0 +1,66 @@
+import { groupBy, isDefined } from "../base/collections";
+import { child, nameOf, outermost, parentOf, upward } from "../base/paths";
+import type { ProjectLayout } from "../model/layout";
+import { FILES } from "../platform/files";
+import { canHoldAgent } from "../platform/ravel";
+import type { Claims } from "./claims";
+import type { Files } from "./files";
+import { type Folder, isGitRoot } from "./survey";
+import { findTeams } from "./teams";
+
+/** The folders to survey so that everything that bears on the given folders is seen. */
+export function searchRoots(files: Files, claims: Claims, given: readonly string[]): string[] {
+  return outermost(
+    given.flatMap((folder) => [folder, markedRoot(files, folder), teamAround(files, claims, folder)].filter(isDefined)),
+  );
+}
+
+/** Splits what was found below a search root among its projects. */
+export function findProjects(files: Files, claims: Claims, top: Folder): ProjectLayout[] {
+  const folders = flatten(top);
+  const rootOf = (folder: string): string => markedRoot(files, folder) ?? top.path;
+  const definitionPaths = folders
+    .flatMap((folder) =>
+      folder.files.filter((name) => name.endsWith(FILES.definitionSuffix)).map((name) => child(folder.path, name)),
+    )
+    .filter((path) => claims.isDefinition(path));
+  const failures = folders.flatMap(({ path, failure }) => (failure ? [{ path, reason: failure }] : []));
+
+  const teams = groupBy(findTeams(top, claims), (team) => rootOf(team.root.folder));
+  const definitions = groupBy(definitionPaths, (path) => rootOf(parentOf(path)));
+  const unreadable = groupBy(failures, ({ path }) => rootOf(parentOf(path)));
+  return [...new Set([...teams.keys(), ...definitions.keys()])].sort().map((root) => ({
+    root,
+    teams: teams.get(root) ?? [],
+    definitions: definitions.get(root) ?? [],
+    unreadableFolders: unreadable.get(root) ?? [],
+  }));
+}
+
+function flatten(folder: Folder): Folder[] {
+  return [folder, ...folder.children.flatMap(flatten)];
+}
+
+function markedRoot(files: Files, start: string): string | undefined {
+  const folders = upward(start);
+  const isMarked = (folder: string): boolean =>
+    [FILES.settings, FILES.lock].some((name) => files.list(folder).files.includes(name));
+  return folders.find(isMarked) ?? folders.find((folder) => isGitRoot(files, folder));
+}
+
+/** The root of the outermost team that the folder lies in, across any gaps. */
+function teamAround(files: Files, claims: Claims, start: string): string | undefined {
+  const has = (folder: string, name: string): boolean => files.list(folder).files.includes(name);
+  let root: string | undefined;
+  for (const folder of upward(start)) {
+    const parent = parentOf(folder);
+    const continuesUp = parent !== folder && canHoldAgent(nameOf(folder)) && has(parent, FILES.agent);
+    const isRoot = has(folder, FILES.agent)
+      ? !continuesUp && claims.isTeam(folder)
+      : has(folder, FILES.plugin) && claims.isLonePlugin(child(folder, FILES.plugin));
+    if (!isRoot) continue;
+    root = folder;
+    if (has(folder, FILES.package) || has(folder, FILES.manifest)) break;
+  }
+  return root;
+}

@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from "node:util";
+import { signal } from "@preact/signals-core";
+import { memo, memoByKey } from "../base/memo";
+import { isWithin, parentOf } from "../base/paths";
+import { Project } from "../model/project";
+import type { Sources } from "../model/sources";
+import type { PluginReader } from "../readers/plugin-facts";
+import { createClaims } from "./claims";
+import type { Disk } from "./disk";
+import { createSources } from "./documents";
+import { Files } from "./files";
+import { findProjects, searchRoots } from "./projects";
+import { survey } from "./survey";
+
+export interface Host {
+  readonly disk: Disk;
+  /** Passed in, so that a front end can put off loading TypeScript's parser until a plugin is found. */
+  readonly readPlugin: PluginReader;
+  /** The names of the variables in the process environment. */
+  readonly processEnv: ReadonlySet<string>;
+}
+
+/** The projects around a set of paths, kept current as files and buffers change. */
+export class Workspace {
+  readonly files: Files;
+  readonly sources: Sources;
+  readonly projects: () => readonly Project[];
+  private readonly given = signal<readonly string[]>([]);
+
+  constructor(host: Host, paths: readonly string[] = []) {
+    const files = (this.files = new Files(host.disk));
+    const sources = (this.sources = createSources(files, host.readPlugin, host.processEnv));
+    const claims = createClaims(files, sources);
+    this.paths = paths;
+
+    const folders = memo(() => this.paths.map((path) => (files.read(path) ? parentOf(path) : path)), isDeepStrictEqual);
+    const surveyed = memoByKey((root) => survey(files, sources, root, folders()), isDeepStrictEqual);
+    const layouts = memo(() =>
+      searchRoots(files, claims, folders()).flatMap((root) => findProjects(files, claims, surveyed(root))),
+    );
+    let known: readonly Project[] = [];
+    // A project whose layout is unchanged keeps its model, and with it every cached result.
+    this.projects = memo(() => {
+      known = layouts().map(
+        (layout) => known.find((project) => isDeepStrictEqual(project.layout, layout)) ?? new Project(sources, layout),
+      );
+      return known;
+    });
+  }
+
+  /** The folders or files that the user asked about. */
+  get paths(): readonly string[] {
+    return this.given.value;
+  }
+
+  set paths(paths: readonly string[]) {
+    this.given.value = paths;
+  }
+
+  isAskedAbout(path: string): boolean {
+    return this.paths.some((given) => isWithin(given, path));
+  }
+}
