@@ -56,6 +56,16 @@ export const RUNTIME_TOOLS: readonly RuntimeTool[] = [
   }),
 ];
 
+const BY_GRANT_NAME = new Map(
+  RUNTIME_TOOLS.map((tool) => [tool.family === "builtin" ? tool.name.toLowerCase() : tool.name, tool]),
+);
+
+/** The tool that a grant of this name offers. A built-in is offered by its name in any letter case. */
+export function runtimeToolFor(grantName: string): RuntimeTool | undefined {
+  const tool = BY_GRANT_NAME.get(grantName.toLowerCase());
+  return tool?.family === "builtin" || tool?.name === grantName ? tool : undefined;
+}
+
 /** A grant that is no tool: it lets the memory tools write to org memory. */
 export const ORG_WRITE_FLAG = "mem_allow_org_write";
 

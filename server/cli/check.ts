@@ -1,0 +1,51 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { count } from "../base/wording";
+import { printGithub } from "./formats/github";
+import { type CheckResult, printedFindings, tally } from "./formats/result";
+import { printSarif } from "./formats/sarif";
+import { printText } from "./formats/text";
+import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
+
+const PRINTERS = {
+  text: printText,
+  json: ({ findings }: CheckResult): void => {
+    printJson({ findings, summary: tally(findings) });
+  },
+  sarif: printSarif,
+  github: printGithub,
+};
+
+interface CheckOptions {
+  readonly format: keyof typeof PRINTERS;
+  readonly maxWarnings?: number;
+}
+
+export function addCheckCommand(program: Command): void {
+  program
+    .command("check")
+    .description("find faults in teams and definitions, without running any of their code")
+    .argument("[paths...]", "folders or files (default: the working directory)")
+    .addOption(formatOption(Object.keys(PRINTERS)))
+    .option("--max-warnings <n>", "fail when there are more warnings than this", wholeNumber)
+    .action((paths: string[], options: CheckOptions) => {
+      process.exitCode = check(paths, options);
+    });
+}
+
+function check(paths: readonly string[], { format, maxWarnings = Infinity }: CheckOptions): number {
+  const engine = openEngine(paths);
+  const findings = printedFindings(engine);
+  const reason = findings.length === 0 || engine.paths.length > 1 ? refusal(engine) : undefined;
+  if (reason !== undefined) console.error(`plugwright: ${reason}`);
+  if (reason === undefined || format !== "text") PRINTERS[format]({ engine, findings });
+  if (reason !== undefined) return EXIT.couldNotRun;
+
+  const { errors, warnings } = tally(findings);
+  if (warnings > maxWarnings) console.error(`plugwright: ${count(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.`);
+  return errors > 0 || warnings > maxWarnings ? EXIT.failed : EXIT.ok;
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 0 or more.");
+  return Number(text);
+}

@@ -1,0 +1,60 @@
+import colors from "picocolors";
+import { groupBy } from "../../base/collections";
+import { canonical, nameOf } from "../../base/paths";
+import { maskSecrets, type TextRange } from "../../base/secrets";
+import { count, printable } from "../../base/wording";
+import type { Engine } from "../../engine";
+import { FILES } from "../../platform/files";
+import { inlineSecrets } from "../../model/inline-secrets";
+import { type CheckResult, type PrintedFinding, type PrintedNote, tally } from "./result";
+
+const PAINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };
+/** Of a longer line, the part around the finding is shown. */
+const WIDEST_LINE = 140;
+
+export function printText({ engine, findings }: CheckResult): void {
+  const blocks = [...groupBy(findings, ({ file }) => file)].flatMap(([file, inFile]) => {
+    const lines = displayedLines(engine, canonical(file));
+    return inFile.map((finding) => describe(finding, lines[finding.line - 1]));
+  });
+  const checked = new Set(engine.paths.flatMap((path) => engine.filesBelow(path))).size;
+  const { errors, warnings, infos } = tally(findings);
+  const totals = findings.length === 0 ? colors.green("no findings") : `${count(errors, "error")}, ${count(warnings, "warning")}, ${infos} info`;
+  const hint = findings.length === 0 ? "" : colors.dim(" Run `plugwright explain CODE` to read about a rule.");
+  console.log([...blocks, `Checked ${count(checked, "file")}: ${totals}.${hint}`].join("\n\n"));
+}
+
+/** A file's lines with its credentials masked. Nothing of a `.env` file is ever shown. */
+function displayedLines(engine: Engine, path: string): string[] {
+  if (nameOf(path) === FILES.env) return [];
+  const secrets: TextRange[] = inlineSecrets(engine.sources.json(path)).map(({ at }) => at);
+  return maskSecrets(engine.files.read(path)?.text ?? "", secrets).split(/\r\n?|\n/);
+}
+
+function describe(finding: PrintedFinding, line: string | undefined): string {
+  const paint = PAINTS[finding.severity];
+  return [
+    `${colors.bold(placeOf(finding))} ${paint(finding.severity)} ${colors.dim(finding.code)}`,
+    `  ${printable(finding.message)}`,
+    ...(line?.trim() ? frame(finding, line, paint) : []),
+    ...finding.related.map((note) => colors.dim(`  ${placeOf(note)} ${printable(note.message)}`)),
+  ].join("\n");
+}
+
+function placeOf({ file, line, column }: PrintedNote): string {
+  return `${printable(file)}:${line}:${column}`;
+}
+
+function frame({ line, column, endLine, endColumn }: PrintedNote, text: string, paint: (text: string) => string): string[] {
+  const start = column - 1;
+  const from = text.length > WIDEST_LINE ? Math.max(0, start - WIDEST_LINE / 4) : 0;
+  const to = Math.min(text.length, from + WIDEST_LINE);
+  const piece = (begin: number, end: number): string => printable(text.slice(begin, end)).replaceAll("\t", "  ");
+  const lead = from > 0 ? "…" : "";
+  const marked = piece(start, Math.min(endLine === line ? endColumn - 1 : to, to));
+  const gutter = (label: string): string => colors.dim(`  ${label.padStart(String(line).length + 1)} | `);
+  return [
+    `${gutter(String(line))}${lead}${piece(from, to)}${to < text.length ? "…" : ""}`,
+    gutter("") + " ".repeat(lead.length + piece(from, start).length) + paint("^".repeat(Math.max(marked.length, 1))),
+  ];
+}

@@ -1,0 +1,56 @@
+import type { Range } from "vscode-languageserver-textdocument";
+import type { Location } from "./base/location";
+import { isWithin } from "./base/paths";
+import { filesOf, type Role, roleOf } from "./model/ownership";
+import type { Project } from "./model/project";
+import type { PluginReader } from "./readers/plugin-facts";
+import { RULES } from "./rules";
+import type { Finding } from "./rules/support/rule";
+import { createChecker, type FailureListener } from "./rules/support/run";
+import type * as source from "./source";
+import { realDisk } from "./workspace/disk";
+import { rangeIn } from "./workspace/positions";
+import { type Host, Workspace } from "./workspace/workspace";
+
+/** A workspace and its findings: all that a front end needs. */
+export class Engine extends Workspace {
+  readonly findingsIn: (project: Project) => readonly Finding[];
+
+  constructor(paths: readonly string[], onFailure: FailureListener, host: Host = realHost()) {
+    super(host, paths);
+    this.findingsIn = createChecker(RULES, onFailure);
+  }
+
+  /** The findings in, or about, the paths that were asked for. */
+  findings(): Finding[] {
+    return this.projects().flatMap((project) =>
+      this.findingsIn(project).filter(({ at, subject }) => this.isAskedAbout(at.path) || this.isAskedAbout(subject)),
+    );
+  }
+
+  /** The files of ours at or below a path. */
+  filesBelow(path: string): string[] {
+    return this.projects().flatMap((project) => filesOf(project).filter((file) => isWithin(path, file)));
+  }
+
+  /** Undefined for a file that is not ours. */
+  placeOf(path: string): { project: Project; role: Role } | undefined {
+    for (const project of this.projects()) {
+      const role = roleOf(project, path);
+      if (role) return { project, role };
+    }
+    return undefined;
+  }
+
+  rangeOf(at: Location): Range {
+    return rangeIn(this.files.read(at.path), at);
+  }
+}
+
+function realHost(): Host {
+  return { disk: realDisk, readPlugin, processEnv: new Set(Object.keys(process.env)) };
+}
+
+const readPlugin: PluginReader = (path, readFile) =>
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first plugin.
+  (require("./source") as typeof source).readPlugin(path, readFile);

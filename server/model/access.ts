@@ -1,0 +1,131 @@
+import type { ToolContract } from "../../schemas/lock";
+import type { Policy } from "../../schemas/tools-json";
+import { firstBy } from "../base/collections";
+import { memoByObject } from "../base/memo";
+import {
+  bareName,
+  callName,
+  DEFAULT_BUILTINS,
+  IMPLIED_POLICY,
+  RUNTIME_SERVERS,
+  type RuntimeTool,
+  runtimeToolFor,
+} from "../platform/ravel";
+import type { ToolFacts } from "../readers/plugin-facts";
+import type { Safety } from "../readers/safety";
+import type { Grant, ServerConfig } from "../readers/tools-json";
+import { toolsOf } from "./catalog";
+import { declaredSafety, type Server, serverOf, toolsOn } from "./servers";
+import type { Agent } from "./team";
+
+export type Family = RuntimeTool["family"] | "plugin" | "mcp";
+
+/** A tool, apart from who may call it. */
+export interface Tool {
+  readonly name: string;
+  /** The name under which a call reaches the policy. */
+  readonly call: string;
+  readonly family: Family;
+  readonly description: string | undefined;
+  readonly safety?: Safety;
+  readonly runtime?: RuntimeTool;
+  readonly facts?: ToolFacts;
+  readonly server?: Server;
+  readonly contract?: ToolContract;
+}
+
+export interface Ruling {
+  /** Undefined when the file's policy cannot be read. */
+  readonly policy: Policy | undefined;
+  /** The grant that sets the policy. Without one a default applies. */
+  readonly grant: Grant | undefined;
+}
+
+/** One tool as one agent has it. A tool that is not offered has the policy `deny`. */
+export interface ToolAccess extends Tool, Ruling {
+  readonly agent: Agent;
+  readonly isOffered: boolean;
+}
+
+export interface Access {
+  /** The tools that the agent is offered, and those that a grant names only to deny. */
+  readonly tools: readonly ToolAccess[];
+  readonly servers: readonly Server[];
+  /** Servers whose name Ravel takes for one of its own. */
+  readonly replacedServers: readonly ServerConfig[];
+  /** The policy of any call, even to a tool that is not known yet. */
+  rulingFor(call: string): Ruling;
+}
+
+/** Ravel's own resolution of an agent's `tools.json`. */
+export const accessOf = memoByObject((agent: Agent): Access => {
+  const config = agent.config;
+  const isReadable = config === undefined || !config.isBroken;
+  const grants = isReadable ? (config?.grants ?? []) : [];
+  const rulingFor = policyTable(grants, config ? (isReadable ? config.defaultPolicy : undefined) : IMPLIED_POLICY);
+  const reach = (tool: Tool, isOffered: boolean): ToolAccess => {
+    const { policy, grant } = rulingFor(tool.call);
+    return { ...tool, agent, isOffered, grant, policy: isOffered ? policy : "deny" };
+  };
+
+  const inProcess = new Map<string, ToolAccess>();
+  const name = (tool: Tool, isOffered: boolean): void => {
+    if (!inProcess.get(tool.call)?.isOffered) inProcess.set(tool.call, reach(tool, isOffered));
+  };
+  for (const grant of grants) for (const tool of inProcessTools(agent, grant.name.value)) name(tool, grant.policy !== "deny");
+  if (config?.offersDefaultBuiltins ?? true) for (const tool of READ_ONLY_BUILTINS) name(tool, true);
+
+  const tools = [...inProcess.values()];
+  const configs = isReadable ? (config?.servers ?? []) : [];
+  const isReplaced = (server: ServerConfig): boolean =>
+    tools.some((tool) => tool.isOffered && tool.call.startsWith(callName(server.name, "")));
+  const replacedServers = configs.filter(isReplaced);
+  const servers = configs.filter((server) => !replacedServers.includes(server)).map((server) => serverOf(agent, server));
+  for (const server of servers) {
+    for (const tool of serverTools(server, grants)) tools.push(reach(tool, !server.contract?.invisible?.includes(tool.name)));
+  }
+  return { tools, servers, replacedServers, rulingFor };
+});
+
+function policyTable(grants: readonly Grant[], fallback: Policy | undefined): Access["rulingFor"] {
+  const firstOfName = firstBy(grants, (grant) => grant.name.value);
+  return (call) => {
+    const [full, bare] = [firstOfName.get(call), firstOfName.get(bareName(call))];
+    const grant = full && bare && grants.indexOf(bare) < grants.indexOf(full) ? bare : (full ?? bare);
+    return { grant, policy: grant ? grant.policy : DEFAULT_BUILTINS.includes(call) ? "auto" : fallback };
+  };
+}
+
+const READ_ONLY_BUILTINS = DEFAULT_BUILTINS.flatMap(runtimeTools);
+
+/** The built-in, office, memory and plugin tools that a grant of this name would offer. */
+export function inProcessTools(agent: Agent, name: string): Tool[] {
+  const catalog = agent.plugin && toolsOf(agent.plugin).byName;
+  if (!catalog?.has(name)) return runtimeTools(name);
+  const facts = catalog.get(name);
+  const call = callName(RUNTIME_SERVERS.plugin, name);
+  return [
+    { name, call, family: "plugin", description: facts?.description?.value, safety: facts?.safety, facts },
+    ...runtimeTools(name),
+  ];
+}
+
+function runtimeTools(grantName: string): Tool[] {
+  const runtime = runtimeToolFor(grantName);
+  if (!runtime) return [];
+  const { name, family, description } = runtime;
+  return [{ name, call: family === "builtin" ? name : callName(RUNTIME_SERVERS[family], name), family, description, runtime }];
+}
+
+function serverTools(server: Server, grants: readonly Grant[]): Tool[] {
+  const grantNames = grants.map((grant) => grant.name.value);
+  return toolsOn(server, grantNames).map(({ name, contract }) => ({
+    name,
+    call: callName(server.name, name),
+    family: "mcp",
+    description: contract?.description,
+    safety: server.definition && declaredSafety(server.definition, name),
+    server,
+    contract,
+  }));
+}

@@ -1,0 +1,43 @@
+import { getOrAdd, memo, memoByKey } from "../base/memo";
+import { bareName, OFFICE_ACTIONS } from "../platform/ravel";
+import type { ActionFacts } from "../readers/plugin-facts";
+import type { ToolAccess } from "./access";
+import { actionsOf } from "./catalog";
+import type { Plugin, Team } from "./team";
+
+/** What runs when a person approves a proposal. */
+export type Backing =
+  | { readonly kind: "office" | "none" | "unknown" }
+  | { readonly kind: "plugin"; readonly plugin: Plugin; readonly action: ActionFacts | undefined };
+
+export function backingOf(tool: ToolAccess): Backing {
+  return actionNamed(tool.agent.team, bareName(tool.call));
+}
+
+/** Actions share one namespace: office actions first, then plugins in tree order. */
+export function actionNamed(team: Team, name: string): Backing {
+  if (OFFICE_ACTIONS.includes(name)) return { kind: "office" };
+  const { ownerOf, isComplete } = getOrAdd(tables, team, () => createTable(team));
+  const plugin = ownerOf(name);
+  if (plugin) return { kind: "plugin", plugin, action: actionsOf(plugin).byName.get(name) };
+  return { kind: isComplete() ? "none" : "unknown" };
+}
+
+interface ActionTable {
+  readonly ownerOf: (name: string) => Plugin | undefined;
+  readonly isComplete: () => boolean;
+}
+
+const tables = new WeakMap<Team, ActionTable>();
+
+/** One memo for each name, so that editing a plugin disturbs only the agents that ask for a name that moved. */
+function createTable(team: Team): ActionTable {
+  const owners = memo(
+    () => new Map(team.plugins.toReversed().flatMap((plugin) => [...actionsOf(plugin).byName.keys()].map((name) => [name, plugin]))),
+    (before, after) => before.size === after.size && [...before].every(([name, plugin]) => after.get(name) === plugin),
+  );
+  return {
+    ownerOf: memoByKey((name) => owners().get(name)),
+    isComplete: memo(() => team.plugins.every((plugin) => actionsOf(plugin).isComplete)),
+  };
+}

@@ -1,0 +1,61 @@
+import type { Severity } from "../../../schemas/settings";
+import type { Location } from "../../base/location";
+import type { Project } from "../../model/project";
+import type { Agent, Plugin, Team } from "../../model/team";
+import type { Fix } from "../../edits/change";
+import type { DefinitionDocument } from "../../readers/definition";
+import type { Document } from "../../readers/document";
+import type { Note } from "../../readers/plugin-facts";
+
+export interface Report {
+  readonly at: Location;
+  /** What will happen, then what to do. */
+  readonly message: string;
+  /** Overrides the rule's own. */
+  readonly severity?: Severity;
+  /** The other end of the fault. */
+  readonly related?: readonly Note[];
+  /** Called only when someone asks for a fix, on the text that was checked. */
+  readonly fixes?: () => readonly Fix[];
+  /** An editor's own JSON or TypeScript support reports this too. */
+  readonly isCommonSyntax?: boolean;
+}
+
+export type Reports = Iterable<Report>;
+
+/**
+ * A rule checks whichever of these it needs. Each result is cached until something that the check read changes,
+ * so the narrowest one is the fastest.
+ */
+export interface Checks {
+  /** Any file that was read, however broken. */
+  document?(document: Document, project: Project): Reports;
+  agent?(agent: Agent): Reports;
+  /** Not called while the plugin has a syntax error. */
+  plugin?(plugin: Plugin): Reports;
+  team?(team: Team): Reports;
+  /** Not called while the definition has a syntax error. */
+  definition?(definition: DefinitionDocument, project: Project): Reports;
+  project?(project: Project): Reports;
+}
+
+/** Files by path. The manual shows them, and a test checks them inside an otherwise valid team. */
+export type ExampleFiles = Readonly<Record<string, string>>;
+
+export interface Rule extends Checks {
+  readonly code: string;
+  readonly severity: Severity;
+  /** One sentence. */
+  readonly summary: string;
+  /** Markdown: what goes wrong, when the severity differs, and what to do. */
+  readonly explanation: string;
+  /** `good` holds only the files that change or are added. */
+  readonly example: { readonly bad: ExampleFiles; readonly good: ExampleFiles };
+}
+
+export interface Finding extends Report {
+  readonly code: string;
+  readonly severity: Severity;
+  /** The file or folder whose check found it, which may be far from the code at fault. */
+  readonly subject: string;
+}
