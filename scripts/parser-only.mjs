@@ -27,7 +27,9 @@ export const trimmableTypeScript = replaceTypeScript(() => {
     });
   });
   // Only the allocator of the language service gives nodes their methods, such as `getStart`.
-  return [...declarations, "setObjectAllocator(getServicesObjectAllocator());", `export { ${usedNames()} };`].join("\n");
+  return [...declarations, "setObjectAllocator(getServicesObjectAllocator());", `export { ${usedNames()} };`].join(
+    "\n",
+  );
 });
 
 /** Resolves `typescript` to the file that the plugin above was built into. */

@@ -41,7 +41,8 @@ function check(paths: readonly string[], { format, maxWarnings = Infinity }: Che
   if (reason !== undefined) return EXIT.couldNotRun;
 
   const { errors, warnings } = tally(findings);
-  if (warnings > maxWarnings) console.error(`plugwright: ${count(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.`);
+  if (warnings > maxWarnings)
+    console.error(`plugwright: ${count(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.`);
   return errors > 0 || warnings > maxWarnings ? EXIT.failed : EXIT.ok;
 }
 

@@ -15,12 +15,19 @@ export function addExplainCommand(program: Command): void {
 
 function ruleList(): string {
   const width = Math.max(...RULES.map(({ code }) => code.length));
-  return RULES.map(({ code, severity, summary }) => `${code.padEnd(width)}  ${severity.padEnd(7)}  ${summary}`).join("\n");
+  return RULES.map(({ code, severity, summary }) => `${code.padEnd(width)}  ${severity.padEnd(7)}  ${summary}`).join(
+    "\n",
+  );
 }
 
 function pageFor(code: string): string {
   const rule = RULES.find((candidate) => candidate.code === code);
   if (rule) return manualPage(rule);
-  const suggestion = nearMiss(code, RULES.map((candidate) => candidate.code));
-  throw new Error(`There is no rule ${quote(code)}.${didYouMean(suggestion) || " Run `plugwright explain` for the list."}`);
+  const suggestion = nearMiss(
+    code,
+    RULES.map((candidate) => candidate.code),
+  );
+  throw new Error(
+    `There is no rule ${quote(code)}.${didYouMean(suggestion) || " Run `plugwright explain` for the list."}`,
+  );
 }

@@ -4,10 +4,18 @@ import { description, version } from "../../package.json";
 import { messageOf, printable } from "../base/wording";
 import { addCheckCommand } from "./check";
 import { addExplainCommand } from "./explain";
+import { addProviderCommands } from "./providers";
+import { addReportCommands } from "./reports";
 import { EXIT } from "./shell";
 
-const program = new Command("plugwright").description(description).version(version).exitOverride().showHelpAfterError("Run with --help for usage.");
+const program = new Command("plugwright")
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError("Run with --help for usage.");
 addCheckCommand(program);
+addProviderCommands(program);
+addReportCommands(program);
 addExplainCommand(program);
 program
   .command("lsp")

@@ -27,7 +27,9 @@ export function refusal(engine: Engine): string | undefined {
   if (engine.paths.some((path) => engine.filesBelow(path).length > 0)) return undefined;
   const failure = engine.paths.map((path) => engine.files.list(path).failure).find(Boolean);
   const places = engine.paths.map((path) => quote(shown(path))).join(", ");
-  return failure ? `Cannot read ${places} (${failure}).` : `Found no Ravel team and no RevoEngine definition in ${places}.`;
+  return failure
+    ? `Cannot read ${places} (${failure}).`
+    : `Found no Ravel team and no RevoEngine definition in ${places}.`;
 }
 
 /** Relative to the working directory, with forward slashes. */

@@ -72,7 +72,8 @@ export const accessOf = memoByObject((agent: Agent): Access => {
   const name = (tool: Tool, isOffered: boolean): void => {
     if (!inProcess.get(tool.call)?.isOffered) inProcess.set(tool.call, reach(tool, isOffered));
   };
-  for (const grant of grants) for (const tool of inProcessTools(agent, grant.name.value)) name(tool, grant.policy !== "deny");
+  for (const grant of grants)
+    for (const tool of inProcessTools(agent, grant.name.value)) name(tool, grant.policy !== "deny");
   if (config?.offersDefaultBuiltins ?? true) for (const tool of READ_ONLY_BUILTINS) name(tool, true);
 
   const tools = [...inProcess.values()];
@@ -80,9 +81,12 @@ export const accessOf = memoByObject((agent: Agent): Access => {
   const isReplaced = (server: ServerConfig): boolean =>
     tools.some((tool) => tool.isOffered && tool.call.startsWith(callName(server.name, "")));
   const replacedServers = configs.filter(isReplaced);
-  const servers = configs.filter((server) => !replacedServers.includes(server)).map((server) => serverOf(agent, server));
+  const servers = configs
+    .filter((server) => !replacedServers.includes(server))
+    .map((server) => serverOf(agent, server));
   for (const server of servers) {
-    for (const tool of serverTools(server, grants)) tools.push(reach(tool, !server.contract?.invisible?.includes(tool.name)));
+    for (const tool of serverTools(server, grants))
+      tools.push(reach(tool, !server.contract?.invisible?.includes(tool.name)));
   }
   return { tools, servers, replacedServers, rulingFor };
 });
@@ -114,7 +118,9 @@ function runtimeTools(grantName: string): Tool[] {
   const runtime = runtimeToolFor(grantName);
   if (!runtime) return [];
   const { name, family, description } = runtime;
-  return [{ name, call: family === "builtin" ? name : callName(RUNTIME_SERVERS[family], name), family, description, runtime }];
+  return [
+    { name, call: family === "builtin" ? name : callName(RUNTIME_SERVERS[family], name), family, description, runtime },
+  ];
 }
 
 function serverTools(server: Server, grants: readonly Grant[]): Tool[] {

@@ -33,7 +33,12 @@ const tables = new WeakMap<Team, ActionTable>();
 /** One memo for each name, so that editing a plugin disturbs only the agents that ask for a name that moved. */
 function createTable(team: Team): ActionTable {
   const owners = memo(
-    () => new Map(team.plugins.toReversed().flatMap((plugin) => [...actionsOf(plugin).byName.keys()].map((name) => [name, plugin]))),
+    () =>
+      new Map(
+        team.plugins
+          .toReversed()
+          .flatMap((plugin) => [...actionsOf(plugin).byName.keys()].map((name) => [name, plugin])),
+      ),
     (before, after) => before.size === after.size && [...before].every(([name, plugin]) => after.get(name) === plugin),
   );
   return {

@@ -11,14 +11,12 @@ export interface Catalog<T> {
   readonly isComplete: boolean;
 }
 
-export const toolsOf = memoByObject(
-  (plugin: Plugin): Catalog<ToolFacts> =>
-    catalog(plugin, plugin.facts.tools, () => currentContract(pluginProvider(plugin))?.tools.map(({ name }) => name)),
+export const toolsOf = memoByObject((plugin: Plugin): Catalog<ToolFacts> =>
+  catalog(plugin, plugin.facts.tools, () => currentContract(pluginProvider(plugin))?.tools.map(({ name }) => name)),
 );
 
-export const actionsOf = memoByObject(
-  (plugin: Plugin): Catalog<ActionFacts> =>
-    catalog(plugin, plugin.facts.actions, () => currentContract(pluginProvider(plugin))?.actions),
+export const actionsOf = memoByObject((plugin: Plugin): Catalog<ActionFacts> =>
+  catalog(plugin, plugin.facts.actions, () => currentContract(pluginProvider(plugin))?.actions),
 );
 
 function catalog<T extends ActionFacts>(

@@ -46,7 +46,9 @@ export const dependencyGraph = memoByObject((project: Project): DependencyGraph 
   const [deleted, anySource] = [index(definitions), index(sources)];
   const byTeam = new Map<Team, Map<string, PluginNode>>();
   const sourcesFor = ({ plugin }: PluginNode): Map<string, PluginNode> =>
-    plugin ? getOrAdd(byTeam, plugin.team, () => index(sources.filter((node) => node.plugin?.team === plugin.team))) : anySource;
+    plugin
+      ? getOrAdd(byTeam, plugin.team, () => index(sources.filter((node) => node.plugin?.team === plugin.team)))
+      : anySource;
   for (const from of nodes) {
     for (const id of idsNamedBy(from)) {
       from.edges.push({ from, id, to: live.get(id.value) ?? sourcesFor(from).get(id.value) ?? deleted.get(id.value) });
@@ -59,7 +61,8 @@ export const dependencyGraph = memoByObject((project: Project): DependencyGraph 
     nodes,
     components,
     isComplete: nodes.length === project.definitions().length + plugins.length,
-    isOnCycle: ({ from, to }) => to !== undefined && from.state !== "deleted" && componentOf.get(from) === componentOf.get(to),
+    isOnCycle: ({ from, to }) =>
+      to !== undefined && from.state !== "deleted" && componentOf.get(from) === componentOf.get(to),
   };
 });
 

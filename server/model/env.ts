@@ -4,7 +4,18 @@ import type { EnvEntry, EnvFile } from "../readers/env";
 import type { Agent, Team } from "./team";
 
 /** Set on any machine, whether or not the one that runs the check has them. */
-const SYSTEM_KEYS = new Set(["HOME", "PATH", "PWD", "USER", "USERPROFILE", "APPDATA", "TMPDIR", "TEMP", "LANG", "SHELL"]);
+const SYSTEM_KEYS = new Set([
+  "HOME",
+  "PATH",
+  "PWD",
+  "USER",
+  "USERPROFILE",
+  "APPDATA",
+  "TMPDIR",
+  "TEMP",
+  "LANG",
+  "SHELL",
+]);
 
 export function envFileOf(agent: Agent): EnvFile | undefined {
   return agent.read(FILES.env, agent.team.project.sources.env);
@@ -30,4 +41,6 @@ export function mayBeSet(agent: Agent, key: string): boolean {
   );
 }
 
-export const envFilesOf = memoByObject((team: Team): EnvFile[] => team.agents.flatMap((agent) => envFileOf(agent) ?? []));
+export const envFilesOf = memoByObject((team: Team): EnvFile[] =>
+  team.agents.flatMap((agent) => envFileOf(agent) ?? []),
+);

@@ -64,7 +64,8 @@ function matching(grant: Grant, tools: readonly ToolAccess[]): Verdict {
 function matchingNothing(agent: Agent, access: Access, grant: Grant): Verdict {
   const name = grant.name.value;
   if (name === ORG_WRITE_FLAG) return { kind: "idle" };
-  const differs = (tool: ToolAccess): boolean => tool.isOffered && tool.policy !== undefined && tool.policy !== grant.policy;
+  const differs = (tool: ToolAccess): boolean =>
+    tool.isOffered && tool.policy !== undefined && tool.policy !== grant.policy;
   const mayNameMore = mayNameHiddenTool(agent, access, name);
 
   const outranked = access.tools.filter(({ call }) => call === name || bareName(call) === name);
@@ -82,9 +83,11 @@ function matchingNothing(agent: Agent, access: Access, grant: Grant): Verdict {
 
   const servers = access.servers.filter((server) => !server.isSynced && isAimedAt(name, server));
   const { policy } = access.rulingFor("");
-  if (servers.length > 0) return policy && policy !== grant.policy ? { kind: "unmatchable", servers } : { kind: "idle" };
+  if (servers.length > 0)
+    return policy && policy !== grant.policy ? { kind: "unmatchable", servers } : { kind: "idle" };
   const offered = meant.filter((tool) => tool.family !== "mcp" && tool.name.toLowerCase() === name.toLowerCase());
-  if (offered.some((tool) => tool.family === "builtin" || tool.name === name)) return { kind: "effective", tools: offered };
+  if (offered.some((tool) => tool.family === "builtin" || tool.name === name))
+    return { kind: "effective", tools: offered };
   return { kind: "unknown" };
 }
 
@@ -97,7 +100,8 @@ function mayNameHiddenTool(agent: Agent, { servers }: Access, name: string): boo
 
 /** Whether the name can only be an attempt to name this server's tools. */
 function isAimedAt(name: string, server: Server): boolean {
-  if (name.startsWith("mcp__")) return name === `mcp__${server.name}` || name.startsWith(`mcp__${server.name}__`) || name === "mcp__*";
+  if (name.startsWith("mcp__"))
+    return name === `mcp__${server.name}` || name.startsWith(`mcp__${server.name}__`) || name === "mcp__*";
   return !name.includes("(");
 }
 

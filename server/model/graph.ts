@@ -42,7 +42,12 @@ export function stronglyConnected<Node>(nodes: readonly Node[], next: (node: Nod
 }
 
 /** The shortest path, with both ends. Undefined when there is none among the first `budget` edges looked at. */
-export function shortestPath<Node>(from: Node, to: Node, next: (node: Node) => Iterable<Node>, budget: number): Node[] | undefined {
+export function shortestPath<Node>(
+  from: Node,
+  to: Node,
+  next: (node: Node) => Iterable<Node>,
+  budget: number,
+): Node[] | undefined {
   const cameFrom = new Map<Node, Node | undefined>([[from, undefined]]);
   let left = budget;
   for (const node of cameFrom.keys()) {

@@ -21,7 +21,12 @@ function holdsSecret(node: DataNode<string>): boolean {
   const withoutScheme = value.replace(/^(?:Bearer|Basic|Token|Bot|Key|ApiKey) +/i, "");
   const isAfterScheme = withoutScheme !== value && withoutScheme.length >= 16;
   // After a scheme such as `Bearer`, a long value needs no digit to be a credential.
-  if (label !== undefined && isSecretName(label) && looksLikeCredential(isAfterScheme ? `${withoutScheme}0` : withoutScheme)) return true;
+  if (
+    label !== undefined &&
+    isSecretName(label) &&
+    looksLikeCredential(isAfterScheme ? `${withoutScheme}0` : withoutScheme)
+  )
+    return true;
   return findSecrets(value).length > 0;
 }
 

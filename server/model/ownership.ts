@@ -21,7 +21,9 @@ export function roleOf(project: Project, path: string): Role | undefined {
 
 /** Every file that the check of a project reads. */
 export function filesOf(project: Project): string[] {
-  const placed = [...placedFiles(project)].filter(([path, { kind }]) => (kind !== "settings" && kind !== "lock") || project.sources.text(path));
+  const placed = [...placedFiles(project)].filter(
+    ([path, { kind }]) => (kind !== "settings" && kind !== "lock") || project.sources.text(path),
+  );
   return [...new Set([...placed.map(([path]) => path), ...project.plugins.flatMap((plugin) => plugin.facts.modules)])];
 }
 
@@ -33,10 +35,12 @@ const placedFiles = memoByObject((project: Project): ReadonlyMap<string, Role> =
   for (const team of project.teams) {
     for (const agent of team.agents) {
       const { folder, files, processes } = agent.layout;
-      for (const kind of AGENT_FILES) if (files.includes(FILES[kind])) roles.set(child(folder, FILES[kind]), { kind, agent });
+      for (const kind of AGENT_FILES)
+        if (files.includes(FILES[kind])) roles.set(child(folder, FILES[kind]), { kind, agent });
       for (const path of processes) roles.set(path, { kind: "process", agent });
     }
-    if (team.root.layout.files.includes(FILES.manifest)) roles.set(child(team.folder, FILES.manifest), { kind: "manifest", team });
+    if (team.root.layout.files.includes(FILES.manifest))
+      roles.set(child(team.folder, FILES.manifest), { kind: "manifest", team });
   }
   for (const path of project.layout.definitions) roles.set(path, { kind: "definition" });
   for (const kind of ["settings", "lock"] as const) roles.set(child(project.root, FILES[kind]), { kind });

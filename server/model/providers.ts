@@ -33,7 +33,13 @@ export interface DefinitionProvider extends InProject {
 
 export function serverProvider(agent: Agent, config: ServerConfig): ServerProvider {
   const { project } = agent.team;
-  return { kind: "server", id: `${relative(project.root, agent.folder) || "."}:${config.name}`, project, agent, config };
+  return {
+    kind: "server",
+    id: `${relative(project.root, agent.folder) || "."}:${config.name}`,
+    project,
+    agent,
+    config,
+  };
 }
 
 export function pluginProvider(plugin: Plugin): PluginProvider {
@@ -42,7 +48,12 @@ export function pluginProvider(plugin: Plugin): PluginProvider {
 }
 
 export function definitionProvider(project: Project, definition: DefinitionDocument): DefinitionProvider {
-  return { kind: "definition", id: definition.id?.value ?? relative(project.root, definition.path), project, definition };
+  return {
+    kind: "definition",
+    id: definition.id?.value ?? relative(project.root, definition.path),
+    project,
+    definition,
+  };
 }
 
 export function lockEntryOf({ project, id }: Provider): LockEntry | undefined {
@@ -68,7 +79,9 @@ function origin(provider: Provider): unknown {
     case "server":
       return provider.config.node.value;
     case "plugin":
-      return provider.plugin.facts.modules.map((path) => provider.project.sources.text(path)?.text.replaceAll("\r\n", "\n"));
+      return provider.plugin.facts.modules.map((path) =>
+        provider.project.sources.text(path)?.text.replaceAll("\r\n", "\n"),
+      );
     case "definition": {
       const { kind, root } = provider.definition;
       return kind === "mcp_server" ? root.get("mcpServer").value : root.value;

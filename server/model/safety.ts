@@ -47,7 +47,8 @@ function widthOf(scope: (typeof scopeSchema.options)[number]): number {
 
 /** Proof comes first, then the graver intent, then the wider scope. */
 export function gravest(effects: readonly Effect[]): Effect | undefined {
-  const weight = ({ isProof, intent, scope }: Effect): number => Number(isProof) * 100 + rankOf(intent) * 10 + widthOf(scope);
+  const weight = ({ isProof, intent, scope }: Effect): number =>
+    Number(isProof) * 100 + rankOf(intent) * 10 + widthOf(scope);
   return effects.toSorted((a, b) => weight(b) - weight(a))[0];
 }
 

@@ -40,10 +40,16 @@ export function toolsOn(server: Server, grantNames: readonly string[]): ServerTo
   const tools = (server.contract?.tools ?? []).map((contract): ServerTool => ({ name: contract.name, contract }));
   if (server.isSynced) return tools;
   const prefix = callName(server.name, "");
-  const granted = grantNames.filter((name) => name.startsWith(prefix) && name !== prefix && name === sanitizeName(name));
-  const named = [...(server.definition?.operations.map(({ name }) => name) ?? []), ...granted.map((name) => name.slice(prefix.length))];
+  const granted = grantNames.filter(
+    (name) => name.startsWith(prefix) && name !== prefix && name === sanitizeName(name),
+  );
+  const named = [
+    ...(server.definition?.operations.map(({ name }) => name) ?? []),
+    ...granted.map((name) => name.slice(prefix.length)),
+  ];
   for (const name of named) {
-    if (!tools.some((tool) => sanitizeName(tool.name) === sanitizeName(name))) tools.push({ name, contract: undefined });
+    if (!tools.some((tool) => sanitizeName(tool.name) === sanitizeName(name)))
+      tools.push({ name, contract: undefined });
   }
   return tools;
 }

@@ -4,12 +4,11 @@ import { accessOf, type ToolAccess } from "./access";
 import type { Plugin } from "./team";
 
 /** For each of a plugin's tools, the agents whose grants name it. */
-export const usesOf = memoByObject(
-  (plugin: Plugin): ReadonlyMap<string, readonly ToolAccess[]> =>
-    groupBy(
-      plugin.users.flatMap((agent) => accessOf(agent).tools.filter((tool) => tool.family === "plugin")),
-      (tool) => tool.name,
-    ),
+export const usesOf = memoByObject((plugin: Plugin): ReadonlyMap<string, readonly ToolAccess[]> =>
+  groupBy(
+    plugin.users.flatMap((agent) => accessOf(agent).tools.filter((tool) => tool.family === "plugin")),
+    (tool) => tool.name,
+  ),
 );
 
 /** False while one of its agents' `tools.json` may hide a grant. */

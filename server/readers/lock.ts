@@ -11,5 +11,10 @@ export interface LockDocument extends Document {
 export function readLock(file: TextFile): LockDocument {
   const { path, problems, root } = validated(readJson(file), { schema: lockSchema });
   const isBroken = problems.length > 0;
-  return { path, problems, isBroken, entries: new Map(isBroken ? [] : Object.entries(lockSchema.parse(root.value).providers)) };
+  return {
+    path,
+    problems,
+    isBroken,
+    entries: new Map(isBroken ? [] : Object.entries(lockSchema.parse(root.value).providers)),
+  };
 }

@@ -24,7 +24,7 @@ export interface PluginFacts extends Document {
   /** The key `actions`, when its value is the website's map and not an array. */
   readonly actionsMap: Location | undefined;
   /** Why Ravel's loader would skip the plugin. */
-  readonly loadFaults: readonly Note[];
+  readonly loadFaults: readonly LoadFault[];
   /** What could not be known, as noun phrases. */
   readonly gaps: readonly Note[];
   readonly silences: readonly Silence[];
@@ -41,6 +41,12 @@ export interface Listing<T> {
 export interface Note {
   readonly at: Location;
   readonly message: string;
+}
+
+/** Its message completes "Ravel skips this plugin: …". */
+export interface LoadFault extends Note {
+  /** The named export that was probably meant as the default one. */
+  readonly missingDefault?: string;
 }
 
 /** A comment that silences rules on one line. */

@@ -2,11 +2,16 @@ import * as z from "zod";
 import { isRecord } from "../base/collections";
 import type { DataNode } from "./data";
 
-/** The schemas that may describe a node: several while the `type` of a union around it is undecided. */
-export function schemasAt(root: z.ZodType, node: DataNode): z.ZodType[] {
+/**
+ * The schemas that may describe a node: several while the `type` of a union around it is undecided.
+ * `root` describes `top`, or else the whole document.
+ */
+export function schemasAt(root: z.ZodType, node: DataNode, top?: DataNode): z.ZodType[] {
   const { parent, key } = node;
   const declared =
-    parent && key !== undefined ? schemasAt(root, parent).flatMap((outer) => member(outer, key)) : [root];
+    parent && key !== undefined && node !== top
+      ? schemasAt(root, parent, top).flatMap((outer) => member(outer, key))
+      : [root];
   return declared.flatMap((schema) => alternatives(schema, node.value));
 }
 

@@ -49,8 +49,8 @@ export function validate(root: DataNode, format: Format): Problem[] {
   const problems = issues.flatMap((issue) => {
     const node = root.descend(issue.path as DataPath);
     if (node.value === UNKNOWN_DATA) return [];
-    if (issue.code !== "unrecognized_keys") return [badValue(node, issue, format)];
-    return issue.keys.slice(0, LIMITS.problemsPerFile).map((key) => unknownKey(node, key, format));
+    if (issue.code !== "unrecognized_keys") return [badValue(root, node, issue, format)];
+    return issue.keys.slice(0, LIMITS.problemsPerFile).map((key) => unknownKey(root, node, key, format));
   });
   // A misspelt key is one mistake, not an unknown key and a missing one.
   const isMisspelt = ({ node }: Problem): boolean =>
@@ -72,9 +72,9 @@ export function invalid(node: DataNode, message: string, more: Partial<Problem> 
   return { code: "invalid-config", at: node.anchor, node, message, ...more };
 }
 
-function unknownKey(holder: DataNode, key: string, { schema, isOpen }: Format): Problem {
+function unknownKey(root: DataNode, holder: DataNode, key: string, { schema, isOpen }: Format): Problem {
   const node = holder.get(key);
-  const allowed = keysOf(schemasAt(schema, holder));
+  const allowed = keysOf(schemasAt(schema, holder, root));
   const suggestion = suggest(
     key,
     allowed.filter((candidate) => !holder.get(candidate).exists),
@@ -87,9 +87,9 @@ function unknownKey(holder: DataNode, key: string, { schema, isOpen }: Format): 
   });
 }
 
-function badValue(node: DataNode, issue: z.core.$ZodIssue, { schema }: Format): Problem {
+function badValue(root: DataNode, node: DataNode, issue: z.core.$ZodIssue, { schema }: Format): Problem {
   const name = nameOf(node);
-  const options = optionsOf(schemasAt(schema, node));
+  const options = optionsOf(schemasAt(schema, node, root));
   const choices = list(options.map(quote), "or");
   if (!node.exists) return invalid(node, `${name} is missing.${choices && ` It must be ${choices}.`}`);
   if (choices) {

@@ -7,7 +7,8 @@ const indexes = new WeakMap<TextFile, TextDocument>();
 
 /** The one place where offsets become lines and columns, both counted from 0. */
 export function rangeIn(file: TextFile | undefined, { start, end }: Location): Range {
-  const positionAt = (offset: number): Position => (file ? indexOf(file).positionAt(offset) : { line: 0, character: 0 });
+  const positionAt = (offset: number): Position =>
+    file ? indexOf(file).positionAt(offset) : { line: 0, character: 0 };
   return { start: positionAt(start), end: positionAt(end) };
 }
 

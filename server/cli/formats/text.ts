@@ -19,7 +19,10 @@ export function printText({ engine, findings }: CheckResult): void {
   });
   const checked = new Set(engine.paths.flatMap((path) => engine.filesBelow(path))).size;
   const { errors, warnings, infos } = tally(findings);
-  const totals = findings.length === 0 ? colors.green("no findings") : `${count(errors, "error")}, ${count(warnings, "warning")}, ${infos} info`;
+  const totals =
+    findings.length === 0
+      ? colors.green("no findings")
+      : `${count(errors, "error")}, ${count(warnings, "warning")}, ${infos} info`;
   const hint = findings.length === 0 ? "" : colors.dim(" Run `plugwright explain CODE` to read about a rule.");
   console.log([...blocks, `Checked ${count(checked, "file")}: ${totals}.${hint}`].join("\n\n"));
 }
@@ -45,7 +48,11 @@ function placeOf({ file, line, column }: PrintedNote): string {
   return `${printable(file)}:${line}:${column}`;
 }
 
-function frame({ line, column, endLine, endColumn }: PrintedNote, text: string, paint: (text: string) => string): string[] {
+function frame(
+  { line, column, endLine, endColumn }: PrintedNote,
+  text: string,
+  paint: (text: string) => string,
+): string[] {
   const start = column - 1;
   const from = text.length > WIDEST_LINE ? Math.max(0, start - WIDEST_LINE / 4) : 0;
   const to = Math.min(text.length, from + WIDEST_LINE);

@@ -2,9 +2,15 @@ import type { ExampleFiles, Rule } from "./rule";
 
 /** A rule's page in Markdown, for `plugwright explain` and the rule reference alike. */
 export function manualPage({ code, severity, summary, explanation, example }: Rule): string {
-  return [`## ${code}`, `**${severity}**: ${summary}`, explanation, "Reported:", ...listing(example.bad), "Corrected:", ...listing(example.good)].join(
-    "\n\n",
-  );
+  return [
+    `## ${code}`,
+    `**${severity}**: ${summary}`,
+    explanation,
+    "Reported:",
+    ...listing(example.bad),
+    "Corrected:",
+    ...listing(example.good),
+  ].join("\n\n");
 }
 
 const LANGUAGES: Readonly<Record<string, string>> = { ts: "ts", json: "json", md: "markdown" };

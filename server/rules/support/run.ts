@@ -14,8 +14,14 @@ export type FailureListener = (code: string, subject: string, error: unknown) =>
 const MOST_LINES = 8;
 
 /** Returns a function that gives a project's findings, checking again only what a change can affect. */
-export function createChecker(rules: readonly Rule[], onFailure: FailureListener): (project: Project) => readonly Finding[] {
-  const runner = <Args extends unknown[]>(check: keyof Checks, call: (rule: Rule, ...args: Args) => Reports | undefined) => {
+export function createChecker(
+  rules: readonly Rule[],
+  onFailure: FailureListener,
+): (project: Project) => readonly Finding[] {
+  const runner = <Args extends unknown[]>(
+    check: keyof Checks,
+    call: (rule: Rule, ...args: Args) => Reports | undefined,
+  ) => {
     const applicable = rules.filter((rule) => check in rule);
     return (subject: string, ...args: Args): Finding[] => {
       const findings: Finding[] = [];
@@ -36,27 +42,40 @@ export function createChecker(rules: readonly Rule[], onFailure: FailureListener
     agent: runner("agent", (rule, agent: Agent) => rule.agent?.(agent)),
     plugin: runner("plugin", (rule, plugin: Plugin) => rule.plugin?.(plugin)),
     team: runner("team", (rule, team: Team) => rule.team?.(team)),
-    definition: runner("definition", (rule, definition: DefinitionDocument, project: Project) => rule.definition?.(definition, project)),
+    definition: runner("definition", (rule, definition: DefinitionDocument, project: Project) =>
+      rule.definition?.(definition, project),
+    ),
     project: runner("project", (rule, project: Project) => rule.project?.(project)),
   };
   const inDocuments = (project: Project, documents: readonly (Document | undefined)[]): Finding[] =>
     documents.filter(isDefined).flatMap((document) => run.document(document.path, document, project));
 
   const inAgent = memoByObject(
-    (agent: Agent) => [...inDocuments(agent.team.project, [agent.document, agent.config, ...agent.processes]), ...run.agent(agent.folder, agent)],
+    (agent: Agent) => [
+      ...inDocuments(agent.team.project, [agent.document, agent.config, ...agent.processes]),
+      ...run.agent(agent.folder, agent),
+    ],
     areBothEmpty,
   );
   const inPlugin = memoByObject(
-    (plugin: Plugin) => [...inDocuments(plugin.team.project, [plugin.facts]), ...(plugin.facts.isBroken ? [] : run.plugin(plugin.path, plugin))],
+    (plugin: Plugin) => [
+      ...inDocuments(plugin.team.project, [plugin.facts]),
+      ...(plugin.facts.isBroken ? [] : run.plugin(plugin.path, plugin)),
+    ],
     areBothEmpty,
   );
   const inAgents = memoByObject((team: Team) => team.agents.flatMap(inAgent));
-  const inTeam = memoByObject((team: Team) => [...inDocuments(team.project, [team.manifest]), ...run.team(team.folder, team)]);
+  const inTeam = memoByObject((team: Team) => [
+    ...inDocuments(team.project, [team.manifest]),
+    ...run.team(team.folder, team),
+  ]);
   const inDefinitions = memoByObject((project: Project) =>
-    project.definitions().flatMap((definition) => [
-      ...inDocuments(project, [definition]),
-      ...(definition.isBroken ? [] : run.definition(definition.path, definition, project)),
-    ]),
+    project
+      .definitions()
+      .flatMap((definition) => [
+        ...inDocuments(project, [definition]),
+        ...(definition.isBroken ? [] : run.definition(definition.path, definition, project)),
+      ]),
   );
   const inProject = memoByObject((project: Project) => [
     ...inDocuments(project, [project.settings, project.lock]),
@@ -81,7 +100,9 @@ function configured(project: Project, findings: readonly Finding[]): Finding[] {
   const { settings } = project;
   const silences = once(() => project.plugins.flatMap((plugin) => plugin.facts.silences));
   const isSilenced = ({ code, at }: Finding): boolean =>
-    silences().some(({ line, codes }) => covers(line, at.path, at.start) && (codes.length === 0 || codes.includes(code)));
+    silences().some(
+      ({ line, codes }) => covers(line, at.path, at.start) && (codes.length === 0 || codes.includes(code)),
+    );
   return uniqueBy(findings, ({ code, at, message }) => `${code} ${locationKey(at)} ${message}`)
     .flatMap((finding) => {
       const severity = settings?.levelOf(finding.code, finding.at.path) ?? finding.severity;
@@ -92,6 +113,10 @@ function configured(project: Project, findings: readonly Finding[]): Finding[] {
 }
 
 function shortened({ sources }: Project, at: Location): Location {
-  const lines = sources.text(at.path)?.text.slice(at.start, at.end).split(/\r?\n/, MOST_LINES + 1) ?? [];
+  const lines =
+    sources
+      .text(at.path)
+      ?.text.slice(at.start, at.end)
+      .split(/\r?\n/, MOST_LINES + 1) ?? [];
   return lines.length > MOST_LINES ? { ...at, end: at.start + (lines[0]?.length ?? 0) } : at;
 }

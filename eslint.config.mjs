@@ -1,0 +1,82 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+/** The layers that each layer of `server/` may import. `docs/architecture.md` gives the reasons. */
+const LAYERS = {
+  base: [],
+  platform: ["base"],
+  readers: ["base", "platform"],
+  source: ["base", "platform", "readers"],
+  model: ["base", "platform", "readers"],
+  workspace: ["base", "platform", "readers", "model"],
+  edits: ["base", "platform", "readers", "model"],
+  rules: ["base", "platform", "readers", "model", "edits"],
+  features: ["base", "platform", "readers", "model", "edits"],
+  providers: ["base", "platform", "readers", "model"],
+  lsp: ["base", "platform", "readers", "model", "workspace", "edits", "rules", "features", "providers", "engine"],
+  cli: [
+    "base",
+    "platform",
+    "readers",
+    "model",
+    "workspace",
+    "edits",
+    "rules",
+    "features",
+    "providers",
+    "engine",
+    "lsp",
+  ],
+};
+
+/** Modules that reach outside the process or are costly to load, and the only layers that may import them. */
+const RESERVED = {
+  typescript$: ["source", "providers"],
+  "node:fs": ["workspace", "providers", "cli"],
+  "node:(child_process|net|https?)$|@modelcontextprotocol/": ["providers"],
+  "vscode-languageserver(/|$)": ["lsp"],
+  vscode$: [],
+};
+
+const forbid = (files, patterns) => ({ files, rules: { "no-restricted-imports": ["error", { patterns }] } });
+
+const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
+  const others = [...Object.keys(LAYERS), "engine", "client"].filter(
+    (name) => name !== layer && !allowed.includes(name),
+  );
+  const reserved = Object.keys(RESERVED).filter((name) => !RESERVED[name].includes(layer));
+  return forbid(
+    [`server/${layer}/**`],
+    [
+      {
+        regex: `^(\\.\\./)+(${others.join("|")})(/|$)`,
+        message: `${layer} may import: ${allowed.join(", ") || "no other layer"}.`,
+      },
+      { regex: `^(${reserved.join("|")})`, message: `This module is reserved for other layers than ${layer}.` },
+    ],
+  );
+});
+
+export default defineConfig(
+  globalIgnores(["dist", "out", ".vscode-test"]),
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ["**/*.ts"], extends: [tseslint.configs.recommended] },
+  {
+    files: ["client/**/*.ts", "schemas/**/*.ts", "server/**/*.ts"],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+  ...layerRules,
+  forbid(
+    ["client/**", "schemas/**"],
+    [{ regex: "/server/", message: "Analysis belongs to the server: send it a request." }],
+  ),
+);

@@ -1,0 +1,3 @@
+import type { Rule } from "./support/rule";
+
+export const RULES: readonly Rule[] = [];

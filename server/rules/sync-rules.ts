@@ -1,0 +1,3 @@
+import type { Rule } from "./support/rule";
+
+export const SYNC_RULES: readonly Rule[] = [];

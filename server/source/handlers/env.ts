@@ -1,0 +1,93 @@
+import * as ts from "typescript";
+import { uniqueBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
+import type { EnvRead, HandlerFacts } from "../../readers/plugin-facts";
+import type { Machine } from "../evaluator/machine";
+import {
+  type External,
+  GLOBAL,
+  HOLE,
+  native,
+  optionsOf,
+  type Property,
+  UNKNOWN,
+  type Value,
+} from "../evaluator/values";
+import { locate } from "../locate";
+
+/** Stands in for `ctx.env` and `process.env`, and notes which keys a handler reads and whether it can do without them. */
+export class EnvTracker {
+  private readonly reads = new Map<Value, Omit<EnvRead, "hasFallback">>();
+  private readonly optional = new Set<string>();
+  private readonly required = new Set<string>();
+  private mayReadAnyEnv = false;
+
+  constructor(private readonly machine: Machine) {}
+
+  contextProperty(): Property {
+    const env = this.variables("ctx");
+    const getter = native((_, site) => {
+      const { parent } = site;
+      this.mayReadAnyEnv ||= !ts.isPropertyAccessExpression(parent) && !ts.isElementAccessExpression(parent);
+      return env;
+    });
+    return { value: getter, isGetter: true };
+  }
+
+  processMember({ module, path }: External, key: string): Value | undefined {
+    const isProcess = module === GLOBAL ? path === ".process" : module === "process" && path === "";
+    return isProcess && key === "env" ? this.variables("process") : undefined;
+  }
+
+  tested(value: Value, site: ts.Node): void {
+    // `Number(env.LIMIT) || 10` tests the key too.
+    const inputs = optionsOf(value).flatMap((option) => (option.kind === "external" ? (option.args ?? []) : [option]));
+    for (const input of inputs) {
+      const read = this.reads.get(input);
+      if (read) (guardFails(site) ? this.required : this.optional).add(read.key);
+    }
+  }
+
+  facts(): Pick<HandlerFacts, "envReads" | "mayReadAnyEnv"> {
+    const reads = uniqueBy(this.reads.values(), ({ key, at }) => `${key} ${locationKey(at)}`);
+    const hasFallback = (key: string): boolean => this.optional.has(key) && !this.required.has(key);
+    return {
+      envReads: reads.map((read) => ({ ...read, hasFallback: hasFallback(read.key) })),
+      mayReadAnyEnv: this.mayReadAnyEnv,
+    };
+  }
+
+  private variables(source: EnvRead["source"]): Value {
+    const onMissing = (key: string | undefined, site: ts.Node): Value => {
+      if (key === undefined) {
+        this.mayReadAnyEnv ||= source === "ctx";
+        return UNKNOWN;
+      }
+      const value: Value = { kind: "unknown", pattern: HOLE };
+      this.reads.set(value, { key, source, at: locate(site) });
+      return value;
+    };
+    return this.machine.object({}, { isOpen: true, onMissing });
+  }
+}
+
+const FAILURE = /\berror\b|isError|\bok\s*:\s*false/i;
+
+/** Whether the check is of the form `if (!key) throw …` or `if (!key) return { error }`, which is no fallback. */
+function guardFails(tested: ts.Node): boolean {
+  let node = tested;
+  let isNegated = false;
+  for (; ts.isExpression(node.parent); node = node.parent) {
+    const { parent } = node;
+    const operator = ts.isBinaryExpression(parent) ? parent.operatorToken.getText() : "";
+    const isNullTest = /^===?$/.test(operator) && /\b(?:undefined|null)$|(?:""|'')$/.test(parent.getText());
+    if (ts.isPrefixUnaryExpression(parent) || isNullTest) isNegated = !isNegated;
+    else if (operator !== "||" && !ts.isParenthesizedExpression(parent)) return false;
+  }
+  if (!isNegated || !ts.isIfStatement(node.parent)) return false;
+  const branch = node.parent.thenStatement;
+  const last = ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+  return (
+    last !== undefined && (ts.isThrowStatement(last) || (ts.isReturnStatement(last) && FAILURE.test(last.getText())))
+  );
+}

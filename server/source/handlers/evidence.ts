@@ -1,0 +1,106 @@
+import * as ts from "typescript";
+import { covers, type Location, locationKey } from "../../base/location";
+import { getOrAdd } from "../../base/memo";
+import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
+import { readOnlyLinesIn } from "../comments";
+import type { Impact } from "../effects/call";
+import { outcomesOf } from "../effects/table";
+import type { Machine } from "../evaluator/machine";
+import { getMember } from "../evaluator/members";
+import { type External, UNDEFINED, type Value } from "../evaluator/values";
+import { calleeName, headOf } from "../locate";
+
+/** Of a longer call path, half this many calls at each end are kept. */
+const LONGEST_PATH = 10;
+const MOST_NOTES = 200;
+
+/** Methods that, on a value of unknown type, are all but certainly those of plain data. */
+const DATA_METHODS = new Set(
+  [String, Array, Number, Date, RegExp, Object]
+    .flatMap(({ prototype }: { prototype: object }) => Object.getOwnPropertyNames(prototype))
+    .concat("has", "json", "text")
+    .filter((name) => !["exec", "search", "link"].includes(name)),
+);
+
+/** Collects what a handler does outside the process, with the calls that lead there. */
+export class Evidence {
+  private readonly effects = new Map<string, Effect>();
+  private readonly reads = new Map<string, Note>();
+  private readonly unseen = new Map<string, Note>();
+  private readonly readOnlyLines = new Map<ts.SourceFile, Location[]>();
+
+  constructor(private readonly machine: Machine) {}
+
+  calledExternal(callee: External, args: readonly Value[], site: ts.Node): void {
+    const member = (owner: Value | undefined, key: string): Value =>
+      !owner || owner.kind === "primitive" ? UNDEFINED : getMember(this.machine, owner, key, site);
+    for (const outcome of outcomesOf({ callee, args, member })) {
+      if (outcome.kind === "effect") this.effect(outcome.impact, site);
+      else if (outcome.kind === "read") this.read(outcome.summary, site);
+      else note(this.unseen, outcome.what ?? `a call to ${calleeName(site)}`, site);
+    }
+  }
+
+  calledUnknown(site: ts.Node): void {
+    const callee = ts.isCallExpression(site) ? site.expression : site;
+    if (ts.isPropertyAccessExpression(callee) && DATA_METHODS.has(callee.name.text)) return;
+    note(this.unseen, `a call to ${calleeName(site)}`, site);
+  }
+
+  gaveUp(site: ts.Node): void {
+    note(this.unseen, "more code than the evaluation limit allows", site);
+  }
+
+  read(summary: string, site: ts.Node): void {
+    note(this.reads, summary, site);
+  }
+
+  effect(impact: Impact, site: ts.Node): void {
+    const calls: ts.Node[] = [];
+    for (let frame = this.machine.frame; frame?.caller; frame = frame.caller) calls.unshift(frame.site);
+    calls.splice(LONGEST_PATH / 2, calls.length - LONGEST_PATH);
+    for (const file of [site, ...calls].map((node) => node.getSourceFile())) {
+      getOrAdd(this.readOnlyLines, file, () => readOnlyLinesIn(file));
+    }
+    const at = headOf(site);
+    const path = calls.map((call) => ({ at: headOf(call), message: `calls ${calleeName(call)}` }));
+    // Each route to a call is kept, because a comment may mark one route and not another.
+    const key = [impact.summary, locationKey(at), ...path.map((step) => locationKey(step.at))].join();
+    if (this.effects.size < MOST_NOTES || impact.intent === "destructive")
+      this.effects.set(key, { ...impact, at, path });
+  }
+
+  facts(): Pick<HandlerFacts, "effects" | "reads" | "unseen"> {
+    const all = [...this.effects.values()];
+    const excused = new Set([...this.readOnlyLines.values()].flat().flatMap((line) => markedOn(line, all)));
+    const reads = [
+      ...this.reads.values(),
+      ...[...excused].map(({ at }) => ({ at, message: "is marked as only reading" })),
+    ];
+    // A client that is made on first use is both itself and unknown.
+    const understood = new Set([...all, ...reads].map(({ at }) => locationKey(at)));
+    return {
+      effects: all.filter((effect) => !excused.has(effect)),
+      reads,
+      unseen: [...this.unseen.values()].filter(({ at }) => !understood.has(locationKey(at))),
+    };
+  }
+}
+
+function note(notes: Map<string, Note>, message: string, site: ts.Node): void {
+  const at = headOf(site);
+  if (notes.size < MOST_NOTES) notes.set(locationKey(at), { at, message });
+}
+
+/** A comment marks the first call on its line that has an effect. Through a helper it hides no further proven effect. */
+function markedOn(line: Location, effects: readonly Effect[]): Effect[] {
+  const callsOf = ({ at, path }: Effect): Location[] => [at, ...path.map((step) => step.at)];
+  const [first] = effects
+    .flatMap(callsOf)
+    .filter(({ path, start, end }) => covers(line, path, start) || covers(line, path, end))
+    .sort((a, b) => a.start - b.start || a.end - b.end);
+  if (!first) return [];
+  const through = effects.filter((effect) => callsOf(effect).some((call) => locationKey(call) === locationKey(first)));
+  const isOneCall = new Set(through.map(({ at }) => locationKey(at))).size === 1;
+  return through.filter((effect) => isOneCall || !effect.isProof);
+}

@@ -1,0 +1,50 @@
+import * as ts from "typescript";
+import { type HandlerRole, RAVEL_PACKAGE } from "../../platform/ravel";
+import type { HandlerFacts } from "../../readers/plugin-facts";
+import { findProperty, mayHaveMore } from "../evaluator/members";
+import type { Exit } from "../evaluator/scope";
+import { isUndefined, optionsOf, type Value } from "../evaluator/values";
+import { headOf, locate } from "../locate";
+
+/** The exits at which a handler gives the runtime nothing, or an action gives no `ok`, whatever the input. */
+export function badResults(exits: readonly Exit[], role: HandlerRole): HandlerFacts["badResults"] {
+  return exits.flatMap(({ value, node }): HandlerFacts["badResults"] => {
+    const options = optionsOf(value);
+    const at = ts.isFunctionLike(node) ? headOf(node) : locate((ts.isReturnStatement(node) && node.expression) || node);
+    if (options.length === 0 || (exits.length > 1 && endsInCases(node))) return [];
+    if (options.every(isVoid)) return [{ value: "nothing", at }];
+    return role === "action" && options.every((option) => isVoid(option) || lacksOk(option))
+      ? [{ value: "no-ok", at }]
+      : [];
+  });
+}
+
+function isVoid(value: Value): boolean {
+  return value.kind === "primitive" && value.isVoid === true;
+}
+
+/** `{ error }` has no `ok` either, but it counts as failed just as its author meant. */
+function lacksOk(value: Value): boolean {
+  switch (value.kind) {
+    case "object":
+      return !mayHaveMore(value) && !findProperty(value, "ok") && !findProperty(value, "error");
+    case "primitive":
+      return !isUndefined(value);
+    case "external":
+      return value.module === RAVEL_PACKAGE && value.path === ".json()";
+    case "unknown":
+      return value.pattern !== undefined;
+    default:
+      return value.kind === "array";
+  }
+}
+
+/** A run of `if`s at the end of a function may cover every case, in a way that only the input's type shows. */
+function endsInCases(node: ts.Node): boolean {
+  const body = ts.isFunctionLike(node) ? (node as ts.FunctionLikeDeclaration).body : undefined;
+  const [previous, last] = body && ts.isBlock(body) ? [body.statements.at(-2), body.statements.at(-1)] : [];
+  if (!last || !ts.isIfStatement(last)) return false;
+  return last.elseStatement
+    ? ts.isIfStatement(last.elseStatement)
+    : previous !== undefined && ts.isIfStatement(previous);
+}

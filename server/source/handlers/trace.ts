@@ -1,0 +1,72 @@
+import type * as ts from "typescript";
+import { locationKey } from "../../base/location";
+import type { HandlerRole } from "../../platform/ravel";
+import type { HandlerFacts } from "../../readers/plugin-facts";
+import { callValue, runClosure } from "../evaluator/calls";
+import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
+import type { Exit } from "../evaluator/scope";
+import { UNKNOWN, type Value } from "../evaluator/values";
+import { headOf } from "../locate";
+import { ContextTracker } from "./context";
+import { EnvTracker } from "./env";
+import { Evidence } from "./evidence";
+import { identityOf } from "./identity";
+import { MemoryTracker } from "./memory";
+import { badResults } from "./results";
+
+/** Follows a handler with unknown input and Ravel's `ctx`. Undefined when it is not code that can be seen. */
+export function traceHandler(
+  machine: Machine,
+  handler: Value,
+  role: HandlerRole,
+  owner: Value,
+  site: ts.Node,
+): HandlerFacts | undefined {
+  if (handler.kind !== "function" && handler.kind !== "native") return undefined;
+  const evidence = new Evidence(machine);
+  const env = new EnvTracker(machine);
+  const memory = new MemoryTracker(machine, evidence);
+  const context = new ContextTracker(machine, role, env, memory);
+  const functions = new Set<string>();
+  const observer: Observer = {
+    entered: ({ node }) => functions.add(locationKey(headOf(node))),
+    calledExternal: (callee, args, at) => {
+      if (!memory.calledHelper(callee, args, at)) evidence.calledExternal(callee, args, at);
+    },
+    calledUnknown: (at) => {
+      evidence.calledUnknown(at);
+    },
+    tested: (value, at) => {
+      env.tested(value, at);
+      context.tested(value);
+    },
+    dereferenced: (value) => {
+      context.dereferenced(value);
+    },
+    member: (external, key) => env.processMember(external, key),
+  };
+
+  let exits: readonly Exit[] = [];
+  try {
+    machine.observe(observer, () => {
+      const args = [UNKNOWN, context.create()];
+      exits =
+        handler.kind === "function"
+          ? runClosure(handler, args, site, owner)
+          : [{ value: callValue(machine, handler, args, site, owner), node: site }];
+    });
+  } catch (error) {
+    if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
+    evidence.gaveUp(site);
+  }
+  return {
+    at: headOf(handler.kind === "function" ? handler.node : site),
+    identity: identityOf(handler),
+    functions,
+    badResults: badResults(exits, role),
+    missingMembers: context.missingMembers(),
+    memoryFaults: memory.faults(),
+    ...env.facts(),
+    ...evidence.facts(),
+  };
+}

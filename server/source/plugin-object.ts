@@ -1,0 +1,234 @@
+import type * as ts from "typescript";
+import { dependenciesSchema, safetySchema } from "../../schemas/safety";
+import { type Located, type Location, startOf } from "../base/location";
+import { capitalize, quote } from "../base/wording";
+import type { HandlerRole } from "../platform/ravel";
+import type { DataNode } from "../readers/data";
+import type { Problem } from "../readers/document";
+import type { ActionFacts, Listing, LoadFault, Note, PluginFacts, ToolFacts } from "../readers/plugin-facts";
+import { missingCondition, readSafety } from "../readers/safety";
+import { validate } from "../readers/validate";
+import type { Machine } from "./evaluator/machine";
+import { findProperty, getMember } from "./evaluator/members";
+import {
+  isCallable,
+  isKnown,
+  isUndefined,
+  type ObjectValue,
+  optionsOf,
+  stringOf,
+  type Value,
+} from "./evaluator/values";
+import { traceHandler } from "./handlers/trace";
+import { locate } from "./locate";
+import { schemaFacts } from "./schema-form";
+import { type Field, toData } from "./to-data";
+
+const NOT_LISTED = { items: [], isComplete: false, literal: undefined };
+const SAFETY_KEYS = Object.keys(safetySchema.shape);
+
+export function unknownPlugin(path: string): PluginFacts {
+  return {
+    ...{
+      path,
+      problems: [],
+      isBroken: false,
+      modules: [path],
+      anchor: startOf(path),
+      literal: undefined,
+      name: undefined,
+    },
+    ...{ tools: NOT_LISTED, actions: NOT_LISTED, env: NOT_LISTED, dependencies: NOT_LISTED, safety: readSafety([]) },
+    ...{ actionsMap: undefined, loadFaults: [], gaps: [], silences: [] },
+  };
+}
+
+/** Reads the evaluated default export as Ravel's loader would. */
+export class PluginObject {
+  private readonly problems: Problem[] = [];
+  private readonly loadFaults: LoadFault[] = [];
+  private readonly gaps: Note[] = [];
+
+  /** `around` stands for the plugin where nothing narrower is known. */
+  constructor(
+    private readonly machine: Machine,
+    private readonly plugin: Value,
+    private readonly file: ts.SourceFile,
+    private readonly around: Location,
+  ) {}
+
+  read(importFaults: readonly LoadFault[]): PluginFacts {
+    const { plugin, problems, loadFaults, gaps } = this;
+    const unknown = { ...unknownPlugin(this.file.fileName), anchor: this.around, problems, loadFaults, gaps };
+    loadFaults.push(...importFaults);
+    if (plugin.kind !== "object") {
+      if (isKnown(plugin)) this.fault(this.around, `its default export is ${describe(plugin)}, not an object`);
+      else gaps.push({ at: this.around, message: "the whole plugin, which only a run would reveal" });
+      return unknown;
+    }
+    const name = this.nameOf(plugin, "it", this.around);
+    const defaults = this.safetyOf(plugin);
+    const actions = this.field(plugin, "actions");
+    const isMap = actions.value.kind === "object" && !actions.value.contents;
+    const dependencies = toData("dependencies", this.field(plugin, "dependencies"), this.around);
+    problems.push(...validate(dependencies, { schema: dependenciesSchema.optional() }), ...missingCondition(defaults));
+    return {
+      ...unknown,
+      name,
+      anchor: name?.at ?? this.around,
+      literal: literalOf(plugin),
+      safety: readSafety([defaults]),
+      env: textsOf(this.field(plugin, "env").value, this.around),
+      dependencies: textsOf(this.field(plugin, "dependencies").value, this.around),
+      tools: this.listing(this.field(plugin, "tools"), "tool", (item, at) => this.tool(item, at, defaults)),
+      actions: isMap
+        ? this.actionsInMap(actions)
+        : this.listing(actions, "action", (item, at) => this.item(item, "action", at)),
+      actionsMap: isMap ? this.keyAt(actions, this.around) : undefined,
+    };
+  }
+
+  private listing<T>(
+    list: Field,
+    role: HandlerRole,
+    read: (item: ObjectValue, at: Location) => T | undefined,
+  ): Listing<T> {
+    const { value } = list;
+    const at = this.keyAt(list, this.around);
+    if (value.kind !== "array" && isKnown(value)) {
+      if (!isUndefined(value)) this.fault(at, `"${role}s" is ${describe(value)}, not an array`);
+      return { ...NOT_LISTED, isComplete: isUndefined(value) };
+    }
+    const candidates = value.kind === "array" ? value.items : [];
+    const faultsBefore = this.loadFaults.length;
+    const items = candidates.flatMap((item) => {
+      if (item.kind === "object") return read(item, at) ?? [];
+      if (isKnown(item)) this.fault(at, `"${role}s" holds ${describe(item)} where an object belongs`);
+      return [];
+    });
+    const isComplete = isExactList(value) && items.length === candidates.length;
+    if (!isComplete && this.loadFaults.length === faultsBefore)
+      this.gaps.push({ at, message: `${role}s that only a run would reveal` });
+    return { items, isComplete, literal: literalOf(value) };
+  }
+
+  /** The form on Ravel's website: `{ name: handler }`. */
+  private actionsInMap(field: Field): Listing<ActionFacts> {
+    const map = field.value as ObjectValue;
+    const at = this.keyAt(field, this.around);
+    // One action that was not put in an array.
+    const single = stringOf(map.properties.get("name")?.value) === undefined ? undefined : this.item(map, "action", at);
+    const items = [...map.properties].map(([name, property]): ActionFacts => {
+      const keyAt = this.keyAt(property, at);
+      const handler = property.value.kind === "object" ? this.field(property.value, "handler").value : property.value;
+      return {
+        name: { value: name, at: keyAt },
+        spelling: property.key?.getText().replace(/["']/g, "") === name ? keyAt : undefined,
+        literal: undefined,
+        handler: traceHandler(this.machine, handler, "action", map, property.key ?? this.file),
+      };
+    });
+    return { items: single ? [single] : items, isComplete: !map.isOpen && !map.prototype, literal: literalOf(map) };
+  }
+
+  private item(item: ObjectValue, role: HandlerRole, around: Location): ActionFacts | undefined {
+    const name = this.nameOf(item, role === "tool" ? "a tool" : "an action", around);
+    if (!name) return undefined;
+    const handler = this.field(item, "handler");
+    if (isKnown(handler.value) && !isCallable(handler.value))
+      this.lacks(`the ${role} ${quote(name.value)}`, "handler", handler, name.at);
+    const { value } = this.field(item, "name");
+    return {
+      name,
+      spelling: value.kind === "primitive" && value.spelling ? locate(value.spelling) : undefined,
+      literal: literalOf(item),
+      handler: traceHandler(this.machine, handler.value, role, item, handler.site ?? handler.key ?? this.file),
+    };
+  }
+
+  private tool(item: ObjectValue, around: Location, defaults: DataNode): ToolFacts | undefined {
+    const facts = this.item(item, "tool", around);
+    if (!facts) return undefined;
+    const { name } = facts;
+    const schema = this.field(item, "schema");
+    const isObject = schema.value.kind === "primitive" ? schema.value.value === null : !isCallable(schema.value);
+    if (!isObject) this.lacks(`the tool ${quote(name.value)}`, "schema", schema, name.at);
+    const own = this.safetyOf(item);
+    this.problems.push(...missingCondition(own, defaults));
+    return {
+      ...facts,
+      description: textOf(this.field(item, "description"), name.at),
+      schema: schemaFacts(schema.value, schema.site ? locate(schema.site) : name.at),
+      safety: readSafety([defaults, own]),
+      safetyBlock: own.exists ? own.at : undefined,
+    };
+  }
+
+  private nameOf(owner: ObjectValue, subject: string, around: Location): Located<string> | undefined {
+    const field = this.field(owner, "name");
+    const literal = literalOf(owner);
+    const at = literal ? { ...literal, end: literal.start + 1 } : around;
+    const name = textOf(field, at);
+    if (!name && isKnown(field.value)) this.lacks(subject, "name", field, at);
+    return name;
+  }
+
+  private safetyOf(owner: ObjectValue): DataNode {
+    const block = toData("safety", this.field(owner, "safety"), this.around, SAFETY_KEYS);
+    if (block.exists) this.problems.push(...validate(block, { schema: safetySchema }));
+    return block;
+  }
+
+  private lacks(subject: string, key: keyof typeof NEEDS, field: Field, around: Location): void {
+    const problem = isUndefined(field.value) ? `has no "${key}"` : `has ${describe(field.value)} as its "${key}"`;
+    this.fault(this.keyAt(field, around), `${subject} ${problem}. ${capitalize(NEEDS[key])}`);
+  }
+
+  private fault(at: Location, message: string): void {
+    this.loadFaults.push({ at, message });
+  }
+
+  private field(owner: ObjectValue, key: string): Field {
+    return { ...findProperty(owner, key), value: getMember(this.machine, owner, key, this.file) };
+  }
+
+  private keyAt({ key }: Field, around: Location): Location {
+    return key ? locate(key) : around;
+  }
+}
+
+const NEEDS = {
+  name: "it must be a string",
+  handler: "it must be a function",
+  schema: "it must be a zod shape, or {} for no input",
+};
+
+function describe(value: Value): string {
+  if (value.kind === "primitive")
+    return value.value === null || value.value === undefined ? String(value.value) : `a ${typeof value.value}`;
+  return isCallable(value) ? "a function" : `an ${value.kind}`;
+}
+
+function literalOf(value: Value): Location | undefined {
+  return (value.kind === "object" || value.kind === "array") && value.literal ? locate(value.literal) : undefined;
+}
+
+function isExactList(value: Value): boolean {
+  return value.kind === "array" && (value.rest === undefined || optionsOf(value.rest).length === 0);
+}
+
+function textOf({ value, site, key }: Field, around: Location): Located<string> | undefined {
+  const text = stringOf(value);
+  const node = (value.kind === "primitive" ? value.site : undefined) ?? site ?? key;
+  return text === undefined ? undefined : { value: text, at: node ? locate(node) : around };
+}
+
+function textsOf(list: Value, around: Location): Listing<Located<string>> {
+  const candidates = list.kind === "array" ? list.items : [];
+  const items = candidates.flatMap((value) => textOf({ value }, around) ?? []);
+  return {
+    items,
+    isComplete: isUndefined(list) || (isExactList(list) && items.length === candidates.length),
+    literal: literalOf(list),
+  };
+}
