@@ -1,1 +1,34 @@
-export function serve(): void {}
+import { createConnection, type InitializeResult, ProposedFeatures } from "vscode-languageserver/node";
+import { version } from "../../package.json";
+import { serveCodeActions } from "./code-actions";
+import { serveDiagnostics } from "./diagnostics";
+import { serveFiles } from "./files";
+import { serveLanguage } from "./language";
+import { serveLifecycle } from "./lifecycle";
+import { serveProviders } from "./providers";
+import { serveReports } from "./reports";
+import { type Service, Session } from "./session";
+import { serveViews } from "./views";
+
+const SERVICES: readonly Service[] = [
+  serveFiles,
+  serveDiagnostics,
+  serveLanguage,
+  serveCodeActions,
+  serveViews,
+  serveProviders,
+  serveLifecycle,
+  serveReports,
+];
+
+export function serve(): void {
+  // The library picks its transport from the command line, and has no default.
+  if (!process.argv.some((arg) => /^--(?:stdio|node-ipc|socket|pipe)/.test(arg))) process.argv.push("--stdio");
+  const connection = createConnection(ProposedFeatures.all);
+  connection.onInitialize((params): InitializeResult => {
+    const session = new Session(connection, params);
+    const capabilities = SERVICES.reduce((all, service) => ({ ...all, ...service(session) }), {});
+    return { capabilities, serverInfo: { name: "Plugwright", version } };
+  });
+  connection.listen();
+}

@@ -22,6 +22,8 @@ export interface Sources {
   readonly settings: Reader<Settings>;
   readonly lock: Reader<LockDocument>;
   readonly plugin: (path: string) => PluginFacts;
+  /** Where a path leads once symbolic links are followed. */
+  readonly realPath: (path: string) => string;
   /** The names of the variables in the process environment. */
   readonly processEnv: ReadonlySet<string>;
 }

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { LIMITS } from "../base/limits";
-import { nameOf } from "../base/paths";
+import { canonical, nameOf } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { Obstacle, TextFile } from "../readers/document";
 
@@ -17,6 +17,7 @@ export interface Disk {
   /** Undefined when there is no such file. */
   read(path: string): TextFile | undefined;
   list(folder: string): Listing;
+  realPath(path: string): string;
 }
 
 export const realDisk: Disk = {
@@ -29,6 +30,7 @@ export const realDisk: Disk = {
       return isAbsence(error) ? undefined : obstructed(path, { kind: "unreadable", reason: reasonOf(error) });
     }
   },
+  realPath: (path) => (existsSync(path) ? canonical(realpathSync(path)) : path),
   list(folder) {
     try {
       const entries = readdirSync(folder, { withFileTypes: true });

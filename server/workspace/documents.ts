@@ -30,6 +30,7 @@ export function createSources(files: Files, readPlugin: PluginReader, processEnv
     settings: cached(readSettings),
     lock: cached(readLock),
     plugin: memoByKey((path) => readPlugin(path, files.read)),
+    realPath: files.realPath,
     processEnv,
   };
 }

@@ -19,6 +19,8 @@ export class Files {
   readonly read = (path: string): TextFile | undefined =>
     getOrAdd(this.texts, path, () => signal(this.load(path))).value;
 
+  readonly realPath = (path: string): string => this.disk.realPath(path);
+
   list(folder: string): Listing {
     return getOrAdd(this.listings, folder, () => signal(this.disk.list(folder))).value;
   }

@@ -68,13 +68,15 @@ export function isGitRoot(files: Files, folder: string): boolean {
   return folders.includes(".git") || names.includes(".git");
 }
 
-function mayBeOurs(name: string): boolean {
+/** Whether a file of this name can be the reason to claim a folder. */
+export function isSearchedFor(name: string): boolean {
   return (
-    EXACT_NAMES.has(name.toLowerCase()) ||
-    MARKERS.has(name) ||
-    name.endsWith(FILES.definitionSuffix) ||
-    name.endsWith(FILES.processSuffix)
+    EXACT_NAMES.has(name.toLowerCase()) || name.endsWith(FILES.definitionSuffix) || name.endsWith(FILES.processSuffix)
   );
+}
+
+function mayBeOurs(name: string): boolean {
+  return isSearchedFor(name) || MARKERS.has(name);
 }
 
 /** As in git, the nearest `.gitignore` with a matching rule decides. */

@@ -1,0 +1,36 @@
+import * as vscode from "vscode";
+import type { LanguageClient, Location, Position } from "vscode-languageclient/node";
+import { registerLifecycle } from "./lifecycle";
+import { registerReports } from "./reports";
+import { createServer } from "./server";
+
+let server: LanguageClient | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("Plugwright", { log: true });
+  const client = (server = createServer(context, log));
+  const convert = client.protocol2CodeConverter;
+  context.subscriptions.push(
+    log,
+    vscode.commands.registerCommand("plugwright.showLog", () => log.show()),
+    vscode.commands.registerCommand("plugwright.restartServer", () => client.restart()),
+    vscode.commands.registerCommand(
+      "plugwright.showReferences",
+      (uri: string, position: Position, locations: Location[]) =>
+        vscode.commands.executeCommand(
+          "editor.action.showReferences",
+          convert.asUri(uri),
+          convert.asPosition(position),
+          locations.map((location) => convert.asLocation(location)),
+        ),
+    ),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => client.restart()),
+    ...registerLifecycle(client, context),
+    ...registerReports(client, context),
+  );
+  await client.start();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,7 @@
+import type * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+
+export const registerReports: (
+  server: LanguageClient,
+  context: vscode.ExtensionContext,
+) => vscode.Disposable[] = () => [];

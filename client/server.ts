@@ -1,0 +1,33 @@
+import * as vscode from "vscode";
+import { LanguageClient, TransportKind } from "vscode-languageclient/node";
+import type { ClientOptions } from "../schemas/messages";
+
+/** VS Code's own support for a language, which may be off, as TypeScript's is in Restricted Mode. */
+const BUILT_IN_SUPPORT = { json: "vscode.json-language-features", typescript: "vscode.typescript-language-features" };
+
+const PATTERNS = ["**/*.{ts,mts,js,mjs,json}", "**/{agent.md,*.process.md,.env,.gitignore}"];
+
+/** The language server runs on the editor's own Node, from the same bundle as the CLI. */
+export function createServer(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): LanguageClient {
+  const module = context.asAbsolutePath("dist/cli.js");
+  return new LanguageClient(
+    "plugwright",
+    "Plugwright",
+    { module, args: ["lsp"], transport: TransportKind.ipc },
+    {
+      documentSelector: PATTERNS.map((pattern) => ({ scheme: "file", pattern })),
+      outputChannel: log,
+      initializationOptions: (): ClientOptions => ({
+        builtInSyntax: Object.entries(BUILT_IN_SUPPORT).flatMap(([language, id]) =>
+          vscode.extensions.getExtension(id) ? [language] : [],
+        ),
+        hasCommands: true,
+        isTrusted: vscode.workspace.isTrusted,
+      }),
+      middleware: {
+        provideCodeLenses: (document, token, next) =>
+          vscode.workspace.getConfiguration("plugwright").get<boolean>("codeLens") ? next(document, token) : [],
+      },
+    },
+  );
+}

@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
+import { CHECKED, SUMMARY, type Summary } from "../../schemas/messages";
+import { groupBy } from "../base/collections";
+import type { Finding } from "../rules/support/rule";
+import type { Service, Session } from "./session";
+
+/** Long enough to take the edits of one rename or one burst of file events together. */
+const DELAY_MS = 10;
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+
+/** Pushes findings, for closed files too. */
+export const serveDiagnostics: Service = (session) => {
+  const { connection, engine, openDocuments, options } = session;
+  let published = new Map<string, Diagnostic[]>();
+  const edited = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+
+  const isMarkedByEditor = ({ isCommonSyntax, at }: Finding): boolean =>
+    isCommonSyntax === true && options.builtInSyntax.includes(openDocuments.get(at.path)?.languageId ?? "");
+
+  function publish(): Summary {
+    clearTimeout(timer);
+    timer = undefined;
+    const findings = engine.findings();
+    const byFile = groupBy(
+      findings.filter((finding) => !isMarkedByEditor(finding)),
+      ({ at }) => at.path,
+    );
+    const current = new Map(
+      [...byFile].map(([path, inFile]) => [path, inFile.map((finding) => diagnosticOf(session, finding))]),
+    );
+    // An edited file of ours always gets an answer, and gets it last, so that a client knows that its version was checked.
+    const due = [...new Set([...published.keys(), ...current.keys()])].filter(
+      (path) => !isDeepStrictEqual(published.get(path), current.get(path)),
+    );
+    const answered = [...edited].filter((path) => engine.placeOf(path));
+    for (const path of [...due.filter((each) => !answered.includes(each)), ...answered]) {
+      const version = openDocuments.get(path)?.version;
+      void connection.sendDiagnostics({ uri: session.uriOf(path), version, diagnostics: current.get(path) ?? [] });
+    }
+    published = current;
+    edited.clear();
+    const summary = summarize(session, findings);
+    if (options.hasCommands) void connection.sendNotification(CHECKED, summary);
+    return summary;
+  }
+
+  session.onDidChange((path) => {
+    if (path !== undefined) edited.add(path);
+    timer ??= setTimeout(session.quietly(publish), DELAY_MS, undefined);
+  });
+  connection.onRequest(SUMMARY, () => (timer ? publish() : summarize(session, engine.findings())));
+  return {};
+};
+
+export function diagnosticOf(session: Session, { code, severity, message, at, related }: Finding): Diagnostic {
+  return {
+    source: "plugwright",
+    code,
+    message,
+    severity: SEVERITIES[severity],
+    range: session.engine.rangeOf(at),
+    relatedInformation: related?.map((note) => ({ message: note.message, location: session.locationOf(note.at) })),
+  };
+}
+
+function summarize({ engine }: Session, findings: readonly Finding[]): Summary {
+  const projects = engine.projects();
+  return {
+    teams: projects.flatMap((project) => project.teams).length,
+    definitions: projects.flatMap((project) => project.layout.definitions).length,
+    errors: findings.filter(({ severity }) => severity === "error").length,
+    warnings: findings.filter(({ severity }) => severity === "warning").length,
+  };
+}
