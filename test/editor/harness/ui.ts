@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { chromium } from "playwright-core";
+import * as vscode from "vscode";
+
+export const REPOSITORY = process.env.EDITOR_TEST_REPOSITORY;
+
+const THEMES = { light: ["Default Light Modern", ".vs"], dark: ["Default Dark Modern", ".vs-dark"] };
+
+/** The Playwright page of the window that the tests run in. */
+export function workbench() {
+  // The entry and the test file are separate bundles, which share one connection.
+  return (globalThis.workbenchPage ??= connect());
+}
+
+async function connect() {
+  const [port] = readFileSync(path.join(process.env.EDITOR_TEST_USER_DATA, "DevToolsActivePort"), "utf8").split("\n");
+  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+  const [page] = browser.contexts()[0].pages();
+  page.setDefaultTimeout(45_000);
+  return page;
+}
+
+/** Runs a command as a user does, by its title, such as "Plugwright: Sync All Providers". */
+export async function palette(title) {
+  await vscode.commands.executeCommand("workbench.action.quickOpen", `>${title}`);
+  await pick(title);
+}
+
+/** Clicks the first row of the open quick pick that holds this text. */
+export async function pick(text) {
+  await (await workbench()).locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first().click();
+}
+
+/** Waits for the input box with this prompt or title, fills it and accepts it. */
+export async function answer(prompt, text) {
+  const box = (await workbench()).locator(".quick-input-widget:visible", { hasText: prompt });
+  const input = box.locator(".quick-input-box input");
+  await input.fill(text);
+  await input.press("Enter");
+}
+
+/** Waits for a notification with this text, and returns its locator. */
+export async function notification(text) {
+  const toast = (await workbench()).locator(".notification-list-item", { hasText: text }).first();
+  await toast.waitFor();
+  return toast;
+}
+
+/** Saves the window as out/screenshots/NAME.png. */
+export async function screenshot(name) {
+  await (await workbench()).screenshot({ path: path.join(REPOSITORY, "out/screenshots", `${name}.png`) });
+}
+
+export async function useTheme(theme) {
+  const [name, className] = THEMES[theme];
+  await vscode.workspace.getConfiguration("workbench").update("colorTheme", name, vscode.ConfigurationTarget.Global);
+  await (await workbench()).locator(`.monaco-workbench${className}`).waitFor();
+}
+
+/** Saves NAME-light.png and NAME-dark.png. */
+export async function screenshotInBothThemes(name) {
+  for (const theme of Object.keys(THEMES)) {
+    await useTheme(theme);
+    await screenshot(`${name}-${theme}`);
+  }
+}
