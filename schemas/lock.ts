@@ -3,6 +3,7 @@ import * as z from "zod";
 export const LOCK_VERSION = 1;
 
 const jsonObject = z.record(z.string(), z.unknown());
+const names = z.array(z.string()).optional();
 
 export const toolContractSchema = z.looseObject({
   name: z.string(),
@@ -17,14 +18,20 @@ export const toolContractSchema = z.looseObject({
       openWorldHint: z.boolean().optional(),
     })
     .optional(),
+  safety: z.unknown().optional().describe("What a plugin or a definition declares for the tool."),
 });
 export type ToolContract = z.infer<typeof toolContractSchema>;
 
 export const contractSchema = z.strictObject({
   tools: z.array(toolContractSchema).describe("Whole tool definitions, sorted by name."),
-  actions: z.array(z.string()).optional().describe("The names of a plugin's actions."),
+  actions: names.describe("The names of a plugin's actions."),
+  env: names.describe("The env keys that a plugin declares."),
+  dependencies: names.describe("The ids that a plugin, skill or package depends on."),
+  content: z.string().optional().describe("A hash of a skill's or package's instructions."),
   instructions: z.string().optional().describe("What a server tells the model about itself."),
-  invisible: z.array(z.string()).optional().describe("The tools that Ravel's client will not see."),
+  malformed: names.describe("The tools whose definition breaks the MCP schema."),
+  invisible: names.describe("The tools that Ravel's client will not see."),
+  invisibleBecause: z.enum(["paged", "null-cursor", "malformed-tool", "no-capability"]).optional(),
 });
 export type Contract = z.infer<typeof contractSchema>;
 
@@ -34,8 +41,14 @@ export const lockEntrySchema = z.strictObject({
 });
 export type LockEntry = z.infer<typeof lockEntrySchema>;
 
+const sharedEntrySchema = z.strictObject({
+  sameAs: z.string().describe("The id of a provider with the same fingerprint and contract."),
+});
+
 export const lockSchema = z.strictObject({
   version: z.literal(LOCK_VERSION).describe("The format version."),
-  providers: z.record(z.string(), lockEntrySchema).describe("The accepted contracts, by provider id."),
+  providers: z
+    .record(z.string(), z.union([lockEntrySchema, sharedEntrySchema]))
+    .describe("The accepted contracts, by provider id."),
 });
 export type Lock = z.infer<typeof lockSchema>;

@@ -14,6 +14,13 @@ export const LIMITS = {
   /** The longest string or array that the evaluator builds. */
   valueLength: 100_000,
   problemsPerFile: 200,
+  toolsPerServer: 5_000,
+  /** Pages of one server's tool list. */
+  pages: 1_000,
+  /** All that one server sends in one run, or one answer of a plugin. */
+  responseBytes: 16 * MEBIBYTE,
+  /** Levels of JSON in one tool's definition. With the lock's own levels it must stay within `nesting`. */
+  toolNesting: 90,
 } as const;
 
 export function describeBytes(bytes: number): string {

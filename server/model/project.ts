@@ -3,7 +3,7 @@ import { memo } from "../base/memo";
 import { child } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { DefinitionDocument } from "../readers/definition";
-import type { LockDocument } from "../readers/lock";
+import type { LockDocument, SyncState } from "../readers/lock";
 import type { Settings } from "../readers/settings";
 import type { ProjectLayout } from "./layout";
 import type { Sources } from "./sources";
@@ -12,6 +12,8 @@ import { type Plugin, Team } from "./team";
 /** Any number of teams and definitions that share one lock. Its shape is fixed; what its files say is read on demand. */
 export class Project {
   readonly root: string;
+  readonly lockPath: string;
+  readonly statePath: string;
   readonly teams: readonly Team[];
   readonly plugins: readonly Plugin[];
 
@@ -26,6 +28,8 @@ export class Project {
     readonly layout: ProjectLayout,
   ) {
     this.root = layout.root;
+    this.lockPath = child(this.root, FILES.lock);
+    this.statePath = child(child(this.root, FILES.stateFolder), "state.json");
     this.teams = layout.teams.map((team) => new Team(this, team));
     this.plugins = this.teams.flatMap((team) => team.plugins);
   }
@@ -35,7 +39,12 @@ export class Project {
   }
 
   get lock(): LockDocument | undefined {
-    return this.sources.lock(child(this.root, FILES.lock));
+    return this.sources.lock(this.lockPath);
+  }
+
+  /** This machine's last tests and syncs. */
+  get state(): SyncState | undefined {
+    return this.sources.state(this.statePath);
   }
 
   definitionsWithId(id: string): readonly DefinitionDocument[] {

@@ -1,7 +1,11 @@
 import { createHash } from "node:crypto";
 import stringify from "safe-stable-stringify";
 import type { Contract, LockEntry } from "../../schemas/lock";
-import { relative } from "../base/paths";
+import { uniqueBy } from "../base/collections";
+import type { Location } from "../base/location";
+import { memoByObject } from "../base/memo";
+import { canonical, child, parentOf, relative } from "../base/paths";
+import { FILES } from "../platform/files";
 import type { DefinitionDocument } from "../readers/definition";
 import type { ServerConfig } from "../readers/tools-json";
 import type { Project } from "./project";
@@ -31,6 +35,25 @@ export interface DefinitionProvider extends InProject {
   readonly definition: DefinitionDocument;
 }
 
+/** A deleted definition whose id a live one has taken is left out. */
+export const providersOf = memoByObject((project: Project): readonly Provider[] => {
+  const definitions = project
+    .definitions()
+    .map((definition) => (definition.id && project.definitionWithId(definition.id.value)) ?? definition);
+  return uniqueBy(
+    [
+      ...project.plugins.map(pluginProvider),
+      ...project.teams.flatMap((team) => team.agents.flatMap(serverProviders)),
+      ...definitions.map((definition) => definitionProvider(project, definition)),
+    ],
+    ({ id }) => id,
+  );
+});
+
+export function serverProviders(agent: Agent): ServerProvider[] {
+  return agent.config?.servers.map((config) => serverProvider(agent, config)) ?? [];
+}
+
 export function serverProvider(agent: Agent, config: ServerConfig): ServerProvider {
   const { project } = agent.team;
   return {
@@ -56,6 +79,28 @@ export function definitionProvider(project: Project, definition: DefinitionDocum
   };
 }
 
+/** The name that a provider goes by in its own file, and where that is written. */
+export function nameOfProvider(provider: Provider): { readonly value: string | undefined; readonly at: Location } {
+  switch (provider.kind) {
+    case "server":
+      return { value: provider.config.name, at: provider.config.node.keyAt };
+    case "plugin":
+      return { value: provider.plugin.facts.name?.value, at: provider.plugin.facts.anchor };
+    case "definition":
+      return { value: provider.definition.id?.value, at: provider.definition.root.get("id").at };
+  }
+}
+
+export function pathOfProvider(provider: Provider): string {
+  if (provider.kind === "server") return child(provider.agent.folder, FILES.tools);
+  return provider.kind === "plugin" ? provider.plugin.path : provider.definition.path;
+}
+
+/** Someone else can change what it offers, so a difference is held for review. */
+export function isMcpServer(provider: Provider): boolean {
+  return provider.kind === "server" || (provider.kind === "definition" && provider.definition.kind === "mcp_server");
+}
+
 export function lockEntryOf({ project, id }: Provider): LockEntry | undefined {
   return project.lock?.entries.get(id);
 }
@@ -67,10 +112,21 @@ export function currentContract(provider: Provider): Contract | undefined {
 }
 
 export function fingerprintOf(provider: Provider): string {
+  return digestOf(origin(provider));
+}
+
+/** A hash that does not depend on the order of keys. */
+export function digestOf(value: unknown): string {
   return createHash("sha256")
-    .update(stringify(origin(provider)) ?? "")
+    .update(stringify(value) ?? "")
     .digest("hex")
     .slice(0, 16);
+}
+
+/** A skill's or package's instructions, wherever they are written. */
+export function instructionsOf({ project, definition: { guide, path } }: DefinitionProvider): string | undefined {
+  const file = guide?.get("contentFile").text();
+  return file ? portableText(project, canonical(parentOf(path), file.value)) : guide?.get("content").text()?.value;
 }
 
 /** What a contract depends on, in a form that is the same in every checkout. */
@@ -79,12 +135,18 @@ function origin(provider: Provider): unknown {
     case "server":
       return provider.config.node.value;
     case "plugin":
-      return provider.plugin.facts.modules.map((path) =>
-        provider.project.sources.text(path)?.text.replaceAll("\r\n", "\n"),
-      );
+      return provider.plugin.facts.modules.map((path) => portableText(provider.project, path));
     case "definition": {
       const { kind, root } = provider.definition;
-      return kind === "mcp_server" ? root.get("mcpServer").value : root.value;
+      if (kind === "mcp_server") return root.get("mcpServer").value;
+      const fields = root.entries().filter(([key]) => !LIFECYCLE_KEYS.includes(key));
+      return [Object.fromEntries(fields.map(([key, node]) => [key, node.value])), instructionsOf(provider)];
     }
   }
+}
+
+const LIFECYCLE_KEYS = ["active", "deletedAt"];
+
+function portableText({ sources }: Project, path: string): string | undefined {
+  return sources.text(path)?.text.replaceAll("\r\n", "\n");
 }

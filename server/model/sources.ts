@@ -1,7 +1,7 @@
 import type { DefinitionDocument } from "../readers/definition";
 import type { DataDocument, TextFile } from "../readers/document";
 import type { EnvFile } from "../readers/env";
-import type { LockDocument } from "../readers/lock";
+import type { LockDocument, SyncState } from "../readers/lock";
 import type { PluginFacts } from "../readers/plugin-facts";
 import type { Settings } from "../readers/settings";
 import type { ToolsConfig } from "../readers/tools-json";
@@ -21,6 +21,7 @@ export interface Sources {
   readonly definition: Reader<DefinitionDocument>;
   readonly settings: Reader<Settings>;
   readonly lock: Reader<LockDocument>;
+  readonly state: Reader<SyncState>;
   readonly plugin: (path: string) => PluginFacts;
   /** Where a path leads once symbolic links are followed. */
   readonly realPath: (path: string) => string;

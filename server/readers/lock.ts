@@ -1,7 +1,8 @@
-import { type LockEntry, lockSchema } from "../../schemas/lock";
-import type { Document, TextFile } from "./document";
+import { LOCK_VERSION, type LockEntry, lockSchema } from "../../schemas/lock";
+import { type ProviderRecord, type State, stateSchema } from "../../schemas/state";
+import type { Document, Problem, TextFile } from "./document";
 import { readJson } from "./json";
-import { validated } from "./validate";
+import { invalid, validate } from "./validate";
 
 export interface LockDocument extends Document {
   /** Empty when the file has a problem. */
@@ -9,12 +10,41 @@ export interface LockDocument extends Document {
 }
 
 export function readLock(file: TextFile): LockDocument {
-  const { path, problems, root } = validated(readJson(file), { schema: lockSchema });
-  const isBroken = problems.length > 0;
-  return {
+  const { path, root, problems } = readJson(file);
+  const broken = (faults: readonly Problem[]): LockDocument => ({
     path,
-    problems,
-    isBroken,
-    entries: new Map(isBroken ? [] : Object.entries(lockSchema.parse(root.value).providers)),
+    problems: faults,
+    isBroken: true,
+    entries: new Map(),
+  });
+  if (problems.length > 0) return broken(problems);
+  const version = root.get("version");
+  if (typeof version.value === "number" && version.value > LOCK_VERSION) {
+    const message = `The lock has version ${version.value}, from a newer Plugwright than this one. Update Plugwright.`;
+    return broken([invalid(version, message)]);
+  }
+  const lock = lockSchema.safeParse(root.value).data;
+  if (!lock) return broken(validate(root, { schema: lockSchema }));
+
+  const written = new Map(Object.entries(lock.providers));
+  const entries = [...written].flatMap(([id, own]) => {
+    // A merge can drop the entry that others refer to. They then count as never synced.
+    const entry = "sameAs" in own ? written.get(own.sameAs) : own;
+    return entry && "contract" in entry ? [[id, entry] as const] : [];
+  });
+  return { path, problems, isBroken: false, entries: new Map(entries) };
+}
+
+export interface SyncState {
+  readonly records: ReadonlyMap<string, ProviderRecord>;
+  readonly contracts: ReadonlyMap<string, State["contracts"][string]>;
+}
+
+/** The next run rebuilds the state, so one that cannot be read counts as empty. */
+export function readState(file: TextFile): SyncState {
+  const state = stateSchema.safeParse(readJson(file).root.value).data;
+  return {
+    records: new Map(Object.entries(state?.providers ?? {})),
+    contracts: new Map(Object.entries(state?.contracts ?? {})),
   };
 }

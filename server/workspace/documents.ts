@@ -4,7 +4,7 @@ import { readDefinition } from "../readers/definition";
 import type { TextFile } from "../readers/document";
 import { readEnv } from "../readers/env";
 import { readJson } from "../readers/json";
-import { readLock } from "../readers/lock";
+import { readLock, readState } from "../readers/lock";
 import type { PluginReader } from "../readers/plugin-facts";
 import { readSettings } from "../readers/settings";
 import { readAgent, readManifest, readProcess } from "../readers/team-files";
@@ -29,6 +29,7 @@ export function createSources(files: Files, readPlugin: PluginReader, processEnv
     definition: cached(readDefinition),
     settings: cached(readSettings),
     lock: cached(readLock),
+    state: cached(readState),
     plugin: memoByKey((path) => readPlugin(path, files.read)),
     realPath: files.realPath,
     processEnv,
