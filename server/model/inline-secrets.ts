@@ -1,17 +1,9 @@
-import type { Location } from "../base/location";
 import { findSecrets, isSecretName, looksLikeCredential } from "../base/secrets";
 import type { DataNode } from "../readers/data";
-import type { DataDocument } from "../readers/document";
 
-export interface InlineSecret {
-  /** The string that holds it. */
-  readonly node: DataNode<string>;
-  readonly at: Location;
-}
-
-/** The strings of a JSON file that hold a credential, going by its format or by the name that it stands under. */
-export function inlineSecrets(document: DataDocument | undefined): InlineSecret[] {
-  return (document?.root.allTexts() ?? []).filter(holdsSecret).map((node) => ({ node, at: node.at }));
+/** The strings at or below a node that hold a credential, going by its format or by the name that it stands under. */
+export function inlineSecrets(node: DataNode | undefined): DataNode<string>[] {
+  return node?.exists ? node.allTexts().filter(holdsSecret) : [];
 }
 
 function holdsSecret(node: DataNode<string>): boolean {

@@ -30,7 +30,7 @@ export function printText({ engine, findings }: CheckResult): void {
 /** A file's lines with its credentials masked. Nothing of a `.env` file is ever shown. */
 function displayedLines(engine: Engine, path: string): string[] {
   if (nameOf(path) === FILES.env) return [];
-  const secrets: TextRange[] = inlineSecrets(engine.sources.json(path)).map(({ at }) => at);
+  const secrets: TextRange[] = inlineSecrets(engine.sources.json(path)?.root).map(({ at }) => at);
   return maskSecrets(engine.files.read(path)?.text ?? "", secrets).split(/\r\n?|\n/);
 }
 

@@ -1,0 +1,41 @@
+import { quote } from "../base/wording";
+import { accessOf } from "../model/access";
+import { grantsOf } from "../model/grants";
+import type { Server } from "../model/servers";
+import type { Agent } from "../model/team";
+import { serverDefinition, serverFile } from "./support/examples";
+import type { Rule } from "./support/rule";
+
+export const inactivePlugin: Rule = {
+  code: "inactive-plugin",
+  severity: "warning",
+  summary: "An agent uses a server whose definition is disabled or deleted.",
+  explanation:
+    "Ravel does not read definitions, so it still connects and offers the tools. It is not reported when the agent is refused every one of them.",
+  example: {
+    bad: { "crm.plugin.json": serverDefinition({ active: false }), "tools.json": serverFile() },
+    good: { "tools.json": "{}\n" },
+  },
+  *agent(agent) {
+    for (const server of accessOf(agent).servers) {
+      const { name, definition, provider } = server;
+      if (!definition || definition.state === "active" || !mayCall(agent, server)) continue;
+      const flag = definition.root.get(definition.state === "deleted" ? "deletedAt" : "active");
+      yield {
+        at: provider.config.node.keyAt,
+        message: `The definition of ${quote(name)} is ${definition.state}, but Ravel still gives this agent its tools. Remove the server, or deny its tools.`,
+        related: [{ at: flag.at, message: `It is ${definition.state} here.` }],
+      };
+    }
+  },
+};
+
+function mayCall(agent: Agent, server: Server): boolean {
+  const access = accessOf(agent);
+  if (access.tools.some((tool) => tool.server === server && tool.policy !== "deny")) return true;
+  if (server.isSynced) return false;
+  return (
+    access.rulingFor("").policy !== "deny" ||
+    grantsOf(agent).some(({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny")
+  );
+}

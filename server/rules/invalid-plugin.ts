@@ -1,0 +1,18 @@
+import { pluginSource } from "./support/examples";
+import type { Rule } from "./support/rule";
+
+export const invalidPlugin: Rule = {
+  code: "invalid-plugin",
+  severity: "error",
+  summary: "Ravel's loader would skip the plugin.",
+  explanation:
+    "The team then starts without the plugin's tools, and only an audit entry says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve.",
+  example: {
+    bad: { "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", handler: async () => 3 }'] }) },
+    good: {
+      "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", schema: {}, handler: async () => 3 }'] }),
+    },
+  },
+  plugin: ({ facts }) =>
+    facts.loadFaults.map(({ at, message }) => ({ at, message: `Ravel skips this whole plugin: ${message}.` })),
+};

@@ -1,0 +1,44 @@
+/** Phrases and related locations that several rules share. */
+import type { Policy } from "../../../schemas/tools-json";
+import type { Location } from "../../base/location";
+import { list, quote } from "../../base/wording";
+import type { ToolAccess } from "../../model/access";
+import type { Agent } from "../../model/team";
+import type { Effect, Note } from "../../readers/plugin-facts";
+
+const MOST_RELATED = 20;
+
+export const OUTCOMES: Readonly<Record<Policy, string>> = {
+  auto: "runs without approval",
+  ask: "needs approval",
+  deny: "is refused",
+};
+
+export function agentLabel(agent: Agent): string {
+  return agent.parent ? quote(agent.id) : "the root agent";
+}
+
+export function namesOf(items: readonly { readonly name: string }[]): string {
+  return list(items.map(({ name }) => quote(name)));
+}
+
+/** Where the agent's policy for the tool is written: its grant, the default, or else the server that brings it. */
+export function policyLocation({ agent, grant, server }: ToolAccess): Location | undefined {
+  const fallback = agent.config?.root.get("defaultPolicy");
+  return grant?.name.at ?? (fallback?.exists ? fallback.at : server?.provider.config.node.keyAt);
+}
+
+export function policyNotes(uses: readonly ToolAccess[]): Note[] {
+  return uses.slice(0, MOST_RELATED).flatMap((use) => {
+    const at = policyLocation(use);
+    return at && use.policy ? [{ at, message: `For ${agentLabel(use.agent)} it ${OUTCOMES[use.policy]}.` }] : [];
+  });
+}
+
+/** The calls from `subject` down to the effect. */
+export function callPath({ path, at, summary }: Effect, subject: string): Note[] {
+  return [...path, { at, message: summary }].map((step, index) => ({
+    at: step.at,
+    message: `${index === 0 ? subject : "which"} ${step.message}`,
+  }));
+}

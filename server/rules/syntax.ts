@@ -1,0 +1,19 @@
+import { nearestPackage } from "../model/runtime";
+import { grantsFile } from "./support/examples";
+import { problemsOf } from "./support/problems";
+import type { Rule } from "./support/rule";
+
+export const syntax: Rule = {
+  code: "syntax",
+  severity: "error",
+  summary: "JSON, YAML or TypeScript that the platform cannot parse.",
+  explanation:
+    "One such file stops a whole Ravel team from starting, and a plugin that does not parse is skipped. Ravel's JSON is strict: comments, trailing commas, an empty file and a byte order mark all fail. Frontmatter must start at the first byte with exactly `---`.",
+  example: {
+    bad: { "tools.json": '{ "tools": [{ "name": "Write", "policy": "auto" },] }\n' },
+    good: { "tools.json": grantsFile(["Write", "auto"]) },
+  },
+  document: (document) => problemsOf(document, "syntax"),
+  // Node reads this file to load the plugin.
+  plugin: ({ team, owner }) => problemsOf(nearestPackage(team.project.sources, owner.folder), "syntax"),
+};

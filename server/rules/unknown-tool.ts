@@ -1,0 +1,71 @@
+import { relative } from "../base/paths";
+import { didYouMean, nearMiss, quote } from "../base/wording";
+import { accessOf } from "../model/access";
+import { toolsOf } from "../model/catalog";
+import { grantsOf } from "../model/grants";
+import type { Agent } from "../model/team";
+import { bareName, RUNTIME_TOOLS } from "../platform/ravel";
+import type { Note } from "../readers/plugin-facts";
+import { grantsFile, pluginSource, toolSource } from "./support/examples";
+import type { Rule } from "./support/rule";
+
+export const unknownTool: Rule = {
+  code: "unknown-tool",
+  severity: "warning",
+  summary: "A grant names nothing that this agent can reach.",
+  explanation:
+    "Ravel ignores it without a word. An agent reaches built-in, office and memory tools, the tools of the nearest `plugin.ts` at or above it, and the servers in its own `tools.json`. A name that an unsynced server could have is not reported.",
+  example: {
+    bad: {
+      "plugin.ts": pluginSource({ tools: [toolSource("stock", "async () => 3")] }),
+      "tools.json": grantsFile(["stok", "auto"]),
+    },
+    good: { "tools.json": grantsFile(["stock", "auto"]) },
+  },
+  *agent(agent) {
+    for (const {
+      grant: { name },
+      verdict,
+    } of grantsOf(agent)) {
+      if (verdict.kind !== "unknown") continue;
+      const { advice, related } = explain(agent, name.value);
+      yield {
+        at: name.at,
+        message: `This agent has no tool ${quote(name.value)}, so the grant does nothing.${advice}`,
+        related,
+      };
+    }
+  },
+};
+
+function explain(agent: Agent, name: string): { advice: string; related?: Note[] } {
+  const { team } = agent;
+  const holder = team.plugins.find((plugin) => plugin !== agent.plugin && toolsOf(plugin).byName.has(name));
+  if (holder) {
+    const at = toolsOf(holder).byName.get(name)?.name.at ?? holder.facts.anchor;
+    const advice = ` It is in ${quote(relative(team.folder, holder.path))}, and an agent gets only the nearest plugin.ts at or above it.`;
+    return { advice, related: [{ at, message: "The tool is here." }] };
+  }
+  const definition = team.project.definitionWithId(name);
+  if (definition?.id) {
+    return {
+      advice: " That is the id of a definition, and a grant must name a tool.",
+      related: [{ at: definition.id.at, message: "The definition." }],
+    };
+  }
+  const suggestion = likelyTool(agent, name);
+  if (suggestion === bareName(name))
+    return { advice: ` Only its bare name offers a tool: write ${quote(suggestion)}.` };
+  if (/[*(]/.test(name)) return { advice: " Ravel matches whole names only, and knows no patterns." };
+  return { advice: didYouMean(suggestion) };
+}
+
+function likelyTool(agent: Agent, name: string): string | undefined {
+  const inProcess = [
+    ...(agent.plugin ? toolsOf(agent.plugin).byName.keys() : []),
+    ...RUNTIME_TOOLS.map((tool) => tool.name),
+  ];
+  if (inProcess.includes(bareName(name))) return bareName(name);
+  const onServers = accessOf(agent).tools.flatMap((tool) => (tool.server ? [tool.call, bareName(tool.call)] : []));
+  return nearMiss(name, [...inProcess, ...onServers]);
+}

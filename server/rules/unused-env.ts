@@ -1,0 +1,33 @@
+import { list, quote } from "../base/wording";
+import { handlersOf } from "../model/handlers";
+import { pluginSource, toolSource } from "./support/examples";
+import type { Rule } from "./support/rule";
+
+const tools = [toolSource("stock", "async () => 3")];
+
+export const unusedEnv: Rule = {
+  code: "unused-env",
+  severity: "info",
+  summary: "A plugin declares env keys that no handler reads.",
+  explanation:
+    "Each declared key is handed to every tool of the plugin, so an unused one only widens what a tool can see.",
+  example: {
+    bad: { "plugin.ts": pluginSource({ tools, more: 'env: ["OLD_KEY"]' }) },
+    good: { "plugin.ts": pluginSource({ tools }) },
+  },
+  *plugin(plugin) {
+    const { env, tools: listed } = plugin.facts;
+    if (env.items.length === 0 || !listed.isComplete) return;
+    if (listed.items.some(({ handler }) => !handler || handler.mayReadAnyEnv || handler.unseen.length > 0)) return;
+    const read = new Set(handlersOf(plugin).flatMap(({ envReads }) => envReads.map(({ key }) => key)));
+    const unused = env.items.filter(({ value }) => !read.has(value));
+    if (unused[0])
+      yield {
+        at: unused[0].at,
+        message: `No handler reads ${list(
+          unused.map(({ value }) => quote(value)),
+          "or",
+        )}. Remove what is not needed.`,
+      };
+  },
+};
