@@ -3,6 +3,7 @@ import type { TargetScope } from "../../schemas/safety";
 import type { Located, Location } from "../base/location";
 import type { Document, TextFile } from "./document";
 import type { Safety } from "./safety";
+import type { Syntax } from "./syntax";
 
 /** Evaluates the plugin at `path`, asking `readFile` for it and for each local module. */
 export type PluginReader = (path: string, readFile: (path: string) => TextFile | undefined) => PluginFacts;
@@ -28,6 +29,8 @@ export interface PluginFacts extends Document {
   /** What could not be known, as noun phrases. */
   readonly gaps: readonly Note[];
   readonly silences: readonly Silence[];
+  /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
+  readonly outline: (module: TextFile) => Syntax;
 }
 
 export interface Listing<T> {

@@ -21,6 +21,7 @@ import {
 } from "./evaluator/values";
 import { traceHandler } from "./handlers/trace";
 import { locate } from "./locate";
+import { outline } from "./outline";
 import { schemaFacts } from "./schema-form";
 import { type Field, toData } from "./to-data";
 
@@ -39,7 +40,7 @@ export function unknownPlugin(path: string): PluginFacts {
       name: undefined,
     },
     ...{ tools: NOT_LISTED, actions: NOT_LISTED, env: NOT_LISTED, dependencies: NOT_LISTED, safety: readSafety([]) },
-    ...{ actionsMap: undefined, loadFaults: [], gaps: [], silences: [] },
+    ...{ actionsMap: undefined, loadFaults: [], gaps: [], silences: [], outline },
   };
 }
 

@@ -1,0 +1,73 @@
+import * as ts from "typescript";
+import type { TextFile } from "../readers/document";
+import type { Syntax } from "../readers/syntax";
+import { parseShared } from "./evaluator/parse";
+import { locate } from "./locate";
+
+export function outline(file: TextFile): Syntax {
+  return convert(parseShared(file).file, undefined);
+}
+
+/** Children are converted when they are asked for, so an edit pays only for the branch that it walks. */
+function convert(node: ts.Node, parent: Syntax | undefined): Syntax {
+  const { kind, parts = childrenOf(node), key } = describe(node);
+  return {
+    ...locate(node),
+    kind,
+    parent,
+    value: ts.isIdentifier(node) || ts.isStringLiteralLike(node) ? node.text : undefined,
+    get key() {
+      return key && convert(key, this);
+    },
+    get children() {
+      return parts.flatMap((part) => (part ? [convert(part, this)] : []));
+    },
+  };
+}
+
+function describe(node: ts.Node): { kind: Syntax["kind"]; parts?: readonly (ts.Node | undefined)[]; key?: ts.Node } {
+  if (ts.isPropertyAssignment(node)) return { kind: "property", key: node.name, parts: [node.initializer] };
+  if (ts.isShorthandPropertyAssignment(node)) return { kind: "property", key: node.name, parts: [node.name] };
+  if (ts.isBindingElement(node)) return { kind: "property", key: node.propertyName ?? node.name, parts: [node.name] };
+  if (ts.isVariableDeclaration(node)) return { kind: "variable", key: node.name, parts: [node.initializer] };
+  if (ts.isCallExpression(node)) return { kind: "call", parts: [node.expression, ...node.arguments] };
+  if (ts.isPropertyAccessExpression(node)) return { kind: "member", parts: [node.expression, node.name] };
+  if (
+    ts.isArrowFunction(node) ||
+    ts.isFunctionExpression(node) ||
+    ts.isFunctionDeclaration(node) ||
+    ts.isMethodDeclaration(node)
+  ) {
+    const key = ts.isMethodDeclaration(node) ? node.name : undefined;
+    return { kind: "function", key, parts: [...node.parameters.map(({ name }) => name), node.body] };
+  }
+  if (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAsExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node) ||
+    ts.isComputedPropertyName(node)
+  )
+    return { kind: "wrapper", parts: [node.expression] };
+  return { kind: PLAIN_KINDS.get(node.kind) ?? "other" };
+}
+
+const PLAIN_KINDS = new Map<ts.SyntaxKind, Syntax["kind"]>([
+  [ts.SyntaxKind.ArrayLiteralExpression, "array"],
+  [ts.SyntaxKind.AwaitExpression, "await"],
+  [ts.SyntaxKind.Block, "block"],
+  [ts.SyntaxKind.ImportDeclaration, "import"],
+  [ts.SyntaxKind.Identifier, "name"],
+  [ts.SyntaxKind.ObjectLiteralExpression, "object"],
+  [ts.SyntaxKind.ObjectBindingPattern, "pattern"],
+  [ts.SyntaxKind.ReturnStatement, "return"],
+  [ts.SyntaxKind.StringLiteral, "string"],
+  [ts.SyntaxKind.NoSubstitutionTemplateLiteral, "template"],
+  [ts.SyntaxKind.TemplateExpression, "template"],
+]);
+
+function childrenOf(node: ts.Node): ts.Node[] {
+  const children: ts.Node[] = [];
+  ts.forEachChild(node, (inner) => void children.push(inner));
+  return children;
+}
