@@ -15,11 +15,11 @@ export interface PluginFacts extends Document {
   readonly anchor: Location;
   /** The object literal that is the plugin. */
   readonly literal: Location | undefined;
-  readonly name: Located<string> | undefined;
+  readonly name: Spelled | undefined;
   readonly tools: Listing<ToolFacts>;
   readonly actions: Listing<ActionFacts>;
   readonly env: Listing<Located<string>>;
-  readonly dependencies: Listing<Located<string>>;
+  readonly dependencies: Listing<Spelled>;
   /** The default for its tools. */
   readonly safety: Safety;
   /** The key `actions`, when its value is the website's map and not an array. */
@@ -31,6 +31,12 @@ export interface PluginFacts extends Document {
   readonly silences: readonly Silence[];
   /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
   readonly outline: (module: TextFile) => Syntax;
+}
+
+/** A string in code, located where it is used. */
+export interface Spelled extends Located<string> {
+  /** The literal that spells it, which may be a constant's. Absent when it is computed. */
+  readonly spelling?: Location;
 }
 
 export interface Listing<T> {

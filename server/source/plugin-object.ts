@@ -1,11 +1,11 @@
 import type * as ts from "typescript";
 import { dependenciesSchema, safetySchema } from "../../schemas/safety";
-import { type Located, type Location, startOf } from "../base/location";
+import { type Location, startOf } from "../base/location";
 import { capitalize, quote } from "../base/wording";
 import type { HandlerRole } from "../platform/ravel";
 import type { DataNode } from "../readers/data";
 import type { Problem } from "../readers/document";
-import type { ActionFacts, Listing, LoadFault, Note, PluginFacts, ToolFacts } from "../readers/plugin-facts";
+import type { ActionFacts, Listing, LoadFault, Note, PluginFacts, Spelled, ToolFacts } from "../readers/plugin-facts";
 import { missingCondition, readSafety } from "../readers/safety";
 import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
@@ -138,10 +138,9 @@ export class PluginObject {
     const handler = this.field(item, "handler");
     if (isKnown(handler.value) && !isCallable(handler.value))
       this.lacks(`the ${role} ${quote(name.value)}`, "handler", handler, name.at);
-    const { value } = this.field(item, "name");
     return {
       name,
-      spelling: value.kind === "primitive" && value.spelling ? locate(value.spelling) : undefined,
+      spelling: name.spelling,
       literal: literalOf(item),
       handler: traceHandler(this.machine, handler.value, role, item, handler.site ?? handler.key ?? this.file),
     };
@@ -165,7 +164,7 @@ export class PluginObject {
     };
   }
 
-  private nameOf(owner: ObjectValue, subject: string, around: Location): Located<string> | undefined {
+  private nameOf(owner: ObjectValue, subject: string, around: Location): Spelled | undefined {
     const field = this.field(owner, "name");
     const literal = literalOf(owner);
     const at = literal ? { ...literal, end: literal.start + 1 } : around;
@@ -218,13 +217,14 @@ function isExactList(value: Value): boolean {
   return value.kind === "array" && (value.rest === undefined || optionsOf(value.rest).length === 0);
 }
 
-function textOf({ value, site, key }: Field, around: Location): Located<string> | undefined {
+function textOf({ value, site, key }: Field, around: Location): Spelled | undefined {
   const text = stringOf(value);
   const node = (value.kind === "primitive" ? value.site : undefined) ?? site ?? key;
-  return text === undefined ? undefined : { value: text, at: node ? locate(node) : around };
+  const spelling = value.kind === "primitive" && value.spelling ? locate(value.spelling) : undefined;
+  return text === undefined ? undefined : { value: text, at: node ? locate(node) : around, spelling };
 }
 
-function textsOf(list: Value, around: Location): Listing<Located<string>> {
+function textsOf(list: Value, around: Location): Listing<Spelled> {
   const candidates = list.kind === "array" ? list.items : [];
   const items = candidates.flatMap((value) => textOf({ value }, around) ?? []);
   return {
