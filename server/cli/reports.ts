@@ -1,5 +1,8 @@
 import type { Command } from "commander";
+import { addAccessCommand } from "./access";
+import { addExportCommand } from "./export";
 
 export function addReportCommands(program: Command): void {
-  program.allowExcessArguments(false);
+  addAccessCommand(program);
+  addExportCommand(program);
 }

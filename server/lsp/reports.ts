@@ -1,3 +1,83 @@
+import type { Location as LspLocation } from "vscode-languageserver/node";
+import {
+  ACCESS,
+  ACCESS_MARKDOWN,
+  type AccessCell,
+  type AccessView,
+  EXPORT,
+  EXPORTABLE,
+  type ExportParams,
+  type ExportResult,
+  GRAPH,
+  type GraphView,
+  IS_PLUGIN_CODE,
+  type ViewParams,
+} from "../../schemas/reports";
+import type { Location } from "../base/location";
+import { isWithin, parentOf, relative } from "../base/paths";
+import { agentAccess } from "../features/access";
+import { accessMarkdown } from "../features/access-markdown";
+import { accessTable } from "../features/access-table";
+import { accessView } from "../features/access-view";
+import { exportDefinitions } from "../features/export";
+import { graphView } from "../features/graph";
+import type { Agent } from "../model/team";
 import type { Service } from "./session";
 
-export const serveReports: Service = () => ({});
+/** Answers for Show Access, Show Dependency Graph, Export and the restart reminder. */
+export const serveReports: Service = (session) => {
+  const { connection, engine } = session;
+  const placed = <T extends { at: Location }>(item: T): Omit<T, "at"> & { at: LspLocation } => ({
+    ...item,
+    at: session.locationOf(item.at),
+  });
+  const placedCell = ({ at, ...cell }: AccessCell<Location>): AccessCell<LspLocation> =>
+    at ? placed({ ...cell, at }) : cell;
+  const agents = (): Agent[] =>
+    engine
+      .projects()
+      .flatMap(({ teams }) => teams.flatMap((team) => team.agents))
+      .filter(({ folder }) => engine.isAskedAbout(folder));
+  // With several workspace folders, a label starts with the folder's name.
+  const labelOf = ({ folder }: Agent): string => {
+    const root = engine.paths.find((path) => isWithin(path, folder)) ?? folder;
+    return relative(engine.paths.length > 1 ? parentOf(root) : root, folder) || ".";
+  };
+
+  connection.onRequest(ACCESS, ({ filter }: ViewParams): AccessView<LspLocation> => {
+    const { tables, isPartial } = accessView(agents(), labelOf, filter);
+    return {
+      isPartial,
+      tables: tables.map(({ agent, warning, rows }) => ({
+        agent: placedCell(agent),
+        warning,
+        rows: rows.map((row) => row.map(placedCell)),
+      })),
+    };
+  });
+  connection.onRequest(ACCESS_MARKDOWN, () =>
+    accessMarkdown(agents().map((agent) => accessTable(agentAccess(agent), labelOf(agent)))),
+  );
+  connection.onRequest(GRAPH, ({ filter }: ViewParams): GraphView<LspLocation> => {
+    const view = graphView(engine.projects(), filter);
+    return { ...view, nodes: view.nodes.map(placed), edges: view.edges.map(placed) };
+  });
+  connection.onRequest(EXPORTABLE, () =>
+    engine.projects().flatMap(({ root, layout }) => (layout.definitions.length > 0 ? [root] : [])),
+  );
+  connection.onRequest(EXPORT, ({ project: root, ids: uri, isNext }: ExportParams): ExportResult<LspLocation> => {
+    const project = engine.projects().find((each) => each.root === root);
+    if (!project) throw new Error("The project is no longer in the workspace.");
+    const ids = uri === undefined ? undefined : session.pathOf(uri);
+    // The map may lie outside the workspace, where nothing watches it.
+    if (ids !== undefined) engine.files.refresh([ids]);
+    const findings = engine.findingsIn(project);
+    const result = exportDefinitions({ project, findings, includes: (path) => engine.isAskedAbout(path), ids, isNext });
+    return { ...result, problems: result.problems.map(placed) };
+  });
+  connection.onRequest(IS_PLUGIN_CODE, ({ uri }: { uri: string }) => {
+    const path = session.pathOf(uri) ?? "";
+    return engine.projects().some(({ plugins }) => plugins.some(({ facts }) => facts.modules.includes(path)));
+  });
+  return {};
+};

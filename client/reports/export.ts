@@ -1,0 +1,72 @@
+import * as vscode from "vscode";
+import type { LanguageClient, Location } from "vscode-languageclient/node";
+import { EXPORT, EXPORTABLE, type ExportParams, type ExportProblem, type ExportResult } from "../../schemas/reports";
+import { openPlace } from "./open";
+
+const TITLE = "Export for RevoEngine";
+
+/** Opens the create bodies as an untitled document. It asks for UUIDs only when a dependency needs one. */
+export async function exportDefinitions(server: LanguageClient, memory: vscode.Memento): Promise<void> {
+  const project = await chooseProject(server);
+  if (project === undefined) return;
+  let params: ExportParams | undefined = { project, isNext: false };
+  while (params) {
+    const { plugins, waiting, problems }: ExportResult<Location> = await server.sendRequest(EXPORT, params);
+    if (problems.length === 0) {
+      const content = `${JSON.stringify({ plugins, waiting }, null, 2)}\n`;
+      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "json", content }));
+      return;
+    }
+    if (params.isNext || !problems.every(({ needsUuid }) => needsUuid)) return void showProblems(server, problems);
+    params = await askForUuids(params, problems, memory);
+  }
+}
+
+async function chooseProject(server: LanguageClient): Promise<string | undefined> {
+  const roots = await server.sendRequest<string[]>(EXPORTABLE);
+  if (roots.length === 0) void vscode.window.showInformationMessage("This workspace has no RevoEngine definition.");
+  return roots.length > 1
+    ? vscode.window.showQuickPick(roots, { title: TITLE, placeHolder: "Which project?" })
+    : roots[0];
+}
+
+async function askForUuids(
+  params: ExportParams,
+  problems: readonly ExportProblem<Location>[],
+  memory: vscode.Memento,
+): Promise<ExportParams | undefined> {
+  const key = `export.ids:${params.project}`;
+  const last = memory.get<string>(key);
+  const useLast = { label: "Use the Last Map of Ids", detail: last && vscode.Uri.parse(last).fsPath };
+  const browse = { label: "Choose a Map of Ids…", detail: 'A JSON file of the form { "id": "uuid" }' };
+  const next = {
+    label: "Export What Can Be Created Now",
+    detail: "Definitions that have no UUID yet and whose dependencies all have one",
+  };
+  const choice = await vscode.window.showQuickPick([...(last && last !== params.ids ? [useLast] : []), browse, next], {
+    title: TITLE,
+    placeHolder: summarize(problems),
+  });
+  if (choice === next) return { ...params, isNext: true };
+  if (choice !== browse) return choice && { ...params, ids: last };
+  const defaultUri = vscode.Uri.file(params.project);
+  const [file] = (await vscode.window.showOpenDialog({ defaultUri, filters: { JSON: ["json"] } })) ?? [];
+  if (file) await memory.update(key, file.toString());
+  return file && { ...params, ids: file.toString() };
+}
+
+/** A list and not a notification, which would make a link of Markdown in a user's text. */
+async function showProblems(server: LanguageClient, problems: readonly ExportProblem<Location>[]): Promise<void> {
+  const items = problems.map(({ message, at }) => ({
+    label: `${vscode.workspace.asRelativePath(vscode.Uri.parse(at.uri))}:${at.range.start.line + 1}`,
+    detail: message,
+    at,
+  }));
+  const placeHolder = "Nothing was exported. Choose a problem to open it.";
+  const choice = await vscode.window.showQuickPick(items, { title: TITLE, placeHolder });
+  if (choice) await openPlace(server, choice.at);
+}
+
+function summarize([first, ...others]: readonly ExportProblem<Location>[]): string {
+  return `${first?.message ?? ""}${others.length > 0 ? ` (And ${others.length} more.)` : ""}`;
+}

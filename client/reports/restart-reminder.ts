@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { IS_PLUGIN_CODE } from "../../schemas/reports";
+
+const SETTING = "plugwright.restartReminder";
+const TURN_OFF = "Don't Remind Me Again";
+
+/** Ravel loads plugin code once. Says so the first time that such code is changed and saved in this window. */
+export function remindOfRestart(server: LanguageClient): vscode.Disposable[] {
+  const edited = new WeakSet<vscode.TextDocument>();
+  let hasReminded = false;
+
+  async function onSave(document: vscode.TextDocument): Promise<void> {
+    const isDue = (): boolean => !hasReminded && vscode.workspace.getConfiguration().get(SETTING) === true;
+    if (!edited.delete(document) || !isDue() || !server.isRunning()) return;
+    const isPluginCode = await server.sendRequest<boolean>(IS_PLUGIN_CODE, { uri: document.uri.toString() });
+    // Save All may have reminded for another file meanwhile.
+    if (!isPluginCode || !isDue()) return;
+    hasReminded = true;
+    const message = 'Ravel loads plugin code once. If "ravel serve" is running, restart it to pick up this change.';
+    if ((await vscode.window.showInformationMessage(message, TURN_OFF)) === TURN_OFF) {
+      await vscode.workspace.getConfiguration().update(SETTING, false, vscode.ConfigurationTarget.Global);
+    }
+  }
+
+  return [
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length > 0) edited.add(document);
+    }),
+    vscode.workspace.onDidSaveTextDocument(onSave),
+  ];
+}

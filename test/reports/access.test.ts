@@ -1,0 +1,151 @@
+import { describe, expect, test } from "vitest";
+import { fingerprintOf, serverProvider } from "../../server/model/providers";
+import { plugwright } from "../support/cli";
+import { open } from "../support/engine";
+import { agentFile, folderWith, grants, json, team } from "../support/files";
+import { startServer } from "../support/lsp";
+import { desk, mcpServer, PLUGIN, skill } from "./team";
+
+const access = (files, ...args) => plugwright(folderWith(files), ["access", ...args]);
+const agentsIn = async (files, ...args) => (await access(files, ...args, "--format", "json")).json.agents;
+const brief = ({ name, policy, reason, action, safety }) =>
+  `${name} ${policy} ${reason} ${action?.kind ?? "-"} ${safety.class}/${safety.source}`;
+
+const TRACKER = { builtins: "none", mcpServers: { tracker: { type: "http", url: "https://example.com/mcp" } } };
+
+function synced(files, contract) {
+  const [agent] = open(files).engine.projects()[0].teams[0].agents;
+  const fingerprint = fingerprintOf(serverProvider(agent, agent.config.servers[0]));
+  return {
+    ...files,
+    "plugwright.lock.json": json({ version: 1, providers: { ".:tracker": { fingerprint, contract } } }),
+  };
+}
+
+describe("plugwright access", () => {
+  test("gives each tool's policy, reason, action and safety", async () => {
+    const [lead, sales] = await agentsIn(desk());
+    expect(lead.tools.map(brief)).toEqual([
+      "find auto grant - read/declared",
+      "refund ask grant plugin external/declared",
+      "wipe auto grant - destructive/declared",
+      "note ask grant none undeclared/none",
+    ]);
+    expect(lead.tools.filter(({ ungated }) => ungated).map(({ name }) => name)).toEqual(["wipe"]);
+    expect(sales).toMatchObject({ id: "sales", name: "Sales", team: ".", folder: "sales", complete: true });
+    expect(sales.tools.map(brief)).toEqual([
+      "refund ask grant plugin external/declared",
+      "wipe deny grant - destructive/declared",
+      "send_email ask grant office external/runtime",
+      ...["Read", "Glob", "Grep"].map((name) => `${name} auto default-builtin - read/runtime`),
+    ]);
+  });
+
+  test("names the plugin whose action really runs", async () => {
+    const [, sales] = await agentsIn(desk({ "sales/plugin.ts": PLUGIN.replace('"desk"', '"sales"') }));
+    expect(sales.tools[0].action).toEqual({ kind: "plugin", file: "plugin.ts" });
+  });
+
+  test("shows the default that a misspelt grant leaves in force", async () => {
+    const [lead] = await agentsIn(team({ "tools.json": grants({ bash: "ask" }, { defaultPolicy: "auto" }) }));
+    expect(brief(lead.tools[0])).toBe("Bash auto default-policy - write/runtime");
+  });
+
+  test("tells a declaration from a hint from silence", async () => {
+    const files = team({
+      "tools.json": grants({ mcp__tracker__get: "auto" }, { ...TRACKER, defaultPolicy: "auto" }),
+      "tracker.plugin.json": mcpServer("tracker", { mcpToolset: { configs: { edit: { mutationIntent: "write" } } } }),
+    });
+    const tools = [
+      { name: "edit", annotations: { readOnlyHint: true } },
+      { name: "get", annotations: { readOnlyHint: true } },
+      { name: "hidden" },
+      { name: "purge", annotations: { destructiveHint: true } },
+      { name: "quiet" },
+    ];
+    const [lead] = await agentsIn(synced(files, { tools, invisible: ["hidden"] }));
+    expect(lead.unsyncedServers).toEqual([]);
+    expect(lead.tools.map(brief)).toEqual([
+      "edit auto default-policy - write/declared",
+      "get auto grant - read/hint",
+      "hidden deny invisible - undeclared/none",
+      "purge auto default-policy - destructive/hint",
+      "quiet auto default-policy - undeclared/none",
+    ]);
+  });
+
+  test("says what an unsynced server's tools fall to, and keeps the grants that may name them", async () => {
+    const files = team({ "tools.json": grants({ issue_get: "auto" }, TRACKER) });
+    const [lead] = await agentsIn(files);
+    expect(lead.tools).toMatchObject([{ name: "issue_get", family: "unknown", policy: "auto" }]);
+    expect(lead.unsyncedServers).toEqual([
+      { name: "tracker", state: "never-synced", policy: "ask", reason: "runtime-default" },
+    ]);
+    expect((await access(files)).stdout).toMatch(
+      /any other tool +server tracker \(never synced\) +ask +Ravel's default/,
+    );
+  });
+
+  test("says when the Agent SDK allows a built-in before the policy is asked", async () => {
+    const { stdout } = await access(team({ "tools.json": grants({ Read: "deny", TodoWrite: "ask" }) }));
+    expect(stdout).toMatch(/Read .* deny .*SDK itself allows calls inside the working directory/);
+    expect(stdout).toMatch(/TodoWrite .* ask .*SDK itself allows every call/);
+    expect(stdout).not.toContain("approval fails");
+  });
+
+  test("writes Markdown for a pull request", async () => {
+    expect((await access(desk(), "sales/tools.json", "--format", "markdown")).stdout).toMatchInlineSnapshot();
+  });
+
+  test("keeps names as text in Markdown and in the terminal", async () => {
+    const name = JSON.stringify("<b>@all</b> [x](https://example.com) a|b `c` _d_\n# e \u001b[31m");
+    const files = team({ "agent.md": agentFile(name) });
+    expect((await access(files, "--format", "markdown")).stdout.split("\n")[2]).toBe(
+      "### `<b>@all</b>` `[x](https://example.com)` `a\\|b` `` `c` `` `_d_` `#` e `\ufffd[31m` (.)",
+    );
+    expect((await access(files)).stdout).not.toContain("\u001b");
+  });
+
+  test("marks an agent whose tools.json is broken, and still shows the others", async () => {
+    const [lead, sales] = await agentsIn(desk({ "tools.json": '{ "tools": [' }));
+    expect([lead.complete, sales.complete]).toEqual([false, true]);
+  });
+
+  test.each([
+    [{ "notes.md": "" }, "Found no Ravel team"],
+    [{ "a.plugin.json": skill("a") }, "Found no Ravel agent"],
+  ])("cannot run without an agent, and still prints JSON", async (files, message) => {
+    const run = await access(files, "--format", "json");
+    expect([run.exit, run.json]).toEqual([2, { agents: [] }]);
+    expect(run.stderr).toContain(message);
+  });
+});
+
+describe("the access view", () => {
+  const texts = ({ tables }) => tables.flatMap(({ agent, rows }) => rows.map(([tool]) => `${agent.text} ${tool.text}`));
+
+  test("filters by words, follows unsaved edits and leads to the source", async () => {
+    const server = await startServer(desk());
+    const view = (filter) => server.request("plugwright/access", { filter });
+    expect(texts(await view("sales ASK"))).toEqual(["Sales (sales) refund", "Sales (sales) send_email"]);
+
+    await server.type("sales/tools.json", grants({ refund: "ask" }));
+    const [{ rows }] = (await view("sales ask")).tables;
+    const places = rows.flat().flatMap(({ at }) => (at ? [[server.nameOf(at.uri), at.range]] : []));
+    expect(places.map(([file, range]) => `${file} ${server.document(file).getText(range)}`)).toEqual([
+      'plugin.ts "refund"',
+      'sales/tools.json "refund"',
+      'plugin.ts "refund"',
+      'plugin.ts "write"',
+    ]);
+  });
+
+  test("says when it is cut short, and a filter reaches the rest", async () => {
+    const agents = Array.from({ length: 600 }, (_, n) => [`a${1000 + n}/agent.md`, agentFile(`A${n}`)]);
+    const server = await startServer(desk(Object.fromEntries(agents)));
+    expect(await server.request("plugwright/access", { filter: "" })).toHaveProperty("isPartial", true);
+    const last = await server.request("plugwright/access", { filter: "a1599" });
+    expect([last.isPartial, texts(last)]).toEqual([false, ["A599 (a1599) Read, Glob, Grep"]]);
+    expect(await server.request("plugwright/accessMarkdown")).toContain("### A599");
+  });
+});
