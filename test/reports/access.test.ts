@@ -94,7 +94,19 @@ describe("plugwright access", () => {
   });
 
   test("writes Markdown for a pull request", async () => {
-    expect((await access(desk(), "sales/tools.json", "--format", "markdown")).stdout).toMatchInlineSnapshot();
+    expect((await access(desk(), "sales/tools.json", "--format", "markdown")).stdout).toMatchInlineSnapshot(`
+      "## Tool access
+
+      ### Sales (sales)
+
+      | Tool | From | Policy | Why | Action | Safety |
+      | --- | --- | --- | --- | --- | --- |
+      | refund | plugin | ask | grant refund | plugin.ts | external write (declared) |
+      | wipe | plugin | deny | grant wipe |  | destructive (declared) |
+      | send_email | office | ask | grant send_email | Ravel's own | external write |
+      | Read, Glob, Grep | built-in | auto | offered by default; the Agent SDK allows these itself |  | read |
+      "
+    `);
   });
 
   test("keeps names as text in Markdown and in the terminal", async () => {
