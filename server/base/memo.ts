@@ -29,8 +29,9 @@ export function memoByObject<K extends object, T>(
   compute: (key: K) => T,
   isSame?: (before: T, after: T) => boolean,
 ): (key: K) => T {
-  const memos = new WeakMap<K, () => T>();
-  return (key) => getOrAdd(memos, key, () => memo(() => compute(key), isSame))();
+  // Kept on the object, because thousands of WeakMap entries slow every garbage collection.
+  const slot = Symbol();
+  return (key) => ((key as Record<symbol, (() => T) | undefined>)[slot] ??= memo(() => compute(key), isSame))();
 }
 
 /** Computes once, for a result that reads no file. */

@@ -16,7 +16,7 @@ import type { Safety } from "../readers/safety";
 import type { Grant, ServerConfig } from "../readers/tools-json";
 import { toolsOf } from "./catalog";
 import { declaredSafety, type Server, serverOf, toolsOn } from "./servers";
-import type { Agent } from "./team";
+import type { Agent, Plugin } from "./team";
 
 export type Family = RuntimeTool["family"] | "plugin" | "mcp";
 
@@ -65,16 +65,32 @@ export const accessOf = memoByObject((agent: Agent): Access => {
   const rulingFor = policyTable(grants, config ? (isReadable ? config.defaultPolicy : undefined) : IMPLIED_POLICY);
   const reach = (tool: Tool, isOffered: boolean): ToolAccess => {
     const { policy, grant } = rulingFor(tool.call);
-    return { ...tool, agent, isOffered, grant, policy: isOffered ? policy : "deny" };
+    // Spelt out, because a spread here is the slowest line in the check of a large team.
+    const { name, call, family, description, safety, runtime, facts, server, contract } = tool;
+    return {
+      name,
+      call,
+      family,
+      description,
+      safety,
+      runtime,
+      facts,
+      server,
+      contract,
+      agent,
+      isOffered,
+      grant,
+      policy: isOffered ? policy : "deny",
+    };
   };
 
   const inProcess = new Map<string, ToolAccess>();
-  const name = (tool: Tool, isOffered: boolean): void => {
+  const add = (tool: Tool, isOffered: boolean): void => {
     if (!inProcess.get(tool.call)?.isOffered) inProcess.set(tool.call, reach(tool, isOffered));
   };
   for (const grant of grants)
-    for (const tool of inProcessTools(agent, grant.name.value)) name(tool, grant.policy !== "deny");
-  if (config?.offersDefaultBuiltins ?? true) for (const tool of READ_ONLY_BUILTINS) name(tool, true);
+    for (const tool of inProcessTools(agent, grant.name.value)) add(tool, grant.policy !== "deny");
+  if (config?.offersDefaultBuiltins ?? true) for (const tool of READ_ONLY_BUILTINS) add(tool, true);
 
   const tools = [...inProcess.values()];
   const configs = isReadable ? (config?.servers ?? []) : [];
@@ -103,16 +119,19 @@ function policyTable(grants: readonly Grant[], fallback: Policy | undefined): Ac
 const READ_ONLY_BUILTINS = DEFAULT_BUILTINS.flatMap(runtimeTools);
 
 /** The built-in, office, memory and plugin tools that a grant of this name would offer. */
-export function inProcessTools(agent: Agent, name: string): Tool[] {
-  const catalog = agent.plugin && toolsOf(agent.plugin).byName;
-  if (!catalog?.has(name)) return runtimeTools(name);
-  const facts = catalog.get(name);
-  const call = callName(RUNTIME_SERVERS.plugin, name);
-  return [
-    { name, call, family: "plugin", description: facts?.description?.value, safety: facts?.safety, facts },
-    ...runtimeTools(name),
-  ];
+export function inProcessTools(agent: Agent, name: string): readonly Tool[] {
+  return (agent.plugin && toolsByGrantName(agent.plugin).get(name)) ?? runtimeTools(name);
 }
+
+/** Made once for all the agents that share a plugin. */
+const toolsByGrantName = memoByObject((plugin: Plugin): ReadonlyMap<string, readonly Tool[]> => {
+  const entries = [...toolsOf(plugin).byName].map(([name, facts]): [string, Tool[]] => {
+    const call = callName(RUNTIME_SERVERS.plugin, name);
+    const description = facts?.description?.value;
+    return [name, [{ name, call, family: "plugin", description, safety: facts?.safety, facts }, ...runtimeTools(name)]];
+  });
+  return new Map(entries);
+});
 
 function runtimeTools(grantName: string): Tool[] {
   const runtime = runtimeToolFor(grantName);

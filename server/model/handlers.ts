@@ -1,3 +1,4 @@
+import { memoByObject } from "../base/memo";
 import type { HandlerRole } from "../platform/ravel";
 import type { ActionFacts, HandlerFacts } from "../readers/plugin-facts";
 import type { Plugin } from "./team";
@@ -9,10 +10,12 @@ export interface Handler extends HandlerFacts {
 }
 
 /** The handlers that can be seen, of tools and actions or of one of the two. */
-export function handlersOf({ facts }: Plugin, only?: HandlerRole): Handler[] {
-  const inRole = (role: HandlerRole, items: readonly ActionFacts[]): Handler[] =>
-    (only ?? role) === role
-      ? items.flatMap(({ name, handler }) => (handler ? [{ ...handler, role, name: name.value }] : []))
-      : [];
-  return [...inRole("tool", facts.tools.items), ...inRole("action", facts.actions.items)];
+export function handlersOf(plugin: Plugin, only?: HandlerRole): Handler[] {
+  return allHandlers(plugin).filter(({ role }) => role === (only ?? role));
 }
+
+const allHandlers = memoByObject(({ facts }: Plugin): Handler[] => {
+  const inRole = (role: HandlerRole, items: readonly ActionFacts[]): Handler[] =>
+    items.flatMap(({ name, handler }) => (handler ? [{ role, name: name.value, ...handler }] : []));
+  return [...inRole("tool", facts.tools.items), ...inRole("action", facts.actions.items)];
+});

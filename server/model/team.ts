@@ -35,6 +35,8 @@ export class Agent {
   /** Its own plugin, else the nearest ancestor's. Plugins never merge. */
   readonly plugin: Plugin | undefined;
   readonly children: readonly Agent[];
+  /** Kept, since nearly every rule asks for this file. */
+  private readonly configPath: string | undefined;
 
   constructor(
     readonly team: Team,
@@ -42,6 +44,7 @@ export class Agent {
     readonly parent: Agent | undefined,
   ) {
     this.folder = layout.folder;
+    this.configPath = this.read(FILES.tools, (path) => path);
     this.plugin = layout.files.includes(FILES.plugin) ? new Plugin(this) : parent?.plugin;
     this.plugin?.users.push(this);
     this.children = layout.children.map((inner) => new Agent(team, inner, this));
@@ -57,7 +60,7 @@ export class Agent {
   }
 
   get config(): ToolsConfig | undefined {
-    return this.read(FILES.tools, this.team.project.sources.tools);
+    return this.configPath === undefined ? undefined : this.team.project.sources.tools(this.configPath);
   }
 
   get processes(): DataDocument[] {

@@ -14,6 +14,7 @@ import {
   type Problem,
   type TextFile,
 } from "./document";
+import { parsePlainYaml } from "./plain-yaml";
 
 /** Reads the YAML between the `---` lines of a Markdown file, and checks that a body follows. */
 export function readFrontmatter(file: TextFile, bodyName: string): DataDocument {
@@ -44,6 +45,8 @@ export function readFrontmatter(file: TextFile, bodyName: string): DataDocument 
 type SpanOf = (start: number, end: number) => Location;
 
 function parseYaml(yaml: string, spanOf: SpanOf): { value: unknown } | { problem: Problem } {
+  const plain = parsePlainYaml(yaml);
+  if (plain) return { value: plain };
   const syntax = (at: Location, message: string): { problem: Problem } => ({
     problem: { code: "syntax", at, message },
   });

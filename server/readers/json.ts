@@ -50,6 +50,7 @@ export function readRavelJson(file: TextFile): DataDocument {
 }
 
 function isTooDeep(text: string): boolean {
+  if (text.split(/[[{]/, LIMITS.nesting + 1).length <= LIMITS.nesting) return false;
   let depth = 0;
   let inString = false;
   for (let index = 0; index < text.length && depth <= LIMITS.nesting; index++) {

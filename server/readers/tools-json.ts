@@ -45,8 +45,7 @@ export interface ToolsConfig extends DataDocument {
 const FORMAT: Format = { schema: toolsJsonSchema, advice };
 
 export function readToolsJson(file: TextFile): ToolsConfig {
-  const document = validated(readRavelJson(file), FORMAT);
-  const { root, problems, isBroken } = document;
+  const { root, problems, isBroken } = validated(readRavelJson(file), FORMAT);
   const faults = problems.flatMap(({ node }) => (node ? [node.path] : []));
   const isValid = (section: string, key: string | number | undefined): boolean =>
     !faults.some((path) => path[0] === section && path[1] === key);
@@ -71,7 +70,10 @@ export function readToolsJson(file: TextFile): ToolsConfig {
       isValid: isValid("mcpServers", name),
     }));
   return {
-    ...document,
+    path: file.path,
+    root,
+    problems,
+    isBroken,
     grants,
     servers,
     defaultPolicy: isMisspelt("defaultPolicy") ? undefined : policyOf(root.get("defaultPolicy")),

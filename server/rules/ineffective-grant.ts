@@ -20,6 +20,7 @@ export const ineffectiveGrant: Rule = {
 };
 
 function describe(agent: Agent, { name, policy }: Grant, verdict: Verdict): Report | undefined {
+  if (verdict.kind === "effective") return undefined;
   const { at } = name;
   const outcome = (tool: ToolAccess): string => `${quote(tool.name)} ${OUTCOMES[tool.policy ?? "ask"]}`;
   switch (verdict.kind) {

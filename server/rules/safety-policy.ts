@@ -88,9 +88,8 @@ function report(
 /** The tools that fall to the default get one finding for each server and objection. */
 function* knownTools(agent: Agent): Reports {
   const faults = accessOf(agent).tools.flatMap((tool) => {
-    const objection =
-      tool.grant?.isValid === false || (!tool.grant && !agent.config?.isComplete) ? undefined : objectionTo(tool);
-    return objection ? [{ tool, objection }] : [];
+    const objection = objectionTo(tool);
+    return objection && (tool.grant?.isValid ?? agent.config?.isComplete) ? [{ tool, objection }] : [];
   });
   for (const [first, ...others] of groupBy(
     faults,

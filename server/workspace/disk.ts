@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { LIMITS } from "../base/limits";
-import { canonical, nameOf } from "../base/paths";
+import { canonical } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { Obstacle, TextFile } from "../readers/document";
 
@@ -25,7 +25,7 @@ export const realDisk: Disk = {
     try {
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats?.isFile()) return undefined;
-      return stats.size > sizeLimit(path) ? tooLarge(path) : textFile(path, readFileSync(path, "utf8"));
+      return stats.size > sizeLimit(path) ? tooLarge(path) : textFile(path, readFileSync(path, { encoding: "utf8" }));
     } catch (error) {
       return isAbsence(error) ? undefined : obstructed(path, { kind: "unreadable", reason: reasonOf(error) });
     }
@@ -33,10 +33,10 @@ export const realDisk: Disk = {
   realPath: (path) => (existsSync(path) ? canonical(realpathSync(path)) : path),
   list(folder) {
     try {
-      const entries = readdirSync(folder, { withFileTypes: true });
-      const names = (isFolder: boolean): string[] =>
-        entries.flatMap((entry) => (entry.isDirectory() === isFolder ? [entry.name] : [])).sort();
-      return { folders: names(true), files: names(false) };
+      const [folders, files]: [string[], string[]] = [[], []];
+      for (const entry of readdirSync(folder, { withFileTypes: true }))
+        (entry.isDirectory() ? folders : files).push(entry.name);
+      return { folders: folders.sort(), files: files.sort() };
     } catch (error) {
       return { folders: [], files: [], ...(isAbsence(error) ? {} : { failure: reasonOf(error) }) };
     }
@@ -52,7 +52,9 @@ export function textFile(path: string, content: string): TextFile {
 
 /** The lock and the sync state hold whole contracts, so they may be far larger than a file that people write. */
 function sizeLimit(path: string): number {
-  return nameOf(path) === FILES.lock || path.includes(`/${FILES.stateFolder}/`) ? LIMITS.lockBytes : LIMITS.fileBytes;
+  return path.endsWith(`/${FILES.lock}`) || path.includes(`/${FILES.stateFolder}/`)
+    ? LIMITS.lockBytes
+    : LIMITS.fileBytes;
 }
 
 function tooLarge(path: string): TextFile {
