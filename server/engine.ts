@@ -3,11 +3,13 @@ import type { Location } from "./base/location";
 import { isWithin } from "./base/paths";
 import { filesOf, type Role, roleOf } from "./model/ownership";
 import type { Project } from "./model/project";
+import type { CursorReader } from "./readers/cursor";
 import type { PluginReader } from "./readers/plugin-facts";
 import { RULES } from "./rules";
 import type { Finding } from "./rules/support/rule";
 import { createChecker, type FailureListener } from "./rules/support/run";
 import type * as source from "./source";
+import type * as cursor from "./source/cursor";
 import { realDisk } from "./workspace/disk";
 import { rangeIn } from "./workspace/positions";
 import { type Host, Workspace } from "./workspace/workspace";
@@ -15,6 +17,8 @@ import { type Host, Workspace } from "./workspace/workspace";
 /** A workspace and its findings: all that a front end needs. */
 export class Engine extends Workspace {
   readonly findingsIn: (project: Project) => readonly Finding[];
+  /** For text that is no file's, such as code with an edit tried out. The first call loads TypeScript's parser. */
+  readonly parser = { readPlugin, sourceCursor };
 
   constructor(paths: readonly string[], onFailure: FailureListener, host: Host = realHost()) {
     super(host, paths);
@@ -54,3 +58,7 @@ function realHost(): Host {
 const readPlugin: PluginReader = (path, readFile) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first plugin.
   (require("./source") as typeof source).readPlugin(path, readFile);
+
+const sourceCursor: CursorReader = (file, offset) =>
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- As above.
+  (require("./source/cursor") as typeof cursor).sourceCursor(file, offset);

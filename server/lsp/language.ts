@@ -1,3 +1,115 @@
+import {
+  type Location as LspLocation,
+  LSPErrorCodes,
+  MarkupKind,
+  ResponseError,
+  SymbolKind,
+  type TextDocumentPositionParams,
+} from "vscode-languageserver/node";
+import type { Location } from "../base/location";
+import { completionsAt } from "../features/completion";
+import { hoverAt } from "../features/hover";
+import { definitionsAt } from "../features/navigation";
+import type { FeatureHost, Query } from "../features/query";
+import { referencesAt } from "../features/references";
+import { renamingAt } from "../features/rename";
+import { Refusal } from "../features/rename/renaming";
+import { type NamedSymbol, symbolsMatching } from "../features/symbols";
+import { RULES } from "../rules";
+import { completionItems, isWorthAnswering, TRIGGER_CHARACTERS } from "./completion";
+import { serveLenses } from "./lenses";
 import type { Service } from "./session";
 
-export const serveLanguage: Service = () => ({});
+const SYMBOL_KINDS: Readonly<Record<NamedSymbol["kind"], SymbolKind>> = {
+  tool: SymbolKind.Function,
+  action: SymbolKind.Method,
+  plugin: SymbolKind.Package,
+  server: SymbolKind.Interface,
+  agent: SymbolKind.Class,
+  process: SymbolKind.Event,
+};
+
+/** Completion, hover, navigation, rename and lenses. In a file that is not ours, every answer is null. */
+export const serveLanguage: Service = (session) => {
+  const { connection, engine } = session;
+  const host: FeatureHost = {
+    rules: RULES,
+    parser: engine.parser,
+    addressOf: (at) => ({ uri: session.uriOf(at.path), line: engine.rangeOf(at).start.line + 1 }),
+  };
+  const atCursor =
+    <Params extends TextDocumentPositionParams, Result>(answer: (query: Query, params: Params) => Result) =>
+    (params: Params): Result | null => {
+      const path = session.pathOf(params.textDocument.uri);
+      const place = path === undefined ? undefined : engine.placeOf(path);
+      const cursor = place && session.cursorAt(params);
+      return cursor ? answer({ ...place, ...cursor, host }, params) : null;
+    };
+  const locations = (places: readonly Location[]): LspLocation[] => places.map((at) => session.locationOf(at));
+
+  connection.onCompletion(
+    session.quietly(
+      atCursor((query, { context }) =>
+        isWorthAnswering(query, context?.triggerCharacter) ? completionItems(session, completionsAt(query)) : null,
+      ),
+    ),
+  );
+  connection.onHover(
+    session.quietly(
+      atCursor((query) => {
+        const hover = hoverAt(query);
+        return (
+          hover && { range: engine.rangeOf(hover.at), contents: { kind: MarkupKind.Markdown, value: hover.markdown } }
+        );
+      }),
+    ),
+  );
+  connection.onDefinition(session.quietly(atCursor((query) => locations(definitionsAt(query)))));
+  connection.onReferences(atCursor((query, { context }) => locations(referencesAt(query, context.includeDeclaration))));
+  connection.onWorkspaceSymbol(({ query }) =>
+    symbolsMatching(engine.projects(), query).map(({ name, kind, container, at }) => ({
+      name,
+      kind: SYMBOL_KINDS[kind],
+      containerName: container,
+      location: session.locationOf(at),
+    })),
+  );
+  connection.onPrepareRename(
+    atCursor((query) =>
+      withReason(() => {
+        const renaming = renamingAt(query);
+        return renaming && { range: engine.rangeOf(renaming.at), placeholder: renaming.name };
+      }),
+    ),
+  );
+  connection.onRenameRequest(
+    atCursor((query, { newName }) =>
+      withReason(() => {
+        const renaming = renamingAt(query);
+        return (
+          renaming && session.workspaceEdit({ edits: newName === renaming.name ? [] : renaming.editsFor(newName) })
+        );
+      }),
+    ),
+  );
+
+  return {
+    completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
+    hoverProvider: true,
+    definitionProvider: true,
+    referencesProvider: true,
+    workspaceSymbolProvider: true,
+    renameProvider: session.params.capabilities.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
+    ...(session.options.hasCommands ? serveLenses(session) : {}),
+  };
+};
+
+/** The editor shows an error's message as the reason. */
+function withReason<Result>(answer: () => Result): Result | ResponseError {
+  try {
+    return answer();
+  } catch (error) {
+    if (error instanceof Refusal) return new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+    throw error;
+  }
+}

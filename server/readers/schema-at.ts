@@ -7,12 +7,14 @@ import type { DataNode } from "./data";
  * `root` describes `top`, or else the whole document.
  */
 export function schemasAt(root: z.ZodType, node: DataNode, top?: DataNode): z.ZodType[] {
+  return declaredAt(root, node, top).flatMap((schema) => alternatives(schema, node.value));
+}
+
+/** The same as they are declared, which tells their description and whether they are optional. */
+export function declaredAt(root: z.ZodType, node: DataNode, top?: DataNode): z.ZodType[] {
   const { parent, key } = node;
-  const declared =
-    parent && key !== undefined && node !== top
-      ? schemasAt(root, parent, top).flatMap((outer) => member(outer, key))
-      : [root];
-  return declared.flatMap((schema) => alternatives(schema, node.value));
+  if (!parent || key === undefined || node === top) return [root];
+  return schemasAt(root, parent, top).flatMap((outer) => member(outer, key));
 }
 
 export function keysOf(schemas: readonly z.ZodType[]): string[] {
