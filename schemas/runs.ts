@@ -66,6 +66,9 @@ export interface SecretRequest {
   readonly providerId: string;
 }
 
+/** Starts the names of the variables that hold such secrets for the command line. No provider inherits them. */
+export const SECRET_VARIABLE_PREFIX = "PLUGWRIGHT_SECRET_";
+
 export interface TryPlan {
   readonly tool: string;
   /** The name under which the call reaches the policy. */

@@ -14,6 +14,8 @@ export const LIMITS = {
   /** The longest string or array that the evaluator builds. */
   valueLength: 100_000,
   problemsPerFile: 200,
+  /** The default time for one provider in a test, sync or try. */
+  runMs: 60_000,
   toolsPerServer: 5_000,
   /** Pages of one server's tool list. */
   pages: 1_000,

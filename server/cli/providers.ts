@@ -1,5 +1,105 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { TargetResult } from "../../schemas/runs";
+import { groupBy } from "../base/collections";
+import { didYouMean, list, messageOf, nearMiss, quote } from "../base/wording";
+import type { Engine } from "../engine";
+import type { Project } from "../model/project";
+import { pendingOf } from "../model/provider-status";
+import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/providers";
+import type { RunOptions } from "../providers";
+import { printTargets } from "./formats/targets";
+import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
+import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
+
+interface Flags extends RunFlags {
+  readonly only?: string;
+  readonly accept?: boolean;
+  readonly frozen?: boolean;
+}
+
+type Run = (
+  providers: readonly Provider[],
+  options: RunOptions,
+  wholeProjects: readonly Project[],
+) => Promise<TargetResult[]>;
 
 export function addProviderCommands(program: Command): void {
-  program.allowExcessArguments(false);
+  const command = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument("[path]", "a folder or file (default: the working directory)")
+      .option("--only <id>", "one provider's id, or the name of a server, plugin or definition")
+      .addOption(timeoutOption())
+      .addOption(formatOption(["text", "json"]));
+
+  command("test", "prove that each MCP server, plugin and definition works, calling no tool").action(
+    (path: string | undefined, flags: Flags) =>
+      runCommand(path, flags, async (providers, options) =>
+        (await import("../providers")).testProviders(providers, options),
+      ),
+  );
+  command("sync", "compare each provider's contract with plugwright.lock.json")
+    .option("--accept", "record the changes that await review")
+    .addOption(new Option("--frozen", "write no lock, and fail on any difference (for CI)").conflicts("accept"))
+    .action((path: string | undefined, flags: Flags) => runCommand(path, flags, sync(flags)));
+}
+
+function sync({ accept, frozen }: Flags): Run {
+  return async (providers, options, wholeProjects) => {
+    const { acceptAll, syncProviders } = await import("../providers");
+    const reviewed = (accept ? providers : []).flatMap((provider) => {
+      const pending = pendingOf(provider);
+      return pending ? [{ provider, digest: pending.digest }] : [];
+    });
+    const accepted: TargetResult[][] = [];
+    for (const [project, some] of groupBy(reviewed, ({ provider }) => provider.project))
+      accepted.push(await acceptAll(project, some));
+    // After a review, a change that nobody has seen must not slip in with the ones that were.
+    const mode = frozen ? "frozen" : accept && reviewed.length === 0 ? "record" : "hold";
+    const settled = new Set(reviewed.map(({ provider }) => provider));
+    const others = providers.filter((provider) => !settled.has(provider));
+    return [...accepted.flat(), ...(await syncProviders(others, { ...options, mode, wholeProjects }))];
+  };
+}
+
+async function runCommand(path: string | undefined, flags: Flags, run: Run): Promise<void> {
+  try {
+    const engine = openEngine(path === undefined ? [] : [path]);
+    const providers = selected(engine, flags.only);
+    const wholeProjects =
+      flags.only === undefined ? engine.projects().filter(({ root }) => engine.isAskedAbout(root)) : [];
+    const includeDisabled =
+      flags.only !== undefined || providers.some((provider) => engine.paths.includes(pathOfProvider(provider)));
+    const results = await withRunOptions(engine, flags, (options) =>
+      run(providers, { ...options, includeDisabled }, wholeProjects),
+    );
+    const targets = results.map((result) => ({ ...result, location: shownPlace(result.location) }));
+    if (flags.format === "json") printJson({ targets });
+    else printTargets(targets, flags.frozen);
+    process.exitCode = targets.some(({ status }) => status === "failed" || status === "drifted")
+      ? EXIT.failed
+      : EXIT.ok;
+  } catch (error) {
+    if (flags.format === "json") printJson({ targets: [], error: messageOf(error) });
+    throw error;
+  }
+}
+
+function selected(engine: Engine, only: string | undefined): readonly Provider[] {
+  const reason = refusal(engine);
+  if (reason !== undefined) throw new Error(reason);
+  const providers = engine
+    .projects()
+    .flatMap(providersOf)
+    .filter((provider) => engine.isAskedAbout(pathOfProvider(provider)));
+  if (only === undefined) return providers;
+
+  const byId = providers.filter(({ id }) => id === only);
+  const named = byId.length > 0 ? byId : providers.filter((provider) => nameOfProvider(provider).value === only);
+  if (named.length > 0) return named;
+  const ids = providers.map(({ id }) => id);
+  const suggestion = nearMiss(only, [...ids, ...providers.flatMap((provider) => nameOfProvider(provider).value ?? [])]);
+  const choices = ids.length > 0 ? ` The providers are ${list(ids.map(quote), "and", 10)}.` : "";
+  throw new Error(`No provider is named ${quote(only)}.${didYouMean(suggestion) || choices}`);
 }

@@ -1,10 +1,9 @@
-import type { Contract, LockEntry } from "../../schemas/lock";
+import type { LockEntry } from "../../schemas/lock";
 import type { PendingContract, ProviderState, ProviderStatus } from "../../schemas/runs";
 import type { RunRecord } from "../../schemas/state";
-import { getOrAdd } from "../base/memo";
 import type { SyncState } from "../readers/lock";
 import { contractChanges } from "./contract-diff";
-import { digestOf, fingerprintOf, lockEntryOf, type Provider } from "./providers";
+import { contractDigest, fingerprintOf, lockEntryOf, type Provider } from "./providers";
 
 export function statusOf(provider: Provider): ProviderStatus {
   const { id, project } = provider;
@@ -57,8 +56,6 @@ export function pendingIn(
   const held = state?.records.get(provider.id)?.pending;
   const contract = held && state?.contracts.get(held.contract);
   if (!contract || !accepted || held.fingerprint !== fingerprintOf(provider)) return undefined;
-  if (held.against !== getOrAdd(digests, accepted.contract, () => digestOf(accepted.contract))) return undefined;
+  if (held.against !== contractDigest(accepted.contract)) return undefined;
   return { contract, changes: contractChanges(accepted.contract, contract), digest: held.contract };
 }
-
-const digests = new WeakMap<Contract, string>();

@@ -3,11 +3,13 @@ import stringify from "safe-stable-stringify";
 import type { Contract, LockEntry } from "../../schemas/lock";
 import { uniqueBy } from "../base/collections";
 import type { Location } from "../base/location";
-import { memoByObject } from "../base/memo";
-import { canonical, child, parentOf, relative } from "../base/paths";
+import { getOrAdd, memoByObject } from "../base/memo";
+import { child, relative } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { DefinitionDocument } from "../readers/definition";
+import type { TextFile } from "../readers/document";
 import type { ServerConfig } from "../readers/tools-json";
+import { contentFileOf } from "./content";
 import type { Project } from "./project";
 import type { Agent, Plugin } from "./team";
 
@@ -115,6 +117,13 @@ export function fingerprintOf(provider: Provider): string {
   return digestOf(origin(provider));
 }
 
+const contractDigests = new WeakMap<Contract, string>();
+
+/** Kept, since thousands of agents may share one contract. */
+export function contractDigest(contract: Contract): string {
+  return getOrAdd(contractDigests, contract, () => digestOf(contract));
+}
+
 /** A hash that does not depend on the order of keys. */
 export function digestOf(value: unknown): string {
   return createHash("sha256")
@@ -124,9 +133,8 @@ export function digestOf(value: unknown): string {
 }
 
 /** A skill's or package's instructions, wherever they are written. */
-export function instructionsOf({ project, definition: { guide, path } }: DefinitionProvider): string | undefined {
-  const file = guide?.get("contentFile").text();
-  return file ? portableText(project, canonical(parentOf(path), file.value)) : guide?.get("content").text()?.value;
+export function instructionsOf({ project, definition }: DefinitionProvider): string | undefined {
+  return portable(contentFileOf(project, definition)?.file) ?? definition.guide?.get("content").text()?.value;
 }
 
 /** What a contract depends on, in a form that is the same in every checkout. */
@@ -135,7 +143,7 @@ function origin(provider: Provider): unknown {
     case "server":
       return provider.config.node.value;
     case "plugin":
-      return provider.plugin.facts.modules.map((path) => portableText(provider.project, path));
+      return provider.plugin.facts.modules.map((path) => portable(provider.project.sources.text(path)));
     case "definition": {
       const { kind, root } = provider.definition;
       if (kind === "mcp_server") return root.get("mcpServer").value;
@@ -147,6 +155,6 @@ function origin(provider: Provider): unknown {
 
 const LIFECYCLE_KEYS = ["active", "deletedAt"];
 
-function portableText({ sources }: Project, path: string): string | undefined {
-  return sources.text(path)?.text.replaceAll("\r\n", "\n");
+function portable(file: TextFile | undefined): string | undefined {
+  return file?.text.replaceAll("\r\n", "\n");
 }

@@ -1,0 +1,52 @@
+import colors from "picocolors";
+import type { Impact, SourcePlace, TargetResult } from "../../../schemas/runs";
+import { groupBy } from "../../base/collections";
+import { count, printable } from "../../base/wording";
+
+const STATUS_PAINTS = {
+  ok: colors.green,
+  "in-sync": colors.green,
+  drifted: colors.yellow,
+  failed: colors.red,
+  skipped: colors.dim,
+};
+const IMPACT_PAINTS: Record<Impact, (text: string) => string> = {
+  safety: colors.red,
+  breaking: colors.red,
+  review: colors.yellow,
+  compatible: colors.green,
+};
+
+export function printTargets(targets: readonly TargetResult[], isFrozen = false): void {
+  if (targets.length === 0) return console.log("There is no MCP server, plugin or definition here.");
+  const byStatus = groupBy(targets, ({ status }) => status);
+  const totals = [...byStatus].map(([status, some]) => `${some.length} ${status}`).join(", ");
+  const advice = isFrozen
+    ? " Run `plugwright sync`, review and accept the changes, and commit the lock."
+    : " The lock keeps the accepted contracts. To record the changes above, run `plugwright sync --accept`.";
+  const summary = `${count(targets.length, "provider")}: ${totals}.${byStatus.has("drifted") ? advice : ""}`;
+  console.log([...targets.flatMap(describe), "", summary].join("\n"));
+}
+
+function describe({ id, status, tools, changes, warnings, error, location, recorded }: TargetResult): string[] {
+  const notes = [
+    ...(tools.length > 0
+      ? [count(tools.length, "tool") + (status === "failed" ? " kept from the last good sync" : "")]
+      : []),
+    ...(recorded ? ["lock updated"] : []),
+  ];
+  return [
+    `${STATUS_PAINTS[status](status.padEnd(7))} ${colors.bold(printable(id))} ${colors.dim(notes.join(", "))}`.trimEnd(),
+    ...(error === undefined ? [] : [indented(placed(error, location))]),
+    ...changes.map(({ impact, message }) => `  ${IMPACT_PAINTS[impact](impact.padEnd(10))} ${printable(message)}`),
+    ...warnings.map((warning) => colors.dim(indented(warning))),
+  ];
+}
+
+export function placed(error: string, place: SourcePlace | undefined): string {
+  return place ? `${place.file}:${place.line}:${place.column} ${error}` : error;
+}
+
+export function indented(text: string): string {
+  return printable(text).replace(/^/gm, "  ");
+}

@@ -1,0 +1,40 @@
+/** What holds for the contract of every kind of provider. */
+import { pathToFileURL } from "node:url";
+import type { ToolContract } from "../../schemas/lock";
+import { LIMITS } from "../base/limits";
+import { quote } from "../base/wording";
+import { mapText } from "./redactor";
+
+/** Replaces this machine's folders, which a description may mention, so that every checkout gets the same lock. */
+export function portable<T>(value: T, projectRoot: string, workFolder?: string): T {
+  const places = [
+    { folder: workFolder, label: "<workdir>" },
+    { folder: projectRoot, label: "<project>" },
+  ].flatMap(({ folder, label }) => (folder === undefined ? [] : [{ pattern: folderPattern(folder), label }]));
+  return mapText(value, (text) => places.reduce((result, { pattern, label }) => result.replace(pattern, label), text));
+}
+
+/** Whole segments only: a project at `/app` is not part of `/application` or of `https://example.com/app`. */
+function folderPattern(folder: string): RegExp {
+  const spellings = [pathToFileURL(folder).href, folder, folder.replaceAll("/", "\\")];
+  const alternatives = spellings.map((spelling) => spelling.replace(/[^\w\s]/g, "\\$&")).join("|");
+  return new RegExp(`(?<![\\w/>])(?:${alternatives})(?![\\w-])`, process.platform === "win32" ? "gi" : "g");
+}
+
+/** A deeper tool would make the lock itself unreadable. */
+export function refuseDeepTool(tool: unknown): void {
+  let level = [tool];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > LIMITS.toolNesting)
+      throw new Error(`A tool is nested deeper than the limit of ${LIMITS.toolNesting} levels.`);
+    level = level.flatMap((value): unknown[] => (typeof value === "object" && value ? Object.values(value) : []));
+  }
+}
+
+export function rootCombinatorWarnings(tools: readonly ToolContract[]): string[] {
+  return tools.flatMap(({ name, inputSchema = {} }) =>
+    ["anyOf", "oneOf", "allOf"]
+      .filter((keyword) => keyword in inputSchema)
+      .map((keyword) => `The input schema of ${quote(name)} has ${keyword} at its root, which the model API refuses.`),
+  );
+}

@@ -1,0 +1,49 @@
+import type { Observations } from "../../../schemas/runs";
+import { getOrAdd } from "../../base/memo";
+
+export type Scope = { kind: "agent"; nodeId: string } | { kind: "team"; managerNodeId: string } | { kind: "org" };
+
+/** Behaves as Ravel's memory does, faults included, but starts empty and lasts for one call. */
+export class MemoryStore {
+  readonly writes: Observations["memoryWrites"][number][] = [];
+  private readonly shelves = new Map<string, Map<string, string>>();
+
+  get(scope: Scope, key: string): Promise<string | null> {
+    return later(() => this.shelf(scope).get(storedKey(key)) ?? null);
+  }
+
+  set(scope: Scope, key: string, value: unknown, options?: { allowOrgWrite?: boolean }): Promise<void> {
+    return later(() => {
+      const shelf = this.shelf(scope);
+      if (scope.kind === "org" && !options?.allowOrgWrite)
+        throw new Error("An org write needs { allowOrgWrite: true }.");
+      if (typeof value !== "string") throw new TypeError("Memory holds only text.");
+      shelf.set(storedKey(key), value);
+      this.writes.push({ scope: scope.kind, key });
+    });
+  }
+
+  list(scope: Scope): Promise<string[]> {
+    return later(() => [...this.shelf(scope).keys()].sort());
+  }
+
+  private shelf(scope: Scope): Map<string, string> {
+    return getOrAdd(this.shelves, nameOfScope(scope), () => new Map<string, string>());
+  }
+}
+
+export function nameOfScope(scope: Scope): string {
+  if (!["agent", "team", "org"].includes(scope.kind))
+    throw new TypeError("A scope is an object, such as ctx.teamScope.");
+  if (scope.kind === "org") return "org";
+  return scope.kind === "agent" ? `agent:${scope.nodeId}` : `team:${scope.managerNodeId}`;
+}
+
+function storedKey(key: string): string {
+  return key.replace(/[^\w.-]/g, "_");
+}
+
+/** A fault rejects the promise, and is not thrown at the caller. */
+function later<T>(work: () => T): Promise<T> {
+  return new Promise((resolve) => resolve(work()));
+}

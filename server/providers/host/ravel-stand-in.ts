@@ -1,0 +1,104 @@
+/** What a plugin may import from `@runravel/ravel`, for a team that has not installed it. */
+import pLimit, { type LimitFunction } from "p-limit";
+import { isRecord, uniqueBy } from "../../base/collections";
+import { getOrAdd } from "../../base/memo";
+import { type MemoryStore, nameOfScope, type Scope } from "./memory";
+import { shapeFault } from "./plugin-shape";
+
+export { MemoryStore } from "./memory";
+
+export function definePlugin<T>(plugin: T): T {
+  return plugin;
+}
+
+export function isPluginDefinition(value: unknown): boolean {
+  return shapeFault(value) === undefined;
+}
+
+export function json(value: unknown): { content: { type: "text"; text: string }[] } {
+  return { content: [{ type: "text", text: JSON.stringify(value) }] };
+}
+
+export function resolveScope(
+  name: string | undefined,
+  { nodeId, managerNodeId }: { nodeId: string; managerNodeId: string },
+): Scope {
+  const scopes: Scope[] = [{ kind: "agent", nodeId }, { kind: "org" }];
+  return scopes.find(({ kind }) => kind === name) ?? { kind: "team", managerNodeId };
+}
+
+export function lockKey(scope: Scope, key: string): string {
+  return `${nameOfScope(scope)}#${key}`;
+}
+
+const queues = new Map<string, LimitFunction>();
+
+export function withLock<T>(key: string, work: () => Promise<T>): Promise<T> {
+  return getOrAdd(queues, key, () => pLimit(1))(work);
+}
+
+export function readJson<T>(memory: MemoryStore, scope: Scope, key: string, fallback: T): Promise<T> {
+  const parse = (text: string | null): T => (text ? (JSON.parse(text) as T) : fallback);
+  return memory.get(scope, key).then((text) =>
+    Promise.resolve(text)
+      .then(parse)
+      .catch(() => fallback),
+  );
+}
+
+interface Queue {
+  readonly memory: MemoryStore;
+  readonly scope: Scope;
+  readonly key: string;
+  readonly allowOrgWrite: boolean | undefined;
+}
+
+export function queueAppend(
+  memory: MemoryStore,
+  scope: Scope,
+  key: string,
+  items: unknown[],
+  {
+    dedupBy,
+    cap = Infinity,
+    prepend,
+    allowOrgWrite,
+  }: { dedupBy?: string; cap?: number; prepend?: boolean; allowOrgWrite?: boolean },
+): Promise<object> {
+  const identify = (item: unknown): string =>
+    dedupBy && isRecord(item) && dedupBy in item ? `=${String(item[dedupBy])}` : JSON.stringify(item);
+  return rewriteQueue({ memory, scope, key, allowOrgWrite }, (queued) => {
+    const known = new Set(queued.map(identify));
+    const added = uniqueBy(items, identify).filter((item) => !known.has(identify(item)));
+    const surplus = Math.max(0, queued.length + added.length - cap);
+    const kept = prepend ? [...added, ...queued].slice(0, cap) : [...queued, ...added].slice(surplus);
+    return { kept, appended: added.length, skipped: items.length - added.length };
+  });
+}
+
+export function queueClear(
+  memory: MemoryStore,
+  scope: Scope,
+  key: string,
+  field: string,
+  values: unknown[],
+  allowOrgWrite?: boolean,
+): Promise<object> {
+  const unwanted = values.map(String);
+  return rewriteQueue({ memory, scope, key, allowOrgWrite }, (queued) => {
+    const kept = queued.filter((item) => !isRecord(item) || !unwanted.includes(String(item[field])));
+    return { kept, cleared: queued.length - kept.length };
+  });
+}
+
+function rewriteQueue(
+  { memory, scope, key, allowOrgWrite }: Queue,
+  rewrite: (queued: unknown[]) => { kept: unknown[] },
+): Promise<object> {
+  return withLock(lockKey(scope, key), async () => {
+    if (scope.kind === "org" && !allowOrgWrite) return { ok: false, error: "An org write needs allowOrgWrite." };
+    const { kept, ...counts } = rewrite(await readJson<unknown[]>(memory, scope, key, []));
+    await memory.set(scope, key, JSON.stringify(kept), { allowOrgWrite });
+    return { ok: true, ...counts, count: kept.length };
+  });
+}
