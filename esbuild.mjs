@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { build, context } from "esbuild";
+import { writeNotices } from "./scripts/notices.mjs";
 import { separateTypeScript, trimmableTypeScript } from "./scripts/parser-only.mjs";
 
 const isWatching = process.argv.includes("--watch");
@@ -24,9 +25,12 @@ const bundles = [
   { entryPoints: ["client/extension.ts"], outfile: "dist/extension.js" },
 ].filter(({ entryPoints = [] }) => entryPoints.every(existsSync));
 
-await Promise.all(
-  bundles.map(async (bundle) => {
-    const options = { ...shared, ...bundle };
-    await (isWatching ? (await context(options)).watch() : build(options));
-  }),
-);
+if (isWatching) {
+  for (const bundle of bundles) await (await context({ ...shared, ...bundle })).watch();
+} else {
+  const results = await Promise.all(bundles.map((bundle) => build({ ...shared, ...bundle, metafile: true })));
+  writeNotices(
+    results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    "dist/THIRD-PARTY-NOTICES.txt",
+  );
+}

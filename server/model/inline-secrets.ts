@@ -6,6 +6,15 @@ export function inlineSecrets(node: DataNode | undefined): DataNode<string>[] {
   return node?.exists ? node.allTexts().filter(holdsSecret) : [];
 }
 
+/** The strings that must not be shown: a header or variable of any name may hold a credential. */
+export function privateValues(node: DataNode | undefined): DataNode<string>[] {
+  const isLiteralValue = ({ key, parent, value }: DataNode<string>): boolean =>
+    typeof key === "string" &&
+    (parent?.key === "headers" || parent?.key === "env") &&
+    !/^(?:\w+ )?\$\{\w+\}$/.test(value);
+  return node?.allTexts().filter((text) => isLiteralValue(text) || holdsSecret(text)) ?? [];
+}
+
 function holdsSecret(node: DataNode<string>): boolean {
   const { value } = node;
   if (value.length < 8) return false;

@@ -1,4 +1,4 @@
-const ENTRY = /^( *)([a-z]\w{0,40}):(?: +(\d{1,9}|[a-z][\w ,./()'-]*[\w.)]))?\r?$/i;
+const ENTRY = /^( *)([a-z]\w{0,40}):(?: +(\d{1,9}|[a-z][\w ,./()'-]*[\w.)]))?$/i;
 const KEYWORD = /^(?:true|false|null)$/i;
 
 /**
@@ -8,7 +8,7 @@ const KEYWORD = /^(?:true|false|null)$/i;
 export function parsePlainYaml(yaml: string): Record<string, unknown> | undefined {
   const top: Record<string, unknown> = {};
   let open: { key: string; indent?: string; entries: Record<string, unknown> } | undefined;
-  for (const line of yaml.split("\n")) {
+  for (const line of yaml.split(/\r?\n/)) {
     const [, indent, key = "", text] = ENTRY.exec(line) ?? [];
     if (indent === undefined || KEYWORD.test(key) || (text !== undefined && KEYWORD.test(text))) return undefined;
     if (indent === "") open = text === undefined ? { key, entries: {} } : undefined;

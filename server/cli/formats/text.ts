@@ -1,11 +1,11 @@
 import colors from "picocolors";
 import { groupBy } from "../../base/collections";
 import { canonical, nameOf } from "../../base/paths";
-import { maskSecrets, type TextRange } from "../../base/secrets";
+import { maskSecrets } from "../../base/secrets";
 import { count, printable } from "../../base/wording";
 import type { Engine } from "../../engine";
+import { privateValues } from "../../model/inline-secrets";
 import { FILES } from "../../platform/files";
-import { inlineSecrets } from "../../model/inline-secrets";
 import { type CheckResult, type PrintedFinding, type PrintedNote, tally } from "./result";
 
 const PAINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };
@@ -30,7 +30,8 @@ export function printText({ engine, findings }: CheckResult): void {
 /** A file's lines with its credentials masked. Nothing of a `.env` file is ever shown. */
 function displayedLines(engine: Engine, path: string): string[] {
   if (nameOf(path) === FILES.env) return [];
-  const secrets: TextRange[] = inlineSecrets(engine.sources.json(path)?.root).map(({ at }) => at);
+  const values = path.endsWith(".json") ? privateValues(engine.sources.json(path)?.root) : [];
+  const secrets = values.map(({ at }) => ({ start: at.start + 1, end: at.end - 1 }));
   return maskSecrets(engine.files.read(path)?.text ?? "", secrets).split(/\r\n?|\n/);
 }
 
