@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { count } from "../base/wording";
+import { fixFiles } from "./fix";
 import { printGithub } from "./formats/github";
 import { type CheckResult, printedFindings, tally } from "./formats/result";
 import { printSarif } from "./formats/sarif";
@@ -17,6 +18,7 @@ const PRINTERS = {
 
 interface CheckOptions {
   readonly format: keyof typeof PRINTERS;
+  readonly fix?: boolean;
   readonly maxWarnings?: number;
 }
 
@@ -26,19 +28,21 @@ export function addCheckCommand(program: Command): void {
     .description("find faults in teams and definitions, without running any of their code")
     .argument("[paths...]", "folders or files (default: the working directory)")
     .addOption(formatOption(Object.keys(PRINTERS)))
+    .option("--fix", "first apply the fixes that are safe")
     .option("--max-warnings <n>", "fail when there are more warnings than this", wholeNumber)
     .action((paths: string[], options: CheckOptions) => {
       process.exitCode = check(paths, options);
     });
 }
 
-function check(paths: readonly string[], { format, maxWarnings = Infinity }: CheckOptions): number {
+function check(paths: readonly string[], { format, fix, maxWarnings = Infinity }: CheckOptions): number {
   const engine = openEngine(paths);
+  const isWritten = !fix || refusal(engine) !== undefined || fixFiles(engine);
   const findings = printedFindings(engine);
   const reason = findings.length === 0 || engine.paths.length > 1 ? refusal(engine) : undefined;
   if (reason !== undefined) console.error(`plugwright: ${reason}`);
   if (reason === undefined || format !== "text") PRINTERS[format]({ engine, findings });
-  if (reason !== undefined) return EXIT.couldNotRun;
+  if (reason !== undefined || !isWritten) return EXIT.couldNotRun;
 
   const { errors, warnings } = tally(findings);
   if (warnings > maxWarnings)

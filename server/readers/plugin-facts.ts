@@ -56,6 +56,8 @@ export interface Note {
 export interface LoadFault extends Note {
   /** The named export that was probably meant as the default one. */
   readonly missingDefault?: string;
+  /** The member that the tool or action lacks altogether. */
+  readonly missingKey?: string;
 }
 
 /** A comment that silences rules on one line. */

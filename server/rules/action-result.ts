@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { returnResult } from "../edits/fixes/results";
 import { handlersOf } from "../model/handlers";
 import { DIALECT_NOTE, websiteForm } from "./support/dialect";
 import { actionSource, pluginSource, toolSource } from "./support/examples";
@@ -28,6 +29,7 @@ export const actionResult: Rule = {
         yield websiteForm(plugin.team, {
           at,
           message: `The action ${quote(name)} ${fault}. Return { ok: true } or { ok: false, error }.`,
+          fixes: () => returnResult(plugin, { value, at }),
         });
       }
     }

@@ -1,3 +1,4 @@
+import { actionsToArray } from "../edits/fixes/actions";
 import { DIALECT_NOTE, websiteForm } from "./support/dialect";
 import { actionSource, pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -16,9 +17,10 @@ export const actionsNotArray: Rule = {
     },
     good: { "plugin.ts": pluginSource({ tools: [toolSource("refund")], actions: [actionSource("refund")] }) },
   },
-  *plugin({ team, facts: { actionsMap } }) {
+  *plugin(plugin) {
+    const at = plugin.facts.actionsMap;
     const message =
       'Ravel 0.7 skips this whole plugin, because "actions" is not an array. Write actions: [{ name, handler }].';
-    if (actionsMap) yield websiteForm(team, { at: actionsMap, message });
+    if (at) yield websiteForm(plugin.team, { at, message, fixes: () => actionsToArray(plugin) });
   },
 };

@@ -1,3 +1,4 @@
+import { setField } from "../edits/fixes/values";
 import type { Safety } from "../readers/safety";
 import { componentDefinition } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -12,7 +13,7 @@ export const autoDiscoveryWrites: Rule = {
     bad: { "stock.plugin.json": componentDefinition({ mutationIntent: "write", autoDiscovery: true }) },
     good: { "stock.plugin.json": componentDefinition({ mutationIntent: "write" }) },
   },
-  *definition({ root, operations, defaultSafety }) {
+  *definition({ root, operations, defaultSafety }, { sources }) {
     const flag = root.get("autoDiscovery");
     const writes = ({ mutationIntent }: Safety): boolean =>
       mutationIntent !== undefined && mutationIntent.value !== "read";
@@ -20,6 +21,7 @@ export const autoDiscoveryWrites: Rule = {
     yield {
       at: flag.keyAt,
       message: "Any agent can discover this plugin, and it writes. Consider attaching it only where it is needed.",
+      fixes: () => setField(sources, root, "autoDiscovery", false),
     };
   },
 };

@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { changePolicy } from "../edits/fixes/policies";
 import { accessOf } from "../model/access";
 import { backingOf } from "../model/actions";
 import type { HandlerFacts } from "../readers/plugin-facts";
@@ -32,6 +33,7 @@ export const bypassedAction: Rule = {
           { at: handler.at, message: "This runs." },
           { at: action.name.at, message: "This does not." },
         ],
+        fixes: () => changePolicy([tool], "ask"),
       };
     }
   },

@@ -1,5 +1,6 @@
 import { firstBy, groupBy } from "../base/collections";
 import { quote } from "../base/wording";
+import { removeDependency } from "../edits/fixes/values";
 import { type Dependency, dependencyGraph, liveEdges, type PluginNode } from "../model/dependencies";
 import { shortestPath } from "../model/graph";
 import { skillFile } from "./support/examples";
@@ -26,7 +27,8 @@ export const dependencyCycle: Rule = {
       const outgoing = new Map(
         [...groupBy(edges, ({ from }) => from)].map(([node, own]) => [node, firstBy(own, ({ to }) => to)]),
       );
-      for (const edge of edges) yield describe(edge, outgoing, component.length);
+      for (const edge of edges)
+        yield { ...describe(edge, outgoing, component.length), fixes: () => removeDependency(project, edge) };
     }
   },
 };

@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { resolveDuplicate } from "../edits/fixes/policies";
 import { grantsOf } from "../model/grants";
 import { runtimeToolFor } from "../platform/ravel";
 import { grantsFile } from "./support/examples";
@@ -20,7 +21,11 @@ export const duplicateGrant: Rule = {
       if (verdict.kind !== "duplicate") continue;
       const { first } = verdict;
       const name = quote(grant.name.value);
-      const place = { at: grant.node.at, related: [{ at: first.name.at, message: "The first grant, which applies." }] };
+      const place = {
+        at: grant.node.at,
+        related: [{ at: first.name.at, message: "The first grant, which applies." }],
+        fixes: () => resolveDuplicate(agent, grant, first),
+      };
       const isOfferedTwice = grant.policy !== "deny" && first.policy !== "deny";
       if (isOfferedTwice && runtimeToolFor(grant.name.value)?.family === "office") {
         yield {

@@ -1,5 +1,6 @@
 import { isDefined, uniqueBy } from "../base/collections";
 import { quote } from "../base/wording";
+import { removeExport } from "../edits/fixes/env";
 import { accessOf } from "../model/access";
 import { envEntry, envFilesOf, mayBeSet } from "../model/env";
 import { handlersOf } from "../model/handlers";
@@ -32,6 +33,7 @@ export const envMissing: Rule = {
         related: [need.reader, exported && { at: exported.at, message: "This line sets another key." }].filter(
           isDefined,
         ),
+        fixes: () => removeExport(exported),
       };
     }
   },

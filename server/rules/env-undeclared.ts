@@ -1,4 +1,6 @@
 import { didYouMean, nearMiss, quote } from "../base/wording";
+import { respellMember } from "../edits/fixes/context";
+import { declareForAgent, declareInPlugin } from "../edits/fixes/env";
 import { handlersOf } from "../model/handlers";
 import { pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -22,14 +24,17 @@ export const envUndeclared: Rule = {
       ? handlersOf(plugin, "tool").flatMap((handler) => handler.envReads)
       : []) {
       if (source !== "ctx" || declared.includes(key)) continue;
-      const advice = didYouMean(nearMiss(key, declared)) || " Add it there.";
+      const meant = nearMiss(key, declared);
+      const advice = didYouMean(meant) || " Add it there.";
       yield {
         at,
         message: `${quote(key)} is always undefined, because ctx.env holds only the keys in the plugin's "env".${advice}`,
+        fixes: () => [...respellMember(plugin, at, meant), ...declareInPlugin(plugin, key)],
       };
     }
   },
-  *agent({ config }) {
+  *agent(agent) {
+    const { config } = agent;
     // A faulty "env" may be an attempt to declare the key.
     if (
       !config?.isComplete ||
@@ -42,6 +47,7 @@ export const envUndeclared: Rule = {
         at: node.at,
         severity: "warning",
         message: `${key} is not declared, so Ravel cannot tell an operator that it is needed. Add it to this file's "env".`,
+        fixes: () => declareForAgent(agent, key),
       };
     }
   },

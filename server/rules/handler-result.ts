@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { returnResult } from "../edits/fixes/results";
 import { handlersOf } from "../model/handlers";
 import { usesOf } from "../model/uses";
 import { grantsFile, handlerOf, pluginSource, toolSource } from "./support/examples";
@@ -22,13 +23,14 @@ export const handlerResult: Rule = {
   },
   *plugin(plugin) {
     for (const { name, badResults } of handlersOf(plugin, "tool")) {
-      for (const { at } of badResults) {
+      for (const { value, at } of badResults) {
         const uses =
           usesOf(plugin)
             .get(name)
             ?.filter(({ policy }) => policy === "auto") ?? [];
         const message = `The handler of ${quote(name)} returns nothing here, so the model gets an error after the work is done and may retry. Return a value.`;
-        if (uses.length > 0) yield { at, message, related: policyNotes(uses) };
+        if (uses.length > 0)
+          yield { at, message, related: policyNotes(uses), fixes: () => returnResult(plugin, { value, at }) };
       }
     }
   },

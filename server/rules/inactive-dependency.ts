@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { removeDependency } from "../edits/fixes/values";
 import { dependencyGraph, liveEdges } from "../model/dependencies";
 import { skillFile } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -23,6 +24,7 @@ export const inactiveDependency: Rule = {
         at: id.at,
         message: `${quote(id.value)} is ${to.state}, so ${quote(from.id.value)} is unavailable. ${to.state === "deleted" ? "Restore" : "Enable"} it, or remove the dependency.`,
         related: [{ at: to.id.at, message: `This plugin is ${to.state}.` }],
+        fixes: () => removeDependency(project, { from, id }),
       };
     }
   },

@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { removeServer } from "../edits/fixes/servers";
 import { accessOf } from "../model/access";
 import { grantsOf } from "../model/grants";
 import type { Server } from "../model/servers";
@@ -25,6 +26,7 @@ export const inactivePlugin: Rule = {
         at: provider.config.node.keyAt,
         message: `The definition of ${quote(name)} is ${definition.state}, but Ravel still gives this agent its tools. Remove the server, or deny its tools.`,
         related: [{ at: flag.at, message: `It is ${definition.state} here.` }],
+        fixes: () => removeServer(server),
       };
     }
   },

@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { moveGrantAbove, resolveSelfAllowed, spellGrant } from "../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../model/access";
 import { grantsOf, type Verdict } from "../model/grants";
 import type { Agent } from "../model/team";
@@ -19,7 +20,8 @@ export const ineffectiveGrant: Rule = {
   agent: (agent) => grantsOf(agent).flatMap(({ grant, verdict }) => describe(agent, grant, verdict) ?? []),
 };
 
-function describe(agent: Agent, { name, policy }: Grant, verdict: Verdict): Report | undefined {
+function describe(agent: Agent, grant: Grant, verdict: Verdict): Report | undefined {
+  const { name, policy } = grant;
   if (verdict.kind === "effective") return undefined;
   const { at } = name;
   const outcome = (tool: ToolAccess): string => `${quote(tool.name)} ${OUTCOMES[tool.policy ?? "ask"]}`;
@@ -29,6 +31,7 @@ function describe(agent: Agent, { name, policy }: Grant, verdict: Verdict): Repo
         at,
         message: `An earlier grant matches first, so ${outcome(verdict.tool)}. Move this grant above it.`,
         related: policyNotes([verdict.tool]),
+        fixes: () => moveGrantAbove(agent, grant, verdict.tool.grant),
       };
     case "misspelt": {
       const { tool } = verdict;
@@ -37,6 +40,7 @@ function describe(agent: Agent, { name, policy }: Grant, verdict: Verdict): Repo
         at,
         message: `This grant never matches, so ${outcome(tool)}. Ravel compares whole names, letter for letter. ${advice}.`,
         related: policyNotes([tool]),
+        fixes: () => spellGrant(grant, tool),
       };
     }
     case "unmatchable": {
@@ -51,7 +55,7 @@ function describe(agent: Agent, { name, policy }: Grant, verdict: Verdict): Repo
     case "self-allowed": {
       const advice = policy === "deny" ? 'Set "builtins" to "none" to withhold it.' : 'Grant "auto", or withhold it.';
       const message = `The Agent SDK allows ${quote(verdict.tool.name)} itself inside the working directory, so this grant stops nothing there. ${advice}`;
-      return { at, severity: "warning", message };
+      return { at, severity: "warning", message, fixes: () => resolveSelfAllowed(verdict.tool) };
     }
     default:
       return undefined;

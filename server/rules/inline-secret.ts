@@ -1,4 +1,5 @@
 import { findSecrets } from "../base/secrets";
+import { moveSecret } from "../edits/fixes/secrets";
 import { contentFileOf } from "../model/content";
 import { inlineSecrets } from "../model/inline-secrets";
 import { serverFile } from "./support/examples";
@@ -20,10 +21,15 @@ export const inlineSecret: Rule = {
     bad: { "tools.json": sending("sample-credential-0123456789") },
     good: { "tools.json": sending("${CRM_KEY}", { env: ["CRM_KEY"] }) },
   },
-  *agent({ config }) {
+  *agent(agent) {
+    const { config } = agent;
     if (config?.isBroken !== false) return;
-    for (const { at } of config.servers.flatMap(({ node }) => inlineSecrets(node))) {
-      yield { at, message: `${FAULT} Move it to .env and write \${KEY} in its place.` };
+    for (const text of config.servers.flatMap(({ node }) => inlineSecrets(node))) {
+      yield {
+        at: text.at,
+        message: `${FAULT} Move it to .env and write \${KEY} in its place.`,
+        fixes: () => moveSecret(agent, text),
+      };
     }
     for (const { at } of config.grants.flatMap(({ node }) => inlineSecrets(node.get("description"))))
       yield { at, message: IN_PROSE };

@@ -1,4 +1,6 @@
 import { didYouMean, nearMiss, quote } from "../base/wording";
+import { correctConfig } from "../edits/fixes/problems";
+import { changeKey } from "../edits/fixes/values";
 import { contentFileOf } from "../model/content";
 import { grantsFile } from "./support/examples";
 import { problemsOf } from "./support/problems";
@@ -16,18 +18,24 @@ export function invalidConfig(knownCodes: () => readonly string[]): Rule {
       bad: { "tools.json": grantsFile(["Write", "allow"]) },
       good: { "tools.json": grantsFile(["Write", "auto"]) },
     },
-    document: (document) => problemsOf(document, "invalid-config"),
+    document: (document, project) =>
+      problemsOf(document, "invalid-config").map((problem) => ({
+        ...problem,
+        fixes: () => correctConfig(project, problem),
+      })),
     *definition(definition, project) {
       const content = contentFileOf(project, definition);
       if (content?.fault)
         yield { at: content.node.at, message: `The content file ${quote(content.node.value)} ${content.fault}.` };
     },
-    *project({ settings }) {
+    *project({ settings, sources }) {
       for (const [code, node] of settings && !settings.isBroken ? settings.ruleEntries : []) {
         if (knownCodes().includes(code)) continue;
+        const meant = nearMiss(code, knownCodes());
         yield {
           at: node.keyAt,
-          message: `There is no rule ${quote(code)}.${didYouMean(nearMiss(code, knownCodes()))}`,
+          message: `There is no rule ${quote(code)}.${didYouMean(meant)}`,
+          fixes: () => changeKey(sources, node.keyAt, meant),
         };
       }
     },

@@ -1,3 +1,4 @@
+import { makeLoadable } from "../edits/fixes/loading";
 import { pluginSource } from "./support/examples";
 import type { Rule } from "./support/rule";
 
@@ -13,6 +14,10 @@ export const invalidPlugin: Rule = {
       "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", schema: {}, handler: async () => 3 }'] }),
     },
   },
-  plugin: ({ facts }) =>
-    facts.loadFaults.map(({ at, message }) => ({ at, message: `Ravel skips this whole plugin: ${message}.` })),
+  plugin: (plugin) =>
+    plugin.facts.loadFaults.map((fault) => ({
+      at: fault.at,
+      message: `Ravel skips this whole plugin: ${fault.message}.`,
+      fixes: () => makeLoadable(plugin, fault),
+    })),
 };

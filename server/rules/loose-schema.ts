@@ -1,5 +1,7 @@
 import { isRecord } from "../base/collections";
 import { quote } from "../base/wording";
+import { setField } from "../edits/fixes/values";
+import type { Sources } from "../model/sources";
 import type { DataNode } from "../readers/data";
 import { componentDefinition } from "./support/examples";
 import type { Reports, Rule } from "./support/rule";
@@ -22,16 +24,16 @@ export const looseSchema: Rule = {
       ),
     },
   },
-  definition({ kind, root, operations }) {
+  definition({ kind, root, operations }, { sources }) {
     const holders =
       kind === "tools"
         ? [root, root.descend(["componentToolset", "defaultConfig"]), ...operations.map(({ node }) => node)]
         : [];
-    return holders.flatMap((holder) => [...faultsIn(holder.get("inputSchema"))]);
+    return holders.flatMap((holder) => [...faultsIn(sources, holder.get("inputSchema"))]);
   },
 };
 
-function* faultsIn(schema: DataNode): Reports {
+function* faultsIn(sources: Sources, schema: DataNode): Reports {
   if (!isRecord(schema.value)) return;
   for (const [key, wanted] of [
     ["type", "object"],
@@ -42,6 +44,7 @@ function* faultsIn(schema: DataNode): Reports {
       yield {
         at: node.anchor,
         message: `RevoEngine refuses an input schema without "${key}": ${JSON.stringify(wanted)}.`,
+        fixes: () => setField(sources, schema, key, wanted),
       };
   }
   for (const [name, property] of schema.get("properties").entries()) {

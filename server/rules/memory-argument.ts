@@ -1,3 +1,4 @@
+import { correctMemoryArgument } from "../edits/fixes/context";
 import { handlersOf } from "../model/handlers";
 import { pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -19,8 +20,11 @@ export const memoryArgument: Rule = {
     'Both throw. A scope is `ctx.teamScope`, `{ kind: "agent", nodeId }` or `{ kind: "org" }`, and `set` takes a string.',
   example: { bad: { "plugin.ts": reading('"team"') }, good: { "plugin.ts": reading("ctx.teamScope") } },
   *plugin(plugin) {
-    for (const { kind, at } of handlersOf(plugin).flatMap((handler) => handler.memoryFaults)) {
-      if (kind !== "org-write") yield { at, message: MESSAGES[kind] };
+    for (const { role, memoryFaults } of handlersOf(plugin)) {
+      for (const fault of memoryFaults) {
+        if (fault.kind === "org-write") continue;
+        yield { at: fault.at, message: MESSAGES[fault.kind], fixes: () => correctMemoryArgument(plugin, fault, role) };
+      }
     }
   },
 };

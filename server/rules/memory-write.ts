@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { removeGrant } from "../edits/fixes/policies";
 import { accessOf } from "../model/access";
 import { grantsFile } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -19,6 +20,7 @@ export const memoryWrite: Rule = {
       yield {
         at: grant.name.at,
         message: `With ${quote(name)} the model may change any key in the team's memory. Prefer a plugin tool that writes one known key.`,
+        fixes: () => removeGrant(agent, grant),
       };
     }
   },

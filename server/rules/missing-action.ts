@@ -1,10 +1,14 @@
 import { groupBy } from "../base/collections";
 import { count, list, quote } from "../base/wording";
+import type { Fix } from "../edits/change";
+import { createAction } from "../edits/fixes/actions";
+import { changePolicy, denyByDefault } from "../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../model/access";
 import { backingOf } from "../model/actions";
 import { grantsOf } from "../model/grants";
 import type { Server } from "../model/servers";
 import type { Agent } from "../model/team";
+import { bareName } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
 import { actionSource, grantsFile, pluginSource, toolSource } from "./support/examples";
 import { agentLabel, namesOf, policyNotes } from "./support/notes";
@@ -34,7 +38,12 @@ export const missingAction: Rule = {
         3,
       );
       const message = `${quote(facts.name.value)} needs approval for ${agents}, but no action has its name, so approving it runs nothing. Add the action.`;
-      yield { at: facts.name.at, message, related: policyNotes(tools) };
+      yield {
+        at: facts.name.at,
+        message,
+        related: policyNotes(tools),
+        fixes: () => createAction(plugin, facts.name.value),
+      };
     }
   },
 };
@@ -51,18 +60,25 @@ function isUnbacked(tool: ToolAccess): boolean {
   return tool.policy === "ask" && backingOf(tool).kind === "none";
 }
 
-function atGrant(grant: Grant, { name, family, facts }: ToolAccess): Report {
+function atGrant(grant: Grant, tool: ToolAccess): Report {
+  const { name, family, facts, agent } = tool;
+  const fixes = (): Fix[] => [
+    ...createAction(agent.plugin, bareName(tool.call)),
+    ...changePolicy([tool], "auto"),
+    ...changePolicy([tool], "deny"),
+  ];
   const implied = grant.node.get("policy").exists ? "" : ' A grant with no policy is "ask".';
   const fault = `Approving ${quote(name)} runs nothing, because no action has its name.${implied}`;
   if (family !== "plugin") {
     const advice =
       'Only "ravel run --sync" and "ravel chat --sync" run the tool itself. Add an action to a plugin, or grant "auto" or "deny".';
-    return { at: grant.name.at, severity: "warning", message: `${fault} ${advice}` };
+    return { at: grant.name.at, severity: "warning", message: `${fault} ${advice}`, fixes };
   }
   return {
     at: grant.name.at,
     message: `${fault} Add the action to plugin.ts, or grant "auto" to run the handler.`,
     related: facts && [{ at: facts.name.at, message: 'The tool. Under "ask" its handler does not run.' }],
+    fixes,
   };
 }
 
@@ -72,5 +88,5 @@ function atServer(agent: Agent, server: Server): Report[] {
   );
   if (tools.length === 0 || !agent.config?.isComplete) return [];
   const message = `The default policy "ask" applies to ${count(tools.length, "tool")} of ${quote(server.name)} with no action, so approving runs nothing: ${namesOf(tools)}. Grant them "auto" or "deny", or set "defaultPolicy" to "deny".`;
-  return [{ at: server.provider.config.node.keyAt, severity: "warning", message }];
+  return [{ at: server.provider.config.node.keyAt, severity: "warning", message, fixes: () => denyByDefault(agent) }];
 }

@@ -1,4 +1,5 @@
 import { list, quote } from "../base/wording";
+import { declareAll } from "../edits/fixes/safety";
 import { pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
 
@@ -11,9 +12,10 @@ export const missingSafety: Rule = {
   explanation:
     "A declaration lets Plugwright compare what a tool does with what its author meant, and with each agent's policy. One on the plugin is the default for all its tools.",
   example: { bad: { "plugin.ts": declaring() }, good: { "plugin.ts": declaring('{ mutationIntent: "read" }') } },
-  *plugin({ facts }) {
-    const names = facts.tools.items.filter(({ safety }) => !safety.isDeclared).map(({ name }) => quote(name.value));
-    if (names.length > 0) yield { at: facts.anchor, message: advice(list(names)) };
+  *plugin(plugin) {
+    const tools = plugin.facts.tools.items.filter(({ safety }) => !safety.isDeclared);
+    const message = advice(list(tools.map(({ name }) => quote(name.value))));
+    if (tools.length > 0) yield { at: plugin.facts.anchor, message, fixes: () => declareAll(plugin, tools) };
   },
   *definition({ id, kind, state, operations, defaultSafety }) {
     if (!id || state === "deleted" || (kind !== "tools" && kind !== "mcp_server")) return;

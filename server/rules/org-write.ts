@@ -1,3 +1,4 @@
+import { allowOrgWrite } from "../edits/fixes/context";
 import { handlersOf } from "../model/handlers";
 import { handlerOf, pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -16,10 +17,14 @@ export const orgWrite: Rule = {
   explanation: "Ravel's memory store throws on it. Pass the flag, or write to `ctx.teamScope`.",
   example: { bad: { "plugin.ts": writing("") }, good: { "plugin.ts": writing(", { allowOrgWrite: true }") } },
   *plugin(plugin) {
-    for (const { kind, method, at } of handlersOf(plugin).flatMap((handler) => handler.memoryFaults)) {
+    for (const { kind, method, at, call } of handlersOf(plugin).flatMap((handler) => handler.memoryFaults)) {
       const flag = method === "queueClear" ? "true for allowOrgWrite" : "{ allowOrgWrite: true }";
       if (kind === "org-write")
-        yield { at, message: `This write to org memory throws. Pass ${flag}, or write to ctx.teamScope.` };
+        yield {
+          at,
+          message: `This write to org memory throws. Pass ${flag}, or write to ctx.teamScope.`,
+          fixes: () => allowOrgWrite(plugin, call, method),
+        };
     }
   },
 };

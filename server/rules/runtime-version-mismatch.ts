@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { changeText } from "../edits/fixes/values";
 import { installedVersion, runtimePin } from "../model/runtime";
 import { satisfiesPin } from "../platform/ravel";
 import type { Rule } from "./support/rule";
@@ -24,6 +25,7 @@ export const runtimeVersionMismatch: Rule = {
       at: pin.at,
       message: `The team is pinned to ${quote(pin.value)}, but Ravel ${quote(installed.value)} is installed. Update the pin, or install a release that matches it.`,
       related: [{ at: installed.at, message: "The installed version." }],
+      fixes: () => changeText(team.project.sources, pin.at, (/^[\^~]/.exec(pin.value)?.[0] ?? "") + installed.value),
     };
   },
 };

@@ -1,5 +1,6 @@
 import type { ToolContract } from "../../schemas/lock";
 import { quote } from "../base/wording";
+import { markReadOnly, raiseDeclaration } from "../edits/fixes/safety";
 import { accessOf } from "../model/access";
 import { actionNamed } from "../model/actions";
 import { definitionProvider, lockEntryOf } from "../model/providers";
@@ -71,6 +72,7 @@ function againstCode(plugin: Plugin, tool: ToolFacts): Report[] {
       severity: effect.isProof ? "error" : "warning",
       message: `${quote(tool.name.value)} declares the ${term} "${field.value}", but its ${code} ${effect.summary}. Declare "${effect[term]}", ${advice}.`,
       related: callPath(effect, `The ${code}`),
+      fixes: () => [...raiseDeclaration(plugin, tool), ...markReadOnly(plugin, effect)],
     };
   });
 }

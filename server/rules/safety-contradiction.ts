@@ -1,5 +1,7 @@
 import { locationKey } from "../base/location";
+import { changeText } from "../edits/fixes/values";
 import { harmOf, rankOf } from "../model/safety";
+import type { Sources } from "../model/sources";
 import type { DataNode } from "../readers/data";
 import type { Safety } from "../readers/safety";
 import { componentDefinition } from "./support/examples";
@@ -15,29 +17,34 @@ export const safetyContradiction: Rule = {
   explanation:
     "It says `read` and `irreversible`; or it is destructive or an external write, with approval `none`; or its tier is below its intent. Defaults and a tool's own fields are merged first, the most specific winning. An external write is the intent `external`, or any intent but `read` with the scope `external`.",
   example: { bad: { "stock.plugin.json": declaring("none") }, good: { "stock.plugin.json": declaring("always") } },
-  plugin: ({ facts: { tools, safety } }) =>
+  plugin: ({ team, facts: { tools, safety } }) =>
     (tools.items.length > 0 ? tools.items.map((tool) => tool.safety) : [safety]).flatMap((merged) =>
-      contradictions(merged, safety),
+      contradictions(team.project.sources, merged, safety),
     ),
-  definition({ kind, operations, defaultSafety }) {
+  definition({ kind, operations, defaultSafety }, { sources }) {
     // A server's defaults also stand alone, for each tool that has no entry.
     const alone = kind === "mcp_server" || operations.length === 0 ? [defaultSafety] : [];
     return [...alone, ...operations.map(({ safety }) => safety)].flatMap((merged) =>
-      contradictions(merged, defaultSafety),
+      contradictions(sources, merged, defaultSafety),
     );
   },
 };
 
-function contradictions(safety: Safety, defaults: Safety): Report[] {
+function contradictions(sources: Sources, safety: Safety, defaults: Safety): Report[] {
   const { mutationIntent: intent, reversibility, approvalMode, safetyTier } = safety;
   if (!intent) return [];
   const isInherited = (field: DataNode, fallback: DataNode | undefined): boolean =>
     fallback !== undefined && locationKey(field.at) === locationKey(fallback.at);
   /** Marks whichever of the two fields is the more specific. */
-  const clash = (field: DataNode, fallback: DataNode | undefined, message: string): Report => {
+  const clash = (field: DataNode, fallback: DataNode | undefined, message: string, remedy?: string): Report => {
     const isIntentOwn = isInherited(field, fallback) && !isInherited(intent, defaults.mutationIntent);
     const [own, other] = isIntentOwn ? [intent, field] : [field, intent];
-    return { at: own.at, message, related: [{ at: other.at, message: "It contradicts this." }] };
+    return {
+      at: own.at,
+      message,
+      related: [{ at: other.at, message: "It contradicts this." }],
+      fixes: () => changeText(sources, field.at, remedy),
+    };
   };
   const harm = harmOf(safety);
   const reports: Report[] = [];
@@ -56,6 +63,7 @@ function contradictions(safety: Safety, defaults: Safety): Report[] {
         approvalMode,
         defaults.approvalMode,
         `This is declared ${harm.phrase}, with the approval mode "none", so it would run unseen. Set the mode to "always".`,
+        "always",
       ),
     );
   }
@@ -65,6 +73,7 @@ function contradictions(safety: Safety, defaults: Safety): Report[] {
         safetyTier,
         defaults.safetyTier,
         `The tier "${safetyTier.value}" is below the intent "${intent.value}", so an approver is told too little. Raise the tier.`,
+        intent.value,
       ),
     );
   }

@@ -1,6 +1,8 @@
 import { groupBy } from "../base/collections";
 import type { Location } from "../base/location";
 import { list, quote } from "../base/wording";
+import type { Fix } from "../edits/change";
+import { denyByDefault, restrict } from "../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../model/access";
 import { toolsOf } from "../model/catalog";
 import { grantsOf } from "../model/grants";
@@ -101,7 +103,8 @@ function* knownTools(agent: Agent): Reports {
       others.length === 0 || tool.grant
         ? quote(tool.name)
         : `Each of ${namesOf([first, ...others].map((fault) => fault.tool))}`;
-    if (at) yield report(at, subject, tool.grant ? undefined : tool.policy, objection);
+    const fixes = (): Fix[] => restrict([first, ...others].map((fault) => fault.tool));
+    if (at) yield { ...report(at, subject, tool.grant ? undefined : tool.policy, objection), fixes };
   }
 }
 
@@ -116,7 +119,11 @@ function* unsyncedTools(agent: Agent): Reports {
       fallback.value === "auto" &&
       definition?.operations.length === 0 &&
       objectionTo({ policy: "auto", safety: definition.defaultSafety });
-    if (objection) yield report(fallback.at, `Each tool of ${quote(name)}`, "auto", objection);
+    if (objection)
+      yield {
+        ...report(fallback.at, `Each tool of ${quote(name)}`, "auto", objection),
+        fixes: () => denyByDefault(agent),
+      };
   }
   if (unsynced.length > 1 || (agent.plugin && !toolsOf(agent.plugin).isComplete)) return;
   for (const { grant, verdict } of grantsOf(agent)) {
@@ -142,6 +149,8 @@ function processApprovals(holder: Agent, { root, isBroken }: DataDocument): Repo
       3,
     );
     const message = `A process's approvals gate nothing, and ${quote(name)} runs without approval for ${agents}. Grant it "ask".`;
-    return uses.length > 0 ? [{ at, severity: "warning", message, related: policyNotes(uses) }] : [];
+    return uses.length > 0
+      ? [{ at, severity: "warning", message, related: policyNotes(uses), fixes: () => restrict(uses) }]
+      : [];
   });
 }

@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { unwrapSchema } from "../edits/fixes/schema";
 import { DIALECT_NOTE, websiteForm } from "./support/dialect";
 import { pluginSource } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -15,14 +16,18 @@ export const schemaNotShape: Rule = {
     bad: { "plugin.ts": withSchema("z.object({ text: z.string() })") },
     good: { "plugin.ts": withSchema("{ text: z.string() }") },
   },
-  *plugin({ team, facts }) {
+  *plugin(plugin) {
     for (const {
       name,
       schema: { form, at },
-    } of facts.tools.items) {
+    } of plugin.facts.tools.items) {
       const harm = `Ravel 0.7 offers ${quote(name.value)} with no parameters, and its handler never gets the input`;
       if (form === "zod-object")
-        yield websiteForm(team, { at, message: `${harm}. Give the shape itself, without z.object(…).` });
+        yield websiteForm(plugin.team, {
+          at,
+          message: `${harm}. Give the shape itself, without z.object(…).`,
+          fixes: () => unwrapSchema(plugin, at),
+        });
       if (form === "json-schema" || form === "zod-type")
         yield { at, message: `${harm}. Give a zod shape, such as { id: z.string() }.` };
     }

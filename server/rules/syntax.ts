@@ -1,7 +1,10 @@
+import { correctSyntax } from "../edits/fixes/problems";
 import { nearestPackage } from "../model/runtime";
+import type { Sources } from "../model/sources";
+import type { Document } from "../readers/document";
 import { grantsFile } from "./support/examples";
 import { problemsOf } from "./support/problems";
-import type { Rule } from "./support/rule";
+import type { Report, Rule } from "./support/rule";
 
 export const syntax: Rule = {
   code: "syntax",
@@ -13,7 +16,14 @@ export const syntax: Rule = {
     bad: { "tools.json": '{ "tools": [{ "name": "Write", "policy": "auto" },] }\n' },
     good: { "tools.json": grantsFile(["Write", "auto"]) },
   },
-  document: (document) => problemsOf(document, "syntax"),
+  document: (document, { sources }) => withFixes(sources, document),
   // Node reads this file to load the plugin.
-  plugin: ({ team, owner }) => problemsOf(nearestPackage(team.project.sources, owner.folder), "syntax"),
+  plugin: ({ team, owner }) => withFixes(team.project.sources, nearestPackage(team.project.sources, owner.folder)),
 };
+
+function withFixes(sources: Sources, document: Document | undefined): Report[] {
+  return problemsOf(document, "syntax").map((problem) => ({
+    ...problem,
+    fixes: () => correctSyntax(sources, problem),
+  }));
+}

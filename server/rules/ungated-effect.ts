@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { restrict } from "../edits/fixes/policies";
 import { accessOf } from "../model/access";
 import { gravest } from "../model/safety";
 import type { Effect } from "../readers/plugin-facts";
@@ -34,6 +35,7 @@ export const ungatedEffect: Rule = {
         at,
         message: `${quote(tool.name)} ${deed}, and this agent runs it without approval. Grant it "ask"${effect ? " and move the work to an action" : ""}.`,
         related: effect && callPath(effect, "The handler"),
+        fixes: () => restrict([tool]),
       };
     }
   },

@@ -1,4 +1,5 @@
 import { didYouMean, list, nearMiss, quote } from "../base/wording";
+import { correctMember } from "../edits/fixes/context";
 import { handlersOf } from "../model/handlers";
 import { runtimeAge } from "../model/runtime";
 import { CONTEXT_MEMBERS, type HandlerRole, MEMORY_METHODS, WEBSITE_MEMORY_METHODS } from "../platform/ravel";
@@ -29,7 +30,11 @@ export const unknownContextMember: Rule = {
     for (const { role, missingMembers } of handlersOf(plugin)) {
       for (const { value: member, at } of missingMembers) {
         const method = /^memory\.(.*)/.exec(member)?.[1];
-        const report = { at, message: method === undefined ? noMember(member, role) : noMethod(method) };
+        const report = {
+          at,
+          message: method === undefined ? noMember(member, role) : noMethod(method),
+          fixes: () => correctMember(plugin, { value: member, at }, role),
+        };
         if (method !== undefined && WEBSITE_MEMORY_METHODS.includes(method)) yield websiteForm(plugin.team, report);
         else yield runtimeAge(plugin.team) === "later" ? { ...report, severity: "info" } : report;
       }

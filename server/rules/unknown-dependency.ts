@@ -1,4 +1,5 @@
 import { didYouMean, nearMiss, quote } from "../base/wording";
+import { changeText, removeDependency } from "../edits/fixes/values";
 import { dependencyGraph, isDangling, liveEdges } from "../model/dependencies";
 import { skillFile } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -19,11 +20,14 @@ export const unknownDependency: Rule = {
   project(project) {
     const { nodes, isComplete } = dependencyGraph(project);
     const ids = nodes.map((node) => node.id.value);
-    return (isComplete ? nodes.flatMap(liveEdges).filter(isDangling) : []).map(({ id }, index) => {
-      const advice =
-        didYouMean(index < MOST_SUGGESTIONS ? nearMiss(id.value, ids) : undefined) ||
-        " For a plugin in the remote registry, give its UUID.";
-      return { at: id.at, message: `No plugin here has the id ${quote(id.value)}.${advice}` };
+    return (isComplete ? nodes.flatMap(liveEdges).filter(isDangling) : []).map(({ from, id }, index) => {
+      const meant = index < MOST_SUGGESTIONS ? nearMiss(id.value, ids) : undefined;
+      const advice = didYouMean(meant) || " For a plugin in the remote registry, give its UUID.";
+      return {
+        at: id.at,
+        message: `No plugin here has the id ${quote(id.value)}.${advice}`,
+        fixes: () => [...changeText(project.sources, id.at, meant), ...removeDependency(project, { from, id })],
+      };
     });
   },
 };

@@ -1,5 +1,7 @@
 import { relative } from "../base/paths";
 import { didYouMean, nearMiss, quote } from "../base/wording";
+import { removeGrant } from "../edits/fixes/policies";
+import { changeText } from "../edits/fixes/values";
 import { accessOf } from "../model/access";
 import { toolsOf } from "../model/catalog";
 import { grantsOf } from "../model/grants";
@@ -23,22 +25,21 @@ export const unknownTool: Rule = {
     good: { "tools.json": grantsFile(["stock", "auto"]) },
   },
   *agent(agent) {
-    for (const {
-      grant: { name },
-      verdict,
-    } of grantsOf(agent)) {
+    for (const { grant, verdict } of grantsOf(agent)) {
       if (verdict.kind !== "unknown") continue;
-      const { advice, related } = explain(agent, name.value);
+      const { name } = grant;
+      const { advice, related, suggestion } = explain(agent, name.value);
       yield {
         at: name.at,
         message: `This agent has no tool ${quote(name.value)}, so the grant does nothing.${advice}`,
         related,
+        fixes: () => [...changeText(agent.team.project.sources, name.at, suggestion), ...removeGrant(agent, grant)],
       };
     }
   },
 };
 
-function explain(agent: Agent, name: string): { advice: string; related?: Note[] } {
+function explain(agent: Agent, name: string): { advice: string; related?: Note[]; suggestion?: string } {
   const { team } = agent;
   const holder = team.plugins.find((plugin) => plugin !== agent.plugin && toolsOf(plugin).byName.has(name));
   if (holder) {
@@ -55,9 +56,9 @@ function explain(agent: Agent, name: string): { advice: string; related?: Note[]
   }
   const suggestion = likelyTool(agent, name);
   if (suggestion === bareName(name))
-    return { advice: ` Only its bare name offers a tool: write ${quote(suggestion)}.` };
+    return { advice: ` Only its bare name offers a tool: write ${quote(suggestion)}.`, suggestion };
   if (/[*(]/.test(name)) return { advice: " Ravel matches whole names only, and knows no patterns." };
-  return { advice: didYouMean(suggestion) };
+  return { advice: didYouMean(suggestion), suggestion };
 }
 
 function likelyTool(agent: Agent, name: string): string | undefined {

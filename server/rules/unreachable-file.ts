@@ -1,6 +1,7 @@
 import { type Location, startOf } from "../base/location";
 import { child, nameOf, parentOf, relative } from "../base/paths";
 import { quote } from "../base/wording";
+import { createAgents } from "../edits/fixes/loading";
 import type { Stray } from "../model/layout";
 import type { Team } from "../model/team";
 import { FILES } from "../platform/files";
@@ -28,14 +29,22 @@ export const unreachableFile: Rule = {
     if (isRootless) {
       const message =
         "Ravel would load neither this plugin nor any tools.json below it, because there is no agent.md beside it. Add one.";
-      yield { at: team.root.plugin?.facts.anchor ?? startOf(team.folder), message };
+      yield {
+        at: team.root.plugin?.facts.anchor ?? startOf(team.folder),
+        message,
+        fixes: () => createAgents(team, team.folder),
+      };
     }
     const paths = new Set(strays.map(({ path }) => path));
     for (const stray of strays) {
       // One finding on an agent stands for its other files.
       const agent = child(homeOf(stray), FILES.agent);
       if ((stray.path !== agent && paths.has(agent)) || isModule(team, stray.path)) continue;
-      yield { at: firstLine(stray.path), message: `Ravel never reads this file: ${cause(team, stray)}.` };
+      yield {
+        at: firstLine(stray.path),
+        message: `Ravel never reads this file: ${cause(team, stray)}.`,
+        fixes: () => (isOnlyHidden(stray) ? createAgents(team, homeOf(stray)) : []),
+      };
     }
   },
 };
@@ -44,6 +53,12 @@ export const unreachableFile: Rule = {
 function homeOf({ path }: Stray): string {
   const folder = parentOf(path);
   return nameOf(folder) === FILES.processFolder && path.endsWith(FILES.processSuffix) ? parentOf(folder) : folder;
+}
+
+/** Its name and its place are right, so the missing agents are all that keeps Ravel from it. */
+function isOnlyHidden(stray: Stray): boolean {
+  const name = nameOf(stray.path);
+  return name.endsWith(FILES.processSuffix) ? homeOf(stray) !== parentOf(stray.path) : name === name.toLowerCase();
 }
 
 function isModule({ project }: Team, path: string): boolean {

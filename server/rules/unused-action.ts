@@ -1,5 +1,6 @@
 import { memoByObject } from "../base/memo";
 import { didYouMean, nearMiss, quote } from "../base/wording";
+import { renameAction } from "../edits/fixes/actions";
 import { accessOf } from "../model/access";
 import { toolsOf } from "../model/catalog";
 import type { Agent, Team } from "../model/team";
@@ -19,15 +20,17 @@ export const unusedAction: Rule = {
   },
   *plugin(plugin) {
     const own = toolsOf(plugin).byName;
-    for (const { name } of plugin.facts.actions.items) {
+    for (const action of plugin.facts.actions.items) {
+      const { name } = action;
       if (own.has(name.value) || runtimeToolFor(name.value)?.family === "office") continue;
       const names = callableNames(plugin.team);
       if (!names || names.has(name.value)) continue;
-      const advice =
-        didYouMean(nearMiss(name.value, [...own.keys(), ...names])) || " Give it a tool's name, or remove it.";
+      const meant = nearMiss(name.value, [...own.keys(), ...names]);
+      const advice = didYouMean(meant) || " Give it a tool's name, or remove it.";
       yield {
         at: name.at,
         message: `This action never runs, because no tool or grant is named ${quote(name.value)}.${advice}`,
+        fixes: () => renameAction(plugin, action, meant),
       };
     }
   },

@@ -1,4 +1,5 @@
 import { list, quote } from "../base/wording";
+import { undeclare } from "../edits/fixes/env";
 import { handlersOf } from "../model/handlers";
 import { pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -28,6 +29,7 @@ export const unusedEnv: Rule = {
           unused.map(({ value }) => quote(value)),
           "or",
         )}. Remove what is not needed.`,
+        fixes: () => undeclare(plugin, unused),
       };
   },
 };

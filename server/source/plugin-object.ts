@@ -181,7 +181,11 @@ export class PluginObject {
 
   private lacks(subject: string, key: keyof typeof NEEDS, field: Field, around: Location): void {
     const problem = isUndefined(field.value) ? `has no "${key}"` : `has ${describe(field.value)} as its "${key}"`;
-    this.fault(this.keyAt(field, around), `${subject} ${problem}. ${capitalize(NEEDS[key])}`);
+    this.loadFaults.push({
+      at: this.keyAt(field, around),
+      message: `${subject} ${problem}. ${capitalize(NEEDS[key])}`,
+      missingKey: field.key ? undefined : key,
+    });
   }
 
   private fault(at: Location, message: string): void {

@@ -4,12 +4,12 @@ import { isRecord } from "../../base/collections";
 import type { Location } from "../../base/location";
 import type { Sources } from "../../model/sources";
 import type { DataNode } from "../../readers/data";
-import { create, type Edit, replace, type Step } from "../change";
+import { create, type Edit, insert, replace, type Step } from "../change";
 import { jsonAt } from "./editable";
-import { removeItem } from "./lists";
+import { removeValue } from "./lists";
 import { type Fields, merge } from "./objects";
 import { print, printKey, printString } from "./print";
-import { styleOf } from "./style";
+import { placed, styleOf } from "./style";
 
 /** Puts other text in place of a string of JSON, YAML or TypeScript, in the same quotes. */
 export function setText(sources: Sources, at: Location, value: string): Edit[] | undefined {
@@ -50,11 +50,19 @@ export function mergeJsonFile(sources: Sources, path: string, fields: Fields): S
 
 /** Removes an item of a JSON array, or a member of an object. */
 export function removeJson(sources: Sources, node: DataNode): Edit[] | undefined {
-  const value = node.exists ? jsonAt(sources, node.at) : undefined;
-  const parent = value?.node.parent;
-  return parent && removeItem(parent.kind === "property" ? { ...value, node: parent } : value);
+  return node.exists ? removeValue(jsonAt(sources, node.at)) : undefined;
 }
 
 export function jsonText(value: unknown): string {
   return `${print(value, styleOf({ path: ".json", text: "" }), "expanded")}\n`;
+}
+
+/** Adds lines to the end of a file such as `.env`, which is created if need be. */
+export function appendLines(sources: Sources, path: string, lines: readonly string[]): Step {
+  const file = sources.text(path);
+  const added = lines.map((line) => `${line}\n`).join("");
+  if (added === "") return [];
+  if (!file) return create(path, added);
+  const gap = /[^\n]$/.test(file.text) ? "\n" : "";
+  return file.obstacle ? undefined : [insert(path, file.text.length, placed(gap + added, styleOf(file)))];
 }

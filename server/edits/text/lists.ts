@@ -1,4 +1,5 @@
 /** Adds and removes the items of an array or the members of an object, and leaves the others' text as it is. */
+import type { Location } from "../../base/location";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, insert, replace } from "../change";
 import { type Editable, textOf } from "./editable";
@@ -51,32 +52,50 @@ export function contentEnd({ node, text }: Editable): number {
   return text.slice(0, node.end - 1).trimEnd().length;
 }
 
-/** Removes an item or a member with its comma, and with its line if it has that to itself. */
-export function removeItem({ node, text }: Editable): Edit[] {
-  const { path, parent } = node;
-  if (!parent) return [];
+/** Removes items or members with their commas, and with their lines where they have those to themselves. */
+export function removeItems({ node, text }: Editable, isUnwanted: (item: Syntax, index: number) => boolean): Edit[] {
+  const runs: Location[] = [];
+  let run: Location | undefined;
+  for (const [index, item] of node.children.entries()) {
+    if (!isUnwanted(item, index)) run = undefined;
+    else if (run) runs[runs.length - 1] = run = { ...run, end: item.end };
+    else runs.push((run = { path: item.path, start: item.start, end: item.end }));
+  }
+  return runs.flatMap((each) => removeRun(text, node, each));
+}
+
+/** Removes the item or the member whose value this is. Undefined for a value that is neither. */
+export function removeValue(value: Editable | undefined): Edit[] | undefined {
+  const item = value?.node.parent?.kind === "property" ? value.node.parent : value?.node;
+  const list = item?.parent;
+  if (!value || (list?.kind !== "array" && list?.kind !== "object")) return undefined;
+  return removeItems({ ...value, node: list }, ({ start }) => start === item?.start);
+}
+
+function removeRun(text: string, parent: Syntax, run: Location): Edit[] {
+  const { path } = run;
   const cut = (start: number, end: number): Edit => replace({ path, start, end }, "");
-  const comma = commaAfter(text, node);
-  const end = comma === undefined ? node.end : comma + 1;
-  if (text.slice(parent.start + 1, node.start).trim() === "" && text.slice(end, parent.end - 1).trim() === "")
+  const comma = commaAfter(text, run);
+  const end = comma === undefined ? run.end : comma + 1;
+  if (text.slice(parent.start + 1, run.start).trim() === "" && text.slice(end, parent.end - 1).trim() === "")
     return [cut(parent.start + 1, parent.end - 1)];
 
   const [spaces = "", lineEnd] = /^([ \t]*)(\r?\n)?/.exec(text.slice(end))?.slice(1) ?? [];
   const ownLines =
-    lineEnd && startsLine(text, node.start)
-      ? cut(lineStart(text, node.start), end + spaces.length + lineEnd.length)
+    lineEnd && startsLine(text, run.start)
+      ? cut(lineStart(text, run.start), end + spaces.length + lineEnd.length)
       : undefined;
-  if (comma !== undefined) return [ownLines ?? cut(node.start, end + spaces.length)];
+  if (comma !== undefined) return [ownLines ?? cut(run.start, end + spaces.length)];
 
   // The last item takes the comma before it along.
-  const previous = parent.children.findLast((item) => item.end <= node.start);
+  const previous = parent.children.findLast((item) => item.end <= run.start);
   const before = previous && commaAfter(text, previous);
-  if (before === undefined) return [ownLines ?? cut(node.start, end)];
-  const isBare = text.slice(before + 1, node.start).trim() === "";
-  return isBare ? [cut(before, end)] : [cut(before, before + 1), ownLines ?? cut(node.start, end)];
+  if (before === undefined) return [ownLines ?? cut(run.start, end)];
+  const isBare = text.slice(before + 1, run.start).trim() === "";
+  return isBare ? [cut(before, end)] : [cut(before, before + 1), ownLines ?? cut(run.start, end)];
 }
 
-function commaAfter(text: string, { end }: Syntax): number | undefined {
+function commaAfter(text: string, { end }: Location): number | undefined {
   const match = COMMA_NEXT.exec(text.slice(end));
   return match ? end + match[0].length - 1 : undefined;
 }

@@ -47,8 +47,3 @@ export function printString(text: string, quote: string): string {
   });
   return quote + escaped + quote;
 }
-
-/** A line comment that no text can break out of. */
-export function printComment(text: string): string {
-  return `// ${text.replace(/\s+/g, " ")}`;
-}

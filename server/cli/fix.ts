@@ -1,0 +1,52 @@
+import { accessSync, constants, readFileSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { getOrAdd } from "../base/memo";
+import { count, messageOf, printable, quote } from "../base/wording";
+import { settle } from "../edits/settle";
+import type { Engine } from "../engine";
+import type { TextFile } from "../readers/document";
+import { shown } from "./shell";
+
+/** Applies the safe fixes in memory until they settle, then writes each file once. False if one could not be written. */
+export function fixFiles(engine: Engine): boolean {
+  const { files } = engine;
+  const originals = new Map<string, TextFile | undefined>();
+  const fixes = settle({
+    fixes: () =>
+      engine
+        .findings()
+        .flatMap((finding) => finding.fixes?.() ?? [])
+        .filter(({ edits }) => edits.every(({ at }) => engine.isAskedAbout(at.path))),
+    read: (path) => files.read(path)?.text ?? "",
+    write(path, text) {
+      getOrAdd(originals, path, () => files.read(path));
+      files.setBuffer(path, text);
+    },
+  });
+
+  const written = new Set<string>();
+  for (const [path, original] of originals) {
+    try {
+      save(path, contentOf(original), contentOf(files.read(path)));
+      written.add(path);
+    } catch (error) {
+      console.error(`plugwright: ${quote(shown(path))} was not fixed: ${printable(messageOf(error))}`);
+    }
+    files.closeBuffer(path);
+  }
+  const applied = fixes.filter(({ edits }) => edits.every(({ at }) => written.has(at.path))).length;
+  if (applied > 0) console.error(`Fixed ${count(applied, "finding")} in ${count(written.size, "file")}.`);
+  return written.size === originals.size;
+}
+
+function save(path: string, before: string, after: string): void {
+  // Bytes that are not UTF-8 were read as replacement characters, and would be lost.
+  if (!readFileSync(path).equals(Buffer.from(before))) throw new Error("it is not UTF-8, or it has just changed.");
+  // A rename would replace even a file that is read-only.
+  accessSync(path, constants.W_OK);
+  writeFileAtomic.sync(path, after);
+}
+
+function contentOf(file: TextFile | undefined): string {
+  return (file?.hasByteOrderMark ? "\ufeff" : "") + (file?.text ?? "");
+}

@@ -1,0 +1,103 @@
+import type { Policy } from "../../../schemas/tools-json";
+import { groupBy, uniqueBy } from "../../base/collections";
+import { count, list, quote } from "../../base/wording";
+import type { ToolAccess } from "../../model/access";
+import { backingOf } from "../../model/actions";
+import { riskOf } from "../../model/safety";
+import type { Agent } from "../../model/team";
+import { DEFAULT_BUILTINS } from "../../platform/ravel";
+import type { Grant } from "../../readers/tools-json";
+import { combined, type Fix, fix, safeIf, type Step } from "../change";
+import { setPolicies } from "../grants";
+import { mergeJson, removeJson } from "../text/data";
+import { jsonAt, textOf } from "../text/editable";
+import { addPrinted } from "../text/lists";
+import { marginAt } from "../text/style";
+import { addAction } from "./actions";
+import { changeText } from "./values";
+
+export function changePolicy(uses: readonly ToolAccess[], policy: Policy): Fix[] {
+  const names = uniqueBy(uses, ({ name }) => name).map(({ name }) => quote(name));
+  const agents = new Set(uses.map(({ agent }) => agent)).size;
+  const title = `Set ${list(names, "and", 3)} to "${policy}"${agents > 1 ? ` for ${count(agents, "agent")}` : ""}`;
+  if (policy === "auto" && !uses.every(mayRunUnattended)) return [];
+  if (policy !== "ask") return fix(title, withPolicy(uses, policy));
+  const needsAction = uses.some((use) => backingOf(use).kind === "none");
+  return fix(needsAction ? `${title} and create its action` : title, gated(uses));
+}
+
+/** The ways to stop these tools from running unattended. */
+export function restrict(uses: readonly ToolAccess[]): Fix[] {
+  const isDisabled = uses.some(({ safety }) => safety?.enabled?.value === false);
+  return [...(isDisabled ? [] : changePolicy(uses, "ask")), ...changePolicy(uses, "deny")];
+}
+
+/** `ask`, with a placeholder for each action that it needs. Only a plugin's tools can be given one. */
+export function gated(uses: readonly ToolAccess[]): Step {
+  const unbacked = uniqueBy(
+    uses.filter((use) => backingOf(use).kind === "none"),
+    ({ name }) => name,
+  );
+  const [first, second] = unbacked;
+  const plugin = first?.family === "plugin" && !second ? first.agent.plugin : undefined;
+  return combined([withPolicy(uses, "ask"), first ? plugin && addAction(plugin, first.name) : []]);
+}
+
+function withPolicy(uses: readonly ToolAccess[], policy: Policy): Step {
+  return combined(
+    [...groupBy(uses, ({ agent }) => agent)].map(([agent, tools]) =>
+      setPolicies(
+        agent,
+        tools.map((tool) => ({ ...tool, policy })),
+      ),
+    ),
+  );
+}
+
+function mayRunUnattended({ safety, facts }: ToolAccess): boolean {
+  const isRuledOut = safety !== undefined && (riskOf(safety) !== undefined || safety.enabled?.value === false);
+  return !isRuledOut && !facts?.handler?.badResults[0];
+}
+
+export function removeGrant(agent: Agent, grant: Grant): Fix[] {
+  return fix("Remove this grant", removeJson(agent.team.project.sources, grant.node));
+}
+
+/** It is safe to drop a copy, but one that differs may be the one that the author meant. */
+export function resolveDuplicate(agent: Agent, grant: Grant, first: Grant): Fix[] {
+  const { sources } = agent.team.project;
+  const { policy } = grant;
+  const removal = removeGrant(agent, grant);
+  if (policy === first.policy) return safeIf(!grant.node.get("description").exists, removal);
+  const takeOver = mergeJson(sources, first.node, { policy });
+  return [...removal, ...fix(`Use "${policy}" in the first grant`, takeOver, removeJson(sources, grant.node))];
+}
+
+export function moveGrantAbove(agent: Agent, grant: Grant, earlier: Grant | undefined): Fix[] {
+  const { sources } = agent.team.project;
+  const [item, above] = [jsonAt(sources, grant.node.at), earlier && jsonAt(sources, earlier.node.at)];
+  if (!item?.node.parent || !above) return [];
+  const lines = textOf(item, item.node).replaceAll(`${item.style.eol}${marginAt(item.text, item.node.start)}`, "\n");
+  const copy = addPrinted({ ...item, node: item.node.parent }, [lines], above.node);
+  return fix("Move this grant above the one that matches first", copy, removeJson(sources, grant.node));
+}
+
+/** For a gate on a built-in that the Agent SDK allows itself. */
+export function resolveSelfAllowed(tool: ToolAccess): Fix[] {
+  const { config, team } = tool.agent;
+  if (tool.grant?.policy !== "deny") return changePolicy([tool], "auto");
+  const title = `Withhold ${list(DEFAULT_BUILTINS)} unless they are granted`;
+  return fix(title, config && mergeJson(team.project.sources, config.root, { builtins: "none" }, ["tools"]));
+}
+
+/** Writes the name under which the tool's calls arrive, unless the grant is a pattern that stands for more. */
+export function spellGrant({ name }: Grant, { agent, family, call, grant }: ToolAccess): Fix[] {
+  const isOneTool = !/[*(]/.test(name.value) && !call.startsWith(`${name.value}__`);
+  return isOneTool && family !== "plugin" && !grant ? changeText(agent.team.project.sources, name.at, call) : [];
+}
+
+export function denyByDefault({ config, team }: Agent): Fix[] {
+  const edits =
+    config && mergeJson(team.project.sources, config.root, { defaultPolicy: "deny" }, ["tools", "mcpServers"]);
+  return fix('Set "defaultPolicy" to "deny"', edits);
+}

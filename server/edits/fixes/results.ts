@@ -1,0 +1,73 @@
+import type { Location } from "../../base/location";
+import type { Plugin } from "../../model/team";
+import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { Syntax } from "../../readers/syntax";
+import { type Edit, type Fix, fix, insert, replace, safeIf, surround } from "../change";
+import { addStatement, enclosingFunction, indentLines, makeAsync } from "../text/code";
+import { codeAt, descendants, type Editable, isShorthand, memberNamed, textOf, unwrapped } from "../text/editable";
+import { addPrinted } from "../text/lists";
+import { marginAt, placed } from "../text/style";
+
+const SUCCESS = "return { ok: true }";
+const TITLE = "Return { ok: true }";
+
+/** Makes one exit of a handler give the result that Ravel needs. */
+export function returnResult(plugin: Plugin, { value, at }: HandlerFacts["badResults"][number]): Fix[] {
+  const code = codeAt(plugin, at);
+  if (!code) return [];
+  const { node } = code;
+  if (node.kind === "function" && at.end < node.end) return returnAtEnd(code, at);
+  if (node.kind === "return") return fix(TITLE, [replace({ ...at, end: at.start + "return".length }, SUCCESS)]);
+  const handler = enclosingFunction(node);
+  if (!handler || (node.parent?.kind !== "return" && node.parent?.kind !== "function")) return [];
+
+  const inner = unwrapped(node);
+  if (inner.kind === "object") return completeObject({ ...code, node: inner });
+  const isCall = inner.kind === "call";
+  const asynchronous = isCall ? makeAsync(code, handler) : [];
+  const awaiting = isCall ? "await " : "";
+  const afterwards = value === "nothing" ? returnAfter(code, awaiting) : undefined;
+  if (afterwards) return fix(TITLE, asynchronous, afterwards);
+  const [open, close] = node.parent.kind === "function" ? ["({", "})"] : ["{", "}"];
+  const wrapped = surround(node, `${open} ok: true, result: ${awaiting}`, ` ${close}`);
+  return fix("Return it as { ok: true, result }", asynchronous, wrapped);
+}
+
+/** On Ravel's website, to reach the end is to succeed. Beside other exits that is a guess, so it is not safe. */
+function returnAtEnd(handler: Editable, head: Location): Fix[] {
+  const body = handler.node.children.at(-1);
+  if (body?.kind !== "block") return [];
+  const type = /\s*:\s*(?:Promise<void>|void)(?=\s*(?:=>)?\s*$)/.exec(textOf(handler, head));
+  const untyped = type
+    ? [replace({ ...head, start: head.start + type.index, end: head.start + type.index + type[0].length }, "")]
+    : [];
+  const isOwnExit = (node: Syntax): boolean => node.kind === "return" && enclosingFunction(node)?.start === head.start;
+  const isOnlyExit = !descendants(body).some(isOwnExit) && !/\bcatch\b/.test(textOf(handler, body));
+  return safeIf(isOnlyExit, fix(TITLE, untyped, [addStatement({ ...handler, node: body }, SUCCESS)]));
+}
+
+/** Runs the expression as a statement first. Undefined where a second statement has no room. */
+function returnAfter(expression: Editable, awaiting: string): Edit[] | undefined {
+  const { node, text, style } = expression;
+  const { parent } = node;
+  const margin = marginAt(text, node.start);
+  const success = `\n${SUCCESS}${style.semicolon}`;
+  if (parent?.kind === "function") {
+    const inner = margin + style.indent;
+    return [
+      insert(node.path, node.start, placed(`{\n${awaiting}`, style, inner)),
+      ...indentLines(expression),
+      insert(node.path, node.end, style.semicolon + placed(success, style, inner) + placed("\n}", style, margin)),
+    ];
+  }
+  if (parent?.parent?.kind !== "block") return undefined;
+  const keyword = { path: node.path, start: parent.start, end: node.start };
+  return [replace(keyword, awaiting), insert(node.path, parent.end, placed(success, style, margin))];
+}
+
+/** A flag under another name is renamed, so that a failure stays one. */
+function completeObject(object: Editable): Fix[] {
+  const flag = memberNamed(object.node, "success");
+  if (!flag?.key) return fix("Add ok: true", addPrinted(object, ["ok: true"], object.node.children[0]));
+  return fix('Change "success" to "ok"', [replace(flag.key, isShorthand(flag) ? "ok: success" : "ok")]);
+}

@@ -1,0 +1,91 @@
+import { uniqueBy } from "../../base/collections";
+import { covers, type Location, locationKey } from "../../base/location";
+import { list, quote } from "../../base/wording";
+import type { ToolAccess } from "../../model/access";
+import { rankOf } from "../../model/safety";
+import type { Plugin } from "../../model/team";
+import { usesOf } from "../../model/uses";
+import type { Effect, ToolFacts } from "../../readers/plugin-facts";
+import { combined, type Fix, fix, type Step } from "../change";
+import { addDeclaration } from "../declaration";
+import { type Declaration, declarationOf, writeDeclaration } from "../safety-block";
+import { commentAbove } from "../text/code";
+import { codeAt, holds } from "../text/editable";
+import { gated } from "./policies";
+
+/** The actions for a cursor on a tool, outside its handler. They leave the grants alone. */
+export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[] {
+  const isAtCursor = (at: Location | undefined): boolean => at !== undefined && covers(at, path, start);
+  const tools = plugin.facts.tools.items.filter(({ name, literal, handler }) => {
+    const isOwnLiteral = literal !== undefined && holds(literal, name.at);
+    return (
+      isAtCursor(name.at) || (isOwnLiteral && isAtCursor(literal) && !isAtCursor(codeAt(plugin, handler?.at)?.node))
+    );
+  });
+  const declarations = tools.slice(0, 1).flatMap((tool) => {
+    const seen = declarationOf(plugin, tool);
+    const isUnsure = seen.unseen.length > 0 && rankOf(seen.intent) < 2 && !tool.safety.mutationIntent;
+    return [...(isUnsure ? [declarationOf(plugin, tool, "external")] : []), seen].flatMap((declaration) =>
+      fix(titleOf(tool, declaration), declared(plugin, tool, declaration)),
+    );
+  });
+  const isTyped = declarations.length > 0 || !tools.some(({ safetyBlock }) => isAtCursor(safetyBlock));
+  return isTyped ? declarations : fix('Add the types of "safety"', addDeclaration(plugin));
+}
+
+/** Raises a declaration to what the code does. If that rules out `auto`, it gates the tool too. */
+export function raiseDeclaration(plugin: Plugin, tool: ToolFacts): Fix[] {
+  const declaration = declarationOf(plugin, tool);
+  const uses = contradictedUses(plugin, tool, declaration);
+  const title = titleOf(tool, declaration) + (uses.length > 0 ? ', and set it to "ask"' : "");
+  return fix(title, declared(plugin, tool, declaration), gated(uses));
+}
+
+/** Covers the tools that need no decision: all their code is seen, and no grant would have to change. */
+export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
+  const plain = tools.flatMap((tool) => {
+    const declaration = declarationOf(plugin, tool);
+    const isPlain = declaration.unseen.length === 0 && contradictedUses(plugin, tool, declaration).length === 0;
+    const edits = isPlain ? writeDeclaration(plugin, tool, declaration) : undefined;
+    return edits ? [{ name: quote(tool.name.value), edits }] : [];
+  });
+  if (plain.length === 0) return [];
+  const edits = uniqueBy(
+    plain.flatMap((each) => each.edits),
+    ({ at, text }) => locationKey(at) + text,
+  );
+  return fix(
+    `Declare what the code of ${list(
+      plain.map(({ name }) => name),
+      "and",
+      3,
+    )} does`,
+    addDeclaration(plugin),
+    edits,
+  );
+}
+
+/** Marks the handler's own call, so that other users of a helper are still checked. */
+export function markReadOnly(plugin: Plugin, { isProof, path, at }: Effect): Fix[] {
+  const call = path[0]?.at ?? at;
+  const code = isProof ? undefined : codeAt(plugin, call);
+  return fix("Mark the call as only reading", code && commentAbove(code, call, "plugwright-read-only"));
+}
+
+function declared(plugin: Plugin, tool: ToolFacts, declaration: Declaration): Step {
+  const edits = writeDeclaration(plugin, tool, declaration);
+  return edits?.length ? combined([addDeclaration(plugin), edits]) : undefined;
+}
+
+function contradictedUses(plugin: Plugin, { name }: ToolFacts, { isRisky }: Declaration): ToolAccess[] {
+  return (isRisky ? (usesOf(plugin).get(name.value) ?? []) : []).filter(({ policy }) => policy === "auto");
+}
+
+function titleOf({ name }: ToolFacts, { intent, isRisky, unseen }: Declaration): string {
+  const kind = intent === "write" && isRisky ? "an external write" : `"${intent}"`;
+  const basis =
+    unseen.length === 0 || intent === "destructive"
+      ? "from its code"
+      : `${intent === "external" ? "since" : "although"} ${list(unseen, "and", 2)} could not be checked`;
+  return `Declare ${quote(name.value)} as ${kind}, ${basis}`;
+}

@@ -1,0 +1,60 @@
+import type { Policy } from "../../schemas/tools-json";
+import { groupBy } from "../base/collections";
+import { child } from "../base/paths";
+import { type Access, accessOf, type Tool } from "../model/access";
+import type { Agent } from "../model/team";
+import { FILES } from "../platform/files";
+import { bareName, callName } from "../platform/ravel";
+import type { Grant } from "../readers/tools-json";
+import { combined, type Step } from "./change";
+import { mergeJson, mergeJsonFile } from "./text/data";
+import { jsonAt } from "./text/editable";
+import { addItems } from "./text/lists";
+import type { Fields } from "./text/objects";
+
+export interface WantedPolicy extends Pick<Tool, "name" | "call" | "family"> {
+  readonly policy: Policy;
+}
+
+/** Gives these tools these policies, and changes that of no other tool. `more` is merged into the same file. */
+export function setPolicies(agent: Agent, wanted: readonly WantedPolicy[], more: Fields = {}): Step {
+  if (agent.config?.isComplete === false) return undefined;
+  const { sources } = agent.team.project;
+  const access = accessOf(agent);
+  const steps: Step[] = [];
+  const added: { name: string; policy: Policy | undefined }[] = [];
+  for (const [grant, tools] of groupBy(wanted, ({ call }) => access.rulingFor(call).grant)) {
+    const changed = tools.filter(({ policy }) => policy !== grant?.policy);
+    if (!grant) added.push(...tools.flatMap((tool) => newGrants(access, tool)));
+    else if (changed[0] && governsOnly(access, grant, changed[0]))
+      steps.push(mergeJson(sources, grant.node, { policy: changed[0].policy }));
+    else steps.push(overrule(agent, grant, changed));
+  }
+  const fields = { tools: added.length > 0 ? added : undefined, ...more };
+  return combined([...steps, mergeJsonFile(sources, configPathOf(agent), fields)]);
+}
+
+export function configPathOf(agent: Agent): string {
+  return child(agent.folder, FILES.tools);
+}
+
+/** Only its bare name offers an in-process tool, and that name also covers a server's tool, which so needs its own. */
+function newGrants(access: Access, tool: WantedPolicy): { name: string; policy: Policy | undefined }[] {
+  if (tool.family === "mcp") return [{ name: tool.call, policy: tool.policy }];
+  const namesakes = access.tools.filter(({ server, grant, call }) => server && !grant && bareName(call) === tool.name);
+  return [...namesakes.map(({ call, policy }) => ({ name: call, policy })), { name: tool.name, policy: tool.policy }];
+}
+
+/** A bare name covers every server, so also the tools that no sync has named yet. */
+function governsOnly({ tools, servers }: Access, grant: Grant, { call, family }: WantedPolicy): boolean {
+  if (grant.name.value === call) return true;
+  const unsynced = servers.filter(({ isSynced, name }) => !isSynced && !call.startsWith(callName(name, "")));
+  return !tools.some((tool) => tool.grant === grant && tool.call !== call) && (family !== "mcp" || !unsynced[0]);
+}
+
+/** The first grant that matches wins, so an exception goes above it. */
+function overrule(agent: Agent, grant: Grant, tools: readonly WantedPolicy[]): Step {
+  const item = jsonAt(agent.team.project.sources, grant.node.at);
+  const grants = tools.map(({ call, policy }) => ({ name: call, policy }));
+  return item?.node.parent && addItems({ ...item, node: item.node.parent }, grants, item.node);
+}

@@ -1,0 +1,96 @@
+/** Writes a tool's `safety` block from what its code is seen to do. */
+import { isDeepStrictEqual } from "node:util";
+import { type Intent, scopeSchema } from "../../schemas/safety";
+import { locationKey } from "../base/location";
+import { capitalize, list } from "../base/wording";
+import { actionNamed } from "../model/actions";
+import { exceedsScope, rankOf } from "../model/safety";
+import type { Plugin } from "../model/team";
+import type { HandlerFacts, ToolFacts } from "../readers/plugin-facts";
+import type { Edit } from "./change";
+import { ancestry, codeAt, type Editable, holds } from "./text/editable";
+import { type Fields, merge } from "./text/objects";
+import { Code, printString } from "./text/print";
+
+export interface Declaration {
+  readonly intent: Intent;
+  /** It rules out `auto`. */
+  readonly isRisky: boolean;
+  /** The code that could not be checked, as noun phrases. */
+  readonly unseen: readonly string[];
+  /** Only what is missing or too low: to declare more than the code does is the author's right. */
+  readonly fields: Fields;
+}
+
+/** `least` is the intent to declare even without evidence. */
+export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "read"): Declaration {
+  const { safety } = tool;
+  const handlers = handlersBehind(plugin, tool);
+  const effects = handlers.flatMap((handler) => handler?.effects ?? []);
+  const floor = least === "read" && safety.reversibility?.value === "irreversible" ? "write" : least;
+  const intent = [floor, ...effects.map((effect) => effect.intent)].reduce<Intent>(
+    (graver, other) => (rankOf(other) > rankOf(graver) ? other : graver),
+    safety.mutationIntent?.value ?? "read",
+  );
+  const isScopeWide = safety.targetScope && !effects.some((effect) => exceedsScope(effect, safety));
+  const widest = scopeSchema.options.findLast((scope) => effects.some((effect) => effect.scope === scope));
+  const scope = isScopeWide ? safety.targetScope.value : widest;
+  const isRisky = rankOf(intent) > 1 || (intent === "write" && scope === "external");
+  const approval = {
+    mode: isRisky && (safety.approvalMode?.value ?? "none") === "none" ? "always" : undefined,
+    safetyTier: safety.safetyTier && rankOf(safety.safetyTier.value) < rankOf(intent) ? intent : undefined,
+  };
+  const deeds = [...new Set(effects.map(({ summary }) => summary))];
+  return {
+    intent,
+    isRisky,
+    unseen: [
+      ...new Set(
+        handlers.flatMap((handler) => handler?.unseen.map(({ message }) => message) ?? "a handler that cannot be seen"),
+      ),
+    ],
+    fields: {
+      mutationIntent: intent === safety.mutationIntent?.value ? undefined : intent,
+      targetScope: isScopeWide ? undefined : widest,
+      approvalPolicy: (approval.mode ?? approval.safetyTier) ? approval : undefined,
+      sideEffectSummary: safety.sideEffectSummary || deeds.length === 0 ? undefined : `${capitalize(list(deeds))}.`,
+    },
+  };
+}
+
+/** A gated tool answers for its action. Undefined stands for code that cannot be seen. */
+function handlersBehind({ team }: Plugin, { name, handler }: ToolFacts): (HandlerFacts | undefined)[] {
+  const backing = actionNamed(team, name.value);
+  if (backing.kind === "none") return [handler];
+  return [handler, backing.kind === "plugin" ? backing.action?.handler : undefined];
+}
+
+/** Undefined when the block would also speak for a tool that does something else. */
+export function writeDeclaration(plugin: Plugin, tool: ToolFacts, declaration: Declaration): Edit[] | undefined {
+  if (Object.values(declaration.fields).every((value) => value === undefined)) return [];
+  const literal = codeAt(plugin, tool.literal);
+  const write = (target: Editable): Edit[] => merge(target, { safety: annotated(declaration, target) }, ["handler"]);
+  const siblings = plugin.facts.tools.items.filter(
+    (other) =>
+      other !== tool && other.literal && tool.literal && locationKey(other.literal) === locationKey(tool.literal),
+  );
+  if (!literal) return undefined;
+  if (siblings.length === 0 && holds(literal.node, tool.name.at)) return write(literal);
+
+  // A factory makes the tool, so the block belongs where the factory is called.
+  const name = codeAt(plugin, tool.name.at);
+  const call = ancestry(name?.node).find(({ kind, parent }) => kind === "call" && parent?.kind === "array");
+  const intent = codeAt(plugin, tool.safety.mutationIntent?.at)?.node;
+  const block = intent?.parent?.parent;
+  if (name && call && block && holds(call, block)) return merge({ ...name, node: block }, annotated(declaration, name));
+  if (name && call && !tool.safetyBlock) return write({ ...name, node: call });
+  const isAlike = (other: ToolFacts): boolean => isDeepStrictEqual(declarationOf(plugin, other), declaration);
+  return siblings.every(isAlike) ? write(literal) : undefined;
+}
+
+/** An intent that unseen code could exceed says so. */
+function annotated({ fields, intent, unseen }: Declaration, { style }: Editable): Fields {
+  if (!fields.mutationIntent || unseen.length === 0 || rankOf(intent) > 1) return fields;
+  const note = `not checked: ${list(unseen, "and", 3)}`.replace(/\*\/|\s+/g, " ");
+  return { ...fields, mutationIntent: new Code(`${printString(intent, style.quote)} /* ${note} */`) };
+}

@@ -1,0 +1,55 @@
+import { groupBy } from "../base/collections";
+import type { Location } from "../base/location";
+import { getOrAdd } from "../base/memo";
+import { applyEdits, type Edit, type Fix } from "./change";
+import { lineStart } from "./text/style";
+
+/** One fix may reveal the next, but never this many times over. */
+const MOST_PASSES = 20;
+
+export interface Draft {
+  /** The fixes for the text as it now stands. */
+  fixes(): readonly Fix[];
+  read(path: string): string;
+  write(path: string, text: string): void;
+}
+
+/** Applies safe fixes until none is left, and returns those that it applied. */
+export function settle(draft: Draft): Fix[] {
+  const applied: Fix[] = [];
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const fixes = compatible(draft.fixes().filter(({ isSafe, creates = [] }) => isSafe && creates.length === 0));
+    if (fixes.length === 0) break;
+    const edits = fixes.flatMap((fix) => fix.edits);
+    for (const [path, inFile] of groupBy(edits, ({ at }) => at.path))
+      draft.write(path, applyEdits(draft.read(path), inFile));
+    applied.push(...fixes);
+  }
+  return applied;
+}
+
+/** Of two fixes that touch, one waits for the next pass, since each was made without the other in mind. */
+function compatible(fixes: readonly Fix[]): Fix[] {
+  const taken = new Map<string, Location[]>();
+  const isFree = ({ at }: Edit): boolean =>
+    !taken.get(at.path)?.some(({ start, end }) => start <= at.end && at.start <= end);
+  return fixes.filter(({ edits }) => {
+    if (!edits.every(isFree)) return false;
+    for (const { at } of edits) getOrAdd(taken, at.path, () => []).push(at);
+    return true;
+  });
+}
+
+/** The one edit that turns a text into another, without the start and the end that they share. */
+export function difference(path: string, before: string, after: string): Edit[] {
+  const shortest = Math.min(before.length, after.length);
+  let [start, tail] = [0, 0];
+  while (start < shortest && before[start] === after[start]) start++;
+  start = lineStart(before, start);
+  while (start + tail < shortest && before.at(-tail - 1) === after.at(-tail - 1)) tail++;
+  // Whole lines, so that neither end falls inside a line end or a surrogate pair.
+  const lineEnd = before.indexOf("\n", before.length - tail);
+  tail = lineEnd < 0 ? 0 : before.length - lineEnd - 1;
+  const edit = { at: { path, start, end: before.length - tail }, text: after.slice(start, after.length - tail) };
+  return before === after ? [] : [edit];
+}

@@ -1,0 +1,61 @@
+/** Edits that only TypeScript needs. */
+import type { Location } from "../../base/location";
+import type { Syntax } from "../../readers/syntax";
+import { type Edit, insert } from "../change";
+import { ancestry, descendants, type Editable, textOf } from "./editable";
+import { contentEnd } from "./lists";
+import { lineStart, marginAt, placed, startsLine } from "./style";
+
+/** A comment on the line before is meant for this line, so nothing may come between the two. */
+const FOR_NEXT_LINE = /-next-line\b|@ts-(?:expect-error|ignore)|prettier-ignore|plugwright-read-only/;
+
+/** Undefined where a comment cannot stand, as inside a template. */
+export function commentAbove(code: Editable, at: Location, comment: string): Edit[] | undefined {
+  const { text, style } = code;
+  const start = lineStart(text, at.start);
+  const isInText = ancestry(code.node).some((node) => isText(node) && node.start < start);
+  if (isInText || FOR_NEXT_LINE.test(lineBefore(text, start))) return undefined;
+  return [insert(at.path, start, `${marginAt(text, start)}// ${comment}${style.eol}`)];
+}
+
+export function lineBefore(text: string, offset: number): string {
+  const start = lineStart(text, offset);
+  return start === 0 ? "" : text.slice(lineStart(text, start - 1), start);
+}
+
+export function addStatement(block: Editable, statement: string): Edit {
+  const { node, text, style } = block;
+  const [last, end] = [node.children.at(-1), contentEnd(block)];
+  const line = statement + style.semicolon;
+  if (!startsLine(text, node.end - 1)) {
+    const separator = last && !textOf(block, last).endsWith(";") ? "; " : " ";
+    return insert(node.path, end, separator + line + (end === node.end - 1 ? " " : ""));
+  }
+  const margin = last ? marginAt(text, last.start) : marginAt(text, node.end - 1) + style.indent;
+  return insert(node.path, end, placed(`\n${line}`, style, margin));
+}
+
+/** Indents all lines of a node but its first by one level, except those that are part of a template's text. */
+export function indentLines(code: Editable): Edit[] {
+  const { node, style } = code;
+  const texts = descendants(node).filter(isText);
+  return [...textOf(code, node).matchAll(/\n(?![ \t]*\r?\n)/g)]
+    .map(({ index }) => node.start + index + 1)
+    .filter((offset) => !texts.some(({ start, end }) => start < offset && offset < end))
+    .map((offset) => insert(node.path, offset, style.indent));
+}
+
+export function enclosingFunction(node: Syntax): Syntax | undefined {
+  return ancestry(node.parent).find(({ kind }) => kind === "function");
+}
+
+/** Empty when the function is async already. */
+export function makeAsync(code: Editable, fn: Syntax): Edit[] {
+  const text = textOf(code, fn);
+  const modifiers = /^(?:(?:export|default|public|private|protected|static|override)\s+)*/.exec(text)?.[0].length ?? 0;
+  return /^async\b/.test(text.slice(modifiers)) ? [] : [insert(fn.path, fn.start + modifiers, "async ")];
+}
+
+function isText({ kind }: Syntax): boolean {
+  return kind === "template" || kind === "string";
+}

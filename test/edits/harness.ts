@@ -1,0 +1,91 @@
+import { expect } from "vitest";
+import { relative } from "../../server/base/paths";
+import { applyEdits } from "../../server/edits/change";
+import { open } from "../support/engine";
+
+/** The files after a change. */
+export function changed(files, root, { edits, creates = [] }) {
+  const result = { ...files };
+  for (const { path, text } of creates) {
+    expect(result[relative(root, path)], `${path} is created but exists`).toBeUndefined();
+    result[relative(root, path)] = text;
+  }
+  for (const path of new Set(edits.map(({ at }) => at.path))) {
+    const inFile = edits.filter(({ at }) => at.path === path);
+    result[relative(root, path)] = applyEdits(files[relative(root, path)], inFile);
+  }
+  return result;
+}
+
+/** Each finding has a `key` that survives an edit, and each of its `offers` the files that result. */
+export function offersIn(files) {
+  const { root, engine } = open(files);
+  return engine.findings().map((finding) => ({
+    ...finding,
+    key: `${finding.code} ${relative(root, finding.at.path)} ${finding.message}`,
+    get offers() {
+      return (finding.fixes?.() ?? []).map((fix) => ({ ...fix, files: changed(files, root, fix) }));
+    },
+  }));
+}
+
+/** What every fix must do: its finding goes, no error comes, and it is not offered again. */
+export function expectSound(before, finding, { title, files }) {
+  const after = offersIn(files);
+  const context = `${finding.key}\n${title}\n${Object.values(files).join("\n")}`;
+  const alike = (findings) => findings.filter(({ key }) => key === finding.key);
+  expect(alike(after).length, `The finding stays: ${context}`).toBeLessThan(alike(before).length);
+
+  const errors = (findings, code) => findings.filter((each) => each.severity === "error" && each.code === code);
+  const risen = after.filter(({ code }) => errors(after, code).length > errors(before, code).length);
+  expect(
+    risen.map(({ key }) => key),
+    `A new error: ${context}`,
+  ).toEqual([]);
+
+  const times = (findings) =>
+    findings.filter(({ code, offers }) => code === finding.code && offers.some((each) => each.title === title)).length;
+  expect(times(after), `It is offered again: ${context}`).toBeLessThan(times(before));
+}
+
+/** Checks every fix of every finding, and returns the files that each gives. */
+export function expectAllSound(files) {
+  const findings = offersIn(files);
+  return findings.flatMap((finding) =>
+    finding.offers.map((offer) => {
+      expectSound(findings, finding, offer);
+      return offer.files;
+    }),
+  );
+}
+
+/** Applies and checks the first fix of this code whose title holds `title`. */
+export function applyFix(files, code, title = "") {
+  const findings = offersIn(files);
+  for (const finding of findings.filter((each) => each.code === code)) {
+    const offer = finding.offers.find((each) => each.title.includes(title));
+    if (!offer) continue;
+    expectSound(findings, finding, offer);
+    return offer;
+  }
+  throw new Error(`No fix "${title}" for ${code} among:\n${findings.map(({ key }) => key).join("\n")}`);
+}
+
+/** The titles of the fixes for a code, which must be found. */
+export function titlesFor(files, code) {
+  const findings = offersIn(files).filter((finding) => finding.code === code);
+  expect(findings).not.toEqual([]);
+  return [...new Set(findings.flatMap(({ offers }) => offers.map(({ title }) => title)))];
+}
+
+const eachFile = (rewrite) => (files) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text && rewrite(text, name)]));
+
+/** Other ways to write the same files. */
+export const HABITS = {
+  "CRLF line ends": eachFile((text) => text.replaceAll("\n", "\r\n")),
+  tabs: eachFile((text, name) =>
+    /\.(?:ts|json)$/.test(name) ? text.replace(/^(?: {2})+/gm, (spaces) => "\t".repeat(spaces.length / 2)) : text,
+  ),
+  "single quotes": eachFile((text, name) => (name.endsWith(".ts") ? text.replaceAll('"', "'") : text)),
+};
