@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { build, context } from "esbuild";
 import { writeNotices } from "./scripts/notices.mjs";
 import { separateTypeScript, trimmableTypeScript } from "./scripts/parser-only.mjs";
@@ -23,7 +22,7 @@ const bundles = [
   { stdin: { contents: 'export * from "typescript";' }, outfile: "dist/parser.js", plugins: [trimmableTypeScript] },
   { entryPoints: ["server/providers/host/main.ts"], outfile: "dist/plugin-host.js" },
   { entryPoints: ["client/extension.ts"], outfile: "dist/extension.js" },
-].filter(({ entryPoints = [] }) => entryPoints.every(existsSync));
+];
 
 if (isWatching) {
   for (const bundle of bundles) await (await context({ ...shared, ...bundle })).watch();

@@ -1,6 +1,6 @@
 import type * as ts from "typescript";
 import type { Location } from "../base/location";
-import { DataNode, type DataPath, UNKNOWN_DATA } from "../readers/data";
+import { DataNode, type DataPath, type Locator, UNKNOWN_DATA } from "../readers/data";
 import { isUndefined, type Value } from "./evaluator/values";
 import { locate } from "./locate";
 
@@ -11,6 +11,9 @@ export interface Field {
   readonly site?: ts.Node;
 }
 
+/** Where each path's key and value are written. */
+type Places = Map<string, Record<"key" | "value", Location>>;
+
 /** No block that we read is deeper, and an evaluated object may hold itself. */
 const DEEPEST = 3;
 
@@ -19,7 +22,7 @@ const DEEPEST = 3;
  * `keys` are those that count as unknown when the object may have more than it shows.
  */
 export function toData(name: string, field: Field, around: Location, keys: readonly string[] = []): DataNode {
-  const places = new Map<string, { key: Location; value: Location }>();
+  const places: Places = new Map();
 
   function convert({ value, key, site }: Field, path: DataPath, outer: Location): unknown {
     const at = site ? locate(site) : outer;
@@ -43,8 +46,8 @@ export function toData(name: string, field: Field, around: Location, keys: reado
   return new DataNode(locator(places, around), { [name]: data }).get(name);
 }
 
-function locator(places: ReadonlyMap<string, { key: Location; value: Location }>, around: Location) {
-  const find = (path: DataPath, part: "key" | "value"): Location =>
+function locator(places: Places, around: Location): Locator {
+  const find: Locator = (path, part) =>
     places.get(JSON.stringify(path))?.[part] ?? (path.length > 0 ? find(path.slice(0, -1), "key") : around);
   return find;
 }
