@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import type { LanguageClient, Location, Position } from "vscode-languageclient/node";
 import { registerLifecycle } from "./lifecycle";
+import { registerProviders } from "./providers";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
+import { registerViews } from "./views";
 
 let server: LanguageClient | undefined;
 
@@ -25,6 +27,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         ),
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => client.restart()),
+    ...registerViews(client),
+    ...registerProviders(client, context),
     ...registerLifecycle(client, context),
     ...registerReports(client, context),
   );

@@ -47,6 +47,23 @@ export async function notification(text) {
   return toast;
 }
 
+/** The row of a tree view, or of Problems, that holds this text. */
+export async function row(text) {
+  return (await workbench())
+    .locator(".part :is(.customview-tree, .markers-panel) .monaco-list-row", { hasText: text })
+    .first();
+}
+
+/** Waits until a row with this text is in sight. */
+export async function seeRow(text) {
+  await (await row(text)).waitFor();
+}
+
+export async function expand(text) {
+  const found = await row(text);
+  if ((await found.getAttribute("aria-expanded")) === "false") await found.locator(".monaco-tl-twistie").click();
+}
+
 /** Saves the window as out/screenshots/NAME.png. */
 export async function screenshot(name) {
   await (await workbench()).screenshot({ path: path.join(REPOSITORY, "out/screenshots", `${name}.png`) });

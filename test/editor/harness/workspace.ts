@@ -12,7 +12,7 @@ export const ROOT = vscode.workspace.workspaceFolders[0].uri.fsPath;
 export const uriOf = (name) => vscode.Uri.file(path.join(ROOT, name));
 
 /** Fills the folder with these files, or with a copy of the named folder of examples/, and starts the extension. */
-export async function start(filesOrExample) {
+export async function start(filesOrExample = {}) {
   if (typeof filesOrExample !== "string") writeFiles(ROOT, filesOrExample);
   else cpSync(path.join(REPOSITORY, "examples", filesOrExample), ROOT, { recursive: true });
   await vscode.extensions.getExtension("plugwright.plugwright").activate();

@@ -1,0 +1,61 @@
+import * as vscode from "vscode";
+import type { Choice, Target } from "../schemas/messages";
+import { plain } from "./plain";
+
+/** Registers `plugwright.NAME`. A failure is shown as plain text, and a cancellation not at all. */
+export function command(name: string, run: (target: Target) => Promise<unknown>): vscode.Disposable {
+  return vscode.commands.registerCommand(`plugwright.${name}`, async (argument?: Target | vscode.Uri) => {
+    // An editor's title bar passes the URI of its document.
+    const given = argument instanceof vscode.Uri ? { uri: argument.toString() } : argument;
+    const { provider, project, uri, tool, agent } = given ?? {};
+    try {
+      await run({ provider, project, uri, tool, agent });
+    } catch (error) {
+      if (error instanceof vscode.CancellationError) return;
+      void vscode.window.showErrorMessage(plain(error instanceof Error ? error.message : String(error)));
+    }
+  });
+}
+
+/** Asks only when there is more than one answer. Escape cancels the command. */
+export async function choose(choices: readonly Choice[], title: string, whenNone: string): Promise<Target> {
+  const [only] = choices;
+  if (!only) {
+    void vscode.window.showInformationMessage(whenNone);
+    throw new vscode.CancellationError();
+  }
+  if (choices.length === 1) return only.target;
+  const items = choices.map(({ label, description = "", icon, target }) => ({
+    label: plain(label),
+    description: plain(description),
+    iconPath: new vscode.ThemeIcon(icon),
+    target,
+  }));
+  return answered(await vscode.window.showQuickPick(items, { title, matchOnDescription: true })).target;
+}
+
+/** Cancels the command unless the user picks `action`. */
+export async function confirm(title: string, action: string, detail: string): Promise<void> {
+  const proceed = { label: plain(action), detail: plain(detail) };
+  const items = [proceed, { label: "Cancel" }];
+  const picked = await vscode.window.showQuickPick(items, { title: plain(title), ignoreFocusOut: true });
+  if (picked !== proceed) throw new vscode.CancellationError();
+}
+
+export function answered<T>(answer: T | undefined): T {
+  if (answer === undefined) throw new vscode.CancellationError();
+  return answer;
+}
+
+/** Runs what the user picks among the buttons of a notification, without making the command wait for that. */
+export function notify(
+  show: (message: string, ...buttons: string[]) => Thenable<string | undefined>,
+  message: string,
+  buttons: Record<string, [command: string, ...args: unknown[]] | false | undefined> = {},
+): void {
+  const labels = Object.keys(buttons).filter((label) => buttons[label]);
+  void show(plain(message), ...labels).then((label) => {
+    const call = label !== undefined && buttons[label];
+    if (call) void vscode.commands.executeCommand(...call);
+  });
+}

@@ -1,0 +1,50 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { type ProviderChoice, PROVIDERS, RUN, type RunKind, type RunReport, type Target } from "../../schemas/messages";
+import type { SourcePlace } from "../../schemas/runs";
+import { choose, notify } from "../commands";
+import type { Credentials } from "./credentials";
+import { requestWithProgress, requireTrust, saveFiles } from "./running";
+
+const DOING = { test: "Testing", sync: "Syncing" };
+
+export async function runOne(
+  server: LanguageClient,
+  credentials: Credentials,
+  kind: RunKind,
+  given: Target,
+): Promise<void> {
+  requireTrust();
+  const providers = await server.sendRequest<ProviderChoice[]>(PROVIDERS, given);
+  const live = providers.filter(({ state }) => state !== "deleted");
+  const target = await choose(live, `Choose a provider to ${kind}`, `There is no provider to ${kind}.`);
+  await run(server, credentials, kind, target);
+}
+
+export async function runAll(server: LanguageClient, credentials: Credentials, kind: RunKind): Promise<void> {
+  requireTrust();
+  await run(server, credentials, kind, {});
+}
+
+async function run(server: LanguageClient, credentials: Credentials, kind: RunKind, target: Target): Promise<void> {
+  await saveFiles();
+  const usesBefore = credentials.uses;
+  const title = `${DOING[kind]} ${target.provider ?? "all providers"}`;
+  const { summary, results } = await requestWithProgress<RunReport>(server, title, RUN, { kind, target });
+
+  const hasFailed = results.some(({ status }) => status === "failed");
+  const hasDrifted = results.some(({ status }) => status === "drifted");
+  const hasWarnings = results.some(({ warnings }) => warnings.length > 0);
+  const place = results.find(({ location }) => location)?.location;
+  const { showErrorMessage, showWarningMessage, showInformationMessage } = vscode.window;
+  notify(hasFailed ? showErrorMessage : hasDrifted ? showWarningMessage : showInformationMessage, summary, {
+    "Review Changes": hasDrifted && ["plugwright.review", target],
+    "Go to Error": place && ["vscode.open", vscode.Uri.file(place.file), { selection: cursorAt(place) }],
+    "Remove Credentials": hasFailed && credentials.uses > usesBefore && ["plugwright.forgetSecrets"],
+    "Show Log": (hasFailed || hasWarnings) && ["plugwright.showLog"],
+  });
+}
+
+function cursorAt({ line, column }: SourcePlace): vscode.Range {
+  return new vscode.Range(line - 1, column - 1, line - 1, column - 1);
+}

@@ -1,0 +1,50 @@
+/** What every command that runs code or connects does first, and while it waits. */
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import { type LanguageClient, ProgressType } from "vscode-languageclient/node";
+import type { RunProgress } from "../../schemas/messages";
+import { notify } from "../commands";
+import { plain } from "../plain";
+
+const PROGRESS = new ProgressType<RunProgress>();
+
+export function requireTrust(): void {
+  if (vscode.workspace.isTrusted) return;
+  notify(
+    vscode.window.showWarningMessage,
+    "This command needs a trusted workspace. In Restricted Mode, Plugwright runs no code and connects to no server.",
+    { "Manage Workspace Trust": ["workbench.trust.manage"] },
+  );
+  throw new vscode.CancellationError();
+}
+
+/** A run reads the disk, so what the user sees is saved first. */
+export async function saveFiles(): Promise<void> {
+  if (!(await vscode.workspace.saveAll())) throw new Error("Nothing was run, because a file could not be saved.");
+}
+
+/** Sends a request under a notification that shows its progress and can cancel it. */
+export function requestWithProgress<T>(
+  server: LanguageClient,
+  title: string,
+  method: string,
+  params: object,
+): Thenable<T> {
+  const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, async (progress, token) => {
+    const progressToken = randomUUID();
+    const timeoutMs = vscode.workspace.getConfiguration("plugwright").get("timeoutSeconds", 60) * 1000;
+    let shown = 0;
+    const listener = server.onProgress(PROGRESS, progressToken, ({ done, total }) => {
+      if (total > 1) progress.report({ message: `${done} of ${total}`, increment: ((done - shown) * 100) / total });
+      shown = done;
+    });
+    try {
+      return await server.sendRequest<T>(method, { ...params, progressToken, timeoutMs }, token);
+    } catch (error) {
+      throw token.isCancellationRequested ? new vscode.CancellationError() : error;
+    } finally {
+      listener.dispose();
+    }
+  });
+}

@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import { type LanguageClient, State } from "vscode-languageclient/node";
+import { OVERVIEW, type Overview } from "../../schemas/messages";
+import { onDidCheck } from "../checked";
+import { rowsOf } from "./rows";
+import { needsAttention, showStatus } from "./status";
+
+/** The views wait for a pause in typing, which findings do not. */
+const PAUSE_MS = 250;
+/** Rows show ages, to the minute. */
+const AGE_STEP_MS = 60_000;
+
+/** The two trees and the status item. They hold no state, so they come back with a restarted server. */
+export function registerViews(server: LanguageClient): vscode.Disposable[] {
+  const changed = new vscode.EventEmitter<void>();
+  const [syncView, pluginsView] = (["sync", "plugins"] as const).map((view) =>
+    vscode.window.createTreeView(`plugwright.${view}`, {
+      treeDataProvider: rowsOf(server, view, changed.event),
+      showCollapseAll: true,
+    }),
+  ) as [vscode.TreeView<unknown>, vscode.TreeView<unknown>];
+  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
+  item.name = "Plugwright";
+
+  async function refresh(): Promise<void> {
+    if (server.state === State.Starting) return;
+    changed.fire();
+    const overview = server.isRunning() ? await server.sendRequest<Overview>(OVERVIEW) : undefined;
+    showStatus(item, overview);
+    syncView.badge = overview && needsAttention(overview);
+    const state = overview ? (overview.projects > 0 ? "ready" : "empty") : "stopped";
+    await vscode.commands.executeCommand("setContext", "plugwright.state", state);
+  }
+
+  let pause: NodeJS.Timeout | undefined;
+  const schedule = (): void => {
+    clearTimeout(pause);
+    // If the server dies before it answers, its change of state brings another refresh.
+    pause = setTimeout(() => void refresh().catch(() => undefined), PAUSE_MS);
+  };
+  const ageing = setInterval(() => changed.fire(), AGE_STEP_MS);
+
+  return [
+    changed,
+    syncView,
+    pluginsView,
+    item,
+    onDidCheck(server, schedule),
+    server.onDidChangeState(schedule),
+    { dispose: () => [pause, ageing].forEach(clearTimeout) },
+  ];
+}

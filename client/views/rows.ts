@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { type Look, type Row, ROWS, type ViewName } from "../../schemas/messages";
+
+const COLORS = {
+  good: "testing.iconPassed",
+  warning: "list.warningForeground",
+  bad: "list.errorForeground",
+  muted: "disabledForeground",
+};
+
+const FOLDS = {
+  none: vscode.TreeItemCollapsibleState.None,
+  collapsed: vscode.TreeItemCollapsibleState.Collapsed,
+  expanded: vscode.TreeItemCollapsibleState.Expanded,
+};
+
+/** Shows the rows that the server builds. VS Code asks only for those that are in sight. */
+export function rowsOf(
+  server: LanguageClient,
+  view: ViewName,
+  onDidChangeTreeData: vscode.Event<void>,
+): vscode.TreeDataProvider<Row> {
+  return {
+    onDidChangeTreeData,
+    getChildren: (parent) => (server.isRunning() ? server.sendRequest(ROWS, { view, path: parent?.path ?? [] }) : []),
+    getTreeItem: (row) => ({
+      id: JSON.stringify(row.path),
+      label: row.label,
+      description: row.description,
+      tooltip: row.tooltip,
+      iconPath: iconOf(row),
+      contextValue: row.tags.join(" "),
+      collapsibleState: FOLDS[row.fold ?? "none"],
+      command: openSource(server, row),
+    }),
+  };
+}
+
+function iconOf({ icon, tone }: Look): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(COLORS[tone]));
+}
+
+function openSource({ protocol2CodeConverter: convert }: LanguageClient, row: Row): vscode.Command | undefined {
+  if (row.uri === undefined) return undefined;
+  const options: vscode.TextDocumentShowOptions = { selection: convert.asRange(row.range) };
+  return { title: "Open", command: "vscode.open", arguments: [convert.asUri(row.uri), options] };
+}

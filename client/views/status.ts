@@ -1,0 +1,22 @@
+import type * as vscode from "vscode";
+import type { Overview } from "../../schemas/messages";
+
+/** Without an overview the server has stopped. A workspace with nothing of ours gets no status item. */
+export function showStatus(item: vscode.StatusBarItem, overview: Overview | undefined): void {
+  if (overview) {
+    item.text = `$(plug) ${needsAttention(overview)?.tooltip ?? "Plugwright"}`;
+    item.tooltip = `Plugwright: ${overview.inSync} of ${overview.providers} providers in sync`;
+    item.command = "plugwright.sync.focus";
+  } else {
+    item.text = "$(debug-disconnect) Plugwright stopped";
+    item.tooltip = "Restart the language server";
+    item.command = "plugwright.restartServer";
+  }
+  if (overview?.projects === 0) item.hide();
+  else item.show();
+}
+
+export function needsAttention({ failed, drifted }: Overview): vscode.ViewBadge | undefined {
+  const parts = [failed > 0 && `${failed} failed`, drifted > 0 && `${drifted} to review`].filter(Boolean);
+  return parts.length > 0 ? { value: failed + drifted, tooltip: parts.join(", ") } : undefined;
+}
