@@ -7,6 +7,7 @@ import { addExplainCommand } from "./explain";
 import { addProviderCommands } from "./providers";
 import { addReportCommands } from "./reports";
 import { EXIT } from "./shell";
+import { addTryCommand } from "./try";
 
 const program = new Command("plugwright")
   .description(description)
@@ -15,6 +16,7 @@ const program = new Command("plugwright")
   .showHelpAfterError("Run with --help for usage.");
 addCheckCommand(program);
 addProviderCommands(program);
+addTryCommand(program);
 addReportCommands(program);
 addExplainCommand(program);
 program

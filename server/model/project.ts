@@ -29,7 +29,7 @@ export class Project {
   ) {
     this.root = layout.root;
     this.lockPath = child(this.root, FILES.lock);
-    this.statePath = child(child(this.root, FILES.stateFolder), "state.json");
+    this.statePath = child(child(this.root, FILES.stateFolder), FILES.state);
     this.teams = layout.teams.map((team) => new Team(this, team));
     this.plugins = this.teams.flatMap((team) => team.plugins);
   }

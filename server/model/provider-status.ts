@@ -54,7 +54,7 @@ export function pendingIn(
   accepted: LockEntry | undefined,
 ): PendingContract | undefined {
   const held = state?.records.get(provider.id)?.pending;
-  const contract = held && state?.contracts.get(held.contract);
+  const contract = held && state.contracts.get(held.contract);
   if (!contract || !accepted || held.fingerprint !== fingerprintOf(provider)) return undefined;
   if (held.against !== contractDigest(accepted.contract)) return undefined;
   return { contract, changes: contractChanges(accepted.contract, contract), digest: held.contract };

@@ -33,11 +33,11 @@ export function rankOf(level: string): number {
   return level === "read" ? 0 : level === "write" ? 1 : 2;
 }
 
-export function exceedsIntent(effect: Effect, { mutationIntent }: Safety): boolean {
+export function exceedsIntent(effect: Pick<Effect, "intent">, { mutationIntent }: Safety): boolean {
   return mutationIntent !== undefined && rankOf(effect.intent) > rankOf(mutationIntent.value);
 }
 
-export function exceedsScope(effect: Effect, { targetScope }: Safety): boolean {
+export function exceedsScope(effect: Pick<Effect, "scope">, { targetScope }: Safety): boolean {
   return targetScope !== undefined && widthOf(effect.scope) > widthOf(targetScope.value);
 }
 

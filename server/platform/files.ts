@@ -12,4 +12,5 @@ export const FILES = {
   settings: "plugwright.json",
   lock: "plugwright.lock.json",
   stateFolder: ".plugwright",
+  state: "state.json",
 } as const;

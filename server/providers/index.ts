@@ -2,3 +2,4 @@
 export type { RunOptions } from "./run";
 export { acceptAll, acceptPending, syncProviders } from "./sync";
 export { testProviders } from "./test";
+export { prepareTry, runTry } from "./try/run";

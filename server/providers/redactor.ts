@@ -43,7 +43,7 @@ export function secretsIn(name: string, value: string): string[] {
 
 /** The credentials that a file spells out against advice. */
 export function secretsWrittenIn(document: DataDocument | undefined): string[] {
-  return inlineSecrets(document).flatMap(({ node: { value } }) => {
+  return inlineSecrets(document?.root).flatMap(({ value }) => {
     const embedded = embeddedSecrets(value);
     return embedded.length > 0 ? embedded : secretsIn("secret", value);
   });

@@ -3,6 +3,7 @@ import { actionResult } from "./action-result";
 import { actionsNotArray } from "./actions-not-array";
 import { autoDiscoveryWrites } from "./auto-discovery-writes";
 import { bypassedAction } from "./bypassed-action";
+import { contractDrift } from "./contract-drift";
 import { deepDependency } from "./deep-dependency";
 import { dependencyCycle } from "./dependency-cycle";
 import { duplicateGrant } from "./duplicate-grant";
@@ -19,6 +20,7 @@ import { inlineSecret } from "./inline-secret";
 import { invalidConfig } from "./invalid-config";
 import { invalidPlugin } from "./invalid-plugin";
 import { invalidToolName } from "./invalid-tool-name";
+import { invisibleTool } from "./invisible-tool";
 import { looseSchema } from "./loose-schema";
 import { memoryArgument } from "./memory-argument";
 import { memoryWrite } from "./memory-write";
@@ -27,6 +29,7 @@ import { missingLimits } from "./missing-limits";
 import { missingSafety } from "./missing-safety";
 import { moduleType } from "./module-type";
 import { nestedPackage } from "./nested-package";
+import { neverSynced } from "./never-synced";
 import { notChecked } from "./not-checked";
 import { orgWrite } from "./org-write";
 import { privateUrl } from "./private-url";
@@ -40,7 +43,7 @@ import { safetyContradiction } from "./safety-contradiction";
 import { safetyPolicy } from "./safety-policy";
 import { schemaNotShape } from "./schema-not-shape";
 import type { Rule } from "./support/rule";
-import { SYNC_RULES } from "./sync-rules";
+import { syncFailed } from "./sync-failed";
 import { syntax } from "./syntax";
 import { unexpandedVariable } from "./unexpanded-variable";
 import { ungatedEffect } from "./ungated-effect";
@@ -100,7 +103,10 @@ export const RULES: readonly Rule[] = [
   inactivePlugin,
   looseSchema,
   privateUrl,
-  ...SYNC_RULES,
+  contractDrift,
+  syncFailed,
+  invisibleTool,
+  neverSynced,
   notChecked,
   missingSafety,
   missingLimits,

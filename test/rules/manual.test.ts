@@ -17,8 +17,6 @@ describe.each(RULES)("the example of $code", ({ code, severity, example }) => {
 });
 
 test("each rule has a file of its name", () => {
-  const files = readdirSync("server/rules").filter(
-    (name) => name.endsWith(".ts") && !/^(index|sync-rules)\./.test(name),
-  );
+  const files = readdirSync("server/rules").filter((name) => name.endsWith(".ts") && name !== "index.ts");
   expect(files.sort()).toEqual(RULES.map(({ code }) => `${code}.ts`).sort());
 });

@@ -18,7 +18,10 @@ const IMPACT_PAINTS: Record<Impact, (text: string) => string> = {
 };
 
 export function printTargets(targets: readonly TargetResult[], isFrozen = false): void {
-  if (targets.length === 0) return console.log("There is no MCP server, plugin or definition here.");
+  if (targets.length === 0) {
+    console.log("There is no MCP server, plugin or definition here.");
+    return;
+  }
   const byStatus = groupBy(targets, ({ status }) => status);
   const totals = [...byStatus].map(([status, some]) => `${some.length} ${status}`).join(", ");
   const advice = isFrozen

@@ -2,16 +2,24 @@ import * as ts from "typescript";
 import { quote } from "../../base/wording";
 import { errorAt } from "./failure";
 
+/** What in a team's `tsconfig.json` changes how its code runs. */
+const HONOURED_OPTIONS = [
+  "experimentalDecorators",
+  "useDefineForClassFields",
+  "verbatimModuleSyntax",
+  "paths",
+  "pathsBasePath",
+  "baseUrl",
+];
+
 /** Finds and transpiles TypeScript one file at a time. Types are not checked, as Ravel does not check them. */
 export class Compiler {
   private readonly options: ts.CompilerOptions;
 
   constructor(teamFolder: string) {
     const team = teamOptions(teamFolder);
-    const { experimentalDecorators, useDefineForClassFields, verbatimModuleSyntax, paths, pathsBasePath, baseUrl } =
-      team;
     this.options = {
-      ...{ experimentalDecorators, useDefineForClassFields, verbatimModuleSyntax, paths, pathsBasePath, baseUrl },
+      ...Object.fromEntries(HONOURED_OPTIONS.map((name) => [name, team[name]])),
       target: ts.ScriptTarget.ES2022,
       module: ts.ModuleKind.ESNext,
       moduleResolution: ts.ModuleResolutionKind.Bundler,

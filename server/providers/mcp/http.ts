@@ -31,9 +31,9 @@ export function httpChannel(address: HttpAddress, otherTransport: string, fail: 
   };
   const options = { fetch: watchedFetch, requestInit: { headers: address.headers } };
   const transport =
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Both platforms still offer SSE.
     address.transport === "sse"
-      ? new SSEClientTransport(url, options)
+      ? // eslint-disable-next-line @typescript-eslint/no-deprecated -- Both platforms still offer SSE.
+        new SSEClientTransport(url, options)
       : new StreamableHTTPClientTransport(url, options);
 
   function explain(error: unknown): string | undefined {

@@ -17,7 +17,7 @@ export function stdioChannel(address: StdioAddress, cwd: string, redactor: Redac
   let strayLines = 0;
 
   const transport: Transport = {
-    start: async () => void (await once(server.child, "spawn")),
+    start: () => once(server.child, "spawn").then(() => undefined),
     send: (message) => Promise.resolve(void stdin?.write(serializeMessage(message))),
     close: () => Promise.resolve(transport.onclose?.()),
   };

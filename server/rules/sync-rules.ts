@@ -1,3 +1,0 @@
-import type { Rule } from "./support/rule";
-
-export const SYNC_RULES: readonly Rule[] = [];
