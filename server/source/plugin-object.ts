@@ -138,11 +138,13 @@ export class PluginObject {
     const handler = this.field(item, "handler");
     if (isKnown(handler.value) && !isCallable(handler.value))
       this.lacks(`the ${role} ${quote(name.value)}`, "handler", handler, name.at);
+    // An action gets the model's input raw.
+    const shape = role === "tool" ? this.field(item, "schema").value : undefined;
     return {
       name,
       spelling: name.spelling,
       literal: literalOf(item),
-      handler: traceHandler(this.machine, handler.value, role, item, handler.site ?? handler.key ?? this.file),
+      handler: traceHandler(this.machine, handler.value, role, item, handler.site ?? handler.key ?? this.file, shape),
     };
   }
 

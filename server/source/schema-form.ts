@@ -1,6 +1,7 @@
 import type { Location } from "../base/location";
 import type { Parameter, SchemaFacts } from "../readers/plugin-facts";
-import { type External, stringOf, type Value } from "./evaluator/values";
+import { stringOf, type Value } from "./evaluator/values";
+import { zodCalls } from "./evaluator/zod";
 
 /** Tells a raw zod shape from the things that authors put in its place. */
 export function schemaFacts(schema: Value, at: Location): SchemaFacts {
@@ -16,7 +17,7 @@ export function schemaFacts(schema: Value, at: Location): SchemaFacts {
   }
   const calls = zodCalls(schema);
   const last = calls.at(-1);
-  if (!last || last.call !== schema || /parse/i.test(last.name)) return { form: "unknown", at, parameters: [] };
+  if (!last || last.call !== schema) return { form: "unknown", at, parameters: [] };
   if (last.name === "toJSONSchema") return { form: "json-schema", at, parameters: [] };
   const object = calls.find(({ name }) => /^(?:object|strictObject|looseObject)$/.test(name));
   return { form: object ? "zod-object" : "zod-type", at, parameters: parametersOf(object?.call.args?.[0]) };
@@ -40,11 +41,4 @@ function parametersOf(shape: Value | undefined): Parameter[] {
       description: stringOf(argumentOf("describe")),
     };
   });
-}
-
-/** The calls of a chain such as `z.string().optional()`, first to last. */
-function zodCalls(value: Value): { name: string; call: External }[] {
-  if (value.kind !== "external" || value.module !== "zod" || !value.parent) return [];
-  const name = value.args && /(\w+)$/.exec(value.parent.path)?.[1];
-  return [...zodCalls(value.parent), ...(name ? [{ name, call: value }] : [])];
 }

@@ -7,6 +7,8 @@ export interface Call {
   readonly args: readonly Value[];
   /** Reads a member of an argument. An absent argument has none. */
   readonly member: (owner: Value | undefined, key: string) => Value;
+  /** The temporary SQL tables that the handler has made so far. */
+  readonly temporaryTables: Set<string>;
 }
 
 export type Impact = Omit<Effect, "at" | "path">;

@@ -1,7 +1,8 @@
 /** All that is known about what packages do. To teach the analysis a package, add its rows here. */
 import { isInert } from "../evaluator/library";
-import { GLOBAL, stringOf } from "../evaluator/values";
+import { GLOBAL, stringOf, truthOf } from "../evaluator/values";
 import { argumentsAt, type Call, effect, type Judge, type Outcome, read, textsOf } from "./call";
+import { copiesFile, makesFolder, movesFile, opensFile, readsFile, removesFile, writesFile } from "./files";
 import { graphql, request, verb } from "./http";
 import { sql } from "./sql";
 
@@ -21,20 +22,17 @@ const clientCall = (member: string): RegExp =>
 const prismaCall = (member: string): RegExp =>
   new RegExp(`^\\.PrismaClient\\(\\)(?:\\.\\$extends\\(\\))*(?:\\.\\$transaction\\(\\)\\{\\})?${member}$`);
 
-const writesFile = effect("writes a file", "write", "agent");
 const firstArgumentIsSql: Judge = (call) => sql(call, call.args[0]);
 
 const TABLE: readonly Row[] = [
-  [FILES, fileCall("rm|rmdir|unlink|remove|emptyDir"), effect("removes a file", "destructive", "agent")],
-  [
-    FILES,
-    fileCall("writeFile|appendFile|createWriteStream|copyFile|cp|rename|truncate|symlink|link|chmod|chown"),
-    writesFile,
-  ],
-  [FILES, fileCall("outputFile|outputJson|writeJson|copy|move|ensureFile"), writesFile],
-  [FILES, fileCall("mkdir|mkdtemp|ensureDir"), effect("creates a folder", "write", "agent")],
-  [FILES, fileCall("open"), ({ args }) => [/[wa+]/.test(stringOf(args[1]) ?? "r") ? writesFile : read("reads a file")]],
-  [FILES, fileCall("\\w+"), read("reads a file")],
+  [FILES, fileCall("rm|rmdir|unlink|remove|emptyDir"), removesFile],
+  [FILES, fileCall("writeFile|appendFile|createWriteStream|truncate|chmod|chown|utimes"), writesFile],
+  [FILES, fileCall("outputFile|outputJson|writeJson|ensureFile"), writesFile],
+  [FILES, fileCall("copyFile|cp|copy|symlink|link"), copiesFile],
+  [FILES, fileCall("rename|move"), movesFile],
+  [FILES, fileCall("mkdir|ensureDir"), makesFolder],
+  [FILES, fileCall("open"), opensFile],
+  [FILES, fileCall("\\w+"), readsFile],
 
   [
     ["child_process"],
@@ -82,7 +80,7 @@ const TABLE: readonly Row[] = [
   ],
   [PRISMA, prismaCall("\\.[\\w?]+\\.\\w+"), read("queries a database")],
 
-  [["nodemailer"], /^\.createTransport\(\)\.sendMail$/, effect("sends mail", "write", "external")],
+  [["nodemailer"], /^\.createTransport\(\)\.sendMail$/, sendsMail],
 ];
 
 const KNOWN_MODULES = new Set(TABLE.flatMap(([modules]) => modules));
@@ -95,6 +93,13 @@ export function outcomesOf(call: Call): readonly Outcome[] {
   const isUnderstood =
     module === GLOBAL ? path.startsWith(".fetch()") : KNOWN_MODULES.has(module) && !path.endsWith(".?");
   return isUnderstood || isInert(call.callee) ? [] : [{ kind: "unseen" }];
+}
+
+/** Two of nodemailer's transports only render the message. */
+function sendsMail({ callee, member }: Call): Outcome[] {
+  const [options] = argumentsAt(callee, /createTransport\(\)$/);
+  const onlyRenders = ["jsonTransport", "streamTransport"].some((key) => truthOf(member(options, key)));
+  return onlyRenders ? [] : [effect("sends mail", "write", "external")];
 }
 
 /** A database in memory is scratch space, like a Map. */

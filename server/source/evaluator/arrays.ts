@@ -166,7 +166,7 @@ const METHODS = new Map<string, Method>(
     unshift: insert(false),
     pop: remove,
     shift: remove,
-    splice: remove,
+    splice: (machine, array, args, site) => machine.array([], remove(machine, array, args, site)),
     fill: remove,
     copyWithin: remove,
   }),

@@ -1,11 +1,13 @@
 import * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
+import { callBack, CALLBACK_ARGUMENTS, callUnseen } from "./callbacks";
 import { construct } from "./classes";
 import { evaluate } from "./expressions";
 import { implementationOf, isInert } from "./library";
 import type { Frame, Machine } from "./machine";
 import { itemsOf } from "./members";
 import { bindParameters } from "./patterns";
+import { REGEXP_TEST, testPattern } from "./regexp";
 import { activation, type Exit, type Scope } from "./scope";
 import { executeAll } from "./statements";
 import {
@@ -23,6 +25,7 @@ import {
   type Value,
   VOID,
 } from "./values";
+import { callZod } from "./zod";
 
 /** Deeper calls are put off until the stack has unwound, so that a long chain cannot overflow it. */
 const DEEPEST_CALL = 80;
@@ -30,7 +33,6 @@ const DEEPEST_CALL = 80;
 const MOST_REENTRIES = 4;
 /** Past this many steps in one handler, precision gives way: repeated calls reuse their result. */
 const FRUGAL_AFTER_STEPS = 20_000;
-const CALLBACK_ARGUMENTS = 4;
 
 /** Calls or constructs: the two differ only for classes and constructor functions. */
 export function callValue(
@@ -63,23 +65,14 @@ export function callValue(
   }
 }
 
-/** Code that cannot be seen may call any function that it is given. */
-export function callUnseen(machine: Machine, args: readonly Value[], site: ts.Node, given: Value = UNKNOWN): Value {
-  for (const callback of args.flatMap(optionsOf)) {
-    if (callback.kind !== "function" && !(callback.kind === "native" && callback.bound)) continue;
-    machine.perhaps(() => callValue(machine, callback, Array<Value>(CALLBACK_ARGUMENTS).fill(given), site, UNKNOWN));
-  }
-  return UNKNOWN;
-}
-
 function callExternal(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value {
   const implementation = implementationOf(callee);
   if (implementation) return implementation(machine, args, site);
+  if (callee.path === REGEXP_TEST) return testPattern(callee, args);
   const result = step(callee, "()", args);
-  if (callee.module === "zod") return result;
+  if (callee.module === "zod") return callZod(machine, callee, result);
   machine.observer?.calledExternal(callee, args, site);
-  // A package's wrapper around a local function, such as a retry, runs that function when it is called.
-  callUnseen(machine, [...(callee.args ?? []), ...args], site, step(result, "{}"));
+  callBack(machine, callee, result, site);
   if (!machine.observer && !isInert(callee)) for (const arg of args) machine.escape(arg);
   return result;
 }
@@ -138,7 +131,7 @@ export function runClosure(
 ): readonly Exit[] {
   const { node } = callee;
   const { machine } = callee.scope;
-  const { frame, region } = machine;
+  const { frame, region, narrowings } = machine;
   machine.frame = { callee, site, caller: frame };
   machine.depth++;
   machine.observer?.entered(callee);
@@ -156,6 +149,7 @@ export function runClosure(
   machine.depth--;
   machine.frame = frame;
   machine.region = region;
+  machine.narrowings = narrowings;
   return call.exits;
 }
 

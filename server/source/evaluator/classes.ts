@@ -1,6 +1,7 @@
 import * as ts from "typescript";
 import { callValue, runClosure } from "./calls";
 import { evaluate } from "./expressions";
+import { isInert } from "./library";
 import { getMember } from "./members";
 import { propertyKey } from "./objects";
 import { activation, type Scope } from "./scope";
@@ -81,7 +82,10 @@ function initialize(type: ClassValue, instance: ObjectValue, args: readonly Valu
 
 function initializeBaseAndFields(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
   if (type.base?.kind === "class") initialize(type.base, instance, args, site);
-  else if (type.base) callValue(type.scope.machine, type.base, args, site, instance);
+  else if (type.base) {
+    const made = callValue(type.scope.machine, type.base, args, site, instance);
+    if (made.kind === "external" && !isInert(made)) instance.inherited = made;
+  }
   initializeFields(type, instance, instance);
 }
 

@@ -10,8 +10,9 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
   const store = machine.object();
   const stringKey = (key: Value): string | undefined =>
     key.kind === "primitive" && typeof key.value === "string" ? keyOf(key) : undefined;
-  // Handlers share a module-level collection, so what it lacks now it may hold by then.
-  const isShared = (): boolean => store.isOpen || machine.outlivesHandler(store);
+  // Handlers share a module-level collection, so what it lacks now it may hold by then. A filled Set is a fixed list.
+  const isFixedList = type === "Set" && initial.kind === "array" && initial.items.length > 0;
+  const isShared = (): boolean => store.isOpen || (machine.outlivesHandler(store) && !isFixedList);
   const put = (key: Value, value: Value): Value => {
     setMember(machine, store, stringKey(key), { value, key: key.kind === "primitive" ? key.spelling : undefined });
     return self;

@@ -1,9 +1,11 @@
 import * as ts from "typescript";
 import { callValue, spreadArguments } from "./calls";
 import { callSuper, defineClass, superMember } from "./classes";
-import { getMember, setMember } from "./members";
+import { getMember, memberAt, setMember } from "./members";
+import { assume } from "./narrowing";
 import { arrayLiteral, objectLiteral } from "./objects";
 import { binary, test, typeOf, unary } from "./operators";
+import { regularExpression } from "./regexp";
 import type { Scope } from "./scope";
 import { concatenate } from "./strings";
 import { unwrap } from "./syntax";
@@ -13,6 +15,7 @@ import {
   isNullish,
   join,
   keyOf,
+  NEVER,
   primitive,
   stringOf,
   truthOf,
@@ -45,6 +48,7 @@ export function evaluate(expression: ts.Expression, scope: Scope): Value {
   if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) return unary(node, scope);
   if (ts.isNewExpression(node)) return instantiate(node, scope);
   if (ts.isTaggedTemplateExpression(node)) return taggedTemplate(node, scope);
+  if (ts.isRegularExpressionLiteral(node)) return regularExpression(node.text);
   if (ts.isClassExpression(node)) return defineClass(node, scope);
   if (ts.isTypeOfExpression(node)) return typeOf(test(node.expression, scope));
   if (ts.isDeleteExpression(node)) return remove(node, scope);
@@ -91,11 +95,11 @@ function isAccess(node: ts.Node): node is Access {
 }
 
 /** The two halves of `owner.key` or `owner[key]`. */
-export function reference(node: Access, scope: Scope): { owner: Value; key: string | undefined } {
+export function reference(node: Access, scope: Scope): { owner: Value; key: Value } {
   const owner = node.questionDotToken ? test(node.expression, scope) : evaluate(node.expression, scope);
   return {
     owner,
-    key: ts.isPropertyAccessExpression(node) ? node.name.text : keyOf(evaluate(node.argumentExpression, scope)),
+    key: ts.isPropertyAccessExpression(node) ? primitive(node.name.text) : evaluate(node.argumentExpression, scope),
   };
 }
 
@@ -105,8 +109,8 @@ function isSkipped(value: Value, node: Access | ts.CallExpression): boolean {
 
 function access(node: Access, scope: Scope): { owner: Value; value: Value } {
   const { owner, key } = reference(node, scope);
-  if (node.expression.kind === ts.SyntaxKind.SuperKeyword) return { owner, value: superMember(scope, key, node) };
-  return { owner, value: isSkipped(owner, node) ? SKIPPED : getMember(scope.machine, owner, key, node) };
+  if (node.expression.kind === ts.SyntaxKind.SuperKeyword) return { owner, value: superMember(scope, keyOf(key), node) };
+  return { owner, value: isSkipped(owner, node) ? SKIPPED : memberAt(scope.machine, owner, key, node) };
 }
 
 function calleeOf(expression: ts.Expression, scope: Scope): { owner: Value; value: Value } {
@@ -144,7 +148,12 @@ function instantiate(node: ts.NewExpression, scope: Scope): Value {
 function conditional(node: ts.ConditionalExpression, scope: Scope): Value {
   const truth = truthOf(test(node.condition, scope));
   if (truth !== undefined) return evaluate(truth ? node.whenTrue : node.whenFalse, scope);
-  return join([node.whenTrue, node.whenFalse].map((branch) => scope.machine.perhaps(() => evaluate(branch, scope))));
+  return join(
+    [node.whenTrue, node.whenFalse].map((branch, index) => {
+      const given = assume(node.condition, index === 0, scope);
+      return given ? scope.machine.perhaps(() => evaluate(branch, scope), given) : NEVER;
+    }),
+  );
 }
 
 /** Text and values in turn. */
@@ -165,7 +174,7 @@ function remove(node: ts.DeleteExpression, scope: Scope): Value {
   const target = unwrap(node.expression);
   if (isAccess(target)) {
     const { owner, key } = reference(target, scope);
-    setMember(scope.machine, owner, key, undefined);
+    setMember(scope.machine, owner, keyOf(key), undefined);
   }
   return UNKNOWN;
 }

@@ -2,6 +2,7 @@
 import type * as ts from "typescript";
 import { RAVEL_PACKAGE } from "../../platform/ravel";
 import { concatArrays, mapItems } from "./arrays";
+import { callUnseen } from "./callbacks";
 import { callValue } from "./calls";
 import { collection } from "./collections";
 import type { Machine } from "./machine";
@@ -10,7 +11,9 @@ import { concatenate } from "./strings";
 import {
   type External,
   GLOBAL,
+  HOLE,
   isKnown,
+  join,
   keyOf,
   native,
   NEVER,
@@ -22,6 +25,9 @@ import {
 } from "./values";
 
 type Implementation = (machine: Machine, args: readonly Value[], site: ts.Node) => Value;
+
+/** How the path of a folder from `mkdtemp` starts, as a pattern. */
+export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
 
 export function implementationOf({ module, path }: External): Implementation | undefined {
   return IMPLEMENTATIONS.get(module === GLOBAL ? path.slice(1) : module + path);
@@ -66,13 +72,38 @@ const changesArguments: Implementation = (machine, args) => {
   return UNKNOWN;
 };
 
+/** A folder that is made while the plugin loads outlasts a call, so it is no scratch space. */
+const makeScratchFolder: Implementation = (machine, args, site) => {
+  const folder: Value = machine.observer ? { kind: "unknown", pattern: SCRATCH_FOLDER } : UNKNOWN;
+  callUnseen(machine, args, site, folder);
+  return folder;
+};
+
+/** The result is never exact, since the parts are not normalised. */
+const joinPaths: Implementation = (_, parts, site) =>
+  concatenate(parts.flatMap((part) => [part, UNKNOWN]), site);
+
 const IMPLEMENTATIONS = new Map<string, Implementation>(
   Object.entries<Implementation>({
     [`${RAVEL_PACKAGE}.definePlugin`]: identity,
     [`${RAVEL_PACKAGE}.withLock`]: (machine, [, work = UNDEFINED], site) => callValue(machine, work, [], site),
+    "fs.mkdtemp": makeScratchFolder,
+    "fs.mkdtempSync": makeScratchFolder,
+    "fs.promises.mkdtemp": makeScratchFolder,
+    "path.join": joinPaths,
+    "path.resolve": joinPaths,
     "util.promisify": identity,
     "Object.freeze": identity,
     "Object.seal": identity,
+    Promise: (machine, [executor = UNDEFINED], site) => {
+      const results: Value[] = [UNKNOWN];
+      const resolve = native((values) => {
+        results.push(...values.slice(0, 1));
+        return UNDEFINED;
+      });
+      machine.perhaps(() => callValue(machine, executor, [resolve, native(() => UNDEFINED)], site));
+      return join(results);
+    },
     "Promise.resolve": identity,
     "Promise.all": (machine, [items = UNDEFINED]) => itemsOf(machine, items),
     "Promise.reject": () => NEVER,

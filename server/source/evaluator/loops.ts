@@ -1,6 +1,7 @@
 import * as ts from "typescript";
 import { evaluate } from "./expressions";
 import { entriesOf, itemsOf } from "./members";
+import { assumeAmong, constantsOf } from "./narrowing";
 import { areEqual, assign, test } from "./operators";
 import type { Scope } from "./scope";
 import { declareVariables, execute, executeInOrder, hoist } from "./statements";
@@ -34,7 +35,7 @@ function round(scope: Scope, isLoop: boolean, run: () => boolean): Round {
   const { breaks, continues } = activation;
   const { region } = machine;
   const exits = activation.exits.length;
-  const goesOn = run() || (isLoop && activation.continues > continues);
+  const goesOn = machine.forgettingChecks(run) || (isLoop && activation.continues > continues);
   const broke = activation.breaks > breaks;
   activation.breaks = breaks;
   if (isLoop) activation.continues = continues;
@@ -132,6 +133,15 @@ export function executeSwitch(node: ts.SwitchStatement, outer: Scope): boolean {
     return goesOn || breaks;
   };
   if (entries.length === 1) return entries.every(runFrom);
-  if (entries.includes(-1)) activation.mayNeverEnd = true;
-  return entries.map((start) => machine.perhaps(() => runFrom(start))).includes(true);
+  const labelsOf = (some: readonly ts.CaseOrDefaultClause[]): ts.Expression[] =>
+    some.filter(ts.isCaseClause).map(({ expression }) => expression);
+  return entries
+    .map((start) => {
+      const isCase = start !== fallback;
+      const labels = labelsOf(isCase ? clauses.slice(start, start + 1) : clauses);
+      const given = assumeAmong(node.expression, constantsOf(labels, scope), isCase, scope);
+      if (given && start < 0) activation.mayNeverEnd = true;
+      return given && machine.perhaps(() => runFrom(start), given);
+    })
+    .includes(true);
 }

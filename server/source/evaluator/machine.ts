@@ -2,6 +2,7 @@ import type * as ts from "typescript";
 import { LIMITS } from "../../base/limits";
 import {
   type ArrayValue,
+  type Cell,
   type Closure,
   type External,
   join,
@@ -37,6 +38,11 @@ export interface FinishedCall {
   readonly result: Value;
 }
 
+/** What the checks that guard the current code have shown. */
+export type Narrowings = ReadonlyMap<Cell, Value>;
+
+const NOTHING_CHECKED: Narrowings = new Map();
+
 export class OutOfSteps extends Error {}
 
 /** The state of an abstract run: nothing is executed, and both sides of an undecided branch are followed. */
@@ -53,6 +59,9 @@ export class Machine {
   depth = 0;
   steps = 0;
   observer: Observer | undefined;
+  narrowings = NOTHING_CHECKED;
+  /** The `defaults` of each axios instance. */
+  readonly clientDefaults = new Map<External, ObjectValue>();
   readonly postponed: (() => void)[] = [];
   readonly finishedCalls = new Map<Closure, FinishedCall[]>();
   private totalSteps = 0;
@@ -70,12 +79,26 @@ export class Machine {
     this.region = ++this.lastRegion;
   }
 
-  perhaps<T>(run: () => T): T {
-    const outer = this.region;
+  perhaps<T>(run: () => T, given = this.narrowings): T {
+    const { region, narrowings } = this;
     this.becomeUncertain();
+    this.narrowings = given;
     const result = run();
-    this.region = outer;
+    this.region = region;
+    this.narrowings = narrowings;
     return result;
+  }
+
+  /** For code that control may leave by a jump, past the checks in it. */
+  forgettingChecks<T>(run: () => T): T {
+    const { narrowings } = this;
+    const result = run();
+    this.narrowings = narrowings;
+    return result;
+  }
+
+  valueIn(cell: Cell): Value {
+    return this.narrowings.get(cell) ?? cell.value;
   }
 
   /** Follows one handler, then restores the loaded plugin, so that no handler's writes colour another's analysis. */
@@ -88,6 +111,7 @@ export class Machine {
     } finally {
       for (const restore of this.undo.reverse()) restore();
       Object.assign(this, { observer: undefined, handlerRegion: 0, region: 0, steps: 0, undo: [] });
+      this.narrowings = NOTHING_CHECKED;
       this.postponed.length = 0;
       this.finishedCalls.clear();
     }

@@ -1,4 +1,5 @@
 import type * as ts from "typescript";
+import { getOrAdd } from "../../base/memo";
 import { arrayMember } from "./arrays";
 import { callValue, functionMember } from "./calls";
 import type { Machine } from "./machine";
@@ -9,6 +10,7 @@ import {
   GLOBAL,
   isNullish,
   join,
+  keyOf,
   native,
   type ObjectValue,
   primitive,
@@ -55,12 +57,20 @@ export function getMember(machine: Machine, owner: Value, key: string | undefine
   }
 }
 
+/** Reads `owner[key]` for each key that the value may be. */
+export function memberAt(machine: Machine, owner: Value, key: Value, site: ts.Node): Value {
+  if (key.kind === "union") return join(key.options.map((option) => memberAt(machine, owner, option, site)));
+  const excluded = key.kind === "unknown" ? key.excluded : undefined;
+  if (!excluded || owner.kind !== "object" || owner.onMissing) return getMember(machine, owner, keyOf(key), site);
+  return join([UNKNOWN, ...[...owner.properties].flatMap(([name, { value }]) => (excluded.includes(name) ? [] : value))]);
+}
+
 export function findProperty(object: ObjectValue, key: string): Property | undefined {
   return object.properties.get(key) ?? (object.prototype && findProperty(object.prototype, key));
 }
 
 export function propertyValue(machine: Machine, owner: ObjectValue, property: Property, site: ts.Node): Value {
-  return property.isGetter ? callValue(machine, property.value, [], site, owner) : property.value;
+  return property.isGetter ? callValue(machine, property.value, [], site, owner) : machine.valueIn(property);
 }
 
 function objectMember(machine: Machine, object: ObjectValue, key: string | undefined, site: ts.Node): Value {
@@ -69,6 +79,9 @@ function objectMember(machine: Machine, object: ObjectValue, key: string | undef
   if (key !== undefined && key in Object.prototype) return UNKNOWN;
   if (object.onMissing) return object.onMissing(key, site);
   if (key === undefined) return join([UNKNOWN, ...[...object.properties.values()].map(({ value }) => value)]);
+  if (object.inherited) return externalMember(machine, object.inherited, key);
+  const checked = object.unlisted?.get(key);
+  if (checked) return machine.valueIn(checked);
   return mayHaveMore(object) ? UNKNOWN : UNDEFINED;
 }
 
@@ -81,6 +94,8 @@ function externalMember(machine: Machine, owner: External, key: string | undefin
   const isSelf =
     owner.path === "" && (owner.module === GLOBAL ? key === GLOBAL || key === "global" : key === "default");
   if (isSelf) return owner;
+  if (key === "defaults" && owner.module === "axios")
+    return getOrAdd(machine.clientDefaults, owner, () => machine.object({}, { isOpen: true, region: 0 }));
   const shape =
     key === "shape" && owner.module === "zod" && owner.path.endsWith("bject()") ? owner.args?.[0] : undefined;
   return shape ?? functionMember(machine, owner, key) ?? machine.observer?.member(owner, key) ?? step(owner, `.${key}`);
@@ -137,6 +152,8 @@ export function itemsOf(machine: Machine, value: Value): ArrayValue {
     return mayBeFilled ? machine.array([], UNKNOWN) : value;
   }
   if (value.kind === "object" && value.contents) return value.contents();
+  // An item of a package's result is that package's too, as it is when a callback gets it.
+  if (value.kind === "external" && value.module !== GLOBAL) return machine.array([], step(value, "{}"));
   if (value.kind !== "union") return machine.array([], UNKNOWN);
   return machine.array(
     [],

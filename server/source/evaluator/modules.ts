@@ -138,7 +138,7 @@ export class ModuleLoader {
     const module = this.target(moduleSpecifier, () => !clause || bindings.some(isUsed));
     for (const binding of bindings) {
       const { local, imported } = binding;
-      scope.declare(local.text, UNKNOWN, false, this.follower(module, imported, local));
+      scope.declare(local.text, UNKNOWN, undefined, this.follower(module, imported, local));
       this.linkChecks.push(() => {
         if (imported === undefined || module.kind !== "local" || module.types.has(imported)) return;
         if (this.exportOf(module, imported, local) || !isUsed(binding)) return;

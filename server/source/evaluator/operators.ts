@@ -1,6 +1,7 @@
 import * as ts from "typescript";
 import { evaluate, reference } from "./expressions";
 import { findProperty, mayBeAbsent, mayHaveMore, setMember } from "./members";
+import { assume } from "./narrowing";
 import type { Scope } from "./scope";
 import { concatenate } from "./strings";
 import { unwrap } from "./syntax";
@@ -37,13 +38,13 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
     case "&&":
     case "||":
     case "??":
-      return shortCircuit(operator, test(left, scope), () => evaluate(right, scope), scope);
+      return shortCircuit(operator, left, () => evaluate(right, scope), scope);
     case "&&=":
     case "||=":
     case "??=":
       return shortCircuit(
         operator.slice(0, 2),
-        test(left, scope),
+        left,
         () => assign(left, evaluate(right, scope), scope, right),
         scope,
       );
@@ -90,7 +91,7 @@ export function typeOf(value: Value): Value {
 export function areEqual(left: Value, right: Value, isStrict = true): boolean | undefined {
   const verdicts = optionsOf(left).flatMap((a) =>
     optionsOf(right).map((b) => {
-      if (!isKnown(a) || !isKnown(b)) return undefined;
+      if (!isKnown(a) || !isKnown(b)) return isStrict && (excludes(a, b) || excludes(b, a)) ? false : undefined;
       if (!isStrict && (isNullish(a) || isNullish(b))) return isNullish(a) && isNullish(b);
       if (a.kind !== "primitive" || b.kind !== "primitive") return isStrict || a === b ? a === b : undefined;
       return isStrict || typeof a.value === typeof b.value ? a.value === b.value : undefined;
@@ -99,12 +100,16 @@ export function areEqual(left: Value, right: Value, isStrict = true): boolean | 
   return verdicts.every((verdict) => verdict === verdicts[0]) ? verdicts[0] : undefined;
 }
 
+function excludes(value: Value, other: Value): boolean {
+  return value.kind === "unknown" && other.kind === "primitive" && value.excluded?.includes(other.value) === true;
+}
+
 export function assign(target: ts.Expression, value: Value, scope: Scope, site: ts.Node): Value {
   const node = unwrap(target);
   if (ts.isIdentifier(node)) scope.assign(node.text, value);
   else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
     const { owner, key } = reference(node, scope);
-    setMember(scope.machine, owner, key, {
+    setMember(scope.machine, owner, keyOf(key), {
       value,
       site,
       key: ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression,
@@ -122,7 +127,8 @@ function forgetTargets(node: ts.Node, scope: Scope): void {
   else ts.forEachChild(node, (inner) => forgetTargets(inner, scope));
 }
 
-function shortCircuit(operator: string, left: Value, right: () => Value, scope: Scope): Value {
+function shortCircuit(operator: string, condition: ts.Expression, right: () => Value, scope: Scope): Value {
+  const left = test(condition, scope);
   const stopsAt = (option: Value): boolean | undefined => {
     if (operator === "??") return isKnown(option) ? !isNullish(option) : undefined;
     const truth = truthOf(option);
@@ -131,7 +137,9 @@ function shortCircuit(operator: string, left: Value, right: () => Value, scope: 
   const options = optionsOf(left);
   if (options.every((option) => stopsAt(option) === true)) return left;
   const kept = options.filter((option) => stopsAt(option) !== false);
-  return kept.length === 0 ? right() : join([...kept, scope.machine.perhaps(right)]);
+  if (kept.length === 0) return right();
+  const given = operator === "??" ? scope.machine.narrowings : assume(condition, operator === "&&", scope);
+  return join(given ? [...kept, scope.machine.perhaps(right, given)] : kept);
 }
 
 function hasKey(key: string | undefined, object: Value): Value {

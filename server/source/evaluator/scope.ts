@@ -1,10 +1,12 @@
 import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import { type ClassValue, join, type Mutable, UNKNOWN, type Value } from "./values";
+import { isAssignedIn } from "./syntax";
+import { type Cell, type ClassValue, join, type Mutable, UNKNOWN, type Value } from "./values";
 
 export interface Binding extends Mutable {
-  value: Value;
-  readonly isReassignable: boolean;
+  cell: Cell;
+  /** The declaration, if it is a `let` or a `var`. */
+  readonly variable?: ts.Node;
   /** For an import, which reads through to the other module. */
   readonly follow?: () => Value;
 }
@@ -65,8 +67,8 @@ export class Scope {
     return this.parent?.activation === this.activation ? this.parent.functionScope : this;
   }
 
-  declare(name: string, value: Value, isReassignable = false, follow?: () => Value): void {
-    this.bindings.set(name, { value, isReassignable, follow, region: this.machine.region });
+  declare(name: string, value: Value, variable?: ts.Node, follow?: () => Value): void {
+    this.bindings.set(name, { cell: { value }, variable, follow, region: this.machine.region });
   }
 
   declares(name: string): boolean {
@@ -82,15 +84,22 @@ export class Scope {
     const binding = this.holderOf(name)?.bindings.get(name);
     if (!binding) return undefined;
     if (binding.follow) return binding.follow();
+    const { cell, variable } = binding;
     // By the time a handler runs, another one may have assigned the variable.
-    return binding.isReassignable && this.machine.outlivesHandler(binding)
-      ? join([binding.value, UNKNOWN])
-      : binding.value;
+    const mayDiffer = variable && this.machine.outlivesHandler(binding) && isAssignedIn(variable.getSourceFile(), name);
+    return this.machine.narrowings.get(cell) ?? (mayDiffer ? join([cell.value, UNKNOWN]) : cell.value);
+  }
+
+  /** An import has none of its own. */
+  cellOf(name: string): Cell | undefined {
+    const binding = this.holderOf(name)?.bindings.get(name);
+    return binding?.follow ? undefined : binding?.cell;
   }
 
   assign(name: string, value: Value): void {
     const binding = this.holderOf(name)?.bindings.get(name);
     if (!binding) return;
-    this.machine.change(binding, "value", this.machine.isCertainFor(binding) ? value : join([binding.value, value]));
+    const isCertain = this.machine.isCertainFor(binding);
+    this.machine.change(binding, "cell", { value: isCertain ? value : join([binding.cell.value, value]) });
   }
 }

@@ -2,6 +2,7 @@ import * as ts from "typescript";
 import { defineClass } from "./classes";
 import { evaluate } from "./expressions";
 import { executeLoop, executeSwitch } from "./loops";
+import { assume } from "./narrowing";
 import { enumObject } from "./objects";
 import { test } from "./operators";
 import { bind } from "./patterns";
@@ -53,7 +54,7 @@ export function execute(node: ts.Statement, scope: Scope): boolean {
   if (ts.isTryStatement(node)) return executeTry(node, scope);
   if (ts.isSwitchStatement(node)) return executeSwitch(node, scope);
   if (ts.isIterationStatement(node, false)) return executeLoop(node, scope);
-  if (ts.isLabeledStatement(node)) return execute(node.statement, scope) || activation.labelledJumps > 0;
+  if (ts.isLabeledStatement(node)) return machine.forgettingChecks(() => execute(node.statement, scope)) || activation.labelledJumps > 0;
   if (ts.isReturnStatement(node)) {
     const value = node.expression ? evaluate(node.expression, scope) : VOID;
     activation.exits.push({ value, node });
@@ -80,9 +81,9 @@ function executeDeclaration(node: ts.Statement, scope: Scope): void {
 /** `given` is the item of a `for…of` or `for…in`. */
 export function declareVariables(list: ts.VariableDeclarationList, scope: Scope, given: Value = UNDEFINED): void {
   const declare = (name: string, value: Value): void => {
-    if (!isVar(list)) scope.declare(name, value, (list.flags & ts.NodeFlags.Let) !== 0);
+    if (!isVar(list)) scope.declare(name, value, list.flags & ts.NodeFlags.Let ? list : undefined);
     else if (scope === scope.functionScope || !scope.functionScope.declares(name))
-      scope.functionScope.declare(name, value, true);
+      scope.functionScope.declare(name, value, list);
     else scope.assign(name, value);
   };
   for (const { name, initializer } of list.declarations) {
@@ -98,14 +99,20 @@ function executeIf(node: ts.IfStatement, scope: Scope): boolean {
   const run = (branch: ts.Statement | undefined): boolean => !branch || execute(branch, scope);
   const truth = truthOf(test(node.expression, scope));
   if (truth !== undefined) return run(truth ? node.thenStatement : node.elseStatement);
-  return [node.thenStatement, node.elseStatement]
-    .map((branch) => scope.machine.perhaps(() => run(branch)))
-    .includes(true);
+  const { machine } = scope;
+  const [survivor, other] = [node.thenStatement, node.elseStatement].flatMap((branch, index) => {
+    const given = assume(node.expression, index === 0, scope);
+    return given ? machine.perhaps(() => (run(branch) ? [machine.narrowings] : []), given) : [];
+  });
+  // What follows `if (…) return` is guarded too.
+  if (survivor && !other) machine.narrowings = survivor;
+  return survivor !== undefined;
 }
 
 function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, scope: Scope): boolean {
   const { machine } = scope;
-  let proceeds = catchClause ? machine.perhaps(() => execute(tryBlock, scope)) : execute(tryBlock, scope);
+  const attempt = (): boolean => execute(tryBlock, scope);
+  let proceeds = catchClause ? machine.perhaps(attempt) : machine.forgettingChecks(attempt);
   if (catchClause) {
     const inner = scope.nested();
     const error = catchClause.variableDeclaration?.name;

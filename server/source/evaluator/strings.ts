@@ -1,6 +1,6 @@
 import type * as ts from "typescript";
 import { LIMITS } from "../../base/limits";
-import { callUnseen } from "./calls";
+import { callUnseen } from "./callbacks";
 import type { Machine } from "./machine";
 import {
   type Constant,
@@ -11,6 +11,7 @@ import {
   patternOf,
   type Primitive,
   primitive,
+  stringOf,
   UNKNOWN,
   type Unknown,
   type Value,
@@ -36,6 +37,11 @@ export function stringMember(machine: Machine, text: Primitive | Unknown, key: s
   return native((args, site) => {
     const constants = args.flatMap((arg) => (arg.kind === "primitive" ? [arg.value] : []));
     const isSmall = [pattern, ...constants].join("").length < LONGEST_FOLDED || KEEPS_PATTERN.has(key);
+    const separator = key === "split" && args.length === 1 ? stringOf(args[0]) : undefined;
+    if (!isExact && separator) {
+      const leading = pattern.slice(0, pattern.indexOf(HOLE)).split(separator).slice(0, -1);
+      return machine.array(leading.map((part) => primitive(part, site)), UNKNOWN);
+    }
     if (!isExact || !FOLDED.has(key) || constants.length < args.length || !isSmall) {
       return KEEPS_PATTERN.has(key) ? text : callUnseen(machine, args, site);
     }

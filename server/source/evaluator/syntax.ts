@@ -60,3 +60,37 @@ export function isUsedAsValue(file: ts.SourceFile, name: string): boolean {
   };
   return search(file);
 }
+
+const assignedNames = new WeakMap<ts.SourceFile, Set<string>>();
+
+/** Whether the file assigns to a variable of this name, in whatever scope. No other file can. */
+export function isAssignedIn(file: ts.SourceFile, name: string): boolean {
+  let names = assignedNames.get(file);
+  if (!names) assignedNames.set(file, (names = namesAssignedIn(file)));
+  return names.has(name);
+}
+
+function namesAssignedIn(file: ts.SourceFile): Set<string> {
+  const names = new Set<string>();
+  const visit = (node: ts.Node, isInTarget: boolean): void => {
+    if (isInTarget && ts.isIdentifier(node)) names.add(node.text);
+    const target = targetOf(node);
+    const staysInTarget = isInTarget && !ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node);
+    ts.forEachChild(node, (inner) => {
+      visit(inner, staysInTarget || inner === target);
+    });
+  };
+  visit(file, false);
+  return names;
+}
+
+function targetOf(node: ts.Node): ts.Node | undefined {
+  const { FirstAssignment, LastAssignment, PlusPlusToken, MinusMinusToken } = ts.SyntaxKind;
+  if (ts.isBinaryExpression(node)) {
+    const { kind } = node.operatorToken;
+    return kind >= FirstAssignment && kind <= LastAssignment ? node.left : undefined;
+  }
+  if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node))
+    return node.operator === PlusPlusToken || node.operator === MinusMinusToken ? node.operand : undefined;
+  return ts.isForOfStatement(node) || ts.isForInStatement(node) ? node.initializer : undefined;
+}

@@ -21,6 +21,9 @@ export interface Unknown {
   readonly kind: "unknown";
   /** For a string that is known in part: its text, with `HOLE` for each unknown piece. */
   readonly pattern?: string;
+  /** What checks have shown: constants that it is not, and whether it is truthy. */
+  readonly excluded?: readonly Constant[];
+  readonly truth?: boolean;
 }
 
 /** Something that code can change. See `Machine.region`. */
@@ -28,8 +31,12 @@ export interface Mutable {
   readonly region: number;
 }
 
-export interface Property {
+/** What a variable or property holds. A write makes a new cell, and so ends what checks had shown about the old. */
+export interface Cell {
   readonly value: Value;
+}
+
+export interface Property extends Cell {
   readonly key?: ts.Node;
   /** The expression assigned to it. */
   readonly site?: ts.Node;
@@ -43,6 +50,10 @@ export interface ObjectValue extends Mutable {
   isOpen: boolean;
   readonly literal?: ts.Node;
   prototype?: ObjectValue;
+  /** For an instance of a class that extends a package's class: the part that the package made. */
+  inherited?: External;
+  /** Properties of an open object that are known only from being checked. */
+  unlisted?: Map<string, Cell>;
   /** Answers a read of a property that is not listed. The key is undefined when it is not known. */
   readonly onMissing?: (key: string | undefined, site: ts.Node) => Value;
   /** For a Map or a Set. */
@@ -162,6 +173,7 @@ export function isUndefined(value: Value): boolean {
 /** Undefined when it may be either. */
 export function truthOf(value: Value): boolean | undefined {
   if (value.kind === "primitive") return Boolean(value.value);
+  if (value.kind === "unknown") return value.truth;
   if (value.kind !== "union") return isKnown(value) ? true : undefined;
   const [first, ...others] = value.options.map(truthOf);
   return others.every((truth) => truth === first) ? first : undefined;

@@ -5,6 +5,7 @@ import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
 import { readOnlyLinesIn } from "../comments";
 import type { Impact } from "../effects/call";
 import { outcomesOf } from "../effects/table";
+import { isInert } from "../evaluator/library";
 import type { Machine } from "../evaluator/machine";
 import { getMember } from "../evaluator/members";
 import { type External, UNDEFINED, type Value } from "../evaluator/values";
@@ -27,6 +28,9 @@ export class Evidence {
   private readonly effects = new Map<string, Effect>();
   private readonly reads = new Map<string, Note>();
   private readonly unseen = new Map<string, Note>();
+  /** Calls that a known package has, and that only compute. */
+  private readonly harmless = new Set<ts.Node>();
+  private readonly temporaryTables = new Set<string>();
   private readonly readOnlyLines = new Map<ts.SourceFile, Location[]>();
 
   constructor(private readonly machine: Machine) {}
@@ -34,7 +38,9 @@ export class Evidence {
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void {
     const member = (owner: Value | undefined, key: string): Value =>
       !owner || owner.kind === "primitive" ? UNDEFINED : getMember(this.machine, owner, key, site);
-    for (const outcome of outcomesOf({ callee, args, member })) {
+    const outcomes = outcomesOf({ callee, args, member, temporaryTables: this.temporaryTables });
+    if (outcomes.length === 0 && !isInert(callee)) this.harmless.add(site);
+    for (const outcome of outcomes) {
       if (outcome.kind === "effect") this.effect(outcome.impact, site);
       else if (outcome.kind === "read") this.read(outcome.summary, site);
       else note(this.unseen, outcome.what ?? `a call to ${calleeName(site)}`, site);
@@ -78,7 +84,7 @@ export class Evidence {
       ...[...excused].map(({ at }) => ({ at, message: "is marked as only reading" })),
     ];
     // A client that is made on first use is both itself and unknown.
-    const understood = new Set([...all, ...reads].map(({ at }) => locationKey(at)));
+    const understood = new Set([...[...all, ...reads].map(({ at }) => at), ...[...this.harmless].map(headOf)].map(locationKey));
     return {
       effects: all.filter((effect) => !excused.has(effect)),
       reads,

@@ -80,19 +80,22 @@ export class MemoryTracker {
   }
 
   private write(method: string, scope: Value, orgFlag: Value, site: ts.Node, intent: Effect["intent"] = "write"): void {
-    const kinds = optionsOf(scope).flatMap((option) => (isNullish(option) ? [] : [this.kindOf(option, site)]));
+    const kinds = optionsOf(scope).flatMap((option) => (isNullish(option) ? [] : this.kindsOf(option, site)));
     const isEvery = (...wanted: string[]): boolean =>
       kinds.length > 0 && kinds.every((kind) => kind && wanted.includes(kind));
     if (isEvery("org") && !isText(scope) && truthOf(orgFlag) === false) this.fault("org-write", method, site);
     const where = `${["agent", "team", "org"].find((kind) => isEvery(kind)) ?? ""} memory`.trim();
     const summary = intent === "write" ? `writes to ${where}` : `removes queue items from ${where}`;
-    this.evidence.effect({ summary, intent, scope: isEvery("team", "org") ? "tenant" : "agent", isProof: true }, site);
+    const isShared = kinds.includes("team") || kinds.includes("org");
+    this.evidence.effect({ summary, intent, scope: isShared ? "tenant" : "agent", isProof: true }, site);
   }
 
-  private kindOf(scope: Value, site: ts.Node): string | undefined {
-    if (scope.kind === "external")
-      return scope.path === ".resolveScope()" ? scope.args?.map(stringOf).find(Boolean) : undefined;
-    return stringOf(scope) ?? stringOf(this.member(scope, "kind", site));
+  /** Undefined stands for a kind that is not known. */
+  private kindsOf(scope: Value, site: ts.Node): (string | undefined)[] {
+    if (scope.kind === "primitive") return [stringOf(scope)];
+    const isResolved = scope.kind === "external" && scope.path === ".resolveScope()";
+    const kind = isResolved ? scope.args?.find((arg) => arg.kind !== "object") : this.member(scope, "kind", site);
+    return optionsOf(kind ?? UNKNOWN).map(stringOf);
   }
 
   private checkScope(method: string, scope: Value, site: ts.Node, position: number): void {

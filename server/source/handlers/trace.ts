@@ -6,6 +6,7 @@ import { callValue, runClosure } from "../evaluator/calls";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import type { Exit } from "../evaluator/scope";
 import { UNKNOWN, type Value } from "../evaluator/values";
+import { acceptedByShape } from "../evaluator/zod";
 import { headOf } from "../locate";
 import { ContextTracker } from "./context";
 import { EnvTracker } from "./env";
@@ -14,13 +15,14 @@ import { identityOf } from "./identity";
 import { MemoryTracker } from "./memory";
 import { badResults } from "./results";
 
-/** Follows a handler with unknown input and Ravel's `ctx`. Undefined when it is not code that can be seen. */
+/** Follows a handler with any input that the shape accepts, and Ravel's `ctx`. Undefined when it is not code that can be seen. */
 export function traceHandler(
   machine: Machine,
   handler: Value,
   role: HandlerRole,
   owner: Value,
   site: ts.Node,
+  shape: Value = UNKNOWN,
 ): HandlerFacts | undefined {
   if (handler.kind !== "function" && handler.kind !== "native") return undefined;
   const evidence = new Evidence(machine);
@@ -49,7 +51,7 @@ export function traceHandler(
   let exits: readonly Exit[] = [];
   try {
     machine.observe(observer, () => {
-      const args = [UNKNOWN, context.create()];
+      const args = [acceptedByShape(machine, shape), context.create()];
       exits =
         handler.kind === "function"
           ? runClosure(handler, args, site, owner)

@@ -1,0 +1,143 @@
+/** What a check tells about the variables and properties in it, for the code that the check guards. */
+import * as ts from "typescript";
+import type { Narrowings } from "./machine";
+import { findProperty, itemsOf, mayHaveMore } from "./members";
+import type { Scope } from "./scope";
+import { unwrap } from "./syntax";
+import {
+  type Cell,
+  type Constant,
+  isKnown,
+  join,
+  NEVER,
+  type ObjectValue,
+  optionsOf,
+  primitive,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "./values";
+
+/** What is known once the condition has come out so. Undefined when it cannot. Nothing is evaluated again. */
+export function assume(
+  condition: ts.Expression,
+  truth: boolean,
+  scope: Scope,
+  known: Narrowings = scope.machine.narrowings,
+): Narrowings | undefined {
+  const node = unwrap(condition);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)
+    return assume(node.operand, !truth, scope, known);
+  if (ts.isCallExpression(node)) {
+    const { expression: callee, arguments: args } = node;
+    const isLookUp = ts.isPropertyAccessExpression(callee) && ["includes", "has"].includes(callee.name.text);
+    return isLookUp && args[0] ? assumeAmong(args[0], membersOf(callee.expression, scope), truth, scope, known) : known;
+  }
+  if (!ts.isBinaryExpression(node)) return narrow(node, scope, known, (option) => withTruth(option, truth));
+
+  const { left, right } = node;
+  const operator = ts.tokenToString(node.operatorToken.kind) ?? "";
+  if (operator === "&&" || operator === "||") {
+    const first = assume(left, truth, scope, known);
+    const needsBoth = truth === (operator === "&&");
+    return needsBoth ? first && assume(right, truth, scope, first) : either(first, assume(right, truth, scope, known));
+  }
+  if (!/^[=!]==?$/.test(operator)) return known;
+  const [subject, other] = constantsOf([left], scope) ? [right, left] : [left, right];
+  const constants = constantsOf([other], scope);
+  // Loose equality is exact only between strings.
+  if (operator.length === 2 && typeof constants?.[0] !== "string") return known;
+  return assumeAmong(subject, constants, truth === operator.startsWith("="), scope, known);
+}
+
+/** The subject is, or is not, one of the constants. Without them nothing is learnt. */
+export function assumeAmong(
+  subject: ts.Expression,
+  constants: readonly Constant[] | undefined,
+  isAmong: boolean,
+  scope: Scope,
+  known: Narrowings = scope.machine.narrowings,
+): Narrowings | undefined {
+  if (!constants) return known;
+  return narrow(subject, scope, known, (option) => {
+    if (isKnown(option))
+      return (option.kind === "primitive" && constants.includes(option.value)) === isAmong ? option : NEVER;
+    const excluded = (option.kind === "unknown" && option.excluded) || [];
+    if (isAmong) return join(constants.filter((each) => !excluded.includes(each)).map((each) => primitive(each)));
+    return option.kind === "unknown" ? { ...option, excluded: [...excluded, ...constants] } : option;
+  });
+}
+
+/** Undefined unless each is a literal or names a constant. */
+export function constantsOf(nodes: readonly ts.Expression[], scope: Scope): Constant[] | undefined {
+  return allConstant(nodes.map((node) => peek(node, scope)));
+}
+
+function withTruth(option: Value, truth: boolean): Value {
+  if (truthOf(option) === !truth) return NEVER;
+  return option.kind === "unknown" ? { ...option, truth } : option;
+}
+
+function narrow(
+  subject: ts.Expression,
+  scope: Scope,
+  known: Narrowings,
+  refine: (option: Value) => Value,
+): Narrowings | undefined {
+  const cell = cellOf(subject, scope);
+  if (!cell) return known;
+  const options = optionsOf(known.get(cell) ?? peek(subject, scope));
+  const value = join(options.map(refine));
+  return value === NEVER && options.length > 0 ? undefined : new Map(known).set(cell, value);
+}
+
+function either(a: Narrowings | undefined, b: Narrowings | undefined): Narrowings | undefined {
+  if (!a || !b || a === b) return a ?? b;
+  const common = new Map<Cell, Value>();
+  for (const [cell, value] of a) {
+    const other = b.get(cell);
+    if (other) common.set(cell, join([value, other]));
+  }
+  return common;
+}
+
+function membersOf(expression: ts.Expression, scope: Scope): Constant[] | undefined {
+  const node = unwrap(expression);
+  if (ts.isArrayLiteralExpression(node)) return constantsOf(node.elements, scope);
+  const { items, rest } = itemsOf(scope.machine, peek(node, scope));
+  return rest || items.length === 0 ? undefined : allConstant(items);
+}
+
+function allConstant(values: readonly Value[]): Constant[] | undefined {
+  return values.every((value) => value.kind === "primitive") ? values.map(({ value }) => value) : undefined;
+}
+
+/** The value of a literal or a reference. An observer sees none of this. */
+function peek(expression: ts.Expression, scope: Scope): Value {
+  const node = unwrap(expression);
+  if (ts.isStringLiteralLike(node)) return primitive(node.text);
+  if (ts.isNumericLiteral(node)) return primitive(Number(node.text));
+  if (node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword)
+    return primitive(node.kind === ts.SyntaxKind.TrueKeyword);
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return scope.activation.receiver;
+  if (ts.isIdentifier(node)) return scope.read(node.text) ?? UNKNOWN;
+  const cell = cellOf(node, scope);
+  return cell ? scope.machine.valueIn(cell) : UNKNOWN;
+}
+
+function cellOf(expression: ts.Expression, scope: Scope): Cell | undefined {
+  const node = unwrap(expression);
+  if (ts.isIdentifier(node)) return scope.cellOf(node.text);
+  if (!ts.isPropertyAccessExpression(node)) return undefined;
+  const owner = peek(node.expression, scope);
+  return owner.kind === "object" ? propertyCell(owner, node.name.text) : undefined;
+}
+
+function propertyCell(owner: ObjectValue, key: string): Cell | undefined {
+  const property = findProperty(owner, key);
+  if (property) return property.isGetter ? undefined : property;
+  if (owner.onMissing || !mayHaveMore(owner)) return undefined;
+  owner.unlisted ??= new Map();
+  if (!owner.unlisted.has(key)) owner.unlisted.set(key, { value: UNKNOWN });
+  return owner.unlisted.get(key);
+}

@@ -1,0 +1,51 @@
+import type { Machine } from "./machine";
+import { type External, join, type ObjectValue, primitive, UNKNOWN, type Value } from "./values";
+
+/** The calls of a chain such as `z.string().optional()`, first to last. */
+export function zodCalls(value: Value): { name: string; call: External }[] {
+  if (value.kind !== "external" || value.module !== "zod" || !value.parent) return [];
+  const name = value.args && /(\w+)$/.exec(value.parent.path)?.[1];
+  return [...zodCalls(value.parent), ...(name ? [{ name, call: value }] : [])];
+}
+
+/** A schema stays a chain of calls, but what it parses is data. */
+export function callZod(machine: Machine, callee: External, result: External): Value {
+  const [, method] = /\.(parse|safeParse)(?:Async)?$/.exec(callee.path) ?? [];
+  if (!method || !callee.parent) return result;
+  const data = accepted(machine, callee.parent);
+  return method === "parse" ? data : machine.object({ data }, { isOpen: true });
+}
+
+/** An object that has passed this shape. Only the fields with a few possible values are listed. */
+export function acceptedByShape(machine: Machine, shape: Value): ObjectValue {
+  const object = machine.object({}, { isOpen: true });
+  for (const [key, field] of shape.kind === "object" ? shape.properties : []) {
+    const value = choices(field.value);
+    if (value !== UNKNOWN) object.properties.set(key, { value });
+  }
+  return object;
+}
+
+/** Methods after which a schema accepts no more than it did, or nothing at all. */
+const KEEPS_CHOICES = new Set(["describe", "meta", "default", "optional", "refine", "strict"]);
+
+function accepted(machine: Machine, schema: Value): Value {
+  const [first, ...later] = zodCalls(schema);
+  const isObject = first?.name === "object" && later.every(({ name }) => name === "strict" || name === "refine");
+  return isObject ? acceptedByShape(machine, first.call.args?.[0] ?? UNKNOWN) : choices(schema);
+}
+
+function choices(schema: Value): Value {
+  if (schema.kind !== "external" || !/\.(?:enum|nativeEnum|literal)\(/.test(schema.path)) return UNKNOWN;
+  const [first, ...later] = zodCalls(schema);
+  const [given = UNKNOWN] = first?.call.args ?? [];
+  const options = listed(given);
+  const isExact = options.length > 0 && options.every(({ kind }) => kind === "primitive");
+  if (!isExact || !later.every(({ name }) => KEEPS_CHOICES.has(name))) return UNKNOWN;
+  return join(later.some(({ name }) => name === "optional") ? [...options, primitive(undefined)] : options);
+}
+
+function listed(given: Value): readonly Value[] {
+  if (given.kind === "array") return given.rest ? [] : given.items;
+  return given.kind === "object" ? [...given.properties.values()].map(({ value }) => value) : [given];
+}
