@@ -49,3 +49,12 @@ export function didYouMean(suggestion: string | undefined): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A parameter's type, as TypeScript spells it. */
+export function unionType(members: readonly string[]): string {
+  return [...new Set(members)].join(" | ") || "unknown";
+}
+
+export function arrayType(item: string): string {
+  return item.includes(" | ") ? `(${item})[]` : `${item}[]`;
+}

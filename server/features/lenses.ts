@@ -17,6 +17,8 @@ import type { Place } from "./query";
 export interface Lens {
   readonly at: Location;
   readonly title: string;
+  /** Its title says nothing but what a click does. */
+  readonly isButton?: boolean;
   readonly command?: { readonly name: "test" | "sync" | "review" | "tryTool"; readonly target: Target };
   /** A function, since a tool may have thousands of grants and few lenses are ever in view. */
   readonly places?: () => Location[];
@@ -66,12 +68,12 @@ function providerLenses(provider: Provider): Lens[] {
   if (state === "disabled" || state === "deleted") return [status];
   const tries: Lens[] =
     provider.kind === "server"
-      ? [{ at, title: "Try", command: { name: "tryTool", target: { ...target, agent: provider.agent.folder } } }]
+      ? [{ at, title: "Try", isButton: true, command: { name: "tryTool", target: { ...target, agent: provider.agent.folder } } }]
       : [];
   return [
     status,
-    { at, title: "Test", command: { name: "test", target } },
-    { at, title: "Sync", command: { name: "sync", target } },
+    { at, title: "Test", isButton: true, command: { name: "test", target } },
+    { at, title: "Sync", isButton: true, command: { name: "sync", target } },
     ...tries,
   ];
 }
@@ -95,7 +97,7 @@ function toolLenses({ name: { value: tool, at } }: ToolFacts, plugins: readonly 
     },
     {
       at,
-      title: "Try",
+      title: "Try", isButton: true,
       command: { name: "tryTool", target: { project: provider?.project.root, provider: provider?.id, tool } },
     },
   ];

@@ -1,7 +1,8 @@
 import { uniqueBy } from "../base/collections";
-import { type Location, locationKey, startOf } from "../base/location";
+import { covers, type Location, locationKey, startOf } from "../base/location";
 import type { ToolAccess } from "../model/access";
 import { backingOf } from "../model/actions";
+import { contentFileOf } from "../model/content";
 import { envEntry } from "../model/env";
 import { agentsMatching } from "../model/owners";
 import { serverOf } from "../model/servers";
@@ -21,10 +22,13 @@ import type { Query } from "./query";
 
 /** Where the name at the cursor is declared. A tool and its action lead to each other. */
 export function definitionsAt(query: Query): Location[] {
-  return uniqueBy(
-    mentionsAt(query).flatMap((mention) => definitionsOf(mention)),
-    locationKey,
-  );
+  return uniqueBy([...mentionsAt(query).flatMap(definitionsOf), ...contentAt(query)], locationKey);
+}
+
+function contentAt({ project, role, file, offset }: Query): Location[] {
+  const definition = role.kind === "definition" ? project.sources.definition(file.path) : undefined;
+  const content = definition && contentFileOf(project, definition);
+  return content?.file && covers(content.node.at, file.path, offset) ? [startOf(content.path)] : [];
 }
 
 function definitionsOf(mention: Mention): readonly Location[] {

@@ -66,11 +66,16 @@ function withinPlugin({ node, context }: Cursor, facts: PluginFacts): DataNode |
     ...(["tools", "actions", "env", "dependencies"] as const).map((key) => [facts[key].literal, [key]] as const),
     ...facts.tools.items.map(({ literal }) => [literal, TOOL] as const),
     ...facts.actions.items.map(({ literal }) => [literal, ACTION] as const),
+    ...facts.env.items.map(({ at }) => [at, ["env", 0]] as const),
+    ...facts.dependencies.items.map(({ at }) => [at, ["dependencies", 0]] as const),
   ];
+  const pathOf = ({ at: { path, start } }: DataNode): DataPath | undefined =>
+    known.find(([literal]) => literal?.path === path && literal.start === start)?.[1];
   for (const holder of holdersOf(node)) {
-    const { path, start } = holder.at;
     const base =
-      known.find(([literal]) => literal?.path === path && literal.start === start)?.[1] ??
+      pathOf(holder) ??
+      // A list that is spread into one of the plugin's is known by its other items.
+      holder.items().map(pathOf).find((path) => path?.length === 2)?.slice(0, 1) ??
       (holder.parent ? undefined : PATHS_BY_CONTEXT.get(context)) ??
       (isSafetyBlock(holder) ? [...TOOL, "safety"] : undefined);
     if (!base) continue;

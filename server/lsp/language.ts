@@ -100,7 +100,7 @@ export const serveLanguage: Service = (session) => {
     referencesProvider: true,
     workspaceSymbolProvider: true,
     renameProvider: session.params.capabilities.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
-    ...(session.options.hasCommands ? serveLenses(session) : {}),
+    ...serveLenses(session),
   };
 };
 

@@ -7,7 +7,7 @@ const REFRESH_DELAY_MS = 300;
 
 const lensDataSchema = z.object({ uri: z.string(), index: z.number() });
 
-/** Only for a client that has our commands. A lens that lists places gets its command when it comes into view. */
+/** A lens that lists places gets its command when it comes into view. */
 export const serveLenses: Service = (session) => {
   const { connection, engine } = session;
 
@@ -15,7 +15,11 @@ export const serveLenses: Service = (session) => {
     const path = session.pathOf(uri);
     const place = path === undefined ? undefined : engine.placeOf(path);
     const file = path !== undefined && place ? engine.files.read(path) : undefined;
-    return place && file ? lensesIn({ ...place, file }) : [];
+    const lenses = place && file ? lensesIn({ ...place, file }) : [];
+    // An editor without our commands keeps what a lens says, and gets no button that would do nothing.
+    return session.options.hasCommands
+      ? lenses
+      : lenses.filter(({ isButton }) => !isButton).map(({ at, title }) => ({ at, title }));
   }
 
   connection.onCodeLens(

@@ -14,7 +14,7 @@ export type CursorReader = (file: TextFile, offset: number) => Cursor | undefine
 export interface Cursor {
   readonly syntax: "json" | "yaml" | "typescript";
   readonly token: Token;
-  /** `member` follows a dot. */
+  /** `member` follows a dot, or is taken out by destructuring. */
   readonly slot: "key" | "value" | "member";
   /** The mark, among the data around it. */
   readonly node: DataNode;
@@ -38,6 +38,8 @@ export interface Token {
 }
 
 const STRING = /(?<!\w)(["'`])(?:\\.|(?!\1).)*(\1)?/g;
+/** Inside `${…}` a template holds code again. */
+const OPEN_SUBSTITUTION = /^`.*\$\{[^}"']*$/;
 const AFTER_STRING = /^\s*(?:[,:;\]})#/+]|as\b|satisfies\b|$)/;
 
 /** `word` is a global pattern for a bare word. Undefined just after a string, where nothing belongs. */
@@ -56,7 +58,7 @@ export function tokenAt({ path, text }: TextFile, offset: number, word: RegExp):
   });
 
   const string = matchAt(STRING, 1) ?? matchAt(STRING, 0);
-  if (!string) {
+  if (!string || OPEN_SUBSTITUTION.test(line.slice(string.index, column))) {
     const { 0: bare = "", index = column } = matchAt(word, 0) ?? {};
     return token(index, Math.max(column, index + bare.trimEnd().length));
   }

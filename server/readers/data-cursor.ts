@@ -44,7 +44,7 @@ export const frontmatterCursor: CursorReader = (file, offset) => {
   const next = file.text.charAt(token.at.end) === ":" ? "colon" : "end";
   const isInFlowList = /(?:: +\[|:\s*\n +\[)[^\]]*$/.test(before);
   const startsKey = /\n *$/.test(before) && !isInFlowList && next !== "colon";
-  const marked = withMark(file, token, startsKey ? `${MARK}:` : MARK);
+  const marked = withMark(file, token, startsKey ? `${MARK}:` : before.endsWith(":") ? ` ${MARK}` : MARK);
   const node = findMark(
     new DataNode(() => startOf(file.path), parseLeniently(OPEN_FRONTMATTER.exec(marked.text)?.[1])),
   );

@@ -23,11 +23,10 @@ export const sourceCursor: CursorReader = (file, offset) => {
     next: following === "(" ? "colon" : classifyNext(following),
   } as const;
 
-  const { parent } = mark;
-  if ((ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent)) && parent.expression !== mark) {
-    const slot = ts.isPropertyAccessExpression(parent) ? "member" : "value";
-    const node = new DataNode(() => token.at, MARK);
-    return { ...common, slot, node, next: "end", context: parent.expression.getText() };
+  const object = objectReadBy(mark);
+  if (object) {
+    const slot = ts.isElementAccessExpression(mark.parent) ? "value" : "member";
+    return { ...common, slot, node: new DataNode(() => token.at, MARK), next: "end", context: object.getText() };
   }
   const top = outermostLiteral(mark);
   const node = top !== mark && findMark(dataOf(top));
@@ -41,6 +40,16 @@ export const sourceCursor: CursorReader = (file, offset) => {
     context: contextOf(top),
   };
 };
+
+/** The `x` of `x.name`, `x[name]` or `const { name } = x`. */
+function objectReadBy(name: ts.Identifier): ts.Expression | undefined {
+  const { parent } = name;
+  if (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent))
+    return parent.expression === name ? undefined : parent.expression;
+  if (!ts.isBindingElement(parent) || (parent.propertyName ?? parent.name) !== name) return undefined;
+  const pattern = parent.parent;
+  return ts.isObjectBindingPattern(pattern) ? pattern.parent.initializer : undefined;
+}
 
 function identifierAt(node: ts.Node, start: number): ts.Identifier | undefined {
   if (ts.isIdentifier(node)) return node.text === MARK ? node : undefined;

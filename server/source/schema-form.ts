@@ -1,4 +1,5 @@
 import type { Location } from "../base/location";
+import { arrayType, unionType } from "../base/wording";
 import type { Parameter, SchemaFacts } from "../readers/plugin-facts";
 import { stringOf, type Value } from "./evaluator/values";
 import { zodCalls } from "./evaluator/zod";
@@ -27,18 +28,25 @@ function parametersOf(shape: Value | undefined): Parameter[] {
   if (shape?.kind !== "object") return [];
   return [...shape.properties].map(([name, { value }]) => {
     const calls = zodCalls(value);
-    const argumentOf = (method: string): Value | undefined =>
-      calls.findLast((call) => call.name === method)?.call.args?.[0];
-    const options = argumentOf("enum");
-    const choices = options?.kind === "array" ? options.items.flatMap((item) => stringOf(item) ?? []) : [];
     return {
       name,
-      type:
-        choices.length > 0
-          ? choices.map((choice) => JSON.stringify(choice)).join(" | ")
-          : (calls[0]?.name ?? "unknown"),
+      type: typeOf(value),
       isOptional: calls.some((call) => ["optional", "nullish", "default"].includes(call.name)),
-      description: stringOf(argumentOf("describe")),
+      description: stringOf(calls.findLast((call) => call.name === "describe")?.call.args?.[0]),
     };
   });
+}
+
+function typeOf(schema: Value | undefined): string {
+  const [first, ...modifiers] = schema ? zodCalls(schema) : [];
+  const base = first ? baseTypeOf(first.name, first.call.args?.[0]) : "unknown";
+  return modifiers.reduce((type, { name }) => (name === "array" ? arrayType(type) : type), base);
+}
+
+function baseTypeOf(maker: string, argument: Value | undefined): string {
+  const items = argument?.kind === "array" ? argument.items : [argument];
+  const literals = items.flatMap((item) => (item?.kind === "primitive" ? JSON.stringify(item.value ?? null) : []));
+  if (["enum", "literal"].includes(maker) && literals.length > 0) return unionType(literals);
+  if (maker === "union") return unionType(items.map(typeOf));
+  return maker === "array" ? arrayType(typeOf(argument)) : maker;
 }

@@ -92,6 +92,19 @@ describe("keys and values", () => {
       expect(await labels("lib/tools.ts", text), text).toContain("targetScope");
   });
 
+  it("knows a list that is spread into the plugin by its other items", async () => {
+    const { labels } = await editor();
+    for (const [key, list, expected] of [
+      ["tools", `[${tool('"a"')}, ¦]`, "gated tool"],
+      ["tools", `[${tool('"a"')}, { ¦ }]`, "schema"],
+      ["dependencies", '["alpha", "¦"]', "beta"],
+      ["env", '["API_KEY", "¦"]', "SALES_TOKEN"],
+    ]) {
+      const text = plugin(`name: "d", ${key}: [...more]`, `const more = ${list};`);
+      expect(await labels("plugin.ts", text), text).toContain(expected);
+    }
+  });
+
   it("carries documentation", async () => {
     const { items } = await editor();
     const [key] = await items("tools.json", '{ "tools": [{ "name": "x", ¦ }] }');
@@ -159,6 +172,11 @@ describe("names", () => {
       ["plugin.ts", plugin('name: "d", env: [¦]'), ["API_KEY", "SALES_TOKEN", "PEM"]],
       ["plugin.ts", handler("ctx.env.¦"), ["API_KEY"]],
       ["plugin.ts", handler('ctx.env["¦"]'), ["API_KEY"]],
+      ["plugin.ts", handler("`Bearer ${ctx.env.A¦}`"), ["API_KEY"]],
+      ["plugin.ts", handler("{ const { ¦ } = ctx.env; }"), ["API_KEY"]],
+      ["sales/.env", "SALES_TOKEN=secret\r\n¦", ["API_KEY"]],
+      ["sales/.env", "SALES_TOKEN=secret¦", []],
+      [".env", "API_KEY=secret\n¦", []],
     ]) {
       const offered = await items(name, text);
       expect(
@@ -201,6 +219,7 @@ describe("edits", () => {
     const { accept } = await editor({ "a/agent.md": agentFile('"Ops: $1"'), "b/agent.md": agentFile("Head of Sales") });
     for (const [text, label, expected] of [
       ["owner: Head o¦f S # who", "Head of Sales", "owner: Head of Sales # who"],
+      ["owner:¦", "Seller", "owner: Seller"],
       ["owner: ¦", "Ops: $1", 'owner: "Ops: $1"'],
       ["owner: 'Se¦'", "Seller", "owner: 'Seller'"],
       ["participants: [Lead, Se¦]", "Seller", "participants: [Lead, Seller]"],
@@ -231,6 +250,7 @@ describe("snippets", () => {
     ["tools.json", STDIO.replace("¦", '"a": ¦'), "sse server"],
     ["a.plugin.json", '{ "id": "a", "name": "A", "kind": "mcp_server", "mcpServer": ¦ }', "streamable_http server"],
     ["a.plugin.json", '{ "id": "a", "name": "A", "componentId": "c", "componentToolset": { "tools": { ¦ } } }', "tool"],
+    ["sales/agent.md", "ag¦\n", "agent"],
     ["plugin.ts", plugin('name: "d",\n  ¦'), "gated tool"],
     ["plugin.ts", plugin('name: "d",\n  tools: [gat¦],'), "gated tool"],
     ["plugin.ts", plugin(`name: "d",\n  tools: [¦ ${tool('"a"')}],\n  actions: [${action('"a"')}],`), "gated tool"],
@@ -291,6 +311,8 @@ describe("nothing is offered", () => {
       ["plugin.ts", inHandler("¦")],
       ["plugin.ts", inHandler("return { tools: [¦] };")],
       ["plugin.ts", inHandler("return input.¦")],
+      ["plugin.ts", inHandler("const { ¦ } = input;")],
+      ["plugin.ts", inHandler("return `ctx.env.¦`;")],
     ])
       expect(await labels(name, text, context), text).toEqual([]);
   });

@@ -40,17 +40,33 @@ describe("on a grant", () => {
     );
     expect(await at("ba¦sh")).toContain("`auto`, from `defaultPolicy`, since this grant never matches");
     expect(await at("issue_¦get")).toMatch(
-      /`ask`, from this grant, which names none[^]*none, so an approved call fails[^]*hints that it is read-only[^]*`id: number`/,
+      /`ask`, since this grant sets no policy[^]*none, so an approved call fails[^]*hints that it is read-only[^]*`id: number`/,
     );
     expect(await at("plugin__ticket_¦close")).toContain("Not offered");
     expect(await at("noth¦ing")).toContain("can reach no tool");
   });
 
+  it("spells a parameter's type as TypeScript would, from zod and from JSON Schema", async () => {
+    const shape = "a: z.array(z.string()), b: z.union([z.literal(1), z.string()]).array().optional()";
+    const b = { type: "array", items: { anyOf: [{ const: 1 }, { type: "string" }] } };
+    const inputSchema = { properties: { a: { type: "array", items: { type: "string" } }, b }, required: ["a"] };
+    const hover = await hovering(
+      desk({
+        "plugin.ts": plugin(`name: "d", tools: [{ name: "own", schema: z.object({ ${shape} }), handler: () => 1 }]`),
+        "plugwright.lock.json": lock([{ name: "far", inputSchema }]),
+        "sales/tools.json": grants({ own: "auto", far: "auto" }, { mcpServers: { tracker: TRACKER } }),
+      }),
+    );
+    for (const context of ["o¦wn", "f¦ar"])
+      expect(await hover("sales/tools.json", context)).toContain("- `a: string[]`\n- `b?: (1 | string)[]`");
+  });
+
   it("does not guess at the tools of a server that is not synced", async () => {
     const hover = await hovering(
-      desk({ "tools.json": grants({ issue_get: "auto" }, { mcpServers: { tracker: TRACKER } }) }),
+      desk({ "tools.json": grants({ issue_get: "auto", bash: "ask" }, { mcpServers: { tracker: TRACKER } }) }),
     );
     expect(await hover("tools.json", "issue_¦get")).toContain("not known yet");
+    expect(await hover("tools.json", "ba¦sh")).toContain("**`Bash`** · built-in tool");
   });
 });
 
@@ -102,6 +118,15 @@ it("names the .env file that supplies a key, and never its value", async () => {
   const inCode = await hover("plugin.ts", "ctx.env.API_¦KEY");
   expect(inCode).toMatch(/\.env:1 for the root agent\.\n- Set in sales\/\.env:1 for sales\./);
   expect(inCode).not.toContain("secret");
+});
+
+it("describes a key once when a tool and an action share its read, and says whom a .env entry reaches", async () => {
+  const members = `name: "d", env: ["API_KEY"], tools: [{ name: "a", schema: {}, handler: (_, ctx) => key(ctx.env) }],
+    actions: [{ name: "a", handler: () => ({ ok: true, result: key(process.env) }) }]`;
+  const hover = await hovering(desk({ "plugin.ts": plugin(members, "const key = (env) => env.API_KEY;") }));
+  const once = /^\S+ · env key\n\nSet in \S+ for the root agent and sales\.$/;
+  expect(await hover("plugin.ts", "env.API_¦KEY")).toMatch(once);
+  expect(await hover(".env", "API_¦KEY")).toMatch(once);
 });
 
 it("describes dependencies, servers, owners and keys", async () => {

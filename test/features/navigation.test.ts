@@ -75,6 +75,20 @@ it("finds the references that mean the same thing, and no namesake", async () =>
   }
 });
 
+it("opens a skill's content file", async () => {
+  const text = json({ id: "a", name: "A", kind: "skill", skill: { contentFile: "docs/gu¦ide.md" } });
+  const server = await withCursor({ "a.plugin.json": text, "docs/guide.md": "Help." });
+  expect(server.shown(await server.ask("definition"))).toEqual(["docs/guide.md:1 "]);
+});
+
+it("finds each variable in a string, and not the same word beside it", async () => {
+  const line = '"args": ["🙂 API_KEY=${API_KEY},${API_¦KEY}"]';
+  const server = await withCursor(desk({ "tools.json": `{ "mcpServers": { "a": {\r\n${line} } } }` }));
+  const found = await server.ask("references", { context: { includeDeclaration: false } });
+  const inLine = found.filter(({ uri }) => uri === server.uri("tools.json")).map(({ range }) => range.start.character);
+  expect(inLine).toEqual([line.indexOf("${") + 2, line.lastIndexOf("${") + 2]);
+});
+
 it("lists workspace symbols", async () => {
   const server = await withCursor(FILES);
   const symbols = async (query) =>
@@ -126,6 +140,10 @@ it("shows lenses for grants, Try, Test, Sync and the sync state", async () => {
   expect((await lensesIn(server, "plugin.ts"))[5].title).toBe("2 grants: 1 auto, 1 ask");
 });
 
-it("offers no lenses to an editor that lacks their commands", async () => {
-  expect((await withCursor(desk())).capabilities.codeLensProvider).toBeUndefined();
+it("gives an editor that lacks our commands the lenses that inform, and no button", async () => {
+  expect(await lensesIn(await withCursor(desk()), "plugin.ts")).toEqual([
+    { line: 5, title: "Never synced", command: "" },
+    { line: 8, title: "1 grant: auto", command: "" },
+    { line: 9, title: "2 grants: ask", command: "" },
+  ]);
 });

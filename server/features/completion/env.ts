@@ -1,9 +1,11 @@
-import { uniqueBy } from "../../base/collections";
-import { envChain } from "../../model/env";
+import { groupBy, uniqueBy } from "../../base/collections";
+import { lineStart } from "../../edits/text/style";
+import { envChain, envEntry, envFileOf } from "../../model/env";
 import type { Agent } from "../../model/team";
 import { MARK } from "../../readers/cursor";
 import { readToolsJson } from "../../readers/tools-json";
 import { describeEnvKey } from "../hover/team";
+import type { Query } from "../query";
 import { type Choice, type Context, escapeSnippet, type Suggestion } from "./choice";
 
 /** The `named` keys, then those that the agents' `.env` files set. Only keys: a value is never read here. */
@@ -55,4 +57,27 @@ export function variableSuggestions(context: Context): Suggestion[] | undefined 
     snippet: escapeSnippet(`\${${choice.label}}`),
     filter: `\${${choice.label}}`,
   }));
+}
+
+/** In a `.env` file: the keys that the agents below it use and that it does not set. Those set nowhere come first. */
+export function entrySuggestions({ host, file, offset }: Query, holder: Agent): Suggestion[] {
+  const start = lineStart(file.text, offset);
+  const [, key = "", equals = ""] = /^(\w*)(=?)/.exec(file.text.slice(start)) ?? [];
+  if (offset > start + key.length) return [];
+  const uses = holder.subtree().flatMap((agent) => keysUsedBy(agent).map((used) => ({ agent, used })));
+  const entries = envFileOf(holder)?.entries;
+  const isSet = ({ agent, used }: (typeof uses)[number]): number => Number(envEntry(agent, used) !== undefined);
+  const wanted = uses.filter(({ used }) => used === key || !entries?.has(used)).sort((a, b) => isSet(a) - isSet(b));
+  return [...groupBy(wanted, ({ used }) => used)].flatMap(([used, users]) =>
+    keyChoices({ host }, [...new Set(users.map(({ agent }) => agent))], [used]).map((choice) => ({
+      ...choice,
+      at: { path: file.path, start, end: start + key.length },
+      snippet: escapeSnippet(used) + (equals ? "" : "="),
+      filter: used,
+    })),
+  );
+}
+
+function keysUsedBy({ config, plugin }: Agent): string[] {
+  return [...(config?.envUses.map(({ key }) => key) ?? []), ...(plugin?.facts.env.items.map(({ value }) => value) ?? [])];
 }

@@ -5,8 +5,9 @@ import { readToolsJson } from "../../readers/tools-json";
 import { positionAt } from "../position";
 import type { Query } from "../query";
 import { type Choice, type Context, type Suggestion, suggestion } from "./choice";
-import { envChoices, keyChoices, variableSuggestions } from "./env";
+import { entrySuggestions, envChoices, keyChoices, variableSuggestions } from "./env";
 import { fieldChoices } from "./fields";
+import { skeletonSuggestions } from "./frontmatter";
 import {
   approvalChoices,
   dependencyChoices,
@@ -27,8 +28,9 @@ import {
 
 /** In the order in which they should be listed. */
 export function completionsAt(query: Query): Suggestion[] {
+  if (query.role.kind === "env") return entrySuggestions(query, query.role.agent);
   const position = positionAt(query);
-  if (!position) return [];
+  if (!position) return skeletonSuggestions(query);
   const context = { ...query, position };
   return variableSuggestions(context) ?? choicesAt(context).map((choice) => suggestion(context, choice));
 }

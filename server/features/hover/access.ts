@@ -76,7 +76,7 @@ function describePolicy(host: FeatureHost, agent: Agent, call: string, ruling: R
 
 function reasonOf(host: FeatureHost, agent: Agent, call: string, { grant }: Ruling, hovered?: Grant): string {
   if (grant && grant === hovered)
-    return `from this grant${grant.node.get("policy").exists ? "" : ", which names none"}`;
+    return grant.node.get("policy").exists ? "from this grant" : "since this grant sets no policy";
   if (grant) return `from the ${hovered ? "first matching " : ""}grant at ${link(host, grant.name.at)}`;
   const unmatched = hovered ? "since this grant never matches the tool" : "since no grant matches";
   if (DEFAULT_BUILTINS.includes(call)) return `the default for this built-in, ${unmatched}`;

@@ -1,6 +1,7 @@
 import { covers, type Location } from "../../base/location";
 import { uniqueBy } from "../../base/collections";
 import { serverOf } from "../../model/servers";
+import type { Agent } from "../../model/team";
 import { paragraphs } from "../markdown";
 import { type Mention, mentionsAt } from "../names/mentions";
 import { agentsOfApproval, toolsNamed } from "../names/tools";
@@ -24,13 +25,13 @@ export function hoverAt(query: Query): Hover | undefined {
   const mentions = mentionsAt(query);
   const at = mentions[0]?.places().find((place) => covers(place, query.file.path, query.offset));
   if (!at) return keyHover(query);
-  const texts = uniqueBy(mentions.flatMap((mention) => describe(query, mention)).filter(Boolean), (text) => text);
+  const texts = uniqueBy(mentions.flatMap((mention) => describe(query, mention, mentions)).filter(Boolean), (text) => text);
   const more = texts.length - MOST_SUBJECTS;
   const shown = more > 0 ? [...texts.slice(0, MOST_SUBJECTS), `And ${more} more.`] : texts;
   return shown.length > 0 ? { at, markdown: shown.join("\n\n---\n\n") } : undefined;
 }
 
-function describe({ host, project }: Query, mention: Mention): string | string[] {
+function describe({ host, project }: Query, mention: Mention, together: readonly Mention[]): string | string[] {
   const { name } = mention;
   switch (mention.kind) {
     case "tool":
@@ -52,12 +53,18 @@ function describe({ host, project }: Query, mention: Mention): string | string[]
     case "dependency":
       return describeDependency(host, project, mention.edge);
     case "env":
-      return describeEnvKey(host, name, mention.agents);
+      return describeEnvKey(host, name, [...new Set(together.flatMap(agentsSupplied))]);
     case "member":
       return describeMember(host, mention.agent, name);
     case "agent":
       return describeAgent(host, mention.agent);
   }
+}
+
+/** An entry of a `.env` file also reaches the agents below it, unless they have their own. */
+function agentsSupplied(mention: Mention): readonly Agent[] {
+  if (mention.kind !== "env") return [];
+  return mention.isEntry ? mention.agents.flatMap((agent) => agent.subtree()) : mention.agents;
 }
 
 /** A key of a format, or one of its fixed values, or a rule's code. */

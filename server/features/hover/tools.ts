@@ -1,5 +1,6 @@
 import type { ToolContract } from "../../../schemas/lock";
 import { isRecord } from "../../base/collections";
+import { arrayType, unionType } from "../../base/wording";
 import type { Tool } from "../../model/access";
 import { hintOf } from "../../model/safety";
 import type { Parameter, ToolFacts } from "../../readers/plugin-facts";
@@ -52,20 +53,28 @@ export function describeParameters(parameters: readonly Parameter[]): string {
 export function parametersOf(schema: unknown): Parameter[] {
   if (!isRecord(schema) || !isRecord(schema.properties)) return [];
   const required: unknown[] = Array.isArray(schema.required) ? schema.required : [];
-  return Object.entries(schema.properties).map(([name, property]) => {
-    const { type, enum: options, description } = isRecord(property) ? property : {};
-    const types = Array.isArray(options) ? options.map((option) => JSON.stringify(option)) : [type].flat();
-    return {
-      name,
-      type: types.filter((each) => typeof each === "string").join(" | ") || "unknown",
-      isOptional: !required.includes(name),
-      description: typeof description === "string" ? description : undefined,
-    };
-  });
+  return Object.entries(schema.properties).map(([name, property]) => ({
+    name,
+    type: typeOf(property),
+    isOptional: !required.includes(name),
+    description: isRecord(property) && typeof property.description === "string" ? property.description : undefined,
+  }));
+}
+
+/** A JSON Schema as TypeScript would put it, down to the depth that suits one line. */
+function typeOf(schema: unknown, depth = 3): string {
+  if (!isRecord(schema) || depth === 0) return "unknown";
+  const values = "const" in schema ? [schema.const] : schema.enum;
+  const members = schema.anyOf ?? schema.oneOf;
+  if (Array.isArray(values)) return unionType(values.map((value) => JSON.stringify(value)));
+  if (Array.isArray(members)) return unionType(members.map((member) => typeOf(member, depth - 1)));
+  const names = [schema.type].flat().filter((name) => typeof name === "string");
+  return unionType(names.map((name) => (name === "array" ? arrayType(typeOf(schema.items, depth - 1)) : name)));
 }
 
 export function describeSafety({ safety, runtime, contract }: Pick<Tool, "safety" | "runtime" | "contract">): string {
   const declared = safety ? declaredFields(safety) : "";
+  if (runtime?.family === "office") return "**Safety:** it writes to the outside world.";
   if (runtime) return `**Safety:** ${runtime.writes ? "it writes" : "it only reads"}.`;
   return `**Safety:** ${[declared || "not declared.", describeHint(contract)].join(" ").trim()}`;
 }

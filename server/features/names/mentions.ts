@@ -112,7 +112,7 @@ function inFolder(agent: Agent): Mention[] {
     ...names.map((node): Mention => ({ kind: "agent", agent, ...textOf(node) })),
     ...(config?.grants ?? []).map((grant): Mention => ({ kind: "grant", agent, grant, ...textOf(grant.name) })),
     ...(config?.servers ?? []).map((each): Mention => ({ kind: "server", agent, config: each, ...keyOf(each) })),
-    ...(config?.envUses ?? []).map((use) => envUse(agent, use)),
+    ...(config?.envUses ?? []).map((use, _, all) => envUse(agent, use, all)),
     ...entries.map(({ key, at }): Mention => ({
       kind: "env",
       agents: [agent],
@@ -136,15 +136,24 @@ function inProcess(agent: Agent, process: DataDocument): Mention[] {
   ];
 }
 
-function envUse(agent: Agent, { key, node, place }: EnvUse): Mention {
-  const agents = [place === "sdk" ? agent.team.root : agent];
-  return { kind: "env", agents, name: key, places: () => [keyWithin(agent.team.project, node.at, key)] };
+function envUse(agent: Agent, use: EnvUse, all: readonly EnvUse[]): Mention {
+  const { key, node, place } = use;
+  const nth = (): number => all.filter((other) => other.node === node && other.key === key).indexOf(use);
+  return {
+    kind: "env",
+    agents: [place === "sdk" ? agent.team.root : agent],
+    name: key,
+    places: () => [keyWithin(agent.team.project, node.at, key, place === "list" ? WORD : VARIABLE, nth())],
+  };
 }
 
-/** The key alone, in `"Bearer ${KEY}"` or `ctx.env.KEY`. */
-function keyWithin({ sources }: Project, at: Location, key: string): Location {
-  const words = sources.text(at.path)?.text.slice(at.start, at.end).matchAll(/\w+/g) ?? [];
-  const index = [...words].find(([word]) => word === key)?.index;
+const WORD = /\w+/g;
+const VARIABLE = /(?<=\$\{)\w+/g;
+
+/** The key alone, in `"KEY=${KEY}"` or `ctx.env.KEY`. */
+function keyWithin({ sources }: Project, at: Location, key: string, pattern = WORD, nth = 0): Location {
+  const words = sources.text(at.path)?.text.slice(at.start, at.end).matchAll(pattern) ?? [];
+  const index = [...words].filter(([word]) => word === key)[nth]?.index;
   return index === undefined ? at : { ...at, start: at.start + index, end: at.start + index + key.length };
 }
 

@@ -4,7 +4,7 @@ import { actionNamed } from "../../model/actions";
 import { grantsOf } from "../../model/grants";
 import { agentsMatching } from "../../model/owners";
 import type { Agent, Plugin } from "../../model/team";
-import { bareName, callName, RUNTIME_SERVERS } from "../../platform/ravel";
+import { bareName, callName, RUNTIME_SERVERS, runtimeToolFor } from "../../platform/ravel";
 import type { DataDocument } from "../../readers/document";
 import type { ActionFacts, ToolFacts } from "../../readers/plugin-facts";
 import type { Grant } from "../../readers/tools-json";
@@ -32,9 +32,12 @@ function namesPluginTool(agent: Agent, name: string, tool: string): boolean {
   return name === call && !accessOf(agent).servers.some((server) => server.name === RUNTIME_SERVERS.plugin);
 }
 
-/** The tools of any family that the agent has under this name. */
+/** The tools of any family that the agent has under this name. A built-in answers to any letter case. */
 export function toolsNamed(agent: Agent, name: string): ToolAccess[] {
-  return accessOf(agent).tools.filter((tool) => [tool.name, tool.call, bareName(tool.call)].includes(name));
+  const builtin = runtimeToolFor(name)?.name;
+  return accessOf(agent).tools.filter(
+    (tool) => [tool.name, tool.call, bareName(tool.call)].includes(name) || tool.call === builtin,
+  );
 }
 
 /** The tools that a grant matches, or was plainly meant to. */
