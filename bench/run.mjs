@@ -33,17 +33,31 @@ function node(args, exit = 0) {
 
 function medians(commands, exit) {
   const rounds = Array.from({ length: RUNS }, () => commands.map((args) => node(args, exit).time));
-  return commands.map((_, index) => percentile(rounds.map((round) => round[index]), 0.5));
+  return commands.map((_, index) =>
+    percentile(
+      rounds.map((round) => round[index]),
+      0.5,
+    ),
+  );
 }
 
-const probe = (args, exit) => JSON.parse(node(["--require", here("probe.cjs"), ...args], exit).stderr.trim().split("\n").at(-1));
+const probe = (args, exit) =>
+  JSON.parse(
+    node(["--require", here("probe.cjs"), ...args], exit)
+      .stderr.trim()
+      .split("\n")
+      .at(-1),
+  );
 
 function writeGraph(name, size, targetsOf) {
   const folder = path.join(scratch, `${name}${size}`);
   mkdirSync(folder);
   for (let index = 0; index < size; index++) {
     const skill = { content: "…", pluginIds: targetsOf(index, size).map((target) => `s${target}`) };
-    writeFileSync(path.join(folder, `s${index}.plugin.json`), JSON.stringify({ id: `s${index}`, name: "S", kind: "skill", skill }));
+    writeFileSync(
+      path.join(folder, `s${index}.plugin.json`),
+      JSON.stringify({ id: `s${index}`, name: "S", kind: "skill", skill }),
+    );
   }
   return folder;
 }
@@ -52,7 +66,11 @@ const SECTIONS = {
   check() {
     const [small, typescript] = medians([check(teamOf(20)), ["-e", 'require("typescript")']]);
     row("check, 20 agents, against loading typescript", ratio(small, typescript));
-    const [large, reading, medium] = medians([check(teamOf(5000)), [here("read-all.cjs"), teamOf(5000)], check(teamOf(500))]);
+    const [large, reading, medium] = medians([
+      check(teamOf(5000)),
+      [here("read-all.cjs"), teamOf(5000)],
+      check(teamOf(500)),
+    ]);
     row("check, 5,000 agents, against reading the files", ratio(large, reading));
     row("check, 5,000 agents, against 500", ratio(large, medium));
     row("check, 5,000 agents, peak memory", `${probe(check(teamOf(5000))).peakMb.toFixed(0)} MB`);
@@ -62,14 +80,17 @@ const SECTIONS = {
     const folder = path.join(scratch, "foreign");
     mkdirSync(folder);
     writeFileSync(path.join(folder, "plugin.ts"), "export default { name: 'other', setup() {} };");
-    const loads = [probe(check(folder), 2), probe(check(teamOf(20)))].map(({ loadedParser }) => (loadedParser ? "loaded" : "not loaded"));
+    const loads = [probe(check(folder), 2), probe(check(teamOf(20)))].map(({ loadedParser }) =>
+      loadedParser ? "loaded" : "not loaded",
+    );
     row("parser, with nothing of ours and with a team", loads.join(", "));
   },
 
   graphs() {
     const chain = (size) => check(writeGraph("chain", size, (index) => (index + 1 < size ? [index + 1] : [])));
     row("chain of 10,000 plugins, against 1,000", ratio(...medians([chain(10_000), chain(1000)])));
-    const dense = (size) => check(writeGraph("dense", size, (index) => [...Array(size).keys()].filter((other) => other !== index)));
+    const dense = (size) =>
+      check(writeGraph("dense", size, (index) => [...Array(size).keys()].filter((other) => other !== index)));
     row("all-to-all cycles, 39,800 edges, against 3,906", ratio(...medians([dense(200), dense(63)], 1)));
   },
 

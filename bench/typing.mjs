@@ -9,7 +9,10 @@ import { pluginSource } from "./team.mjs";
 export async function startTyping(cli, root) {
   const args = ["--expose-gc", "--require", path.join(import.meta.dirname, "probe.cjs"), cli, "lsp", "--stdio"];
   const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "inherit", "ipc"] });
-  const connection = createProtocolConnection(new StreamMessageReader(child.stdout), new StreamMessageWriter(child.stdin));
+  const connection = createProtocolConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
   const uri = pathToFileURL(path.join(root, "shelf0/plugin.ts")).href;
   const text = pluginSource(0);
   let version = 0;

@@ -68,7 +68,14 @@ function providerLenses(provider: Provider): Lens[] {
   if (state === "disabled" || state === "deleted") return [status];
   const tries: Lens[] =
     provider.kind === "server"
-      ? [{ at, title: "Try", isButton: true, command: { name: "tryTool", target: { ...target, agent: provider.agent.folder } } }]
+      ? [
+          {
+            at,
+            title: "Try",
+            isButton: true,
+            command: { name: "tryTool", target: { ...target, agent: provider.agent.folder } },
+          },
+        ]
       : [];
   return [
     status,
@@ -97,7 +104,8 @@ function toolLenses({ name: { value: tool, at } }: ToolFacts, plugins: readonly 
     },
     {
       at,
-      title: "Try", isButton: true,
+      title: "Try",
+      isButton: true,
       command: { name: "tryTool", target: { project: provider?.project.root, provider: provider?.id, tool } },
     },
   ];

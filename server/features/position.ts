@@ -75,7 +75,11 @@ function withinPlugin({ node, context }: Cursor, facts: PluginFacts): DataNode |
     const base =
       pathOf(holder) ??
       // A list that is spread into one of the plugin's is known by its other items.
-      holder.items().map(pathOf).find((path) => path?.length === 2)?.slice(0, 1) ??
+      holder
+        .items()
+        .map(pathOf)
+        .find((path) => path?.length === 2)
+        ?.slice(0, 1) ??
       (holder.parent ? undefined : PATHS_BY_CONTEXT.get(context)) ??
       (isSafetyBlock(holder) ? [...TOOL, "safety"] : undefined);
     if (!base) continue;

@@ -79,5 +79,8 @@ export function entrySuggestions({ host, file, offset }: Query, holder: Agent): 
 }
 
 function keysUsedBy({ config, plugin }: Agent): string[] {
-  return [...(config?.envUses.map(({ key }) => key) ?? []), ...(plugin?.facts.env.items.map(({ value }) => value) ?? [])];
+  return [
+    ...(config?.envUses.map(({ key }) => key) ?? []),
+    ...(plugin?.facts.env.items.map(({ value }) => value) ?? []),
+  ];
 }

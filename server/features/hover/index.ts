@@ -25,7 +25,10 @@ export function hoverAt(query: Query): Hover | undefined {
   const mentions = mentionsAt(query);
   const at = mentions[0]?.places().find((place) => covers(place, query.file.path, query.offset));
   if (!at) return keyHover(query);
-  const texts = uniqueBy(mentions.flatMap((mention) => describe(query, mention, mentions)).filter(Boolean), (text) => text);
+  const texts = uniqueBy(
+    mentions.flatMap((mention) => describe(query, mention, mentions)).filter(Boolean),
+    (text) => text,
+  );
   const more = texts.length - MOST_SUBJECTS;
   const shown = more > 0 ? [...texts.slice(0, MOST_SUBJECTS), `And ${more} more.`] : texts;
   return shown.length > 0 ? { at, markdown: shown.join("\n\n---\n\n") } : undefined;

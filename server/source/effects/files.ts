@@ -10,7 +10,8 @@ export const writesFile = changing(WRITE, 0);
 export const copiesFile = changing(WRITE, 1);
 export const movesFile = changing(WRITE, 0, 1);
 
-export const opensFile: Judge = (call) => (/[wa+]/.test(stringOf(call.args[1]) ?? "r") ? writesFile(call) : [readsFile]);
+export const opensFile: Judge = (call) =>
+  /[wa+]/.test(stringOf(call.args[1]) ?? "r") ? writesFile(call) : [readsFile];
 
 /** Readers too make sure that their folder is there, which changes nothing once it is. */
 export const makesFolder: Judge = (call) => {
@@ -22,7 +23,8 @@ export const makesFolder: Judge = (call) => {
 function changing(outcome: Outcome, ...positions: number[]): Judge {
   return ({ args }) => {
     const paths = positions.flatMap((position) => textsOf(args[position]));
-    const isScratch = paths.length > 0 && paths.every((path) => path.startsWith(SCRATCH_FOLDER) && !path.includes(".."));
+    const isScratch =
+      paths.length > 0 && paths.every((path) => path.startsWith(SCRATCH_FOLDER) && !path.includes(".."));
     return isScratch ? [] : [outcome];
   };
 }

@@ -1,4 +1,13 @@
-import { type External, GLOBAL, HOLE, isCallable, isNullish, optionsOf, stringOf, type Value } from "../evaluator/values";
+import {
+  type External,
+  GLOBAL,
+  HOLE,
+  isCallable,
+  isNullish,
+  optionsOf,
+  stringOf,
+  type Value,
+} from "../evaluator/values";
 import { argumentsAt, type Call, effect, type Judge, type Outcome, read, textsOf } from "./call";
 
 const BODY_KEYS = ["body", "json", "data"];

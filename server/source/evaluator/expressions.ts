@@ -109,7 +109,8 @@ function isSkipped(value: Value, node: Access | ts.CallExpression): boolean {
 
 function access(node: Access, scope: Scope): { owner: Value; value: Value } {
   const { owner, key } = reference(node, scope);
-  if (node.expression.kind === ts.SyntaxKind.SuperKeyword) return { owner, value: superMember(scope, keyOf(key), node) };
+  if (node.expression.kind === ts.SyntaxKind.SuperKeyword)
+    return { owner, value: superMember(scope, keyOf(key), node) };
   return { owner, value: isSkipped(owner, node) ? SKIPPED : memberAt(scope.machine, owner, key, node) };
 }
 

@@ -81,7 +81,10 @@ const makeScratchFolder: Implementation = (machine, args, site) => {
 
 /** The result is never exact, since the parts are not normalised. */
 const joinPaths: Implementation = (_, parts, site) =>
-  concatenate(parts.flatMap((part) => [part, UNKNOWN]), site);
+  concatenate(
+    parts.flatMap((part) => [part, UNKNOWN]),
+    site,
+  );
 
 const IMPLEMENTATIONS = new Map<string, Implementation>(
   Object.entries<Implementation>({

@@ -62,7 +62,10 @@ export function memberAt(machine: Machine, owner: Value, key: Value, site: ts.No
   if (key.kind === "union") return join(key.options.map((option) => memberAt(machine, owner, option, site)));
   const excluded = key.kind === "unknown" ? key.excluded : undefined;
   if (!excluded || owner.kind !== "object" || owner.onMissing) return getMember(machine, owner, keyOf(key), site);
-  return join([UNKNOWN, ...[...owner.properties].flatMap(([name, { value }]) => (excluded.includes(name) ? [] : value))]);
+  return join([
+    UNKNOWN,
+    ...[...owner.properties].flatMap(([name, { value }]) => (excluded.includes(name) ? [] : value)),
+  ]);
 }
 
 export function findProperty(object: ObjectValue, key: string): Property | undefined {

@@ -42,12 +42,7 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
     case "&&=":
     case "||=":
     case "??=":
-      return shortCircuit(
-        operator.slice(0, 2),
-        left,
-        () => assign(left, evaluate(right, scope), scope, right),
-        scope,
-      );
+      return shortCircuit(operator.slice(0, 2), left, () => assign(left, evaluate(right, scope), scope, right), scope);
     case "===":
     case "==":
     case "!==":

@@ -54,7 +54,8 @@ export function execute(node: ts.Statement, scope: Scope): boolean {
   if (ts.isTryStatement(node)) return executeTry(node, scope);
   if (ts.isSwitchStatement(node)) return executeSwitch(node, scope);
   if (ts.isIterationStatement(node, false)) return executeLoop(node, scope);
-  if (ts.isLabeledStatement(node)) return machine.forgettingChecks(() => execute(node.statement, scope)) || activation.labelledJumps > 0;
+  if (ts.isLabeledStatement(node))
+    return machine.forgettingChecks(() => execute(node.statement, scope)) || activation.labelledJumps > 0;
   if (ts.isReturnStatement(node)) {
     const value = node.expression ? evaluate(node.expression, scope) : VOID;
     activation.exits.push({ value, node });

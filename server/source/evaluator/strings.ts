@@ -40,7 +40,10 @@ export function stringMember(machine: Machine, text: Primitive | Unknown, key: s
     const separator = key === "split" && args.length === 1 ? stringOf(args[0]) : undefined;
     if (!isExact && separator) {
       const leading = pattern.slice(0, pattern.indexOf(HOLE)).split(separator).slice(0, -1);
-      return machine.array(leading.map((part) => primitive(part, site)), UNKNOWN);
+      return machine.array(
+        leading.map((part) => primitive(part, site)),
+        UNKNOWN,
+      );
     }
     if (!isExact || !FOLDED.has(key) || constants.length < args.length || !isSmall) {
       return KEEPS_PATTERN.has(key) ? text : callUnseen(machine, args, site);

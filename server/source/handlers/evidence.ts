@@ -84,7 +84,9 @@ export class Evidence {
       ...[...excused].map(({ at }) => ({ at, message: "is marked as only reading" })),
     ];
     // A client that is made on first use is both itself and unknown.
-    const understood = new Set([...[...all, ...reads].map(({ at }) => at), ...[...this.harmless].map(headOf)].map(locationKey));
+    const understood = new Set(
+      [...[...all, ...reads].map(({ at }) => at), ...[...this.harmless].map(headOf)].map(locationKey),
+    );
     return {
       effects: all.filter((effect) => !excused.has(effect)),
       reads,
