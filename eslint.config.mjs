@@ -74,6 +74,10 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
+  // VS Code's API names classes, such as Disposable and TreeItem, where it takes any object of that shape.
+  { files: ["client/**"], rules: { "@typescript-eslint/no-unsafe-class-instance-assignment": "off" } },
+  // With no tsconfig.json, only a reference brings a declaration file to a plugin.
+  { files: ["examples/**"], rules: { "@typescript-eslint/triple-slash-reference": "off" } },
   ...layerRules,
   forbid(
     ["client/**", "schemas/**"],

@@ -17,14 +17,19 @@ export function command(name: string, run: (target: Target) => Promise<unknown>)
   });
 }
 
-/** Asks only when there is more than one answer. Escape cancels the command. */
-export async function choose(choices: readonly Choice[], title: string, whenNone: string): Promise<Target> {
+/** Asks only when there is more than one answer, unless told to. Escape cancels the command. */
+export async function choose(
+  choices: readonly Choice[],
+  title: string,
+  whenNone: string,
+  mustAsk = false,
+): Promise<Target> {
   const [only] = choices;
   if (!only) {
     void vscode.window.showInformationMessage(whenNone);
     throw new vscode.CancellationError();
   }
-  if (choices.length === 1) return only.target;
+  if (choices.length === 1 && !mustAsk) return only.target;
   const items = choices.map(({ label, description = "", icon, target }) => ({
     label: plain(label),
     description: plain(description),

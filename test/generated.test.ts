@@ -7,6 +7,7 @@ import { lockSchema } from "../schemas/lock";
 import { ravelJsonSchema } from "../schemas/ravel-json";
 import { settingsSchema } from "../schemas/settings";
 import { toolsJsonSchema } from "../schemas/tools-json";
+import { declarationText } from "../server/edits/declaration";
 import { RULES } from "../server/rules";
 import { manualPage } from "../server/rules/support/manual";
 import { json } from "./support/files";
@@ -24,6 +25,10 @@ test.each(
 )("the JSON Schema %s is up to date", async (name, schema) => {
   const text = json(z.toJSONSchema(schema, { target: "draft-7", io: "input" }));
   await expect(text).toMatchFileSnapshot(`../schemas/json/${name}.schema.json`);
+});
+
+test.each(["support-desk", "broken-shop"])("the declaration file of %s is up to date", async (example) => {
+  await expect(declarationText()).toMatchFileSnapshot(`../examples/${example}/plugwright.d.ts`);
 });
 
 test("the rule reference is up to date", async () => {

@@ -17,7 +17,9 @@ export function registerProviders(server: LanguageClient, context: vscode.Extens
     ...[reviews, trials].map((documents) =>
       vscode.workspace.registerTextDocumentContentProvider(documents.scheme, documents),
     ),
-    server.onRequest(SECRET, (request: SecretRequest, token) => credentials.get(request, token)),
+    server.onRequest(SECRET, (request: SecretRequest, token: vscode.CancellationToken) =>
+      credentials.get(request, token),
+    ),
     ...(["test", "sync"] as const).flatMap((kind) => [
       command(kind, (target) => runOne(server, credentials, kind, target)),
       command(`${kind}All`, () => runAll(server, credentials, kind)),

@@ -36,7 +36,10 @@ export class ReportPanel<View> implements vscode.Disposable {
   ) {}
 
   show(): void {
-    if (this.panel) return this.panel.reveal();
+    if (this.panel) {
+      this.panel.reveal();
+      return;
+    }
     const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.media] };
     const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     const panel = (this.panel = vscode.window.createWebviewPanel(this.page.method, this.page.title, column, options));
@@ -61,7 +64,8 @@ export class ReportPanel<View> implements vscode.Disposable {
     if (message.type === "filter") {
       this.filter = message.filter;
       this.drawn = undefined;
-      return this.refresh();
+      this.refresh();
+      return;
     }
     if (message.type === "button") return this.page.onButton?.();
     const place = this.places[message.link];

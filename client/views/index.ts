@@ -47,6 +47,6 @@ export function registerViews(server: LanguageClient): vscode.Disposable[] {
     item,
     onDidCheck(server, schedule),
     server.onDidChangeState(schedule),
-    { dispose: () => [pause, ageing].forEach(clearTimeout) },
+    new vscode.Disposable(() => [pause, ageing].forEach(clearTimeout)),
   ];
 }

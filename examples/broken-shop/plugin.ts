@@ -1,3 +1,4 @@
+/// <reference path="plugwright.d.ts" />
 import { definePlugin } from "@runravel/ravel";
 import { z } from "zod";
 

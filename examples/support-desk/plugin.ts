@@ -1,3 +1,4 @@
+/// <reference path="plugwright.d.ts" />
 import { definePlugin, type PluginToolCtx } from "@runravel/ravel";
 import { z } from "zod";
 import { Shop } from "./lib/shop.js";

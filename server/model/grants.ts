@@ -55,6 +55,15 @@ export const grantsOf = memoByObject((agent: Agent): readonly JudgedGrant[] => {
   });
 });
 
+/** Whether a call may get through to a tool that no sync has named yet. */
+export function mayHideCallable({ isSynced, provider: { agent } }: Server): boolean {
+  const isOpen = accessOf(agent).rulingFor("").policy !== "deny";
+  const isGranted = grantsOf(agent).some(
+    ({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny",
+  );
+  return !isSynced && (isOpen || isGranted);
+}
+
 function matching(grant: Grant, tools: readonly ToolAccess[]): Verdict {
   const tool = tools.find(({ call, isOffered }) => isOffered && SELF_ALLOWED_BUILTINS.includes(call));
   const isGate = grant.policy === "ask" || (grant.policy === "deny" && DEFAULT_BUILTINS.includes(grant.name.value));

@@ -1,7 +1,7 @@
 import { quote } from "../base/wording";
 import { removeServer } from "../edits/fixes/servers";
 import { accessOf } from "../model/access";
-import { grantsOf } from "../model/grants";
+import { mayHideCallable } from "../model/grants";
 import type { Server } from "../model/servers";
 import type { Agent } from "../model/team";
 import { serverDefinition, serverFile } from "./support/examples";
@@ -33,11 +33,7 @@ export const inactivePlugin: Rule = {
 };
 
 function mayCall(agent: Agent, server: Server): boolean {
-  const access = accessOf(agent);
-  if (access.tools.some((tool) => tool.server === server && tool.policy !== "deny")) return true;
-  if (server.isSynced) return false;
   return (
-    access.rulingFor("").policy !== "deny" ||
-    grantsOf(agent).some(({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny")
+    accessOf(agent).tools.some((tool) => tool.server === server && tool.policy !== "deny") || mayHideCallable(server)
   );
 }

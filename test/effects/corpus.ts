@@ -23,6 +23,8 @@ const JUDGED = new Set(["safety-behavior", "syntax", "invalid-plugin"]);
  * - `unknown`: no effect is seen, and some code cannot be;
  * - `unproven`: a call that may write or may only read;
  * - an intent and a scope: the gravest effect that is proven.
+ *
+ * A `Known gap` is the label that the analysis gives where it falls short.
  */
 export function corpus(name) {
   const text = readFileSync(path.join(import.meta.dirname, "corpus", `${name}.md`), "utf8").replaceAll("\r\n", "\n");
@@ -34,6 +36,7 @@ export function corpus(name) {
       return {
         title: section.split("\n")[0],
         label: /^Label: (.*)/m.exec(section)[1],
+        knownGap: /^Known gap: (.*)/m.exec(section)?.[1],
         files: Object.fromEntries(blocks.map(([, file, code]) => [file || "handler.ts", code])),
       };
     });

@@ -1,0 +1,73 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { ATTACH, type Offer, OFFERS, RECIPIENTS, SUBJECTS } from "../../schemas/lifecycle";
+import type { Choice, Target } from "../../schemas/messages";
+import type { Policy } from "../../schemas/tools-json";
+import { answered, choose, confirm } from "../commands";
+import { plain } from "../plain";
+import { apply } from "./apply";
+
+const POLICIES: Record<Policy, { icon: string; meaning: string }> = {
+  auto: { icon: "zap", meaning: "Runs without approval." },
+  ask: { icon: "shield", meaning: "A person approves, then the action of that name runs." },
+  deny: { icon: "circle-slash", meaning: "Never runs." },
+};
+
+export async function attach(server: LanguageClient, given: Target): Promise<void> {
+  const provider = await choose(
+    await server.sendRequest<Choice[]>(SUBJECTS, { verb: "attach", target: given }),
+    "Choose what to attach",
+    "There is nothing to attach. An agent can have a plugin.ts and MCP servers.",
+  );
+  const target = await choose(
+    await server.sendRequest<Choice[]>(RECIPIENTS, provider),
+    "Choose the agent",
+    "This project has no agent to attach it to.",
+  );
+  const policies = await confirmPolicies(await offersFor(server, target), target);
+  await apply(server, ATTACH, { target, policies }, "Attach");
+}
+
+async function offersFor(server: LanguageClient, target: Target): Promise<Offer[]> {
+  const ask = (): Promise<Offer[] | null> => server.sendRequest(OFFERS, target);
+  const offers = await ask();
+  if (offers) return offers;
+  await confirm("Its tools are not known yet", "Sync it now", "This connects to the server and lists its tools.");
+  await vscode.commands.executeCommand("plugwright.sync", target);
+  // A sync that fails or finds drift has said so itself.
+  return answered((await ask()) ?? undefined);
+}
+
+/** Shows the list again after each change, until the user accepts it. */
+async function confirmPolicies(proposed: readonly Offer[], { provider = "" }: Target): Promise<readonly Offer[]> {
+  for (let offers = proposed; ;) {
+    const tally = Object.keys(POLICIES).map(
+      (name) => `${offers.filter(({ policy }) => policy === name).length} ${name}`,
+    );
+    const items: (vscode.QuickPickItem & { offer?: Offer })[] = [
+      { label: "Attach with these policies", description: tally.join(" · "), iconPath: new vscode.ThemeIcon("check") },
+      { label: "Pick a tool to change its policy", kind: vscode.QuickPickItemKind.Separator },
+      ...offers.map((offer) => ({
+        label: plain(offer.tool),
+        description: `${offer.policy} · ${offer.reason}`,
+        iconPath: new vscode.ThemeIcon(POLICIES[offer.policy].icon),
+        offer,
+      })),
+    ];
+    const options = { title: plain(`Attach ${provider}`), ignoreFocusOut: true, matchOnDescription: true };
+    const { offer } = answered(await vscode.window.showQuickPick(items, options));
+    if (!offer) return offers;
+    const policy = await askForPolicy(offer);
+    offers = offers.map((each) => (each === offer && policy ? { ...each, policy, reason: "your choice" } : each));
+  }
+}
+
+async function askForPolicy({ tool, description, hasAction }: Offer): Promise<Policy | undefined> {
+  const items = Object.entries(POLICIES).map(([label, { icon, meaning }]) => ({
+    label: label as Policy,
+    description: label === "ask" && !hasAction ? "It has no action yet, so an approved call would fail." : meaning,
+    iconPath: new vscode.ThemeIcon(icon),
+  }));
+  const options = { title: plain(tool), placeHolder: description, ignoreFocusOut: true };
+  return (await vscode.window.showQuickPick(items, options))?.label;
+}

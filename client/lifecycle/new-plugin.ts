@@ -1,0 +1,63 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { CREATE, type Draft, draftSchema, type Home, HOMES, LONGEST_PLUGIN_NAME } from "../../schemas/lifecycle";
+import { answered, notify } from "../commands";
+import { plain } from "../plain";
+import { apply } from "./apply";
+
+const KINDS: readonly (vscode.QuickPickItem & { value: Draft["kind"] })[] = [
+  { value: "source", label: "$(plug) plugin.ts", description: "Ravel: tools and actions in TypeScript" },
+  { value: "tools", label: "$(tools) Component tools", description: "RevoEngine: tools that a component runs" },
+  { value: "mcp_server", label: "$(server) MCP server", description: "RevoEngine: a remote server's tools" },
+  { value: "skill", label: "$(book) Skill", description: "RevoEngine: instructions" },
+  { value: "package", label: "$(package) Package", description: "RevoEngine: a bundle of skills and tools" },
+];
+
+const NAME_BOX: vscode.InputBoxOptions = {
+  prompt: "The plugin's name, such as orders",
+  validateInput: (text) =>
+    draftSchema.shape.name.safeParse(text).success
+      ? undefined
+      : `Use up to ${LONGEST_PLUGIN_NAME} letters and digits, with - or _ between words. Start with a letter.`,
+};
+
+const ADDRESS_BOXES: Partial<Record<Draft["kind"], vscode.InputBoxOptions>> = {
+  mcp_server: {
+    prompt: "The server's URL",
+    placeHolder: "https://example.com/mcp",
+    validateInput: (text) => (/^https?:/.test(text) && URL.canParse(text) ? undefined : "Give a whole HTTP(S) URL."),
+  },
+  tools: {
+    prompt: "The id of the RevoEngine component that runs the tools",
+    validateInput: (text) => (text.trim() ? undefined : "RevoEngine needs this id."),
+  },
+};
+
+export async function newPlugin(server: LanguageClient): Promise<void> {
+  if (!vscode.workspace.workspaceFolders?.length) {
+    notify(vscode.window.showInformationMessage, "Open a folder for the plugin first. An empty one will do.", {
+      "Open Folder": ["workbench.action.files.openFolder"],
+    });
+    return;
+  }
+  const shared = { title: "New Plugin", ignoreFocusOut: true };
+  const ask = async (box: vscode.InputBoxOptions): Promise<string> =>
+    answered(await vscode.window.showInputBox({ ...shared, ...box })).trim();
+
+  const { value: kind } = answered(await vscode.window.showQuickPick(KINDS, shared));
+  const name = await ask(NAME_BOX);
+  const addressBox = ADDRESS_BOXES[kind];
+  const draft: Draft = { kind, name, address: addressBox && (await ask(addressBox)) };
+
+  const homes = await server.sendRequest<Home[]>(HOMES, draft);
+  const items = homes.map(({ label, description, icon, folder }) => ({
+    label: plain(label),
+    description,
+    iconPath: new vscode.ThemeIcon(icon),
+    folder,
+  }));
+  if (items.length === 0) throw new Error(`The folder "${name}" is in use. Choose another name.`);
+  const options = { ...shared, placeHolder: "Where to put it" };
+  const { folder } = answered(items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, options));
+  await apply(server, CREATE, { ...draft, folder }, "Create it");
+}

@@ -1,0 +1,46 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Policy } from "../../../schemas/tools-json";
+import { count, list, quote } from "../../base/wording";
+import { mayBeSet } from "../../model/env";
+import { nameOfProvider, type Provider } from "../../model/providers";
+import type { Agent } from "../../model/team";
+import { configPathOf, setPolicies } from "../grants";
+import type { Fields } from "../text/objects";
+import { type Connection, connectionOf } from "./connection";
+import { toolsToAttach } from "./offers";
+import { allOf, type Plan } from "./plan";
+
+/** Writes the grants and, for a server that the agent lacks, its entry. */
+export function attach(provider: Provider, agent: Agent, policies: ReadonlyMap<string, Policy>): Plan {
+  const wanted = (toolsToAttach(provider, agent) ?? []).map((tool) => ({
+    ...tool,
+    policy: policies.get(tool.name) ?? "deny",
+  }));
+  const connection = provider.kind === "plugin" ? undefined : missingConnection(provider, agent);
+  const unset = connection?.keys.filter((key) => !mayBeSet(agent, key)) ?? [];
+  const allowed = wanted.filter(({ policy }) => policy !== "deny").length;
+  const name = quote(nameOfProvider(provider).value ?? provider.id);
+  return {
+    edit: allOf(setPolicies(agent, wanted, connection && fieldsFor(connection, agent))),
+    show: configPathOf(agent),
+    summary:
+      `Attached ${name}, with ${allowed} of its ${count(wanted.length, "tool")} allowed.` +
+      (unset.length > 0 ? ` Set ${list(unset)} in .env.` : ""),
+  };
+}
+
+function missingConnection(provider: Exclude<Provider, { kind: "plugin" }>, agent: Agent): Connection | undefined {
+  const connection = connectionOf(provider);
+  const namesake = agent.config?.servers.find(({ name }) => name === connection.name);
+  if (!namesake) return connection;
+  // A definition stands for every server of its id, however that is reached.
+  if (provider.kind === "definition" || isDeepStrictEqual(namesake.node.value, connection.entry)) return undefined;
+  throw new Error(`This agent has another server named ${quote(connection.name)}. Rename one of the two first.`);
+}
+
+function fieldsFor({ name, entry, keys }: Connection, { config }: Agent): Fields {
+  const isDeclared = (key: string): boolean =>
+    config?.envUses.some((use) => use.place === "list" && use.key === key) ?? false;
+  const env = [...new Set(keys)].filter((key) => !isDeclared(key));
+  return { env: env.length > 0 ? env : undefined, mcpServers: { [name]: entry } };
+}
