@@ -94,9 +94,9 @@ export function schemaDifferences(oldRoot: unknown, newRoot: unknown): SchemaDif
   }
 
   function compareAlternatives(key: string, before: unknown[], after: unknown[]): SchemaDifference[] {
-    const [old, current] = [missingFrom(after, before), missingFrom(before, after)];
-    const lost = old.filter((one) => !current.some((other) => compare(one, other).length === 0));
-    const gained = current.filter((other) => !old.some((one) => compare(one, other).length === 0));
+    const isSame = (one: unknown, other: unknown): boolean => compare(one, other).length === 0;
+    const lost = missingFrom(after, before).filter((one) => !after.some((other) => isSame(one, other)));
+    const gained = missingFrom(before, after).filter((other) => !before.some((one) => isSame(one, other)));
     if (lost.length === 0 && gained.length === 0) return [];
     if (lost.length === 1 && gained.length === 1) return compare(lost[0], gained[0]);
     if (key === "allOf" || (lost.length > 0 && gained.length > 0)) return here("changed", `has a different ${key}`);

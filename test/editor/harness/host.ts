@@ -6,13 +6,18 @@ import { screenshot } from "./ui";
 /** The entry that VS Code calls in its extension host. */
 export async function run() {
   const { EDITOR_TEST_FILE, EDITOR_TEST_REPORT } = process.env;
-  const mocha = new Mocha({ timeout: 120_000, slow: Infinity, color: false });
+  const mocha = new Mocha({ timeout: 120_000, reporter: "min" });
   mocha.suite.afterEach(async function () {
     if (this.currentTest.state === "failed") await screenshot(`failed-${path.basename(EDITOR_TEST_FILE, ".test.js")}`);
   });
   mocha.addFile(EDITOR_TEST_FILE);
-  const { passes, failures } = await new Promise((resolve) => {
-    const runner = mocha.run(() => resolve(runner.stats));
+  // The extension host's console does not reach the terminal, so the launcher prints the results.
+  const results = [];
+  await new Promise((resolve) => {
+    mocha
+      .run(resolve)
+      .on("pass", (test) => results.push({ title: test.fullTitle() }))
+      .on("fail", (test, error) => results.push({ title: test.fullTitle(), error: error.stack }));
   });
-  writeFileSync(EDITOR_TEST_REPORT, JSON.stringify({ passed: passes, failed: failures }));
+  writeFileSync(EDITOR_TEST_REPORT, JSON.stringify(results));
 }

@@ -60,9 +60,10 @@ export async function runSuite(launch, { canDistrust = true } = {}) {
 
   const total = { passed: 0, failed: 0 };
   for (const file of files) {
-    const { passed, failed } = await runFile(file, launch);
-    total.passed += passed;
-    total.failed += failed;
+    for (const { title, error } of await runFile(file, launch)) {
+      console.log(error ? `✗ ${title}\n${error}\n` : `✓ ${title}`);
+      total[error ? "failed" : "passed"]++;
+    }
   }
   console.log(`Editor tests: ${total.passed} passed, ${total.failed} failed`);
   process.exitCode = total.failed > 0 ? 1 : 0;
@@ -82,8 +83,8 @@ async function runFile(file, launch) {
   };
   const isTrusted = !file.endsWith(UNTRUSTED);
   await launch({ folder, userData, env, isTrusted, entry: path.join(OUT, "host.js") }).catch(console.error);
-  // A window that died wrote no report, and counts as one failure.
-  const result = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : { passed: 0, failed: 1 };
+  const died = [{ title: file, error: "The window ended before it wrote a report." }];
+  const result = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : died;
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   return result;
 }

@@ -1,0 +1,73 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { grants } from "../support/files";
+import { plugin, tool } from "../support/plugins";
+import { LOCK, project } from "./support";
+
+const SPLIT = {
+  "plugin.ts": `import { definePlugin } from "@runravel/ravel";
+import { lookup } from "./lib/tools.js";
+export default definePlugin({ name: "shop", tools: [lookup] });
+`,
+  "lib/tools.ts": `import { z } from "zod";
+enum Name { Lookup = "lookup" }
+export const lookup = { name: Name.Lookup, description: "Finds.", schema: { id: z.string() }, handler: (): object => ({}) };
+`,
+};
+
+test.each(["zod", "zod3"])(
+  "loads local TypeScript with the team's own %s, and says that Ravel is stood in for",
+  async (copy) => {
+    const { root, run, read } = project(SPLIT);
+    mkdirSync(path.join(root, "node_modules"));
+    symlinkSync(
+      path.resolve(import.meta.dirname, "../../node_modules", copy),
+      path.join(root, "node_modules/zod"),
+      "junction",
+    );
+    expect(await run("sync")).toMatchObject({
+      tools: ["lookup"],
+      warnings: [expect.stringContaining("@runravel/ravel is not installed")],
+    });
+    expect(JSON.parse(read(LOCK)).providers["plugin.ts"].contract.tools[0].inputSchema.required).toEqual(["id"]);
+  },
+);
+
+test.each([
+  ["throws", 'const a: number = 1;\n\nthrow new Error("No config.");', /No config\./, 3],
+  ["has a syntax error", "\nconst = 1;", /expected/, 2],
+  ["imports a file that is not there", '\nimport "./gone.js";', /gone/, 2],
+  ["exits", "\nprocess.exit(4);", /exit/, 2],
+])("a plugin that %s fails at its line", async (_, before, error, line) => {
+  const { run } = project({ "plugin.ts": plugin({ before }) });
+  expect(await run("test")).toMatchObject({
+    status: "failed",
+    error: expect.stringMatching(error),
+    location: { file: "plugin.ts", line },
+    exit: 1,
+  });
+});
+
+test("a plugin that hangs is ended", async () => {
+  expect((await project({ "plugin.ts": plugin({ before: "for (;;);" }) }).run("test --timeout 2")).error).toContain(
+    "hangs",
+  );
+});
+
+test("what a plugin prints is a warning, without its secrets", async () => {
+  const before = 'console.log("token:", process.env.SHOP_TOKEN); setInterval(() => {}, 1000);';
+  const { run } = project({ "plugin.ts": plugin({ before }), ".env": "SHOP_TOKEN=abcd-1234-efgh\n" });
+  expect(await run("test")).toMatchObject({ status: "ok", warnings: ["The plugin printed:\ntoken: [redacted]"] });
+});
+
+test("the lock fills in names that only a run reveals, and the author's own change needs no review", async () => {
+  const source = (name) =>
+    plugin({ tools: [`{ ...${tool("x")}, name: Buffer.from("${btoa(name)}", "base64").toString() }`] });
+  const { run, write, faults } = project({ "plugin.ts": source("look"), "tools.json": grants({ look: "auto" }) });
+  await run("sync");
+  write({ "plugin.ts": source("find") });
+  expect(await faults()).toEqual([]);
+  expect(await run("sync")).toMatchObject({ status: "in-sync", tools: ["find"], exit: 0 });
+  expect(await faults()).toEqual(["warning unknown-tool"]);
+});
