@@ -11,10 +11,13 @@ export function command(name: string, run: (target: Target) => Promise<unknown>)
     try {
       await run({ provider, project, uri, tool, agent });
     } catch (error) {
-      if (error instanceof vscode.CancellationError) return;
-      void vscode.window.showErrorMessage(plain(error instanceof Error ? error.message : String(error)));
+      if (!(error instanceof vscode.CancellationError)) showError(error);
     }
   });
+}
+
+export function showError(error: unknown): void {
+  void vscode.window.showErrorMessage(plain(error instanceof Error ? error.message : String(error)));
 }
 
 /** Asks only when there is more than one answer, unless told to. Escape cancels the command. */

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import type { ClientOptions } from "../schemas/messages";
+import { showError } from "./commands";
 
 /** VS Code's own support for a language, which may be off, as TypeScript's is in Restricted Mode. */
 const BUILT_IN_SUPPORT = { json: "vscode.json-language-features", typescript: "vscode.typescript-language-features" };
@@ -25,6 +26,15 @@ export function createServer(context: vscode.ExtensionContext, log: vscode.LogOu
         isTrusted: vscode.workspace.isTrusted,
       }),
       middleware: {
+        // After a refusal VS Code would ask the next provider, and TypeScript would rename one end alone.
+        provideRenameEdits: async (document, position, name, token, next) => {
+          try {
+            return await next(document, position, name, token);
+          } catch (error) {
+            if (!token.isCancellationRequested) showError(error);
+            return new vscode.WorkspaceEdit();
+          }
+        },
         provideCodeLenses: (document, token, next) =>
           vscode.workspace.getConfiguration("plugwright").get<boolean>("codeLens") ? next(document, token) : [],
       },

@@ -55,9 +55,9 @@ function realHost(): Host {
   return { disk: realDisk, readPlugin, processEnv: new Set(Object.keys(process.env)) };
 }
 
-const readPlugin: PluginReader = (path, readFile) =>
+const readPlugin: PluginReader = (...args) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first plugin.
-  (require("./source") as typeof source).readPlugin(path, readFile);
+  (require("./source") as typeof source).readPlugin(...args);
 
 const sourceCursor: CursorReader = (file, offset) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- As above.

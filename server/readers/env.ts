@@ -14,6 +14,8 @@ export interface EnvFile {
   readonly entries: ReadonlyMap<string, EnvEntry>;
   /** False when the file could not be read, so it may set anything. */
   readonly isComplete: boolean;
+  /** False for UTF-16, in which Ravel finds no key. */
+  readonly isText: boolean;
 }
 
 /** Reads `.env` as Ravel does, which is not as dotenv does: no `export`, no trailing comments, no multi-line values. */
@@ -30,5 +32,6 @@ export function readEnv({ path, text, obstacle }: TextFile): EnvFile {
       .replace(/^(["'])(.*)\1$/, "$2");
     entries.set(key, { key, value, at: { path, start, end: start + key.length } });
   }
-  return { path, entries, isComplete: obstacle === undefined || obstacle.kind === "not-text" };
+  const isText = obstacle?.kind !== "not-text";
+  return { path, entries, isText, isComplete: obstacle === undefined || !isText };
 }

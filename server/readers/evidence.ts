@@ -14,7 +14,7 @@ export function ravelDependency(packageJson: DataNode): DataNode<string> | undef
 }
 
 export function importsRavel(source: string): boolean {
-  return RAVEL_IMPORT.test(source);
+  return source.includes(RAVEL_PACKAGE) && RAVEL_IMPORT.test(source.replace(/^[ \t]*(?:\/\/|\/?\*).*/gm, ""));
 }
 
 export function looksLikePlugin(source: string): boolean {
@@ -26,6 +26,11 @@ export function looksLikePlugin(source: string): boolean {
 
 export function hasNamedFrontmatter(markdown: string): boolean {
   return /^\s*---/.test(markdown) && /^name:/m.test(markdown);
+}
+
+/** Other agent formats have a `name` too, and list their tools beside it. */
+export function looksLikeAgent(markdown: string): boolean {
+  return hasNamedFrontmatter(markdown) && !/^(?:tools|description):/m.test(markdown);
 }
 
 /** Uses a key that sets Ravel's `tools.json` apart. */

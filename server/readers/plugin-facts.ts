@@ -6,7 +6,11 @@ import type { Safety } from "./safety";
 import type { Syntax } from "./syntax";
 
 /** Evaluates the plugin at `path`, asking `readFile` for it and for each local module. */
-export type PluginReader = (path: string, readFile: (path: string) => TextFile | undefined) => PluginFacts;
+export type PluginReader = (
+  path: string,
+  readFile: (path: string) => TextFile | undefined,
+  realPath?: (path: string) => string,
+) => PluginFacts;
 
 export interface PluginFacts extends Document {
   /** The plugin's own file and the local modules that it loads. */

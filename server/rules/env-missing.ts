@@ -2,7 +2,7 @@ import { isDefined, uniqueBy } from "../base/collections";
 import { quote } from "../base/wording";
 import { removeExport } from "../edits/fixes/env";
 import { accessOf } from "../model/access";
-import { envEntry, envFilesOf, mayBeSet } from "../model/env";
+import { envChain, envEntry, envFilesOf, mayBeSet } from "../model/env";
 import { handlersOf } from "../model/handlers";
 import type { Agent } from "../model/team";
 import type { DataNode } from "../readers/data";
@@ -25,7 +25,9 @@ export const envMissing: Rule = {
       const exported = envEntry(agent, `export ${need.key}`);
       const advice = exported
         ? 'Ravel takes "export" for part of the name: remove that word.'
-        : "Add it to a .env at or above this folder.";
+        : envChain(agent).every(({ isText }) => isText)
+          ? "Add it to a .env at or above this folder."
+          : "A .env at or above this folder is not UTF-8, so Ravel finds no key in it. Save it as UTF-8.";
       yield {
         at: need.node.at,
         severity: envFilesOf(agent.team).length > 0 ? "warning" : "info",

@@ -3,6 +3,7 @@ import { moveGrantAbove, resolveSelfAllowed, spellGrant } from "../edits/fixes/p
 import { accessOf, type ToolAccess } from "../model/access";
 import { grantsOf, type Verdict } from "../model/grants";
 import type { Agent } from "../model/team";
+import { DEFAULT_BUILTINS } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
 import { namesOf, OUTCOMES, policyNotes } from "./support/notes";
 import type { Report, Rule } from "./support/rule";
@@ -54,7 +55,10 @@ function describe(agent: Agent, grant: Grant, verdict: Verdict): Report | undefi
     }
     case "self-allowed": {
       const advice = policy === "deny" ? 'Set "builtins" to "none" to withhold it.' : 'Grant "auto", or withhold it.';
-      const message = `The Agent SDK allows ${quote(verdict.tool.name)} itself inside the working directory, so this grant stops nothing there. ${advice}`;
+      const extent = DEFAULT_BUILTINS.includes(verdict.tool.name)
+        ? " inside the working directory, so this grant stops nothing there"
+        : ", so this grant stops nothing";
+      const message = `The Agent SDK allows ${quote(verdict.tool.name)} itself${extent}. ${advice}`;
       return { at, severity: "warning", message, fixes: () => resolveSelfAllowed(verdict.tool) };
     }
     default:

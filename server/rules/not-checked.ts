@@ -20,6 +20,7 @@ export const notChecked: Rule = {
     const advice = areNamesKnown
       ? "The names come from the lock."
       : "A sync records the names, so that grants can be checked.";
-    yield { at: gaps[0].at, message: `Not checked: ${list(gaps.map(({ message }) => message))}. ${advice}` };
+    const unknown = list(gaps.map(({ message }) => message)).replace(/( that only a run would reveal)(?=.*\1)/g, "");
+    yield { at: gaps[0].at, message: `Not checked: ${unknown}. ${advice}` };
   },
 };

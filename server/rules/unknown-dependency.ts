@@ -20,9 +20,12 @@ export const unknownDependency: Rule = {
   project(project) {
     const { nodes, isComplete } = dependencyGraph(project);
     const ids = nodes.map((node) => node.id.value);
+    const known = new Set(ids);
     return (isComplete ? nodes.flatMap(liveEdges).filter(isDangling) : []).map(({ from, id }, index) => {
       const meant = index < MOST_SUGGESTIONS ? nearMiss(id.value, ids) : undefined;
-      const advice = didYouMean(meant) || " For a plugin in the remote registry, give its UUID.";
+      const advice = known.has(id.value)
+        ? " Another team's plugin.ts has that name, and such names hold only within a team."
+        : didYouMean(meant) || " For a plugin in the remote registry, give its UUID.";
       return {
         at: id.at,
         message: `No plugin here has the id ${quote(id.value)}.${advice}`,

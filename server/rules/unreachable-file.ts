@@ -35,11 +35,12 @@ export const unreachableFile: Rule = {
         fixes: () => createAgents(team, team.folder),
       };
     }
-    const paths = new Set(strays.map(({ path }) => path));
+    const paths = new Set(strays.map(({ path }) => child(parentOf(path), nameOf(path).toLowerCase())));
     for (const stray of strays) {
       // One finding on an agent stands for its other files.
       const agent = child(homeOf(stray), FILES.agent);
-      if ((stray.path !== agent && paths.has(agent)) || isModule(team, stray.path)) continue;
+      if ((nameOf(stray.path).toLowerCase() !== FILES.agent && paths.has(agent)) || isModule(team, stray.path))
+        continue;
       yield {
         at: firstLine(stray.path),
         message: `Ravel never reads this file: ${cause(team, stray)}.`,
@@ -62,7 +63,7 @@ function isOnlyHidden(stray: Stray): boolean {
 }
 
 function isModule({ project }: Team, path: string): boolean {
-  return path.endsWith(".ts") && project.plugins.some((plugin) => plugin.facts.modules.includes(path));
+  return !path.endsWith(".md") && project.plugins.some((plugin) => plugin.facts.modules.includes(path));
 }
 
 function cause(team: Team, stray: Stray): string {

@@ -1,4 +1,4 @@
-import { list, quote } from "../base/wording";
+import { list, nearMiss, quote } from "../base/wording";
 import { undeclare } from "../edits/fixes/env";
 import { handlersOf } from "../model/handlers";
 import { pluginSource, toolSource } from "./support/examples";
@@ -21,6 +21,9 @@ export const unusedEnv: Rule = {
     if (env.items.length === 0 || !listed.isComplete) return;
     if (listed.items.some(({ handler }) => !handler || handler.mayReadAnyEnv || handler.unseen.length > 0)) return;
     const read = new Set(handlersOf(plugin).flatMap(({ envReads }) => envReads.map(({ key }) => key)));
+    // A key that a read misspells is needed after all.
+    const declared = env.items.map(({ value }) => value);
+    for (const key of [...read].filter((each) => !declared.includes(each))) read.add(nearMiss(key, declared) ?? key);
     const unused = env.items.filter(({ value }) => !read.has(value));
     if (unused[0])
       yield {

@@ -1,8 +1,9 @@
-import type * as ts from "typescript";
+import * as ts from "typescript";
 import type { Location } from "../base/location";
 import type { Silence } from "../readers/plugin-facts";
+import { locate } from "./locate";
 
-const DIRECTIVE = /\/[/*]\s*plugwright-(disable-next-line|disable-line|read-only)\b(.*)/g;
+const DIRECTIVE = /(?:\/\/|\/\*\*?)\s*plugwright-(disable-next-line|disable-line|read-only)\b(.*)/g;
 
 export function silencesIn(file: ts.SourceFile): Silence[] {
   return directivesIn(file)
@@ -10,9 +11,29 @@ export function silencesIn(file: ts.SourceFile): Silence[] {
     .map(({ line, rest }) => ({ line, codes: rest.replace(/(?:\s--|\*\/).*/, "").match(/[\w-]+/g) ?? [] }));
 }
 
-/** The lines on which a comment says that a call only reads. */
-export function readOnlyLinesIn(file: ts.SourceFile): Location[] {
-  return directivesIn(file).flatMap(({ name, line }) => (name === "read-only" ? [line] : []));
+/** For each comment that says a call only reads, where to look for that call: its line, then the statement around that. */
+export function readOnlyMarksIn(file: ts.SourceFile): Location[][] {
+  return directivesIn(file)
+    .filter(({ name }) => name === "read-only")
+    .map(({ line }) => {
+      const [space = ""] = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*/.exec(file.text.slice(line.start)) ?? [];
+      const statement = simpleStatementAt(file, line.start + space.length);
+      return statement ? [line, locate(statement)] : [line];
+    });
+}
+
+/** The innermost statement or arrow body, unless other statements or functions lie inside it. */
+function simpleStatementAt(file: ts.SourceFile, offset: number): ts.Node | undefined {
+  const holdsCode = (node: ts.Node): boolean =>
+    ts.isBlock(node) || ts.isFunctionLike(node) || (ts.forEachChild(node, holdsCode) ?? false);
+  let found: ts.Node | undefined;
+  const descend = (node: ts.Node): void => {
+    if (offset < node.pos || offset >= node.end) return;
+    if (ts.isStatement(node) || (ts.isArrowFunction(node.parent) && node.parent.body === node)) found = node;
+    ts.forEachChild(node, descend);
+  };
+  ts.forEachChild(file, descend);
+  return found && !holdsCode(found) ? found : undefined;
 }
 
 function directivesIn(file: ts.SourceFile): { name: string; rest: string; line: Location }[] {

@@ -10,7 +10,7 @@ import { UNKNOWN, type Value } from "./evaluator/values";
 import { locate } from "./locate";
 import { PluginObject, unknownPlugin } from "./plugin-object";
 
-export const readPlugin: PluginReader = (path, readFile) => {
+export const readPlugin: PluginReader = (path, readFile, realPath = (each) => each) => {
   const file = readFile(path);
   if (!file || file.obstacle) {
     return {
@@ -20,7 +20,7 @@ export const readPlugin: PluginReader = (path, readFile) => {
     };
   }
   const machine = new Machine();
-  const loader = new ModuleLoader(machine, readFile);
+  const loader = new ModuleLoader(machine, readFile, realPath);
   const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
   const locals = [...loader.modules.values()].filter((module) => module.kind === "local");
   const syntax = locals.flatMap(syntaxProblem);

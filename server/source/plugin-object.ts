@@ -104,7 +104,8 @@ export class PluginObject {
     const faultsBefore = this.loadFaults.length;
     const items = candidates.flatMap((item) => {
       if (item.kind === "object") return read(item, at) ?? [];
-      if (isKnown(item)) this.fault(at, `"${role}s" holds ${describe(item)} where an object belongs`);
+      const hint = item.kind === "array" ? ' (spread it with "...")' : "";
+      if (isKnown(item)) this.fault(at, `"${role}s" holds ${describe(item)} where an object belongs${hint}`);
       return [];
     });
     const isComplete = isExactList(value) && items.length === candidates.length;

@@ -33,7 +33,7 @@ export function createClaims(files: Files, sources: Sources): Claims {
   function showsRavel(folder: string): boolean {
     const { files: names, folders } = files.list(folder);
     const tools = names.includes(FILES.tools) ? sources.tools(child(folder, FILES.tools))?.root : undefined;
-    const isNamed = (): boolean => evidence.hasNamedFrontmatter(textOf(child(folder, FILES.agent)));
+    const isNamed = (): boolean => evidence.looksLikeAgent(textOf(child(folder, FILES.agent)));
     const processes = folders.includes(FILES.processFolder) ? files.list(child(folder, FILES.processFolder)).files : [];
     return (
       processes.some((name) => name.endsWith(FILES.processSuffix)) ||
@@ -44,6 +44,11 @@ export function createClaims(files: Files, sources: Sources): Claims {
         (name) => canHoldAgent(name) && has(child(folder, name), FILES.agent) && showsRavel(child(folder, name)),
       )
     );
+  }
+
+  function showsDefinition(path: string): boolean {
+    const root = sources.definition(path)?.root;
+    return root !== undefined && evidence.isDefinition(root);
   }
 
   return {
@@ -77,8 +82,11 @@ export function createClaims(files: Files, sources: Sources): Claims {
       return root !== undefined && evidence.isToolCatalogue(root);
     }),
     isDefinition: memoByKey((path) => {
-      const root = sources.definition(path)?.root;
-      return root !== undefined && evidence.isDefinition(root);
+      if (!files.read(path)?.obstacle) return showsDefinition(path);
+      // A file that cannot be read, as in UTF-16, is judged by its neighbours.
+      const folder = parentOf(path);
+      const siblings = files.list(folder).files.filter((name) => name.endsWith(FILES.definitionSuffix));
+      return siblings.some((name) => showsDefinition(child(folder, name))) || ravelPackageAround(folder) !== undefined;
     }),
     modulesOf: memoByKey((plugin) => sources.plugin(plugin).modules, sameItems),
   };

@@ -30,7 +30,7 @@ export function createSources(files: Files, readPlugin: PluginReader, processEnv
     settings: cached(readSettings),
     lock: cached(readLock),
     state: cached(readState),
-    plugin: memoByKey((path) => readPlugin(path, files.read)),
+    plugin: memoByKey((path) => readPlugin(path, files.read, files.realPath)),
     realPath: files.realPath,
     processEnv,
   };

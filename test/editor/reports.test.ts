@@ -88,6 +88,8 @@ describe("reports", () => {
 
   it("opens the walkthrough", async () => {
     await vscode.commands.executeCommand("workbench.action.openWalkthrough", "plugwright.plugwright#start");
+    await new Promise((r) => setTimeout(r, 5000));
+    await screenshotInBothThemes("walkthrough");
     await (await webview()).getByText("A plugin is one file").waitFor();
     await screenshotInBothThemes("walkthrough");
   });

@@ -18,7 +18,7 @@ const JUDGED = new Set(["safety-behavior", "syntax", "invalid-plugin"]);
  * The handlers in one file of corpus/. Each has a heading, a label and a block of code whose default export is the
  * handler. It may export a `schema`, and further blocks are modules, named after the fence.
  *
- * The labels are model-labelled, each before its handler was first analysed:
+ * The labels are model-labelled:
  * - `reads`: no effect, and no code that cannot be seen;
  * - `unknown`: no effect is seen, and some code cannot be;
  * - `unproven`: a call that may write or may only read;

@@ -108,6 +108,7 @@ describe("handlers", () => {
     ["async (_, ctx) => ctx.memory.list(ctx.nodeId)", "memory-argument"],
     ["async (_, ctx) => [await ctx.memory.set(ctx.teamScope, 'k', { a: 1 })]", "memory-argument"],
     ["async (_, ctx) => [await ctx.memory.set(ctx.teamScope, 'k', Date.now())]", "memory-argument"],
+    ["async ({ n }, ctx) => [await ctx.memory.set(ctx.teamScope, 'k', Number(n) + 1)]", "memory-argument"],
     [
       "async (_, ctx) => { const org = { kind: 'org' }; await ctx.memory.set(org, 'k', 'v', {}); return 1; }",
       "org-write",
@@ -195,6 +196,12 @@ describe("env", () => {
     "const { KEY = 'a' } = env; return KEY;",
     "return Number(env.KEY) || 5;",
     "return env.KEY ? 1 : 2;",
+    "return [process.env.OTHER ?? env.KEY];",
+    "return { a: 1 }[env.KEY] ?? 2;",
+    "return ['1', 'true'].includes(env.KEY);",
+    "const n = Number(env.KEY); return Number.isFinite(n) ? n : 5;",
+    "try { return JSON.parse(env.KEY); } catch { return {}; }",
+    "return (await import('zod')).z.string().default('a').parse(env.KEY);",
   ])("%s can do without", (code) => expect(reading(code)).toEqual([]));
   test("with no .env at all it is advice", () => expect(reading("return [env.KEY];", {})).toEqual([]));
 
@@ -206,6 +213,13 @@ describe("env", () => {
     };
     expect(faultsIn(team(files))).toEqual(["warning env-missing plugin.ts process.env.KEY"]);
     expect(faultsIn(team({ ...files, ".env": "KEY=2\n" }))).toEqual([]);
+    const kept = approving("async () => ({ ok: true, result: token })", "const token = process.env.KEY;");
+    expect(faultsIn(team({ ...files, ...kept }))).toEqual(["warning env-missing plugin.ts token"]);
+  });
+
+  test("a .env in UTF-16 is named as the cause", () => {
+    const files = { "tools.json": json({ env: ["KEY"] }), ".env": Buffer.from("\ufeffKEY=1\n", "utf16le") };
+    expect(findingsIn(team(files))).toMatchObject([{ message: expect.stringContaining("not UTF-8") }]);
   });
 });
 

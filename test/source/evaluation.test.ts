@@ -16,6 +16,7 @@ const exporting = (tools, before = "") => `${before}\nexport default { name: "p"
 describe("names that can be read", () => {
   test.each([
     ["constants and templates", exporting("[make(A), make(`${'b'}`)]", "const A = 'a' as const;")],
+    ["a simple pattern", exporting("['x-a', 'x-b'].map((name) => make(name.replace(/^x-/, '')))")],
     ["enums", exporting("[make(N.A), make(N['B'])]", "enum N { A = 'a', B = 'b' }")],
     ["spreads and concat", exporting("[...[make('a')]].concat([make('b')])")],
     ["satisfies and freeze", exporting("Object.freeze([make('a'), make('b')] satisfies object[])")],

@@ -22,6 +22,14 @@ describe("what is ours", () => {
       "another tool's agent",
       { "agent.md": "---\nname: reviewer\ntools: Read\n---\nReview.\n", "tools.json": '[{ "type": "function" }]' },
     ],
+    [
+      "another tool's agent with plain tools",
+      {
+        "agent.md": "---\nname: a\ntools: [search]\n---\nFind.\n",
+        "tools.json": json({ tools: [{ name: "search" }] }),
+      },
+    ],
+    ["an import in a comment", { "agent.md": "# Notes\n", "plugin.ts": '// import { x } from "@runravel/ravel";\n' }],
     ["a bundler plugin", { "plugin.ts": "export default function plugin() { return { name: 'x', transform() {} }; }" }],
     [
       "a plugin with handlers",
@@ -42,6 +50,26 @@ describe("what is ours", () => {
     ],
     ["an import alone", { "plugin.ts": plugin({ before: 'import "@runravel/ravel";' }) }],
   ])("%s shows a team", (_, files) => expect(teamsIn(files)).toEqual(["."]));
+
+  test("a tools.json that a plugin imports is only data", () => {
+    const files = {
+      "plugin.ts": plugin({ before: 'import "./data/tools.json";' }),
+      "data/tools.json": grants({ a: "auto" }),
+    };
+    expect(faultsIn(team(files))).toEqual([]);
+  });
+
+  test("a definition in UTF-16 is known by its team", () => {
+    expect(placesOf(team({ "a.plugin.json": Buffer.from("\ufeff{}", "utf16le") }))).toEqual(["syntax a.plugin.json"]);
+  });
+
+  test("a linked plugin imports from where the link leads", () => {
+    const root = folderWith(
+      team({ "lib/real.ts": plugin({ before: 'import "./part.js";' }), "lib/part.ts": "export {};" }),
+    );
+    symlinkSync("lib/real.ts", `${root}/plugin.ts`);
+    expect(engineAt(root).findings()).toEqual([]);
+  });
 
   test("node_modules, git-ignored and ignored folders are not searched", () => {
     const hidden = ["node_modules/x", "build", "a/tmp", "vendor"].map((folder) => within(folder, team()));

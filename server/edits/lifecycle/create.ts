@@ -31,7 +31,10 @@ export function createPlugin(sources: Sources, projects: readonly Project[], dra
   if (taken !== undefined) throw new Error(`Nothing was created: ${nameOf(taken)} exists already in that folder.`);
   const project = projects.findLast(({ root }) => isWithin(root, folder));
   if (project && isNameTaken(project, draft, team)) throw new Error(`Another plugin is named ${quote(name)} already.`);
-  return { edit, show, summary: `Created ${list(paths.map(nameOf))}.`, caution: displacement(agent, draft) };
+  const advice = paths.map(nameOf).includes(FILES.package)
+    ? ' Run "npm install" there, so that TypeScript finds its types.'
+    : "";
+  return { edit, show, summary: `Created ${list(paths.map(nameOf))}.${advice}`, caution: displacement(agent, draft) };
 }
 
 function isNameTaken(project: Project, { kind, name }: Draft, team: Team | undefined): boolean {

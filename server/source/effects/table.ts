@@ -60,6 +60,9 @@ const TABLE: readonly Row[] = [
 
   [["pg"], /^\.(?:Pool|Client)\(\)(?:\.connect\(\)(?:\{\})?)?\.query$/, firstArgumentIsSql],
   [["mysql2"], /^\.create\w+\(\)(?:\.(?:promise|getConnection)\(\)(?:\{\})?)*\.(?:query|execute)$/, firstArgumentIsSql],
+  [["postgres"], /^\(\)(?:\.begin\(\)\{\})?(?:\.unsafe)?$/, taggedOrUnsafeSql],
+  [["@vercel/postgres"], /^\.(?:sql(?:\.query)?|db\.(?:sql|query))$/, firstArgumentIsSql],
+  [["@neondatabase/serverless"], /^\.(?:neon\(\)(?:\.query)?|(?:Pool|Client)\(\)\.query)$/, firstArgumentIsSql],
   [["better-sqlite3"], /^\(\)\.exec$/, unlessInMemory(firstArgumentIsSql)],
   [
     ["better-sqlite3"],
@@ -81,6 +84,9 @@ const TABLE: readonly Row[] = [
   [PRISMA, prismaCall("\\.[\\w?]+\\.\\w+"), read("queries a database")],
 
   [["nodemailer"], /^\.createTransport\(\)\.sendMail$/, sendsMail],
+  [["@sendgrid/mail"], /^\.send(?:Multiple)?$/, effect("sends mail", "write", "external")],
+  [["resend"], /^\.Resend\(\)\.(?:emails|batch)\.send$/, effect("sends mail", "write", "external")],
+  [["resend"], /^\.Resend\(\)\./, { kind: "unseen" }],
 ];
 
 const KNOWN_MODULES = new Set(TABLE.flatMap(([modules]) => modules));
@@ -93,6 +99,11 @@ export function outcomesOf(call: Call): readonly Outcome[] {
   const isUnderstood =
     module === GLOBAL ? path.startsWith(".fetch()") : KNOWN_MODULES.has(module) && !path.endsWith(".?");
   return isUnderstood || isInert(call.callee) ? [] : [{ kind: "unseen" }];
+}
+
+/** Called as a plain function, `sql` of postgres only quotes a name or a list. */
+function taggedOrUnsafeSql(call: Call): Outcome[] {
+  return call.args[0]?.kind === "array" || call.callee.path.endsWith(".unsafe") ? sql(call, call.args[0]) : [];
 }
 
 /** Two of nodemailer's transports only render the message. */

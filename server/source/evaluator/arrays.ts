@@ -14,6 +14,7 @@ import {
   truthOf,
   UNDEFINED,
   UNKNOWN,
+  unknownFrom,
   type Value,
 } from "./values";
 
@@ -140,8 +141,9 @@ const METHODS = new Map<string, Method>(
       const isExact = !array.rest && bounds.length === args.length;
       return isExact ? machine.array(array.items.slice(...bounds)) : machine.array([], join(possibleItems(array)));
     },
-    includes: (_, array, [sought = UNDEFINED]) => {
-      if (sought.kind !== "primitive") return UNKNOWN;
+    includes: (machine, array, [sought = UNDEFINED], site) => {
+      machine.observer?.tested(sought, site);
+      if (sought.kind !== "primitive") return unknownFrom(sought);
       if (array.items.some((item) => isSame(item, sought))) return primitive(true);
       return array.rest || !array.items.every(isKnown) ? UNKNOWN : primitive(false);
     },

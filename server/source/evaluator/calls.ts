@@ -3,11 +3,11 @@ import { getOrAdd } from "../../base/memo";
 import { callBack, CALLBACK_ARGUMENTS, callUnseen } from "./callbacks";
 import { construct } from "./classes";
 import { evaluate } from "./expressions";
-import { implementationOf, isInert } from "./library";
+import { implementationOf, isInert, reshapesData } from "./library";
 import type { Frame, Machine } from "./machine";
 import { itemsOf } from "./members";
 import { bindParameters } from "./patterns";
-import { REGEXP_TEST, testPattern } from "./regexp";
+import { matchPattern, REGEXP_METHOD } from "./regexp";
 import { activation, type Exit, type Scope } from "./scope";
 import { executeAll } from "./statements";
 import {
@@ -15,13 +15,16 @@ import {
   type External,
   isNullish,
   isSame,
+  isWrittenOut,
   join,
-  type Native,
+  LOST,
   native,
+  type Native,
   optionsOf,
   step,
   UNDEFINED,
   UNKNOWN,
+  unknownFrom,
   type Value,
   VOID,
 } from "./values";
@@ -61,20 +64,21 @@ export function callValue(
       if (isNullish(callee)) machine.observer?.dereferenced(callee);
       else machine.observer?.calledUnknown(site);
       for (const arg of args) machine.escape(arg);
-      return callUnseen(machine, args, site);
+      callUnseen(machine, args, site);
+      return unknownFrom(callee);
   }
 }
 
 function callExternal(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value {
   const implementation = implementationOf(callee);
   if (implementation) return implementation(machine, args, site);
-  if (callee.path === REGEXP_TEST) return testPattern(callee, args);
+  if (REGEXP_METHOD.test(callee.path)) return matchPattern(callee, args);
   const result = step(callee, "()", args);
-  if (callee.module === "zod") return callZod(machine, callee, result);
+  if (callee.module === "zod") return callZod(machine, callee, result, site);
   machine.observer?.calledExternal(callee, args, site);
   callBack(machine, callee, result, site);
   if (!machine.observer && !isInert(callee)) for (const arg of args) machine.escape(arg);
-  return result;
+  return machine.observer && reshapesData(callee) && args.some(isWrittenOut) ? LOST : result;
 }
 
 function callClosure(machine: Machine, callee: Closure, args: readonly Value[], site: ts.Node, receiver: Value): Value {

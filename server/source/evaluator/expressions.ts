@@ -83,6 +83,7 @@ function identifier(node: ts.Identifier, scope: Scope): Value {
 
 /** A string taken from a module's constant is pointed to where it is used; one from a parameter, where it was given. */
 function citing(value: Value, node: ts.Identifier | Access, scope: Scope): Value {
+  if (value.kind === "external") return scope.machine.observer?.used(value, node) ?? value;
   if (value.kind !== "primitive" || typeof value.value !== "string") return value;
   let root: ts.Expression = node;
   while (isAccess(root)) root = unwrap(root.expression);
@@ -147,12 +148,14 @@ function instantiate(node: ts.NewExpression, scope: Scope): Value {
 }
 
 function conditional(node: ts.ConditionalExpression, scope: Scope): Value {
-  const truth = truthOf(test(node.condition, scope));
+  const { machine } = scope;
+  const check = test(node.condition, scope);
+  const truth = truthOf(check);
   if (truth !== undefined) return evaluate(truth ? node.whenTrue : node.whenFalse, scope);
   return join(
     [node.whenTrue, node.whenFalse].map((branch, index) => {
       const given = assume(node.condition, index === 0, scope);
-      return given ? scope.machine.perhaps(() => evaluate(branch, scope), given) : NEVER;
+      return given ? machine.perhaps(() => evaluate(branch, scope), machine.behind(check, given)) : NEVER;
     }),
   );
 }

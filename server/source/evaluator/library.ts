@@ -21,6 +21,7 @@ import {
   truthOf,
   UNDEFINED,
   UNKNOWN,
+  unknownFrom,
   type Value,
 } from "./values";
 
@@ -39,6 +40,14 @@ export function isInert({ module, path }: External): boolean {
   const [name = ""] = /\w+/.exec(path) ?? [];
   return INERT_GLOBALS.has(name);
 }
+
+/** Calls whose result is their arguments in another form. */
+export function reshapesData({ module, path }: External): boolean {
+  return RESHAPING.test(module === GLOBAL ? path.slice(1) : module + path);
+}
+
+const RESHAPING =
+  /^(?:structuredClone|deepmerge|defu(?:\.defu)?|(?:lodash(?:-es)?|es-toolkit)\.(?:merge|defaults|clone|pick|omit|get|assign)\w*)$/;
 
 const INERT_MODULES = new Set([
   ...["zod", "path", "url", "crypto", "util", "os", "assert", "buffer", "querystring", "timers", "perf_hooks"],
@@ -96,6 +105,7 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
     "path.join": joinPaths,
     "path.resolve": joinPaths,
     "util.promisify": identity,
+    "graphql.print": identity,
     "Object.freeze": identity,
     "Object.seal": identity,
     Promise: (machine, [executor = UNDEFINED], site) => {
@@ -141,7 +151,8 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
     },
     "Array.isArray": (_, [value = UNDEFINED]) => (isKnown(value) ? primitive(value.kind === "array") : UNKNOWN),
     String: (_, args, site) => concatenate(args.slice(0, 1), site),
-    Boolean: (_, [value = UNDEFINED]) => (truthOf(value) === undefined ? UNKNOWN : primitive(truthOf(value))),
+    Boolean: (_, [value = UNDEFINED]) =>
+      truthOf(value) === undefined ? unknownFrom(value) : primitive(truthOf(value)),
     Map: (machine, [initial = UNDEFINED], site) => collection(machine, "Map", initial, site),
     Set: (machine, [initial = UNDEFINED], site) => collection(machine, "Set", initial, site),
   }),

@@ -141,7 +141,7 @@ export function executeSwitch(node: ts.SwitchStatement, outer: Scope): boolean {
       const labels = labelsOf(isCase ? clauses.slice(start, start + 1) : clauses);
       const given = assumeAmong(node.expression, constantsOf(labels, scope), isCase, scope);
       if (given && start < 0) activation.mayNeverEnd = true;
-      return given && machine.perhaps(() => runFrom(start), given);
+      return given && machine.perhaps(() => runFrom(start), machine.behind(subject, given));
     })
     .includes(true);
 }

@@ -5,7 +5,9 @@ import {
   type Cell,
   type Closure,
   type External,
+  isLost,
   join,
+  LOST,
   type Mutable,
   type ObjectValue,
   type Property,
@@ -23,6 +25,8 @@ export interface Observer {
   tested(value: Value, site: ts.Node): void;
   /** The code calls, or reads a member of, `undefined` or `null`. */
   dereferenced(value: Value): void;
+  /** Stands in for an external that was kept from the load, such as a value of `process.env`. */
+  used(value: External, site: ts.Node): Value | undefined;
   /** Stands in for a member of an external, such as `process.env`. */
   member(owner: External, key: string): Value | undefined;
 }
@@ -42,6 +46,9 @@ export interface FinishedCall {
 export type Narrowings = ReadonlyMap<Cell, Value>;
 
 const NOTHING_CHECKED: Narrowings = new Map();
+
+/** Stands among the narrowings of code behind a check on a lost value. */
+const DOUBT: Cell = { value: LOST };
 
 export class OutOfSteps extends Error {}
 
@@ -95,6 +102,16 @@ export class Machine {
     const result = run();
     this.narrowings = narrowings;
     return result;
+  }
+
+  /** The narrowings for a branch of a check on this value. */
+  behind(check: Value, given: Narrowings): Narrowings {
+    return isLost(check) ? new Map(given).set(DOUBT, LOST) : given;
+  }
+
+  /** Whether the current code may be one that no call ever reaches. */
+  get isInDoubt(): boolean {
+    return this.narrowings.has(DOUBT);
   }
 
   valueIn(cell: Cell): Value {

@@ -8,9 +8,11 @@ import {
   type ArrayValue,
   type External,
   GLOBAL,
+  isLost,
   isNullish,
   join,
   keyOf,
+  LOST,
   native,
   type ObjectValue,
   primitive,
@@ -18,6 +20,7 @@ import {
   step,
   UNDEFINED,
   UNKNOWN,
+  unknownFrom,
   type Value,
 } from "./values";
 
@@ -37,7 +40,7 @@ export function getMember(machine: Machine, owner: Value, key: string | undefine
       if (isNullish(owner)) machine.observer?.dereferenced(owner);
       return typeof owner.value === "string" ? stringMember(machine, owner, key) : UNKNOWN;
     case "unknown":
-      return owner.pattern === undefined ? UNKNOWN : stringMember(machine, owner, key);
+      return owner.pattern === undefined ? unknownFrom(owner) : stringMember(machine, owner, key);
     case "external":
       return externalMember(machine, owner, key);
     case "class":
@@ -60,6 +63,9 @@ export function getMember(machine: Machine, owner: Value, key: string | undefine
 /** Reads `owner[key]` for each key that the value may be. */
 export function memberAt(machine: Machine, owner: Value, key: Value, site: ts.Node): Value {
   if (key.kind === "union") return join(key.options.map((option) => memberAt(machine, owner, option, site)));
+  // A table looked up by a key that is not set gives `undefined`, and no error.
+  if (key.kind === "unknown") machine.observer?.tested(key, site);
+  if (isLost(key)) return LOST;
   const excluded = key.kind === "unknown" ? key.excluded : undefined;
   if (!excluded || owner.kind !== "object" || owner.onMissing) return getMember(machine, owner, keyOf(key), site);
   return join([
@@ -157,7 +163,7 @@ export function itemsOf(machine: Machine, value: Value): ArrayValue {
   if (value.kind === "object" && value.contents) return value.contents();
   // An item of a package's result is that package's too, as it is when a callback gets it.
   if (value.kind === "external" && value.module !== GLOBAL) return machine.array([], step(value, "{}"));
-  if (value.kind !== "union") return machine.array([], UNKNOWN);
+  if (value.kind !== "union") return machine.array([], unknownFrom(value));
   return machine.array(
     [],
     join([UNKNOWN, ...value.options.flatMap((option) => possibleItems(itemsOf(machine, option)))]),
@@ -178,7 +184,7 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
   if (source.kind !== "object" || source.isOpen) {
     machine.change(target, "isOpen", true);
     for (const [key, property] of target.properties) {
-      machine.setProperty(target, key, { ...property, value: join([property.value, UNKNOWN]) });
+      machine.setProperty(target, key, { ...property, value: join([property.value, unknownFrom(source)]) });
     }
   }
   if (source.kind !== "object") return;

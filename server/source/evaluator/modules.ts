@@ -40,6 +40,7 @@ export class ModuleLoader {
   constructor(
     private readonly machine: Machine,
     private readonly readFile: (path: string) => TextFile | undefined,
+    private readonly realPath: (path: string) => string,
   ) {}
 
   loadEntry(file: TextFile): LocalModule {
@@ -65,10 +66,16 @@ export class ModuleLoader {
     return undefined;
   }
 
+  /** Node resolves from where a link leads. The link's own folder comes first, as that is the path an editor has open. */
+  private *candidates(importer: string, specifier: string): Iterable<string> {
+    yield* candidatesFor(importer, specifier);
+    yield* candidatesFor(this.realPath(importer), specifier);
+  }
+
   /** Undefined for a local file that does not exist. */
   private load(importer: string, specifier: string): Module | undefined {
     if (!isLocal(specifier)) return external(packageOf(specifier));
-    for (const path of candidatesFor(importer, specifier)) {
+    for (const path of this.candidates(importer, specifier)) {
       const file = this.readFile(path);
       if (!file) continue;
       const known = this.modules.get(path);

@@ -8,14 +8,20 @@ import { unwrap } from "./syntax";
 import {
   isCallable,
   isKnown,
+  isLost,
   isNullish,
+  isNumber,
+  isWrittenOut,
   join,
   keyOf,
+  LOST,
   optionsOf,
   primitive,
+  SOME_NUMBER,
   stringOf,
   truthOf,
   UNKNOWN,
+  unknownFrom,
   type Value,
 } from "./values";
 
@@ -47,9 +53,12 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
     case "==":
     case "!==":
     case "!=": {
-      const equal = areEqual(test(left, scope), test(right, scope), operator.length === 3);
-      return equal === undefined ? UNKNOWN : primitive(equal === operator.startsWith("="));
+      const [one, other] = [test(left, scope), test(right, scope)];
+      const equal = areEqual(one, other, operator.length === 3);
+      return equal === undefined ? unknownFrom(one, other) : primitive(equal === operator.startsWith("="));
     }
+    case "instanceof":
+      return isInstance(evaluate(left, scope), evaluate(right, scope));
     case "in":
       return hasKey(keyOf(evaluate(left, scope)), evaluate(right, scope));
     default: {
@@ -68,8 +77,9 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
 export function unary(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression, scope: Scope): Value {
   const operator = ts.tokenToString(node.operator) ?? "";
   if (operator === "!") {
-    const truth = truthOf(test(node.operand, scope));
-    return truth === undefined ? UNKNOWN : primitive(!truth);
+    const operand = test(node.operand, scope);
+    const truth = truthOf(operand);
+    return truth === undefined ? unknownFrom(operand) : primitive(!truth);
   }
   const before = evaluate(node.operand, scope);
   if (operator.length === 1) return arithmetic(operator, primitive(0), before, node);
@@ -79,7 +89,7 @@ export function unary(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression
 
 export function typeOf(value: Value): Value {
   if (value.kind === "primitive") return primitive(typeof value.value);
-  return isKnown(value) ? primitive(isCallable(value) ? "function" : "object") : UNKNOWN;
+  return isKnown(value) ? primitive(isCallable(value) ? "function" : "object") : unknownFrom(value);
 }
 
 /** Undefined when it may be either. */
@@ -134,7 +144,13 @@ function shortCircuit(operator: string, condition: ts.Expression, right: () => V
   const kept = options.filter((option) => stopsAt(option) !== false);
   if (kept.length === 0) return right();
   const given = operator === "??" ? scope.machine.narrowings : assume(condition, operator === "&&", scope);
-  return join(given ? [...kept, scope.machine.perhaps(right, given)] : kept);
+  return join(given ? [...kept, scope.machine.perhaps(right, scope.machine.behind(left, given))] : kept);
+}
+
+function isInstance(value: Value, type: Value): Value {
+  if (value.kind !== "object" || type.kind !== "class") return isWrittenOut(value) ? LOST : UNKNOWN;
+  for (let link = value.prototype; link; link = link.prototype) if (link === type.prototype) return primitive(true);
+  return value.prototype || value.literal ? primitive(false) : UNKNOWN;
 }
 
 function hasKey(key: string | undefined, object: Value): Value {
@@ -165,7 +181,10 @@ function arithmetic(operator: string, left: Value, right: Value, site: ts.Node):
     );
   if (operator === "+" && (isText(left) || isText(right))) return concatenate([left, right], site);
   const apply = ARITHMETIC.get(operator);
-  if (!apply || left.kind !== "primitive" || right.kind !== "primitive") return UNKNOWN;
+  if (!apply || left.kind !== "primitive" || right.kind !== "primitive") {
+    const givesNumber = /^[-*/%]+$/.test(operator) || (operator === "+" && isNumber(left) && isNumber(right));
+    return givesNumber && !isLost(left) && !isLost(right) ? SOME_NUMBER : unknownFrom(left, right);
+  }
   return typeof left.value === "number" && typeof right.value === "number"
     ? primitive(apply(left.value, right.value), site)
     : UNKNOWN;

@@ -98,15 +98,19 @@ function isVar(list: ts.VariableDeclarationList): boolean {
 
 function executeIf(node: ts.IfStatement, scope: Scope): boolean {
   const run = (branch: ts.Statement | undefined): boolean => !branch || execute(branch, scope);
-  const truth = truthOf(test(node.expression, scope));
+  const check = test(node.expression, scope);
+  const truth = truthOf(check);
   if (truth !== undefined) return run(truth ? node.thenStatement : node.elseStatement);
-  const { machine } = scope;
+  const { machine, activation } = scope;
+  const jumpsBefore = jumps(activation);
   const [survivor, other] = [node.thenStatement, node.elseStatement].flatMap((branch, index) => {
     const given = assume(node.expression, index === 0, scope);
-    return given ? machine.perhaps(() => (run(branch) ? [machine.narrowings] : []), given) : [];
+    const guarded = given && branch ? machine.behind(check, given) : given;
+    return guarded ? machine.perhaps(() => (run(branch) ? [machine.narrowings] : []), guarded) : [];
   });
-  // What follows `if (…) return` is guarded too.
-  if (survivor && !other) machine.narrowings = survivor;
+  // What follows `if (…) return` is guarded too. Code is meant to get past `if (…) throw`, so that raises no doubt.
+  if (survivor && !other)
+    machine.narrowings = jumps(activation) > jumpsBefore ? machine.behind(check, survivor) : survivor;
   return survivor !== undefined;
 }
 

@@ -2,10 +2,13 @@ import type * as ts from "typescript";
 import { LIMITS } from "../../base/limits";
 import { callUnseen } from "./callbacks";
 import type { Machine } from "./machine";
+import { matchesSpace, runnable } from "./regexp";
 import {
   type Constant,
   HOLE,
+  isWrittenOut,
   join,
+  LOST,
   native,
   optionsOf,
   patternOf,
@@ -17,7 +20,9 @@ import {
   type Value,
 } from "./values";
 
-/** Methods that are safe to run on constants: none takes a pattern or can build a huge string cheaply. */
+type Argument = Constant | RegExp;
+
+/** Methods that are safe to run on constants: none can build a huge string cheaply. */
 const FOLDED = new Set([
   ...["toLowerCase", "toUpperCase", "trim", "trimStart", "trimEnd", "slice", "substring", "charAt", "at"],
   ...["startsWith", "endsWith", "includes", "indexOf", "lastIndexOf", "concat", "split", "toString"],
@@ -35,21 +40,29 @@ export function stringMember(machine: Machine, text: Primitive | Unknown, key: s
     return isExact && key !== undefined ? primitive(constant) : UNKNOWN;
   }
   return native((args, site) => {
-    const constants = args.flatMap((arg) => (arg.kind === "primitive" ? [arg.value] : []));
+    const takesPattern = /^(?:split|replace)$/.test(key);
+    const constants = args.flatMap((arg): Argument[] => {
+      const expression = takesPattern ? runnable(arg, pattern) : undefined;
+      return arg.kind === "primitive" ? [arg.value] : expression ? [expression] : [];
+    });
     const isSmall = [pattern, ...constants].join("").length < LONGEST_FOLDED || KEEPS_PATTERN.has(key);
     const separator = key === "split" && args.length === 1 ? stringOf(args[0]) : undefined;
     if (!isExact && separator) {
       const leading = pattern.slice(0, pattern.indexOf(HOLE)).split(separator).slice(0, -1);
       return machine.array(
         leading.map((part) => primitive(part, site)),
-        UNKNOWN,
+        leading.length > 0 ? LOST : UNKNOWN,
       );
     }
     if (!isExact || !FOLDED.has(key) || constants.length < args.length || !isSmall) {
-      return KEEPS_PATTERN.has(key) ? text : callUnseen(machine, args, site);
+      if (KEEPS_PATTERN.has(key)) return text;
+      if (key.startsWith("replace") && matchesSpace(args[0]) && stringOf(args[1]) === " ")
+        return { kind: "unknown", pattern };
+      callUnseen(machine, args, site);
+      return isWrittenOut(text) && args.every((arg) => arg.kind !== "unknown") ? LOST : UNKNOWN;
     }
     machine.tick(pattern.length >> 6);
-    const method = Reflect.get(String.prototype, key) as (...args: Constant[]) => Constant | string[];
+    const method = Reflect.get(String.prototype, key) as (...args: Argument[]) => Constant | string[];
     const result = method.apply(pattern, constants);
     return Array.isArray(result) ? machine.array(result.map((part) => primitive(part, site))) : primitive(result, site);
   });

@@ -24,6 +24,8 @@ export interface Unknown {
   /** What checks have shown: constants that it is not, and whether it is truthy. */
   readonly excluded?: readonly Constant[];
   readonly truth?: boolean;
+  /** The code itself settles it, in a way that is not followed. Unlike an input, it may well never take some value. */
+  readonly isLost?: boolean;
 }
 
 /** Something that code can change. See `Machine.region`. */
@@ -112,11 +114,14 @@ export interface Union {
 }
 
 export const UNKNOWN: Unknown = { kind: "unknown" };
+export const LOST: Unknown = { kind: "unknown", isLost: true };
 export const UNDEFINED: Primitive = { kind: "primitive", value: undefined };
 export const VOID: Primitive = { kind: "primitive", value: undefined, isVoid: true };
 export const NEVER: Union = { kind: "union", options: [] };
 export const HOLE = "\0";
 export const GLOBAL = "globalThis";
+
+export const SOME_NUMBER: External = { kind: "external", module: GLOBAL, path: ".Number()" };
 
 const MOST_OPTIONS = 32;
 
@@ -158,12 +163,33 @@ export function isKnown(value: Value): boolean {
   return value.kind !== "unknown" && value.kind !== "external" && value.kind !== "union";
 }
 
+export function isLost(value: Value): boolean {
+  return value.kind === "union" ? value.options.some(isLost) : value.kind === "unknown" && value.isLost === true;
+}
+
+/** The result of an operation that is not followed, given its operands. */
+export function unknownFrom(...operands: readonly Value[]): Unknown {
+  return operands.some(isLost) ? LOST : UNKNOWN;
+}
+
+/** Data that the code wrote out, at least in part, and that so did not come whole from outside. */
+export function isWrittenOut(value: Value): boolean {
+  if (value.kind === "unknown") return isLost(value) || /[^\0]/.test(value.pattern ?? "");
+  return value.kind === "object" ? !value.isOpen : value.kind === "primitive";
+}
+
 export function isCallable(value: Value): value is Closure | Native | ClassValue {
   return value.kind === "function" || value.kind === "native" || value.kind === "class";
 }
 
 export function isNullish(value: Value): boolean {
   return value.kind === "primitive" && (value.value === undefined || value.value === null);
+}
+
+export function isNumber(value: Value): boolean {
+  if (value.kind === "union") return value.options.length > 0 && value.options.every(isNumber);
+  if (value.kind === "primitive") return typeof value.value === "number";
+  return value.kind === "external" && /^\.(?:Date\.now|Number|parseInt|parseFloat|Math\.\w+)\(\)$/.test(value.path);
 }
 
 export function isUndefined(value: Value): boolean {

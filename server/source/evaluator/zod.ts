@@ -1,5 +1,6 @@
+import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import { type External, join, type ObjectValue, primitive, UNKNOWN, type Value } from "./values";
+import { type External, isWrittenOut, join, LOST, type ObjectValue, primitive, UNKNOWN, type Value } from "./values";
 
 /** The calls of a chain such as `z.string().optional()`, first to last. */
 export function zodCalls(value: Value): { name: string; call: External }[] {
@@ -9,10 +10,13 @@ export function zodCalls(value: Value): { name: string; call: External }[] {
 }
 
 /** A schema stays a chain of calls, but what it parses is data. */
-export function callZod(machine: Machine, callee: External, result: External): Value {
+export function callZod(machine: Machine, callee: External, result: External, site: ts.Node): Value {
   const [, method] = /\.(parse|safeParse)(?:Async)?$/.exec(callee.path) ?? [];
   if (!method || !callee.parent) return result;
-  const data = accepted(machine, callee.parent);
+  const [given = UNKNOWN] = result.args ?? [];
+  if (method === "safeParse" || /\.(?:default|optional|nullish|catch)\(/.test(callee.path))
+    machine.observer?.tested(given, site);
+  const data = isWrittenOut(given) ? LOST : accepted(machine, callee.parent);
   return method === "parse" ? data : machine.object({ data }, { isOpen: true });
 }
 

@@ -39,10 +39,19 @@ export class EnvTracker {
     return isProcess && key === "env" ? this.variables("process") : undefined;
   }
 
+  /** A variable that was read while the plugin loaded counts where a handler uses it. */
+  keptVariable({ module, path }: External, site: ts.Node): Value | undefined {
+    const key = /^(?:globalThis\.)?process\.env\.(\w+)$/.exec(module + path)?.[1];
+    return key === undefined ? undefined : this.read(key, "process", site);
+  }
+
+  /** `JSON.parse` throws on a key that is not set, and a `catch` then supplies the fallback. */
+  calledExternal({ path }: External, [text = UNKNOWN]: readonly Value[], site: ts.Node): void {
+    if (path === ".JSON.parse" && ts.findAncestor(site, ts.isTryStatement)?.catchClause) this.tested(text, site);
+  }
+
   tested(value: Value, site: ts.Node): void {
-    // `Number(env.LIMIT) || 10` tests the key too.
-    const inputs = optionsOf(value).flatMap((option) => (option.kind === "external" ? (option.args ?? []) : [option]));
-    for (const input of inputs) {
+    for (const input of inputsOf(value)) {
       const read = this.reads.get(input);
       if (read) (guardFails(site) ? this.required : this.optional).add(read.key);
     }
@@ -59,16 +68,32 @@ export class EnvTracker {
 
   private variables(source: EnvRead["source"]): Value {
     const onMissing = (key: string | undefined, site: ts.Node): Value => {
-      if (key === undefined) {
-        this.mayReadAnyEnv ||= source === "ctx";
-        return UNKNOWN;
-      }
-      const value: Value = { kind: "unknown", pattern: HOLE };
-      this.reads.set(value, { key, source, at: locate(site) });
-      return value;
+      this.mayReadAnyEnv ||= key === undefined && source === "ctx";
+      return key === undefined ? UNKNOWN : this.read(key, source, site);
     };
     return this.machine.object({}, { isOpen: true, onMissing });
   }
+
+  private read(key: string, source: EnvRead["source"], site: ts.Node): Value {
+    const value: Value = { kind: "unknown", pattern: HOLE };
+    this.reads.set(value, { key, source, at: locate(site) });
+    if (isSecondChoice(site)) this.optional.add(key);
+    return value;
+  }
+}
+
+/** `Number(env.LIMIT) || 10` tests the key too. */
+function inputsOf(value: Value, depth = 2): readonly Value[] {
+  return optionsOf(value).flatMap((option) =>
+    option.kind === "external" && depth > 0 ? (option.args ?? []).flatMap((arg) => inputsOf(arg, depth - 1)) : [option],
+  );
+}
+
+/** In `env.TOKEN ?? env.API_KEY` either key will do. */
+function isSecondChoice(site: ts.Node): boolean {
+  const { parent } = site;
+  const isChoice = ts.isBinaryExpression(parent) && ["??", "||"].includes(parent.operatorToken.getText());
+  return isChoice && parent.right === site && /\benv\b/.test(parent.left.getText());
 }
 
 const FAILURE = /\berror\b|isError|\bok\s*:\s*false/i;

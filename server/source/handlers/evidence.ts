@@ -2,7 +2,7 @@ import * as ts from "typescript";
 import { covers, type Location, locationKey } from "../../base/location";
 import { getOrAdd } from "../../base/memo";
 import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
-import { readOnlyLinesIn } from "../comments";
+import { readOnlyMarksIn } from "../comments";
 import type { Impact } from "../effects/call";
 import { outcomesOf } from "../effects/table";
 import { isInert } from "../evaluator/library";
@@ -31,7 +31,7 @@ export class Evidence {
   /** Calls that a known package has, and that only compute. */
   private readonly harmless = new Set<ts.Node>();
   private readonly temporaryTables = new Set<string>();
-  private readonly readOnlyLines = new Map<ts.SourceFile, Location[]>();
+  private readonly readOnlyMarks = new Map<ts.SourceFile, Location[][]>();
 
   constructor(private readonly machine: Machine) {}
 
@@ -62,11 +62,15 @@ export class Evidence {
   }
 
   effect(impact: Impact, site: ts.Node): void {
+    if (this.machine.isInDoubt) {
+      note(this.unseen, `whether the call to ${calleeName(site)} is ever reached`, site);
+      return;
+    }
     const calls: ts.Node[] = [];
     for (let frame = this.machine.frame; frame?.caller; frame = frame.caller) calls.unshift(frame.site);
     calls.splice(LONGEST_PATH / 2, calls.length - LONGEST_PATH);
     for (const file of [site, ...calls].map((node) => node.getSourceFile())) {
-      getOrAdd(this.readOnlyLines, file, () => readOnlyLinesIn(file));
+      getOrAdd(this.readOnlyMarks, file, () => readOnlyMarksIn(file));
     }
     const at = headOf(site);
     const path = calls.map((call) => ({ at: headOf(call), message: `calls ${calleeName(call)}` }));
@@ -78,7 +82,11 @@ export class Evidence {
 
   facts(): Pick<HandlerFacts, "effects" | "reads" | "unseen"> {
     const all = [...this.effects.values()];
-    const excused = new Set([...this.readOnlyLines.values()].flat().flatMap((line) => markedOn(line, all)));
+    const excused = new Set(
+      [...this.readOnlyMarks.values()]
+        .flat()
+        .flatMap((places) => places.map((place) => markedOn(place, all)).find((some) => some.length > 0) ?? []),
+    );
     const reads = [
       ...this.reads.values(),
       ...[...excused].map(({ at }) => ({ at, message: "is marked as only reading" })),
@@ -100,12 +108,12 @@ function note(notes: Map<string, Note>, message: string, site: ts.Node): void {
   if (notes.size < MOST_NOTES) notes.set(locationKey(at), { at, message });
 }
 
-/** A comment marks the first call on its line that has an effect. Through a helper it hides no further proven effect. */
-function markedOn(line: Location, effects: readonly Effect[]): Effect[] {
+/** A comment marks the first call in its place that has an effect. Through a helper it hides no further proven effect. */
+function markedOn(place: Location, effects: readonly Effect[]): Effect[] {
   const callsOf = ({ at, path }: Effect): Location[] => [at, ...path.map((step) => step.at)];
   const [first] = effects
     .flatMap(callsOf)
-    .filter(({ path, start, end }) => covers(line, path, start) || covers(line, path, end))
+    .filter(({ path, start, end }) => covers(place, path, start) || covers(place, path, end))
     .sort((a, b) => a.start - b.start || a.end - b.end);
   if (!first) return [];
   const through = effects.filter((effect) => callsOf(effect).some((call) => locationKey(call) === locationKey(first)));

@@ -10,6 +10,7 @@ import {
   HOLE,
   isKnown,
   isNullish,
+  isNumber,
   isUndefined,
   join,
   native,
@@ -124,8 +125,7 @@ function isText(value: Value): boolean {
 
 /** An `undefined` or `null` that comes from state may have been replaced by then. */
 function isNotText(value: Value): boolean {
-  if (value.kind === "external")
-    return /^\.(?:Date(?:\.now)?|Number|parseInt|parseFloat|Math\.\w+)\(\)$/.test(value.path);
+  if (value.kind === "external") return isNumber(value) || value.path === ".Date()";
   if (value.kind !== "primitive") return isKnown(value);
   return isUndefined(value) ? value === UNDEFINED : typeof value.value !== "string";
 }

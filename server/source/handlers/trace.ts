@@ -33,6 +33,7 @@ export function traceHandler(
   const observer: Observer = {
     entered: ({ node }) => functions.add(locationKey(headOf(node))),
     calledExternal: (callee, args, at) => {
+      env.calledExternal(callee, args, at);
       if (!memory.calledHelper(callee, args, at)) evidence.calledExternal(callee, args, at);
     },
     calledUnknown: (at) => {
@@ -45,6 +46,7 @@ export function traceHandler(
     dereferenced: (value) => {
       context.dereferenced(value);
     },
+    used: (external, at) => env.keptVariable(external, at),
     member: (external, key) => env.processMember(external, key),
   };
 
