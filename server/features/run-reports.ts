@@ -4,6 +4,7 @@ import type { Contract } from "../../schemas/lock";
 import type { Review, RunKind } from "../../schemas/messages";
 import { IMPACTS, type PendingContract, type TargetResult, type TryResult } from "../../schemas/runs";
 import { count, list, printable } from "../base/wording";
+import { textOf } from "../model/tool-result";
 
 const OUTCOMES = { failed: "failed", drifted: "drifted", ok: "passed", "in-sync": "in sync", skipped: "skipped" };
 
@@ -95,12 +96,22 @@ export function tryText(tried: TryResult): string {
     violations: some(tried.violations),
     warnings: some(tried.warnings),
     input,
-    result,
+    result: runs?.kind === "action" ? result : readable(result),
     time: measured(tried.durationMs, limits.timeoutMs, "ms"),
     size: measured(tried.resultBytes, limits.resultMaxBytes, "bytes"),
     memoryWrites: observed?.memoryWrites.map(({ scope, key }) => `${scope} ${key}`),
     requests: observed?.requests.map(({ method, url }) => `${method} ${url}`),
   });
+}
+
+/** What the model reads of an MCP result, which is most often JSON. */
+function readable(result: unknown): unknown {
+  const text = textOf(result);
+  try {
+    return text === undefined ? result : JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 function yaml(comments: readonly string[], value: object, sortMapEntries = false): string {

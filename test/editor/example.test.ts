@@ -10,9 +10,12 @@ describe("the broken example", () => {
     await eventually(() => assert.deepEqual(faultsIn("tools.json"), ["error missing-action", "error safety-policy"]));
     assert.deepEqual(faultsIn("catalog/refunds.plugin.json"), ["error dependency-cycle"]);
     await vscode.commands.executeCommand("workbench.actions.view.problems");
+    await vscode.commands.executeCommand("workbench.actions.table.workbench.panel.markers.view.viewAsTable");
     await seeRow("dependency-cycle");
     await show("tools.json", "refund");
     await (await workbench()).locator(".monaco-editor .squiggly-error").first().waitFor();
+    await vscode.commands.executeCommand("editor.action.showHover");
+    await (await workbench()).locator(".monaco-hover:visible", { hasText: "runs nothing" }).waitFor();
     await screenshotInBothThemes("diagnostics");
   });
 });

@@ -17,7 +17,6 @@ describe("from an empty folder, through a plugin's life", () => {
 
   it("creates a plugin that passes its test", async () => {
     await (await workbench()).getByRole("button", { name: "New Plugin" }).first().waitFor();
-    await screenshot("welcome");
     await palette("Plugwright: New Plugin");
     await pick("plugin.ts");
     await answer("The plugin's name", "orders");

@@ -87,9 +87,11 @@ describe("reports", () => {
   });
 
   it("opens the walkthrough", async () => {
-    await vscode.commands.executeCommand("workbench.action.openWalkthrough", "plugwright.plugwright#start");
-    await new Promise((r) => setTimeout(r, 5000));
-    await screenshotInBothThemes("walkthrough");
+    // A new profile first shows VS Code's own.
+    await eventually(async () => {
+      await vscode.commands.executeCommand("workbench.action.openWalkthrough", "plugwright.plugwright#start");
+      await (await workbench()).getByText("Give an agent its tools").waitFor({ timeout: 3000 });
+    });
     await (await webview()).getByText("A plugin is one file").waitFor();
     await screenshotInBothThemes("walkthrough");
   });

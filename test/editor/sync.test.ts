@@ -53,6 +53,7 @@ describe("test, sync and review, from the palette", () => {
     const { original, modified } = vscode.window.tabGroups.activeTabGroup.activeTab.input;
     assert.doesNotMatch((await vscode.workspace.openTextDocument(original)).getText(), /repo_delete/);
     assert.match((await vscode.workspace.openTextDocument(modified)).getText(), /repo_delete:/);
+    await (await workbench()).mouse.move(0, 0);
     await screenshotInBothThemes("drift");
   });
 
@@ -82,7 +83,7 @@ describe("test, sync and review, from the palette", () => {
     await provider.getByRole("button", { name: "Sync Provider" }).click();
     await notification("The sync of support:tracker failed.");
     await seeRow(/support:tracker.*failed, last known good kept/);
-    await screenshotInBothThemes("failed-sync");
+    await screenshotInBothThemes("last-known-good");
     assert.equal(lockText(), before);
   });
 

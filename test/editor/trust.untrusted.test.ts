@@ -22,9 +22,11 @@ describe("Restricted Mode", () => {
     await seeRow(/support:tracker.*never synced/);
   });
 
-  it("marks a syntax error itself, since TypeScript's support is off", async () => {
+  it("marks a syntax error once, whether or not TypeScript's support is on", async () => {
     await replace("plugin.ts", 'name: "desk",', 'name: "desk"');
-    await eventually(() => assert.deepEqual(faultsIn("plugin.ts"), ["error syntax"]));
+    const marks = () =>
+      vscode.languages.getDiagnostics(uriOf("plugin.ts")).filter(({ message }) => message.includes("',' expected"));
+    await eventually(() => assert.equal(marks().length, 1));
     await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
   });
 

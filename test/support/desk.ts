@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { agentFile, grants, json, team, writeFiles } from "./files";
 
-export const REFUND_ACTION = `{ name: "refund", handler: async (input) => ({ ok: true, result: \`refunded \${input.id}\` }) },`;
+export const REFUND_ACTION = `{ name: "refund", handler: async (input: { id: string }) => ({ ok: true, result: \`refunded \${input.id}\` }) },`;
 
 export const DESK_PLUGIN = `import { z } from "zod";
 
@@ -15,7 +15,7 @@ export default {
       description: "Reads an order.",
       schema: { id: z.string() },
       safety: { mutationIntent: "read" },
-      handler: async ({ id }) => ({ id, total: 42 }),
+      handler: async ({ id }: { id: string }) => ({ id, total: 42 }),
     },
     {
       name: "refund",
