@@ -1,6 +1,8 @@
 import { relative } from "../base/paths";
 import { quote } from "../base/wording";
-import { actionNamed } from "../model/actions";
+import { actionOwners } from "../model/actions";
+import { actionsOf } from "../model/catalog";
+import { OFFICE_ACTIONS } from "../platform/ravel";
 import { actionSource, agentFile, pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
 
@@ -26,26 +28,22 @@ export const actionConflict: Rule = {
     good: { "sales/plugin.ts": submitting("sales", "order_submit") },
   },
   *plugin(plugin) {
-    for (const { name, handler } of plugin.facts.actions.items) {
-      const winner = actionNamed(plugin.team, name.value);
+    const owners = actionOwners(plugin);
+    for (const [index, { name, handler }] of plugin.facts.actions.items.entries()) {
       const fault = `This action never runs: approving ${quote(name.value)} runs`;
-      if (winner.kind === "office")
+      if (OFFICE_ACTIONS.includes(name.value)) {
         yield { at: name.at, message: `${fault} Ravel's own office action. Rename this action and its tool.` };
-      if (
-        winner.kind !== "plugin" ||
-        !handler ||
-        !winner.action?.handler ||
-        winner.action.handler.identity === handler.identity
-      )
         continue;
+      }
+      const owner = owners[index];
+      const winner = owner && actionsOf(owner).byName.get(name.value);
+      if (!owner || !handler || !winner?.handler || winner.handler.identity === handler.identity) continue;
       const other =
-        winner.plugin === plugin
-          ? "an earlier action in this plugin"
-          : `the action in ${quote(relative(plugin.team.folder, winner.plugin.path))}`;
+        owner === plugin ? "an earlier action in this plugin" : `the action in ${quote(relative(plugin.team.folder, owner.path))}`;
       yield {
         at: name.at,
         message: `${fault} ${other}, since a team's actions share one namespace. Rename one, with its tool.`,
-        related: [{ at: winner.action.name.at, message: "This action runs instead." }],
+        related: [{ at: winner.name.at, message: "This action runs instead." }],
       };
     }
   },

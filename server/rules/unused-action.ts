@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections";
 import { memoByObject } from "../base/memo";
 import { didYouMean, nearMiss, quote } from "../base/wording";
 import { renameAction } from "../edits/fixes/actions";
@@ -23,9 +24,10 @@ export const unusedAction: Rule = {
     for (const action of plugin.facts.actions.items) {
       const { name } = action;
       if (own.has(name.value) || runtimeToolFor(name.value)?.family === "office") continue;
-      const names = callableNames(plugin.team);
-      if (!names || names.has(name.value)) continue;
-      const meant = nearMiss(name.value, [...own.keys(), ...names]);
+      const cohorts = cohortsOf(plugin.team);
+      if (cohorts.map(callableNames).some((names) => !names || names.has(name.value))) continue;
+      const users = cohorts.find(([first]) => first.plugin === plugin);
+      const meant = nearMiss(name.value, (users && callableNames(users)) ?? []);
       const advice = didYouMean(meant) || " Give it a tool's name, or remove it.";
       yield {
         at: name.at,
@@ -36,20 +38,25 @@ export const unusedAction: Rule = {
   },
 };
 
+/** The agents that share a plugin, so that editing one plugin makes only their names be gathered again. */
+const cohortsOf = memoByObject((team: Team) => [...groupBy(team.agents, ({ plugin }) => plugin).values()]);
+
 /** Undefined while there may be more. */
-const callableNames = memoByObject(({ plugins, agents }: Team): ReadonlySet<string> | undefined => {
-  const mayProposeMore = (agent: Agent): boolean => {
-    const access = accessOf(agent);
-    return (
-      agent.config?.isComplete === false ||
-      (access.rulingFor("").policy === "ask" && access.servers.some((server) => !server.isSynced))
-    );
-  };
-  if (plugins.some((plugin) => !toolsOf(plugin).isComplete) || agents.some(mayProposeMore)) return undefined;
-  const names = [
-    ...plugins.flatMap((plugin) => [...toolsOf(plugin).byName.keys()]),
-    ...agents.flatMap((agent) => agent.config?.grants.map((grant) => grant.name.value) ?? []),
-    ...agents.flatMap((agent) => accessOf(agent).tools.map((tool) => tool.call)),
-  ];
-  return new Set([...names, ...names.map(bareName)]);
+const callableNames = memoByObject((agents: readonly Agent[]): ReadonlySet<string> | undefined => {
+  const catalog = agents[0]?.plugin && toolsOf(agents[0].plugin);
+  if (catalog?.isComplete === false || agents.some(mayProposeMore)) return undefined;
+  const names = new Set(catalog?.byName.keys());
+  for (const agent of agents) {
+    for (const grant of agent.config?.grants ?? []) names.add(grant.name.value);
+    for (const tool of accessOf(agent).tools) names.add(tool.call);
+  }
+  return new Set([...names, ...[...names].map(bareName)]);
 });
+
+function mayProposeMore(agent: Agent): boolean {
+  const access = accessOf(agent);
+  return (
+    agent.config?.isComplete === false ||
+    (access.rulingFor("").policy === "ask" && access.servers.some((server) => !server.isSynced))
+  );
+}
