@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
 import { CHECKED, SUMMARY, type Summary } from "../../schemas/messages";
 import { groupBy } from "../base/collections";
@@ -37,7 +36,7 @@ export const serveDiagnostics: Service = (session) => {
     );
     // An edited file of ours always gets an answer, and gets it last, so that a client knows that its version was checked.
     const due = [...new Set([...published.keys(), ...current.keys()])].filter(
-      (path) => !isDeepStrictEqual(published.get(path), current.get(path)),
+      (path) => JSON.stringify(published.get(path)) !== JSON.stringify(current.get(path)),
     );
     const answered = [...edited].filter((path) => engine.placeOf(path));
     for (const path of [...due.filter((each) => !answered.includes(each)), ...answered]) {

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections";
 import { child, relative } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { DataDocument } from "../readers/document";
@@ -11,6 +12,8 @@ export class Team {
   /** In Ravel's order: a parent first, then its children by name. */
   readonly agents: readonly Agent[];
   readonly plugins: readonly Plugin[];
+  /** The agents, grouped by their plugin. Work that is kept for each group is redone only for the plugin that changed. */
+  readonly cohorts: readonly (readonly Agent[])[];
 
   constructor(
     readonly project: Project,
@@ -19,6 +22,7 @@ export class Team {
     this.root = new Agent(this, layout.root, undefined);
     this.agents = this.root.subtree();
     this.plugins = this.agents.flatMap((agent) => (agent.plugin?.owner === agent ? [agent.plugin] : []));
+    this.cohorts = [...groupBy(this.agents, ({ plugin }) => plugin).values()];
   }
 
   get folder(): string {

@@ -39,7 +39,9 @@ export const actionConflict: Rule = {
       const winner = owner && actionsOf(owner).byName.get(name.value);
       if (!owner || !handler || !winner?.handler || winner.handler.identity === handler.identity) continue;
       const other =
-        owner === plugin ? "an earlier action in this plugin" : `the action in ${quote(relative(plugin.team.folder, owner.path))}`;
+        owner === plugin
+          ? "an earlier action in this plugin"
+          : `the action in ${quote(relative(plugin.team.folder, owner.path))}`;
       yield {
         at: name.at,
         message: `${fault} ${other}, since a team's actions share one namespace. Rename one, with its tool.`,

@@ -1,10 +1,9 @@
-import { groupBy } from "../base/collections";
 import { memoByObject } from "../base/memo";
 import { didYouMean, nearMiss, quote } from "../base/wording";
 import { renameAction } from "../edits/fixes/actions";
 import { accessOf } from "../model/access";
 import { toolsOf } from "../model/catalog";
-import type { Agent, Team } from "../model/team";
+import type { Agent } from "../model/team";
 import { bareName, runtimeToolFor } from "../platform/ravel";
 import { actionSource, pluginSource, toolSource } from "./support/examples";
 import type { Rule } from "./support/rule";
@@ -24,9 +23,9 @@ export const unusedAction: Rule = {
     for (const action of plugin.facts.actions.items) {
       const { name } = action;
       if (own.has(name.value) || runtimeToolFor(name.value)?.family === "office") continue;
-      const cohorts = cohortsOf(plugin.team);
+      const { cohorts } = plugin.team;
       if (cohorts.map(callableNames).some((names) => !names || names.has(name.value))) continue;
-      const users = cohorts.find(([first]) => first.plugin === plugin);
+      const users = cohorts.find(([first]) => first?.plugin === plugin);
       const meant = nearMiss(name.value, (users && callableNames(users)) ?? []);
       const advice = didYouMean(meant) || " Give it a tool's name, or remove it.";
       yield {
@@ -37,9 +36,6 @@ export const unusedAction: Rule = {
     }
   },
 };
-
-/** The agents that share a plugin, so that editing one plugin makes only their names be gathered again. */
-const cohortsOf = memoByObject((team: Team) => [...groupBy(team.agents, ({ plugin }) => plugin).values()]);
 
 /** Undefined while there may be more. */
 const callableNames = memoByObject((agents: readonly Agent[]): ReadonlySet<string> | undefined => {

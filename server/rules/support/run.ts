@@ -64,7 +64,7 @@ export function createChecker(
     ],
     areBothEmpty,
   );
-  const inAgents = memoByObject((team: Team) => team.agents.flatMap(inAgent));
+  const inAgents = memoByObject((agents: readonly Agent[]) => agents.flatMap(inAgent));
   const inTeam = memoByObject((team: Team) => [
     ...inDocuments(team.project, [team.manifest]),
     ...run.team(team.folder, team),
@@ -84,7 +84,7 @@ export function createChecker(
 
   return memoByObject((project: Project) =>
     configured(project, [
-      ...project.teams.flatMap((team) => [...inTeam(team), ...inAgents(team), ...team.plugins.flatMap(inPlugin)]),
+      ...project.teams.flatMap((team) => [...inTeam(team), ...team.cohorts.flatMap(inAgents), ...team.plugins.flatMap(inPlugin)]),
       ...inDefinitions(project),
       ...inProject(project),
     ]),
