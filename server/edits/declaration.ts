@@ -46,8 +46,9 @@ export function addDeclaration({ path, owner, team }: Plugin): Change {
   const { sources } = team.project;
   const { reference, ...change } = declarationFor(sources, owner.folder, team.folder);
   const file = sources.text(path);
-  const needsReference = file && reference && !file.text.includes(DECLARATION_FILE);
-  return needsReference ? { ...change, edits: [insert(path, 0, reference + styleOf(file).eol)] } : change;
+  if (!file || !reference || file.text.includes(DECLARATION_FILE)) return change;
+  const { quote, eol } = styleOf(file);
+  return { ...change, edits: [insert(path, 0, reference.replaceAll('"', quote) + eol)] };
 }
 
 /** The file, if the team has none yet, and the line that a plugin in `folder` needs for TypeScript to read it. */

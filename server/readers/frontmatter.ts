@@ -54,7 +54,8 @@ function parseYaml(yaml: string, spanOf: SpanOf): { value: unknown } | { problem
   try {
     const document = parseDocument(yaml, { prettyErrors: false, logLevel: "silent" });
     const [error] = document.errors;
-    if (error) return error.code === "RESOURCE_EXHAUSTION" ? tooDeep : syntax(spanOf(...error.pos), yamlCause(error));
+    if (error)
+      return error.code === "RESOURCE_EXHAUSTION" ? tooDeep : syntax(spanOf(...error.pos), yamlCause(error, yaml));
     const value: unknown = document.toJS() ?? {};
     return isRecord(value) ? { value } : syntax(spanOf(0, yaml.length), 'The frontmatter must be "key: value" lines.');
   } catch (error) {
@@ -62,7 +63,8 @@ function parseYaml(yaml: string, spanOf: SpanOf): { value: unknown } | { problem
   }
 }
 
-function yamlCause(error: YAMLError): string {
+function yamlCause(error: YAMLError, yaml: string): string {
+  if (/[:-]\u00a0/.test(yaml)) return "Invalid YAML: a no-break space (U+00A0) stands where a plain space belongs.";
   const advice = error.code === "BLOCK_AS_IMPLICIT_KEY" ? ' Put a value that holds ": " in quotes.' : "";
   return `Invalid YAML: ${error.message}.${advice}`;
 }

@@ -103,6 +103,7 @@ function syntaxProblem({ path, text }: TextFile, error: ParseError, isOtherwiseV
 
 function symbolCause(symbol: string): string {
   if (/^['‘’“”]/.test(symbol)) return 'JSON strings take straight double quotes (").';
+  if (symbol.startsWith("```")) return "This is a Markdown code fence. Remove it, and the closing one.";
   if (/^(?:<{7}|={7}|>{7})/.test(symbol)) return "This is a merge conflict marker. Resolve the conflict.";
   const invisible = /[\p{Z}\p{C}]/u.exec(symbol)?.[0].codePointAt(0);
   if (invisible === undefined) return "This is not a JSON value. Keys and text go in double quotes.";

@@ -17,7 +17,7 @@ export const processOwner: Rule = {
   explanation:
     "Ravel matches `owner`, ignoring case, against the id, role and name of the agent that holds the process and of the agents below it. Unless exactly one matches, the team does not start.",
   example: {
-    bad: { "sales/agent.md": agentFile("Sales"), "processes/close.process.md": processFile("seller") },
+    bad: { "sales/agent.md": agentFile("Sales"), "processes/close.process.md": processFile("sale") },
     good: { "processes/close.process.md": processFile("sales") },
   },
   agent: (agent) => agent.processes.flatMap((process) => ownerFault(agent, process) ?? []),

@@ -45,7 +45,7 @@ export const realDisk: Disk = {
 
 export function textFile(path: string, content: string): TextFile {
   if (content.length > sizeLimit(path)) return tooLarge(path);
-  if (content.includes("\0")) return obstructed(path, { kind: "not-text" });
+  if (content.slice(0, 16).includes("\0")) return obstructed(path, { kind: "not-text" });
   const hasByteOrderMark = content.startsWith("\ufeff");
   return { path, text: hasByteOrderMark ? content.slice(1) : content, hasByteOrderMark };
 }

@@ -4,7 +4,7 @@ import { applyEdits } from "../../server/edits/change";
 import { open } from "../support/engine";
 
 /** The files after a change. */
-export function changed(files, root, { edits, creates = [] }) {
+function changed(files, root, { edits, creates = [] }) {
   const result = { ...files };
   for (const { path, text } of creates) {
     expect(result[relative(root, path)], `${path} is created but exists`).toBeUndefined();
@@ -30,7 +30,7 @@ export function offersIn(files) {
 }
 
 /** What every fix must do: its finding goes, no error comes, and it is not offered again. */
-export function expectSound(before, finding, { title, files }) {
+function expectSound(before, finding, { title, files }) {
   const after = offersIn(files);
   const context = `${finding.key}\n${title}\n${Object.values(files).join("\n")}`;
   const alike = (findings) => findings.filter(({ key }) => key === finding.key);
@@ -69,13 +69,6 @@ export function applyFix(files, code, title = "") {
     return offer;
   }
   throw new Error(`No fix "${title}" for ${code} among:\n${findings.map(({ key }) => key).join("\n")}`);
-}
-
-/** The titles of the fixes for a code, which must be found. */
-export function titlesFor(files, code) {
-  const findings = offersIn(files).filter((finding) => finding.code === code);
-  expect(findings).not.toEqual([]);
-  return [...new Set(findings.flatMap(({ offers }) => offers.map(({ title }) => title)))];
 }
 
 const eachFile = (rewrite) => (files) =>

@@ -26,6 +26,8 @@ test.each([
   ["tools.json", "curly quotes", "{ “tools”: [] }", "syntax", "straight double quotes"],
   ["tools.json", "a no-break space", '{\u00a0"tools": [] }', "syntax", "U+00A0"],
   ["tools.json", "merge markers", "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> main\n", "syntax", "merge conflict"],
+  ["tools.json", "a code fence", "```json\n{}\n```\n", "syntax", "code fence"],
+  ["agent.md", "a no-break space", "---\nname: A\nrole:\u00a0lead\n---\nWork.\n", "syntax", "U+00A0"],
   ["tools.json", "a list", "[]", "invalid-config", "must be an object"],
   ["tools.json", "huge", HUGE, "unreadable-file", "over 2 MiB"],
   ["tools.json", "deep", "[".repeat(100_000), "unreadable-file", "nested"],

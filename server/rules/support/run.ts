@@ -84,7 +84,11 @@ export function createChecker(
 
   return memoByObject((project: Project) =>
     configured(project, [
-      ...project.teams.flatMap((team) => [...inTeam(team), ...team.cohorts.flatMap(inAgents), ...team.plugins.flatMap(inPlugin)]),
+      ...project.teams.flatMap((team) => [
+        ...inTeam(team),
+        ...team.cohorts.flatMap(inAgents),
+        ...team.plugins.flatMap(inPlugin),
+      ]),
       ...inDefinitions(project),
       ...inProject(project),
     ]),

@@ -1,0 +1,132 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { plugwright } from "../support/cli";
+import { applyEdit } from "../support/edits";
+import { agentFile, folderWith, grants, json, team } from "../support/files";
+import { startServer } from "../support/lsp";
+import { action, plugin, tool } from "../support/plugins";
+import { applyFix, expectAllSound } from "./harness";
+
+const ZOD = 'import { z } from "zod";';
+const gated = (source) => team({ "plugin.ts": source, "tools.json": grants({ pay: "ask" }) });
+const running = (handler, options) =>
+  team({ "plugin.ts": plugin({ tools: [tool("go", handler)], ...options }), "tools.json": grants({ go: "auto" }) });
+
+describe("the missing action", () => {
+  test.each([
+    ["an empty list", plugin({ tools: [tool("pay")] })],
+    ["a list with others", plugin({ tools: [tool("pay"), tool("b")], actions: [action("b")] })],
+    ["no list", `export default { name: "p", tools: [${tool("pay")}] };`],
+    ["a list in a constant", `const actions = [];\nexport default { name: "p", tools: [${tool("pay")}], actions };`],
+    ["the website's map", `export default { name: "p", tools: [${tool("pay")}], actions: {} };`],
+  ])("is created in %s, and pretends no success", (_, source) => {
+    const { files, isSafe } = applyFix(gated(source), "missing-action", "Create");
+    expect(files["plugin.ts"]).toContain("ok: false");
+    expect(isSafe).toBe(false);
+  });
+});
+
+describe("the website's forms become the released ones", () => {
+  test.each([
+    [
+      "actions-not-array",
+      gated(
+        `export default { name: "p", tools: [${tool("pay")}], actions: { async pay() { return { ok: true }; } } };`,
+      ),
+      /actions: \[\s*\{\s*name: "pay"/,
+    ],
+    [
+      "schema-not-shape",
+      team({
+        "plugin.ts": plugin({ before: ZOD, tools: [tool("a").replace("{},", "z.object({ id: z.string() }),")] }),
+      }),
+      /schema: \{ id: z.string\(\) \},/,
+    ],
+    [
+      "unknown-context-member",
+      running("async (_, ctx) => { await ctx.memory.append('team', 'log', 'x'); return 1; }"),
+      /ctx\.teamScope/,
+    ],
+    [
+      "action-result",
+      gated(plugin({ tools: [tool("pay")], actions: [action("pay", "async () => { console.log(1); }")] })),
+      /return \{ ok: true \}/,
+    ],
+  ])("%s", (code, files, written) => {
+    expect(applyFix(files, code).files["plugin.ts"]).toMatch(written);
+    expectAllSound(files);
+  });
+});
+
+test("a desktop client's server block is converted, and its values move to an ignored .env", () => {
+  const crm = { command: "npx", args: ["-y", "crm"], env: { CRM_TOKEN: "a b#c" }, autoApprove: ["get"] };
+  const { files } = applyFix(team({ "tools.json": json({ mcpServers: { crm } }) }), "invalid-config", "Convert");
+  expect(JSON.parse(files["tools.json"]).mcpServers.crm).toEqual({
+    type: "stdio",
+    command: "npx",
+    args: crm.args,
+    env: ["CRM_TOKEN"],
+  });
+  expect(files[".env"]).toMatch(/^CRM_TOKEN=a b#c\n#.*autoApprove.*get/);
+  expect(files[".gitignore"]).toBe(".env\n");
+});
+
+test("a near miss changes only its own text", () => {
+  const before = '{"tools":[ {"name":"refnud" , "policy":"auto"} ]}';
+  const { files } = applyFix(
+    team({ "plugin.ts": plugin({ tools: [tool("refund")] }), "tools.json": before }),
+    "unknown-tool",
+  );
+  expect(files["tools.json"]).toBe(before.replace("refnud", "refund"));
+});
+
+test("each missing agent.md on the way to a hidden agent is created", () => {
+  const { files } = applyFix(team({ "a/b/c/agent.md": agentFile("C") }), "unreachable-file");
+  expect(Object.keys(files)).toEqual(expect.arrayContaining(["a/agent.md", "a/b/agent.md"]));
+});
+
+describe("in the editor", () => {
+  async function actionsAt(server, name, text, only) {
+    const start = server.document(name).positionAt(server.text(name).indexOf(text));
+    const params = {
+      textDocument: { uri: server.uri(name) },
+      range: { start, end: start },
+      context: { diagnostics: [], only },
+    };
+    return server.request("textDocument/codeAction", params);
+  }
+
+  test("a safety block is written from the evidence, with the file that types it", async () => {
+    const purge = tool("purge", '() => fetch("https://shop.example", { method: "DELETE" })');
+    const server = await startServer(team({ "plugin.ts": plugin({ tools: [purge] }) }));
+    const [{ title, edit }] = await actionsAt(server, "plugin.ts", "purge", ["refactor"]);
+    expect(title).toBe('Declare "purge" as "destructive", from its code');
+    expect(await applyEdit(server, edit)).toEqual(["plugin.ts", "plugwright.d.ts"]);
+    expect(server.text("plugin.ts")).toMatch(
+      /mutationIntent: "destructive",\s+targetScope: "external",\s+approvalPolicy/,
+    );
+    expect(await server.faults()).toEqual([]);
+  });
+
+  test.each([
+    ["plugin.ts", "async () => {}", "Silence handler-result on this line", running("async () => {}")],
+    ["tools.json", "nothing", "Silence unknown-tool in this file", team({ "tools.json": grants({ nothing: "auto" }) })],
+  ])("a rule is silenced for %s", async (name, text, title, files) => {
+    const server = await startServer(files);
+    await applyEdit(server, (await actionsAt(server, name, text)).find((each) => each.title === title).edit);
+    expect(await server.faults()).toEqual([]);
+  });
+
+  test("source.fixAll and check --fix apply the safe fixes alone, and a second pass changes nothing", async () => {
+    const before = '{ "$schema": "x", "tools": [{ "name": "Wirte", "policy": "auto" },] }\n';
+    const after = '{ "tools": [{ "name": "Wirte", "policy": "auto" }] }\n';
+    const server = await startServer(team({ "tools.json": before }));
+    await applyEdit(server, (await actionsAt(server, "tools.json", "{", ["source.fixAll"]))[0].edit);
+    expect(server.text("tools.json")).toBe(after);
+    expect(await actionsAt(server, "tools.json", "{", ["source.fixAll"])).toEqual([]);
+
+    const root = folderWith(team({ "tools.json": before }));
+    await plugwright(root, ["check", "--fix"]);
+    expect(readFileSync(`${root}/tools.json`, "utf8")).toBe(after);
+  });
+});
