@@ -20,7 +20,7 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
     requestWithProgress(server, `Trying ${plan.tool}`, TRY, { target: { ...target, tool: plan.call }, ...request });
   const show = ({ text }: TryReport): Thenable<unknown> =>
     vscode.window.showTextDocument(documents.put(`try-${plan.tool}`, text), {
-      viewColumn: vscode.ViewColumn.Beside,
+      viewColumn: vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active,
       preserveFocus: true,
     });
 

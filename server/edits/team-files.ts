@@ -8,15 +8,15 @@ import { type Change, create, type Step } from "./change";
 import { jsonText, mergeJson, yamlScalar } from "./text/data";
 
 /** What a new team starts with: the release that Plugwright knows, and the zod that this release uses. */
-const DEPENDENCIES = { [RAVEL_PACKAGE]: "^0.7.0", zod: "^3.25.0" };
+export const DEPENDENCIES = { [RAVEL_PACKAGE]: "^0.7.0", zod: "^3.25.0" };
 
 export function createAgent(folder: string): Change {
   const name = yamlScalar(titleFrom(nameOf(folder)) || "Lead");
   return create(child(folder, FILES.agent), `---\nname: ${name}\n---\n\nDescribe what this agent does, and how.\n`);
 }
 
-export function createPackage(folder: string): Change {
-  return create(child(folder, FILES.package), jsonText({ private: true, type: "module", dependencies: DEPENDENCIES }));
+export function createPackage(folder: string, dependencies?: typeof DEPENDENCIES): Change {
+  return create(child(folder, FILES.package), jsonText({ private: true, type: "module", dependencies }));
 }
 
 export function makeModule(sources: Sources, packagePath: string): Step {

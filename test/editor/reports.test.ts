@@ -87,6 +87,8 @@ describe("reports", () => {
   });
 
   it("opens the walkthrough", async () => {
+    // A narrow editor shows no page beside the steps.
+    await vscode.commands.executeCommand("workbench.action.closeSidebar");
     // A new profile first shows VS Code's own.
     await eventually(async () => {
       await vscode.commands.executeCommand("workbench.action.openWalkthrough", "plugwright.plugwright#start");

@@ -80,6 +80,21 @@ test("a near miss changes only its own text", () => {
   expect(files["tools.json"]).toBe(before.replace("refnud", "refund"));
 });
 
+test("a grant that an earlier one hides takes over, and hides nothing itself", () => {
+  const files = team({
+    "plugin.ts": plugin({ tools: [tool("a")], actions: [action("a")] }),
+    "tools.json": grants({ mcp__plugin__a: "auto", a: "ask" }),
+  });
+  expect(applyFix(files, "ineffective-grant").files["tools.json"]).toBe(grants({ a: "ask" }));
+});
+
+test("a new package.json names no release, which would turn advice into errors", () => {
+  const source = `export default { name: "p", tools: [${tool("pay")}], actions: {} };`;
+  expect(applyFix({ "agent.md": agentFile(), "plugin.ts": source }, "module-type").files["package.json"]).not.toContain(
+    "ravel",
+  );
+});
+
 test("each missing agent.md on the way to a hidden agent is created", () => {
   const { files } = applyFix(team({ "a/b/c/agent.md": agentFile("C") }), "unreachable-file");
   expect(Object.keys(files)).toEqual(expect.arrayContaining(["a/agent.md", "a/b/agent.md"]));

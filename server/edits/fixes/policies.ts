@@ -1,11 +1,11 @@
 import type { Policy } from "../../../schemas/tools-json";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { count, list, quote } from "../../base/wording";
-import type { ToolAccess } from "../../model/access";
+import { accessOf, type ToolAccess } from "../../model/access";
 import { backingOf } from "../../model/actions";
 import { riskOf } from "../../model/safety";
 import type { Agent } from "../../model/team";
-import { DEFAULT_BUILTINS } from "../../platform/ravel";
+import { bareName, DEFAULT_BUILTINS } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
 import { combined, type Fix, fix, safeIf, type Step } from "../change";
 import { setPolicies } from "../grants";
@@ -75,6 +75,17 @@ export function resolveDuplicate(agent: Agent, grant: Grant, first: Grant): Fix[
 
 export function moveGrantAbove(agent: Agent, grant: Grant, earlier: Grant | undefined): Fix[] {
   const { sources } = agent.team.project;
+  // An earlier grant for this tool alone would be hidden in its turn.
+  const { tools, servers } = accessOf(agent);
+  if (
+    earlier &&
+    servers.every(({ isSynced }) => isSynced) &&
+    tools.filter((tool) => tool.grant === earlier).length === 1
+  )
+    // Only its bare name offers an in-process tool, so that is the grant to keep.
+    return earlier.name.value === bareName(earlier.name.value)
+      ? resolveDuplicate(agent, grant, earlier).reverse()
+      : fix("Remove the grant that matches first", removeJson(sources, earlier.node));
   const [item, above] = [jsonAt(sources, grant.node.at), earlier && jsonAt(sources, earlier.node.at)];
   if (!item?.node.parent || !above) return [];
   const lines = textOf(item, item.node).replaceAll(`${item.style.eol}${marginAt(item.text, item.node.start)}`, "\n");

@@ -11,7 +11,7 @@ import { callName, RUNTIME_SERVERS } from "../../platform/ravel";
 import { type Change, create, type Step } from "../change";
 import { declarationFor } from "../declaration";
 import { setPolicies, type WantedPolicy } from "../grants";
-import { createAgent, createPackage, makeModule } from "../team-files";
+import { createAgent, createPackage, DEPENDENCIES, makeModule } from "../team-files";
 import { jsonText, mergeJsonFile } from "../text/data";
 import { allOf, type Plan } from "./plan";
 import { definitionBody, guideText, pluginText, sampleTools } from "./templates";
@@ -74,7 +74,7 @@ function pluginTool(name: string, policy: WantedPolicy["policy"]): WantedPolicy 
 function packageFile(sources: Sources, folder: string, root: string, isTeam: boolean): Step {
   const manifest = nearestPackage(sources, folder);
   if (manifest && isWithin(root, manifest.path)) return makeModule(sources, manifest.path);
-  return isTeam && manifest?.root.get("type").value === "module" ? [] : createPackage(root);
+  return isTeam && manifest?.root.get("type").value === "module" ? [] : createPackage(root, DEPENDENCIES);
 }
 
 function definitionFiles(kind: DefinitionKind, draft: Draft, path: string, folder: string): Change {
