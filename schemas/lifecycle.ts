@@ -17,7 +17,7 @@ export interface Proposal<Edit> {
   readonly formerGrants?: readonly FormerGrant[];
 }
 
-export const PLUGIN_NAME = /^[A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)*$/;
+const PLUGIN_NAME = /^[A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)*$/;
 export const LONGEST_PLUGIN_NAME = 64;
 
 export const draftSchema = z.object({

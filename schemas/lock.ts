@@ -5,7 +5,7 @@ export const LOCK_VERSION = 1;
 const jsonObject = z.record(z.string(), z.unknown());
 const names = z.array(z.string()).optional();
 
-export const toolContractSchema = z.looseObject({
+const toolContractSchema = z.looseObject({
   name: z.string(),
   description: z.string().optional(),
   inputSchema: jsonObject.optional(),
@@ -35,7 +35,7 @@ export const contractSchema = z.strictObject({
 });
 export type Contract = z.infer<typeof contractSchema>;
 
-export const lockEntrySchema = z.strictObject({
+const lockEntrySchema = z.strictObject({
   fingerprint: z.string().describe("A hash of the configuration or code that the contract was read from."),
   contract: contractSchema,
 });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const severitySchema = z.enum(["error", "warning", "info"]);
+const severitySchema = z.enum(["error", "warning", "info"]);
 export type Severity = z.infer<typeof severitySchema>;
 
 const levelSchema = z.enum([...severitySchema.options, "off"]);

@@ -70,6 +70,6 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   return result + text.slice(offset);
 }
 
-export function inTextOrder(edits: readonly Edit[]): Edit[] {
+function inTextOrder(edits: readonly Edit[]): Edit[] {
   return edits.toSorted((a, b) => a.at.start - b.at.start || a.at.end - b.at.end);
 }

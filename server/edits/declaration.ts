@@ -7,7 +7,7 @@ import { RAVEL_PACKAGE } from "../platform/ravel";
 import { type Change, create, insert } from "./change";
 import { styleOf } from "./text/style";
 
-export const DECLARATION_FILE = "plugwright.d.ts";
+const DECLARATION_FILE = "plugwright.d.ts";
 
 /** Types the keys that Plugwright adds to a plugin. It is made from their schemas, so that the two always agree. */
 export function declarationText(): string {

@@ -5,7 +5,7 @@ import { agentAccess } from "./access";
 import { accessTable } from "./access-table";
 
 /** The page is drawn again after each edit, so it takes no further agent once it has this many rows. */
-export const MOST_ROWS = 1000;
+const MOST_ROWS = 1000;
 
 /** The rows in which each word of the filter occurs, in a cell or in the agent's name. */
 export function accessView(

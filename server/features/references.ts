@@ -23,7 +23,7 @@ export function referencesAt(query: Query, withDeclarations: boolean): Location[
 }
 
 /** Two mentions belong together when they mean the same thing, which equal spelling does not show. */
-export function referencesTo(project: Project, subjects: readonly Mention[], withDeclarations: boolean): Location[] {
+function referencesTo(project: Project, subjects: readonly Mention[], withDeclarations: boolean): Location[] {
   if (subjects.length === 0) return [];
   const stems = new Set(subjects.map(stemOf));
   const meanings = new Set(subjects.flatMap(meaningsOf));

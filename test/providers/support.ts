@@ -9,7 +9,7 @@ import { plugwright } from "../support/cli";
 import { folderWith, json, team, writeFiles } from "../support/files";
 
 export const LOCK = "plugwright.lock.json";
-export const SCRIPTED = path.join(import.meta.dirname, "scripted-server.mjs");
+const SCRIPTED = path.join(import.meta.dirname, "scripted-server.mjs");
 
 export const mcpTool = (name, more = {}) => ({ name, inputSchema: { type: "object" }, ...more });
 export const READ_ONLY = { annotations: { readOnlyHint: true } };

@@ -17,7 +17,7 @@ export function open(files) {
   return { root, engine: engineAt(root) };
 }
 
-export const textAt = (engine, at) => engine.files.read(at.path)?.text.slice(at.start, at.end) ?? "";
+const textAt = (engine, at) => engine.files.read(at.path)?.text.slice(at.start, at.end) ?? "";
 
 /** Every finding, with its `file` and the `text` that it underlines. */
 export function findingsIn(files) {

@@ -40,7 +40,7 @@ export function mentionsAt(query: Query): Mention[] {
 }
 
 /** For code, those of every plugin that loads it, in any of their modules. */
-export function mentionsIn({ project, role, file }: Place): Mention[] {
+function mentionsIn({ project, role, file }: Place): Mention[] {
   const declared = (): Mention[] =>
     dependencyGraph(project)
       .nodes.filter(({ id, edges }) => [id, ...edges.map((edge) => edge.id)].some(({ at }) => at.path === file.path))

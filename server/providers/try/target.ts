@@ -88,7 +88,7 @@ function candidatesFor(agent: Agent, name: string): ToolAccess[] {
   ];
 }
 
-export function providerOf({ server, agent }: ToolAccess): Provider {
+function providerOf({ server, agent }: ToolAccess): Provider {
   if (server) return server.provider;
   if (!agent.plugin) throw new Error("This agent has no plugin.");
   return pluginProvider(agent.plugin);

@@ -78,7 +78,7 @@ export function findProperty(object: ObjectValue, key: string): Property | undef
   return object.properties.get(key) ?? (object.prototype && findProperty(object.prototype, key));
 }
 
-export function propertyValue(machine: Machine, owner: ObjectValue, property: Property, site: ts.Node): Value {
+function propertyValue(machine: Machine, owner: ObjectValue, property: Property, site: ts.Node): Value {
   return property.isGetter ? callValue(machine, property.value, [], site, owner) : machine.valueIn(property);
 }
 

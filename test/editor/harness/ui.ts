@@ -69,7 +69,7 @@ export async function screenshot(name) {
   await (await workbench()).screenshot({ path: path.join(REPOSITORY, "out/screenshots", `${name}.png`) });
 }
 
-export async function useTheme(theme) {
+async function useTheme(theme) {
   const [name, className] = THEMES[theme];
   await vscode.workspace.getConfiguration("workbench").update("colorTheme", name, vscode.ConfigurationTarget.Global);
   await (await workbench()).locator(`.monaco-workbench${className}`).waitFor();
