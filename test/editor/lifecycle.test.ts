@@ -66,9 +66,11 @@ describe("from an empty folder, through a plugin's life", () => {
     await palette("Plugwright: Delete Plugin");
     await pick("tone");
     await pick('"orders" depends on it.');
+    await notification('Deleted "tone"');
     await eventually(() => assert.deepEqual(faultsIn("plugin.ts"), ["warning inactive-dependency"]));
     await palette("Plugwright: Restore Plugin");
     await pick("tone.plugin.json");
+    await notification('Restored "tone"');
     await eventually(() => assert.deepEqual(faultsIn("plugin.ts"), []));
   });
 
