@@ -9,7 +9,7 @@ import { type AgentAccess, agentAccess, type Decision } from "../features/access
 import { accessMarkdown } from "../features/access-markdown";
 import { accessTable } from "../features/access-table";
 import type { Agent } from "../model/team";
-import { EXIT, formatOption, openEngine, printJson, refusal, shown } from "./shell";
+import { formatOption, openEngine, printJson, refusal, shown } from "./shell";
 
 const tablesOf = (agents: readonly AgentAccess[]): AccessTable<Location>[] =>
   agents.map((access) => accessTable(access, shown(access.agent.folder)));
@@ -29,10 +29,12 @@ export function addAccessCommand(program: Command): void {
     .action((path: string | undefined, { format }: { format: keyof typeof PRINTERS }) => {
       const engine = openEngine(path === undefined ? [] : [path]);
       const agents = agentsAskedAbout(engine);
-      if (agents.length > 0 || format === "json") PRINTERS[format](agents.map(agentAccess));
-      if (agents.length > 0) return;
-      console.error(`plugwright: ${refusal(engine) ?? `Found no Ravel agent in ${quote(path ?? ".")}.`}`);
-      process.exitCode = EXIT.couldNotRun;
+      if (agents.length === 0) {
+        const error = refusal(engine) ?? `Found no Ravel agent in ${quote(path ?? ".")}.`;
+        if (format === "json") printJson({ agents, error });
+        throw new Error(error);
+      }
+      PRINTERS[format](agents.map(agentAccess));
     });
 }
 
@@ -62,13 +64,13 @@ function aligned({ agent, warning, rows }: AccessTable<Location>): string {
   ].join("\n  ");
 }
 
-function agentJson({ agent, name, isComplete, tools, unsynced }: AgentAccess): object {
+function agentJson({ agent, name, isComplete, tools, drifted, unsynced }: AgentAccess): object {
   return {
     id: agent.id,
     name: name ?? null,
     team: shown(agent.team.folder),
     folder: shown(agent.folder),
-    complete: isComplete,
+    complete: isComplete && drifted.length === 0,
     tools: tools.map(({ action, safety, ...tool }) => ({
       name: tool.name,
       family: tool.family,
@@ -80,6 +82,7 @@ function agentJson({ agent, name, isComplete, tools, unsynced }: AgentAccess): o
       ungated: tool.isUngated,
       sdkAllows: tool.sdkAllows ?? null,
     })),
+    driftedServers: drifted,
     unsyncedServers: unsynced.map(({ server, ...decision }) => ({
       name: server.name,
       state: server.contract ? "stale" : "never-synced",

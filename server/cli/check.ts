@@ -9,8 +9,8 @@ import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
 
 const PRINTERS = {
   text: printText,
-  json: ({ findings }: CheckResult): void => {
-    printJson({ findings, summary: tally(findings) });
+  json: ({ findings, error }: CheckResult): void => {
+    printJson({ findings, summary: tally(findings), error });
   },
   sarif: printSarif,
   github: printGithub,
@@ -41,7 +41,7 @@ function check(paths: readonly string[], { format, fix, maxWarnings = Infinity }
   const findings = printedFindings(engine);
   const reason = findings.length === 0 || engine.paths.length > 1 ? refusal(engine) : undefined;
   if (reason !== undefined) console.error(`plugwright: ${reason}`);
-  if (reason === undefined || format !== "text") PRINTERS[format]({ engine, findings });
+  if (reason === undefined || format !== "text") PRINTERS[format]({ engine, findings, error: reason });
   if (reason !== undefined || !isWritten) return EXIT.couldNotRun;
 
   const { errors, warnings } = tally(findings);

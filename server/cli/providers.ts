@@ -1,10 +1,13 @@
 import { type Command, Option } from "commander";
 import type { TargetResult } from "../../schemas/runs";
 import { groupBy } from "../base/collections";
+import { canonical } from "../base/paths";
 import { didYouMean, list, messageOf, nearMiss, quote } from "../base/wording";
+import { configPathOf } from "../edits/grants";
 import type { Engine } from "../engine";
+import { agentsFitting } from "../features/choices";
 import type { Project } from "../model/project";
-import { pendingOf } from "../model/provider-status";
+import { pendingOf, unreadableConfigs } from "../model/provider-status";
 import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/providers";
 import type { RunOptions } from "../providers";
 import { printTargets } from "./formats/targets";
@@ -74,7 +77,9 @@ async function runCommand(path: string | undefined, flags: Flags, run: Run): Pro
     const results = await withRunOptions(engine, flags, (options) =>
       run(providers, { ...options, includeDisabled }, wholeProjects),
     );
-    const targets = results.map((result) => ({ ...result, location: shownPlace(result.location) }));
+    const agents = flags.only === undefined ? agentsFitting(engine.projects(), {}) : [];
+    const unreadable = unreadableConfigs(agents.filter((agent) => engine.isAskedAbout(configPathOf(agent))));
+    const targets = [...results, ...unreadable].map((result) => ({ ...result, location: shownPlace(result.location) }));
     if (flags.format === "json") printJson({ targets });
     else printTargets(targets, flags.frozen);
     process.exitCode = targets.some(({ status }) => status === "failed" || status === "drifted")
@@ -92,11 +97,17 @@ function selected(engine: Engine, only: string | undefined): readonly Provider[]
   const providers = engine
     .projects()
     .flatMap(providersOf)
-    .filter((provider) => engine.isAskedAbout(pathOfProvider(provider)));
+    .filter(
+      (provider) =>
+        engine.isAskedAbout(pathOfProvider(provider)) ||
+        (provider.kind === "plugin" && provider.plugin.users.some(({ folder }) => engine.isAskedAbout(folder))),
+    );
   if (only === undefined) return providers;
 
   const byId = providers.filter(({ id }) => id === only);
-  const named = byId.length > 0 ? byId : providers.filter((provider) => nameOfProvider(provider).value === only);
+  const isMeant = (provider: Provider): boolean =>
+    nameOfProvider(provider).value === only || pathOfProvider(provider) === canonical(only);
+  const named = byId.length > 0 ? byId : providers.filter(isMeant);
   if (named.length > 0) return named;
   const ids = providers.map(({ id }) => id);
   const suggestion = nearMiss(only, [...ids, ...providers.flatMap((provider) => nameOfProvider(provider).value ?? [])]);

@@ -3,7 +3,7 @@ import type { AccessCell, AccessTable } from "../../schemas/reports";
 import { type Location, startOf } from "../base/location";
 import { relative } from "../base/paths";
 import { maskSecrets } from "../base/secrets";
-import { printable } from "../base/wording";
+import { list, printable, quote } from "../base/wording";
 import type { Backing } from "../model/actions";
 import type { Agent } from "../model/team";
 import type { AgentAccess, Decision, SafetyClass, ToolEntry } from "./access";
@@ -15,7 +15,7 @@ const SOURCES = { declared: " (declared)", hint: " (server's hint)", runtime: ""
 
 /** `label` is the agent's folder as the reader knows it. */
 export function accessTable(
-  { agent, name, isComplete, tools, unsynced }: AgentAccess,
+  { agent, name, isComplete, tools, drifted, unsynced }: AgentAccess,
   label: string,
 ): AccessTable<Location> {
   const builtins = tools.filter(({ reason }) => reason === "default-builtin");
@@ -25,7 +25,9 @@ export function accessTable(
   const listed = tools.filter((tool) => !builtins.includes(tool));
   return {
     agent: cell(name === undefined ? label : `${name} (${label})`, agent.document && startOf(agent.document.path)),
-    warning: isComplete ? undefined : "Its tools.json has a fault, so this may be incomplete. Ravel would not start.",
+    warning: isComplete
+      ? driftWarning(drifted)
+      : "Its tools.json has a fault, so this may be incomplete. Ravel would not start.",
     rows: [
       ...listed.map((tool) => toolRow(agent, tool)),
       ...unsynced.map(({ server, ...decision }) => [
@@ -38,6 +40,11 @@ export function accessTable(
       ...defaults.map((tool) => toolRow(agent, tool)),
     ],
   };
+}
+
+function driftWarning(servers: readonly string[]): string | undefined {
+  if (servers.length === 0) return undefined;
+  return `Changes to ${list(servers.map(quote))} await review. They are live, but this table shows the accepted tools.`;
 }
 
 function toolRow(agent: Agent, tool: ToolEntry): Cell[] {

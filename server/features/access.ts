@@ -6,6 +6,7 @@ import { memoByObject } from "../base/memo";
 import { accessOf, type Family, type Ruling, type ToolAccess } from "../model/access";
 import { actionNamed, type Backing, backingOf } from "../model/actions";
 import { grantsOf } from "../model/grants";
+import { pendingOf } from "../model/provider-status";
 import { harmOf, hintOf, riskOf } from "../model/safety";
 import type { Server } from "../model/servers";
 import type { Agent } from "../model/team";
@@ -18,6 +19,8 @@ export interface AgentAccess {
   /** False when a fault in `tools.json` may hide grants or servers. */
   readonly isComplete: boolean;
   readonly tools: readonly ToolEntry[];
+  /** The servers whose tools have changed since the contract that `tools` shows. */
+  readonly drifted: readonly string[];
   /** Servers that may have more tools than are listed. Those fall to the default. */
   readonly unsynced: readonly (Decision & { readonly server: Server })[];
 }
@@ -62,6 +65,7 @@ export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
     name: agent.document?.root.get("name").text()?.value,
     isComplete: agent.config?.isComplete ?? true,
     tools: [...access.tools.map(toolEntry), ...undecided.map(({ grant }) => grantEntry(agent, grant))],
+    drifted: access.servers.filter(({ provider }) => pendingOf(provider)).map(({ name }) => name),
     unsynced: access.servers
       .filter((server) => !server.isSynced)
       .map((server) => ({ server, ...decision(agent, access.rulingFor("")) })),

@@ -23,7 +23,7 @@ import { agentsFitting, projectsFitting, providersFitting, tryChoices } from "..
 import { reviewOf, runDetails, runSummary, tryText } from "../features/run-reports";
 import { targetOf } from "../features/tree";
 import { providerLook } from "../features/tree-sync";
-import { statusOf } from "../model/provider-status";
+import { statusOf, unreadableConfigs } from "../model/provider-status";
 import type { Provider } from "../model/providers";
 import type { Agent } from "../model/team";
 import { createRunner, refusal, type Runner } from "./runner";
@@ -58,6 +58,7 @@ function serveRuns({ connection, engine }: Session, runner: Runner): void {
       const results = await (kind === "test"
         ? testProviders(providers, options)
         : syncProviders(providers, { ...options, wholeProjects }));
+      if (!isOne) results.push(...unreadableConfigs(agentsFitting(engine.projects(), target)));
       for (const result of results) connection.console.info(runDetails(kind, result));
       return { summary: runSummary(kind, results), results };
     });

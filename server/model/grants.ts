@@ -5,6 +5,7 @@ import {
   callName,
   DEFAULT_BUILTINS,
   ORG_WRITE_FLAG,
+  RUNTIME_SERVERS,
   sanitizeName,
   SELF_ALLOWED_BUILTINS,
 } from "../platform/ravel";
@@ -102,8 +103,9 @@ function matchingNothing(agent: Agent, access: Access, grant: Grant): Verdict {
 
 function mayNameHiddenTool(agent: Agent, { servers }: Access, name: string): boolean {
   if (!agent.config?.isComplete) return true;
-  if (name !== sanitizeName(name) || name.startsWith("mcp__")) return false;
+  if (name !== sanitizeName(name)) return false;
   const hasHiddenPluginTools = agent.plugin !== undefined && !toolsOf(agent.plugin).isComplete;
+  if (name.startsWith("mcp__")) return hasHiddenPluginTools && name.startsWith(callName(RUNTIME_SERVERS.plugin, ""));
   return hasHiddenPluginTools || (!name.includes("__") && servers.some((server) => !server.isSynced));
 }
 

@@ -1,9 +1,11 @@
 import type { LockEntry } from "../../schemas/lock";
-import type { PendingContract, ProviderState, ProviderStatus } from "../../schemas/runs";
+import type { PendingContract, ProviderState, ProviderStatus, TargetResult } from "../../schemas/runs";
 import type { RunRecord } from "../../schemas/state";
+import { relative } from "../base/paths";
 import type { SyncState } from "../readers/lock";
 import { contractChanges } from "./contract-diff";
 import { contractDigest, fingerprintOf, lockEntryOf, type Provider } from "./providers";
+import type { Agent } from "./team";
 
 export function statusOf(provider: Provider): ProviderStatus {
   const { id, project } = provider;
@@ -35,6 +37,22 @@ function stateOf(provider: Provider, entry: LockEntry | undefined, pending?: Pen
 export function activityOf(provider: Provider): "active" | "disabled" | "deleted" {
   if (provider.kind === "definition") return provider.definition.state;
   return provider.kind === "plugin" && provider.plugin.facts.safety.enabled?.value === false ? "disabled" : "active";
+}
+
+/** A `tools.json` whose fault may hide its servers fails in their place, so that no gate passes on what was not seen. */
+export function unreadableConfigs(agents: readonly Agent[]): TargetResult[] {
+  return agents.flatMap(({ config, team }) => {
+    if (config?.isComplete !== false || config.servers.length > 0) return [];
+    const error = `Its servers cannot be read. ${config.problems[0]?.message ?? ""}`;
+    return {
+      id: relative(team.project.root, config.path),
+      status: "failed",
+      tools: [],
+      changes: [],
+      warnings: [],
+      error,
+    };
+  });
 }
 
 /** The last run of this kind, unless the provider has been edited since. */

@@ -37,6 +37,7 @@ export async function loadPlugin(
     // A team that names no zod of its own gets Ravel's.
     zodMajor: zodRange && (minVersion(zodRange)?.major ?? 0) >= 4 ? 4 : 3,
     refusesWebsiteForms: runtimeAge(team) === "known",
+    onlyTool: call?.name ?? options.onlyTool,
     call,
   };
   const redactor = new Redactor(

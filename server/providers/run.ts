@@ -4,6 +4,8 @@ import { LIMITS } from "../base/limits";
 import type { Project } from "../model/project";
 
 export interface RunOptions {
+  /** Of a plugin's tools, load this one alone: a faulty schema harms only an agent that is granted its tool. */
+  readonly onlyTool?: string;
   readonly signal?: AbortSignal;
   /** For each provider. */
   readonly timeoutMs?: number;

@@ -1,7 +1,7 @@
 import type { Contract, LockEntry } from "../../schemas/lock";
 import type { Change, TargetResult } from "../../schemas/runs";
 import type { ProviderRecord } from "../../schemas/state";
-import { groupBy } from "../base/collections";
+import { firstBy, groupBy } from "../base/collections";
 import { quote } from "../base/wording";
 import { contractChanges } from "../model/contract-diff";
 import type { Project } from "../model/project";
@@ -30,6 +30,7 @@ export async function syncProviders(providers: readonly Provider[], options: Syn
   const results: TargetResult[][] = [];
   for (const project of projects) {
     const settled = await updateLock(project, (entries, state) => {
+      if (mode !== "frozen") followMoves(project, inspections.get(project) ?? [], entries);
       const own = (inspections.get(project) ?? []).map((inspection) => settle(inspection, entries, state, mode));
       const isWhole = wholeProjects.includes(project) && own.every(({ status }) => status !== "failed");
       return isWhole ? [...own, ...dropLeftovers(project, entries, state, mode)] : own;
@@ -62,6 +63,17 @@ export function acceptAll(
       return { id, status: "in-sync", tools: namesIn(contract), changes, warnings: [], recorded: true };
     }),
   );
+}
+
+/** A server that was renamed or moved keeps its accepted contract, so that a move accepts no change. */
+function followMoves(project: Project, inspections: readonly Inspection[], entries: Entries): void {
+  const present = new Set(providersOf(project).map(({ id }) => id));
+  const left = [...entries].flatMap(([id, entry]) => (present.has(id) ? [] : entry));
+  const byFingerprint = firstBy(left, ({ fingerprint }) => fingerprint);
+  for (const { provider, fingerprint, contract } of inspections) {
+    const entry = byFingerprint.get(fingerprint);
+    if (entry && contract && !entries.has(provider.id)) entries.set(provider.id, entry);
+  }
 }
 
 function settle(

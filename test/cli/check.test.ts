@@ -108,3 +108,8 @@ test("explain shows a rule's page, and suggests a code", async () => {
     stderr: expect.stringContaining('"missing-action"'),
   });
 });
+
+test("SARIF from a check that could not run says so", async () => {
+  const { json, exit } = await plugwright(folderWith({}), ["check", "--format", "sarif"]);
+  expect([exit, json.runs[0].invocations[0].executionSuccessful]).toEqual([2, false]);
+});

@@ -71,6 +71,21 @@ test("a desktop client's server block is converted, and its values move to an ig
   expect(files[".gitignore"]).toBe(".env\n");
 });
 
+test.each([
+  [
+    "action-result",
+    gated(
+      plugin({ tools: [tool("pay")], actions: [action("pay", "async (sent) => { if (!sent) console.error(1); }")] }),
+    ),
+  ],
+  [
+    "schema-not-shape",
+    team({ "plugin.ts": plugin({ before: ZOD, tools: [tool("a").replace("{},", "z.object({}).passthrough(),")] }) }),
+  ],
+])("a fix for %s that may change the meaning is not safe", (code, files) => {
+  expect(applyFix(files, code).isSafe).toBe(false);
+});
+
 test("a near miss changes only its own text", () => {
   const before = '{"tools":[ {"name":"refnud" , "policy":"auto"} ]}';
   const { files } = applyFix(

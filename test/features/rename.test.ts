@@ -245,6 +245,19 @@ describe("a rename is refused", () => {
         "tools.json": '{ "tools": [{ "name": "close" ',
       },
     ],
+    ...[
+      'switch (name) { case "close": return 1; default: throw new Error(name); }',
+      "return fetch(`https://shop.example/${name}`);",
+      "return ctx.memory.get(ctx.teamScope, name);",
+    ].map((body) => [
+      "relies on the name",
+      {
+        "plugin.ts": plugin(
+          'name: "p", tools: [make("clo¦se")]',
+          `const make = (name) => ({ name, schema: {}, handler(_, ctx) { ${body} } });`,
+        ),
+      },
+    ]),
     [
       "relies on the name",
       { "plugin.ts": plugin(`name: "p", tools: [${tool("a")}, ${tool("`${a}_all`")}]`, 'const a = "clo¦se";') },

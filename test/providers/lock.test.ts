@@ -50,6 +50,24 @@ describe("drift", () => {
     expect(await faults()).toEqual([]);
   });
 
+  test("outlasts a new name for the server, and shows in the access report", async () => {
+    const { run, write, rescript, toolsJson } = await synced();
+    rescript({ tools: [GET, DELETE] });
+    write({ "tools.json": toolsJson.replace('"mock"', '"renamed"') });
+    expect(await run("sync")).toMatchObject({ id: ".:renamed", status: "drifted", changes: [{ tool: "repo_delete" }] });
+    expect((await run("access")).agents).toMatchObject([{ complete: false, driftedServers: ["renamed"] }]);
+  });
+
+  test.each(["", '{ "mcpServers" {} }', '{ "mcpservers": {} }'])(
+    "cannot hide behind the tools.json %j",
+    async (text) => {
+      const { run, write, read, lock } = await synced();
+      write({ "tools.json": text });
+      expect(await run("sync --frozen")).toMatchObject({ id: "tools.json", status: "failed", exit: 1 });
+      expect([(await run("sync")).exit, read(LOCK)]).toEqual([1, lock]);
+    },
+  );
+
   test("to an empty list is never accepted unseen", async () => {
     const { run, rescript, read, lock } = await synced();
     rescript({ tools: [] });

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { grants } from "../support/files";
+import { agentFile, grants } from "../support/files";
 import { plugin, tool } from "../support/plugins";
 import { LOCK, project } from "./support";
 
@@ -47,6 +47,12 @@ test.each([
     location: { file: "plugin.ts", line },
     exit: 1,
   });
+});
+
+test("an agent's folder brings the plugin that it inherits, and --only takes a path", async () => {
+  const { run } = project({ "plugin.ts": plugin(), "b/agent.md": agentFile("B") });
+  for (const command of ["test b", "test --only ./plugin.ts"])
+    expect((await run(command)).targets).toMatchObject([{ id: "plugin.ts" }]);
 });
 
 test("a plugin that hangs is ended", async () => {

@@ -28,6 +28,20 @@ test("input that the schema refuses runs nothing", async () => {
   });
 });
 
+test("input that only a refinement refuses is invalid too", async () => {
+  const { run } = withTool("auto", "() => ({})", `${READ}, schema: { id: z.string().refine((id) => id === "a") }`);
+  expect(await run('try look --input {"id":"b"}')).toMatchObject({ status: "invalid-input", exit: 2 });
+});
+
+test("another tool's faulty schema is no obstacle", async () => {
+  const tools = [tool("look", undefined, READ), tool("odd", undefined, "schema: z.object({})")];
+  const { run } = project({
+    "plugin.ts": plugin({ before: 'import { z } from "zod";', tools }),
+    "tools.json": grants({ look: "auto" }),
+  });
+  expect((await run("try look")).status).toBe("ok");
+});
+
 test("deny refuses", async () => {
   expect(await withTool("deny", "() => ({})").run("try look")).toMatchObject({ status: "denied", exit: 1 });
 });

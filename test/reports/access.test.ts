@@ -128,7 +128,7 @@ describe("plugwright access", () => {
     [{ "a.plugin.json": skill("a") }, "Found no Ravel agent"],
   ])("cannot run without an agent, and still prints JSON", async (files, message) => {
     const run = await access(files, "--format", "json");
-    expect([run.exit, run.json]).toEqual([2, { agents: [] }]);
+    expect([run.exit, run.json]).toEqual([2, { agents: [], error: expect.stringContaining(message) }]);
     expect(run.stderr).toContain(message);
   });
 });

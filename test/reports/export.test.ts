@@ -50,6 +50,15 @@ describe("plugwright export", () => {
     expect(rounds).toEqual([["crm"], ["triage"], ["desk"], []]);
   });
 
+  test("--next does not wait for a dependency that is deleted", async () => {
+    const gone = json({ ...JSON.parse(skill("gone", [])), deletedAt: "2026-01-01T00:00:00Z" });
+    const run = await exported(
+      { "a.plugin.json": skill("a", ["gone"]), "b.plugin.json": skill("b", []), "gone.plugin.json": gone },
+      "--next",
+    );
+    expect([run.exit, run.stderr]).toEqual([1, expect.stringContaining("never exported")]);
+  });
+
   test("exports only the path that is given, whatever is wrong elsewhere", async () => {
     const run = await exported(
       { ...CHAIN, "plugwright.json": "{}", "d.plugin.json": skill("d", ["d"]) },

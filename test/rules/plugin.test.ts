@@ -231,3 +231,9 @@ test("a comment silences one rule on one line", () => {
   ]);
   expect(naming("// plugwright-disable-next-line duplicate-tool")).toEqual(["invalid-tool-name", "invalid-tool-name"]);
 });
+
+test("a half-typed plugin may hold the tool that a full name means", () => {
+  expect(
+    codesIn({ "plugin.ts": "export default { tools: [", "tools.json": grants({ mcp__plugin__go: "deny" }) }),
+  ).toEqual(["syntax"]);
+});

@@ -23,6 +23,8 @@ export interface PrintedFinding extends PrintedNote {
 export interface CheckResult {
   readonly engine: Engine;
   readonly findings: readonly PrintedFinding[];
+  /** Why the check could not run. */
+  readonly error: string | undefined;
 }
 
 export function printedFindings(engine: Engine): PrintedFinding[] {

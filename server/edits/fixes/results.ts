@@ -33,7 +33,7 @@ export function returnResult(plugin: Plugin, { value, at }: HandlerFacts["badRes
   return fix("Return it as { ok: true, result }", asynchronous, wrapped);
 }
 
-/** On Ravel's website, to reach the end is to succeed. Beside other exits that is a guess, so it is not safe. */
+/** On Ravel's website, to reach the end is to succeed. Beside other exits or a check that is a guess, so it is not safe. */
 function returnAtEnd(handler: Editable, head: Location): Fix[] {
   const body = handler.node.children.at(-1);
   if (body?.kind !== "block") return [];
@@ -42,7 +42,7 @@ function returnAtEnd(handler: Editable, head: Location): Fix[] {
     ? [replace({ ...head, start: head.start + type.index, end: head.start + type.index + type[0].length }, "")]
     : [];
   const isOwnExit = (node: Syntax): boolean => node.kind === "return" && enclosingFunction(node)?.start === head.start;
-  const isOnlyExit = !descendants(body).some(isOwnExit) && !/\bcatch\b/.test(textOf(handler, body));
+  const isOnlyExit = !descendants(body).some(isOwnExit) && !/\b(?:catch|if)\b/.test(textOf(handler, body));
   return safeIf(isOnlyExit, fix(TITLE, untyped, [addStatement({ ...handler, node: body }, SUCCESS)]));
 }
 

@@ -1,6 +1,5 @@
 import type { Location } from "../../base/location";
 import type { Plugin } from "../../model/team";
-
 import type { Syntax } from "../../readers/syntax";
 import { type Fix, fix, insert, replace, safeIf } from "../change";
 import { ancestry, codeAt, descendants, type Editable, isShorthand, unwrapped } from "../text/editable";
@@ -20,10 +19,12 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
   const [shape] = /^(?:object|strictObject|looseObject)$/.test(chain[0]?.name ?? "") ? (chain[0]?.args ?? []) : [];
   const later = chain.slice(1).map(({ name }) => name);
   const hasEffects = (calls: readonly Call[]): boolean => calls.some(({ name }) => EFFECTS.includes(name));
+  // Code may call the schema's own methods, or rely on what it does with unknown keys.
+  const isSafe = !/\.schema\b|\b(?:strict|passthrough|strictObject|looseObject)\(/.test(code.text);
   if (shape && later.every((name) => HARMLESS.includes(name) || EFFECTS.includes(name))) {
     const cuts = [replace({ ...at, end: shape.start }, ""), replace({ ...at, start: shape.end }, "")];
     const title = hasEffects(chain) ? "Use the shape, without the checks on the whole object" : "Remove z.object(…)";
-    return safeIf(!hasEffects(chain), fix(title, cuts));
+    return safeIf(isSafe && !hasEffects(chain), fix(title, cuts));
   }
 
   const declared = node.kind === "name" ? declarationOf(code) : node;
@@ -31,7 +32,7 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
   const label = isShorthand(member) ? [insert(at.path, at.start, "schema: ")] : [];
   const isPlain = ["name", "member", "call"].includes(node.kind);
   return isPlain
-    ? safeIf(declared !== undefined, fix("Use its .shape", label, [insert(at.path, at.end, ".shape")]))
+    ? safeIf(isSafe && declared !== undefined, fix("Use its .shape", label, [insert(at.path, at.end, ".shape")]))
     : [];
 }
 

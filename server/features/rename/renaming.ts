@@ -48,7 +48,7 @@ export function respellInCode(plugin: Plugin, at: Location, newName: string): Ed
   return (renameKey(sources, at, newName) ?? []).map((edit) => replace(edit.at, edit.text + value));
 }
 
-/** Evaluates the edited code, since one string may also feed other names or look up a handler. */
+/** Evaluates the edited code, since one string may also feed other names, a branch, a URL or a key. */
 export function requireSameCode(
   host: FeatureHost,
   project: Project,
@@ -82,7 +82,7 @@ function shapeOf(
     text !== undefined && names.includes(text) ? "" : text;
   const items = [...tools.items, ...actions.items].map(({ name: { value }, handler }) => [
     blur(value),
-    handler?.functions.size,
+    handler?.course,
   ]);
   const texts = [name, ...env.items, ...dependencies.items].map((text) => blur(text?.value));
   return JSON.stringify([items, texts, loadFaults.length, isBroken]);

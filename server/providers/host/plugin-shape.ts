@@ -1,5 +1,6 @@
 import { isRecord } from "../../base/collections";
 import { quote } from "../../base/wording";
+import type { HostRequest } from "./protocol";
 
 export interface Operation {
   readonly name: string;
@@ -23,7 +24,7 @@ export interface PluginObject {
 /** Checks a default export as Ravel's loader does. The website's forms pass with a warning unless they are refused. */
 export function pluginFrom(
   exported: unknown,
-  refusesWebsiteForms: boolean,
+  { refusesWebsiteForms, onlyTool }: HostRequest,
 ): { plugin: PluginObject; warnings: string[] } {
   const warnings: string[] = [];
   const websiteForm = (consequence: string): void => {
@@ -41,7 +42,14 @@ export function pluginFrom(
   const fault = shapeFault(candidate);
   if (fault !== undefined) throw new Error(`Ravel skips this plugin: ${fault}.`);
 
-  const plugin = candidate as PluginObject;
+  const { tools, actions, env, dependencies, safety } = candidate as PluginObject;
+  const plugin = {
+    tools: tools?.filter(({ name }) => name === (onlyTool ?? name)),
+    actions,
+    env,
+    dependencies,
+    safety,
+  };
   const names = new Set<string>();
   for (const { name, schema } of plugin.tools ?? []) {
     if (names.has(name))

@@ -9,6 +9,7 @@ export interface HostRequest {
   readonly zodMajor: 3 | 4;
   /** The team is known to run a Ravel that refuses the forms on its website. */
   readonly refusesWebsiteForms: boolean;
+  readonly onlyTool?: string;
   readonly call?: HostCall;
 }
 
@@ -30,6 +31,8 @@ export interface Failure {
 
 export interface CallOutcome extends Partial<Failure> {
   readonly result?: unknown;
+  /** The tool's own schema refused the input, by a check that its JSON Schema lacks. */
+  readonly isInputRefused?: boolean;
   readonly durationMs: number;
   readonly observed?: Observations;
 }

@@ -15,11 +15,12 @@ import { type PluginObject, pluginFrom, type PluginTool } from "./plugin-shape";
 import type { CallOutcome, Failure, HostCall, HostRequest, Loaded } from "./protocol";
 import { json } from "./ravel-stand-in";
 
-type Answer = Pick<CallOutcome, "result"> & Partial<Failure>;
+type Answer = Pick<CallOutcome, "result" | "isInputRefused"> & Partial<Failure>;
 
 /** Serves a plugin's tools through a real MCP server, as Ravel does, lists them, and makes the call if there is one. */
-export async function runPlugin(exported: unknown, { refusesWebsiteForms, call }: HostRequest): Promise<Loaded> {
-  const { plugin, warnings } = pluginFrom(exported, refusesWebsiteForms);
+export async function runPlugin(exported: unknown, request: HostRequest): Promise<Loaded> {
+  const { plugin, warnings } = pluginFrom(exported, request);
+  const { call } = request;
   const { tools = [], actions = [] } = plugin;
   const listed =
     tools.length > 0 ? (await (await clientFor(tools, () => Promise.resolve(json(null)))).listTools()).tools : [];
@@ -79,8 +80,10 @@ async function observedCall(plugin: PluginObject, call: HostCall): Promise<CallO
 async function callTool(plugin: PluginObject, { name, input, variables }: HostCall, context: object): Promise<Answer> {
   const env = pick(variables, namesIn(plugin.env));
   let failure: Failure | undefined;
+  let isInputRefused = true;
   const tools = plugin.tools?.filter((tool) => tool.name === name) ?? [];
   const client = await clientFor(tools, async (tool, parsed) => {
+    isInputRefused = false;
     try {
       const value = await tool.handler(parsed, { ...context, env });
       if (value === undefined)
@@ -94,7 +97,7 @@ async function callTool(plugin: PluginObject, { name, input, variables }: HostCa
   const result = await client.callTool({ name, arguments: input as Record<string, unknown> }, undefined, {
     timeout: FOREVER_MS,
   });
-  return failure ?? { result };
+  return failure ?? { result, isInputRefused };
 }
 
 /** An action gets the input raw, and no `env`. */

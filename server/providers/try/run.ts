@@ -3,6 +3,7 @@ import { isRecord } from "../../base/collections";
 import { messageOf } from "../../base/wording";
 import type { Agent } from "../../model/team";
 import { textOf } from "../../model/tool-result";
+import type { CallOutcome } from "../host/protocol";
 import { ProviderError, type RunOptions } from "../run";
 import { type Callee, calleeOf } from "./call";
 import { inputFaults, sampleOf } from "./input";
@@ -44,7 +45,8 @@ export async function runTry(agent: Agent, tool: string, request: TryRequest, op
   const doubt = allowWrites ? undefined : doubtAbout(target);
   if (doubt !== undefined) return { status: "needs-confirmation", ...base, runs, error: doubt };
 
-  const run = await measured(callee, input, options);
+  const { isInputRefused, ...run } = await measured(callee, input, options);
+  if (isInputRefused) return { status: "invalid-input", ...base, error: run.error };
   const verdict = judgeRun(safety, run);
   return {
     status: run.error === undefined ? "ok" : "failed",
@@ -73,7 +75,8 @@ function checkedInput({ contract }: Target, input: unknown, warnings: string[]):
 type Measured = Pick<
   TryResult,
   "result" | "error" | "location" | "durationMs" | "resultBytes" | "observed" | "warnings"
->;
+> &
+  Pick<CallOutcome, "isInputRefused">;
 
 async function measured(callee: Callee, input: unknown, options: RunOptions): Promise<Measured> {
   try {

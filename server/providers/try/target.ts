@@ -98,7 +98,7 @@ async function listing(
   tool: ToolAccess,
   options: RunOptions,
 ): Promise<{ name: string; contract: ToolContract; warnings: readonly string[] } | undefined> {
-  const [inspection] = await inspect([providerOf(tool)], { ...options, includeDisabled: true });
+  const [inspection] = await inspect([providerOf(tool)], { ...options, includeDisabled: true, onlyTool: tool.name });
   if (!inspection?.contract)
     throw new ProviderError(`${providerOf(tool).id}: ${inspection?.error}`, inspection?.location);
   const server = tool.server?.name ?? RUNTIME_SERVERS.plugin;

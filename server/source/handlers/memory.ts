@@ -15,6 +15,7 @@ import {
   join,
   native,
   optionsOf,
+  patternOf,
   primitive,
   stringOf,
   truthOf,
@@ -30,6 +31,7 @@ const STORED_TEXT = join([{ kind: "unknown", pattern: HOLE }, primitive(null)]);
 
 /** Stands in for Ravel's memory store and the package's helpers around it. */
 export class MemoryTracker {
+  readonly keys: string[] = [];
   private readonly found: MemoryFault[] = [];
 
   constructor(
@@ -39,12 +41,14 @@ export class MemoryTracker {
 
   methods(): Record<string, Value> {
     const reader = (method: string, result: Value): Value =>
-      native(([scope = UNDEFINED], site) => {
+      native(([scope = UNDEFINED, key = UNDEFINED], site) => {
+        this.keys.push(patternOf(key));
         this.checkScope(method, scope, site, 0);
         this.evidence.read("reads memory", site);
         return result;
       });
-    const set = native(([scope = UNDEFINED, , text = UNDEFINED, options = UNDEFINED], site) => {
+    const set = native(([scope = UNDEFINED, key = UNDEFINED, text = UNDEFINED, options = UNDEFINED], site) => {
+      this.keys.push(patternOf(key));
       this.checkScope("set", scope, site, 0);
       if (optionsOf(text).every(isNotText)) this.fault("non-text", "set", site, 2);
       this.write("set", scope, this.member(options, "allowOrgWrite", site), site);

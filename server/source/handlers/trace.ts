@@ -3,9 +3,10 @@ import { locationKey } from "../../base/location";
 import type { HandlerRole } from "../../platform/ravel";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import { callValue, runClosure } from "../evaluator/calls";
+import { isInert } from "../evaluator/library";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import type { Exit } from "../evaluator/scope";
-import { UNKNOWN, type Value } from "../evaluator/values";
+import { patternOf, UNKNOWN, type Value } from "../evaluator/values";
 import { acceptedByShape } from "../evaluator/zod";
 import { headOf } from "../locate";
 import { ContextTracker } from "./context";
@@ -30,10 +31,12 @@ export function traceHandler(
   const memory = new MemoryTracker(machine, evidence);
   const context = new ContextTracker(machine, role, env, memory);
   const functions = new Set<string>();
+  const course = { steps: 0, texts: [] as string[] };
   const observer: Observer = {
     entered: ({ node }) => functions.add(locationKey(headOf(node))),
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
+      if (!isInert(callee)) course.texts.push(...args.map(patternOf));
       if (!memory.calledHelper(callee, args, at)) evidence.calledExternal(callee, args, at);
     },
     calledUnknown: (at) => {
@@ -58,6 +61,7 @@ export function traceHandler(
         handler.kind === "function"
           ? runClosure(handler, args, site, owner)
           : [{ value: callValue(machine, handler, args, site, owner), node: site }];
+      course.steps = machine.steps;
     });
   } catch (error) {
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
@@ -67,6 +71,7 @@ export function traceHandler(
     at: headOf(handler.kind === "function" ? handler.node : site),
     identity: identityOf(handler),
     functions,
+    course: { ...course, texts: [...course.texts, ...memory.keys] },
     badResults: badResults(exits, role),
     missingMembers: context.missingMembers(),
     memoryFaults: memory.faults(),
