@@ -20,7 +20,7 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
     requestWithProgress(server, `Trying ${plan.tool}`, TRY, { target: { ...target, tool: plan.call }, ...request });
   const show = ({ text }: TryReport): Thenable<unknown> =>
     vscode.window.showTextDocument(documents.put(`try-${plan.tool}`, text), {
-      viewColumn: vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active,
+      viewColumn: columnFor(documents),
       preserveFocus: true,
     });
 
@@ -40,6 +40,13 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
     report = await call({ input: report.input, approve: isProposal, allowWrites: true });
   }
   await show(report);
+}
+
+/** In place of the last report, else beside the code. */
+function columnFor(documents: ReadOnlyDocuments): vscode.ViewColumn {
+  const { visibleTextEditors: editors } = vscode.window;
+  const last = editors.find(({ document }) => documents.has(document.uri));
+  return last?.viewColumn ?? (editors.length > 0 ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
 }
 
 async function chooseCall(server: LanguageClient, given: Target): Promise<Target> {

@@ -10,7 +10,7 @@ const PAUSE_MS = 250;
 /** Rows show ages, to the minute. */
 const AGE_STEP_MS = 60_000;
 
-/** The two trees and the status item. They hold no state, so they come back with a restarted server. */
+/** The two trees and the status item. They come back with a restarted server. */
 export function registerViews(server: LanguageClient): vscode.Disposable[] {
   const changed = new vscode.EventEmitter<void>();
   const [syncView, pluginsView] = (["sync", "plugins"] as const).map((view) =>

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
+import { type LanguageClient, State } from "vscode-languageclient/node";
 import { type Look, type Row, ROWS, type ViewName } from "../../schemas/messages";
 
 const COLORS = {
@@ -21,9 +21,19 @@ export function rowsOf(
   view: ViewName,
   onDidChangeTreeData: vscode.Event<void>,
 ): vscode.TreeDataProvider<Row> {
+  const shown = new Map<string, Row[]>();
+  async function getChildren(parent?: Row): Promise<Row[]> {
+    if (server.state === State.Stopped) return [];
+    const path = parent?.path ?? [];
+    const key = JSON.stringify(path);
+    // If the server dies before it answers, the rows stay, and stay open, until it is back.
+    const rows = await server.sendRequest<Row[]>(ROWS, { view, path }).catch(() => shown.get(key) ?? []);
+    shown.set(key, rows);
+    return rows;
+  }
   return {
     onDidChangeTreeData,
-    getChildren: (parent) => (server.isRunning() ? server.sendRequest(ROWS, { view, path: parent?.path ?? [] }) : []),
+    getChildren,
     getTreeItem: (row) => ({
       id: JSON.stringify(row.path),
       label: row.label,

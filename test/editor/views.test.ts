@@ -46,7 +46,10 @@ describe("the views", () => {
     const pid = execFileSync("pgrep", ["-P", String(process.pid), "-f", "dist/cli.js lsp"], { encoding: "utf8" });
     process.kill(Number(pid), "SIGKILL");
     await replace("billing/tools.json", '"auto"', '"deny"');
-    await seeRow(/order_get.*deny/);
+    await eventually(async () => {
+      await expand("Billing");
+      assert.ok(await (await row(/order_get.*deny/)).isVisible());
+    });
     await seeRow(/refund_issue.*deny/);
   });
 });
