@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Choice, Target } from "../schemas/messages";
+import type { Choice, Look, Target } from "../schemas/messages";
 import { plain } from "./plain";
 
 /** Registers `plugwright.NAME`. A failure is shown as plain text, and a cancellation not at all. */
@@ -33,13 +33,12 @@ export async function choose(
     throw new vscode.CancellationError();
   }
   if (choices.length === 1 && !mustAsk) return only.target;
-  const items = choices.map(({ label, description = "", icon, target }) => ({
-    label: plain(label),
-    description: plain(description),
-    iconPath: new vscode.ThemeIcon(icon),
-    target,
-  }));
+  const items = choices.map((choice) => ({ ...itemOf(choice), target: choice.target }));
   return answered(await vscode.window.showQuickPick(items, { title, matchOnDescription: true })).target;
+}
+
+export function itemOf({ label, description = "", icon }: Look): vscode.QuickPickItem {
+  return { label: plain(label), description: plain(description), iconPath: new vscode.ThemeIcon(icon) };
 }
 
 /** Cancels the command unless the user picks `action`. */

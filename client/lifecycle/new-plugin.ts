@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { CREATE, type Draft, draftSchema, type Home, HOMES, LONGEST_PLUGIN_NAME } from "../../schemas/lifecycle";
-import { answered, notify } from "../commands";
-import { plain } from "../plain";
+import { answered, itemOf, notify } from "../commands";
 import { apply } from "./apply";
 
 const KINDS: readonly (vscode.QuickPickItem & { value: Draft["kind"] })[] = [
@@ -50,12 +49,7 @@ export async function newPlugin(server: LanguageClient): Promise<void> {
   const draft: Draft = { kind, name, address: addressBox && (await ask(addressBox)) };
 
   const homes = await server.sendRequest<Home[]>(HOMES, draft);
-  const items = homes.map(({ label, description, icon, folder }) => ({
-    label: plain(label),
-    description,
-    iconPath: new vscode.ThemeIcon(icon),
-    folder,
-  }));
+  const items = homes.map((home) => ({ ...itemOf(home), folder: home.folder }));
   if (items.length === 0) throw new Error(`The folder "${name}" is in use. Choose another name.`);
   const options = { ...shared, placeHolder: "Where to put it" };
   const { folder } = answered(items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, options));

@@ -1,7 +1,7 @@
 import type { Policy } from "../../schemas/tools-json";
 import { groupBy } from "../base/collections";
 import { child } from "../base/paths";
-import { type Access, accessOf, type Tool } from "../model/access";
+import { type Access, accessOf, type Tool, type ToolAccess } from "../model/access";
 import type { Agent } from "../model/team";
 import { FILES } from "../platform/files";
 import { bareName, callName } from "../platform/ravel";
@@ -32,6 +32,18 @@ export function setPolicies(agent: Agent, wanted: readonly WantedPolicy[], more:
   }
   const fields = { tools: added.length > 0 ? added : undefined, ...more };
   return combined([...steps, mergeJsonFile(sources, configPathOf(agent), fields)]);
+}
+
+/** The same for tools of any number of agents. */
+export function withPolicy(uses: readonly ToolAccess[], policy: Policy): Step {
+  return combined(
+    [...groupBy(uses, ({ agent }) => agent)].map(([agent, tools]) =>
+      setPolicies(
+        agent,
+        tools.map((tool) => ({ ...tool, policy })),
+      ),
+    ),
+  );
 }
 
 export function configPathOf(agent: Agent): string {

@@ -37,8 +37,9 @@ export function exportDefinitions(request: ExportRequest): ExportResult<Location
   const unmapped = ({ edges }: PluginNode): Dependency[] => edges.filter(({ id }) => !uuidOf(id.value, ids));
   const ready = nodes.filter(({ node }) => unmapped(node).length === 0);
   const waiting = nodes.map(({ node }) => node).filter((node) => unmapped(node).length > 0);
-  if (waiting.length > 0 && !(isNext && ready.length > 0)) return refuse(missingUuids(waiting.flatMap(unmapped)));
-  const hopeless = waiting.flatMap(unmapped).filter(({ to }) => whyNeverCreated(to) !== "");
+  const missing = waiting.flatMap(unmapped);
+  if (waiting.length > 0 && !(isNext && ready.length > 0)) return refuse(missingUuids(missing));
+  const hopeless = missing.filter(({ to }) => whyNeverCreated(to) !== "");
   if (hopeless.length > 0) return refuse(missingUuids(hopeless));
   return {
     plugins: ready.map(({ definition }) => createBody(project, definition, ids)),

@@ -1,4 +1,4 @@
-import { memo, memoByKey, memoByObject, sameItems } from "../base/memo";
+import { getOrAdd, memo, memoByKey, memoByObject, sameItems } from "../base/memo";
 import { bareName, OFFICE_ACTIONS } from "../platform/ravel";
 import type { ActionFacts } from "../readers/plugin-facts";
 import type { ToolAccess } from "./access";
@@ -35,8 +35,15 @@ interface ActionTable {
   readonly isComplete: () => boolean;
 }
 
+/** Not a memo: the table itself reads no file, and every agent would have one more result to confirm on each edit. */
+const tables = new WeakMap<Team, ActionTable>();
+
+function tableOf(team: Team): ActionTable {
+  return getOrAdd(tables, team, () => createTable(team));
+}
+
 /** One memo for each name, so that editing a plugin disturbs only the agents that ask for a name that moved. */
-const tableOf = memoByObject((team: Team): ActionTable => {
+function createTable(team: Team): ActionTable {
   const owners = memo(
     () =>
       new Map(
@@ -51,4 +58,4 @@ const tableOf = memoByObject((team: Team): ActionTable => {
     ownerOf: memoByKey((name) => owners().get(name)),
     isComplete: memo(() => team.plugins.every((plugin) => actionsOf(plugin).isComplete)),
   };
-});
+}

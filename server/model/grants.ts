@@ -58,11 +58,11 @@ export const grantsOf = memoByObject((agent: Agent): readonly JudgedGrant[] => {
 
 /** Whether a call may get through to a tool that no sync has named yet. */
 export function mayHideCallable({ isSynced, provider: { agent } }: Server): boolean {
-  const isOpen = accessOf(agent).rulingFor("").policy !== "deny";
-  const isGranted = grantsOf(agent).some(
-    ({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny",
+  if (isSynced) return false;
+  return (
+    accessOf(agent).rulingFor("").policy !== "deny" ||
+    grantsOf(agent).some(({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny")
   );
-  return !isSynced && (isOpen || isGranted);
 }
 
 function matching(grant: Grant, tools: readonly ToolAccess[]): Verdict {

@@ -1,5 +1,6 @@
 import * as ts from "typescript";
 import type { Location } from "../base/location";
+import { getOrAdd } from "../base/memo";
 import type { Silence } from "../readers/plugin-facts";
 import { locate } from "./locate";
 
@@ -11,8 +12,14 @@ export function silencesIn(file: ts.SourceFile): Silence[] {
     .map(({ line, rest }) => ({ line, codes: rest.replace(/(?:\s--|\*\/).*/, "").match(/[\w-]+/g) ?? [] }));
 }
 
+const readOnlyMarks = new WeakMap<ts.SourceFile, Location[][]>();
+
 /** For each comment that says a call only reads, where to look for that call: its line, then the statement around that. */
 export function readOnlyMarksIn(file: ts.SourceFile): Location[][] {
+  return getOrAdd(readOnlyMarks, file, () => findReadOnlyMarks(file));
+}
+
+function findReadOnlyMarks(file: ts.SourceFile): Location[][] {
   return directivesIn(file)
     .filter(({ name }) => name === "read-only")
     .map(({ line }) => {

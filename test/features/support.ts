@@ -16,8 +16,7 @@ export const action = (name) => `{ name: ${name}, handler: async () => ({ ok: tr
 
 export const processFile = (lines) => `---\n${lines}\n---\nFollow the steps.\n`;
 
-export const skill = (id, pluginIds = [], more = {}) =>
-  json({ id, name: id, kind: "skill", skill: { content: "Help.", pluginIds }, ...more });
+export { skill } from "../support/files";
 
 export const TRACKER = { type: "http", url: "https://tracker.example/mcp" };
 

@@ -4,7 +4,7 @@ import { HABITS } from "../edits/harness";
 import { plugwright } from "../support/cli";
 import { ISSUE_GET, REPO_DELETE, trackerTools, writeDesk } from "../support/desk";
 import { applyEdit } from "../support/edits";
-import { agentFile, folderWith, grants, json, team } from "../support/files";
+import { agentFile, folderWith, grants, json, skill, team } from "../support/files";
 import { startServer } from "../support/lsp";
 import { action, plugin, tool } from "../support/plugins";
 import { exampleFiles } from "../support/samples";
@@ -24,13 +24,11 @@ const homes = async (server, draft) =>
   );
 const codes = async (server) => (await server.diagnostics()).map(({ code }) => code);
 const grantsIn = (server, name) => JSON.parse(server.text(name)).tools.map(({ name, policy }) => `${name} ${policy}`);
-const skill = (id, more = {}, pluginIds = []) =>
-  json({ id, name: id, kind: "skill", skill: { content: "Help.", pluginIds }, ...more });
 
 /** The desk, synced, whose tracker has a reading and a destructive tool. */
-async function syncedDesk(files = {}) {
+async function syncedDesk() {
   const root = folderWith({});
-  writeDesk(root, { ...trackerTools(ISSUE_GET, REPO_DELETE), ...files });
+  writeDesk(root, trackerTools(ISSUE_GET, REPO_DELETE));
   await plugwright(root, ["sync"]);
   return startServer({}, { root });
 }
@@ -271,7 +269,7 @@ describe("Delete and Restore", () => {
 
   test("refuse to restore an id that a live definition has taken", async () => {
     const server = await startServer({
-      "old.plugin.json": skill("tone", { deletedAt: "2026-01-01T00:00:00Z" }),
+      "old.plugin.json": skill("tone", [], { deletedAt: "2026-01-01T00:00:00Z" }),
       "new.plugin.json": skill("tone"),
     });
     const [{ target }] = await server.request("plugwright/subjects", { verb: "restore", target: {} });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DESK_PLUGIN, REFUND_ACTION } from "../support/desk";
-import { agentFile, grants, json, team } from "../support/files";
+import { agentFile, grants, json, skill, team } from "../support/files";
 import { startServer } from "../support/lsp";
 import { lines, rowsAt } from "../support/rows";
 
@@ -10,9 +10,6 @@ const DESK = team({
   "tools.json": grants({ order_get: "auto", refund: "ask" }, { builtins: "none" }),
 });
 const SERVER = { mcpServers: { tracker: { type: "http", url: "http://127.0.0.1:9/mcp" } }, builtins: "none" };
-
-const skill = (id, pluginIds, more = {}) =>
-  json({ id, name: id, kind: "skill", skill: { content: "Do it.", pluginIds }, ...more });
 
 describe("the Plugins view", () => {
   it("gives each tool the policy that Ravel applies, and follows an unsaved edit", async () => {

@@ -2,14 +2,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../support/cli";
-import { agentFile, json } from "../support/files";
+import { agentFile, json, skill } from "../support/files";
 import { isAlive, LOCK, mcpTool, project, READ_ONLY, scripted } from "./support";
 
 const GET = mcpTool("issue_get", READ_ONLY);
 const DELETE = mcpTool("repo_delete", { annotations: { destructiveHint: true } });
 
-async function synced(options) {
-  const made = scripted({ tools: [GET] }, { config: { defaultPolicy: "deny" }, ...options });
+async function synced() {
+  const made = scripted({ tools: [GET] }, { config: { defaultPolicy: "deny" } });
   await made.run("sync");
   return { ...made, lock: made.read(LOCK) };
 }
@@ -161,8 +161,6 @@ test("tools that fall to a default of ask get one finding for their server", asy
 });
 
 test("a definition is tested with its dependencies, and keeps its entry once deleted", async () => {
-  const skill = (id, pluginIds, more) =>
-    json({ id, name: id, kind: "skill", skill: { content: "Help.", pluginIds }, ...more });
   const { run, write, read } = project({ "a.plugin.json": skill("a", ["b"]), "b.plugin.json": skill("b", []) });
   expect((await run("sync")).exit).toBe(0);
   write({ "b.plugin.json": skill("b", [], { deletedAt: "2026-01-01T00:00:00Z" }) });

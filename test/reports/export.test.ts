@@ -51,7 +51,7 @@ describe("plugwright export", () => {
   });
 
   test("--next does not wait for a dependency that is deleted", async () => {
-    const gone = json({ ...JSON.parse(skill("gone", [])), deletedAt: "2026-01-01T00:00:00Z" });
+    const gone = skill("gone", [], { deletedAt: "2026-01-01T00:00:00Z" });
     const run = await exported(
       { "a.plugin.json": skill("a", ["gone"]), "b.plugin.json": skill("b", []), "gone.plugin.json": gone },
       "--next",

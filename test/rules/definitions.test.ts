@@ -1,11 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { engineAt, faultsIn, findingsIn } from "../support/engine";
-import { agentFile, folderWith, json, team } from "../support/files";
+import { agentFile, folderWith, json, skill, team } from "../support/files";
 import { plugin } from "../support/plugins";
 
-const skill = (id, pluginIds = [], more = {}) =>
-  json({ id, name: id, kind: "skill", skill: { content: "Text.", pluginIds }, ...more });
 const skills = (edges) =>
   Object.fromEntries(Object.entries(edges).map(([id, targets]) => [`${id}.plugin.json`, skill(id, targets)]));
 const one = (definition) =>

@@ -13,6 +13,9 @@ export const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 export const grants = (policies, more = {}) =>
   json({ ...more, tools: Object.entries(policies).map(([name, policy]) => ({ name, policy })) });
 
+export const skill = (id, pluginIds = [], more = {}) =>
+  json({ id, name: id, kind: "skill", skill: { content: "Help.", pluginIds }, ...more });
+
 /** The files, inside a valid team with one agent. A file given as `undefined` is left out. */
 export const team = (files = {}) => ({ "package.json": PACKAGE_JSON, "agent.md": agentFile(), ...files });
 

@@ -1,5 +1,5 @@
 import type { Policy } from "../../../schemas/tools-json";
-import { groupBy, uniqueBy } from "../../base/collections";
+import { uniqueBy } from "../../base/collections";
 import { count, list, quote } from "../../base/wording";
 import { accessOf, type ToolAccess } from "../../model/access";
 import { backingOf } from "../../model/actions";
@@ -8,7 +8,7 @@ import type { Agent } from "../../model/team";
 import { bareName, DEFAULT_BUILTINS } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
 import { combined, type Fix, fix, safeIf, type Step } from "../change";
-import { setPolicies } from "../grants";
+import { withPolicy } from "../grants";
 import { mergeJson, removeJson } from "../text/data";
 import { jsonAt, textOf } from "../text/editable";
 import { addPrinted } from "../text/lists";
@@ -41,17 +41,6 @@ export function gated(uses: readonly ToolAccess[]): Step {
   const [first, second] = unbacked;
   const plugin = first?.family === "plugin" && !second ? first.agent.plugin : undefined;
   return combined([withPolicy(uses, "ask"), first ? plugin && addAction(plugin, first.name) : []]);
-}
-
-function withPolicy(uses: readonly ToolAccess[], policy: Policy): Step {
-  return combined(
-    [...groupBy(uses, ({ agent }) => agent)].map(([agent, tools]) =>
-      setPolicies(
-        agent,
-        tools.map((tool) => ({ ...tool, policy })),
-      ),
-    ),
-  );
 }
 
 function mayRunUnattended({ safety, facts }: ToolAccess): boolean {

@@ -11,6 +11,7 @@ import { removeJson } from "../text/data";
 import { type Editable, jsonAt, memberNamed } from "../text/editable";
 import { removeItems } from "../text/lists";
 import { merge, setValue } from "../text/objects";
+import { looksLikeSse } from "../transport";
 
 const URL_KEYS = ["url", "serverUrl", "httpUrl"];
 const TYPE_KEYS = ["type", "transport", "transportType"];
@@ -51,9 +52,7 @@ export function convertServer(agent: Agent, { name, node }: ServerConfig): Fix[]
 function transportOf(server: DataNode, address: string): ServerConfig["transport"] {
   if (address === "command") return "stdio";
   const stated = TYPE_KEYS.map((key) => server.get(key).text()?.value).find(Boolean);
-  return (stated ? /^sse$/i.test(stated) : /\/sse\/?(?:\?|$)/.test(server.get(address).text()?.value ?? ""))
-    ? "sse"
-    : "http";
+  return (stated ? /^sse$/i.test(stated) : looksLikeSse(server.get(address).text()?.value ?? "")) ? "sse" : "http";
 }
 
 function isEmpty(value: unknown): boolean {

@@ -8,11 +8,12 @@ import { type DefinitionProvider, nameOfProvider, pathOfProvider, type Provider 
 import type { Agent, Plugin } from "../../model/team";
 import { combined, isEmpty, type Step } from "../change";
 import { addDeclaration } from "../declaration";
+import { withPolicy } from "../grants";
 import { mergeJson, removeJson } from "../text/data";
-import { codeAt } from "../text/editable";
+import { codeAt, textOf } from "../text/editable";
 import { removeValue } from "../text/lists";
 import { merge } from "../text/objects";
-import { callableTools, deny, formerGrantsOf, mayHideGrants, serversOf, undeny } from "./denial";
+import { callableTools, formerGrantsOf, mayHideGrants, serversOf, undeny } from "./denial";
 import { allOf, type Plan } from "./plan";
 
 export function disable(provider: Provider): Plan {
@@ -23,7 +24,7 @@ export function disable(provider: Provider): Plan {
   const gap = `It is not synced for ${agents}, so the tools that no file names yet stay callable there.`;
   return {
     ...planFor(provider, "Disabled", denied > 0 ? `, and denied its tools to ${count(denied, "agent")}` : ""),
-    edit: allOf(setFlag(provider), mayHideGrants(provider) ? undefined : [], ...deny(tools)),
+    edit: allOf(setFlag(provider), mayHideGrants(provider) ? undefined : [], withPolicy(tools, "deny")),
     caution: sentences(dependents(provider), unsynced.length > 0 && gap),
     formerGrants: formerGrantsOf(tools),
   };
@@ -77,9 +78,8 @@ function setFlag(provider: Provider): Step {
 }
 
 function disableSource(plugin: Plugin): Step {
-  const { literal, isBroken, safety } = plugin.facts;
+  const { literal, isBroken } = plugin.facts;
   const object = isBroken ? undefined : codeAt(plugin, literal);
-  if (safety.enabled?.value === false) return [];
   return combined([addDeclaration(plugin), object && merge(object, { safety: { enabled: false } }, ["tools"])]);
 }
 
@@ -92,7 +92,7 @@ function clearFlag(provider: Provider): Step {
   const block = flag?.node.parent?.parent;
   const isAlone = flag && block?.children.length === 1 && block.parent?.key?.value === "safety";
   const object = codeAt(plugin, plugin.facts.literal);
-  if (flag?.text.slice(flag.node.start, flag.node.end) === "false" && flag.node.parent?.key?.value === "enabled")
+  if (flag && textOf(flag, flag.node) === "false" && flag.node.parent?.key?.value === "enabled")
     return removeValue(isAlone ? { ...flag, node: block } : flag);
   return object && merge(object, { safety: { enabled: true } }, ["tools"]);
 }

@@ -5,10 +5,9 @@ import { accessOf, type ToolAccess } from "../../model/access";
 import { isMcpServer, type Provider } from "../../model/providers";
 import type { Server } from "../../model/servers";
 import type { Agent } from "../../model/team";
-import { areUsesKnown } from "../../model/uses";
+import { areUsesKnown, usesOf } from "../../model/uses";
 import type { Grant } from "../../readers/tools-json";
 import type { Step } from "../change";
-import { setPolicies } from "../grants";
 import { mergeJson } from "../text/data";
 import { jsonAt } from "../text/editable";
 import { removeItems } from "../text/lists";
@@ -27,7 +26,7 @@ export function serversOf(provider: Provider): Server[] {
 export function callableTools(provider: Provider): ToolAccess[] {
   const tools =
     provider.kind === "plugin"
-      ? provider.plugin.users.flatMap((agent) => accessOf(agent).tools.filter(({ family }) => family === "plugin"))
+      ? [...usesOf(provider.plugin).values()].flat()
       : serversOf(provider).flatMap((server) =>
           accessOf(server.provider.agent).tools.filter((tool) => tool.server === server),
         );
@@ -44,16 +43,7 @@ function candidatesFor(provider: Provider): readonly Agent[] {
   return provider.kind === "server" ? [provider.agent] : provider.project.teams.flatMap((team) => team.agents);
 }
 
-export function deny(tools: readonly ToolAccess[]): Step[] {
-  return [...groupBy(tools, ({ agent }) => agent)].map(([agent, own]) =>
-    setPolicies(
-      agent,
-      own.map((tool) => ({ ...tool, policy: "deny" })),
-    ),
-  );
-}
-
-/** The grants that `deny` may change or add, as they are before it. */
+/** The grants that a denial may change or add, as they are before it. */
 export function formerGrantsOf(tools: readonly ToolAccess[]): FormerGrant[] {
   const grants = tools.flatMap(({ agent, grant, call }): FormerGrant[] => [
     ...(grant ? [{ agent: agent.folder, name: grant.name.value, policy: grant.policy }] : []),

@@ -3,6 +3,7 @@ import type { Draft } from "../../../schemas/lifecycle";
 import type { DefinitionKind } from "../../../schemas/definition";
 import { RAVEL_PACKAGE } from "../../platform/ravel";
 import { titleFrom } from "../team-files";
+import { looksLikeSse } from "../transport";
 
 const LIMITS = { timeoutMs: 30_000, resultMaxBytes: 65_536 };
 
@@ -76,7 +77,7 @@ function fieldsOf(kind: DefinitionKind, name: string, address: string): object {
     case "package":
       return { package: { externalId: name, ...guide } };
     case "mcp_server": {
-      const transport = /\/sse\/?(?:\?|$)/.test(address) ? "sse" : "streamable_http";
+      const transport = looksLikeSse(address) ? "sse" : "streamable_http";
       // Nothing is known of its tools yet, so each needs approval until its own entry says otherwise.
       const mcpToolset = { defaultConfig: { approvalPolicy: { mode: "always" } }, configs: {} };
       return { mcpServer: { transport, url: address, authMode: "none" }, mcpToolset, ...LIMITS };

@@ -81,8 +81,7 @@ async function callTool(plugin: PluginObject, { name, input, variables }: HostCa
   const env = pick(variables, namesIn(plugin.env));
   let failure: Failure | undefined;
   let isInputRefused = true;
-  const tools = plugin.tools?.filter((tool) => tool.name === name) ?? [];
-  const client = await clientFor(tools, async (tool, parsed) => {
+  const client = await clientFor(plugin.tools ?? [], async (tool, parsed) => {
     isInputRefused = false;
     try {
       const value = await tool.handler(parsed, { ...context, env });

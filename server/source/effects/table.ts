@@ -22,6 +22,7 @@ const clientCall = (member: string): RegExp =>
 const prismaCall = (member: string): RegExp =>
   new RegExp(`^\\.PrismaClient\\(\\)(?:\\.\\$extends\\(\\))*(?:\\.\\$transaction\\(\\)\\{\\})?${member}$`);
 
+const MAIL = effect("sends mail", "write", "external");
 const firstArgumentIsSql: Judge = (call) => sql(call, call.args[0]);
 
 const TABLE: readonly Row[] = [
@@ -84,8 +85,8 @@ const TABLE: readonly Row[] = [
   [PRISMA, prismaCall("\\.[\\w?]+\\.\\w+"), read("queries a database")],
 
   [["nodemailer"], /^\.createTransport\(\)\.sendMail$/, sendsMail],
-  [["@sendgrid/mail"], /^\.send(?:Multiple)?$/, effect("sends mail", "write", "external")],
-  [["resend"], /^\.Resend\(\)\.(?:emails|batch)\.send$/, effect("sends mail", "write", "external")],
+  [["@sendgrid/mail"], /^\.send(?:Multiple)?$/, MAIL],
+  [["resend"], /^\.Resend\(\)\.(?:emails|batch)\.send$/, MAIL],
   [["resend"], /^\.Resend\(\)\./, { kind: "unseen" }],
 ];
 
@@ -110,7 +111,7 @@ function taggedOrUnsafeSql(call: Call): Outcome[] {
 function sendsMail({ callee, member }: Call): Outcome[] {
   const [options] = argumentsAt(callee, /createTransport\(\)$/);
   const onlyRenders = ["jsonTransport", "streamTransport"].some((key) => truthOf(member(options, key)));
-  return onlyRenders ? [] : [effect("sends mail", "write", "external")];
+  return onlyRenders ? [] : [MAIL];
 }
 
 /** A database in memory is scratch space, like a Map. */

@@ -30,8 +30,8 @@ type Implementation = (machine: Machine, args: readonly Value[], site: ts.Node) 
 /** How the path of a folder from `mkdtemp` starts, as a pattern. */
 export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
 
-export function implementationOf({ module, path }: External): Implementation | undefined {
-  return IMPLEMENTATIONS.get(module === GLOBAL ? path.slice(1) : module + path);
+export function implementationOf(callee: External): Implementation | undefined {
+  return IMPLEMENTATIONS.get(qualifiedName(callee));
 }
 
 /** Globals and modules that only compute: they touch nothing outside the process and change no argument. */
@@ -42,8 +42,13 @@ export function isInert({ module, path }: External): boolean {
 }
 
 /** Calls whose result is their arguments in another form. */
-export function reshapesData({ module, path }: External): boolean {
-  return RESHAPING.test(module === GLOBAL ? path.slice(1) : module + path);
+export function reshapesData(callee: External): boolean {
+  return RESHAPING.test(qualifiedName(callee));
+}
+
+/** Such as `Object.keys` or `path.join`. */
+function qualifiedName({ module, path }: External): string {
+  return module === GLOBAL ? path.slice(1) : module + path;
 }
 
 const RESHAPING =

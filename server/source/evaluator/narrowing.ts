@@ -1,5 +1,6 @@
 /** What a check tells about the variables and properties in it, for the code that the check guards. */
 import * as ts from "typescript";
+import { getOrAdd } from "../../base/memo";
 import type { Narrowings } from "./machine";
 import { findProperty, itemsOf, mayHaveMore } from "./members";
 import type { Scope } from "./scope";
@@ -138,6 +139,5 @@ function propertyCell(owner: ObjectValue, key: string): Cell | undefined {
   if (property) return property.isGetter ? undefined : property;
   if (owner.onMissing || !mayHaveMore(owner)) return undefined;
   owner.unlisted ??= new Map();
-  if (!owner.unlisted.has(key)) owner.unlisted.set(key, { value: UNKNOWN });
-  return owner.unlisted.get(key);
+  return getOrAdd(owner.unlisted, key, () => ({ value: UNKNOWN }));
 }

@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { getOrAdd } from "../../base/memo";
 
 /** Strips what has no effect on a value: parentheses, type assertions, `!` and `await`. */
 export function unwrap(node: ts.Expression): ts.Expression {
@@ -65,9 +66,7 @@ const assignedNames = new WeakMap<ts.SourceFile, Set<string>>();
 
 /** Whether the file assigns to a variable of this name, in whatever scope. No other file can. */
 export function isAssignedIn(file: ts.SourceFile, name: string): boolean {
-  let names = assignedNames.get(file);
-  if (!names) assignedNames.set(file, (names = namesAssignedIn(file)));
-  return names.has(name);
+  return getOrAdd(assignedNames, file, () => namesAssignedIn(file)).has(name);
 }
 
 function namesAssignedIn(file: ts.SourceFile): Set<string> {

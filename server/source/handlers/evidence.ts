@@ -1,6 +1,5 @@
 import * as ts from "typescript";
 import { covers, type Location, locationKey } from "../../base/location";
-import { getOrAdd } from "../../base/memo";
 import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
 import { readOnlyMarksIn } from "../comments";
 import type { Impact } from "../effects/call";
@@ -31,7 +30,8 @@ export class Evidence {
   /** Calls that a known package has, and that only compute. */
   private readonly harmless = new Set<ts.Node>();
   private readonly temporaryTables = new Set<string>();
-  private readonly readOnlyMarks = new Map<ts.SourceFile, Location[][]>();
+  /** The files that lead to an effect, and so may mark it as only reading. */
+  private readonly files = new Set<ts.SourceFile>();
 
   constructor(private readonly machine: Machine) {}
 
@@ -69,9 +69,7 @@ export class Evidence {
     const calls: ts.Node[] = [];
     for (let frame = this.machine.frame; frame?.caller; frame = frame.caller) calls.unshift(frame.site);
     calls.splice(LONGEST_PATH / 2, calls.length - LONGEST_PATH);
-    for (const file of [site, ...calls].map((node) => node.getSourceFile())) {
-      getOrAdd(this.readOnlyMarks, file, () => readOnlyMarksIn(file));
-    }
+    for (const node of [site, ...calls]) this.files.add(node.getSourceFile());
     const at = headOf(site);
     const path = calls.map((call) => ({ at: headOf(call), message: `calls ${calleeName(call)}` }));
     // Each route to a call is kept, because a comment may mark one route and not another.
@@ -83,8 +81,8 @@ export class Evidence {
   facts(): Pick<HandlerFacts, "effects" | "reads" | "unseen"> {
     const all = [...this.effects.values()];
     const excused = new Set(
-      [...this.readOnlyMarks.values()]
-        .flat()
+      [...this.files]
+        .flatMap(readOnlyMarksIn)
         .flatMap((places) => places.map((place) => markedOn(place, all)).find((some) => some.length > 0) ?? []),
     );
     const reads = [
