@@ -1,4 +1,11 @@
-import { getOrAdd } from "./memo";
+/** `flatMap`, for code that runs for every agent or handler: Node's own is some ten times slower than a loop. */
+export function flatMap<T, U>(items: readonly T[], map: (item: T, index: number) => readonly U[]): U[] {
+  const all: U[] = [];
+  items.forEach((item, index) => {
+    for (const each of map(item, index)) all.push(each);
+  });
+  return all;
+}
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
@@ -14,12 +21,22 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 /** Indexes by key. Of two items with one key, the first stays. */
 export function firstBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T> {
   const index = new Map<K, T>();
-  for (const item of items) getOrAdd(index, keyOf(item), () => item);
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!index.has(key)) index.set(key, item);
+  }
   return index;
 }
 
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return [...firstBy(items, keyOf).values()];
+}
+
+/** A tree's nodes, each before its children. */
+export function preorder<T extends { readonly children: readonly T[] }>(root: T, found: T[] = []): T[] {
+  found.push(root);
+  for (const child of root.children) preorder(child, found);
+  return found;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

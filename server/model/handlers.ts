@@ -1,3 +1,4 @@
+import { flatMap } from "../base/collections";
 import { memoByObject } from "../base/memo";
 import type { HandlerRole } from "../platform/ravel";
 import type { ActionFacts, HandlerFacts } from "../readers/plugin-facts";
@@ -16,6 +17,6 @@ export function handlersOf(plugin: Plugin, only?: HandlerRole): Handler[] {
 
 const allHandlers = memoByObject(({ facts }: Plugin): Handler[] => {
   const inRole = (role: HandlerRole, items: readonly ActionFacts[]): Handler[] =>
-    items.flatMap(({ name, handler }) => (handler ? [{ role, name: name.value, ...handler }] : []));
+    flatMap(items, ({ name, handler }) => (handler ? [{ role, name: name.value, ...handler }] : []));
   return [...inRole("tool", facts.tools.items), ...inRole("action", facts.actions.items)];
 });

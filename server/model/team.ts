@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { flatMap, groupBy, isDefined, preorder } from "../base/collections";
 import { child, relative } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { DataDocument } from "../readers/document";
@@ -21,7 +21,7 @@ export class Team {
   ) {
     this.root = new Agent(this, layout.root, undefined);
     this.agents = this.root.subtree();
-    this.plugins = this.agents.flatMap((agent) => (agent.plugin?.owner === agent ? [agent.plugin] : []));
+    this.plugins = flatMap(this.agents, (agent) => (agent.plugin?.owner === agent ? [agent.plugin] : []));
     this.cohorts = [...groupBy(this.agents, ({ plugin }) => plugin).values()];
   }
 
@@ -68,7 +68,7 @@ export class Agent {
   }
 
   get processes(): DataDocument[] {
-    return this.layout.processes.flatMap((path) => this.team.project.sources.process(path) ?? []);
+    return this.layout.processes.map(this.team.project.sources.process).filter(isDefined);
   }
 
   /** From the root down to this agent. */
@@ -77,7 +77,7 @@ export class Agent {
   }
 
   subtree(): Agent[] {
-    return [this, ...this.children.flatMap((inner) => inner.subtree())];
+    return preorder<Agent>(this);
   }
 
   read<T>(name: string, reader: (path: string) => T | undefined): T | undefined {

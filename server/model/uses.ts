@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { flatMap, groupBy } from "../base/collections";
 import { memoByObject } from "../base/memo";
 import { accessOf, type ToolAccess } from "./access";
 import type { Plugin } from "./team";
@@ -6,7 +6,7 @@ import type { Plugin } from "./team";
 /** For each of a plugin's tools, the agents whose grants name it. */
 export const usesOf = memoByObject((plugin: Plugin): ReadonlyMap<string, readonly ToolAccess[]> =>
   groupBy(
-    plugin.users.flatMap((agent) => accessOf(agent).tools.filter((tool) => tool.family === "plugin")),
+    flatMap(plugin.users, (agent) => accessOf(agent).tools.filter((tool) => tool.family === "plugin")),
     (tool) => tool.name,
   ),
 );

@@ -1,4 +1,4 @@
-import { isRecord } from "../base/collections";
+import { isDefined, isRecord } from "../base/collections";
 import type { Located, Location } from "../base/location";
 
 export type DataPath = readonly (string | number)[];
@@ -66,7 +66,9 @@ export class DataNode<T = unknown> implements Located<T> {
 
   /** The strings in this list. */
   texts(): DataNode<string>[] {
-    return this.items().flatMap((item) => item.text() ?? []);
+    return this.items()
+      .map((item) => item.text())
+      .filter(isDefined);
   }
 
   /** Every string at or below this node. */

@@ -3,13 +3,15 @@ import { ravelJsonSchema } from "../../schemas/ravel-json";
 import type { DataDocument, TextFile } from "./document";
 import { readFrontmatter } from "./frontmatter";
 import { readRavelJson } from "./json";
-import { validated } from "./validate";
+import { type Format, validated } from "./validate";
+
+const AGENT: Format = {
+  schema: agentSchema,
+  advice: ({ key }) => (key === "tools" ? "Grant tools in a tools.json beside this file." : undefined),
+};
 
 export function readAgent(file: TextFile): DataDocument {
-  return validated(readFrontmatter(file, "the agent's system prompt"), {
-    schema: agentSchema,
-    advice: ({ key }) => (key === "tools" ? "Grant tools in a tools.json beside this file." : undefined),
-  });
+  return validated(readFrontmatter(file, "the agent's system prompt"), AGENT);
 }
 
 export function readProcess(file: TextFile): DataDocument {

@@ -1,5 +1,5 @@
 import { type Policy, policySchema, toolsJsonSchema } from "../../schemas/tools-json";
-import { isRecord } from "../base/collections";
+import { flatMap, isDefined, isRecord } from "../base/collections";
 import { HEADER_VARIABLE, IMPLIED_POLICY, SDK_VARIABLE } from "../platform/ravel";
 import type { DataNode } from "./data";
 import type { DataDocument, TextFile } from "./document";
@@ -46,20 +46,13 @@ const FORMAT: Format = { schema: toolsJsonSchema, advice };
 
 export function readToolsJson(file: TextFile): ToolsConfig {
   const { root, problems, isBroken } = validated(readRavelJson(file), FORMAT);
-  const faults = problems.flatMap(({ node }) => (node ? [node.path] : []));
+  const faults = problems.map(({ node }) => node?.path ?? []);
   const isValid = (section: string, key: string | number | undefined): boolean =>
     !faults.some((path) => path[0] === section && path[1] === key);
   const isMisspelt = (key: string): boolean => problems.some((problem) => problem.suggestion === key);
 
   const listed = root.get("tools").items();
-  const grants = listed.flatMap((node): Grant[] => {
-    const name = node.get("name").text();
-    if (!name) return [];
-    const valid = isValid("tools", node.key);
-    // In a faulty grant an absent policy may be a misspelt one.
-    const policy = valid || node.get("policy").exists ? policyOf(node.get("policy")) : undefined;
-    return [{ node, name, policy, isValid: valid }];
-  });
+  const grants = listed.map((node) => grantAt(node, isValid("tools", node.key))).filter(isDefined);
   const servers = root
     .get("mcpServers")
     .entries()
@@ -79,13 +72,20 @@ export function readToolsJson(file: TextFile): ToolsConfig {
     defaultPolicy: isMisspelt("defaultPolicy") ? undefined : policyOf(root.get("defaultPolicy")),
     offersDefaultBuiltins:
       root.get("builtins").value !== "none" && !isMisspelt("builtins") && isValid("builtins", undefined),
-    envUses: [...listedKeys(root), ...servers.flatMap(envUsesOf)],
+    envUses: listedKeys(root).concat(flatMap(servers, envUsesOf)),
     isComplete:
       !isBroken &&
       isRecord(root.value) &&
       grants.length === listed.length &&
       ["tools", "mcpServers"].every((section) => isValid(section, undefined) && !isMisspelt(section)),
   };
+}
+
+function grantAt(node: DataNode, isValid: boolean): Grant | undefined {
+  const name = node.get("name").text();
+  const stated = node.get("policy");
+  // In a faulty grant an absent policy may be a misspelt one.
+  return name && { node, name, policy: isValid || stated.exists ? policyOf(stated) : undefined, isValid };
 }
 
 function policyOf(node: DataNode): Policy | undefined {

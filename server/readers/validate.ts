@@ -45,7 +45,8 @@ export function validated(document: DataDocument, format: Format): DataDocument 
 }
 
 export function validate(root: DataNode, format: Format): Problem[] {
-  const issues = format.schema.safeParse(root.value).error?.issues.slice(0, LIMITS.problemsPerFile) ?? [];
+  const issues = format.schema.safeParse(root.value).error?.issues.slice(0, LIMITS.problemsPerFile);
+  if (!issues) return [];
   const problems = issues.flatMap((issue) => {
     const node = root.descend(issue.path as DataPath);
     if (node.value === UNKNOWN_DATA) return [];

@@ -1,3 +1,4 @@
+import { isDefined } from "../base/collections";
 import { quote } from "../base/wording";
 import { moveGrantAbove, resolveSelfAllowed, spellGrant } from "../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../model/access";
@@ -18,7 +19,10 @@ export const ineffectiveGrant: Rule = {
     bad: { "tools.json": '{ "defaultPolicy": "auto", "tools": [{ "name": "bash", "policy": "ask" }] }\n' },
     good: { "tools.json": '{ "defaultPolicy": "auto", "tools": [{ "name": "Bash", "policy": "deny" }] }\n' },
   },
-  agent: (agent) => grantsOf(agent).flatMap(({ grant, verdict }) => describe(agent, grant, verdict) ?? []),
+  agent: (agent) =>
+    grantsOf(agent)
+      .map(({ grant, verdict }) => describe(agent, grant, verdict))
+      .filter(isDefined),
 };
 
 function describe(agent: Agent, grant: Grant, verdict: Verdict): Report | undefined {

@@ -1,3 +1,4 @@
+import { flatMap } from "../base/collections";
 import { findSecrets } from "../base/secrets";
 import { moveSecret } from "../edits/fixes/secrets";
 import { contentFileOf } from "../model/content";
@@ -24,14 +25,14 @@ export const inlineSecret: Rule = {
   *agent(agent) {
     const { config } = agent;
     if (config?.isBroken !== false) return;
-    for (const text of config.servers.flatMap(({ node }) => inlineSecrets(node))) {
+    for (const text of flatMap(config.servers, ({ node }) => inlineSecrets(node))) {
       yield {
         at: text.at,
         message: `${FAULT} Move it to .env and write \${KEY} in its place.`,
         fixes: () => moveSecret(agent, text),
       };
     }
-    for (const { at } of config.grants.flatMap(({ node }) => inlineSecrets(node.get("description"))))
+    for (const { at } of flatMap(config.grants, ({ node }) => inlineSecrets(node.get("description"))))
       yield { at, message: IN_PROSE };
   },
   *plugin({ facts }) {

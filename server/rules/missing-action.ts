@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { flatMap, groupBy } from "../base/collections";
 import { count, list, quote } from "../base/wording";
 import type { Fix } from "../edits/change";
 import { createAction } from "../edits/fixes/actions";
@@ -29,7 +29,7 @@ export const missingAction: Rule = {
     for (const server of accessOf(agent).servers) yield* atServer(agent, server);
   },
   *plugin(plugin) {
-    const uses = plugin.users.flatMap(unbackedGrants).map(({ tool }) => tool);
+    const uses = flatMap(plugin.users, unbackedGrants).map(({ tool }) => tool);
     for (const [facts, tools] of groupBy(uses, (tool) => tool.facts)) {
       if (!facts) continue;
       const agents = list(
@@ -49,7 +49,7 @@ export const missingAction: Rule = {
 };
 
 function unbackedGrants(agent: Agent): { grant: Grant; tool: ToolAccess }[] {
-  return grantsOf(agent).flatMap(({ grant, verdict }) => {
+  return flatMap(grantsOf(agent), ({ grant, verdict }) => {
     if (grant.policy !== "ask" || verdict.kind !== "effective") return [];
     const tool = verdict.tools.find(isUnbacked);
     return tool ? [{ grant, tool }] : [];

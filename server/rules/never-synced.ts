@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { flatMap, groupBy } from "../base/collections";
 import { count, quote } from "../base/wording";
 import { statusOf } from "../model/provider-status";
 import { isMcpServer, nameOfProvider, type Provider, type ServerProvider, serverProviders } from "../model/providers";
@@ -20,7 +20,7 @@ export const neverSynced: Rule = {
   plugin,
   definition,
   team: ({ agents }) => {
-    const behind = agents.flatMap(serverProviders).filter((server) => isSound(server) && lagOf(server));
+    const behind = flatMap(agents, serverProviders).filter((server) => isSound(server) && lagOf(server));
     return [...groupBy(behind, ({ config }) => config.name).values()].flatMap(([first, ...others]) =>
       report(first, others.length),
     );

@@ -1,3 +1,4 @@
+import { isDefined } from "../base/collections";
 import { startOf } from "../base/location";
 import { capitalize, didYouMean, list, nearMiss, quote } from "../base/wording";
 import type { Fix } from "../edits/change";
@@ -20,7 +21,7 @@ export const processOwner: Rule = {
     bad: { "sales/agent.md": agentFile("Sales"), "processes/close.process.md": processFile("sale") },
     good: { "processes/close.process.md": processFile("sales") },
   },
-  agent: (agent) => agent.processes.flatMap((process) => ownerFault(agent, process) ?? []),
+  agent: (agent) => agent.processes.map((process) => ownerFault(agent, process)).filter(isDefined),
 };
 
 function ownerFault(holder: Agent, process: DataDocument): Report | undefined {

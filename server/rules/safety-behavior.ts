@@ -1,4 +1,5 @@
 import type { ToolContract } from "../../schemas/lock";
+import { flatMap } from "../base/collections";
 import { quote } from "../base/wording";
 import { markReadOnly, raiseDeclaration } from "../edits/fixes/safety";
 import { accessOf } from "../model/access";
@@ -34,7 +35,7 @@ export const safetyBehavior: Rule = {
   example: { bad: { "plugin.ts": deleting("read") }, good: { "plugin.ts": deleting("destructive") } },
   plugin: (plugin) => plugin.facts.tools.items.flatMap((tool) => againstCode(plugin, tool)),
   agent: (agent) =>
-    accessOf(agent).tools.flatMap(({ safety, contract }) => (safety && contract ? againstHint(safety, contract) : [])),
+    flatMap(accessOf(agent).tools, ({ safety, contract }) => (safety && contract ? againstHint(safety, contract) : [])),
   definition(definition, project) {
     const tools =
       definition.kind === "mcp_server"

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { flatMap, groupBy } from "../base/collections";
 import type { Location } from "../base/location";
 import { list, quote } from "../base/wording";
 import type { Fix } from "../edits/change";
@@ -33,7 +33,7 @@ export const safetyPolicy: Rule = {
   agent: (agent) => [
     ...knownTools(agent),
     ...unsyncedTools(agent),
-    ...agent.processes.flatMap((process) => processApprovals(agent, process)),
+    ...flatMap(agent.processes, (process) => processApprovals(agent, process)),
   ],
 };
 
@@ -89,7 +89,7 @@ function report(
 
 /** The tools that fall to the default get one finding for each server and objection. */
 function* knownTools(agent: Agent): Reports {
-  const faults = accessOf(agent).tools.flatMap((tool) => {
+  const faults = flatMap(accessOf(agent).tools, (tool) => {
     const objection = objectionTo(tool);
     return objection && (tool.grant?.isValid ?? agent.config?.isComplete) ? [{ tool, objection }] : [];
   });

@@ -6,7 +6,7 @@ import type { HandlerRole } from "../platform/ravel";
 import type { DataNode } from "../readers/data";
 import type { Problem } from "../readers/document";
 import type { ActionFacts, Listing, LoadFault, Note, PluginFacts, Spelled, ToolFacts } from "../readers/plugin-facts";
-import { missingCondition, readSafety } from "../readers/safety";
+import { missingCondition, readSafety, type Safety } from "../readers/safety";
 import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
 import { findProperty, getMember } from "./evaluator/members";
@@ -26,6 +26,7 @@ import { schemaFacts } from "./schema-form";
 import { type Field, toData } from "./to-data";
 
 const NOT_LISTED = { items: [], isComplete: false, literal: undefined };
+const DEPENDENCIES = { schema: dependenciesSchema.optional() };
 const SAFETY_KEYS = Object.keys(safetySchema.shape);
 
 export function unknownPlugin(path: string): PluginFacts {
@@ -69,19 +70,20 @@ export class PluginObject {
     }
     const name = this.nameOf(plugin, "it", this.around);
     const defaults = this.safetyOf(plugin);
+    const safety = readSafety([defaults]);
     const actions = this.field(plugin, "actions");
     const isMap = actions.value.kind === "object" && !actions.value.contents;
     const dependencies = toData("dependencies", this.field(plugin, "dependencies"), this.around);
-    problems.push(...validate(dependencies, { schema: dependenciesSchema.optional() }), ...missingCondition(defaults));
+    problems.push(...validate(dependencies, DEPENDENCIES), ...missingCondition(defaults));
     return {
       ...unknown,
       name,
       anchor: name?.at ?? this.around,
       literal: literalOf(plugin),
-      safety: readSafety([defaults]),
+      safety,
       env: textsOf(this.field(plugin, "env").value, this.around),
       dependencies: textsOf(this.field(plugin, "dependencies").value, this.around),
-      tools: this.listing(this.field(plugin, "tools"), "tool", (item, at) => this.tool(item, at, defaults)),
+      tools: this.listing(this.field(plugin, "tools"), "tool", (item, at) => this.tool(item, at, defaults, safety)),
       actions: isMap
         ? this.actionsInMap(actions)
         : this.listing(actions, "action", (item, at) => this.item(item, "action", at)),
@@ -149,21 +151,21 @@ export class PluginObject {
     };
   }
 
-  private tool(item: ObjectValue, around: Location, defaults: DataNode): ToolFacts | undefined {
+  private tool(item: ObjectValue, around: Location, defaults: DataNode, inherited: Safety): ToolFacts | undefined {
     const facts = this.item(item, "tool", around);
     if (!facts) return undefined;
     const { name } = facts;
     const schema = this.field(item, "schema");
     const isObject = schema.value.kind === "primitive" ? schema.value.value === null : !isCallable(schema.value);
     if (!isObject) this.lacks(`the tool ${quote(name.value)}`, "schema", schema, name.at);
-    const own = this.safetyOf(item);
-    this.problems.push(...missingCondition(own, defaults));
+    const own = isUndefined(this.field(item, "safety").value) ? undefined : this.safetyOf(item);
+    if (own) this.problems.push(...missingCondition(own, defaults));
     return {
-      ...facts,
       description: textOf(this.field(item, "description"), name.at),
       schema: schemaFacts(schema.value, schema.site ? locate(schema.site) : name.at),
-      safety: readSafety([defaults, own]),
-      safetyBlock: own.exists ? own.at : undefined,
+      safety: own ? readSafety([defaults, own]) : inherited,
+      safetyBlock: own?.at,
+      ...facts,
     };
   }
 
@@ -196,7 +198,8 @@ export class PluginObject {
   }
 
   private field(owner: ObjectValue, key: string): Field {
-    return { ...findProperty(owner, key), value: getMember(this.machine, owner, key, this.file) };
+    const property = findProperty(owner, key);
+    return { key: property?.key, site: property?.site, value: getMember(this.machine, owner, key, this.file) };
   }
 
   private keyAt({ key }: Field, around: Location): Location {

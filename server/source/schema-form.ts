@@ -2,7 +2,9 @@ import type { Location } from "../base/location";
 import { arrayType, unionType } from "../base/wording";
 import type { Parameter, SchemaFacts } from "../readers/plugin-facts";
 import { stringOf, type Value } from "./evaluator/values";
-import { zodCalls } from "./evaluator/zod";
+import { type ZodCall, zodCalls } from "./evaluator/zod";
+
+const OPTIONAL = ["optional", "nullish", "default"];
 
 /** Tells a raw zod shape from the things that authors put in its place. */
 export function schemaFacts(schema: Value, at: Location): SchemaFacts {
@@ -26,27 +28,32 @@ export function schemaFacts(schema: Value, at: Location): SchemaFacts {
 
 function parametersOf(shape: Value | undefined): Parameter[] {
   if (shape?.kind !== "object") return [];
-  return [...shape.properties].map(([name, { value }]) => {
+  return Array.from(shape.properties, ([name, { value }]) => {
     const calls = zodCalls(value);
     return {
       name,
-      type: typeOf(value),
-      isOptional: calls.some((call) => ["optional", "nullish", "default"].includes(call.name)),
+      type: typeFrom(calls),
+      isOptional: calls.some((call) => OPTIONAL.includes(call.name)),
       description: stringOf(calls.findLast((call) => call.name === "describe")?.call.args?.[0]),
     };
   });
 }
 
 function typeOf(schema: Value | undefined): string {
-  const [first, ...modifiers] = schema ? zodCalls(schema) : [];
+  return typeFrom(schema ? zodCalls(schema) : []);
+}
+
+function typeFrom([first, ...modifiers]: readonly ZodCall[]): string {
   const base = first ? baseTypeOf(first.name, first.call.args?.[0]) : "unknown";
   return modifiers.reduce((type, { name }) => (name === "array" ? arrayType(type) : type), base);
 }
 
 function baseTypeOf(maker: string, argument: Value | undefined): string {
   const items = argument?.kind === "array" ? argument.items : [argument];
-  const literals = items.flatMap((item) => (item?.kind === "primitive" ? JSON.stringify(item.value ?? null) : []));
-  if (["enum", "literal"].includes(maker) && literals.length > 0) return unionType(literals);
+  if (maker === "enum" || maker === "literal") {
+    const literals = items.flatMap((item) => (item?.kind === "primitive" ? JSON.stringify(item.value ?? null) : []));
+    if (literals.length > 0) return unionType(literals);
+  }
   if (maker === "union") return unionType(items.map(typeOf));
   return maker === "array" ? arrayType(typeOf(argument)) : maker;
 }

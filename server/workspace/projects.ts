@@ -1,4 +1,4 @@
-import { groupBy, isDefined } from "../base/collections";
+import { flatMap, groupBy, isDefined, preorder } from "../base/collections";
 import { child, nameOf, outermost, parentOf, upward } from "../base/paths";
 import type { ProjectLayout } from "../model/layout";
 import { FILES } from "../platform/files";
@@ -17,14 +17,12 @@ export function searchRoots(files: Files, claims: Claims, given: readonly string
 
 /** Splits what was found below a search root among its projects. */
 export function findProjects(files: Files, claims: Claims, top: Folder): ProjectLayout[] {
-  const folders = flatten(top);
+  const folders = preorder(top);
   const rootOf = (folder: string): string => markedRoot(files, folder) ?? top.path;
-  const definitionPaths = folders
-    .flatMap((folder) =>
-      folder.files.filter((name) => name.endsWith(FILES.definitionSuffix)).map((name) => child(folder.path, name)),
-    )
-    .filter((path) => claims.isDefinition(path));
-  const failures = folders.flatMap(({ path, failure }) => (failure ? [{ path, reason: failure }] : []));
+  const definitionPaths = flatMap(folders, (folder) =>
+    folder.files.filter((name) => name.endsWith(FILES.definitionSuffix)).map((name) => child(folder.path, name)),
+  ).filter((path) => claims.isDefinition(path));
+  const failures = flatMap(folders, ({ path, failure }) => (failure ? [{ path, reason: failure }] : []));
 
   const teams = groupBy(findTeams(top, claims), (team) => rootOf(team.root.folder));
   const definitions = groupBy(definitionPaths, (path) => rootOf(parentOf(path)));
@@ -35,10 +33,6 @@ export function findProjects(files: Files, claims: Claims, top: Folder): Project
     definitions: definitions.get(root) ?? [],
     unreadableFolders: unreadable.get(root) ?? [],
   }));
-}
-
-function flatten(folder: Folder): Folder[] {
-  return [folder, ...folder.children.flatMap(flatten)];
 }
 
 function markedRoot(files: Files, start: string): string | undefined {

@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from "ignore";
+import { flatMap } from "../base/collections";
 import { child, isWithin, nameOf, parentOf, relative, upward } from "../base/paths";
 import type { Sources } from "../model/sources";
 import { FILES } from "../platform/files";
@@ -41,7 +42,7 @@ export function survey(files: Files, sources: Sources, root: string, asked: read
     const { files: names, folders, failure } = files.list(path);
     const tests = folders.length > 0 ? [...outerTests, ...ignoreTests(path)] : [];
     const rules = folders.length > 0 ? [...outerRules, ...gitRules(path)] : [];
-    const children = folders.flatMap((name) => {
+    const children = flatMap(folders, (name) => {
       const folder = child(path, name);
       const isRead =
         names.includes(FILES.agent) &&
@@ -53,7 +54,7 @@ export function survey(files: Files, sources: Sources, root: string, asked: read
       const found = visit(folder, tests, isIgnored ? [] : rules);
       return found.files.length > 0 || found.children.length > 0 || found.failure ? [found] : [];
     });
-    return { path, files: names.filter(mayBeOurs), children, ...(failure ? { failure } : {}) };
+    return { path, files: names.filter(mayBeOurs), children, failure };
   }
 
   const above = upward(root);

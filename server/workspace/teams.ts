@@ -1,3 +1,4 @@
+import { flatMap, preorder } from "../base/collections";
 import { child, isWithin, nameOf, parentOf } from "../base/paths";
 import type { AgentLayout, Stray, TeamLayout } from "../model/layout";
 import { FILES } from "../platform/files";
@@ -31,7 +32,7 @@ function teamsBelow(top: Folder, claims: Claims, hasLonePlugin: (folder: Folder)
 
   function chain(folder: Folder, strays: Stray[]): AgentLayout {
     noteStrays(folder, strays, undefined);
-    const children = folder.children.flatMap((inner) => {
+    const children = flatMap(folder.children, (inner) => {
       if (canHoldAgent(nameOf(inner.path)) && inner.files.includes(FILES.agent)) return [chain(inner, strays)];
       beyondChain(inner, strays, inner.path);
       return [];
@@ -92,16 +93,13 @@ function agentAt({ path, files, children: folders }: Folder, children: AgentLayo
 
 /** Ravel plugins with no `agent.md` yet. One that another plugin imports is only a module. */
 function lonePlugins(top: Folder, teams: readonly TeamLayout[], claims: Claims): Set<string> {
-  const pluginsIn = (folder: Folder): string[] => [
-    ...(folder.files.includes(FILES.plugin) ? [child(folder.path, FILES.plugin)] : []),
-    ...folder.children.flatMap(pluginsIn),
-  ];
-  const loadedBy = (agent: AgentLayout): string[] => [
-    ...(agent.files.includes(FILES.plugin) ? [child(agent.folder, FILES.plugin)] : []),
-    ...agent.children.flatMap(loadedBy),
-  ];
-  const loaded = new Set(teams.flatMap((team) => loadedBy(team.root)));
-  const candidates = pluginsIn(top).filter((path) => !loaded.has(path) && claims.isLonePlugin(path));
+  const hasPlugin = ({ files }: Folder | AgentLayout): boolean => files.includes(FILES.plugin);
+  const owners = teams.flatMap((team) => preorder(team.root).filter(hasPlugin));
+  const loaded = new Set(owners.map(({ folder }) => child(folder, FILES.plugin)));
+  const candidates = preorder(top)
+    .filter(hasPlugin)
+    .map(({ path }) => child(path, FILES.plugin))
+    .filter((path) => !loaded.has(path) && claims.isLonePlugin(path));
   const imports = (importer: string, path: string): boolean =>
     importer !== path && claims.modulesOf(importer).includes(path);
   // Two lone plugins share a team when one lies below the other, and then either may build on the other.

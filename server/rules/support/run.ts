@@ -1,4 +1,4 @@
-import { compareText, isDefined, uniqueBy } from "../../base/collections";
+import { compareText, flatMap, isDefined, uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import { memoByObject, once } from "../../base/memo";
 import type { Project } from "../../model/project";
@@ -48,7 +48,7 @@ export function createChecker(
     project: runner("project", (rule, project: Project) => rule.project?.(project)),
   };
   const inDocuments = (project: Project, documents: readonly (Document | undefined)[]): Finding[] =>
-    documents.filter(isDefined).flatMap((document) => run.document(document.path, document, project));
+    flatMap(documents.filter(isDefined), (document) => run.document(document.path, document, project));
 
   const inAgent = memoByObject(
     (agent: Agent) => [

@@ -1,6 +1,7 @@
 /** What the rules about test and sync share: the providers that they check, and the files of their examples. */
 import { type Contract, LOCK_VERSION } from "../../../schemas/lock";
 import { type State, STATE_VERSION } from "../../../schemas/state";
+import { flatMap } from "../../base/collections";
 import { activityOf } from "../../model/provider-status";
 import {
   contractDigest,
@@ -20,7 +21,7 @@ export function forProviders(
 ): Required<Pick<Checks, "agent" | "plugin" | "definition">> {
   const ifActive = (provider: Provider): Report[] => (activityOf(provider) === "active" ? check(provider) : []);
   return {
-    agent: (agent) => (agent.config?.isBroken ? [] : serverProviders(agent).flatMap(ifActive)),
+    agent: (agent) => (agent.config?.isBroken ? [] : flatMap(serverProviders(agent), ifActive)),
     plugin: (plugin) => ifActive(pluginProvider(plugin)),
     definition: (definition, project) => ifActive(definitionProvider(project, definition)),
   };

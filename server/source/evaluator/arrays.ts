@@ -1,4 +1,5 @@
 import type * as ts from "typescript";
+import { flatMap, isDefined } from "../../base/collections";
 import { callValue } from "./calls";
 import type { Machine } from "./machine";
 import { itemsOf, possibleItems, scramble } from "./members";
@@ -34,9 +35,9 @@ export function itemAt(array: ArrayValue, index: number): Value {
 }
 
 export function concatArrays(machine: Machine, parts: readonly ArrayValue[], literal?: ts.Node): ArrayValue {
-  const rests = parts.flatMap((part) => part.rest ?? []);
+  const rests = parts.map((part) => part.rest).filter(isDefined);
   return machine.array(
-    parts.flatMap((part) => part.items),
+    flatMap(parts, (part) => part.items),
     rests.length > 0 ? join(rests) : undefined,
     literal,
   );

@@ -1,5 +1,6 @@
 /** When code that cannot be seen runs the functions that it is given. */
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { callValue } from "./calls";
 import type { Machine } from "./machine";
 import { type External, optionsOf, step, UNKNOWN, type Value } from "./values";
@@ -19,7 +20,7 @@ const ITERATORS = new Set(["forEach", "map", "flatMap"]);
 
 /** Code that cannot be seen may call any function that it is given. */
 export function callUnseen(machine: Machine, args: readonly Value[], site: ts.Node, given: Value = UNKNOWN): Value {
-  for (const callback of args.flatMap(optionsOf)) {
+  for (const callback of flatMap(args, optionsOf)) {
     if (!isLocalFunction(callback) && !(callback.kind === "external" && isIteration(site))) continue;
     machine.perhaps(() => callValue(machine, callback, Array<Value>(CALLBACK_ARGUMENTS).fill(given), site, UNKNOWN));
   }
@@ -31,7 +32,7 @@ export function callBack(machine: Machine, callee: External, result: External, s
   const { args = [] } = result;
   // A package's wrapper around a local function, such as a throttle, passes its arguments on.
   const wrapper = /\.transaction\(\)\.(?:deferred|immediate|exclusive)$/.test(callee.path) ? callee.parent : callee;
-  for (const wrapped of wrapper?.args?.flatMap(optionsOf) ?? []) {
+  for (const wrapped of flatMap(wrapper?.args ?? [], optionsOf)) {
     if (isLocalFunction(wrapped)) machine.perhaps(() => callValue(machine, wrapped, args, site, UNKNOWN));
   }
   if (args.every(({ kind }) => kind === "primitive" || kind === "object" || kind === "unknown")) return;

@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { callValue, spreadArguments } from "./calls";
 import { callSuper, defineClass, superMember } from "./classes";
 import { getMember, memberAt, setMember } from "./members";
@@ -121,7 +122,7 @@ function calleeOf(expression: ts.Expression, scope: Scope): { owner: Value; valu
 }
 
 function argumentsOf(node: ts.CallExpression | ts.NewExpression, scope: Scope): Value[] {
-  return (node.arguments ?? []).flatMap((arg) =>
+  return flatMap(node.arguments ?? [], (arg) =>
     ts.isSpreadElement(arg) ? spreadArguments(scope.machine, evaluate(arg.expression, scope)) : [evaluate(arg, scope)],
   );
 }

@@ -69,7 +69,7 @@ export class Machine {
   narrowings = NOTHING_CHECKED;
   /** The `defaults` of each axios instance. */
   readonly clientDefaults = new Map<External, ObjectValue>();
-  readonly postponed: (() => void)[] = [];
+  postponed: (() => void)[] = [];
   readonly finishedCalls = new Map<Closure, FinishedCall[]>();
   private totalSteps = 0;
   private lastRegion = 0;
@@ -121,15 +121,20 @@ export class Machine {
   /** Follows one handler, then restores the loaded plugin, so that no handler's writes colour another's analysis. */
   observe(observer: Observer, run: () => void): void {
     this.becomeUncertain();
-    Object.assign(this, { observer, handlerRegion: this.region, steps: 0, depth: 0, frame: undefined });
+    this.observer = observer;
+    this.handlerRegion = this.region;
+    this.steps = this.depth = 0;
+    this.frame = undefined;
     try {
       run();
       for (const call of this.postponed) call();
     } finally {
       for (const restore of this.undo.reverse()) restore();
-      Object.assign(this, { observer: undefined, handlerRegion: 0, region: 0, steps: 0, undo: [] });
+      this.undo = [];
+      this.observer = undefined;
+      this.handlerRegion = this.region = this.steps = 0;
       this.narrowings = NOTHING_CHECKED;
-      this.postponed.length = 0;
+      this.postponed = [];
       this.finishedCalls.clear();
     }
   }
@@ -182,7 +187,8 @@ export class Machine {
   }
 
   object(values: Readonly<Record<string, Value>> = {}, more: Partial<ObjectValue> = {}): ObjectValue {
-    const properties = new Map(Object.entries(values).map(([key, value]) => [key, { value }]));
+    const properties = new Map<string, Property>();
+    for (const key in values) properties.set(key, { value: values[key] ?? UNDEFINED });
     return { kind: "object", properties, isOpen: false, region: this.region, ...more };
   }
 }

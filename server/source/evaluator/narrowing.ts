@@ -7,6 +7,7 @@ import type { Scope } from "./scope";
 import { unwrap } from "./syntax";
 import {
   type Cell,
+  checked,
   type Constant,
   isKnown,
   join,
@@ -65,7 +66,7 @@ export function assumeAmong(
       return (option.kind === "primitive" && constants.includes(option.value)) === isAmong ? option : NEVER;
     const excluded = (option.kind === "unknown" && option.excluded) || [];
     if (isAmong) return join(constants.filter((each) => !excluded.includes(each)).map((each) => primitive(each)));
-    return option.kind === "unknown" ? { ...option, excluded: [...excluded, ...constants] } : option;
+    return option.kind === "unknown" ? checked(option, { excluded: [...excluded, ...constants] }) : option;
   });
 }
 
@@ -76,7 +77,7 @@ export function constantsOf(nodes: readonly ts.Expression[], scope: Scope): Cons
 
 function withTruth(option: Value, truth: boolean): Value {
   if (truthOf(option) === !truth) return NEVER;
-  return option.kind === "unknown" ? { ...option, truth } : option;
+  return option.kind === "unknown" ? checked(option, { truth }) : option;
 }
 
 function narrow(

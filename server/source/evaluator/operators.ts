@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { evaluate, reference } from "./expressions";
 import { findProperty, mayBeAbsent, mayHaveMore, setMember } from "./members";
 import { assume } from "./narrowing";
@@ -94,7 +95,7 @@ export function typeOf(value: Value): Value {
 
 /** Undefined when it may be either. */
 export function areEqual(left: Value, right: Value, isStrict = true): boolean | undefined {
-  const verdicts = optionsOf(left).flatMap((a) =>
+  const verdicts = flatMap(optionsOf(left), (a) =>
     optionsOf(right).map((b) => {
       if (!isKnown(a) || !isKnown(b)) return isStrict && (excludes(a, b) || excludes(b, a)) ? false : undefined;
       if (!isStrict && (isNullish(a) || isNullish(b))) return isNullish(a) && isNullish(b);

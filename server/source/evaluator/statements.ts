@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { defineClass } from "./classes";
 import { evaluate } from "./expressions";
 import { executeLoop, executeSwitch } from "./loops";
@@ -103,7 +104,7 @@ function executeIf(node: ts.IfStatement, scope: Scope): boolean {
   if (truth !== undefined) return run(truth ? node.thenStatement : node.elseStatement);
   const { machine, activation } = scope;
   const jumpsBefore = jumps(activation);
-  const [survivor, other] = [node.thenStatement, node.elseStatement].flatMap((branch, index) => {
+  const [survivor, other] = flatMap([node.thenStatement, node.elseStatement], (branch, index) => {
     const given = assume(node.expression, index === 0, scope);
     const guarded = given && branch ? machine.behind(check, given) : given;
     return guarded ? machine.perhaps(() => (run(branch) ? [machine.narrowings] : []), guarded) : [];

@@ -1,21 +1,20 @@
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
+
+const WRAPPERS = new Set([
+  ts.SyntaxKind.ParenthesizedExpression,
+  ts.SyntaxKind.AsExpression,
+  ts.SyntaxKind.SatisfiesExpression,
+  ts.SyntaxKind.NonNullExpression,
+  ts.SyntaxKind.TypeAssertionExpression,
+  ts.SyntaxKind.ExpressionWithTypeArguments,
+  ts.SyntaxKind.AwaitExpression,
+]);
 
 /** Strips what has no effect on a value: parentheses, type assertions, `!` and `await`. */
 export function unwrap(node: ts.Expression): ts.Expression {
-  let inner = node;
-  while (
-    ts.isParenthesizedExpression(inner) ||
-    ts.isAsExpression(inner) ||
-    ts.isSatisfiesExpression(inner) ||
-    ts.isNonNullExpression(inner) ||
-    ts.isTypeAssertionExpression(inner) ||
-    ts.isExpressionWithTypeArguments(inner) ||
-    ts.isAwaitExpression(inner)
-  ) {
-    inner = inner.expression;
-  }
-  return inner;
+  return WRAPPERS.has(node.kind) ? unwrap((node as ts.ParenthesizedExpression).expression) : node;
 }
 
 export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
@@ -30,7 +29,7 @@ function boundNames(name: ts.BindingName): string[] {
 /** The run-time names that a statement declares. */
 export function declaredNames(statement: ts.Statement): string[] {
   if (ts.isVariableStatement(statement)) {
-    return statement.declarationList.declarations.flatMap((declaration) => boundNames(declaration.name));
+    return flatMap(statement.declarationList.declarations, (declaration) => boundNames(declaration.name));
   }
   const isNamed =
     ts.isFunctionDeclaration(statement) ||

@@ -129,6 +129,11 @@ export function primitive(value: Constant, site?: ts.Node, spelling?: ts.Node): 
   return { kind: "primitive", value, site, spelling };
 }
 
+/** An unknown value, after a check has shown more about it. */
+export function checked(value: Unknown, { excluded = value.excluded, truth = value.truth }: Partial<Unknown>): Unknown {
+  return { kind: "unknown", pattern: value.pattern, excluded, truth, isLost: value.isLost };
+}
+
 export function native(call: Native["call"]): Native {
   return { kind: "native", call };
 }
@@ -146,10 +151,14 @@ export function optionsOf(value: Value): readonly Value[] {
 }
 
 export function join(values: readonly Value[]): Value {
+  const only = values.length === 1 ? values[0] : undefined;
+  if (only && only.kind !== "union") return only;
   const options: Value[] = [];
-  for (const option of values.flatMap(optionsOf)) {
-    if (options.length === MOST_OPTIONS) return { kind: "union", options: [...options.slice(0, -1), UNKNOWN] };
-    if (!options.some((other) => isSame(other, option))) options.push(option);
+  for (const value of values) {
+    for (const option of optionsOf(value)) {
+      if (options.length === MOST_OPTIONS) return { kind: "union", options: [...options.slice(0, -1), UNKNOWN] };
+      if (!options.some((other) => isSame(other, option))) options.push(option);
+    }
   }
   return options.length > 1 ? { kind: "union", options } : (options[0] ?? NEVER);
 }
@@ -201,8 +210,8 @@ export function truthOf(value: Value): boolean | undefined {
   if (value.kind === "primitive") return Boolean(value.value);
   if (value.kind === "unknown") return value.truth;
   if (value.kind !== "union") return isKnown(value) ? true : undefined;
-  const [first, ...others] = value.options.map(truthOf);
-  return others.every((truth) => truth === first) ? first : undefined;
+  const truths = value.options.map(truthOf);
+  return truths.every((truth) => truth === truths[0]) ? truths[0] : undefined;
 }
 
 export function stringOf(value: Value | undefined): string | undefined {

@@ -2,11 +2,18 @@ import type * as ts from "typescript";
 import type { Machine } from "./machine";
 import { type External, isWrittenOut, join, LOST, type ObjectValue, primitive, UNKNOWN, type Value } from "./values";
 
+export interface ZodCall {
+  readonly name: string;
+  readonly call: External;
+}
+
 /** The calls of a chain such as `z.string().optional()`, first to last. */
-export function zodCalls(value: Value): { name: string; call: External }[] {
+export function zodCalls(value: Value): ZodCall[] {
   if (value.kind !== "external" || value.module !== "zod" || !value.parent) return [];
-  const name = value.args && /(\w+)$/.exec(value.parent.path)?.[1];
-  return [...zodCalls(value.parent), ...(name ? [{ name, call: value }] : [])];
+  const calls = zodCalls(value.parent);
+  const name = value.args && /\.(\w+)$/.exec(value.parent.path)?.[1];
+  if (name) calls.push({ name, call: value });
+  return calls;
 }
 
 /** A schema stays a chain of calls, but what it parses is data. */

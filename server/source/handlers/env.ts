@@ -1,5 +1,5 @@
 import * as ts from "typescript";
-import { uniqueBy } from "../../base/collections";
+import { flatMap, uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import type { EnvRead, HandlerFacts } from "../../readers/plugin-facts";
 import type { Machine } from "../evaluator/machine";
@@ -51,6 +51,7 @@ export class EnvTracker {
   }
 
   tested(value: Value, site: ts.Node): void {
+    if (this.reads.size === 0) return;
     for (const input of inputsOf(value)) {
       const read = this.reads.get(input);
       if (read) (guardFails(site) ? this.required : this.optional).add(read.key);
@@ -84,7 +85,7 @@ export class EnvTracker {
 
 /** `Number(env.LIMIT) || 10` tests the key too. */
 function inputsOf(value: Value, depth = 2): readonly Value[] {
-  return optionsOf(value).flatMap((option) =>
+  return flatMap(optionsOf(value), (option) =>
     option.kind === "external" && depth > 0 ? (option.args ?? []).flatMap((arg) => inputsOf(arg, depth - 1)) : [option],
   );
 }

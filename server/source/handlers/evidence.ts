@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
 import { readOnlyMarksIn } from "../comments";
@@ -75,29 +76,29 @@ export class Evidence {
     // Each route to a call is kept, because a comment may mark one route and not another.
     const key = [impact.summary, locationKey(at), ...path.map((step) => locationKey(step.at))].join();
     if (this.effects.size < MOST_NOTES || impact.intent === "destructive")
-      this.effects.set(key, { ...impact, at, path });
+      this.effects.set(key, { at, path, ...impact });
   }
 
   facts(): Pick<HandlerFacts, "effects" | "reads" | "unseen"> {
     const all = [...this.effects.values()];
+    const marks = flatMap([...this.files], readOnlyMarksIn);
     const excused = new Set(
-      [...this.files]
-        .flatMap(readOnlyMarksIn)
-        .flatMap((places) => places.map((place) => markedOn(place, all)).find((some) => some.length > 0) ?? []),
+      flatMap(marks, (places) => places.map((place) => markedOn(place, all)).find((some) => some.length > 0) ?? []),
     );
     const reads = [
       ...this.reads.values(),
       ...[...excused].map(({ at }) => ({ at, message: "is marked as only reading" })),
     ];
-    // A client that is made on first use is both itself and unknown.
+    return { effects: all.filter((effect) => !excused.has(effect)), reads, unseen: this.unseenBesides(all, reads) };
+  }
+
+  /** A client that is made on first use is both itself and unknown. */
+  private unseenBesides(effects: readonly Effect[], reads: readonly Note[]): Note[] {
+    if (this.unseen.size === 0) return [];
     const understood = new Set(
-      [...[...all, ...reads].map(({ at }) => at), ...[...this.harmless].map(headOf)].map(locationKey),
+      [...[...effects, ...reads].map(({ at }) => at), ...[...this.harmless].map(headOf)].map(locationKey),
     );
-    return {
-      effects: all.filter((effect) => !excused.has(effect)),
-      reads,
-      unseen: [...this.unseen.values()].filter(({ at }) => !understood.has(locationKey(at))),
-    };
+    return [...this.unseen.values()].filter(({ at }) => !understood.has(locationKey(at)));
   }
 }
 

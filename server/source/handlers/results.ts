@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { type HandlerRole, RAVEL_PACKAGE } from "../../platform/ravel";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import { findProperty, mayHaveMore } from "../evaluator/members";
@@ -8,14 +9,12 @@ import { headOf, locate } from "../locate";
 
 /** The exits at which a handler gives the runtime nothing, or an action gives no `ok`, whatever the input. */
 export function badResults(exits: readonly Exit[], role: HandlerRole): HandlerFacts["badResults"] {
-  return exits.flatMap(({ value, node }): HandlerFacts["badResults"] => {
+  return flatMap(exits, ({ value, node }): HandlerFacts["badResults"] => {
     const options = optionsOf(value);
+    const isBad = options.every((option) => isVoid(option) || (role === "action" && lacksOk(option)));
+    if (!isBad || options.length === 0 || (exits.length > 1 && endsInCases(node))) return [];
     const at = ts.isFunctionLike(node) ? headOf(node) : locate((ts.isReturnStatement(node) && node.expression) || node);
-    if (options.length === 0 || (exits.length > 1 && endsInCases(node))) return [];
-    if (options.every(isVoid)) return [{ value: "nothing", at }];
-    return role === "action" && options.every((option) => isVoid(option) || lacksOk(option))
-      ? [{ value: "no-ok", at }]
-      : [];
+    return [{ value: options.every(isVoid) ? "nothing" : "no-ok", at }];
   });
 }
 

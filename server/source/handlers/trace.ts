@@ -71,7 +71,7 @@ export function traceHandler(
     at: headOf(handler.kind === "function" ? handler.node : site),
     identity: identityOf(handler),
     functions,
-    course: { ...course, texts: [...course.texts, ...memory.keys] },
+    course: { steps: course.steps, texts: course.texts.concat(memory.keys) },
     badResults: badResults(exits, role),
     missingMembers: context.missingMembers(),
     memoryFaults: memory.faults(),
