@@ -32,6 +32,10 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[
   return [...firstBy(items, keyOf).values()];
 }
 
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
 /** A tree's nodes, each before its children. */
 export function preorder<T extends { readonly children: readonly T[] }>(root: T, found: T[] = []): T[] {
   found.push(root);

@@ -5,7 +5,6 @@ import { type Location, startOf } from "../base/location";
 import { memoByObject } from "../base/memo";
 import { accessOf, type Family, type Ruling, type ToolAccess } from "../model/access";
 import { actionNamed, type Backing, backingOf } from "../model/actions";
-import { grantsOf } from "../model/grants";
 import { pendingOf } from "../model/provider-status";
 import { harmOf, hintOf, riskOf } from "../model/safety";
 import type { Server } from "../model/servers";
@@ -59,7 +58,7 @@ const HINTED = { "read-only": "read", writes: "write", destructive: "destructive
 
 export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
   const access = accessOf(agent);
-  const undecided = grantsOf(agent).filter(({ verdict }) => verdict.kind === "undecided");
+  const undecided = accessOf(agent).grants.filter(({ verdict }) => verdict.kind === "undecided");
   return {
     agent,
     name: agent.document?.root.get("name").text()?.value,

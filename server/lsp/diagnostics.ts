@@ -16,7 +16,8 @@ const SEVERITIES = {
 /** Pushes findings, for closed files too. */
 export const serveDiagnostics: Service = (session) => {
   const { connection, engine, openDocuments, options } = session;
-  let published = new Map<string, Diagnostic[]>();
+  /** As JSON, by path. */
+  let published = new Map<string, string>();
   const edited = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 
@@ -34,16 +35,17 @@ export const serveDiagnostics: Service = (session) => {
     const current = new Map(
       [...byFile].map(([path, inFile]) => [path, inFile.map((finding) => diagnosticOf(session, finding))]),
     );
+    const printed = new Map([...current].map(([path, diagnostics]) => [path, JSON.stringify(diagnostics)]));
     // An edited file of ours always gets an answer, and gets it last, so that a client knows that its version was checked.
     const due = [...new Set([...published.keys(), ...current.keys()])].filter(
-      (path) => JSON.stringify(published.get(path)) !== JSON.stringify(current.get(path)),
+      (path) => published.get(path) !== printed.get(path),
     );
     const answered = [...edited].filter((path) => engine.placeOf(path));
     for (const path of [...due.filter((each) => !answered.includes(each)), ...answered]) {
       const version = openDocuments.get(path)?.version;
       void connection.sendDiagnostics({ uri: session.uriOf(path), version, diagnostics: current.get(path) ?? [] });
     }
-    published = current;
+    published = printed;
     edited.clear();
     const summary = summarize(session, findings);
     if (options.hasCommands) void connection.sendNotification(CHECKED, summary);

@@ -15,6 +15,7 @@ import type { ToolFacts } from "../readers/plugin-facts";
 import type { Safety } from "../readers/safety";
 import type { Grant, ServerConfig } from "../readers/tools-json";
 import { toolsOf } from "./catalog";
+import { type JudgedGrant, judgeGrants } from "./grants";
 import { declaredSafety, type Server, serverOf, toolsOn } from "./servers";
 import type { Agent, Plugin } from "./team";
 
@@ -47,7 +48,8 @@ export interface ToolAccess extends Tool, Ruling {
   readonly isOffered: boolean;
 }
 
-export interface Access {
+/** What an agent may call. */
+export interface Reach {
   /** The tools that the agent is offered, and those that a grant names only to deny. */
   readonly tools: readonly ToolAccess[];
   readonly servers: readonly Server[];
@@ -57,12 +59,17 @@ export interface Access {
   rulingFor(call: string): Ruling;
 }
 
+export interface Access extends Reach {
+  readonly grants: readonly JudgedGrant[];
+}
+
 /** Ravel's own resolution of an agent's `tools.json`. */
 export const accessOf = memoByObject((agent: Agent): Access => {
   const config = agent.config;
   const isReadable = config === undefined || !config.isBroken;
   const grants = isReadable ? (config?.grants ?? []) : [];
-  const rulingFor = policyTable(grants, config ? (isReadable ? config.defaultPolicy : undefined) : IMPLIED_POLICY);
+  const firstOfName = firstBy(grants, (grant) => grant.name.value);
+  const rulingFor = policyTable(firstOfName, config ? (isReadable ? config.defaultPolicy : undefined) : IMPLIED_POLICY);
   const reach = (tool: Tool, isOffered: boolean): ToolAccess => {
     const { policy, grant } = rulingFor(tool.call);
     // Spelt out, because a spread here is the slowest line in the check of a large team.
@@ -104,14 +111,25 @@ export const accessOf = memoByObject((agent: Agent): Access => {
     for (const tool of serverTools(server, grants))
       tools.push(reach(tool, !server.contract?.invisible?.includes(tool.name)));
   }
-  return { tools, servers, replacedServers, rulingFor };
+  const judged = judgeGrants(agent, { tools, servers, replacedServers, rulingFor }, firstOfName);
+  return { tools, servers, replacedServers, rulingFor, grants: judged };
 });
 
-function policyTable(grants: readonly Grant[], fallback: Policy | undefined): Access["rulingFor"] {
-  const firstOfName = firstBy(grants, (grant) => grant.name.value);
+/** Whether a call may get through to a tool that no sync has named yet. */
+export function mayHideCallable({ isSynced, provider: { agent } }: Server): boolean {
+  if (isSynced) return false;
+  const access = accessOf(agent);
+  return (
+    access.rulingFor("").policy !== "deny" ||
+    access.grants.some(({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny")
+  );
+}
+
+function policyTable(firstOfName: ReadonlyMap<string, Grant>, fallback: Policy | undefined): Reach["rulingFor"] {
   return (call) => {
-    const [full, bare] = [firstOfName.get(call), firstOfName.get(bareName(call))];
-    const grant = full && bare && grants.indexOf(bare) < grants.indexOf(full) ? bare : (full ?? bare);
+    const full = firstOfName.get(call);
+    const bare = firstOfName.get(bareName(call));
+    const grant = full && bare && Number(bare.node.key) < Number(full.node.key) ? bare : (full ?? bare);
     return { grant, policy: grant ? grant.policy : DEFAULT_BUILTINS.includes(call) ? "auto" : fallback };
   };
 }

@@ -1,5 +1,4 @@
-import { firstBy } from "../base/collections";
-import { getOrAdd, memoByObject } from "../base/memo";
+import { groupBy } from "../base/collections";
 import {
   bareName,
   callName,
@@ -10,7 +9,7 @@ import {
   SELF_ALLOWED_BUILTINS,
 } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
-import { type Access, accessOf, type ToolAccess } from "./access";
+import type { Reach, ToolAccess } from "./access";
 import { toolsOf } from "./catalog";
 import type { Server } from "./servers";
 import type { Agent } from "./team";
@@ -39,14 +38,11 @@ export interface JudgedGrant {
   readonly verdict: Verdict;
 }
 
-export const grantsOf = memoByObject((agent: Agent): readonly JudgedGrant[] => {
-  const config = agent.config;
+/** `firstOfName` holds the first grant of each name. */
+export function judgeGrants(agent: Agent, access: Reach, firstOfName: ReadonlyMap<string, Grant>): JudgedGrant[] {
+  const { config } = agent;
   if (!config || config.isBroken) return [];
-  const access = accessOf(agent);
-  const firstOfName = firstBy(config.grants, (grant) => grant.name.value);
-  const governed = new Map<Grant | undefined, ToolAccess[]>();
-  for (const tool of access.tools) getOrAdd(governed, tool.grant, () => []).push(tool);
-
+  const governed = groupBy(access.tools, (tool) => tool.grant);
   return config.grants.map((grant) => {
     const first = firstOfName.get(grant.name.value) ?? grant;
     const tools = governed.get(grant);
@@ -54,15 +50,6 @@ export const grantsOf = memoByObject((agent: Agent): readonly JudgedGrant[] => {
     if (first !== grant) return { grant, verdict: { kind: "duplicate", first } };
     return { grant, verdict: tools ? matching(grant, tools) : matchingNothing(agent, access, grant) };
   });
-});
-
-/** Whether a call may get through to a tool that no sync has named yet. */
-export function mayHideCallable({ isSynced, provider: { agent } }: Server): boolean {
-  if (isSynced) return false;
-  return (
-    accessOf(agent).rulingFor("").policy !== "deny" ||
-    grantsOf(agent).some(({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny")
-  );
 }
 
 function matching(grant: Grant, tools: readonly ToolAccess[]): Verdict {
@@ -71,7 +58,7 @@ function matching(grant: Grant, tools: readonly ToolAccess[]): Verdict {
   return tool && isGate ? { kind: "self-allowed", tool } : { kind: "effective", tools };
 }
 
-function matchingNothing(agent: Agent, access: Access, grant: Grant): Verdict {
+function matchingNothing(agent: Agent, access: Reach, grant: Grant): Verdict {
   const name = grant.name.value;
   if (name === ORG_WRITE_FLAG) return { kind: "idle" };
   const differs = (tool: ToolAccess): boolean =>
@@ -101,7 +88,7 @@ function matchingNothing(agent: Agent, access: Access, grant: Grant): Verdict {
   return { kind: "unknown" };
 }
 
-function mayNameHiddenTool(agent: Agent, { servers }: Access, name: string): boolean {
+function mayNameHiddenTool(agent: Agent, { servers }: Reach, name: string): boolean {
   if (!agent.config?.isComplete) return true;
   if (name !== sanitizeName(name)) return false;
   const hasHiddenPluginTools = agent.plugin !== undefined && !toolsOf(agent.plugin).isComplete;

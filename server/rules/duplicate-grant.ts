@@ -1,6 +1,6 @@
 import { quote } from "../base/wording";
 import { resolveDuplicate } from "../edits/fixes/policies";
-import { grantsOf } from "../model/grants";
+import { accessOf } from "../model/access";
 import { runtimeToolFor } from "../platform/ravel";
 import { grantsFile } from "./support/examples";
 import { OUTCOMES } from "./support/notes";
@@ -17,7 +17,7 @@ export const duplicateGrant: Rule = {
     good: { "tools.json": grantsFile(["Write", "deny"]) },
   },
   *agent(agent) {
-    for (const { grant, verdict } of grantsOf(agent)) {
+    for (const { grant, verdict } of accessOf(agent).grants) {
       if (verdict.kind !== "duplicate") continue;
       const { first } = verdict;
       const name = quote(grant.name.value);

@@ -1,7 +1,6 @@
 import { quote } from "../base/wording";
 import { removeServer } from "../edits/fixes/servers";
-import { accessOf } from "../model/access";
-import { mayHideCallable } from "../model/grants";
+import { accessOf, mayHideCallable } from "../model/access";
 import type { Server } from "../model/servers";
 import type { Agent } from "../model/team";
 import { serverDefinition, serverFile } from "./support/examples";

@@ -2,7 +2,7 @@ import { isDefined } from "../base/collections";
 import { quote } from "../base/wording";
 import { moveGrantAbove, resolveSelfAllowed, spellGrant } from "../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../model/access";
-import { grantsOf, type Verdict } from "../model/grants";
+import type { Verdict } from "../model/grants";
 import type { Agent } from "../model/team";
 import { DEFAULT_BUILTINS } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
@@ -20,8 +20,8 @@ export const ineffectiveGrant: Rule = {
     good: { "tools.json": '{ "defaultPolicy": "auto", "tools": [{ "name": "Bash", "policy": "deny" }] }\n' },
   },
   agent: (agent) =>
-    grantsOf(agent)
-      .map(({ grant, verdict }) => describe(agent, grant, verdict))
+    accessOf(agent)
+      .grants.map(({ grant, verdict }) => describe(agent, grant, verdict))
       .filter(isDefined),
 };
 

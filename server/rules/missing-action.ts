@@ -5,7 +5,6 @@ import { createAction } from "../edits/fixes/actions";
 import { changePolicy, denyByDefault } from "../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../model/access";
 import { backingOf } from "../model/actions";
-import { grantsOf } from "../model/grants";
 import type { Server } from "../model/servers";
 import type { Agent } from "../model/team";
 import { bareName } from "../platform/ravel";
@@ -49,7 +48,7 @@ export const missingAction: Rule = {
 };
 
 function unbackedGrants(agent: Agent): { grant: Grant; tool: ToolAccess }[] {
-  return flatMap(grantsOf(agent), ({ grant, verdict }) => {
+  return flatMap(accessOf(agent).grants, ({ grant, verdict }) => {
     if (grant.policy !== "ask" || verdict.kind !== "effective") return [];
     const tool = verdict.tools.find(isUnbacked);
     return tool ? [{ grant, tool }] : [];

@@ -5,7 +5,6 @@ import type { Fix } from "../edits/change";
 import { denyByDefault, restrict } from "../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../model/access";
 import { toolsOf } from "../model/catalog";
-import { grantsOf } from "../model/grants";
 import { agentsMatching } from "../model/owners";
 import { hintOf, riskOf } from "../model/safety";
 import type { Agent } from "../model/team";
@@ -126,7 +125,7 @@ function* unsyncedTools(agent: Agent): Reports {
       };
   }
   if (unsynced.length > 1 || (agent.plugin && !toolsOf(agent.plugin).isComplete)) return;
-  for (const { grant, verdict } of grantsOf(agent)) {
+  for (const { grant, verdict } of accessOf(agent).grants) {
     const objection =
       verdict.kind === "undecided" &&
       objectionTo({ policy: grant.policy, safety: unsynced[0]?.definition?.defaultSafety });

@@ -4,7 +4,6 @@ import { removeGrant } from "../edits/fixes/policies";
 import { changeText } from "../edits/fixes/values";
 import { accessOf } from "../model/access";
 import { toolsOf } from "../model/catalog";
-import { grantsOf } from "../model/grants";
 import type { Agent } from "../model/team";
 import { bareName, RUNTIME_TOOLS } from "../platform/ravel";
 import type { Note } from "../readers/plugin-facts";
@@ -25,7 +24,7 @@ export const unknownTool: Rule = {
     good: { "tools.json": grantsFile(["stock", "auto"]) },
   },
   *agent(agent) {
-    for (const { grant, verdict } of grantsOf(agent)) {
+    for (const { grant, verdict } of accessOf(agent).grants) {
       if (verdict.kind !== "unknown") continue;
       const { name } = grant;
       const { advice, related, suggestion } = explain(agent, name.value);

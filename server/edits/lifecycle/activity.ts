@@ -2,8 +2,8 @@
 import type { FormerGrant } from "../../../schemas/lifecycle";
 import { relative } from "../../base/paths";
 import { count, list, quote } from "../../base/wording";
+import { mayHideCallable } from "../../model/access";
 import { dependencyGraph, targetsOf } from "../../model/dependencies";
-import { mayHideCallable } from "../../model/grants";
 import { type DefinitionProvider, nameOfProvider, pathOfProvider, type Provider } from "../../model/providers";
 import type { Agent, Plugin } from "../../model/team";
 import { combined, isEmpty, type Step } from "../change";

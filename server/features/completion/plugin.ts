@@ -7,7 +7,6 @@ import { Code } from "../../edits/text/print";
 import { styleOf } from "../../edits/text/style";
 import { accessOf, type Tool } from "../../model/access";
 import { actionNamed } from "../../model/actions";
-import { grantsOf } from "../../model/grants";
 import type { Plugin } from "../../model/team";
 import { bareName } from "../../platform/ravel";
 import { describeTool, pluginTool } from "../hover/tools";
@@ -52,7 +51,7 @@ export function wholeActions(context: Context): Choice[] {
 /** Names that an agent is granted and that no tool has. */
 export function missingTools({ position: { source } }: Context): Choice[] {
   return (source?.plugin.users ?? [])
-    .flatMap(grantsOf)
+    .flatMap((agent) => accessOf(agent).grants)
     .filter(({ verdict, grant }) => verdict.kind === "unknown" && !grant.name.value.includes("__"))
     .filter(({ grant }) => !source?.facts.tools.items.some(({ name }) => name.value === grant.name.value))
     .map(({ grant }) => ({ label: grant.name.value, kind: "tool", detail: "granted, and not defined" }));

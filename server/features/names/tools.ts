@@ -1,7 +1,6 @@
 /** How the names of tools, actions, grants and approvals lead to each other. */
 import { accessOf, type ToolAccess } from "../../model/access";
 import { actionNamed } from "../../model/actions";
-import { grantsOf } from "../../model/grants";
 import { agentsMatching } from "../../model/owners";
 import type { Agent, Plugin } from "../../model/team";
 import { bareName, callName, RUNTIME_SERVERS, runtimeToolFor } from "../../platform/ravel";
@@ -42,7 +41,7 @@ export function toolsNamed(agent: Agent, name: string): ToolAccess[] {
 
 /** The tools that a grant matches, or was plainly meant to. */
 export function toolsOfGrant(agent: Agent, grant: Grant): readonly ToolAccess[] {
-  const verdict = grantsOf(agent).find((judged) => judged.grant === grant)?.verdict;
+  const verdict = accessOf(agent).grants.find((judged) => judged.grant === grant)?.verdict;
   if (verdict?.kind === "misspelt") return [verdict.tool];
   return verdict?.kind === "effective" ? verdict.tools : toolsNamed(agent, grant.name.value);
 }

@@ -1,4 +1,4 @@
-import { compareText, flatMap, isDefined, uniqueBy } from "../../base/collections";
+import { chunks, compareText, flatMap, isDefined, uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import { memoByObject, once } from "../../base/memo";
 import type { Project } from "../../model/project";
@@ -12,6 +12,9 @@ export type FailureListener = (code: string, subject: string, error: unknown) =>
 
 /** A longer span buries the code in squiggles, so only its first line is marked. */
 const MOST_LINES = 8;
+
+/** Every edit confirms each cached result, so agents with the same plugin share one. */
+const AGENTS_PER_BATCH = 25;
 
 /** Returns a function that gives a project's findings, checking again only what a change can affect. */
 export function createChecker(
@@ -50,13 +53,12 @@ export function createChecker(
   const inDocuments = (project: Project, documents: readonly (Document | undefined)[]): Finding[] =>
     flatMap(documents.filter(isDefined), (document) => run.document(document.path, document, project));
 
-  const inAgent = memoByObject(
-    (agent: Agent) => [
-      ...inDocuments(agent.team.project, [agent.document, agent.config, ...agent.processes]),
-      ...run.agent(agent.folder, agent),
-    ],
-    areBothEmpty,
-  );
+  const inAgent = (agent: Agent): Finding[] =>
+    inDocuments(agent.team.project, [agent.document, agent.config, ...agent.processes]).concat(
+      run.agent(agent.folder, agent),
+    );
+  const inBatch = memoByObject((agents: readonly Agent[]) => flatMap(agents, inAgent), areBothEmpty);
+  const batchesOf = memoByObject(({ cohorts }: Team) => cohorts.flatMap((agents) => chunks(agents, AGENTS_PER_BATCH)));
   const inPlugin = memoByObject(
     (plugin: Plugin) => [
       ...inDocuments(plugin.team.project, [plugin.facts]),
@@ -64,7 +66,6 @@ export function createChecker(
     ],
     areBothEmpty,
   );
-  const inAgents = memoByObject((agents: readonly Agent[]) => agents.flatMap(inAgent));
   const inTeam = memoByObject((team: Team) => [
     ...inDocuments(team.project, [team.manifest]),
     ...run.team(team.folder, team),
@@ -86,7 +87,7 @@ export function createChecker(
     configured(project, [
       ...project.teams.flatMap((team) => [
         ...inTeam(team),
-        ...team.cohorts.flatMap(inAgents),
+        ...batchesOf(team).flatMap(inBatch),
         ...team.plugins.flatMap(inPlugin),
       ]),
       ...inDefinitions(project),
