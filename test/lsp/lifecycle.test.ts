@@ -162,6 +162,16 @@ describe("Attach to Agent", () => {
     await expect(attach(server, "support:tracker", ".")).rejects.toThrow('another server named "tracker"');
   });
 
+  test("of a header's secret and its value, takes the secret, as a sync does", async () => {
+    const headers = [{ name: "X-Key", secretId: "k", value: "placeholder" }];
+    const mcpServer = { transport: "sse", url: "https://crm.example/sse", headers };
+    const server = await startServer(
+      team({ "crm.plugin.json": json({ id: "crm", name: "CRM", kind: "mcp_server", mcpServer }) }),
+    );
+    await change(server, "attach", { target: { provider: "crm", agent: server.root }, policies: [] });
+    expect(JSON.parse(server.text("tools.json")).mcpServers.crm.headers).toEqual({ "X-Key": "${CRM_X_KEY}" });
+  });
+
   test("turns a definition's secret bindings into declared env keys", async () => {
     const headers = [
       { name: "X-Org", value: "acme" },

@@ -1,6 +1,7 @@
 /** An MCP server, as an entry for another agent's `tools.json`. */
 import type { DefinitionProvider, ServerProvider } from "../../model/providers";
 import type { DataNode } from "../../readers/data";
+import { headerBindings } from "../../readers/header-bindings";
 import { envKeyFor } from "../env-file";
 
 export interface Connection {
@@ -24,23 +25,15 @@ function translated(name: string, server: DataNode): Connection {
     keys.push(envKeyFor(name, purpose));
     return `\${${envKeyFor(name, purpose)}}`;
   };
-  const text = (node: DataNode, ...path: string[]): string | undefined => node.descend(path).text()?.value;
+  const text = (key: string): string | undefined => server.get(key).text()?.value;
 
   const headers = new Map<string, string>();
-  const mode = text(server, "authMode");
+  const mode = text("authMode");
   if (mode === "bearer") headers.set("Authorization", `Bearer ${variable("TOKEN")}`);
   if (mode === "basic") headers.set("Authorization", `Basic ${variable("BASIC_BASE64")}`);
-  for (const binding of server.get("headers").items()) {
-    const header = text(binding, "name") ?? "";
-    const parts = [
-      text(binding, "prefix"),
-      text(binding, "vault", "prefix"),
-      text(binding, "value") ?? variable(header),
-      text(binding, "vault", "suffix"),
-    ];
-    headers.set(header, parts.join(""));
-  }
-  const type = text(server, "transport") === "sse" ? "sse" : "http";
-  const entry = { type, url: text(server, "url"), headers: headers.size > 0 ? Object.fromEntries(headers) : undefined };
+  for (const { name: header, prefix, literal, suffix } of headerBindings(server))
+    headers.set(header, prefix + (literal ?? variable(header)) + suffix);
+  const type = text("transport") === "sse" ? "sse" : "http";
+  const entry = { type, url: text("url"), headers: headers.size > 0 ? Object.fromEntries(headers) : undefined };
   return { name, entry, keys };
 }

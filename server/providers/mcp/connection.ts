@@ -6,6 +6,7 @@ import { list, quote } from "../../base/wording";
 import type { DefinitionProvider, ServerProvider } from "../../model/providers";
 import { HEADER_VARIABLE, SDK_VARIABLE } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
+import { headerBindings } from "../../readers/header-bindings";
 import { agentVariables, pick, processVariables, secretsAround, type Variables } from "../environment";
 import { secretsIn, secretsWrittenIn } from "../redactor";
 import { ProviderError, type RunOptions } from "../run";
@@ -108,12 +109,8 @@ async function definitionConnection(provider: DefinitionProvider, lookUp: RunOpt
   };
 
   const headers: Record<string, string> = {};
-  for (const header of server.get("headers").items()) {
-    const [name, vault] = [textOf(header, "name"), header.get("vault")];
-    const binding = [header.get("secretId").text(), vault.get("name").text()].find(isDefined)?.value;
-    const value = binding ? await secret(binding, `the header ${quote(name)}`) : textOf(header, "value");
-    headers[name] = textOf(header, "prefix") + textOf(vault, "prefix") + value + textOf(vault, "suffix");
-  }
+  for (const { name, prefix, secret: binding, literal = "", suffix } of headerBindings(server))
+    headers[name] = prefix + (binding ? await secret(binding, `the header ${quote(name)}`) : literal) + suffix;
   const mode = server.get("authMode").value;
   if (mode === "bearer") {
     headers.Authorization = `Bearer ${await secret(textOf(server, "bearerSecretId"), "the bearer token")}`;
