@@ -49,6 +49,11 @@ test.each([
   });
 });
 
+test("loads an import that is percent-encoded", async () => {
+  const { run } = project({ "plugin.ts": plugin({ before: 'import "./my%20lib.js";' }), "my lib.ts": "export {};" });
+  expect(await run("test")).toMatchObject({ status: "ok" });
+});
+
 test("an agent's folder brings the plugin that it inherits, and --only takes a path", async () => {
   const { run } = project({ "plugin.ts": plugin(), "b/agent.md": agentFile("B") });
   for (const command of ["test b", "test --only ./plugin.ts"])

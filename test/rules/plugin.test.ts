@@ -40,6 +40,11 @@ describe("invalid-plugin", () => {
     ).toEqual([]);
   });
 
+  test("an import is a URL, so it may be percent-encoded", () => {
+    const source = "import { a } from './my%20lib.js'; export default { name: 'p', tools: a };";
+    expect(codesIn({ "plugin.ts": source, "my lib.ts": "export const a = [];" })).toEqual([]);
+  });
+
   test("a skipped plugin is otherwise checked as if it loaded", () => {
     const source = plugin({ tools: [tool("go")] }).replace("export default", "export const shop =");
     expect(codesIn({ "plugin.ts": source, "tools.json": grants({ go: "ask" }) })).toEqual([

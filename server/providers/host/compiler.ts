@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import * as ts from "typescript";
 import { quote } from "../../base/wording";
 import { errorAt } from "./failure";
@@ -31,7 +32,7 @@ export class Compiler {
 
   /** The file for an import that Node would miss: one with no extension, `.js` for `.ts`, or a path alias. */
   resolve(specifier: string, importer: string): string | undefined {
-    const found = ts.resolveModuleName(specifier, importer, this.options, ts.sys).resolvedModule;
+    const found = ts.resolveModuleName(unescape(specifier), importer, this.options, ts.sys).resolvedModule;
     return found && (specifier.startsWith(".") || !found.isExternalLibraryImport) ? found.resolvedFileName : undefined;
   }
 

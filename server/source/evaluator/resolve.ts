@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { canonical, parentOf } from "../../base/paths";
 
 export function isLocal(specifier: string): boolean {
@@ -6,7 +7,8 @@ export function isLocal(specifier: string): boolean {
 
 /** The files that a relative import may mean, in the order in which Ravel's loader, tsx, tries them. */
 export function candidatesFor(importer: string, specifier: string): string[] {
-  const target = canonical(parentOf(importer), specifier.replace(/\?.*/, ""));
+  // A specifier is a URL, so it may have a query and percent escapes.
+  const target = canonical(parentOf(importer), unescape(specifier.replace(/\?.*/, "")));
   const [, stem, flavour = ""] = /^(.*)\.([cm]?)jsx?$/.exec(target) ?? [];
   if (stem !== undefined) return [`${stem}.${flavour}ts`, `${stem}.tsx`, target];
   const extensions = [".ts", ".tsx", ".js", ".jsx", ".json"];
