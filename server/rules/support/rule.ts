@@ -28,7 +28,7 @@ export type Reports = Iterable<Report>;
  * so the narrowest one is the fastest.
  */
 export interface Checks {
-  /** Any file that was read, however broken. */
+  /** Any file in which its reader found a problem, however broken. */
   document?(document: Document, project: Project): Reports;
   agent?(agent: Agent): Reports;
   /** Not called while the plugin has a syntax error. */

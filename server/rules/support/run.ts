@@ -1,4 +1,4 @@
-import { chunks, compareText, flatMap, isDefined, uniqueBy } from "../../base/collections";
+import { chunks, compareText, flatMap, uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import { memoByObject, once } from "../../base/memo";
 import type { Project } from "../../model/project";
@@ -51,7 +51,7 @@ export function createChecker(
     project: runner("project", (rule, project: Project) => rule.project?.(project)),
   };
   const inDocuments = (project: Project, documents: readonly (Document | undefined)[]): Finding[] =>
-    flatMap(documents.filter(isDefined), (document) => run.document(document.path, document, project));
+    flatMap(documents, (document) => (document?.problems.length ? run.document(document.path, document, project) : []));
 
   const inAgent = (agent: Agent): Finding[] =>
     inDocuments(agent.team.project, [agent.document, agent.config, ...agent.processes]).concat(
