@@ -30,5 +30,7 @@ export interface FeatureHost {
 /** What a plugin would be if these files replaced the real ones. */
 export function factsWith(host: FeatureHost, plugin: Plugin, files: readonly TextFile[]): PluginFacts {
   const { sources } = plugin.team.project;
-  return host.parser.readPlugin(plugin.path, (path) => files.find((file) => file.path === path) ?? sources.text(path));
+  const readFile = (path: string): TextFile | undefined =>
+    files.find((file) => file.path === path) ?? sources.text(path);
+  return host.parser.readPlugin(plugin.path, readFile, sources.realPath);
 }

@@ -9,7 +9,7 @@ import type { Syntax } from "./syntax";
 export type PluginReader = (
   path: string,
   readFile: (path: string) => TextFile | undefined,
-  realPath?: (path: string) => string,
+  realPath: (path: string) => string,
 ) => PluginFacts;
 
 export interface PluginFacts extends Document {
@@ -30,8 +30,7 @@ export interface PluginFacts extends Document {
   readonly actionsMap: Location | undefined;
   /** Why Ravel's loader would skip the plugin. */
   readonly loadFaults: readonly LoadFault[];
-  /** What could not be known, as noun phrases. */
-  readonly gaps: readonly Note[];
+  readonly gaps: readonly Gap[];
   readonly silences: readonly Silence[];
   /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
   readonly outline: (module: TextFile) => Syntax;
@@ -54,6 +53,14 @@ export interface Listing<T> {
 export interface Note {
   readonly at: Location;
   readonly message: string;
+}
+
+/** A part of a plugin that could not be known. */
+export interface Gap {
+  readonly at: Location;
+  readonly part: "plugin" | "tools" | "actions";
+  /** The limit that stopped the evaluation, as a verb phrase. Without one, only a run would reveal the part. */
+  readonly limit?: string;
 }
 
 /** Its message completes "Ravel skips this plugin: …". */

@@ -20,7 +20,9 @@ export const notChecked: Rule = {
     const advice = areNamesKnown
       ? "The names come from the lock."
       : "A sync records the names, so that grants can be checked.";
-    const unknown = list(gaps.map(({ message }) => message)).replace(/( that only a run would reveal)(?=.*\1)/g, "");
-    yield { at: gaps[0].at, message: `Not checked: ${unknown}. ${advice}` };
+    const { at, part, limit = "only a run would reveal" } = gaps[0];
+    const unknown =
+      part === "plugin" ? `the whole plugin, which ${limit}` : `${list(gaps.map((gap) => gap.part))} that ${limit}`;
+    yield { at, message: `Not checked: ${unknown}. ${advice}` };
   },
 };

@@ -10,7 +10,7 @@ import { UNKNOWN, type Value } from "./evaluator/values";
 import { locate } from "./locate";
 import { PluginObject, unknownPlugin } from "./plugin-object";
 
-export const readPlugin: PluginReader = (path, readFile, realPath = (each) => each) => {
+export const readPlugin: PluginReader = (path, readFile, realPath) => {
   const file = readFile(path);
   if (!file || file.obstacle) {
     return {
@@ -37,11 +37,11 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
     return evaluate();
   } catch (error) {
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
-    const cause =
+    const limit =
       error instanceof OutOfSteps
         ? `takes more than ${LIMITS.evaluationSteps} steps to load`
         : "is nested too deeply to read";
-    return { ...unknownPlugin(path), gaps: [{ at: startOf(path), message: `the whole plugin, which ${cause}` }] };
+    return { ...unknownPlugin(path), gaps: [{ at: startOf(path), part: "plugin", limit }] };
   }
 }
 

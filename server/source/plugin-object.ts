@@ -5,7 +5,7 @@ import { capitalize, quote } from "../base/wording";
 import type { HandlerRole } from "../platform/ravel";
 import type { DataNode } from "../readers/data";
 import type { Problem } from "../readers/document";
-import type { ActionFacts, Listing, LoadFault, Note, PluginFacts, Spelled, ToolFacts } from "../readers/plugin-facts";
+import type { ActionFacts, Gap, Listing, LoadFault, PluginFacts, Spelled, ToolFacts } from "../readers/plugin-facts";
 import { missingCondition, readSafety, type Safety } from "../readers/safety";
 import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
@@ -49,7 +49,7 @@ export function unknownPlugin(path: string): PluginFacts {
 export class PluginObject {
   private readonly problems: Problem[] = [];
   private readonly loadFaults: LoadFault[] = [];
-  private readonly gaps: Note[] = [];
+  private readonly gaps: Gap[] = [];
 
   /** `around` stands for the plugin where nothing narrower is known. */
   constructor(
@@ -65,7 +65,7 @@ export class PluginObject {
     loadFaults.push(...importFaults);
     if (plugin.kind !== "object") {
       if (isKnown(plugin)) this.fault(this.around, `its default export is ${describe(plugin)}, not an object`);
-      else gaps.push({ at: this.around, message: "the whole plugin, which only a run would reveal" });
+      else gaps.push({ at: this.around, part: "plugin" });
       return unknown;
     }
     const name = this.nameOf(plugin, "it", this.around);
@@ -111,8 +111,7 @@ export class PluginObject {
       return [];
     });
     const isComplete = isExactList(value) && items.length === candidates.length;
-    if (!isComplete && this.loadFaults.length === faultsBefore)
-      this.gaps.push({ at, message: `${role}s that only a run would reveal` });
+    if (!isComplete && this.loadFaults.length === faultsBefore) this.gaps.push({ at, part: `${role}s` });
     return { items, isComplete, literal: literalOf(value) };
   }
 

@@ -1,5 +1,6 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { agentFile, grants, json, team } from "../support/files";
+import { agentFile, folderWith, grants, json, team } from "../support/files";
 import { action, CURSOR, desk, lock, plugin, processFile, skill, tool, TRACKER, withCursor } from "./support";
 
 /** The files that a rename changes, with their new text. */
@@ -27,6 +28,18 @@ async function expectRename(files, before, after) {
 const gated = (name, before) => plugin(`name: "p", tools: [${tool(name)}], actions: [${action(name)}],`, before);
 const approving = (owner, names) =>
   processFile(`name: P\nowner: ${owner}\ndefinitionOfDone: Done.\napprovals: [${names}]`);
+
+it("renames in a linked plugin that imports from where the link leads", async () => {
+  const files = team({
+    "lib/real.ts": plugin('name: "p", tools,', 'import { tools } from "./tools.js";'),
+    "lib/tools.ts": `export const tools = [${tool('"close"')}];`,
+    "tools.json": grants({ [`clo${CURSOR}se`]: "auto" }),
+  });
+  const root = folderWith({ ...files, "tools.json": grants({ close: "auto" }) });
+  symlinkSync("lib/real.ts", `${root}/plugin.ts`);
+  const changed = await renamed(await withCursor(files, { root }), "shut");
+  expect(Object.keys(changed).sort()).toEqual(["lib/tools.ts", "tools.json"]);
+});
 
 describe("renaming a tool", () => {
   const FILES = team({

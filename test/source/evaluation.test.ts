@@ -125,4 +125,12 @@ describe("what only a run reveals", () => {
     expect(faultsIn(files)).toEqual([]);
     expect(findingsIn(files).filter(({ code }) => code === "not-checked")).toHaveLength(1);
   });
+
+  test.each([
+    ["{ name: 'p', tools: load(), actions: load() }", "Not checked: tools and actions that only a run would reveal."],
+    ["load()", "Not checked: the whole plugin, which only a run would reveal."],
+  ])("the note on %s names what is unknown", (exported, opening) => {
+    const files = team({ "plugin.ts": `import { load } from "toolbox";\nexport default ${exported};` });
+    expect(findingsIn(files).find(({ code }) => code === "not-checked").message).toContain(opening);
+  });
 });
