@@ -20,16 +20,16 @@ export const actionResult: Rule = {
     good: { "plugin.ts": pluginSource({ tools: [toolSource("refund")], actions: [actionSource("refund")] }) },
   },
   *plugin(plugin) {
-    for (const { name, badResults } of handlersOf(plugin, "action")) {
-      for (const { value, at } of badResults) {
+    for (const handler of handlersOf(plugin, "action")) {
+      for (const { value, at } of handler.badResults) {
         const fault =
           value === "nothing"
             ? "returns nothing here, so Ravel 0.7 does the work and then throws"
             : 'returns no "ok" here, so Ravel 0.7 does the work and then counts it as failed';
         yield websiteForm(plugin.team, {
           at,
-          message: `The action ${quote(name)} ${fault}. Return { ok: true } or { ok: false, error }.`,
-          fixes: () => returnResult(plugin, { value, at }),
+          message: `The action ${quote(handler.name)} ${fault}. Return { ok: true } or { ok: false, error }.`,
+          fixes: () => returnResult(plugin, handler, { value, at }),
         });
       }
     }

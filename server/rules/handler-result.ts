@@ -22,7 +22,8 @@ export const handlerResult: Rule = {
     good: { "plugin.ts": pluginSource({ tools: [toolSource("note", handlerOf(note, "return { saved: true };"))] }) },
   },
   *plugin(plugin) {
-    for (const { name, badResults } of handlersOf(plugin, "tool")) {
+    for (const handler of handlersOf(plugin, "tool")) {
+      const { name, badResults } = handler;
       for (const { value, at } of badResults) {
         const uses =
           usesOf(plugin)
@@ -30,7 +31,7 @@ export const handlerResult: Rule = {
             ?.filter(({ policy }) => policy === "auto") ?? [];
         const message = `The handler of ${quote(name)} returns nothing here, so the model gets an error after the work is done and may retry. Return a value.`;
         if (uses.length > 0)
-          yield { at, message, related: policyNotes(uses), fixes: () => returnResult(plugin, { value, at }) };
+          yield { at, message, related: policyNotes(uses), fixes: () => returnResult(plugin, handler, { value, at }) };
       }
     }
   },

@@ -86,6 +86,18 @@ test.each([
   expect(applyFix(files, code).isSafe).toBe(false);
 });
 
+test.each([
+  ["async (_, ctx) => { await ctx.memory.set(ctx.teamScope, 'paid', 'yes'); }", true],
+  ["async (input) => { await charge(input); }", false],
+  ["async () => { await fetch('https://pay.example', { method: 'PUT' }); }", false],
+  ["async (input) => { await input.gateway.charge(); }", false],
+  ["async () => { /* to do */ }", false],
+])("to end %s with a success is safe: %s", (handler, isSafe) => {
+  const before = "const charge = ({ cents }) => ({ ok: cents < 100 });";
+  const files = gated(plugin({ before, tools: [tool("pay")], actions: [action("pay", handler)] }));
+  expect(applyFix(files, "action-result").isSafe).toBe(isSafe);
+});
+
 test("a near miss changes only its own text", () => {
   const before = '{"tools":[ {"name":"refnud" , "policy":"auto"} ]}';
   const { files } = applyFix(

@@ -12,11 +12,15 @@ const SUCCESS = "return { ok: true }";
 const TITLE = "Return { ok: true }";
 
 /** Makes one exit of a handler give the result that Ravel needs. */
-export function returnResult(plugin: Plugin, { value, at }: HandlerFacts["badResults"][number]): Fix[] {
+export function returnResult(
+  plugin: Plugin,
+  facts: HandlerFacts,
+  { value, at }: HandlerFacts["badResults"][number],
+): Fix[] {
   const code = codeAt(plugin, at);
   if (!code) return [];
   const { node } = code;
-  if (node.kind === "function" && at.end < node.end) return returnAtEnd(code, at);
+  if (node.kind === "function" && at.end < node.end) return returnAtEnd(code, at, failsOnlyByThrowing(facts));
   if (node.kind === "return") return fix(TITLE, [replace({ ...at, end: at.start + "return".length }, SUCCESS)]);
   const handler = enclosingFunction(node);
   if (!handler || (node.parent?.kind !== "return" && node.parent?.kind !== "function")) return [];
@@ -33,8 +37,13 @@ export function returnResult(plugin: Plugin, { value, at }: HandlerFacts["badRes
   return fix("Return it as { ok: true, result }", asynchronous, wrapped);
 }
 
-/** On Ravel's website, to reach the end is to succeed. Beside other exits or a check that is a guess, so it is not safe. */
-function returnAtEnd(handler: Editable, head: Location): Fix[] {
+/** A helper, a package or another system may report a failure in a result that the action drops. */
+function failsOnlyByThrowing({ functions, unseen, effects }: HandlerFacts): boolean {
+  return functions.size === 1 && unseen.length === 0 && effects.every(({ scope }) => scope !== "external");
+}
+
+/** On Ravel's website, to reach the end is to succeed. Beside other exits or a check, or in an empty body, that is a guess. */
+function returnAtEnd(handler: Editable, head: Location, isFailureThrown: boolean): Fix[] {
   const body = handler.node.children.at(-1);
   if (body?.kind !== "block") return [];
   const type = /\s*:\s*(?:Promise<void>|void)(?=\s*(?:=>)?\s*$)/.exec(textOf(handler, head));
@@ -43,7 +52,8 @@ function returnAtEnd(handler: Editable, head: Location): Fix[] {
     : [];
   const isOwnExit = (node: Syntax): boolean => node.kind === "return" && enclosingFunction(node)?.start === head.start;
   const isOnlyExit = !descendants(body).some(isOwnExit) && !/\b(?:catch|if)\b/.test(textOf(handler, body));
-  return safeIf(isOnlyExit, fix(TITLE, untyped, [addStatement({ ...handler, node: body }, SUCCESS)]));
+  const isCertain = isFailureThrown && isOnlyExit && body.children.length > 0;
+  return safeIf(isCertain, fix(TITLE, untyped, [addStatement({ ...handler, node: body }, SUCCESS)]));
 }
 
 /** Runs the expression as a statement first. Undefined where a second statement has no room. */
