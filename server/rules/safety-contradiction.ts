@@ -57,7 +57,13 @@ function contradictions(sources: Sources, safety: Safety, defaults: Safety): Rep
       ),
     );
   }
-  if (harm && approvalMode?.value === "none") {
+  // To disable a tool is a sound way to keep it from a lax default.
+  const isExempt =
+    safety.enabled?.value === false &&
+    approvalMode &&
+    isInherited(approvalMode, defaults.approvalMode) &&
+    safety !== defaults;
+  if (harm && approvalMode?.value === "none" && !isExempt) {
     reports.push(
       clash(
         approvalMode,

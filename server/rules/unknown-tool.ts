@@ -1,9 +1,10 @@
 import { relative } from "../base/paths";
 import { didYouMean, nearMiss, quote } from "../base/wording";
 import { removeGrant } from "../edits/fixes/policies";
-import { changeText } from "../edits/fixes/values";
+import { changeKey, changeText } from "../edits/fixes/values";
 import { accessOf } from "../model/access";
 import { toolsOf } from "../model/catalog";
+import { currentContract, definitionProvider } from "../model/providers";
 import type { Agent } from "../model/team";
 import { bareName, RUNTIME_TOOLS } from "../platform/ravel";
 import type { Note } from "../readers/plugin-facts";
@@ -15,7 +16,7 @@ export const unknownTool: Rule = {
   severity: "warning",
   summary: "A grant names nothing that this agent can reach.",
   explanation:
-    "Ravel ignores it without a word. An agent reaches built-in, office and memory tools, the tools of the nearest `plugin.ts` at or above it, and the servers in its own `tools.json`. A name that an unsynced server could have is not reported.",
+    "Ravel ignores it without a word. An agent reaches built-in, office and memory tools, the tools of the nearest `plugin.ts` at or above it, and the servers in its own `tools.json`. A name that an unsynced server could have is not reported. In a synced definition, it is also a key of `mcpToolset.configs` that misspells one of the server's tools.",
   example: {
     bad: {
       "plugin.ts": pluginSource({ tools: [toolSource("stock", "async () => 3")] }),
@@ -33,6 +34,22 @@ export const unknownTool: Rule = {
         message: `This agent has no tool ${quote(name.value)}, so the grant does nothing.${advice}`,
         related,
         fixes: () => [...changeText(agent.team.project.sources, name.at, suggestion), ...removeGrant(agent, grant)],
+      };
+    }
+  },
+  *definition(definition, project) {
+    const contract =
+      definition.kind === "mcp_server" ? currentContract(definitionProvider(project, definition)) : undefined;
+    const names = new Set(contract?.tools.map(({ name }) => name));
+    const strays = definition.operations.filter(({ name }) => !names.delete(name));
+    for (const { name, node } of strays) {
+      // An entry that resembles no tool is left over from one that has gone, and harms nothing.
+      const meant = nearMiss(name, names);
+      if (meant === undefined) continue;
+      yield {
+        at: node.keyAt,
+        message: `The server has no tool ${quote(name)}, so this entry does nothing and ${quote(meant)} gets the defaults.${didYouMean(meant)}`,
+        fixes: () => changeKey(project.sources, node.keyAt, meant),
       };
     }
   },
@@ -57,7 +74,9 @@ function explain(agent: Agent, name: string): { advice: string; related?: Note[]
   if (suggestion === bareName(name))
     return { advice: ` Only its bare name offers a tool: write ${quote(suggestion)}.`, suggestion };
   if (/[*(]/.test(name)) return { advice: " Ravel matches whole names only, and knows no patterns." };
-  return { advice: didYouMean(suggestion), suggestion };
+  const areNamesLocked = agent.plugin?.facts.tools.isComplete === false;
+  const resync = areNamesLocked ? " The plugin's names come from the last sync, so sync again if it is new." : "";
+  return { advice: didYouMean(suggestion) + resync, suggestion };
 }
 
 function likelyTool(agent: Agent, name: string): string | undefined {

@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { digestOf } from "../../server/model/providers";
 import { engineAt, faultsIn, findingsIn } from "../support/engine";
 import { agentFile, folderWith, json, skill, team } from "../support/files";
 import { plugin } from "../support/plugins";
@@ -57,6 +58,43 @@ describe("the contract", () => {
     ]);
   });
 });
+
+describe("a server's configs", () => {
+  const configuring = (configs) => ({
+    ...server(),
+    mcpToolset: { defaultConfig: { approvalPolicy: { mode: "none" } }, configs },
+  });
+
+  test.each([
+    [false, []],
+    [true, ['error safety-contradiction "destructive"']],
+  ])("a destructive tool under a lax default, with enabled %s", (enabled, faults) =>
+    expect(one(configuring({ wipe: { enabled, mutationIntent: "destructive" } }))).toEqual(faults),
+  );
+
+  test.each([
+    [["issue_creat"], ['warning unknown-tool a.plugin.json "issue_creat"']],
+    [["issue_creat", "issue_create"], []],
+    [["retired_tool"], []],
+  ])("the keys %j, against the lock", (keys, faults) => {
+    const definition = configuring(Object.fromEntries(keys.map((key) => [key, { enabled: false }])));
+    const entry = { fingerprint: digestOf(definition.mcpServer), contract: { tools: [{ name: "issue_create" }] } };
+    const files = {
+      "a.plugin.json": json({ id: "a", name: "A", ...definition }),
+      "plugwright.lock.json": json({ version: 1, providers: { a: entry } }),
+    };
+    expect(faultsIn(files)).toEqual(faults);
+  });
+});
+
+test.each([
+  ["Password: 12-character minimum", 0],
+  ["Auth: oauth2-client-credentials.", 0],
+  ["Password: q7Zr2-mX9vK4-tB8nL5", 1],
+  ["Open https://a.example/?token=open-sesame-42", 1],
+])("the text %j holds %i credentials", (content, count) =>
+  expect(one({ kind: "skill", skill: { content } })).toHaveLength(count),
+);
 
 describe("dependencies", () => {
   test("every edge of a cycle names the whole path", () => {

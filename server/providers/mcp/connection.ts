@@ -1,5 +1,4 @@
 import type { SecretRequest } from "../../../schemas/runs";
-import { isDefined } from "../../base/collections";
 import { nameOf } from "../../base/paths";
 import { isSecretName } from "../../base/secrets";
 import { list, quote } from "../../base/wording";
