@@ -138,3 +138,11 @@ export function satisfiesPin(version: string, pin: string): boolean {
   if (want[1] === "^" && Number(want[2]) > 0 && minor > 0) return true;
   return minor === 0 && (want[1] ? patch >= 0 : patch === 0);
 }
+
+/** All that the package exports at run time. No earlier release exports anything else. */
+export const PACKAGE_EXPORTS: readonly string[] = [
+  ...["definePlugin", "isPluginDefinition", "json", "readJson", "withLock", "lockKey", "queueAppend", "queueClear"],
+  ...["resolveScope", "MemoryStore", "buildGenericMemoryServer", "GENERIC_MEMORY_TOOL_NAMES", "App", "SdkEngine"],
+  ...["FakeEngine", "assembleMcpServers", "TOOL_CATALOG", "BUILTIN_TOOLS", "isCatalogTool", "isMemoryWriteTool"],
+  ...["lintRegistry", "LINT_CODES", "declaredEnv", "parseManifest", "satisfiesRange", "runtimeVersion"],
+];

@@ -67,6 +67,8 @@ export interface Gap {
 export interface LoadFault extends Note {
   /** The named export that was probably meant as the default one. */
   readonly missingDefault?: string;
+  /** A later release of Ravel may not have this fault. */
+  readonly isOfKnownReleases?: boolean;
   /** The member that the tool or action lacks altogether. */
   readonly missingKey?: string;
 }

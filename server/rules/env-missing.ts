@@ -14,7 +14,7 @@ export const envMissing: Rule = {
   severity: "warning",
   summary: "An env key that an agent needs is set nowhere in its chain.",
   explanation:
-    "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. The key is one that its `tools.json` names, or that a tool granted to it reads with no fallback. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",
+    "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. The key is one that its `tools.json` names, or that a tool granted to it uses with no fallback. A use behind a check of another key does not count. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",
   example: {
     bad: { "tools.json": '{ "env": ["CRM_KEY"] }\n', ".env": "export CRM_KEY=…\n" },
     good: { ".env": "CRM_KEY=…\n" },

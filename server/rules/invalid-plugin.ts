@@ -1,4 +1,5 @@
 import { makeLoadable } from "../edits/fixes/loading";
+import { runtimeAge } from "../model/runtime";
 import { pluginSource } from "./support/examples";
 import type { Rule } from "./support/rule";
 
@@ -7,7 +8,7 @@ export const invalidPlugin: Rule = {
   severity: "error",
   summary: "Ravel's loader would skip the plugin.",
   explanation:
-    "The team then starts without the plugin's tools, and only an audit entry says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve.",
+    "The team then starts without the plugin's tools, and only an audit entry says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve, and `__dirname` does not exist.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", handler: async () => 3 }'] }) },
     good: {
@@ -15,9 +16,11 @@ export const invalidPlugin: Rule = {
     },
   },
   plugin: (plugin) =>
-    plugin.facts.loadFaults.map((fault) => ({
-      at: fault.at,
-      message: `Ravel skips this whole plugin: ${fault.message}.`,
-      fixes: () => makeLoadable(plugin, fault),
-    })),
+    plugin.facts.loadFaults
+      .filter((fault) => !fault.isOfKnownReleases || runtimeAge(plugin.team) === "known")
+      .map((fault) => ({
+        at: fault.at,
+        message: `Ravel skips this whole plugin: ${fault.message}.`,
+        fixes: () => makeLoadable(plugin, fault),
+      })),
 };

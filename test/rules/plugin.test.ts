@@ -26,6 +26,8 @@ describe("invalid-plugin", () => {
       'has no "handler"',
     ],
     ["import { a } from './gone.js'; export default { name: 'p', tools: a };", "matches no file"],
+    ["import { writeJson } from '@runravel/ravel'; export default { name: 'p', writeJson };", 'no export "writeJson"'],
+    ["const data = `${__dirname}/data`; export default { name: 'p' };", "import.meta.dirname"],
     ["import { b } from './lib.js'; export default { name: 'p', tools: b };", 'has no export "b"'],
   ])("%s", (source, cause) => {
     const faults = findingsIn(team({ "plugin.ts": source, "lib.ts": "export const a = [];" })).filter(
@@ -38,6 +40,20 @@ describe("invalid-plugin", () => {
     expect(
       codesIn({ "plugin.ts": "import { Shape } from './gone.js'; export default { name: 'p' } as Shape;" }),
     ).toEqual([]);
+  });
+
+  test.each([
+    "import { PluginTool, json } from '@runravel/ravel'; const tool: PluginTool = json(1);",
+    "const __dirname = import.meta.dirname; const data = `${__dirname}/data`;",
+    "const here = typeof __dirname === 'string' ? __dirname : '.';",
+    "globalThis.__dirname = '.'; const here = __dirname;",
+    "const later = () => __filename;",
+  ])("%s loads", (before) => expect(codesIn({ "plugin.ts": plugin({ before }) })).toEqual([]));
+
+  test("a later release of Ravel may export more", () => {
+    const before = "import { writeJson } from '@runravel/ravel'; console.log(writeJson);";
+    const manifest = json({ type: "module", dependencies: { "@runravel/ravel": "^0.9.0" } });
+    expect(codesIn({ "plugin.ts": plugin({ before }), "package.json": manifest })).toEqual([]);
   });
 
   test("an import is a URL, so it may be percent-encoded", () => {
@@ -137,6 +153,39 @@ describe("handlers", () => {
     "async (input, ctx) => [ctx.env[input.key]]",
   ])("%s is fine", (handler) => expect(codesIn(running(handler))).toEqual([]));
 
+  test.each([
+    ["z.number().int()", "v", ["memory-argument"]],
+    ["z.boolean()", "v", ["memory-argument"]],
+    ["z.array(z.string()).describe('Ids')", "v", ["memory-argument"]],
+    ["z.object({})", "v", ["memory-argument"]],
+    ["z.string()", "await readJson(ctx.memory, ctx.teamScope, 'k', [])", ["memory-argument"]],
+    ["z.string()", "await readJson(ctx.memory, ctx.teamScope, 'k', '')", []],
+    ["z.string()", "v", []],
+    ["z.number().transform(String)", "v", []],
+    ["z.number()", "v.toFixed(2)", []],
+    ["z.number()", "v + ''", []],
+    ["z.array(z.string())", "v.join()", []],
+    ["z.array(z.string())", "v[0]", []],
+    ["z.object({ note: z.string() })", "v.note", []],
+  ])("with an input of %s, storing %s", (type, stored, codes) => {
+    const before = "import { z } from 'zod'; import { readJson } from '@runravel/ravel';";
+    const files = running(`async ({ v }, ctx) => [await ctx.memory.set(ctx.teamScope, 'k', ${stored})]`, { before });
+    files["plugin.ts"] = files["plugin.ts"].replace("schema: {}", `schema: { v: ${type} }`);
+    expect(codesIn(files)).toEqual(codes);
+  });
+
+  test.each(["Date.now()", "input.id ? true : false", "await readJson(memory, teamScope, 'k', {})"])(
+    "a helper that stores only text as it is takes %s",
+    (value) => {
+      const before = "import { readJson } from '@runravel/ravel';";
+      const handler = `async (input, { memory, teamScope }) => {
+        const store = (v) => typeof v === "string" ? memory.set(teamScope, "k", v) : memory.set(teamScope, "k", JSON.stringify(v));
+        return [await store(${value})];
+      }`;
+      expect(codesIn(running(handler, { before }))).toEqual([]);
+    },
+  );
+
   test("a handler that returns nothing is fine while nobody runs it", () => {
     expect(
       codesIn({ ...running("async () => {}", { actions: [action("go")] }), "tools.json": grants({ go: "ask" }) }),
@@ -190,17 +239,36 @@ describe("actions", () => {
 });
 
 describe("env", () => {
-  const reading = (expression, files = { ".env": "OTHER=1\n" }) =>
-    codesIn({ ...running(`async (_, { env }) => { ${expression} }`, { more: 'env: ["KEY"]' }), ...files });
+  const reading = (expression, files = { ".env": "MODE=1\n" }) =>
+    codesIn({ ...running(`async (_, { env }) => { ${expression} }`, { more: 'env: ["KEY", "MODE"]' }), ...files });
 
-  test.each(["return [env.KEY];", "if (!env.KEY) throw new Error('unset'); return 1;"])("%s needs the key", (code) =>
-    expect(reading(code)).toEqual(["env-missing"]),
-  );
+  test.each([
+    "return [env.KEY];",
+    "return Boolean(env.KEY);",
+    "if (!env.KEY) throw new Error('unset'); return 1;",
+    "const { KEY } = env; return `Bearer ${KEY}`;",
+    "const config = { key: env.KEY! }; return config.key.trim();",
+    "return { nested: { key: env.KEY } };",
+    "return (await fetch('https://a.example', { headers: { key: env.KEY } })).ok;",
+    "return [_.client.send({ key: env.KEY })];",
+    "if (!env.MODE) throw new Error('unset'); return [env.KEY];",
+    "const limit = env.MODE ?? 5; if (env.MODE) console.log(1); return [limit, env.KEY];",
+    "const { z } = await import('zod'); z.object({ a: z.string(), b: z.string().optional() }).parse({ a: env.KEY }); return 1;",
+  ])("%s needs the key", (code) => expect(reading(code)).toEqual(["env-missing"]));
   test.each([
     "return env.KEY ?? 'a';",
     "const { KEY = 'a' } = env; return KEY;",
     "return Number(env.KEY) || 5;",
     "return env.KEY ? 1 : 2;",
+    "return env.MODE ? 'token' : btoa(env.KEY);",
+    "return env.MODE === 'live' && [env.KEY];",
+    "const { MODE, KEY } = env; if (MODE) console.log(KEY); return 1;",
+    "if (!env.MODE) return 'skipped'; return [env.KEY];",
+    "const key = () => env.KEY.trim(); switch (env.MODE) { case 'live': return key(); } return 1;",
+    "if (env.MODE) { if (!env.KEY) throw new Error('unset'); } return 1;",
+    "const live = env.MODE ? { key: env.KEY } : null; return { live };",
+    "const config = ({ MODE, KEY }) => ({ mode: MODE, KEY }); return config(env).mode;",
+    "const { z } = await import('zod'); return z.object({ n: z.number().default(1) }).parse({ n: env.KEY });",
     "return [process.env.OTHER ?? env.KEY];",
     "return { a: 1 }[env.KEY] ?? 2;",
     "return ['1', 'true'].includes(env.KEY);",

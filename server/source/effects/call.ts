@@ -9,6 +9,8 @@ export interface Call {
   readonly member: (owner: Value | undefined, key: string) => Value;
   /** The temporary SQL tables that the handler has made so far. */
   readonly temporaryTables: Set<string>;
+  /** The paths of the temporary files that it has written so far. */
+  readonly temporaryFiles: Set<Value>;
 }
 
 export type Impact = Omit<Effect, "at" | "path">;

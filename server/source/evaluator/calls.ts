@@ -62,7 +62,7 @@ export function callValue(
     }
     default:
       if (isNullish(callee)) machine.observer?.dereferenced(callee);
-      else machine.observer?.calledUnknown(site);
+      else machine.observer?.calledUnknown(args, site);
       for (const arg of args) machine.escape(arg);
       callUnseen(machine, args, site);
       return unknownFrom(callee);

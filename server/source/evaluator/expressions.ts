@@ -76,15 +76,18 @@ function keyword(node: ts.Expression, scope: Scope): Value {
 }
 
 function identifier(node: ts.Identifier, scope: Scope): Value {
-  return (
-    scope.read(node.text) ??
-    (node.text === "undefined" ? VOID : getMember(scope.machine, external(GLOBAL), node.text, node))
-  );
+  return scope.read(node.text) ?? (node.text === "undefined" ? VOID : global(node, scope));
+}
+
+function global(node: ts.Identifier, { machine }: Scope): Value {
+  if (machine.region === 0 && !ts.isTypeOfExpression(node.parent)) machine.loadedGlobals.add(node);
+  return getMember(machine, external(GLOBAL), node.text, node);
 }
 
 /** A string taken from a module's constant is pointed to where it is used; one from a parameter, where it was given. */
 function citing(value: Value, node: ts.Identifier | Access, scope: Scope): Value {
   if (value.kind === "external") return scope.machine.observer?.used(value, node) ?? value;
+  if (value.kind === "unknown" || value.kind === "union") scope.machine.observer?.mentioned(value, node);
   if (value.kind !== "primitive" || typeof value.value !== "string") return value;
   let root: ts.Expression = node;
   while (isAccess(root)) root = unwrap(root.expression);

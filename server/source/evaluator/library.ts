@@ -29,6 +29,8 @@ type Implementation = (machine: Machine, args: readonly Value[], site: ts.Node) 
 
 /** How the path of a folder from `mkdtemp` starts, as a pattern. */
 export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
+/** The same for the system's folder of temporary files. */
+export const TEMPORARY_FOLDER = `${HOLE}tmp${HOLE}`;
 
 export function implementationOf(callee: External): Implementation | undefined {
   return IMPLEMENTATIONS.get(qualifiedName(callee));
@@ -107,6 +109,7 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
     "fs.mkdtemp": makeScratchFolder,
     "fs.mkdtempSync": makeScratchFolder,
     "fs.promises.mkdtemp": makeScratchFolder,
+    "os.tmpdir": () => ({ kind: "unknown", pattern: TEMPORARY_FOLDER }),
     "path.join": joinPaths,
     "path.resolve": joinPaths,
     "util.promisify": identity,

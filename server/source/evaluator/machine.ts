@@ -12,7 +12,9 @@ import {
   type ObjectValue,
   type Property,
   UNDEFINED,
+  type Union,
   UNKNOWN,
+  type Unknown,
   type Value,
 } from "./values";
 
@@ -20,7 +22,9 @@ import {
 export interface Observer {
   entered(closure: Closure): void;
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void;
-  calledUnknown(site: ts.Node): void;
+  calledUnknown(args: readonly Value[], site: ts.Node): void;
+  /** A name or a member gives a value that is not known. */
+  mentioned(value: Unknown | Union, site: ts.Node): void;
   /** The code checks the value, or supplies a default for it. */
   tested(value: Value, site: ts.Node): void;
   /** The code calls, or reads a member of, `undefined` or `null`. */
@@ -69,6 +73,8 @@ export class Machine {
   narrowings = NOTHING_CHECKED;
   /** The `defaults` of each axios instance. */
   readonly clientDefaults = new Map<External, ObjectValue>();
+  /** The globals that loading the plugin certainly reads. */
+  readonly loadedGlobals = new Set<ts.Identifier>();
   postponed: (() => void)[] = [];
   readonly finishedCalls = new Map<Closure, FinishedCall[]>();
   private totalSteps = 0;

@@ -1,5 +1,6 @@
 import * as ts from "typescript";
 import { quote } from "../../base/wording";
+import { PACKAGE_EXPORTS, RAVEL_PACKAGE } from "../../platform/ravel";
 import type { TextFile } from "../../readers/document";
 import { evaluate } from "./expressions";
 import type { Machine } from "./machine";
@@ -26,6 +27,7 @@ export type Module = LocalModule | External | { readonly kind: "opaque" };
 export interface ImportFault {
   readonly node: ts.Node;
   readonly message: string;
+  readonly isOfKnownReleases?: boolean;
 }
 
 const OPAQUE: Module = { kind: "opaque" };
@@ -143,10 +145,15 @@ export class ModuleLoader {
     ];
     const isUsed = ({ local }: { local: ts.Identifier }): boolean => isUsedAsValue(local.getSourceFile(), local.text);
     const module = this.target(moduleSpecifier, () => !clause || bindings.some(isUsed));
+    const isRavel = ts.isStringLiteral(moduleSpecifier) && moduleSpecifier.text === RAVEL_PACKAGE;
     for (const binding of bindings) {
       const { local, imported } = binding;
       scope.declare(local.text, UNKNOWN, undefined, this.follower(module, imported, local));
       this.linkChecks.push(() => {
+        if (isRavel && imported !== undefined && !PACKAGE_EXPORTS.includes(imported) && isUsed(binding)) {
+          const message = `${RAVEL_PACKAGE} has no export ${quote(imported)}`;
+          this.faults.push({ node: local, message, isOfKnownReleases: true });
+        }
         if (imported === undefined || module.kind !== "local" || module.types.has(imported)) return;
         if (this.exportOf(module, imported, local) || !isUsed(binding)) return;
         const what = imported === "default" ? "default export" : `export ${quote(imported)}`;

@@ -14,7 +14,11 @@ const WRAPPERS = new Set([
 
 /** Strips what has no effect on a value: parentheses, type assertions, `!` and `await`. */
 export function unwrap(node: ts.Expression): ts.Expression {
-  return WRAPPERS.has(node.kind) ? unwrap((node as ts.ParenthesizedExpression).expression) : node;
+  return isWrapper(node) ? unwrap(node.expression) : node;
+}
+
+export function isWrapper(node: ts.Node): node is ts.Expression & { readonly expression: ts.Expression } {
+  return WRAPPERS.has(node.kind);
 }
 
 export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {

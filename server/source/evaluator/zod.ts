@@ -1,6 +1,16 @@
 import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import { type External, isWrittenOut, join, LOST, type ObjectValue, primitive, UNKNOWN, type Value } from "./values";
+import {
+  type External,
+  isWrittenOut,
+  join,
+  LOST,
+  type ObjectValue,
+  primitive,
+  SOME_NUMBER,
+  UNKNOWN,
+  type Value,
+} from "./values";
 
 export interface ZodCall {
   readonly name: string;
@@ -21,17 +31,31 @@ export function callZod(machine: Machine, callee: External, result: External, si
   const [, method] = /\.(parse|safeParse)(?:Async)?$/.exec(callee.path) ?? [];
   if (!method || !callee.parent) return result;
   const [given = UNKNOWN] = result.args ?? [];
-  if (method === "safeParse" || /\.(?:default|optional|nullish|catch)\(/.test(callee.path))
-    machine.observer?.tested(given, site);
+  const { observer } = machine;
+  for (const input of method === "safeParse" ? [given, ...fieldsOf(given).values()] : excused(callee.parent, given))
+    observer?.tested(input, site);
+  observer?.calledExternal(callee, [given], site);
   const data = isWrittenOut(given) ? LOST : accepted(machine, callee.parent);
   return method === "parse" ? data : machine.object({ data }, { isOpen: true });
 }
 
-/** An object that has passed this shape. Only the fields with a few possible values are listed. */
+/** The input, or the fields of it, that the schema lets be absent. */
+function excused(schema: Value, given: Value): Value[] {
+  if (schema.kind !== "external") return [];
+  if (/\.(?:default|optional|nullish|catch|partial)\(/.test(schema.path)) return [given, ...fieldsOf(given).values()];
+  const shape = fieldsOf(zodCalls(schema)[0]?.call.args?.[0]);
+  return [...fieldsOf(given)].flatMap(([key, field]) => excused(shape.get(key) ?? UNKNOWN, field));
+}
+
+function fieldsOf(object: Value | undefined): Map<string, Value> {
+  return new Map(object?.kind === "object" ? [...object.properties].map(([key, { value }]) => [key, value]) : []);
+}
+
+/** An object that has passed this shape. Only the fields that have a few possible values, or cannot be text, are listed. */
 export function acceptedByShape(machine: Machine, shape: Value): ObjectValue {
   const object = machine.object({}, { isOpen: true });
   for (const [key, field] of shape.kind === "object" ? shape.properties : []) {
-    const value = choices(field.value);
+    const value = nonText(machine, field.value) ?? choices(field.value);
     if (value !== UNKNOWN) object.properties.set(key, { value });
   }
   return object;
@@ -44,6 +68,25 @@ function accepted(machine: Machine, schema: Value): Value {
   const [first, ...later] = zodCalls(schema);
   const isObject = first?.name === "object" && later.every(({ name }) => name === "strict" || name === "refine");
   return isObject ? acceptedByShape(machine, first.call.args?.[0] ?? UNKNOWN) : choices(schema);
+}
+
+/** A schema of one of these types, with nothing after it that would let another type through. */
+const NON_TEXT =
+  /^(?:\.z)?(?:\.coerce)?\.(number|boolean|array|object)\(\)(?:\.(?:describe|int|min|max|positive|nonnegative|nonempty|default|strict)\(\))*$/;
+
+function nonText(machine: Machine, schema: Value): Value | undefined {
+  switch (schema.kind === "external" && schema.module === "zod" && NON_TEXT.exec(schema.path)?.[1]) {
+    case "number":
+      return SOME_NUMBER;
+    case "boolean":
+      return join([primitive(true), primitive(false)]);
+    case "array":
+      return machine.array([], UNKNOWN);
+    case "object":
+      return machine.object({}, { isOpen: true });
+    default:
+      return undefined;
+  }
 }
 
 function choices(schema: Value): Value {

@@ -14,12 +14,19 @@ import {
   type Value,
 } from "../evaluator/values";
 import { locate } from "../locate";
+import { codeBehind, guardFails, isOnlyStored, isSecondChoice } from "./env-checks";
 
 /** Stands in for `ctx.env` and `process.env`, and notes which keys a handler reads and whether it can do without them. */
 export class EnvTracker {
   private readonly reads = new Map<Value, Omit<EnvRead, "hasFallback">>();
   private readonly optional = new Set<string>();
   private readonly required = new Set<string>();
+  /** The code that a check of some key may skip. */
+  private readonly switched = new Set<ts.Node>();
+  /** The key of each value that was read outside such code, and is not used yet. */
+  private readonly unused = new Map<Value, string>();
+  /** The keys that were both read and used outside it. */
+  private readonly used = new Set<string>();
   private mayReadAnyEnv = false;
 
   constructor(private readonly machine: Machine) {}
@@ -46,21 +53,38 @@ export class EnvTracker {
   }
 
   /** `JSON.parse` throws on a key that is not set, and a `catch` then supplies the fallback. */
-  calledExternal({ path }: External, [text = UNKNOWN]: readonly Value[], site: ts.Node): void {
+  calledExternal({ path }: External, args: readonly Value[], site: ts.Node): void {
+    const [text = UNKNOWN] = args;
     if (path === ".JSON.parse" && ts.findAncestor(site, ts.isTryStatement)?.catchClause) this.tested(text, site);
+    this.handedOn(args, site);
+  }
+
+  mentioned(value: Value, site: ts.Node): void {
+    if (this.unused.size > 0 && !isOnlyStored(site)) this.use(optionsOf(value), site);
+  }
+
+  /** The values leave the code that is followed. */
+  handedOn(values: readonly Value[], site: ts.Node): void {
+    if (this.unused.size > 0) for (const value of values) this.use(partsOf(value), site);
   }
 
   tested(value: Value, site: ts.Node): void {
     if (this.reads.size === 0) return;
     for (const input of inputsOf(value)) {
       const read = this.reads.get(input);
-      if (read) (guardFails(site) ? this.required : this.optional).add(read.key);
+      if (!read) continue;
+      if (guardFails(site)) this.required.add(read.key);
+      else {
+        this.optional.add(read.key);
+        for (const code of codeBehind(site)) this.switched.add(code);
+      }
     }
   }
 
   facts(): Pick<HandlerFacts, "envReads" | "mayReadAnyEnv"> {
     const reads = uniqueBy(this.reads.values(), ({ key, at }) => `${key} ${locationKey(at)}`);
-    const hasFallback = (key: string): boolean => this.optional.has(key) && !this.required.has(key);
+    const hasFallback = (key: string): boolean =>
+      !this.used.has(key) || (this.optional.has(key) && !this.required.has(key));
     return {
       envReads: reads.map((read) => ({ ...read, hasFallback: hasFallback(read.key) })),
       mayReadAnyEnv: this.mayReadAnyEnv,
@@ -79,7 +103,24 @@ export class EnvTracker {
     const value: Value = { kind: "unknown", pattern: HOLE };
     this.reads.set(value, { key, source, at: locate(site) });
     if (isSecondChoice(site)) this.optional.add(key);
+    if (!this.isSwitched(site)) this.unused.set(value, key);
     return value;
+  }
+
+  private use(values: readonly Value[], site: ts.Node): void {
+    for (const value of values) {
+      const key = this.unused.get(value);
+      if (key === undefined || this.isSwitched(site)) continue;
+      this.used.add(key);
+      this.unused.delete(value);
+    }
+  }
+
+  /** Whether this place, or a call on the way to it, lies behind a check of a key. */
+  private isSwitched(site: ts.Node): boolean {
+    const places = [site];
+    for (let frame = this.machine.frame; frame; frame = frame.caller) places.push(frame.site);
+    return this.switched.size > 0 && places.some((place) => ts.findAncestor(place, (node) => this.switched.has(node)));
   }
 }
 
@@ -90,30 +131,11 @@ function inputsOf(value: Value, depth = 2): readonly Value[] {
   );
 }
 
-/** In `env.TOKEN ?? env.API_KEY` either key will do. */
-function isSecondChoice(site: ts.Node): boolean {
-  const { parent } = site;
-  const isChoice = ts.isBinaryExpression(parent) && ["??", "||"].includes(parent.operatorToken.getText());
-  return isChoice && parent.right === site && /\benv\b/.test(parent.left.getText());
-}
-
-const FAILURE = /\berror\b|isError|\bok\s*:\s*false/i;
-
-/** Whether the check is of the form `if (!key) throw …` or `if (!key) return { error }`, which is no fallback. */
-function guardFails(tested: ts.Node): boolean {
-  let node = tested;
-  let isNegated = false;
-  for (; ts.isExpression(node.parent); node = node.parent) {
-    const { parent } = node;
-    const operator = ts.isBinaryExpression(parent) ? parent.operatorToken.getText() : "";
-    const isNullTest = /^===?$/.test(operator) && /\b(?:undefined|null)$|(?:""|'')$/.test(parent.getText());
-    if (ts.isPrefixUnaryExpression(parent) || isNullTest) isNegated = !isNegated;
-    else if (operator !== "||" && !ts.isParenthesizedExpression(parent)) return false;
-  }
-  if (!isNegated || !ts.isIfStatement(node.parent)) return false;
-  const branch = node.parent.thenStatement;
-  const last = ts.isBlock(branch) ? branch.statements.at(-1) : branch;
-  return (
-    last !== undefined && (ts.isThrowStatement(last) || (ts.isReturnStatement(last) && FAILURE.test(last.getText())))
-  );
+/** The value and all that it holds. */
+function partsOf(value: Value, depth = 4): readonly Value[] {
+  return flatMap(optionsOf(value), (option) => {
+    if (depth === 0 || (option.kind !== "object" && option.kind !== "array")) return [option];
+    const inner = option.kind === "array" ? option.items : [...option.properties.values()].map((each) => each.value);
+    return flatMap(inner, (part) => partsOf(part, depth - 1));
+  });
 }

@@ -31,6 +31,7 @@ export class Evidence {
   /** Calls that a known package has, and that only compute. */
   private readonly harmless = new Set<ts.Node>();
   private readonly temporaryTables = new Set<string>();
+  private readonly temporaryFiles = new Set<Value>();
   /** The files that lead to an effect, and so may mark it as only reading. */
   private readonly files = new Set<ts.SourceFile>();
 
@@ -39,7 +40,8 @@ export class Evidence {
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void {
     const member = (owner: Value | undefined, key: string): Value =>
       !owner || owner.kind === "primitive" ? UNDEFINED : getMember(this.machine, owner, key, site);
-    const outcomes = outcomesOf({ callee, args, member, temporaryTables: this.temporaryTables });
+    const { temporaryTables, temporaryFiles } = this;
+    const outcomes = outcomesOf({ callee, args, member, temporaryTables, temporaryFiles });
     if (outcomes.length === 0 && !isInert(callee)) this.harmless.add(site);
     for (const outcome of outcomes) {
       if (outcome.kind === "effect") this.effect(outcome.impact, site);

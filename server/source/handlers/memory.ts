@@ -129,6 +129,11 @@ function isText(value: Value): boolean {
 
 /** An `undefined` or `null` that comes from state may have been replaced by then. */
 function isNotText(value: Value): boolean {
+  // With nothing stored yet, the helper gives its last argument.
+  if (value.kind === "external" && value.module === RAVEL_PACKAGE && value.path === ".readJson()") {
+    const fallback = value.args?.[3];
+    return fallback?.kind === "array" || fallback?.kind === "object";
+  }
   if (value.kind === "external") return isNumber(value) || value.path === ".Date()";
   if (value.kind !== "primitive") return isKnown(value);
   return isUndefined(value) ? value === UNDEFINED : typeof value.value !== "string";

@@ -39,8 +39,12 @@ export function traceHandler(
       if (!isInert(callee)) course.texts.push(...args.map(patternOf));
       if (!memory.calledHelper(callee, args, at)) evidence.calledExternal(callee, args, at);
     },
-    calledUnknown: (at) => {
+    calledUnknown: (args, at) => {
+      env.handedOn(args, at);
       evidence.calledUnknown(at);
+    },
+    mentioned: (value, at) => {
+      env.mentioned(value, at);
     },
     tested: (value, at) => {
       env.tested(value, at);
@@ -61,6 +65,7 @@ export function traceHandler(
         handler.kind === "function"
           ? runClosure(handler, args, site, owner)
           : [{ value: callValue(machine, handler, args, site, owner), node: site }];
+      for (const { value, node } of exits) env.handedOn([value], node);
       course.steps = machine.steps;
     });
   } catch (error) {
