@@ -248,6 +248,7 @@ describe("env", () => {
     "if (!env.KEY) throw new Error('unset'); return 1;",
     "const { KEY } = env; return `Bearer ${KEY}`;",
     "const config = { key: env.KEY! }; return config.key.trim();",
+    "const loop = { key: env.KEY }; for (const name of ['a', 'b', 'c']) loop[name] = loop; return loop;",
     "return { nested: { key: env.KEY } };",
     "return (await fetch('https://a.example', { headers: { key: env.KEY } })).ok;",
     "return [_.client.send({ key: env.KEY })];",

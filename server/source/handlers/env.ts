@@ -16,6 +16,8 @@ import {
 import { locate } from "../locate";
 import { codeBehind, guardFails, isOnlyStored, isSecondChoice } from "./env-checks";
 
+const MOST_PARTS = 500;
+
 /** Stands in for `ctx.env` and `process.env`, and notes which keys a handler reads and whether it can do without them. */
 export class EnvTracker {
   private readonly reads = new Map<Value, Omit<EnvRead, "hasFallback">>();
@@ -65,7 +67,7 @@ export class EnvTracker {
 
   /** The values leave the code that is followed. */
   handedOn(values: readonly Value[], site: ts.Node): void {
-    if (this.unused.size > 0) for (const value of values) this.use(partsOf(value), site);
+    if (this.unused.size > 0) this.use(partsOf(values), site);
   }
 
   tested(value: Value, site: ts.Node): void {
@@ -107,7 +109,7 @@ export class EnvTracker {
     return value;
   }
 
-  private use(values: readonly Value[], site: ts.Node): void {
+  private use(values: Iterable<Value>, site: ts.Node): void {
     for (const value of values) {
       const key = this.unused.get(value);
       if (key === undefined || this.isSwitched(site)) continue;
@@ -131,11 +133,13 @@ function inputsOf(value: Value, depth = 2): readonly Value[] {
   );
 }
 
-/** The value and all that it holds. */
-function partsOf(value: Value, depth = 4): readonly Value[] {
-  return flatMap(optionsOf(value), (option) => {
-    if (depth === 0 || (option.kind !== "object" && option.kind !== "array")) return [option];
-    const inner = option.kind === "array" ? option.items : [...option.properties.values()].map((each) => each.value);
-    return flatMap(inner, (part) => partsOf(part, depth - 1));
-  });
+/** The values and what they hold, the outermost first. */
+function partsOf(values: readonly Value[]): Set<Value> {
+  const parts = new Set(values);
+  for (const part of parts) {
+    if (parts.size > MOST_PARTS) break;
+    if (part.kind === "object") for (const { value } of part.properties.values()) parts.add(value);
+    else for (const inner of part.kind === "array" ? part.items : optionsOf(part)) parts.add(inner);
+  }
+  return parts;
 }
