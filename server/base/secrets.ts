@@ -15,7 +15,7 @@ const SECRET_NAME =
   /(?:^|[-_])(?:api_?key|access_?key|token|secret|passw(?:or)?d|pwd|credentials?|signature|sig|auth|authorization|cookie)$|(?:api|access|secret|private|subscription|license|functions)[-_]key$|^key$/;
 const PLACEHOLDER = /\$\{|^\$[A-Z_]|\{\{|^<.*>$|^%\w+%$|your[-_ ]|x{4}|\*{3}|\.{3}|changeme|placeholder|redacted/i;
 /** As in "Password: 12-character minimum". */
-const COMPOUND_WORD = /^(?!.*(?:secret|pass|token|key))(?:(?:[a-z]{2,16}\d?|\d{1,3})-)+[a-z]{2,16}[.)]?$/;
+const COMPOUND_WORD = /^[a-z]{0,8}\d{1,3}(?:-[a-z]{2,16})+[.)]?$/;
 
 /** Whether a header, parameter or flag of this name carries a credential. */
 export function isSecretName(name: string): boolean {

@@ -129,6 +129,7 @@ function policyTable(firstOfName: ReadonlyMap<string, Grant>, fallback: Policy |
   return (call) => {
     const full = firstOfName.get(call);
     const bare = firstOfName.get(bareName(call));
+    // The earlier of the two in the list decides.
     const grant = full && bare && Number(bare.node.key) < Number(full.node.key) ? bare : (full ?? bare);
     return { grant, policy: grant ? grant.policy : DEFAULT_BUILTINS.includes(call) ? "auto" : fallback };
   };

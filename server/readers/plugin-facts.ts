@@ -149,8 +149,8 @@ export interface EnvRead {
   readonly key: string;
   readonly at: Location;
   readonly source: "ctx" | "process";
-  /** The code carries on sensibly without it. */
-  readonly hasFallback: boolean;
+  /** For each use with no fallback, the states of other keys in which the code gets there. */
+  readonly neededWhen: readonly (readonly { readonly key: string; readonly isSet: boolean }[])[];
 }
 
 export interface Effect {

@@ -14,7 +14,7 @@ export const envMissing: Rule = {
   severity: "warning",
   summary: "An env key that an agent needs is set nowhere in its chain.",
   explanation:
-    "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. The key is one that its `tools.json` names, or that a tool granted to it uses with no fallback. A use behind a check of another key does not count. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",
+    "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. The key is one that its `tools.json` names, or that a tool granted to it uses with no fallback. A use behind a check of another key counts only if this agent's keys lead there. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",
   example: {
     bad: { "tools.json": '{ "env": ["CRM_KEY"] }\n', ".env": "export CRM_KEY=…\n" },
     good: { ".env": "CRM_KEY=…\n" },
@@ -65,9 +65,10 @@ function needsOf(agent: Agent): Need[] {
   const needs: Need[] = config.envUses.filter(({ hasDefault }) => !hasDefault);
   for (const { facts, grant, policy } of accessOf(agent).tools) {
     if (!grant || policy === "deny") continue;
-    for (const { key, at, source, hasFallback } of facts?.handler?.envReads ?? []) {
+    for (const { key, at, source, neededWhen } of facts?.handler?.envReads ?? []) {
       const isDeclared = plugin?.facts.env.items.some(({ value }) => value === key);
-      if (source === "ctx" && !hasFallback && isDeclared)
+      const isNeeded = neededWhen.some((guards) => guards.every((guard) => mayBeSet(agent, guard.key) === guard.isSet));
+      if (source === "ctx" && isNeeded && isDeclared)
         needs.push({ key, node: grant.name, reader: { at, message: "It is read here." } });
     }
   }

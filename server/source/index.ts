@@ -4,8 +4,9 @@ import { startOf } from "../base/location";
 import { obstacleProblem, type Problem, type TextFile } from "../readers/document";
 import type { PluginFacts, PluginReader } from "../readers/plugin-facts";
 import { silencesIn } from "./comments";
+import { commonJsFaults } from "./common-js";
 import { Machine, OutOfSteps } from "./evaluator/machine";
-import { type ImportFault, type LocalModule, ModuleLoader } from "./evaluator/modules";
+import { type LocalModule, ModuleLoader } from "./evaluator/modules";
 import { UNKNOWN, type Value } from "./evaluator/values";
 import { locate } from "./locate";
 import { PluginObject, unknownPlugin } from "./plugin-object";
@@ -47,7 +48,7 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
 
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile): PluginFacts {
   const module = loader.loadEntry(file);
-  const faults = [...loader.faults, ...commonJsGlobals(machine, loader)].map(({ node, ...fault }) => ({
+  const faults = [...loader.faults, ...commonJsFaults(machine, loader, file)].map(({ node, ...fault }) => ({
     at: locate(node),
     ...fault,
   }));
@@ -62,22 +63,6 @@ function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile):
   const facts = new PluginObject(machine, value, module.file, fallback).read(faults);
   const fault = { at: facts.anchor, message: "it has no default export", missingDefault: name };
   return { ...facts, gaps: name === undefined ? [] : facts.gaps, loadFaults: [fault, ...facts.loadFaults] };
-}
-
-const REPLACEMENTS = new Map([
-  ["__dirname", "import.meta.dirname"],
-  ["__filename", "import.meta.filename"],
-]);
-
-/** Node's types declare these, so the editor's TypeScript support lets them pass. */
-function commonJsGlobals({ loadedGlobals }: Machine, { modules }: ModuleLoader): ImportFault[] {
-  const isSupplied = (name: string): boolean =>
-    [...modules.values()].some((module) => module.kind === "local" && module.file.text.includes(`.${name}`));
-  return [...loadedGlobals].flatMap((node) => {
-    const replacement = REPLACEMENTS.get(node.text);
-    if (!replacement || /\.c[jt]s$/.test(node.getSourceFile().fileName) || isSupplied(node.text)) return [];
-    return { node, message: `an ES module has no ${node.text}. Use ${replacement}` };
-  });
 }
 
 function isPluginLike(value: Value): boolean {

@@ -90,6 +90,7 @@ describe("a server's configs", () => {
 test.each([
   ["Password: 12-character minimum", 0],
   ["Auth: oauth2-client-credentials.", 0],
+  ["Password: sunny-meadow-42-falcon", 1],
   ["Password: q7Zr2-mX9vK4-tB8nL5", 1],
   ["Open https://a.example/?token=open-sesame-42", 1],
 ])("the text %j holds %i credentials", (content, count) =>

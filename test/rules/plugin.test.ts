@@ -48,7 +48,17 @@ describe("invalid-plugin", () => {
     "const here = typeof __dirname === 'string' ? __dirname : '.';",
     "globalThis.__dirname = '.'; const here = __dirname;",
     "const later = () => __filename;",
+    "const warm = async () => __dirname; warm().catch(() => {});",
   ])("%s loads", (before) => expect(codesIn({ "plugin.ts": plugin({ before }) })).toEqual([]));
+
+  test("a module in another package may be CommonJS", () => {
+    const files = {
+      "plugin.ts": plugin({ before: "import './old/paths.js';" }),
+      "old/paths.js": "console.log(__dirname);",
+    };
+    expect(codesIn(files)).toEqual(["invalid-plugin"]);
+    expect(codesIn({ ...files, "old/package.json": "{}" })).toEqual([]);
+  });
 
   test("a later release of Ravel may export more", () => {
     const before = "import { writeJson } from '@runravel/ravel'; console.log(writeJson);";
@@ -164,6 +174,8 @@ describe("handlers", () => {
     ["z.number().transform(String)", "v", []],
     ["z.number()", "v.toFixed(2)", []],
     ["z.number()", "v + ''", []],
+    ["z.number()", "typeof v === 'number' ? String(v) : await ctx.memory.set(ctx.teamScope, 'j', v) ?? ''", []],
+    ["z.array(z.string())", "Array.isArray(v) ? '' : await ctx.memory.set(ctx.teamScope, 'j', v) ?? ''", []],
     ["z.array(z.string())", "v.join()", []],
     ["z.array(z.string())", "v[0]", []],
     ["z.object({ note: z.string() })", "v.note", []],
@@ -249,6 +261,9 @@ describe("env", () => {
     "const { KEY } = env; return `Bearer ${KEY}`;",
     "const config = { key: env.KEY! }; return config.key.trim();",
     "const loop = { key: env.KEY }; for (const name of ['a', 'b', 'c']) loop[name] = loop; return loop;",
+    "_.client.key = env.KEY; return 1;",
+    "return env.MODE ? [env.KEY] : { key: env.KEY };",
+    "if (_.count > Number(env.MODE ?? 10)) return 0; return [env.KEY];",
     "return { nested: { key: env.KEY } };",
     "return (await fetch('https://a.example', { headers: { key: env.KEY } })).ok;",
     "return [_.client.send({ key: env.KEY })];",
@@ -263,11 +278,8 @@ describe("env", () => {
     "return env.KEY ? 1 : 2;",
     "return env.MODE ? 'token' : btoa(env.KEY);",
     "return env.MODE === 'live' && [env.KEY];",
-    "const { MODE, KEY } = env; if (MODE) console.log(KEY); return 1;",
-    "if (!env.MODE) return 'skipped'; return [env.KEY];",
+    "return (env.MODE ?? 'test') === 'live' ? [env.KEY] : [];",
     "const key = () => env.KEY.trim(); switch (env.MODE) { case 'live': return key(); } return 1;",
-    "if (env.MODE) { if (!env.KEY) throw new Error('unset'); } return 1;",
-    "const live = env.MODE ? { key: env.KEY } : null; return { live };",
     "const config = ({ MODE, KEY }) => ({ mode: MODE, KEY }); return config(env).mode;",
     "const { z } = await import('zod'); return z.object({ n: z.number().default(1) }).parse({ n: env.KEY });",
     "return [process.env.OTHER ?? env.KEY];",
@@ -277,6 +289,17 @@ describe("env", () => {
     "try { return JSON.parse(env.KEY); } catch { return {}; }",
     "return (await import('zod')).z.string().default('a').parse(env.KEY);",
   ])("%s can do without", (code) => expect(reading(code)).toEqual([]));
+  test.each([
+    ["const { MODE, KEY } = env; if (MODE) console.log(KEY); return 1;", "set"],
+    ["if (!env.MODE) return 'skipped'; return [env.KEY];", "set"],
+    ["if (env.MODE !== undefined) { if (!env.KEY) throw new Error('unset'); } return 1;", "set"],
+    ["const live = env.MODE ? { key: env.KEY } : null; return { live };", "set"],
+    ["if (env.MODE) return 'dry run'; return [env.KEY];", "unset"],
+    ["if (env.MODE === 'test') return 1; return [env.KEY];", "unset"],
+  ])("%s needs the key only while MODE is %s", (code, state) => {
+    const codes = { set: reading(code), unset: reading(code, { ".env": "OTHER=1\n" }) };
+    expect(codes).toEqual({ set: [], unset: [], [state]: ["env-missing"] });
+  });
   test("with no .env at all it is advice", () => expect(reading("return [env.KEY];", {})).toEqual([]));
 
   test("an action does not see an agent's own .env", () => {

@@ -51,7 +51,8 @@ function returnAtEnd(handler: Editable, head: Location, isFailureThrown: boolean
     ? [replace({ ...head, start: head.start + type.index, end: head.start + type.index + type[0].length }, "")]
     : [];
   const isOwnExit = (node: Syntax): boolean => node.kind === "return" && enclosingFunction(node)?.start === head.start;
-  const isOnlyExit = !descendants(body).some(isOwnExit) && !/\b(?:catch|if)\b/.test(textOf(handler, body));
+  const isOnlyExit =
+    !descendants(body).some(isOwnExit) && !/\b(?:catch|if|allSettled|fetch)\b/.test(textOf(handler, body));
   const isCertain = isFailureThrown && isOnlyExit && body.children.length > 0;
   return safeIf(isCertain, fix(TITLE, untyped, [addStatement({ ...handler, node: body }, SUCCESS)]));
 }

@@ -10,7 +10,7 @@ export interface Call {
   /** The temporary SQL tables that the handler has made so far. */
   readonly temporaryTables: Set<string>;
   /** The paths of the temporary files that it has written so far. */
-  readonly temporaryFiles: Set<Value>;
+  readonly temporaryFiles: Set<Value | string>;
 }
 
 export type Impact = Omit<Effect, "at" | "path">;

@@ -1,6 +1,7 @@
+import { isDefined } from "../../base/collections";
 import { SCRATCH_FOLDER, TEMPORARY_FOLDER } from "../evaluator/library";
-import { patternOf, stringOf, truthOf } from "../evaluator/values";
-import { effect, type Judge, type Outcome, read, textsOf } from "./call";
+import { isNullish, optionsOf, patternOf, stringOf, truthOf, UNKNOWN, type Value } from "../evaluator/values";
+import { type Call, effect, type Judge, type Outcome, read, textsOf } from "./call";
 
 const WRITE = effect("writes a file", "write", "agent");
 
@@ -9,17 +10,15 @@ export const copiesFile = changing(WRITE, 1);
 export const movesFile = changing(WRITE, 0, 1);
 
 export const writesFile: Judge = (call) => {
-  const [path] = call.args;
-  if (path && isTemporary(patternOf(path))) call.temporaryFiles.add(path);
+  if (!call.callee.path.includes("append")) for (const file of temporaryFilesIn(call)) call.temporaryFiles.add(file);
   return changing(WRITE, 0)(call);
 };
 
 /** To clear away a temporary file that the same call wrote destroys nothing. */
 export const removesFile: Judge = (call) => {
-  const [path] = call.args;
-  return path && call.temporaryFiles.has(path)
-    ? []
-    : changing(effect("removes a file", "destructive", "agent"), 0)(call);
+  const files = temporaryFilesIn(call);
+  const isOwn = files.length > 0 && files.every((file) => call.temporaryFiles.has(file));
+  return isOwn ? [] : changing(effect("removes a file", "destructive", "agent"), 0)(call);
 };
 
 export const opensFile: Judge = (call) =>
@@ -31,8 +30,16 @@ export const makesFolder: Judge = (call) => {
   return changing(effect("creates a folder", "write", "agent", !mayExist), 0)(call);
 };
 
-function isTemporary(path: string): boolean {
-  return path.startsWith(TEMPORARY_FOLDER) || /[./](?:tmp|temp)\b/.test(path);
+/** What the first argument may be, if that is all temporary files. Where the name does not tell, the very value must. */
+function temporaryFilesIn({ args: [path = UNKNOWN] }: Call): (Value | string)[] {
+  const files = optionsOf(path)
+    .filter((option) => !isNullish(option))
+    .map((option) => {
+      const text = patternOf(option);
+      if (/\.te?mp(?![a-z])/.test(text)) return text;
+      return text.startsWith(TEMPORARY_FOLDER) || text.startsWith("/tmp/") ? (stringOf(option) ?? option) : undefined;
+    });
+  return files.every(isDefined) ? files : [];
 }
 
 /** The outcome, unless the paths at these positions all lie in a folder that the handler made with `mkdtemp`. */

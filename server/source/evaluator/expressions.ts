@@ -80,7 +80,8 @@ function identifier(node: ts.Identifier, scope: Scope): Value {
 }
 
 function global(node: ts.Identifier, { machine }: Scope): Value {
-  if (machine.region === 0 && !ts.isTypeOfExpression(node.parent)) machine.loadedGlobals.add(node);
+  if (machine.region === 0 && !machine.frame && !ts.findAncestor(node, ts.isTypeOfExpression))
+    machine.loadedGlobals.add(node);
   return getMember(machine, external(GLOBAL), node.text, node);
 }
 

@@ -157,7 +157,10 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
       const items = concatArrays(machine, [itemsOf(machine, source)]);
       return mapper ? mapItems(machine, items, mapper, site) : items;
     },
-    "Array.isArray": (_, [value = UNDEFINED]) => (isKnown(value) ? primitive(value.kind === "array") : UNKNOWN),
+    "Array.isArray": (machine, [value = UNDEFINED], site) => {
+      machine.observer?.tested(value, site);
+      return isKnown(value) ? primitive(value.kind === "array") : UNKNOWN;
+    },
     String: (_, args, site) => concatenate(args.slice(0, 1), site),
     Boolean: (_, [value = UNDEFINED]) =>
       truthOf(value) === undefined ? unknownFrom(value) : primitive(truthOf(value)),

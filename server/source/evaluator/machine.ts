@@ -73,7 +73,7 @@ export class Machine {
   narrowings = NOTHING_CHECKED;
   /** The `defaults` of each axios instance. */
   readonly clientDefaults = new Map<External, ObjectValue>();
-  /** The globals that loading the plugin certainly reads. */
+  /** The globals that the top level of a module certainly reads. */
   readonly loadedGlobals = new Set<ts.Identifier>();
   postponed: (() => void)[] = [];
   readonly finishedCalls = new Map<Closure, FinishedCall[]>();

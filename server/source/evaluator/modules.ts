@@ -41,7 +41,7 @@ export class ModuleLoader {
 
   constructor(
     private readonly machine: Machine,
-    private readonly readFile: (path: string) => TextFile | undefined,
+    readonly readFile: (path: string) => TextFile | undefined,
     private readonly realPath: (path: string) => string,
   ) {}
 

@@ -9,14 +9,12 @@ import {
   type Cell,
   checked,
   type Constant,
-  HOLE,
   isKnown,
   join,
   NEVER,
   type ObjectValue,
   optionsOf,
   primitive,
-  stringOf,
   truthOf,
   UNKNOWN,
   type Value,
@@ -63,9 +61,6 @@ export function assumeAmong(
   known: Narrowings = scope.machine.narrowings,
 ): Narrowings | undefined {
   if (!constants) return known;
-  const node = unwrap(subject);
-  if (ts.isTypeOfExpression(node) && isAmong && constants.every((type) => type === "string"))
-    return narrow(node.expression, scope, known, asText);
   return narrow(subject, scope, known, (option) => {
     if (isKnown(option))
       return (option.kind === "primitive" && constants.includes(option.value)) === isAmong ? option : NEVER;
@@ -83,11 +78,6 @@ export function constantsOf(nodes: readonly ts.Expression[], scope: Scope): Cons
 function withTruth(option: Value, truth: boolean): Value {
   if (truthOf(option) === !truth) return NEVER;
   return option.kind === "unknown" ? checked(option, { truth }) : option;
-}
-
-function asText(option: Value): Value {
-  if (option.kind === "external") return { kind: "unknown", pattern: HOLE };
-  return isKnown(option) && stringOf(option) === undefined ? NEVER : option;
 }
 
 function narrow(

@@ -1,4 +1,5 @@
 import type * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import type { Scope } from "./scope";
 
 /** What the evaluator knows about an expression. Promises are transparent: a promise stands for its result. */
@@ -21,6 +22,8 @@ export interface Unknown {
   readonly kind: "unknown";
   /** For a string that is known in part: its text, with `HOLE` for each unknown piece. */
   readonly pattern?: string;
+  /** For an input whose schema asks for another type. */
+  readonly isNotText?: boolean;
   /** What checks have shown: constants that it is not, and whether it is truthy. */
   readonly excluded?: readonly Constant[];
   readonly truth?: boolean;
@@ -148,6 +151,15 @@ export function step(parent: External, suffix: string, args?: readonly Value[]):
 
 export function optionsOf(value: Value): readonly Value[] {
   return value.kind === "union" ? value.options : [value];
+}
+
+/** What a check of this value examines: `Number(limit) || 10` tests `limit` too. */
+export function inputsOf(value: Value, depth = 2): readonly Value[] {
+  return flatMap(optionsOf(value), (option) =>
+    option.kind === "external" && depth > 0
+      ? [option, ...flatMap(option.args ?? [], (arg) => inputsOf(arg, depth - 1))]
+      : [option],
+  );
 }
 
 export function join(values: readonly Value[]): Value {

@@ -1,16 +1,6 @@
 import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import {
-  type External,
-  isWrittenOut,
-  join,
-  LOST,
-  type ObjectValue,
-  primitive,
-  SOME_NUMBER,
-  UNKNOWN,
-  type Value,
-} from "./values";
+import { type External, isWrittenOut, join, LOST, type ObjectValue, primitive, UNKNOWN, type Value } from "./values";
 
 export interface ZodCall {
   readonly name: string;
@@ -32,8 +22,8 @@ export function callZod(machine: Machine, callee: External, result: External, si
   if (!method || !callee.parent) return result;
   const [given = UNKNOWN] = result.args ?? [];
   const { observer } = machine;
-  for (const input of method === "safeParse" ? [given, ...fieldsOf(given).values()] : excused(callee.parent, given))
-    observer?.tested(input, site);
+  if (method === "safeParse") observer?.tested(given, site);
+  for (const input of excused(callee.parent, given)) observer?.tested(input, site);
   observer?.calledExternal(callee, [given], site);
   const data = isWrittenOut(given) ? LOST : accepted(machine, callee.parent);
   return method === "parse" ? data : machine.object({ data }, { isOpen: true });
@@ -55,7 +45,7 @@ function fieldsOf(object: Value | undefined): Map<string, Value> {
 export function acceptedByShape(machine: Machine, shape: Value): ObjectValue {
   const object = machine.object({}, { isOpen: true });
   for (const [key, field] of shape.kind === "object" ? shape.properties : []) {
-    const value = nonText(machine, field.value) ?? choices(field.value);
+    const value = nonText(field.value) ?? choices(field.value);
     if (value !== UNKNOWN) object.properties.set(key, { value });
   }
   return object;
@@ -72,21 +62,11 @@ function accepted(machine: Machine, schema: Value): Value {
 
 /** A schema of one of these types, with nothing after it that would let another type through. */
 const NON_TEXT =
-  /^(?:\.z)?(?:\.coerce)?\.(number|boolean|array|object)\(\)(?:\.(?:describe|int|min|max|positive|nonnegative|nonempty|default|strict)\(\))*$/;
+  /^(?:\.z)?(?:\.coerce)?\.(?:number|boolean|array|object)\(\)(?:\.(?:describe|int|min|max|positive|nonnegative|nonempty|default|strict)\(\))*$/;
 
-function nonText(machine: Machine, schema: Value): Value | undefined {
-  switch (schema.kind === "external" && schema.module === "zod" && NON_TEXT.exec(schema.path)?.[1]) {
-    case "number":
-      return SOME_NUMBER;
-    case "boolean":
-      return join([primitive(true), primitive(false)]);
-    case "array":
-      return machine.array([], UNKNOWN);
-    case "object":
-      return machine.object({}, { isOpen: true });
-    default:
-      return undefined;
-  }
+function nonText(schema: Value): Value | undefined {
+  const isNotText = schema.kind === "external" && schema.module === "zod" && NON_TEXT.test(schema.path);
+  return isNotText ? { kind: "unknown", isNotText } : undefined;
 }
 
 function choices(schema: Value): Value {

@@ -1,5 +1,6 @@
 /** What the code around an env value says about whether the handler needs it. */
 import * as ts from "typescript";
+import { isDefined } from "../../base/collections";
 import { isWrapper } from "../evaluator/syntax";
 
 /** In `env.TOKEN ?? env.API_KEY` either key will do. */
@@ -14,27 +15,50 @@ export function isOnlyStored(node: ts.Node): boolean {
   const { parent } = node;
   if (isWrapper(parent)) return isOnlyStored(parent);
   if (ts.isVariableDeclaration(parent)) return ts.isIdentifier(parent.name);
-  if (ts.isBinaryExpression(parent)) return parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+  // Any other target may belong to a package, which would use the value unseen.
+  if (ts.isBinaryExpression(parent))
+    return parent.operatorToken.kind === ts.SyntaxKind.EqualsToken && /^(?:this\.)?#?\w+$/.test(parent.left.getText());
   return ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent);
 }
 
-/** The code that runs or not, as a check of this expression comes out. */
-export function codeBehind(tested: ts.Node): ts.Node[] {
+/** The state of a key in which some code runs. With `other` that depends on its value. */
+export type KeyState = "set" | "unset" | "other";
+
+type Branches = [code: ts.Node, state: KeyState][];
+
+/** The code that a check of a key decides on, given the states in which the checked expression is true and false. */
+export function branchesOf(tested: ts.Node, ifTrue: KeyState = "set", ifFalse: KeyState = "unset"): Branches {
   const { parent } = tested;
-  if (ts.isConditionalExpression(parent) && parent.condition === tested) return [parent.whenTrue, parent.whenFalse];
-  if (ts.isSwitchStatement(parent)) return [parent.caseBlock];
-  if (ts.isIfStatement(parent)) {
-    const { thenStatement, elseStatement = thenStatement } = parent;
-    const last = lastOf(thenStatement);
-    const siblings = last && ts.isReturnStatement(last) && ts.isBlock(parent.parent) ? parent.parent.statements : [];
-    return [thenStatement, elseStatement, ...siblings.filter(({ pos }) => pos >= parent.end)];
-  }
-  if (!ts.isExpression(parent) || ts.isFunctionLike(parent)) return [];
-  const isShortCircuit =
-    ts.isBinaryExpression(parent) &&
-    parent.left === tested &&
-    /^(?:&&|\|\||\?\?)$/.test(parent.operatorToken.getText());
-  return [...(isShortCircuit ? [parent.right] : []), ...codeBehind(parent)];
+  const all = (state: KeyState, ...nodes: (ts.Node | undefined)[]): Branches =>
+    nodes.filter(isDefined).map((node) => [node, state]);
+  if (isWrapper(parent)) return branchesOf(parent, ifTrue, ifFalse);
+  if (ts.isPrefixUnaryExpression(parent)) return branchesOf(parent, ifFalse, ifTrue);
+  if (ts.isPropertyAccessExpression(parent) || ts.isCallExpression(parent)) return branchesOf(parent, "other", ifFalse);
+  if (ts.isSwitchStatement(parent)) return all("other", parent.caseBlock);
+  if (ts.isConditionalExpression(parent) && parent.condition === tested)
+    return [...all(ifTrue, parent.whenTrue), ...all(ifFalse, parent.whenFalse)];
+  if (ts.isIfStatement(parent))
+    return [...all(ifTrue, parent.thenStatement), ...all(ifFalse, parent.elseStatement, ...skippedByReturn(parent))];
+  if (!ts.isBinaryExpression(parent)) return [];
+
+  const operator = parent.operatorToken.getText();
+  const right = parent.left === tested ? parent.right : undefined;
+  if (operator === "??") return [...all(ifFalse, right), ...branchesOf(parent, "other", "other")];
+  if (operator === "&&" || operator === "||")
+    return [...all(operator === "&&" ? ifTrue : ifFalse, right), ...branchesOf(parent, ifTrue, ifFalse)];
+  if (!/^[=!]==?$/.test(operator)) return [];
+  const [equal, unequal] = comparesWithNothing(parent) ? [ifFalse, ifTrue] : (["other", ifFalse] as const);
+  return operator.startsWith("=") ? branchesOf(parent, equal, unequal) : branchesOf(parent, unequal, equal);
+}
+
+function skippedByReturn(check: ts.IfStatement): ts.Statement[] {
+  const last = lastOf(check.thenStatement);
+  const returns = last !== undefined && ts.isReturnStatement(last);
+  return returns && ts.isBlock(check.parent) ? check.parent.statements.filter(({ pos }) => pos >= check.end) : [];
+}
+
+function comparesWithNothing(comparison: ts.Node): boolean {
+  return /\b(?:undefined|null)$|(?:""|'')$/.test(comparison.getText());
 }
 
 const FAILURE = /\berror\b|isError|\bok\s*:\s*false/i;
@@ -46,7 +70,7 @@ export function guardFails(tested: ts.Node): boolean {
   for (; ts.isExpression(node.parent); node = node.parent) {
     const { parent } = node;
     const operator = ts.isBinaryExpression(parent) ? parent.operatorToken.getText() : "";
-    const isNullTest = /^===?$/.test(operator) && /\b(?:undefined|null)$|(?:""|'')$/.test(parent.getText());
+    const isNullTest = /^===?$/.test(operator) && comparesWithNothing(parent);
     if (ts.isPrefixUnaryExpression(parent) || isNullTest) isNegated = !isNegated;
     else if (operator !== "||" && !ts.isParenthesizedExpression(parent)) return false;
   }

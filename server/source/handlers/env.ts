@@ -1,12 +1,14 @@
 import * as ts from "typescript";
-import { flatMap, uniqueBy } from "../../base/collections";
+import { uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
+import { getOrAdd } from "../../base/memo";
 import type { EnvRead, HandlerFacts } from "../../readers/plugin-facts";
 import type { Machine } from "../evaluator/machine";
 import {
   type External,
   GLOBAL,
   HOLE,
+  inputsOf,
   native,
   optionsOf,
   type Property,
@@ -14,21 +16,21 @@ import {
   type Value,
 } from "../evaluator/values";
 import { locate } from "../locate";
-import { codeBehind, guardFails, isOnlyStored, isSecondChoice } from "./env-checks";
+import { branchesOf, guardFails, isOnlyStored, isSecondChoice, type KeyState } from "./env-checks";
+
+type Guard = readonly [key: string, state: KeyState];
 
 const MOST_PARTS = 500;
 
 /** Stands in for `ctx.env` and `process.env`, and notes which keys a handler reads and whether it can do without them. */
 export class EnvTracker {
-  private readonly reads = new Map<Value, Omit<EnvRead, "hasFallback">>();
+  private readonly reads = new Map<Value, Omit<EnvRead, "neededWhen"> & { guards: Guard[] }>();
   private readonly optional = new Set<string>();
   private readonly required = new Set<string>();
   /** The code that a check of some key may skip. */
-  private readonly switched = new Set<ts.Node>();
-  /** The key of each value that was read outside such code, and is not used yet. */
-  private readonly unused = new Map<Value, string>();
-  /** The keys that were both read and used outside it. */
-  private readonly used = new Set<string>();
+  private readonly branches = new Map<ts.Node, Map<string, KeyState>>();
+  /** For each key, the distinct sets of guards behind which it is used. */
+  private readonly uses = new Map<string, Map<string, Guard[]>>();
   private mayReadAnyEnv = false;
 
   constructor(private readonly machine: Machine) {}
@@ -62,12 +64,12 @@ export class EnvTracker {
   }
 
   mentioned(value: Value, site: ts.Node): void {
-    if (this.unused.size > 0 && !isOnlyStored(site)) this.use(optionsOf(value), site);
+    if (this.reads.size > 0 && !isOnlyStored(site)) this.use(optionsOf(value), site);
   }
 
   /** The values leave the code that is followed. */
   handedOn(values: readonly Value[], site: ts.Node): void {
-    if (this.unused.size > 0) this.use(partsOf(values), site);
+    if (this.reads.size > 0) this.use(partsOf(values), site);
   }
 
   tested(value: Value, site: ts.Node): void {
@@ -78,17 +80,16 @@ export class EnvTracker {
       if (guardFails(site)) this.required.add(read.key);
       else {
         this.optional.add(read.key);
-        for (const code of codeBehind(site)) this.switched.add(code);
+        for (const [code, state] of branchesOf(site))
+          getOrAdd(this.branches, code, () => new Map<string, KeyState>()).set(read.key, state);
       }
     }
   }
 
   facts(): Pick<HandlerFacts, "envReads" | "mayReadAnyEnv"> {
     const reads = uniqueBy(this.reads.values(), ({ key, at }) => `${key} ${locationKey(at)}`);
-    const hasFallback = (key: string): boolean =>
-      !this.used.has(key) || (this.optional.has(key) && !this.required.has(key));
     return {
-      envReads: reads.map((read) => ({ ...read, hasFallback: hasFallback(read.key) })),
+      envReads: reads.map(({ key, source, at }) => ({ key, source, at, neededWhen: this.needsOf(key) })),
       mayReadAnyEnv: this.mayReadAnyEnv,
     };
   }
@@ -103,34 +104,38 @@ export class EnvTracker {
 
   private read(key: string, source: EnvRead["source"], site: ts.Node): Value {
     const value: Value = { kind: "unknown", pattern: HOLE };
-    this.reads.set(value, { key, source, at: locate(site) });
+    this.reads.set(value, { key, source, at: locate(site), guards: this.guardsAt(site) });
     if (isSecondChoice(site)) this.optional.add(key);
-    if (!this.isSwitched(site)) this.unused.set(value, key);
     return value;
   }
 
   private use(values: Iterable<Value>, site: ts.Node): void {
     for (const value of values) {
-      const key = this.unused.get(value);
-      if (key === undefined || this.isSwitched(site)) continue;
-      this.used.add(key);
-      this.unused.delete(value);
+      const read = this.reads.get(value);
+      if (!read) continue;
+      const guards = [...read.guards, ...this.guardsAt(site)];
+      getOrAdd(this.uses, read.key, () => new Map<string, Guard[]>()).set(JSON.stringify(guards), guards);
     }
   }
 
-  /** Whether this place, or a call on the way to it, lies behind a check of a key. */
-  private isSwitched(site: ts.Node): boolean {
-    const places = [site];
-    for (let frame = this.machine.frame; frame; frame = frame.caller) places.push(frame.site);
-    return this.switched.size > 0 && places.some((place) => ts.findAncestor(place, (node) => this.switched.has(node)));
+  /** The checks of keys that this place, or a call on the way to it, lies behind. */
+  private guardsAt(site: ts.Node): Guard[] {
+    const guards: Guard[] = [];
+    const collect = (node: ts.Node): boolean => {
+      guards.push(...(this.branches.get(node) ?? []));
+      return false;
+    };
+    ts.findAncestor(site, collect);
+    for (let frame = this.machine.frame; frame; frame = frame.caller) ts.findAncestor(frame.site, collect);
+    return guards;
   }
-}
 
-/** `Number(env.LIMIT) || 10` tests the key too. */
-function inputsOf(value: Value, depth = 2): readonly Value[] {
-  return flatMap(optionsOf(value), (option) =>
-    option.kind === "external" && depth > 0 ? (option.args ?? []).flatMap((arg) => inputsOf(arg, depth - 1)) : [option],
-  );
+  private needsOf(key: string): EnvRead["neededWhen"] {
+    if (this.optional.has(key) && !this.required.has(key)) return [];
+    return [...(this.uses.get(key)?.values() ?? [])]
+      .filter((guards) => guards.every(([, state]) => state !== "other"))
+      .map((guards) => guards.map(([other, state]) => ({ key: other, isSet: state === "set" })));
+  }
 }
 
 /** The values and what they hold, the outermost first. */

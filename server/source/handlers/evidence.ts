@@ -31,7 +31,7 @@ export class Evidence {
   /** Calls that a known package has, and that only compute. */
   private readonly harmless = new Set<ts.Node>();
   private readonly temporaryTables = new Set<string>();
-  private readonly temporaryFiles = new Set<Value>();
+  private readonly temporaryFiles = new Set<Value | string>();
   /** The files that lead to an effect, and so may mark it as only reading. */
   private readonly files = new Set<ts.SourceFile>();
 

@@ -8,6 +8,7 @@ import { getMember } from "../evaluator/members";
 import {
   type External,
   HOLE,
+  inputsOf,
   isKnown,
   isNullish,
   isNumber,
@@ -33,6 +34,7 @@ const STORED_TEXT = join([{ kind: "unknown", pattern: HOLE }, primitive(null)]);
 export class MemoryTracker {
   readonly keys: string[] = [];
   private readonly found: MemoryFault[] = [];
+  private readonly checks = new Set<Value>();
 
   constructor(
     private readonly machine: Machine,
@@ -50,7 +52,8 @@ export class MemoryTracker {
     const set = native(([scope = UNDEFINED, key = UNDEFINED, text = UNDEFINED, options = UNDEFINED], site) => {
       this.keys.push(patternOf(key));
       this.checkScope("set", scope, site, 0);
-      if (optionsOf(text).every(isNotText)) this.fault("non-text", "set", site, 2);
+      if (optionsOf(text).every(isNotText) && (isKnown(text) || !this.wasChecked(text)))
+        this.fault("non-text", "set", site, 2);
       this.write("set", scope, this.member(options, "allowOrgWrite", site), site);
       return VOID;
     });
@@ -80,8 +83,18 @@ export class MemoryTracker {
     return true;
   }
 
+  tested(value: Value): void {
+    this.checks.add(value);
+  }
+
   faults(): MemoryFault[] {
     return uniqueBy(this.found, ({ kind, at }) => `${kind} ${locationKey(at)}`);
+  }
+
+  /** Both sides of a check of its type are followed, so such a value may never really get here. */
+  private wasChecked(value: Value): boolean {
+    const examined = new Set([...this.checks].flatMap((check) => inputsOf(check)));
+    return optionsOf(value).some((option) => examined.has(option));
   }
 
   private write(method: string, scope: Value, orgFlag: Value, site: ts.Node, intent: Effect["intent"] = "write"): void {
@@ -135,6 +148,7 @@ function isNotText(value: Value): boolean {
     return fallback?.kind === "array" || fallback?.kind === "object";
   }
   if (value.kind === "external") return isNumber(value) || value.path === ".Date()";
+  if (value.kind === "unknown") return value.isNotText === true;
   if (value.kind !== "primitive") return isKnown(value);
   return isUndefined(value) ? value === UNDEFINED : typeof value.value !== "string";
 }

@@ -49,6 +49,7 @@ export function traceHandler(
     tested: (value, at) => {
       env.tested(value, at);
       context.tested(value);
+      memory.tested(value);
     },
     dereferenced: (value) => {
       context.dereferenced(value);
