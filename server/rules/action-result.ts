@@ -1,5 +1,5 @@
 import { quote } from "../base/wording";
-import { returnResult } from "../edits/fixes/results";
+import { returnOutcome } from "../edits/fixes/results";
 import { handlersOf } from "../model/handlers";
 import { DIALECT_NOTE, websiteForm } from "./support/dialect";
 import { actionSource, pluginSource, toolSource } from "./support/examples";
@@ -29,7 +29,7 @@ export const actionResult: Rule = {
         yield websiteForm(plugin.team, {
           at,
           message: `The action ${quote(handler.name)} ${fault}. Return { ok: true } or { ok: false, error }.`,
-          fixes: () => returnResult(plugin, handler, { value, at }),
+          fixes: () => returnOutcome(plugin, handler, { value, at }),
         });
       }
     }

@@ -98,6 +98,29 @@ test.each([
   expect(applyFix(files, "action-result").isSafe).toBe(isSafe);
 });
 
+test.each([
+  "async ({ id }) => { if (!id) return; return { ok: true }; }",
+  "async ({ id }) => { if (!id) return false; return { ok: true }; }",
+  "async ({ id }) => { try { JSON.parse(id); return { ok: true }; } catch { console.error(id); } }",
+])("the first fix for %s reports a failure", (handler) => {
+  const { files } = applyFix(
+    gated(plugin({ tools: [tool("pay")], actions: [action("pay", handler)] })),
+    "action-result",
+  );
+  expect(files["plugin.ts"]).toMatch(/return \{ ok: false, error: ".+" \}/);
+});
+
+test("a write to the scope 'org' gets its flag too", () => {
+  const files = running("async (_, { memory }) => [await memory.set('org', 'k', 'v')]");
+  expect(applyFix(files, "memory-argument").files["plugin.ts"]).toMatch(/kind: .org. \}, .*allowOrgWrite: true/);
+});
+
+test("appends that run side by side are not converted", () => {
+  const each = "async (line) => ctx.memory.append('team', 'log', line)";
+  const files = running(`async ({ lines }, ctx) => Promise.all(lines.map(${each}))`);
+  expect(() => applyFix(files, "unknown-context-member", "Append")).toThrow(/No fix[^]*unknown-context-member/);
+});
+
 test("a near miss changes only its own text", () => {
   const before = '{"tools":[ {"name":"refnud" , "policy":"auto"} ]}';
   const { files } = applyFix(

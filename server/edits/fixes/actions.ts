@@ -42,7 +42,6 @@ function mayAdd({ node }: Editable, existing: number): boolean {
 
 /** Turns the website's `{ name: handler }` into `[{ name, handler }]`. */
 export function actionsToArray(plugin: Plugin): Fix[] {
-  const title = 'Convert "actions" to an array';
   const key = codeAt(plugin, plugin.facts.actionsMap);
   const member = key?.node.parent;
   const map = codeAt(plugin, plugin.facts.actions.literal);
@@ -51,6 +50,7 @@ export function actionsToArray(plugin: Plugin): Fix[] {
 
   // A handler that calls another through `this` needs the map.
   const isSafe = !/\bthis\b\s*[.[]/.test(textOf(map, map.node));
+  const title = `Convert "actions" to an array${isSafe ? "" : ', which breaks its uses of "this"'}`;
   const label = isShorthand(member) ? [insert(member.path, member.start, "actions: ")] : [];
   if (isSingleAction(map.node)) return safeIf(isSafe, fix(title, label, surround(value, "[", "]")));
   const inPlace = holds(value, map.node) && unwrapped(value).kind === "object" ? convertMap(map, value) : undefined;

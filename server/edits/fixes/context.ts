@@ -4,6 +4,7 @@ import { nearMiss, quote } from "../../base/wording";
 import type { Plugin } from "../../model/team";
 import { CONTEXT_MEMBERS, type HandlerRole, WEBSITE_MEMORY_METHODS } from "../../platform/ravel";
 import type { MemoryFault } from "../../readers/plugin-facts";
+import type { Syntax } from "../../readers/syntax";
 import { type Edit, type Fix, fix, replace, surround } from "../change";
 import { enclosingFunction, makeAsync } from "../text/code";
 import { ancestry, codeAt, descendants, type Editable, memberNamed, textOf } from "../text/editable";
@@ -39,6 +40,8 @@ function appendWithSet(method: Editable, role: HandlerRole): Fix[] {
   if (!call || !memory || !scope || !key || !entry || !handler) return [];
   // The key is written twice, so it must be the same both times.
   if (descendants(key).some(({ kind }) => kind === "call") || makeAsync(method, handler).length > 0) return [];
+  // Appends that run side by side would overwrite each other.
+  if (ancestry(node).some(isIteration)) return [];
   const place =
     scope.value === undefined || scope.kind === "name"
       ? { text: textOf(method, scope), edits: [] }
@@ -63,6 +66,10 @@ function appendWithSet(method: Editable, role: HandlerRole): Fix[] {
   return fix("Append a line with get and set", place.edits, [replace(call, rewritten)]);
 }
 
+function isIteration({ kind, children: [callee] }: Syntax): boolean {
+  return kind === "call" && ["map", "forEach"].includes(callee?.children[1]?.value ?? "");
+}
+
 export function correctMemoryArgument(plugin: Plugin, fault: MemoryFault, role: HandlerRole): Fix[] {
   const { kind, at, call } = fault;
   const argument = codeAt(plugin, at);
@@ -70,7 +77,11 @@ export function correctMemoryArgument(plugin: Plugin, fault: MemoryFault, role: 
   if (argument?.node.parent?.kind !== "call" || at.start === call.start) return [];
   if (kind === "non-text") return fix("Store it as JSON", surround(at, "JSON.stringify(", ")"));
   const scope = argument.node.kind === "name" ? undefined : scopeObject(argument, role);
-  return scope ? fix(`Change to ${scope.text}`, scope.edits, [replace(at, scope.text)]) : [];
+  if (!scope) return [];
+  const isOrgWrite = argument.node.value === "org" && fault.method === "set";
+  const [flag] = isOrgWrite ? allowOrgWrite(plugin, call, fault.method) : [];
+  const title = `Change to ${scope.text}${flag ? ", and allow the write" : ""}`;
+  return fix(title, scope.edits, [replace(at, scope.text)], flag ?? []);
 }
 
 export function allowOrgWrite(plugin: Plugin, at: Location, method: string): Fix[] {

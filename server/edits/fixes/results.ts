@@ -6,6 +6,7 @@ import { type Edit, type Fix, fix, insert, replace, safeIf, surround } from "../
 import { addStatement, enclosingFunction, indentLines, makeAsync } from "../text/code";
 import { codeAt, descendants, type Editable, isShorthand, memberNamed, textOf, unwrapped } from "../text/editable";
 import { addPrinted } from "../text/lists";
+import { print } from "../text/print";
 import { marginAt, placed } from "../text/style";
 
 const SUCCESS = "return { ok: true }";
@@ -35,6 +36,26 @@ export function returnResult(
   const [open, close] = node.parent.kind === "function" ? ["({", "})"] : ["{", "}"];
   const wrapped = surround(node, `${open} ok: true, result: ${awaiting}`, ` ${close}`);
   return fix("Return it as { ok: true, result }", asynchronous, wrapped);
+}
+
+/** For an action. An early exit, or the end after a `catch`, is as likely to be a failure, so that comes first. */
+export function returnOutcome(plugin: Plugin, facts: HandlerFacts, exit: HandlerFacts["badResults"][number]): Fix[] {
+  const code = codeAt(plugin, exit.at);
+  if (!code) return [];
+  const { node, style } = code;
+  const failure = print({ ok: false, error: "The action did not complete." }, style, "inline");
+  const failing = (edit: Edit): Fix[] => fix("Return { ok: false, error }", [edit]);
+  if (node.parent?.kind === "return" && /^(?:false|null)$/.test(textOf(code, node)))
+    return failing(replace(node, failure));
+
+  const success = returnResult(plugin, facts, exit);
+  if (node.kind === "return")
+    return [...failing(insert(node.path, node.start + "return".length, ` ${failure}`)), ...success];
+  const body = node.kind === "function" ? node.children.at(-1) : undefined;
+  const isOtherwiseDone = body?.kind === "block" && /\bok\s*:\s*true\b/.test(textOf(code, body));
+  return isOtherwiseDone
+    ? [...failing(addStatement({ ...code, node: body }, `return ${failure}`)), ...success]
+    : success;
 }
 
 /** A helper, a package or another system may report a failure in a result that the action drops. */

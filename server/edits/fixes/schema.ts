@@ -21,10 +21,11 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
   const hasEffects = (calls: readonly Call[]): boolean => calls.some(({ name }) => EFFECTS.includes(name));
   // Code may call the schema's own methods, or rely on what it does with unknown keys.
   const isSafe = !/\.schema\b|\b(?:strict|passthrough|strictObject|looseObject)\(/.test(code.text);
+  const caution = /\.schema\.\w+\(/.test(code.text) ? ", which breaks calls on .schema" : "";
   if (shape && later.every((name) => HARMLESS.includes(name) || EFFECTS.includes(name))) {
     const cuts = [replace({ ...at, end: shape.start }, ""), replace({ ...at, start: shape.end }, "")];
     const title = hasEffects(chain) ? "Use the shape, without the checks on the whole object" : "Remove z.object(…)";
-    return safeIf(isSafe && !hasEffects(chain), fix(title, cuts));
+    return safeIf(isSafe && !hasEffects(chain), fix(title + caution, cuts));
   }
 
   const declared = node.kind === "name" ? declarationOf(code) : node;
@@ -32,7 +33,10 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
   const label = isShorthand(member) ? [insert(at.path, at.start, "schema: ")] : [];
   const isPlain = ["name", "member", "call"].includes(node.kind);
   return isPlain
-    ? safeIf(isSafe && declared !== undefined, fix("Use its .shape", label, [insert(at.path, at.end, ".shape")]))
+    ? safeIf(
+        isSafe && declared !== undefined,
+        fix(`Use its .shape${caution}`, label, [insert(at.path, at.end, ".shape")]),
+      )
     : [];
 }
 
