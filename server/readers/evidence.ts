@@ -62,6 +62,8 @@ export function isDefinition(root: DataNode): boolean {
       DISTINCTIVE_KEYS.some((key) => root.get(key).exists) ||
       hasAny("mcpServer", ["authMode", "bearerSecretId", "manifestTtlMs"]) ||
       root.get("mcpServer").get("transport").value === "streamable_http" ||
+      // Its kind may be half typed.
+      (root.get("kind").exists && (hasAny("skill", ["content"]) || hasAny("package", ["content"]))) ||
       hasAny("approvalPolicy", ["safetyTier"]) ||
       hasAny("skill", ["pluginIds", "contentFile", "maxPromptTokens"]) ||
       hasAny("package", ["pluginIds", "contentFile", "externalId"]))

@@ -63,6 +63,11 @@ describe("what is ours", () => {
     expect(placesOf(team({ "a.plugin.json": Buffer.from("\ufeff{}", "utf16le") }))).toEqual(["syntax a.plugin.json"]);
   });
 
+  test("a skill stays ours while its kind is misspelt", () => {
+    const definition = json({ id: "a", name: "A", kind: "skil", skill: { content: "Text." } });
+    expect(placesOf({ "a.plugin.json": definition })).toEqual(["invalid-config a.plugin.json"]);
+  });
+
   test("a linked plugin imports from where the link leads", () => {
     const root = folderWith(
       team({ "lib/real.ts": plugin({ before: 'import "./part.js";' }), "lib/part.ts": "export {};" }),
