@@ -2,7 +2,9 @@ import {
   type Location as LspLocation,
   LSPErrorCodes,
   MarkupKind,
+  MessageType,
   ResponseError,
+  ShowMessageNotification,
   SymbolKind,
   type TextDocumentPositionParams,
 } from "vscode-languageserver/node";
@@ -86,9 +88,12 @@ export const serveLanguage: Service = (session) => {
     atCursor((query, { newName }) =>
       withReason(() => {
         const renaming = renamingAt(query);
-        return (
-          renaming && session.workspaceEdit({ edits: newName === renaming.name ? [] : renaming.editsFor(newName) })
-        );
+        if (!renaming) return undefined;
+        const edits = newName === renaming.name ? [] : renaming.editsFor(newName);
+        const message = edits.length > 0 ? renaming.notice : undefined;
+        if (message)
+          void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+        return session.workspaceEdit({ edits });
       }),
     ),
   );

@@ -120,7 +120,7 @@ export interface HandlerFacts {
   readonly identity: string;
   /** The local functions that it runs, itself included. */
   readonly functions: ReadonlySet<string>;
-  /** How far it ran, and the texts that it gave to packages and to memory. An edit that changes these changes what it does. */
+  /** How far it ran, and the texts that it gave to unseen code and to memory. An edit that changes these changes what it does. */
   readonly course: { readonly steps: number; readonly texts: readonly string[] };
   /** The exits at which it provably gives the runtime nothing, or an action no `ok`. */
   readonly badResults: readonly Located<"nothing" | "no-ok">[];

@@ -41,6 +41,24 @@ it("renames in a linked plugin that imports from where the link leads", async ()
   expect(Object.keys(changed).sort()).toEqual(["lib/tools.ts", "tools.json"]);
 });
 
+it("says which prompts still name a renamed tool", async () => {
+  const server = await withCursor(
+    team({
+      "plugin.ts": plugin(`name: "p", tools: [${tool(`"clo${CURSOR}se"`)}]`),
+      "a/agent.md": `${agentFile("A")}Call \`close({ id })\` last.\n`,
+      "b/agent.md": `${agentFile("B")}Keep a close watch, and call \`close_all\`.\n`,
+    }),
+  );
+  expect(Object.keys(await renamed(server, "shut"))).toEqual(["plugin.ts"]);
+  expect(server.notices).toEqual(['"close" is still named in the text of a/agent.md.']);
+});
+
+it("renames a tool whose handler only gives its name back", async () => {
+  const before = `import { json } from "@runravel/ravel";
+const make = (name) => ({ name, schema: {}, handler: () => json({ proposed: name }) });`;
+  await expectRename(team({ "plugin.ts": plugin(`name: "p", tools: [make("${CURSOR}§")]`, before) }), "close", "shut");
+});
+
 describe("renaming a tool", () => {
   const FILES = team({
     "plugin.ts": plugin(
@@ -258,10 +276,32 @@ describe("a rename is refused", () => {
         "tools.json": '{ "tools": [{ "name": "close" ',
       },
     ],
+    [
+      "relies on the name",
+      {
+        "plugin.ts": plugin(
+          'name: "p", tools: ["clo¦se"].map((name) => ({ name, description: TEXTS[name], schema: {}, handler() {} }))',
+          'const TEXTS = { close: "Closes." };',
+        ),
+      },
+    ],
+    [
+      "may have a name that is computed",
+      {
+        "plugin.ts": plugin(
+          `name: "p", tools: [${tool('"clo¦se"')}], actions: [{ name: close.name, handler: close }]`,
+          "function close() {}",
+        ),
+        "tools.json": grants({ close: "ask" }),
+      },
+    ],
     ...[
       'switch (name) { case "close": return 1; default: throw new Error(name); }',
       "return fetch(`https://shop.example/${name}`);",
       "return ctx.memory.get(ctx.teamScope, name);",
+      'return fetch("https://shop.example", { method: "POST", body: JSON.stringify({ method: name }) });',
+      "return _.client.callTool({ name });",
+      "return { close: () => 1 }[name](_);",
     ].map((body) => [
       "relies on the name",
       {

@@ -46,6 +46,7 @@ export async function startServer(files, { options, folders = ["."], env = {}, r
   const buffers = new Map();
   const published = new Map();
   const log = [];
+  const notices = [];
   const notify = (method, params) => connection.sendNotification(method, params);
   const request = (method, params) => connection.sendRequest(method, params);
   connection.onNotification(
@@ -53,6 +54,7 @@ export async function startServer(files, { options, folders = ["."], env = {}, r
     (params) => void published.set(nameOf(params.uri), params.diagnostics),
   );
   connection.onNotification("window/logMessage", ({ message }) => void log.push(message));
+  connection.onNotification("window/showMessage", ({ message }) => void notices.push(message));
   connection.onRequest(() => null);
   connection.listen();
 
@@ -67,7 +69,7 @@ export async function startServer(files, { options, folders = ["."], env = {}, r
   await notify("initialized", {});
 
   const server = {
-    ...{ root, child, connection, capabilities, log, published, uri, nameOf, notify, request },
+    ...{ root, child, connection, capabilities, log, notices, published, uri, nameOf, notify, request },
     text: (name) => buffers.get(name)?.text ?? readFileSync(path.join(root, name), "utf8"),
     document: (name) => TextDocument.create(uri(name), "", 0, server.text(name)),
 

@@ -18,6 +18,8 @@ export interface Renaming {
   readonly name: string;
   /** Throws a `Refusal` for a name that is invalid or taken. */
   editsFor(newName: string): Edit[];
+  /** What the user has left to do. */
+  readonly notice?: string;
 }
 
 /** What half-typed text holds is a guess, and a rename must miss nothing. */
@@ -82,8 +84,14 @@ function shapeOf(
     text !== undefined && names.includes(text) ? "" : text;
   const items = [...tools.items, ...actions.items].map(({ name: { value }, handler }) => [
     blur(value),
-    handler?.course,
+    handler && [handler.course, handler.functions.size],
+  ]);
+  const offers = tools.items.map(({ description, schema, safety }) => [
+    description === undefined,
+    schema.form,
+    schema.parameters.length,
+    safety.isDeclared,
   ]);
   const texts = [name, ...env.items, ...dependencies.items].map((text) => blur(text?.value));
-  return JSON.stringify([items, texts, loadFaults.length, isBroken]);
+  return JSON.stringify([items, offers, texts, loadFaults.length, isBroken]);
 }

@@ -67,6 +67,16 @@ export function requireNoOtherUse({ name, actions }: Group): void {
     );
 }
 
+/** An action whose name only a run would reveal would keep the old one, and approval would run nothing. */
+export function requireKnownAction({ name, grants }: Group): void {
+  const gated = grants.find(({ grant }) => grant.policy === "ask");
+  const backing = gated && actionNamed(gated.agent.team, name);
+  if (backing?.kind === "unknown" || (backing?.kind === "plugin" && !backing.action))
+    throw new Refusal(
+      `The action for ${quote(name)} may have a name that is computed, so it has to be renamed by hand.`,
+    );
+}
+
 export function requireValid(name: string): void {
   if (toolNameFault(name) === undefined) return;
   const most = LONGEST_CALL_NAME - pluginCall("").length;

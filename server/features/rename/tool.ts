@@ -9,8 +9,16 @@ import type { DataNode } from "../../readers/data";
 import type { Grant } from "../../readers/tools-json";
 import { agentsOfApproval, type Declared, pluginCall, pluginToolsNamed } from "../names/tools";
 import type { Query } from "../query";
+import { promptNotice } from "./prompts";
 import { computedName, type Renaming, requireReadable, requireSameCode, respellInCode } from "./renaming";
-import { type Group, groupAround, requireFree, requireNoOtherUse, requireValid } from "./tool-group";
+import {
+  type Group,
+  groupAround,
+  requireFree,
+  requireKnownAction,
+  requireNoOtherUse,
+  requireValid,
+} from "./tool-group";
 
 export function toolRenaming({ project, host }: Query, start: Declared): Renaming {
   const group = groupAround(project, start);
@@ -35,10 +43,12 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
     return { plugin, at: item.spelling };
   });
   requireNoOtherUse(group);
+  requireKnownAction(group);
   const approvals = teams.flatMap((team) => team.agents.flatMap((holder) => approvalsOf(group, holder)));
 
   return {
     name,
+    notice: promptNotice(name, users),
     editsFor(newName) {
       requireValid(newName);
       requireFree(group, newName);

@@ -1,5 +1,4 @@
 import type * as ts from "typescript";
-import { flatMap } from "../../base/collections";
 import type { Scope } from "./scope";
 
 /** What the evaluator knows about an expression. Promises are transparent: a promise stands for its result. */
@@ -151,15 +150,6 @@ export function step(parent: External, suffix: string, args?: readonly Value[]):
 
 export function optionsOf(value: Value): readonly Value[] {
   return value.kind === "union" ? value.options : [value];
-}
-
-/** What a check of this value examines: `Number(limit) || 10` tests `limit` too. */
-export function inputsOf(value: Value, depth = 2): readonly Value[] {
-  return flatMap(optionsOf(value), (option) =>
-    option.kind === "external" && depth > 0
-      ? [option, ...flatMap(option.args ?? [], (arg) => inputsOf(arg, depth - 1))]
-      : [option],
-  );
 }
 
 export function join(values: readonly Value[]): Value {

@@ -8,7 +8,6 @@ import {
   type External,
   GLOBAL,
   HOLE,
-  inputsOf,
   native,
   optionsOf,
   type Property,
@@ -17,10 +16,9 @@ import {
 } from "../evaluator/values";
 import { locate } from "../locate";
 import { branchesOf, guardFails, isOnlyStored, isSecondChoice, type KeyState } from "./env-checks";
+import { inputsOf, partsOf } from "./parts";
 
 type Guard = readonly [key: string, state: KeyState];
-
-const MOST_PARTS = 500;
 
 /** Stands in for `ctx.env` and `process.env`, and notes which keys a handler reads and whether it can do without them. */
 export class EnvTracker {
@@ -80,7 +78,8 @@ export class EnvTracker {
       if (guardFails(site)) this.required.add(read.key);
       else {
         this.optional.add(read.key);
-        for (const [code, state] of branchesOf(site))
+        // A check of what a package made of the value, such as a response, says nothing about the key.
+        for (const [code, state] of optionsOf(value).includes(input) ? branchesOf(site) : [])
           getOrAdd(this.branches, code, () => new Map<string, KeyState>()).set(read.key, state);
       }
     }
@@ -136,15 +135,4 @@ export class EnvTracker {
       .filter((guards) => guards.every(([, state]) => state !== "other"))
       .map((guards) => guards.map(([other, state]) => ({ key: other, isSet: state === "set" })));
   }
-}
-
-/** The values and what they hold, the outermost first. */
-function partsOf(values: readonly Value[]): Set<Value> {
-  const parts = new Set(values);
-  for (const part of parts) {
-    if (parts.size > MOST_PARTS) break;
-    if (part.kind === "object") for (const { value } of part.properties.values()) parts.add(value);
-    else for (const inner of part.kind === "array" ? part.items : optionsOf(part)) parts.add(inner);
-  }
-  return parts;
 }

@@ -51,9 +51,7 @@ export class Evidence {
   }
 
   calledUnknown(site: ts.Node): void {
-    const callee = ts.isCallExpression(site) ? site.expression : site;
-    if (ts.isPropertyAccessExpression(callee) && DATA_METHODS.has(callee.name.text)) return;
-    note(this.unseen, `a call to ${calleeName(site)}`, site);
+    if (!isDataMethod(site)) note(this.unseen, `a call to ${calleeName(site)}`, site);
   }
 
   gaveUp(site: ts.Node): void {
@@ -102,6 +100,11 @@ export class Evidence {
     );
     return [...this.unseen.values()].filter(({ at }) => !understood.has(locationKey(at)));
   }
+}
+
+export function isDataMethod(site: ts.Node): boolean {
+  const callee = ts.isCallExpression(site) ? site.expression : site;
+  return ts.isPropertyAccessExpression(callee) && DATA_METHODS.has(callee.name.text);
 }
 
 function note(notes: Map<string, Note>, message: string, site: ts.Node): void {

@@ -8,7 +8,6 @@ import { getMember } from "../evaluator/members";
 import {
   type External,
   HOLE,
-  inputsOf,
   isKnown,
   isNullish,
   isNumber,
@@ -27,6 +26,7 @@ import {
 } from "../evaluator/values";
 import { headOf, locate } from "../locate";
 import type { Evidence } from "./evidence";
+import { inputsOf } from "./parts";
 
 const STORED_TEXT = join([{ kind: "unknown", pattern: HOLE }, primitive(null)]);
 

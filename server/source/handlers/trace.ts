@@ -11,9 +11,10 @@ import { acceptedByShape } from "../evaluator/zod";
 import { headOf } from "../locate";
 import { ContextTracker } from "./context";
 import { EnvTracker } from "./env";
-import { Evidence } from "./evidence";
+import { Evidence, isDataMethod } from "./evidence";
 import { identityOf } from "./identity";
 import { MemoryTracker } from "./memory";
+import { partsOf } from "./parts";
 import { badResults } from "./results";
 
 /** Follows a handler with any input that the shape accepts, and Ravel's `ctx`. Undefined when it is not code that can be seen. */
@@ -36,11 +37,15 @@ export function traceHandler(
     entered: ({ node }) => functions.add(locationKey(headOf(node))),
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
-      if (!isInert(callee)) course.texts.push(...args.map(patternOf));
-      if (!memory.calledHelper(callee, args, at)) evidence.calledExternal(callee, args, at);
+      if (memory.calledHelper(callee, args, at)) course.texts.push(...args.map(patternOf));
+      else {
+        if (!isInert(callee)) course.texts.push(callee.path, ...textsIn(args));
+        evidence.calledExternal(callee, args, at);
+      }
     },
     calledUnknown: (args, at) => {
       env.handedOn(args, at);
+      if (!isDataMethod(at)) course.texts.push(...textsIn(args));
       evidence.calledUnknown(at);
     },
     mentioned: (value, at) => {
@@ -84,4 +89,8 @@ export function traceHandler(
     ...env.facts(),
     ...evidence.facts(),
   };
+}
+
+function textsIn(args: readonly Value[]): string[] {
+  return [...partsOf(args)].map(patternOf);
 }

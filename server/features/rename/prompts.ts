@@ -1,0 +1,26 @@
+import { isDefined } from "../../base/collections";
+import { list, quote } from "../../base/wording";
+import type { Agent } from "../../model/team";
+import { FRONTMATTER } from "../../platform/ravel";
+import { shortPath } from "../markdown";
+
+/** Prose is the author's to reword, so a rename only says where the model is still told the old name. */
+export function promptNotice(name: string, users: readonly Agent[]): string | undefined {
+  const holders = new Set(users.flatMap((agent) => agent.lineage()));
+  const documents = [
+    ...users.map((agent) => [agent, agent.document] as const),
+    ...[...holders].flatMap((agent) => agent.processes.map((process) => [agent, process] as const)),
+  ];
+  const paths = documents
+    .map(([{ team }, document]) => document && team.project.sources.text(document.path))
+    .filter(isDefined)
+    .filter(({ text }) => mentions(FRONTMATTER.exec(text)?.[3] ?? "", name))
+    .map(({ path }) => shortPath(path));
+  return paths.length > 0 ? `${quote(name)} is still named in the text of ${list(paths)}.` : undefined;
+}
+
+/** A name that is also a plain word counts only as code. */
+function mentions(prose: string, name: string): boolean {
+  const text = /^[a-z]+$/i.test(name) ? (prose.match(/`[^`]+`/g)?.join() ?? "") : prose;
+  return text.split(/[^\w-]+|__/).includes(name);
+}
