@@ -8,7 +8,7 @@ export const invalidPlugin: Rule = {
   severity: "error",
   summary: "Ravel's loader would skip the plugin.",
   explanation:
-    "The team then starts without the plugin's tools, and only an audit entry says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve, and `__dirname` does not exist.",
+    "The team then starts without the plugin's tools, and only an audit entry says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve, and no ES module may read `__dirname` as it loads.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", handler: async () => 3 }'] }) },
     good: {
