@@ -58,7 +58,7 @@ const HINTED = { "read-only": "read", writes: "write", destructive: "destructive
 
 export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
   const access = accessOf(agent);
-  const undecided = accessOf(agent).grants.filter(({ verdict }) => verdict.kind === "undecided");
+  const undecided = access.grants.filter(({ verdict }) => verdict.kind === "undecided");
   return {
     agent,
     name: agent.document?.root.get("name").text()?.value,

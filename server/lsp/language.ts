@@ -90,7 +90,7 @@ export const serveLanguage: Service = (session) => {
         const renaming = renamingAt(query);
         if (!renaming) return undefined;
         const edits = newName === renaming.name ? [] : renaming.editsFor(newName);
-        const message = edits.length > 0 ? renaming.notice : undefined;
+        const message = edits.length > 0 ? renaming.notice?.() : undefined;
         if (message)
           void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
         return session.workspaceEdit({ edits });

@@ -7,6 +7,7 @@ import {
   callName,
   DEFAULT_BUILTINS,
   IMPLIED_POLICY,
+  pluginCall,
   RUNTIME_SERVERS,
   type RuntimeTool,
   runtimeToolFor,
@@ -15,7 +16,7 @@ import type { ToolFacts } from "../readers/plugin-facts";
 import type { Safety } from "../readers/safety";
 import type { Grant, ServerConfig } from "../readers/tools-json";
 import { toolsOf } from "./catalog";
-import { type JudgedGrant, judgeGrants } from "./grants";
+import { type JudgedGrant, judgeGrants, type Verdict } from "./grants";
 import { declaredSafety, type Server, serverOf, toolsOn } from "./servers";
 import type { Agent, Plugin } from "./team";
 
@@ -115,6 +116,10 @@ export const accessOf = memoByObject((agent: Agent): Access => {
   return { tools, servers, replacedServers, rulingFor, grants: judged };
 });
 
+export function verdictOn(agent: Agent, grant: Grant): Verdict | undefined {
+  return accessOf(agent).grants.find((judged) => judged.grant === grant)?.verdict;
+}
+
 /** Whether a call may get through to a tool that no sync has named yet. */
 export function mayHideCallable({ isSynced, provider: { agent } }: Server): boolean {
   if (isSynced) return false;
@@ -145,7 +150,7 @@ export function inProcessTools(agent: Agent, name: string): readonly Tool[] {
 /** Made once for all the agents that share a plugin. */
 const toolsByGrantName = memoByObject((plugin: Plugin): ReadonlyMap<string, readonly Tool[]> => {
   const entries = [...toolsOf(plugin).byName].map(([name, facts]): [string, Tool[]] => {
-    const call = callName(RUNTIME_SERVERS.plugin, name);
+    const call = pluginCall(name);
     const description = facts?.description?.value;
     return [name, [{ name, call, family: "plugin", description, safety: facts?.safety, facts }, ...runtimeTools(name)]];
   });

@@ -4,7 +4,7 @@ import {
   callName,
   DEFAULT_BUILTINS,
   ORG_WRITE_FLAG,
-  RUNTIME_SERVERS,
+  pluginCall,
   sanitizeName,
   SELF_ALLOWED_BUILTINS,
 } from "../platform/ravel";
@@ -92,7 +92,7 @@ function mayNameHiddenTool(agent: Agent, { servers }: Reach, name: string): bool
   if (!agent.config?.isComplete) return true;
   if (name !== sanitizeName(name)) return false;
   const hasHiddenPluginTools = agent.plugin !== undefined && !toolsOf(agent.plugin).isComplete;
-  if (name.startsWith("mcp__")) return hasHiddenPluginTools && name.startsWith(callName(RUNTIME_SERVERS.plugin, ""));
+  if (name.startsWith("mcp__")) return hasHiddenPluginTools && name.startsWith(pluginCall(""));
   return hasHiddenPluginTools || (!name.includes("__") && servers.some((server) => !server.isSynced));
 }
 

@@ -93,6 +93,11 @@ export function nameOfProvider(provider: Provider): { readonly value: string | u
   }
 }
 
+/** That name, or its id while the name cannot be read. */
+export function nameOrIdOf(provider: Provider): string {
+  return nameOfProvider(provider).value ?? provider.id;
+}
+
 export function pathOfProvider(provider: Provider): string {
   if (provider.kind === "server") return child(provider.agent.folder, FILES.tools);
   return provider.kind === "plugin" ? provider.plugin.path : provider.definition.path;

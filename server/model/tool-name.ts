@@ -1,9 +1,9 @@
 import { quote } from "../base/wording";
-import { bareName, callName, LONGEST_CALL_NAME, RUNTIME_SERVERS, sanitizeName } from "../platform/ravel";
+import { bareName, LONGEST_CALL_NAME, pluginCall, sanitizeName } from "../platform/ravel";
 
 /** Why a plugin tool cannot have this name, if it cannot. */
 export function toolNameFault(name: string): string | undefined {
-  const call = callName(RUNTIME_SERVERS.plugin, name);
+  const call = pluginCall(name);
   if (name === "") return "A tool needs a name that is not empty.";
   if (call.length > LONGEST_CALL_NAME) {
     return `The model API refuses this name: it may have at most ${LONGEST_CALL_NAME - call.length + name.length} characters.`;

@@ -94,6 +94,10 @@ export function callName(server: string, tool: string): string {
   return `mcp__${sanitizeName(server)}__${sanitizeName(tool)}`;
 }
 
+export function pluginCall(tool: string): string {
+  return callName(RUNTIME_SERVERS.plugin, tool);
+}
+
 /** The short name that a grant may use, and the name of the action that runs on approval. */
 export function bareName(call: string): string {
   const separator = call.lastIndexOf("__");

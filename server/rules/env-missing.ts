@@ -67,8 +67,8 @@ function needsOf(agent: Agent): Need[] {
     if (!grant || policy === "deny") continue;
     for (const { key, at, source, neededWhen } of facts?.handler?.envReads ?? []) {
       const isDeclared = plugin?.facts.env.items.some(({ value }) => value === key);
-      const isNeeded = neededWhen.some((guards) => guards.every((guard) => mayBeSet(agent, guard.key) === guard.isSet));
-      if (source === "ctx" && isNeeded && isDeclared)
+      if (source !== "ctx" || !isDeclared) continue;
+      if (neededWhen.some((guards) => guards.every((guard) => mayBeSet(agent, guard.key) === guard.isSet)))
         needs.push({ key, node: grant.name, reader: { at, message: "It is read here." } });
     }
   }

@@ -125,7 +125,7 @@ function* unsyncedTools(agent: Agent): Reports {
       };
   }
   if (unsynced.length > 1 || (agent.plugin && !toolsOf(agent.plugin).isComplete)) return;
-  for (const { grant, verdict } of accessOf(agent).grants) {
+  for (const { grant, verdict } of access.grants) {
     const objection =
       verdict.kind === "undecided" &&
       objectionTo({ policy: grant.policy, safety: unsynced[0]?.definition?.defaultSafety });

@@ -41,10 +41,11 @@ export const unknownTool: Rule = {
     const contract =
       definition.kind === "mcp_server" ? currentContract(definitionProvider(project, definition)) : undefined;
     const names = new Set(contract?.tools.map(({ name }) => name));
-    const strays = definition.operations.filter(({ name }) => !names.delete(name));
-    for (const { name, node } of strays) {
+    const configured = new Set(definition.operations.map(({ name }) => name));
+    const unconfigured = [...names].filter((name) => !configured.has(name));
+    for (const { name, node } of definition.operations.filter((operation) => !names.has(operation.name))) {
       // An entry that resembles no tool is left over from one that has gone, and harms nothing.
-      const meant = nearMiss(name, names);
+      const meant = nearMiss(name, unconfigured);
       if (meant === undefined) continue;
       yield {
         at: node.keyAt,

@@ -69,7 +69,7 @@ export class PluginObject {
       return unknown;
     }
     const name = this.nameOf(plugin, "it", this.around);
-    const defaults = this.safetyOf(plugin);
+    const defaults = this.safetyOf(this.field(plugin, "safety"));
     const safety = readSafety([defaults]);
     const actions = this.field(plugin, "actions");
     const isMap = actions.value.kind === "object" && !actions.value.contents;
@@ -157,7 +157,8 @@ export class PluginObject {
     const schema = this.field(item, "schema");
     const isObject = schema.value.kind === "primitive" ? schema.value.value === null : !isCallable(schema.value);
     if (!isObject) this.lacks(`the tool ${quote(name.value)}`, "schema", schema, name.at);
-    const own = isUndefined(this.field(item, "safety").value) ? undefined : this.safetyOf(item);
+    const declared = this.field(item, "safety");
+    const own = isUndefined(declared.value) ? undefined : this.safetyOf(declared);
     if (own) this.problems.push(...missingCondition(own, defaults));
     return {
       description: textOf(this.field(item, "description"), name.at),
@@ -177,8 +178,8 @@ export class PluginObject {
     return name;
   }
 
-  private safetyOf(owner: ObjectValue): DataNode {
-    const block = toData("safety", this.field(owner, "safety"), this.around, SAFETY_KEYS);
+  private safetyOf(field: Field): DataNode {
+    const block = toData("safety", field, this.around, SAFETY_KEYS);
     if (block.exists) this.problems.push(...validate(block, { schema: safetySchema }));
     return block;
   }

@@ -4,7 +4,7 @@ import { relative } from "../../base/paths";
 import { count, list, quote } from "../../base/wording";
 import { mayHideCallable } from "../../model/access";
 import { dependencyGraph, targetsOf } from "../../model/dependencies";
-import { type DefinitionProvider, nameOfProvider, pathOfProvider, type Provider } from "../../model/providers";
+import { type DefinitionProvider, nameOrIdOf, pathOfProvider, type Provider } from "../../model/providers";
 import type { Agent, Plugin } from "../../model/team";
 import { combined, isEmpty, type Step } from "../change";
 import { addDeclaration } from "../declaration";
@@ -65,7 +65,7 @@ export function restore(provider: DefinitionProvider): Plan {
 }
 
 function planFor(provider: Provider, verb: string, more = ""): Pick<Plan, "show" | "summary"> {
-  const name = quote(nameOfProvider(provider).value ?? provider.id);
+  const name = quote(nameOrIdOf(provider));
   return { show: pathOfProvider(provider), summary: `${verb} ${name}${more}.` };
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Policy } from "../../../schemas/tools-json";
 import { count, list, quote } from "../../base/wording";
 import { mayBeSet } from "../../model/env";
-import { nameOfProvider, type Provider } from "../../model/providers";
+import { nameOrIdOf, type Provider } from "../../model/providers";
 import type { Agent } from "../../model/team";
 import { configPathOf, setPolicies } from "../grants";
 import type { Fields } from "../text/objects";
@@ -19,7 +19,7 @@ export function attach(provider: Provider, agent: Agent, policies: ReadonlyMap<s
   const connection = provider.kind === "plugin" ? undefined : missingConnection(provider, agent);
   const unset = connection?.keys.filter((key) => !mayBeSet(agent, key)) ?? [];
   const allowed = wanted.filter(({ policy }) => policy !== "deny").length;
-  const name = quote(nameOfProvider(provider).value ?? provider.id);
+  const name = quote(nameOrIdOf(provider));
   return {
     edit: allOf(setPolicies(agent, wanted, connection && fieldsFor(connection, agent))),
     show: configPathOf(agent),

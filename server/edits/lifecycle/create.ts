@@ -7,7 +7,7 @@ import { nearestPackage } from "../../model/runtime";
 import type { Sources } from "../../model/sources";
 import type { Agent, Team } from "../../model/team";
 import { FILES } from "../../platform/files";
-import { callName, RUNTIME_SERVERS } from "../../platform/ravel";
+import { pluginCall } from "../../platform/ravel";
 import { type Change, create, type Step } from "../change";
 import { declarationFor } from "../declaration";
 import { setPolicies, type WantedPolicy } from "../grants";
@@ -67,7 +67,7 @@ function sourceFiles(sources: Sources, name: string, folder: string, agent?: Age
 }
 
 function pluginTool(name: string, policy: WantedPolicy["policy"]): WantedPolicy {
-  return { name, call: callName(RUNTIME_SERVERS.plugin, name), family: "plugin", policy };
+  return { name, call: pluginCall(name), family: "plugin", policy };
 }
 
 /** A `package.json` above the team is another project's: it may serve a team that exists, but is never changed. */

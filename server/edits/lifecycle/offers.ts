@@ -4,7 +4,7 @@ import type { ToolContract } from "../../../schemas/lock";
 import { accessOf, inProcessTools, type Tool } from "../../model/access";
 import { actionNamed } from "../../model/actions";
 import { toolsOf } from "../../model/catalog";
-import { currentContract, nameOfProvider, type Provider } from "../../model/providers";
+import { currentContract, nameOrIdOf, type Provider } from "../../model/providers";
 import { hintOf, riskOf } from "../../model/safety";
 import { declaredSafety } from "../../model/servers";
 import type { Agent } from "../../model/team";
@@ -19,7 +19,7 @@ export function toolsToAttach(provider: Provider, agent: Agent): Tool[] | undefi
     const names = [...toolsOf(provider.plugin).byName.keys()];
     return names.flatMap((name) => inProcessTools(agent, name).filter(({ family }) => family === "plugin"));
   }
-  const server = nameOfProvider(provider).value ?? provider.id;
+  const server = nameOrIdOf(provider);
   const definition = provider.project.definitionWithId(server);
   return currentContract(provider)?.tools.map((contract) => ({
     name: contract.name,

@@ -1,3 +1,4 @@
+import { preorder } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { getOrAdd } from "../../base/memo";
 import type { Sources } from "../../model/sources";
@@ -57,7 +58,7 @@ export function ancestry(node: Syntax | undefined): Syntax[] {
 }
 
 export function descendants(node: Syntax): Syntax[] {
-  return [node, ...node.children.flatMap(descendants)];
+  return preorder(node);
 }
 
 export function unwrapped(node: Syntax): Syntax {

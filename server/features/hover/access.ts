@@ -1,7 +1,7 @@
 import type { Policy } from "../../../schemas/tools-json";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { count, list } from "../../base/wording";
-import { accessOf, type Ruling, type ToolAccess } from "../../model/access";
+import { type Ruling, type ToolAccess, verdictOn } from "../../model/access";
 import { actionNamed } from "../../model/actions";
 import type { Agent, Team } from "../../model/team";
 import { areUsesKnown, usesOf } from "../../model/uses";
@@ -31,7 +31,7 @@ export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): st
   const note = isHalfTyped ? "" : "**Not offered:** only a grant of its bare name offers a plugin tool.";
   if (declared.length > 0) return declared.map(({ item }) => describeTool(pluginTool(item), note));
   if (name === ORG_WRITE_FLAG) return [paragraphs(heading(name, "flag"), "Lets the memory tools write to org memory.")];
-  const verdict = accessOf(agent).grants.find((judged) => judged.grant === grant)?.verdict.kind;
+  const verdict = verdictOn(agent, grant)?.kind;
   if (verdict === "unknown") return [paragraphs(heading(name, "grant"), "This agent can reach no tool of this name.")];
   if (verdict !== "undecided") return [];
   return [

@@ -3,10 +3,10 @@ import { isRecord } from "../../base/collections";
 import { arrayType, unionType } from "../../base/wording";
 import type { Tool } from "../../model/access";
 import { hintOf } from "../../model/safety";
+import { pluginCall } from "../../platform/ravel";
 import type { Parameter, ToolFacts } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
 import { code, paragraphs, plain, section } from "../markdown";
-import { pluginCall } from "../names/tools";
 
 const FAMILIES = { builtin: "built-in tool", office: "office tool", memory: "memory tool", plugin: "plugin tool" };
 

@@ -1,9 +1,9 @@
 /** How the names of tools, actions, grants and approvals lead to each other. */
-import { accessOf, type ToolAccess } from "../../model/access";
+import { accessOf, type ToolAccess, verdictOn } from "../../model/access";
 import { actionNamed } from "../../model/actions";
 import { agentsMatching } from "../../model/owners";
 import type { Agent, Plugin } from "../../model/team";
-import { bareName, callName, RUNTIME_SERVERS, runtimeToolFor } from "../../platform/ravel";
+import { bareName, pluginCall, RUNTIME_SERVERS, runtimeToolFor } from "../../platform/ravel";
 import type { DataDocument } from "../../readers/document";
 import type { ActionFacts, ToolFacts } from "../../readers/plugin-facts";
 import type { Grant } from "../../readers/tools-json";
@@ -11,10 +11,6 @@ import type { Grant } from "../../readers/tools-json";
 export interface Declared<Item = ActionFacts> {
   readonly plugin: Plugin;
   readonly item: Item;
-}
-
-export function pluginCall(tool: string): string {
-  return callName(RUNTIME_SERVERS.plugin, tool);
 }
 
 /** The tools of the agent's plugin that a name means, granted or not. It holds while a file is half typed. */
@@ -41,7 +37,7 @@ export function toolsNamed(agent: Agent, name: string): ToolAccess[] {
 
 /** The tools that a grant matches, or was plainly meant to. */
 export function toolsOfGrant(agent: Agent, grant: Grant): readonly ToolAccess[] {
-  const verdict = accessOf(agent).grants.find((judged) => judged.grant === grant)?.verdict;
+  const verdict = verdictOn(agent, grant);
   if (verdict?.kind === "misspelt") return [verdict.tool];
   return verdict?.kind === "effective" ? verdict.tools : toolsNamed(agent, grant.name.value);
 }

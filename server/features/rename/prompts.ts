@@ -1,18 +1,15 @@
 import { isDefined } from "../../base/collections";
 import { list, quote } from "../../base/wording";
+import type { Sources } from "../../model/sources";
 import type { Agent } from "../../model/team";
 import { FRONTMATTER } from "../../platform/ravel";
 import { shortPath } from "../markdown";
 
 /** Prose is the author's to reword, so a rename only says where the model is still told the old name. */
-export function promptNotice(name: string, users: readonly Agent[]): string | undefined {
-  const holders = new Set(users.flatMap((agent) => agent.lineage()));
-  const documents = [
-    ...users.map((agent) => [agent, agent.document] as const),
-    ...[...holders].flatMap((agent) => agent.processes.map((process) => [agent, process] as const)),
-  ];
-  const paths = documents
-    .map(([{ team }, document]) => document && team.project.sources.text(document.path))
+export function promptNotice(sources: Sources, name: string, users: readonly Agent[]): string | undefined {
+  const holders = [...new Set(users.flatMap((agent) => agent.lineage()))];
+  const paths = [...users.map(({ document }) => document), ...holders.flatMap(({ processes }) => processes)]
+    .map((document) => document && sources.text(document.path))
     .filter(isDefined)
     .filter(({ text }) => mentions(FRONTMATTER.exec(text)?.[3] ?? "", name))
     .map(({ path }) => shortPath(path));

@@ -19,7 +19,7 @@ export interface Renaming {
   /** Throws a `Refusal` for a name that is invalid or taken. */
   editsFor(newName: string): Edit[];
   /** What the user has left to do. */
-  readonly notice?: string;
+  notice?(): string | undefined;
 }
 
 /** What half-typed text holds is a guess, and a rename must miss nothing. */

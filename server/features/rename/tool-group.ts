@@ -6,7 +6,7 @@ import { toolsOf } from "../../model/catalog";
 import type { Project } from "../../model/project";
 import { toolNameFault } from "../../model/tool-name";
 import type { Agent } from "../../model/team";
-import { LONGEST_CALL_NAME, ORG_WRITE_FLAG, runtimeToolFor } from "../../platform/ravel";
+import { LONGEST_CALL_NAME, ORG_WRITE_FLAG, pluginCall, runtimeToolFor } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
 import { shortPath } from "../markdown";
 import {
@@ -15,7 +15,6 @@ import {
   type Declared,
   declaredIn,
   grantsOfTool,
-  pluginCall,
   toolsNamed,
   toolsOfAction,
 } from "../names/tools";

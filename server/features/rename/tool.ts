@@ -5,9 +5,10 @@ import { setText } from "../../edits/text/data";
 import { accessOf } from "../../model/access";
 import type { Project } from "../../model/project";
 import type { Agent } from "../../model/team";
+import { pluginCall } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
 import type { Grant } from "../../readers/tools-json";
-import { agentsOfApproval, type Declared, pluginCall, pluginToolsNamed } from "../names/tools";
+import { agentsOfApproval, type Declared, pluginToolsNamed } from "../names/tools";
 import type { Query } from "../query";
 import { promptNotice } from "./prompts";
 import { computedName, type Renaming, requireReadable, requireSameCode, respellInCode } from "./renaming";
@@ -48,7 +49,7 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
 
   return {
     name,
-    notice: promptNotice(name, users),
+    notice: () => promptNotice(project.sources, name, users),
     editsFor(newName) {
       requireValid(newName);
       requireFree(group, newName);

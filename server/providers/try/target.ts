@@ -6,7 +6,7 @@ import { toolsOf } from "../../model/catalog";
 import { pluginProvider, type Provider } from "../../model/providers";
 import { declaredSafety, type Server } from "../../model/servers";
 import type { Agent } from "../../model/team";
-import { bareName, callName, RUNTIME_SERVERS } from "../../platform/ravel";
+import { bareName, callName, pluginCall, RUNTIME_SERVERS } from "../../platform/ravel";
 import { inspect } from "../inspect";
 import { ProviderError, type RunOptions } from "../run";
 
@@ -59,7 +59,7 @@ function candidatesFor(agent: Agent, name: string): ToolAccess[] {
   const own = nameUnder(RUNTIME_SERVERS.plugin);
   const isGranted = agent.config?.grants.some((grant) => grant.name.value === own) ?? false;
   const inPlugin = (tool: string): ToolAccess => {
-    const call = callName(RUNTIME_SERVERS.plugin, tool);
+    const call = pluginCall(tool);
     const ruling = isGranted ? access.rulingFor(call) : { policy: "deny" as const, grant: undefined };
     return { name: tool, call, family: "plugin", description: undefined, agent, isOffered: isGranted, ...ruling };
   };

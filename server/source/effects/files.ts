@@ -4,6 +4,8 @@ import { isNullish, optionsOf, patternOf, stringOf, truthOf, UNKNOWN, type Value
 import { type Call, effect, type Judge, type Outcome, read, textsOf } from "./call";
 
 const WRITE = effect("writes a file", "write", "agent");
+const anyWrite = changing(WRITE, 0);
+const anyRemoval = changing(effect("removes a file", "destructive", "agent"), 0);
 
 export const readsFile = read("reads a file");
 export const copiesFile = changing(WRITE, 1);
@@ -11,14 +13,14 @@ export const movesFile = changing(WRITE, 0, 1);
 
 export const writesFile: Judge = (call) => {
   if (!call.callee.path.includes("append")) for (const file of temporaryFilesIn(call)) call.temporaryFiles.add(file);
-  return changing(WRITE, 0)(call);
+  return anyWrite(call);
 };
 
 /** To clear away a temporary file that the same call wrote destroys nothing. */
 export const removesFile: Judge = (call) => {
   const files = temporaryFilesIn(call);
   const isOwn = files.length > 0 && files.every((file) => call.temporaryFiles.has(file));
-  return isOwn ? [] : changing(effect("removes a file", "destructive", "agent"), 0)(call);
+  return isOwn ? [] : anyRemoval(call);
 };
 
 export const opensFile: Judge = (call) =>

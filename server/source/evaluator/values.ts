@@ -131,7 +131,7 @@ export function primitive(value: Constant, site?: ts.Node, spelling?: ts.Node): 
   return { kind: "primitive", value, site, spelling };
 }
 
-/** An unknown value, after a check has shown more about it. */
+/** An unknown value, after a check has shown more about it. It loses `isNotText`, since the check may be of its type. */
 export function checked(value: Unknown, { excluded = value.excluded, truth = value.truth }: Partial<Unknown>): Unknown {
   return { kind: "unknown", pattern: value.pattern, excluded, truth, isLost: value.isLost };
 }
