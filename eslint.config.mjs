@@ -3,39 +3,32 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
+const UP_TO_MODEL = ["base", "platform", "readers", "model"];
+const FRONT_END = [...UP_TO_MODEL, "workspace", "edits", "rules", "ide", "views", "reports", "runtime", "engine"];
+
 /** The layers that each layer of `server/` may import. `docs/architecture.md` gives the reasons. */
 const LAYERS = {
   base: [],
   platform: ["base"],
   readers: ["base", "platform"],
-  source: ["base", "platform", "readers"],
+  analysis: ["base", "platform", "readers"],
   model: ["base", "platform", "readers"],
-  workspace: ["base", "platform", "readers", "model"],
-  edits: ["base", "platform", "readers", "model"],
-  rules: ["base", "platform", "readers", "model", "edits"],
-  features: ["base", "platform", "readers", "model", "edits"],
-  providers: ["base", "platform", "readers", "model"],
-  lsp: ["base", "platform", "readers", "model", "workspace", "edits", "rules", "features", "providers", "engine"],
-  cli: [
-    "base",
-    "platform",
-    "readers",
-    "model",
-    "workspace",
-    "edits",
-    "rules",
-    "features",
-    "providers",
-    "engine",
-    "lsp",
-  ],
+  workspace: UP_TO_MODEL,
+  edits: UP_TO_MODEL,
+  rules: [...UP_TO_MODEL, "edits"],
+  ide: [...UP_TO_MODEL, "edits"],
+  reports: UP_TO_MODEL,
+  views: [...UP_TO_MODEL, "edits", "reports"],
+  runtime: UP_TO_MODEL,
+  lsp: FRONT_END,
+  cli: [...FRONT_END, "lsp"],
 };
 
 /** Modules that reach outside the process or are costly to load, and the only layers that may import them. */
 const RESERVED = {
-  typescript$: ["source", "providers"],
-  "node:fs": ["workspace", "providers", "cli"],
-  "node:(child_process|net|https?)$|@modelcontextprotocol/": ["providers"],
+  typescript$: ["analysis", "runtime"],
+  "node:fs": ["workspace", "runtime", "cli"],
+  "node:(child_process|net|https?)$|@modelcontextprotocol/": ["runtime"],
   "vscode-languageserver(/|$)": ["lsp"],
   vscode$: [],
 };

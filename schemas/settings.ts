@@ -10,6 +10,17 @@ export const LEVELS: readonly Level[] = levelSchema.options;
 const rulesSchema = z.record(z.string(), levelSchema).describe("A severity, or `off`, by rule code.");
 const globsSchema = z.array(z.string().min(1));
 
+const callEffectSchema = z.enum(["read", "write", "destructive"]);
+export const CALL_EFFECTS = callEffectSchema.options;
+
+const effectsSchema = z.record(
+  z.string().min(1),
+  z
+    .record(z.string().min(1), callEffectSchema)
+    .describe("By the end of the call's path, such as `invoices.void`. A `*` stands for any text within a name."),
+);
+export type DeclaredEffects = z.infer<typeof effectsSchema>;
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional().describe("The JSON Schema of this file."),
   rules: rulesSchema.optional(),
@@ -22,5 +33,6 @@ export const settingsSchema = z.strictObject({
     )
     .optional()
     .describe("Severities for some paths. A later entry wins."),
+  effects: effectsSchema.optional().describe("What the calls into a package do, by package. It counts as proof."),
   ignore: globsSchema.optional().describe("Globs of paths to leave alone, relative to this file."),
 });

@@ -1,11 +1,11 @@
 // The `typescript` package is one script that no bundler can trim, and loading it takes longer than a whole check.
-// These esbuild plugins cut it down to what `server/source` uses, in a file of its own that loads on demand.
+// These esbuild plugins cut it down to what `server/analysis` uses, in a file of its own that loads on demand.
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import ts from "typescript";
 
-const USERS = "server/source";
+const USERS = "server/analysis";
 
 /** Resolves `typescript` to the package as an ES module whose every declaration can be dropped if unused. */
 export const trimmableTypeScript = replaceTypeScript(() => {

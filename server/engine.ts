@@ -1,15 +1,15 @@
 import type { Range } from "vscode-languageserver-textdocument";
 import type { Location } from "./base/location";
 import { isWithin } from "./base/paths";
-import { filesOf, type Role, roleOf } from "./model/ownership";
-import type { Project } from "./model/project";
+import { filesOf, type Role, roleOf } from "./model/team/ownership";
+import type { Project } from "./model/team/project";
 import type { CursorReader } from "./readers/cursor";
 import type { PluginReader } from "./readers/plugin-facts";
 import { RULES } from "./rules";
 import type { Finding } from "./rules/support/rule";
 import { createChecker, type FailureListener } from "./rules/support/run";
-import type * as source from "./source";
-import type * as cursor from "./source/cursor";
+import type * as source from "./analysis";
+import type * as cursor from "./analysis/cursor";
 import { realDisk } from "./workspace/disk";
 import { rangeIn } from "./workspace/positions";
 import { type Host, Workspace } from "./workspace/workspace";
@@ -57,8 +57,8 @@ function realHost(): Host {
 
 const readPlugin: PluginReader = (...args) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first plugin.
-  (require("./source") as typeof source).readPlugin(...args);
+  (require("./analysis") as typeof source).readPlugin(...args);
 
 const sourceCursor: CursorReader = (file, offset) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- As above.
-  (require("./source/cursor") as typeof cursor).sourceCursor(file, offset);
+  (require("./analysis/cursor") as typeof cursor).sourceCursor(file, offset);

@@ -5,10 +5,10 @@ import type { Location } from "../base/location";
 import { isWithin, parentOf } from "../base/paths";
 import { quote } from "../base/wording";
 import type { Engine } from "../engine";
-import { type AgentAccess, agentAccess, type Decision } from "../features/access";
-import { accessMarkdown } from "../features/access-markdown";
-import { accessTable } from "../features/access-table";
-import type { Agent } from "../model/team";
+import { type AgentAccess, agentAccess, type Decision } from "../reports/access";
+import { accessMarkdown } from "../reports/access-markdown";
+import { accessTable } from "../reports/access-table";
+import type { Agent } from "../model/team/team";
 import { formatOption, openEngine, printJson, refusal, shown } from "./shell";
 
 const tablesOf = (agents: readonly AgentAccess[]): AccessTable<Location>[] =>

@@ -4,8 +4,8 @@ import type { Location } from "../base/location";
 import { canonical } from "../base/paths";
 import { count, list, printable, quote } from "../base/wording";
 import type { Engine } from "../engine";
-import { exportDefinitions } from "../features/export";
-import type { Project } from "../model/project";
+import { exportDefinitions } from "../reports/export";
+import type { Project } from "../model/team/project";
 import { EXIT, openEngine, printJson, refusal, shown } from "./shell";
 
 interface ExportOptions {

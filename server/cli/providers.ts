@@ -5,11 +5,11 @@ import { canonical } from "../base/paths";
 import { didYouMean, list, messageOf, nearMiss, quote } from "../base/wording";
 import { configPathOf } from "../edits/grants";
 import type { Engine } from "../engine";
-import { agentsFitting } from "../features/choices";
-import type { Project } from "../model/project";
-import { pendingOf, unreadableConfigs } from "../model/provider-status";
-import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/providers";
-import type { RunOptions } from "../providers";
+import { agentsFitting } from "../views/choices";
+import type { Project } from "../model/team/project";
+import { pendingOf, unreadableConfigs } from "../model/contracts/provider-status";
+import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/contracts/providers";
+import type { RunOptions } from "../runtime";
 import { printTargets } from "./formats/targets";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
 import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
@@ -39,7 +39,7 @@ export function addProviderCommands(program: Command): void {
   command("test", "prove that each MCP server, plugin and definition works, calling no tool").action(
     (path: string | undefined, flags: Flags) =>
       runCommand(path, flags, async (providers, options) =>
-        (await import("../providers")).testProviders(providers, options),
+        (await import("../runtime")).testProviders(providers, options),
       ),
   );
   command("sync", "compare each provider's contract with plugwright.lock.json")
@@ -50,7 +50,7 @@ export function addProviderCommands(program: Command): void {
 
 function sync({ accept, frozen }: Flags): Run {
   return async (providers, options, wholeProjects) => {
-    const { acceptAll, syncProviders } = await import("../providers");
+    const { acceptAll, syncProviders } = await import("../runtime");
     const reviewed = (accept ? providers : []).flatMap((provider) => {
       const pending = pendingOf(provider);
       return pending ? [{ provider, digest: pending.digest }] : [];

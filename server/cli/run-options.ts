@@ -4,7 +4,7 @@ import { SECRET_VARIABLE_PREFIX, type SecretRequest, type SourcePlace } from "..
 import { LIMITS } from "../base/limits";
 import { printable } from "../base/wording";
 import type { Engine } from "../engine";
-import type { RunOptions } from "../providers";
+import type { RunOptions } from "../runtime";
 import { shown } from "./shell";
 
 export interface RunFlags {

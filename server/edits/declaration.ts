@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { dependenciesSchema, safetySchema } from "../../schemas/safety";
 import { child, isWithin, relative, upward } from "../base/paths";
-import type { Sources } from "../model/sources";
-import type { Plugin } from "../model/team";
+import type { Sources } from "../model/team/sources";
+import type { Plugin } from "../model/team/team";
 import { RAVEL_PACKAGE } from "../platform/ravel";
 import { type Change, create, insert } from "./change";
 import { styleOf } from "./text/style";

@@ -1,7 +1,7 @@
 import ignore from "ignore";
 import { child, isWithin, parentOf, relative, upward } from "../base/paths";
-import type { Project } from "../model/project";
-import type { Agent } from "../model/team";
+import type { Project } from "../model/team/project";
+import type { Agent } from "../model/team/team";
 import { FILES } from "../platform/files";
 import { readEnv } from "../readers/env";
 import { combined, type Step } from "./change";

@@ -1,8 +1,8 @@
 import type { Policy } from "../../schemas/tools-json";
 import { groupBy } from "../base/collections";
 import { child } from "../base/paths";
-import { type Access, accessOf, type Tool, type ToolAccess } from "../model/access";
-import type { Agent } from "../model/team";
+import { type Access, accessOf, type Tool, type ToolAccess } from "../model/access/access";
+import type { Agent } from "../model/team/team";
 import { FILES } from "../platform/files";
 import { bareName, callName } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";

@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { type Intent, scopeSchema } from "../../schemas/safety";
 import { locationKey } from "../base/location";
 import { capitalize, list } from "../base/wording";
-import { actionNamed } from "../model/actions";
-import { exceedsScope, rankOf } from "../model/safety";
-import type { Plugin } from "../model/team";
+import { actionNamed } from "../model/team/actions";
+import { exceedsScope, rankOf } from "../model/access/safety";
+import type { Plugin } from "../model/team/team";
 import type { HandlerFacts, ToolFacts } from "../readers/plugin-facts";
 import type { Edit } from "./change";
 import { ancestry, codeAt, type Editable, holds } from "./text/editable";
@@ -17,7 +17,7 @@ export interface Declaration {
   /** It rules out `auto`. */
   readonly isRisky: boolean;
   /** The code that could not be checked, as noun phrases. */
-  readonly unseen: readonly string[];
+  readonly unread: readonly string[];
   /** Only what is missing or too low: to declare more than the code does is the author's right. */
   readonly fields: Fields;
 }
@@ -44,9 +44,9 @@ export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "
   return {
     intent,
     isRisky,
-    unseen: [
+    unread: [
       ...new Set(
-        handlers.flatMap((handler) => handler?.unseen.map(({ message }) => message) ?? "a handler that cannot be seen"),
+        handlers.flatMap((handler) => handler?.unread.map(({ message }) => message) ?? "a handler that cannot be seen"),
       ),
     ],
     fields: {
@@ -88,9 +88,9 @@ export function writeDeclaration(plugin: Plugin, tool: ToolFacts, declaration: D
   return siblings.every(isAlike) ? write(literal) : undefined;
 }
 
-/** An intent that unseen code could exceed says so. */
-function annotated({ fields, intent, unseen }: Declaration, { style }: Editable): Fields {
-  if (!fields.mutationIntent || unseen.length === 0 || rankOf(intent) > 1) return fields;
-  const note = `not checked: ${list(unseen, "and", 3)}`.replace(/\*\/|\s+/g, " ");
+/** An intent that unread code could exceed says so. */
+function annotated({ fields, intent, unread }: Declaration, { style }: Editable): Fields {
+  if (!fields.mutationIntent || unread.length === 0 || rankOf(intent) > 1) return fields;
+  const note = `not checked: ${list(unread, "and", 3)}`.replace(/\*\/|\s+/g, " ");
   return { ...fields, mutationIntent: new Code(`${printString(intent, style.quote)} /* ${note} */`) };
 }

@@ -1,7 +1,7 @@
 /** The files that Ravel needs before it loads anything. */
 import { child, isWithin, nameOf, upward } from "../base/paths";
 import { capitalize } from "../base/wording";
-import type { Sources } from "../model/sources";
+import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { canHoldAgent, RAVEL_PACKAGE } from "../platform/ravel";
 import { type Change, create, type Step } from "./change";

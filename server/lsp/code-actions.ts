@@ -5,7 +5,7 @@ import type { Fix } from "../edits/change";
 import { safetyActionsAt } from "../edits/fixes/safety";
 import { silence } from "../edits/fixes/silence";
 import { difference, settle } from "../edits/settle";
-import type { Project } from "../model/project";
+import type { Project } from "../model/team/project";
 import type { Finding } from "../rules/support/rule";
 import { diagnosticOf } from "./diagnostics";
 import type { Service, Session } from "./session";

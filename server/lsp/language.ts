@@ -9,14 +9,14 @@ import {
   type TextDocumentPositionParams,
 } from "vscode-languageserver/node";
 import type { Location } from "../base/location";
-import { completionsAt } from "../features/completion";
-import { hoverAt } from "../features/hover";
-import { definitionsAt } from "../features/navigation";
-import type { FeatureHost, Query } from "../features/query";
-import { referencesAt } from "../features/references";
-import { renamingAt } from "../features/rename";
-import { Refusal } from "../features/rename/renaming";
-import { type NamedSymbol, symbolsMatching } from "../features/symbols";
+import { completionsAt } from "../ide/completion";
+import { hoverAt } from "../ide/hover";
+import { definitionsAt } from "../ide/navigation";
+import type { FeatureHost, Query } from "../ide/query";
+import { referencesAt } from "../ide/references";
+import { renamingAt } from "../ide/rename";
+import { Refusal } from "../ide/rename/renaming";
+import { type NamedSymbol, symbolsMatching } from "../ide/symbols";
 import { RULES } from "../rules";
 import { completionItems, isWorthAnswering, TRIGGER_CHARACTERS } from "./completion";
 import { serveLenses } from "./lenses";

@@ -23,9 +23,9 @@ import { attach } from "../edits/lifecycle/attach";
 import { createPlugin } from "../edits/lifecycle/create";
 import { offerOf, toolsToAttach } from "../edits/lifecycle/offers";
 import type { Plan } from "../edits/lifecycle/plan";
-import { homesFor, recipientChoice, recipientsOf, subjectChoice, subjectsOf } from "../features/lifecycle";
-import type { Provider } from "../model/providers";
-import type { Agent } from "../model/team";
+import { homesFor, recipientChoice, recipientsOf, subjectChoice, subjectsOf } from "../views/lifecycle";
+import type { Provider } from "../model/contracts/providers";
+import type { Agent } from "../model/team/team";
 import { refusal } from "./runner";
 import type { Service } from "./session";
 

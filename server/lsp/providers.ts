@@ -19,13 +19,13 @@ import {
   type TryReport,
 } from "../../schemas/messages";
 import { quote } from "../base/wording";
-import { agentsFitting, projectsFitting, providersFitting, tryChoices } from "../features/choices";
-import { reviewOf, runDetails, runSummary, tryText } from "../features/run-reports";
-import { targetOf } from "../features/tree";
-import { providerLook } from "../features/tree-sync";
-import { statusOf, unreadableConfigs } from "../model/provider-status";
-import type { Provider } from "../model/providers";
-import type { Agent } from "../model/team";
+import { agentsFitting, projectsFitting, providersFitting, tryChoices } from "../views/choices";
+import { reviewOf, runDetails, runSummary, tryText } from "../reports/run-reports";
+import { targetOf } from "../views/tree";
+import { providerLook } from "../views/tree-sync";
+import { statusOf, unreadableConfigs } from "../model/contracts/provider-status";
+import type { Provider } from "../model/contracts/providers";
+import type { Agent } from "../model/team/team";
 import { createRunner, refusal, type Runner } from "./runner";
 import type { Service, Session } from "./session";
 

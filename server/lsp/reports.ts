@@ -15,13 +15,13 @@ import {
 } from "../../schemas/reports";
 import type { Location } from "../base/location";
 import { isWithin, parentOf, relative } from "../base/paths";
-import { agentAccess } from "../features/access";
-import { accessMarkdown } from "../features/access-markdown";
-import { accessTable } from "../features/access-table";
-import { accessView } from "../features/access-view";
-import { exportDefinitions } from "../features/export";
-import { graphView } from "../features/graph";
-import type { Agent } from "../model/team";
+import { agentAccess } from "../reports/access";
+import { accessMarkdown } from "../reports/access-markdown";
+import { accessTable } from "../reports/access-table";
+import { accessView } from "../reports/access-view";
+import { exportDefinitions } from "../reports/export";
+import { graphView } from "../views/graph";
+import type { Agent } from "../model/team/team";
 import type { Service } from "./session";
 
 /** Answers for Show Access, Show Dependency Graph, Export and the restart reminder. */

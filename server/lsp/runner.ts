@@ -1,7 +1,7 @@
 import { type CancellationToken, LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
 import { SECRET } from "../../schemas/messages";
 import { messageOf } from "../base/wording";
-import type * as providers from "../providers";
+import type * as providers from "../runtime";
 import type { Session } from "./session";
 
 type Work<T> = (library: typeof providers, options: providers.RunOptions) => Promise<T>;
@@ -31,7 +31,7 @@ export function createRunner(session: Session): Runner {
       secret: async (request) => (await connection.sendRequest<string | null>(SECRET, request, token)) ?? undefined,
     };
     // Loaded on first use, since checking needs none of it.
-    const result = import("../providers").then((library) => work(library, options));
+    const result = import("../runtime").then((library) => work(library, options));
     running.set(controller, result);
     try {
       return await result;

@@ -2,11 +2,11 @@ import { OVERVIEW, type Overview, type Row, ROWS, rowsParamsSchema } from "../..
 import type { ProviderState } from "../../schemas/runs";
 import { maskSecrets } from "../base/secrets";
 import { printable } from "../base/wording";
-import { nodesBelow, type TreeNode } from "../features/tree";
-import { pluginsTree } from "../features/tree-plugins";
-import { syncTree } from "../features/tree-sync";
-import { statusOf } from "../model/provider-status";
-import { providersOf } from "../model/providers";
+import { nodesBelow, type TreeNode } from "../views/tree";
+import { pluginsTree } from "../views/tree-plugins";
+import { syncTree } from "../views/tree-sync";
+import { statusOf } from "../model/contracts/provider-status";
+import { providersOf } from "../model/contracts/providers";
 import type { Service, Session } from "./session";
 
 const TREES = { sync: syncTree, plugins: pluginsTree };

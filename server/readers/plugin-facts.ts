@@ -1,16 +1,23 @@
 /** What evaluating a `plugin.ts` reveals. Plain data: nothing here needs TypeScript's parser to be loaded. */
 import type { TargetScope } from "../../schemas/safety";
+import type { DeclaredEffects } from "../../schemas/settings";
 import type { Located, Location } from "../base/location";
 import type { Document, TextFile } from "./document";
 import type { Safety } from "./safety";
 import type { Syntax } from "./syntax";
 
-/** Evaluates the plugin at `path`, asking `readFile` for it and for each local module. */
-export type PluginReader = (
-  path: string,
-  readFile: (path: string) => TextFile | undefined,
-  realPath: (path: string) => string,
-) => PluginFacts;
+/** Evaluates the plugin at `path`. */
+export type PluginReader = (path: string, inputs: PluginInputs) => PluginFacts;
+
+/** All that the evaluation of a plugin may ask about its project. */
+export interface PluginInputs {
+  readonly readFile: (path: string) => TextFile | undefined;
+  /** The names of the folders in a folder. */
+  readonly foldersIn: (folder: string) => readonly string[];
+  readonly realPath: (path: string) => string;
+  /** What `plugwright.json` says that calls into packages do. */
+  readonly effects: DeclaredEffects;
+}
 
 export interface PluginFacts extends Document {
   /** The plugin's own file and the local modules that it loads. */
@@ -30,6 +37,8 @@ export interface PluginFacts extends Document {
   readonly actionsMap: Location | undefined;
   /** Why Ravel's loader would skip the plugin. */
   readonly loadFaults: readonly LoadFault[];
+  /** The first import that only the `paths` or `baseUrl` of a `tsconfig.json` resolve. */
+  readonly aliasedImport?: Located<string> & { readonly tsconfig: string };
   readonly gaps: readonly Gap[];
   readonly silences: readonly Silence[];
   /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
@@ -111,6 +120,8 @@ export interface Parameter {
   readonly type: string;
   readonly isOptional: boolean;
   readonly description: string | undefined;
+  /** What its schema does beyond checking the type. */
+  readonly refinements: readonly ("bounds" | "default" | "transform")[];
 }
 
 export interface HandlerFacts {
@@ -133,8 +144,25 @@ export interface HandlerFacts {
   readonly effects: readonly Effect[];
   /** Calls that reach outside the process and only read. */
   readonly reads: readonly Note[];
-  /** Calls into code that cannot be seen. */
-  readonly unseen: readonly Note[];
+  /** The code that was not read, and the calls that could go either way. */
+  readonly unread: readonly UnreadCode[];
+  /** It changes a variable or an object that outlasts the call. */
+  readonly changesModuleState: boolean;
+  /** The fields of its input that it uses with no schema having parsed them; `all` when it hands the input on. */
+  readonly rawInput: readonly string[] | "all";
+}
+
+/** Its message is a noun phrase: "a call to acme.invoices.list". */
+export interface UnreadCode extends Note {
+  /** A sentence on what would let the code be read, where an entry in `effects` is not the way. */
+  readonly advice?: string;
+  readonly packageCall?: PackageCall;
+}
+
+/** A call as an entry of `effects` in `plugwright.json` names it. */
+export interface PackageCall {
+  readonly package: string;
+  readonly pattern: string;
 }
 
 export interface MemoryFault {
@@ -158,8 +186,13 @@ export interface Effect {
   readonly summary: string;
   readonly intent: "write" | "destructive";
   readonly scope: Exclude<TargetScope, "assistant_thread">;
-  /** False when the call may only read, as a POST or a subprocess may. */
-  readonly isProof: boolean;
+  /**
+   * Short of proof, the call `may-read`, as a POST or a subprocess may; or only its `name` suggests a write; or it is
+   * `incidental`, as a write to a log file is.
+   */
+  readonly evidence: "proof" | "may-read" | "name" | "incidental";
+  /** Set when an entry in `effects` could say otherwise. */
+  readonly packageCall?: PackageCall;
   readonly at: Location;
   /** The calls that lead to it, from the handler down. A long path keeps its two ends. */
   readonly path: readonly Note[];

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { type Level, LEVELS, settingsSchema } from "../../schemas/settings";
+import { CALL_EFFECTS, type DeclaredEffects, type Level, LEVELS, settingsSchema } from "../../schemas/settings";
 import { parentOf, relative } from "../base/paths";
 import type { DataNode } from "./data";
 import type { DataDocument, TextFile } from "./document";
@@ -9,6 +9,7 @@ import { validated } from "./validate";
 export interface Settings extends DataDocument {
   /** Every entry that names a rule, so that the names can be checked. */
   readonly ruleEntries: readonly [string, DataNode][];
+  readonly effects: DeclaredEffects;
   levelOf(code: string, path: string): Level | undefined;
   ignores(path: string): boolean;
 }
@@ -28,6 +29,12 @@ export function readSettings(file: TextFile): Settings {
   return {
     ...document,
     ruleEntries: layers.flatMap(({ rules }) => rules.entries()),
+    effects: Object.fromEntries(
+      root
+        .get("effects")
+        .entries()
+        .map(([name, calls]) => [name, effectsIn(calls)]),
+    ),
     levelOf: (code, path) =>
       layers
         .map(({ matches, rules }) =>
@@ -36,6 +43,15 @@ export function readSettings(file: TextFile): Settings {
         .findLast(Boolean)?.value,
     ignores: matcher(folder, root.get("ignore")),
   };
+}
+
+function effectsIn(calls: DataNode): DeclaredEffects[string] {
+  return Object.fromEntries(
+    calls.entries().flatMap(([pattern, node]) => {
+      const effect = node.oneOf(CALL_EFFECTS);
+      return effect ? [[pattern, effect.value]] : [];
+    }),
+  );
 }
 
 function matcher(folder: string, list: DataNode): (path: string) => boolean {

@@ -1,117 +1,133 @@
-import { actionConflict } from "./action-conflict";
-import { actionResult } from "./action-result";
-import { actionsNotArray } from "./actions-not-array";
-import { autoDiscoveryWrites } from "./auto-discovery-writes";
-import { bypassedAction } from "./bypassed-action";
-import { contractDrift } from "./contract-drift";
-import { deepDependency } from "./deep-dependency";
-import { dependencyCycle } from "./dependency-cycle";
-import { duplicateGrant } from "./duplicate-grant";
-import { duplicatePlugin } from "./duplicate-plugin";
-import { duplicateTool } from "./duplicate-tool";
-import { envMissing } from "./env-missing";
-import { envUndeclared } from "./env-undeclared";
-import { gatedHandlerEffect } from "./gated-handler-effect";
-import { handlerResult } from "./handler-result";
-import { inactiveDependency } from "./inactive-dependency";
-import { inactivePlugin } from "./inactive-plugin";
-import { ineffectiveGrant } from "./ineffective-grant";
-import { inlineSecret } from "./inline-secret";
-import { invalidConfig } from "./invalid-config";
-import { invalidPlugin } from "./invalid-plugin";
-import { invalidToolName } from "./invalid-tool-name";
-import { invisibleTool } from "./invisible-tool";
-import { looseSchema } from "./loose-schema";
-import { memoryArgument } from "./memory-argument";
-import { memoryWrite } from "./memory-write";
-import { missingAction } from "./missing-action";
-import { missingLimits } from "./missing-limits";
-import { missingSafety } from "./missing-safety";
-import { moduleType } from "./module-type";
-import { nestedPackage } from "./nested-package";
-import { neverSynced } from "./never-synced";
-import { notChecked } from "./not-checked";
-import { orgWrite } from "./org-write";
-import { privateUrl } from "./private-url";
-import { processEnv } from "./process-env";
-import { processOwner } from "./process-owner";
-import { relativeServerPath } from "./relative-server-path";
-import { reservedServerName } from "./reserved-server-name";
-import { runtimeVersionMismatch } from "./runtime-version-mismatch";
-import { safetyBehavior } from "./safety-behavior";
-import { safetyContradiction } from "./safety-contradiction";
-import { safetyPolicy } from "./safety-policy";
-import { schemaNotShape } from "./schema-not-shape";
+import { actionConflict } from "./actions/action-conflict";
+import { actionResult } from "./actions/action-result";
+import { bypassedAction } from "./actions/bypassed-action";
+import { missingAction } from "./actions/missing-action";
+import { unusedAction } from "./actions/unused-action";
+import { deepDependency } from "./definitions/deep-dependency";
+import { dependencyCycle } from "./definitions/dependency-cycle";
+import { duplicatePlugin } from "./definitions/duplicate-plugin";
+import { inactiveDependency } from "./definitions/inactive-dependency";
+import { inactivePlugin } from "./definitions/inactive-plugin";
+import { looseSchema } from "./definitions/loose-schema";
+import { nestedPackage } from "./definitions/nested-package";
+import { privateUrl } from "./definitions/private-url";
+import { unknownDependency } from "./definitions/unknown-dependency";
+import { envMissing } from "./environment/env-missing";
+import { envUndeclared } from "./environment/env-undeclared";
+import { inlineSecret } from "./environment/inline-secret";
+import { processEnv } from "./environment/process-env";
+import { unexpandedVariable } from "./environment/unexpanded-variable";
+import { unusedEnv } from "./environment/unused-env";
+import { invalidConfig } from "./files/invalid-config";
+import { processOwner } from "./files/process-owner";
+import { runtimeVersionMismatch } from "./files/runtime-version-mismatch";
+import { syntax } from "./files/syntax";
+import { unreachableFile } from "./files/unreachable-file";
+import { unreadableFile } from "./files/unreadable-file";
+import { duplicateGrant } from "./grants/duplicate-grant";
+import { ineffectiveGrant } from "./grants/ineffective-grant";
+import { memoryWrite } from "./grants/memory-write";
+import { ungrantedTool } from "./grants/ungranted-tool";
+import { unknownTool } from "./grants/unknown-tool";
+import { actionsNotArray } from "./plugin/actions-not-array";
+import { duplicateTool } from "./plugin/duplicate-tool";
+import { handlerResult } from "./plugin/handler-result";
+import { invalidPlugin } from "./plugin/invalid-plugin";
+import { invalidToolName } from "./plugin/invalid-tool-name";
+import { memoryArgument } from "./plugin/memory-argument";
+import { moduleType } from "./plugin/module-type";
+import { notChecked } from "./plugin/not-checked";
+import { orgWrite } from "./plugin/org-write";
+import { schemaNotShape } from "./plugin/schema-not-shape";
+import { unknownContextMember } from "./plugin/unknown-context-member";
+import { autoDiscoveryWrites } from "./safety/auto-discovery-writes";
+import { gatedHandlerEffect } from "./safety/gated-handler-effect";
+import { missingLimits } from "./safety/missing-limits";
+import { missingSafety } from "./safety/missing-safety";
+import { safetyBehavior } from "./safety/safety-behavior";
+import { safetyContradiction } from "./safety/safety-contradiction";
+import { safetyPolicy } from "./safety/safety-policy";
+import { ungatedEffect } from "./safety/ungated-effect";
+import { contractDrift } from "./servers/contract-drift";
+import { invisibleTool } from "./servers/invisible-tool";
+import { neverSynced } from "./servers/never-synced";
+import { relativeServerPath } from "./servers/relative-server-path";
+import { reservedServerName } from "./servers/reserved-server-name";
+import { syncFailed } from "./servers/sync-failed";
 import type { Rule } from "./support/rule";
-import { syncFailed } from "./sync-failed";
-import { syntax } from "./syntax";
-import { unexpandedVariable } from "./unexpanded-variable";
-import { ungatedEffect } from "./ungated-effect";
-import { ungrantedTool } from "./ungranted-tool";
-import { unknownContextMember } from "./unknown-context-member";
-import { unknownDependency } from "./unknown-dependency";
-import { unknownTool } from "./unknown-tool";
-import { unreachableFile } from "./unreachable-file";
-import { unreadableFile } from "./unreadable-file";
-import { unusedAction } from "./unused-action";
-import { unusedEnv } from "./unused-env";
 
-/** In the order of the manual. */
-export const RULES: readonly Rule[] = [
-  syntax,
-  unreadableFile,
-  invalidConfig(() => RULES.map(({ code }) => code)),
-  processOwner,
-  unreachableFile,
-  runtimeVersionMismatch,
-  invalidPlugin,
-  actionsNotArray,
-  schemaNotShape,
-  unknownContextMember,
-  actionResult,
-  moduleType,
-  duplicateTool,
-  invalidToolName,
-  handlerResult,
-  orgWrite,
-  memoryArgument,
-  missingAction,
-  actionConflict,
-  unusedAction,
-  bypassedAction,
-  unknownTool,
-  ineffectiveGrant,
-  duplicateGrant,
-  memoryWrite,
-  reservedServerName,
-  unexpandedVariable,
-  relativeServerPath,
-  envUndeclared,
-  envMissing,
-  inlineSecret,
-  safetyContradiction,
-  safetyPolicy,
-  safetyBehavior,
-  ungatedEffect,
-  gatedHandlerEffect,
-  dependencyCycle,
-  nestedPackage,
-  unknownDependency,
-  duplicatePlugin,
-  inactiveDependency,
-  deepDependency,
-  inactivePlugin,
-  looseSchema,
-  privateUrl,
-  contractDrift,
-  syncFailed,
-  invisibleTool,
-  neverSynced,
-  notChecked,
-  missingSafety,
-  missingLimits,
-  autoDiscoveryWrites,
-  ungrantedTool,
-  unusedEnv,
-  processEnv,
+export interface RuleGroup {
+  /** The heading in the manual. */
+  readonly title: string;
+  readonly rules: readonly Rule[];
+}
+
+/** One group for each folder, in the order of the manual. */
+export const RULE_GROUPS: readonly RuleGroup[] = [
+  {
+    title: "Team files",
+    rules: [
+      syntax,
+      unreadableFile,
+      invalidConfig(() => RULES.map(({ code }) => code)),
+      processOwner,
+      unreachableFile,
+      runtimeVersionMismatch,
+    ],
+  },
+  {
+    title: "Plugin code",
+    rules: [
+      invalidPlugin,
+      actionsNotArray,
+      schemaNotShape,
+      unknownContextMember,
+      moduleType,
+      duplicateTool,
+      invalidToolName,
+      handlerResult,
+      orgWrite,
+      memoryArgument,
+      notChecked,
+    ],
+  },
+  { title: "Actions and approval", rules: [actionResult, missingAction, actionConflict, unusedAction, bypassedAction] },
+  { title: "Grants", rules: [unknownTool, ineffectiveGrant, duplicateGrant, memoryWrite, ungrantedTool] },
+  {
+    title: "Safety",
+    rules: [
+      safetyContradiction,
+      safetyPolicy,
+      safetyBehavior,
+      ungatedEffect,
+      gatedHandlerEffect,
+      missingSafety,
+      missingLimits,
+      autoDiscoveryWrites,
+    ],
+  },
+  {
+    title: "Environment and secrets",
+    rules: [unexpandedVariable, envUndeclared, envMissing, inlineSecret, unusedEnv, processEnv],
+  },
+  {
+    title: "MCP servers and sync",
+    rules: [reservedServerName, relativeServerPath, contractDrift, syncFailed, invisibleTool, neverSynced],
+  },
+  {
+    title: "RevoEngine definitions",
+    rules: [
+      dependencyCycle,
+      nestedPackage,
+      unknownDependency,
+      duplicatePlugin,
+      inactiveDependency,
+      deepDependency,
+      inactivePlugin,
+      looseSchema,
+      privateUrl,
+    ],
+  },
 ];
+
+export const RULES: readonly Rule[] = RULE_GROUPS.flatMap(({ rules }) => rules);

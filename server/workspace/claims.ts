@@ -1,6 +1,6 @@
 import { memoByKey, sameItems } from "../base/memo";
 import { child, nameOf, parentOf, upward } from "../base/paths";
-import type { Sources } from "../model/sources";
+import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { canHoldAgent, RAVEL_PACKAGE } from "../platform/ravel";
 import * as evidence from "../readers/evidence";

@@ -1,15 +1,19 @@
+import { isDeepStrictEqual } from "node:util";
 import { memoByKey } from "../base/memo";
-import type { Sources } from "../model/sources";
+import { child, parentOf } from "../base/paths";
+import type { Sources } from "../model/team/sources";
+import { FILES } from "../platform/files";
 import { readDefinition } from "../readers/definition";
 import type { TextFile } from "../readers/document";
 import { readEnv } from "../readers/env";
 import { readJson } from "../readers/json";
 import { readLock, readState } from "../readers/lock";
-import type { PluginReader } from "../readers/plugin-facts";
+import type { PluginInputs, PluginReader } from "../readers/plugin-facts";
 import { readSettings } from "../readers/settings";
 import { readAgent, readManifest, readProcess } from "../readers/team-files";
 import { readToolsJson } from "../readers/tools-json";
 import type { Files } from "./files";
+import { markedRoot } from "./projects";
 
 /** Pairs each format's reader with the files, so that a file is read again only after it changes. */
 export function createSources(files: Files, readPlugin: PluginReader, processEnv: ReadonlySet<string>): Sources {
@@ -18,6 +22,17 @@ export function createSources(files: Files, readPlugin: PluginReader, processEnv
       const file = files.read(path);
       return file && read(file);
     });
+  const settings = cached(readSettings);
+  const effectsIn = memoByKey((folder) => {
+    const root = markedRoot(files, folder);
+    return (root === undefined ? undefined : settings(child(root, FILES.settings))?.effects) ?? {};
+  }, isDeepStrictEqual);
+  const pluginInputs = (path: string): PluginInputs => ({
+    readFile: files.read,
+    foldersIn: (folder) => files.list(folder).folders,
+    realPath: files.realPath,
+    effects: effectsIn(parentOf(path)),
+  });
   return {
     text: files.read,
     json: cached(readJson),
@@ -27,10 +42,11 @@ export function createSources(files: Files, readPlugin: PluginReader, processEnv
     manifest: cached(readManifest),
     env: cached(readEnv),
     definition: cached(readDefinition),
-    settings: cached(readSettings),
+    settings,
     lock: cached(readLock),
     state: cached(readState),
-    plugin: memoByKey((path) => readPlugin(path, files.read, files.realPath)),
+    plugin: memoByKey((path) => readPlugin(path, pluginInputs(path))),
+    pluginInputs,
     realPath: files.realPath,
     processEnv,
   };

@@ -1,6 +1,6 @@
 import { flatMap, groupBy, isDefined, preorder } from "../base/collections";
 import { child, nameOf, outermost, parentOf, upward } from "../base/paths";
-import type { ProjectLayout } from "../model/layout";
+import type { ProjectLayout } from "../model/team/layout";
 import { FILES } from "../platform/files";
 import { canHoldAgent } from "../platform/ravel";
 import type { Claims } from "./claims";
@@ -35,7 +35,8 @@ export function findProjects(files: Files, claims: Claims, top: Folder): Project
   }));
 }
 
-function markedRoot(files: Files, start: string): string | undefined {
+/** The nearest folder with our settings or lock, else the nearest git repository. */
+export function markedRoot(files: Files, start: string): string | undefined {
   const folders = upward(start);
   const isMarked = (folder: string): boolean =>
     [FILES.settings, FILES.lock].some((name) => files.list(folder).files.includes(name));

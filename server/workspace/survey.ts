@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from "ignore";
 import { flatMap } from "../base/collections";
 import { child, isWithin, nameOf, parentOf, relative, upward } from "../base/paths";
-import type { Sources } from "../model/sources";
+import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { canHoldAgent } from "../platform/ravel";
 import type { Files } from "./files";

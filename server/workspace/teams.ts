@@ -1,6 +1,6 @@
 import { flatMap, preorder } from "../base/collections";
 import { child, isWithin, nameOf, parentOf } from "../base/paths";
-import type { AgentLayout, Stray, TeamLayout } from "../model/layout";
+import type { AgentLayout, Stray, TeamLayout } from "../model/team/layout";
 import { FILES } from "../platform/files";
 import { canHoldAgent } from "../platform/ravel";
 import type { Claims } from "./claims";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { contractChanges } from "../../server/model/contract-diff";
+import { contractChanges } from "../../server/model/contracts/contract-diff";
 
 const names = fc.constantFrom("a", "b", "c", "d");
 const { schema, object } = fc.letrec((tie) => ({

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fingerprintOf, serverProvider } from "../../server/model/providers";
+import { fingerprintOf, serverProvider } from "../../server/model/contracts/providers";
 import { plugwright } from "../support/cli";
 import { open } from "../support/engine";
 import { agentFile, folderWith, grants, json, team } from "../support/files";

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { digestOf } from "../../server/model/providers";
+import { digestOf } from "../../server/model/contracts/providers";
 import { engineAt, faultsIn, findingsIn } from "../support/engine";
 import { agentFile, folderWith, json, skill, team } from "../support/files";
 import { plugin } from "../support/plugins";

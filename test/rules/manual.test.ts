@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { RULES } from "../../server/rules";
 import { findingsIn } from "../support/engine";
@@ -17,6 +18,8 @@ describe.each(RULES)("the example of $code", ({ code, severity, example }) => {
 });
 
 test("each rule has a file of its name", () => {
-  const files = readdirSync("server/rules").filter((name) => name.endsWith(".ts") && name !== "index.ts");
+  const files = readdirSync("server/rules", { recursive: true })
+    .filter((name) => /^(?!support)\w+[\\/]/.test(name))
+    .map((name) => path.basename(name));
   expect(files.sort()).toEqual(RULES.map(({ code }) => `${code}.ts`).sort());
 });

@@ -1,6 +1,6 @@
 import { relative } from "../../server/base/paths";
 import { Engine } from "../../server/engine";
-import { readPlugin } from "../../server/source";
+import { readPlugin } from "../../server/analysis";
 import { realDisk } from "../../server/workspace/disk";
 import { folderWith } from "./files";
 

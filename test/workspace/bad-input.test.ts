@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Engine } from "../../server/engine";
 import { RULES } from "../../server/rules";
 import { createChecker } from "../../server/rules/support/run";
-import { readPlugin } from "../../server/source";
+import { readPlugin } from "../../server/analysis";
 import { realDisk } from "../../server/workspace/disk";
 import { faultsIn, findingsIn, open } from "../support/engine";
 import { agentFile, folderWith, grants, team } from "../support/files";

@@ -4,7 +4,7 @@ import { canonical, nameOf } from "../../base/paths";
 import { maskSecrets } from "../../base/secrets";
 import { count, printable } from "../../base/wording";
 import type { Engine } from "../../engine";
-import { privateValues } from "../../model/inline-secrets";
+import { privateValues } from "../../model/team/inline-secrets";
 import { FILES } from "../../platform/files";
 import { type CheckResult, type PrintedFinding, type PrintedNote, tally } from "./result";
 

@@ -1,7 +1,7 @@
 import colors from "picocolors";
 import type { TryResult } from "../../../schemas/runs";
 import { printable, quote } from "../../base/wording";
-import { textOf } from "../../model/tool-result";
+import { textOf } from "../../model/contracts/tool-result";
 import { placed } from "./targets";
 
 const LABEL_WIDTH = 10;

@@ -1,7 +1,7 @@
 /** Fixes for how a handler uses its `ctx`. */
 import type { Located, Location } from "../../base/location";
 import { nearMiss, quote } from "../../base/wording";
-import type { Plugin } from "../../model/team";
+import type { Plugin } from "../../model/team/team";
 import { CONTEXT_MEMBERS, type HandlerRole, WEBSITE_MEMORY_METHODS } from "../../platform/ravel";
 import type { MemoryFault } from "../../readers/plugin-facts";
 import type { Syntax } from "../../readers/syntax";

@@ -1,6 +1,6 @@
 import type { Located } from "../../base/location";
 import { list, quote } from "../../base/wording";
-import type { Agent, Plugin } from "../../model/team";
+import type { Agent, Plugin } from "../../model/team/team";
 import type { EnvEntry } from "../../readers/env";
 import type { Syntax } from "../../readers/syntax";
 import { type Fix, fix, replace, safeIf } from "../change";

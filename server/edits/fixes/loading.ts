@@ -1,7 +1,7 @@
 /** Fixes for what keeps Ravel from loading a plugin or an agent. */
 import { child, isWithin, relative } from "../../base/paths";
 import { list, quote } from "../../base/wording";
-import type { Plugin, Team } from "../../model/team";
+import type { Plugin, Team } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import type { DataDocument } from "../../readers/document";
 import type { LoadFault } from "../../readers/plugin-facts";

@@ -1,10 +1,10 @@
 import type { Policy } from "../../../schemas/tools-json";
 import { uniqueBy } from "../../base/collections";
 import { count, list, quote } from "../../base/wording";
-import { accessOf, type ToolAccess } from "../../model/access";
-import { backingOf } from "../../model/actions";
-import { riskOf } from "../../model/safety";
-import type { Agent } from "../../model/team";
+import { accessOf, type ToolAccess } from "../../model/access/access";
+import { backingOf } from "../../model/team/actions";
+import { riskOf } from "../../model/access/safety";
+import type { Agent } from "../../model/team/team";
 import { bareName, DEFAULT_BUILTINS } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
 import { combined, type Fix, fix, safeIf, type Step } from "../change";

@@ -1,5 +1,5 @@
 import type { Location } from "../../base/location";
-import type { Plugin } from "../../model/team";
+import type { Plugin } from "../../model/team/team";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, type Fix, fix, insert, replace, safeIf, surround } from "../change";
@@ -59,8 +59,8 @@ export function returnOutcome(plugin: Plugin, facts: HandlerFacts, exit: Handler
 }
 
 /** A helper, a package or another system may report a failure in a result that the action drops. */
-function failsOnlyByThrowing({ functions, unseen, effects }: HandlerFacts): boolean {
-  return functions.size === 1 && unseen.length === 0 && effects.every(({ scope }) => scope !== "external");
+function failsOnlyByThrowing({ functions, unread, effects }: HandlerFacts): boolean {
+  return functions.size === 1 && unread.length === 0 && effects.every(({ scope }) => scope !== "external");
 }
 
 /** On Ravel's website, to reach the end is to succeed. Beside other exits or a check, or in an empty body, that is a guess. */

@@ -1,10 +1,10 @@
 import { uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import { list, quote } from "../../base/wording";
-import type { ToolAccess } from "../../model/access";
-import { rankOf } from "../../model/safety";
-import type { Plugin } from "../../model/team";
-import { usesOf } from "../../model/uses";
+import type { ToolAccess } from "../../model/access/access";
+import { rankOf } from "../../model/access/safety";
+import type { Plugin } from "../../model/team/team";
+import { usesOf } from "../../model/access/uses";
 import type { Effect, ToolFacts } from "../../readers/plugin-facts";
 import { combined, type Fix, fix, type Step } from "../change";
 import { addDeclaration } from "../declaration";
@@ -24,7 +24,7 @@ export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[
   });
   const declarations = tools.slice(0, 1).flatMap((tool) => {
     const seen = declarationOf(plugin, tool);
-    const isUnsure = seen.unseen.length > 0 && rankOf(seen.intent) < 2 && !tool.safety.mutationIntent;
+    const isUnsure = seen.unread.length > 0 && rankOf(seen.intent) < 2 && !tool.safety.mutationIntent;
     return [...(isUnsure ? [declarationOf(plugin, tool, "external")] : []), seen].flatMap((declaration) =>
       fix(titleOf(tool, declaration), declared(plugin, tool, declaration)),
     );
@@ -45,7 +45,7 @@ export function raiseDeclaration(plugin: Plugin, tool: ToolFacts): Fix[] {
 export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
   const plain = tools.flatMap((tool) => {
     const declaration = declarationOf(plugin, tool);
-    const isPlain = declaration.unseen.length === 0 && contradictedUses(plugin, tool, declaration).length === 0;
+    const isPlain = declaration.unread.length === 0 && contradictedUses(plugin, tool, declaration).length === 0;
     const edits = isPlain ? writeDeclaration(plugin, tool, declaration) : undefined;
     return edits ? [{ name: quote(tool.name.value), edits }] : [];
   });
@@ -66,9 +66,9 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
 }
 
 /** Marks the handler's own call, so that other users of a helper are still checked. */
-export function markReadOnly(plugin: Plugin, { isProof, path, at }: Effect): Fix[] {
+export function markReadOnly(plugin: Plugin, { evidence, path, at }: Effect): Fix[] {
   const call = path[0]?.at ?? at;
-  const code = isProof ? undefined : codeAt(plugin, call);
+  const code = evidence === "proof" ? undefined : codeAt(plugin, call);
   return fix("Mark the call as only reading", code && commentAbove(code, call, "plugwright-read-only"));
 }
 
@@ -81,11 +81,11 @@ function contradictedUses(plugin: Plugin, { name }: ToolFacts, { isRisky }: Decl
   return (isRisky ? (usesOf(plugin).get(name.value) ?? []) : []).filter(({ policy }) => policy === "auto");
 }
 
-function titleOf({ name }: ToolFacts, { intent, isRisky, unseen }: Declaration): string {
+function titleOf({ name }: ToolFacts, { intent, isRisky, unread }: Declaration): string {
   const kind = intent === "write" && isRisky ? "an external write" : `"${intent}"`;
   const basis =
-    unseen.length === 0 || intent === "destructive"
+    unread.length === 0 || intent === "destructive"
       ? "from its code"
-      : `${intent === "external" ? "since" : "although"} ${list(unseen, "and", 2)} could not be checked`;
+      : `${intent === "external" ? "since" : "although"} ${list(unread, "and", 2)} could not be checked`;
   return `Declare ${quote(name.value)} as ${kind}, ${basis}`;
 }

@@ -1,5 +1,5 @@
 import type { Location } from "../../base/location";
-import type { Plugin } from "../../model/team";
+import type { Plugin } from "../../model/team/team";
 import type { Syntax } from "../../readers/syntax";
 import { type Fix, fix, insert, replace, safeIf } from "../change";
 import { ancestry, codeAt, descendants, type Editable, isShorthand, unwrapped } from "../text/editable";

@@ -1,6 +1,6 @@
 import { findSecrets } from "../../base/secrets";
-import { envEntry } from "../../model/env";
-import type { Agent } from "../../model/team";
+import { envEntry } from "../../model/team/env";
+import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import { type Fix, fix } from "../change";
 import { addToEnvFile, envKeyFor, envLine } from "../env-file";

@@ -1,8 +1,8 @@
 import { isRecord } from "../../base/collections";
 import { list, quote } from "../../base/wording";
-import { envEntry } from "../../model/env";
-import type { Server } from "../../model/servers";
-import type { Agent } from "../../model/team";
+import { envEntry } from "../../model/team/env";
+import type { Server } from "../../model/access/servers";
+import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import type { ServerConfig } from "../../readers/tools-json";
 import { type Edit, type Fix, fix, replace, safeIf } from "../change";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Location } from "../../base/location";
 import { child, isWithin, relative } from "../../base/paths";
-import { roleOf } from "../../model/ownership";
-import type { Project } from "../../model/project";
+import { roleOf } from "../../model/team/ownership";
+import type { Project } from "../../model/team/project";
 import { FILES } from "../../platform/files";
 import { type Edit, type Fix, fix, insert, type Step } from "../change";
 import { commentAbove, lineBefore } from "../text/code";

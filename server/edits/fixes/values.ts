@@ -1,8 +1,8 @@
 import type { Location } from "../../base/location";
 import { quote } from "../../base/wording";
-import type { Dependency } from "../../model/dependencies";
-import type { Project } from "../../model/project";
-import type { Sources } from "../../model/sources";
+import type { Dependency } from "../../model/definitions/dependencies";
+import type { Project } from "../../model/team/project";
+import type { Sources } from "../../model/team/sources";
 import type { DataNode } from "../../readers/data";
 import { type Fix, fix } from "../change";
 import { mergeJson, renameKey, setText } from "../text/data";

@@ -2,10 +2,10 @@
 import type { FormerGrant } from "../../../schemas/lifecycle";
 import { relative } from "../../base/paths";
 import { count, list, quote } from "../../base/wording";
-import { mayHideCallable } from "../../model/access";
-import { dependencyGraph, targetsOf } from "../../model/dependencies";
-import { type DefinitionProvider, nameOrIdOf, pathOfProvider, type Provider } from "../../model/providers";
-import type { Agent, Plugin } from "../../model/team";
+import { mayHideCallable } from "../../model/access/access";
+import { dependencyGraph, targetsOf } from "../../model/definitions/dependencies";
+import { type DefinitionProvider, nameOrIdOf, pathOfProvider, type Provider } from "../../model/contracts/providers";
+import type { Agent, Plugin } from "../../model/team/team";
 import { combined, isEmpty, type Step } from "../change";
 import { addDeclaration } from "../declaration";
 import { withPolicy } from "../grants";

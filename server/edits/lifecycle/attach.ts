@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Policy } from "../../../schemas/tools-json";
 import { count, list, quote } from "../../base/wording";
-import { mayBeSet } from "../../model/env";
-import { nameOrIdOf, type Provider } from "../../model/providers";
-import type { Agent } from "../../model/team";
+import { mayBeSet } from "../../model/team/env";
+import { nameOrIdOf, type Provider } from "../../model/contracts/providers";
+import type { Agent } from "../../model/team/team";
 import { configPathOf, setPolicies } from "../grants";
 import type { Fields } from "../text/objects";
 import { type Connection, connectionOf } from "./connection";

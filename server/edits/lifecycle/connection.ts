@@ -1,5 +1,5 @@
 /** An MCP server, as an entry for another agent's `tools.json`. */
-import type { DefinitionProvider, ServerProvider } from "../../model/providers";
+import type { DefinitionProvider, ServerProvider } from "../../model/contracts/providers";
 import type { DataNode } from "../../readers/data";
 import { headerBindings } from "../../readers/header-bindings";
 import { envKeyFor } from "../env-file";

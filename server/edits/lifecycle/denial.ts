@@ -1,11 +1,11 @@
 /** Ravel reads no flag of ours, so only grants can take a plugin out of use. */
 import type { FormerGrant } from "../../../schemas/lifecycle";
 import { groupBy, uniqueBy } from "../../base/collections";
-import { accessOf, type ToolAccess } from "../../model/access";
-import { isMcpServer, type Provider } from "../../model/providers";
-import type { Server } from "../../model/servers";
-import type { Agent } from "../../model/team";
-import { areUsesKnown, usesOf } from "../../model/uses";
+import { accessOf, type ToolAccess } from "../../model/access/access";
+import { isMcpServer, type Provider } from "../../model/contracts/providers";
+import type { Server } from "../../model/access/servers";
+import type { Agent } from "../../model/team/team";
+import { areUsesKnown, usesOf } from "../../model/access/uses";
 import type { Grant } from "../../readers/tools-json";
 import type { Step } from "../change";
 import { mergeJson } from "../text/data";

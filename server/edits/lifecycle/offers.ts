@@ -1,13 +1,13 @@
 /** The policies that Attach to Agent starts from. */
 import type { Offer } from "../../../schemas/lifecycle";
 import type { ToolContract } from "../../../schemas/lock";
-import { accessOf, inProcessTools, type Tool } from "../../model/access";
-import { actionNamed } from "../../model/actions";
-import { toolsOf } from "../../model/catalog";
-import { currentContract, nameOrIdOf, type Provider } from "../../model/providers";
-import { hintOf, riskOf } from "../../model/safety";
-import { declaredSafety } from "../../model/servers";
-import type { Agent } from "../../model/team";
+import { accessOf, inProcessTools, type Tool } from "../../model/access/access";
+import { actionNamed } from "../../model/team/actions";
+import { toolsOf } from "../../model/team/catalog";
+import { currentContract, nameOrIdOf, type Provider } from "../../model/contracts/providers";
+import { hintOf, riskOf } from "../../model/access/safety";
+import { declaredSafety } from "../../model/access/servers";
+import type { Agent } from "../../model/team/team";
 import { bareName, callName } from "../../platform/ravel";
 import type { Safety } from "../../readers/safety";
 

@@ -2,7 +2,7 @@
 import { stringify } from "yaml";
 import { isRecord } from "../../base/collections";
 import type { Location } from "../../base/location";
-import type { Sources } from "../../model/sources";
+import type { Sources } from "../../model/team/sources";
 import type { DataNode } from "../../readers/data";
 import { create, type Edit, insert, replace, type Step } from "../change";
 import { jsonAt } from "./editable";

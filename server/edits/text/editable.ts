@@ -1,8 +1,8 @@
 import { preorder } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { getOrAdd } from "../../base/memo";
-import type { Sources } from "../../model/sources";
-import type { Plugin } from "../../model/team";
+import type { Sources } from "../../model/team/sources";
+import type { Plugin } from "../../model/team/team";
 import type { TextFile } from "../../readers/document";
 import { jsonSyntax, type Syntax } from "../../readers/syntax";
 import { type Style, styleOf } from "./style";

@@ -1,5 +1,5 @@
-import { runtimeAge } from "../../model/runtime";
-import type { Team } from "../../model/team";
+import { runtimeAge } from "../../model/team/runtime";
+import type { Team } from "../../model/team/team";
 import type { Report } from "./rule";
 
 export const DIALECT_NOTE =

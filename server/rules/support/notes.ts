@@ -2,8 +2,8 @@
 import type { Policy } from "../../../schemas/tools-json";
 import type { Location } from "../../base/location";
 import { list, quote } from "../../base/wording";
-import type { ToolAccess } from "../../model/access";
-import type { Agent } from "../../model/team";
+import type { ToolAccess } from "../../model/access/access";
+import type { Agent } from "../../model/team/team";
 import type { Effect, Note } from "../../readers/plugin-facts";
 
 const MOST_RELATED = 20;

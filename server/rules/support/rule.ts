@@ -1,7 +1,7 @@
 import type { Severity } from "../../../schemas/settings";
 import type { Location } from "../../base/location";
-import type { Project } from "../../model/project";
-import type { Agent, Plugin, Team } from "../../model/team";
+import type { Project } from "../../model/team/project";
+import type { Agent, Plugin, Team } from "../../model/team/team";
 import type { Fix } from "../../edits/change";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Document } from "../../readers/document";

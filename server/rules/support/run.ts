@@ -1,8 +1,8 @@
 import { chunks, compareText, flatMap, uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import { memoByObject, once } from "../../base/memo";
-import type { Project } from "../../model/project";
-import type { Agent, Plugin, Team } from "../../model/team";
+import type { Project } from "../../model/team/project";
+import type { Agent, Plugin, Team } from "../../model/team/team";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Document } from "../../readers/document";
 import type { Checks, Finding, Reports, Rule } from "./rule";

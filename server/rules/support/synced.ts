@@ -2,7 +2,7 @@
 import { type Contract, LOCK_VERSION } from "../../../schemas/lock";
 import { type State, STATE_VERSION } from "../../../schemas/state";
 import { flatMap } from "../../base/collections";
-import { activityOf } from "../../model/provider-status";
+import { activityOf } from "../../model/contracts/provider-status";
 import {
   contractDigest,
   definitionProvider,
@@ -10,7 +10,7 @@ import {
   pluginProvider,
   type Provider,
   serverProviders,
-} from "../../model/providers";
+} from "../../model/contracts/providers";
 import { FILES } from "../../platform/files";
 import { jsonFile, serverFile } from "./examples";
 import type { Checks, ExampleFiles, Report } from "./rule";

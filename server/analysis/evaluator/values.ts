@@ -1,0 +1,255 @@
+import type * as ts from "typescript";
+import type { Scope } from "./scope";
+
+/** What the evaluator knows about an expression. Promises are transparent: a promise stands for its result. */
+export type Value = Primitive | Unknown | ObjectValue | ArrayValue | Closure | ClassValue | Native | External | Union;
+
+export type Constant = string | number | boolean | null | undefined;
+
+export interface Primitive {
+  readonly kind: "primitive";
+  readonly value: Constant;
+  /** The literal or key that spells it. */
+  readonly spelling?: ts.Node;
+  /** The expression that a reader would point to as its source. */
+  readonly site?: ts.Node;
+  /** An `undefined` that comes from returning nothing, and not from state that may since have changed. */
+  readonly isVoid?: boolean;
+}
+
+export interface Unknown {
+  readonly kind: "unknown";
+  /** For a string that is known in part: its text, with `HOLE` for each unknown piece. */
+  readonly pattern?: string;
+  /** For an input whose schema asks for another type. */
+  readonly isNotText?: boolean;
+  /** What checks have shown: constants that it is not, and whether it is truthy. */
+  readonly excluded?: readonly Constant[];
+  readonly truth?: boolean;
+  /** The code itself settles it, in a way that is not followed. Unlike an input, it may well never take some value. */
+  readonly isLost?: boolean;
+}
+
+/** Something that code can change. See `Machine.region`. */
+export interface Mutable {
+  readonly region: number;
+}
+
+/** What a variable or property holds. A write makes a new cell, and so ends what checks had shown about the old. */
+export interface Cell {
+  readonly value: Value;
+}
+
+export interface Property extends Cell {
+  readonly key?: ts.Node;
+  /** The expression assigned to it. */
+  readonly site?: ts.Node;
+  readonly isGetter?: boolean;
+}
+
+export interface ObjectValue extends Mutable {
+  readonly kind: "object";
+  readonly properties: Map<string, Property>;
+  /** It may have properties besides these. */
+  isOpen: boolean;
+  readonly literal?: ts.Node;
+  prototype?: ObjectValue;
+  /** For an instance of a class that extends a package's class: the part that the package made. */
+  inherited?: External;
+  /** Properties of an open object that are known only from being checked. */
+  unlisted?: Map<string, Cell>;
+  /** Answers a read of a property that is not listed. The key is undefined when it is not known. */
+  readonly onMissing?: (key: string | undefined, site: ts.Node) => Value;
+  /** For a Map or a Set. */
+  readonly contents?: () => ArrayValue;
+  /** The mutable state behind a Map or a Set. */
+  readonly backing?: ObjectValue;
+}
+
+export interface ArrayValue extends Mutable {
+  readonly kind: "array";
+  /** Items that are certainly there. */
+  items: readonly Value[];
+  /** What else may be there, in any number and position. Undefined when `items` is exact. */
+  rest: Value | undefined;
+  readonly literal?: ts.Node;
+}
+
+export interface Closure {
+  readonly kind: "function";
+  readonly node: ts.FunctionLikeDeclaration;
+  readonly scope: Scope;
+}
+
+export interface ClassValue {
+  readonly kind: "class";
+  readonly node: ts.ClassLikeDeclaration;
+  readonly scope: Scope;
+  readonly base: Value | undefined;
+  readonly statics: ObjectValue;
+  readonly prototype: ObjectValue;
+}
+
+/** A function that the evaluator implements itself. */
+export interface Native {
+  readonly kind: "native";
+  readonly call: (args: readonly Value[], site: ts.Node) => Value;
+  /** For a bound function: the function and what is bound to it. */
+  readonly bound?: readonly Value[];
+}
+
+/** Something from a package or a global, known only by how it was reached. */
+export interface External {
+  readonly kind: "external";
+  readonly module: string;
+  /** `.key` for each member, `()` for each call or `new`, `{}` for a callback's parameter: `.Pool().query`. */
+  readonly path: string;
+  readonly parent?: External;
+  /** The arguments, when the last step is a call. */
+  readonly args?: readonly Value[];
+  /** On the module itself: the rest of its specifier, such as `firestore` in `firebase/firestore`. */
+  readonly entry?: string;
+  /** On a module of the project that could not be read. */
+  readonly obstacle?: ModuleObstacle;
+}
+
+export interface ModuleObstacle {
+  /** Completes "…, which": "is larger than 2 MiB". */
+  readonly cause: string;
+  /** A sentence on what would let the module be read. */
+  readonly advice: string;
+}
+
+/** One of several values. With none, the expression never finishes. */
+export interface Union {
+  readonly kind: "union";
+  readonly options: readonly Value[];
+}
+
+export const UNKNOWN: Unknown = { kind: "unknown" };
+export const LOST: Unknown = { kind: "unknown", isLost: true };
+export const UNDEFINED: Primitive = { kind: "primitive", value: undefined };
+export const VOID: Primitive = { kind: "primitive", value: undefined, isVoid: true };
+export const NEVER: Union = { kind: "union", options: [] };
+export const HOLE = "\0";
+export const GLOBAL = "globalThis";
+
+export const SOME_NUMBER: External = { kind: "external", module: GLOBAL, path: ".Number()" };
+
+const MOST_OPTIONS = 32;
+
+export function primitive(value: Constant, site?: ts.Node, spelling?: ts.Node): Primitive {
+  return { kind: "primitive", value, site, spelling };
+}
+
+/** An unknown value, after a check has shown more about it. It loses `isNotText`, since the check may be of its type. */
+export function checked(value: Unknown, { excluded = value.excluded, truth = value.truth }: Partial<Unknown>): Unknown {
+  return { kind: "unknown", pattern: value.pattern, excluded, truth, isLost: value.isLost };
+}
+
+export function native(call: Native["call"]): Native {
+  return { kind: "native", call };
+}
+
+export function external(module: string): External {
+  return { kind: "external", module, path: "" };
+}
+
+/** One name serves every way to import a package: `node:fs/promises` is `fs`, and `zod/v4` is `zod`. */
+export function importedPackage(specifier: string): External {
+  const parts = specifier.replace(/^node:/, "").split("/");
+  const length = specifier.startsWith("@") ? 2 : 1;
+  return { ...external(parts.slice(0, length).join("/")), entry: parts.slice(length).join("/") };
+}
+
+/** Stands for a module of the project that could not be read, so that each call into it can say why. */
+export function unreadModule(specifier: string, obstacle: ModuleObstacle): External {
+  return { ...external(specifier), obstacle };
+}
+
+export function step(parent: External, suffix: string, args?: readonly Value[]): External {
+  return { kind: "external", module: parent.module, path: parent.path + suffix, parent, args };
+}
+
+export function optionsOf(value: Value): readonly Value[] {
+  return value.kind === "union" ? value.options : [value];
+}
+
+export function join(values: readonly Value[]): Value {
+  const only = values.length === 1 ? values[0] : undefined;
+  if (only && only.kind !== "union") return only;
+  const options: Value[] = [];
+  for (const value of values) {
+    for (const option of optionsOf(value)) {
+      if (options.length === MOST_OPTIONS) return { kind: "union", options: [...options.slice(0, -1), UNKNOWN] };
+      if (!options.some((other) => isSame(other, option))) options.push(option);
+    }
+  }
+  return options.length > 1 ? { kind: "union", options } : (options[0] ?? NEVER);
+}
+
+export function isSame(a: Value, b: Value): boolean {
+  return a === b || (a.kind === "primitive" && b.kind === "primitive" && a.value === b.value && a.isVoid === b.isVoid);
+}
+
+/** Whether the value is something in particular, as opposed to unknown, foreign or one of several. */
+export function isKnown(value: Value): boolean {
+  return value.kind !== "unknown" && value.kind !== "external" && value.kind !== "union";
+}
+
+export function isLost(value: Value): boolean {
+  return value.kind === "union" ? value.options.some(isLost) : value.kind === "unknown" && value.isLost === true;
+}
+
+/** The result of an operation that is not followed, given its operands. */
+export function unknownFrom(...operands: readonly Value[]): Unknown {
+  return operands.some(isLost) ? LOST : UNKNOWN;
+}
+
+/** Data that the code wrote out, at least in part, and that so did not come whole from outside. */
+export function isWrittenOut(value: Value): boolean {
+  if (value.kind === "unknown") return isLost(value) || /[^\0]/.test(value.pattern ?? "");
+  return value.kind === "object" ? !value.isOpen : value.kind === "primitive";
+}
+
+export function isCallable(value: Value): value is Closure | Native | ClassValue {
+  return value.kind === "function" || value.kind === "native" || value.kind === "class";
+}
+
+export function isNullish(value: Value): boolean {
+  return value.kind === "primitive" && (value.value === undefined || value.value === null);
+}
+
+export function isNumber(value: Value): boolean {
+  if (value.kind === "union") return value.options.length > 0 && value.options.every(isNumber);
+  if (value.kind === "primitive") return typeof value.value === "number";
+  return value.kind === "external" && /^\.(?:Date\.now|Number|parseInt|parseFloat|Math\.\w+)\(\)$/.test(value.path);
+}
+
+export function isUndefined(value: Value): boolean {
+  return value.kind === "primitive" && value.value === undefined;
+}
+
+/** Undefined when it may be either. */
+export function truthOf(value: Value): boolean | undefined {
+  if (value.kind === "primitive") return Boolean(value.value);
+  if (value.kind === "unknown") return value.truth;
+  if (value.kind !== "union") return isKnown(value) ? true : undefined;
+  const truths = value.options.map(truthOf);
+  return truths.every((truth) => truth === truths[0]) ? truths[0] : undefined;
+}
+
+export function stringOf(value: Value | undefined): string | undefined {
+  return value?.kind === "primitive" && typeof value.value === "string" ? value.value : undefined;
+}
+
+/** The value as a property key. */
+export function keyOf(value: Value): string | undefined {
+  return value.kind === "primitive" ? String(value.value) : undefined;
+}
+
+/** The value as it would read inside a string, with holes for what is not known. */
+export function patternOf(value: Value): string {
+  if (value.kind === "primitive") return String(value.value);
+  return value.kind === "unknown" ? (value.pattern ?? HOLE) : HOLE;
+}

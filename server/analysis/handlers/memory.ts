@@ -1,0 +1,154 @@
+import * as ts from "typescript";
+import { uniqueBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
+import { PURE_HELPERS, RAVEL_PACKAGE, WEBSITE_MEMORY_METHODS } from "../../platform/ravel";
+import type { Effect, MemoryFault } from "../../readers/plugin-facts";
+import type { Machine } from "../evaluator/machine";
+import { getMember } from "../evaluator/members";
+import {
+  type External,
+  HOLE,
+  isKnown,
+  isNullish,
+  isNumber,
+  isUndefined,
+  join,
+  native,
+  optionsOf,
+  patternOf,
+  primitive,
+  stringOf,
+  truthOf,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+  VOID,
+} from "../evaluator/values";
+import { headOf, locate } from "../locate";
+import type { Evidence } from "./evidence";
+import { inputsOf } from "./parts";
+
+const STORED_TEXT = join([{ kind: "unknown", pattern: HOLE }, primitive(null)]);
+
+/** Stands in for Ravel's memory store and the package's helpers around it. */
+export class MemoryTracker {
+  readonly keys: string[] = [];
+  private readonly found: MemoryFault[] = [];
+  private readonly checks = new Set<Value>();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly evidence: Evidence,
+  ) {}
+
+  methods(): Record<string, Value> {
+    const reader = (method: string, result: Value): Value =>
+      native(([scope = UNDEFINED, key = UNDEFINED], site) => {
+        this.keys.push(patternOf(key));
+        this.checkScope(method, scope, site, 0);
+        this.evidence.read("reads memory", site);
+        return result;
+      });
+    const set = native(([scope = UNDEFINED, key = UNDEFINED, text = UNDEFINED, options = UNDEFINED], site) => {
+      this.keys.push(patternOf(key));
+      this.checkScope("set", scope, site, 0);
+      if (optionsOf(text).every(isNotText) && (isKnown(text) || !this.wasChecked(text)))
+        this.fault("non-text", "set", site, 2);
+      this.write("set", scope, this.member(options, "allowOrgWrite", site), site);
+      return VOID;
+    });
+    return { get: reader("get", STORED_TEXT), list: reader("list", UNKNOWN), set };
+  }
+
+  /** The website's methods throw today, but what they are meant to do still counts as an effect. */
+  websiteMethod(name: string): Value | undefined {
+    if (!WEBSITE_MEMORY_METHODS.includes(name)) return undefined;
+    return native(([scope = UNDEFINED], site) => {
+      this.write(name, scope, UNKNOWN, site);
+      return UNKNOWN;
+    });
+  }
+
+  /** Whether the call was to one of the package's helpers. */
+  calledHelper({ module, path }: External, args: readonly Value[], site: ts.Node): boolean {
+    if (module !== RAVEL_PACKAGE) return false;
+    const helper = path.slice(1);
+    const [, scope = UNDEFINED, , , options = UNDEFINED, flag = UNDEFINED] = args;
+    if (helper === "queueAppend") this.write(helper, scope, this.member(options, "allowOrgWrite", site), site);
+    else if (helper === "queueClear") this.write(helper, scope, flag, site, "destructive");
+    else if (helper === "readJson") this.evidence.read("reads memory", site);
+    // What a helper returns is plain data.
+    else return PURE_HELPERS.includes(helper) || helper.includes("()");
+    this.checkScope(helper, scope, site, 1);
+    return true;
+  }
+
+  tested(value: Value): void {
+    this.checks.add(value);
+  }
+
+  faults(): MemoryFault[] {
+    return uniqueBy(this.found, ({ kind, at }) => `${kind} ${locationKey(at)}`);
+  }
+
+  /** Both sides of a check of its type are followed, so such a value may never really get here. */
+  private wasChecked(value: Value): boolean {
+    const examined = new Set([...this.checks].flatMap((check) => inputsOf(check)));
+    return optionsOf(value).some((option) => examined.has(option));
+  }
+
+  private write(method: string, scope: Value, orgFlag: Value, site: ts.Node, intent: Effect["intent"] = "write"): void {
+    const kinds = optionsOf(scope).flatMap((option) => (isNullish(option) ? [] : this.kindsOf(option, site)));
+    const isEvery = (...wanted: string[]): boolean =>
+      kinds.length > 0 && kinds.every((kind) => kind && wanted.includes(kind));
+    if (isEvery("org") && !isText(scope) && truthOf(orgFlag) === false) this.fault("org-write", method, site);
+    const where = `${["agent", "team", "org"].find((kind) => isEvery(kind)) ?? ""} memory`.trim();
+    const summary = intent === "write" ? `writes to ${where}` : `removes queue items from ${where}`;
+    const isShared = kinds.includes("team") || kinds.includes("org");
+    this.evidence.effect({ summary, intent, scope: isShared ? "tenant" : "agent", evidence: "proof" }, site);
+  }
+
+  /** Undefined stands for a kind that is not known. */
+  private kindsOf(scope: Value, site: ts.Node): (string | undefined)[] {
+    if (scope.kind === "primitive") return [stringOf(scope)];
+    const isResolved = scope.kind === "external" && scope.path === ".resolveScope()";
+    const kind = isResolved ? scope.args?.find((arg) => arg.kind !== "object") : this.member(scope, "kind", site);
+    return optionsOf(kind ?? UNKNOWN).map(stringOf);
+  }
+
+  private checkScope(method: string, scope: Value, site: ts.Node, position: number): void {
+    if (isText(scope)) this.fault("string-scope", method, site, position);
+  }
+
+  private member(owner: Value, key: string, site: ts.Node): Value {
+    return owner.kind === "primitive" ? UNDEFINED : getMember(this.machine, owner, key, site);
+  }
+
+  private fault(kind: MemoryFault["kind"], method: string, site: ts.Node, position = -1): void {
+    const argument = ts.isCallExpression(site) ? site.arguments[position] : undefined;
+    this.found.push({ kind, method, at: argument ? locate(argument) : headOf(site), call: locate(site) });
+  }
+}
+
+function isText(value: Value): boolean {
+  const options = optionsOf(value);
+  return (
+    options.length > 0 &&
+    options.every(
+      (option) => stringOf(option) !== undefined || (option.kind === "unknown" && option.pattern !== undefined),
+    )
+  );
+}
+
+/** An `undefined` or `null` that comes from state may have been replaced by then. */
+function isNotText(value: Value): boolean {
+  // With nothing stored yet, the helper gives its last argument.
+  if (value.kind === "external" && value.module === RAVEL_PACKAGE && value.path === ".readJson()") {
+    const fallback = value.args?.[3];
+    return fallback?.kind === "array" || fallback?.kind === "object";
+  }
+  if (value.kind === "external") return isNumber(value) || value.path === ".Date()";
+  if (value.kind === "unknown") return value.isNotText === true;
+  if (value.kind !== "primitive") return isKnown(value);
+  return isUndefined(value) ? value === UNDEFINED : typeof value.value !== "string";
+}

@@ -1,0 +1,98 @@
+import type * as ts from "typescript";
+import { locationKey } from "../../base/location";
+import type { HandlerRole } from "../../platform/ravel";
+import type { HandlerFacts } from "../../readers/plugin-facts";
+import { callValue, runClosure } from "../evaluator/calls";
+import { isInert } from "../evaluator/library";
+import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
+import type { Exit } from "../evaluator/scope";
+import { patternOf, UNKNOWN, type Value } from "../evaluator/values";
+import { acceptedByShape } from "../evaluator/zod";
+import { headOf } from "../locate";
+import { ContextTracker } from "./context";
+import { EnvTracker } from "./env";
+import { Evidence, isDataMethod } from "./evidence";
+import { identityOf } from "./identity";
+import { MemoryTracker } from "./memory";
+import { partsOf } from "./parts";
+import { badResults } from "./results";
+
+/** Follows a handler with any input that the shape accepts, and Ravel's `ctx`. Undefined when it is not code that can be seen. */
+export function traceHandler(
+  machine: Machine,
+  handler: Value,
+  role: HandlerRole,
+  owner: Value,
+  site: ts.Node,
+  shape: Value = UNKNOWN,
+): HandlerFacts | undefined {
+  if (handler.kind !== "function" && handler.kind !== "native") return undefined;
+  const evidence = new Evidence(machine);
+  const env = new EnvTracker(machine);
+  const memory = new MemoryTracker(machine, evidence);
+  const context = new ContextTracker(machine, role, env, memory);
+  const functions = new Set<string>();
+  const course = { steps: 0, texts: [] as string[] };
+  const observer: Observer = {
+    entered: ({ node }) => functions.add(locationKey(headOf(node))),
+    calledExternal: (callee, args, at) => {
+      env.calledExternal(callee, args, at);
+      if (memory.calledHelper(callee, args, at)) course.texts.push(...args.map(patternOf));
+      else {
+        if (!isInert(callee)) course.texts.push(callee.path, ...textsIn(args));
+        evidence.calledExternal(callee, args, at);
+      }
+    },
+    calledUnknown: (args, at) => {
+      env.handedOn(args, at);
+      if (!isDataMethod(at)) course.texts.push(...textsIn(args));
+      evidence.calledUnknown(at);
+    },
+    mentioned: (value, at) => {
+      env.mentioned(value, at);
+    },
+    tested: (value, at) => {
+      env.tested(value, at);
+      context.tested(value);
+      memory.tested(value);
+    },
+    dereferenced: (value) => {
+      context.dereferenced(value);
+    },
+    used: (external, at) => env.keptVariable(external, at),
+    member: (external, key) => env.processMember(external, key),
+  };
+
+  let exits: readonly Exit[] = [];
+  try {
+    machine.observe(observer, () => {
+      const args = [acceptedByShape(machine, shape), context.create()];
+      exits =
+        handler.kind === "function"
+          ? runClosure(handler, args, site, owner)
+          : [{ value: callValue(machine, handler, args, site, owner), node: site }];
+      for (const { value, node } of exits) env.handedOn([value], node);
+      course.steps = machine.steps;
+    });
+  } catch (error) {
+    if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
+    evidence.gaveUp(site);
+  }
+  return {
+    at: headOf(handler.kind === "function" ? handler.node : site),
+    identity: identityOf(handler),
+    functions,
+    course: { steps: course.steps, texts: course.texts.concat(memory.keys) },
+    badResults: badResults(exits, role),
+    missingMembers: context.missingMembers(),
+    memoryFaults: memory.faults(),
+    changesModuleState: false,
+    rawInput: "all",
+    ...env.facts(),
+    ...evidence.facts(),
+  };
+}
+
+function textsIn(args: readonly Value[]): string[] {
+  return [...partsOf(args)].map(patternOf);
+}

@@ -1,0 +1,3 @@
+import type { PackageFile } from "../../package-file";
+
+export const DATABASES: readonly PackageFile[] = [];

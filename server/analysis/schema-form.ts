@@ -1,0 +1,60 @@
+import type { Location } from "../base/location";
+import { arrayType, unionType } from "../base/wording";
+import type { Parameter, SchemaFacts } from "../readers/plugin-facts";
+import { stringOf, type Value } from "./evaluator/values";
+import { type ZodCall, zodCalls } from "./evaluator/zod";
+
+const OPTIONAL = ["optional", "nullish", "default"];
+
+/** Tells a raw zod shape from the things that authors put in its place. */
+export function schemaFacts(schema: Value, at: Location): SchemaFacts {
+  if (schema.kind === "object") {
+    const isPlain = (value: Value): boolean =>
+      value.kind === "primitive"
+        ? value.value !== undefined
+        : value.kind === "object" && !value.isOpen && !value.prototype;
+    const isJsonSchema = [...schema.properties.values()].some(({ value }) => isPlain(value));
+    return isJsonSchema
+      ? { form: "json-schema", at, parameters: [] }
+      : { form: "shape", at, parameters: parametersOf(schema) };
+  }
+  const calls = zodCalls(schema);
+  const last = calls.at(-1);
+  if (!last || last.call !== schema) return { form: "unknown", at, parameters: [] };
+  if (last.name === "toJSONSchema") return { form: "json-schema", at, parameters: [] };
+  const object = calls.find(({ name }) => /^(?:object|strictObject|looseObject)$/.test(name));
+  return { form: object ? "zod-object" : "zod-type", at, parameters: parametersOf(object?.call.args?.[0]) };
+}
+
+function parametersOf(shape: Value | undefined): Parameter[] {
+  if (shape?.kind !== "object") return [];
+  return Array.from(shape.properties, ([name, { value }]) => {
+    const calls = zodCalls(value);
+    return {
+      name,
+      type: typeFrom(calls),
+      isOptional: calls.some((call) => OPTIONAL.includes(call.name)),
+      refinements: [],
+      description: stringOf(calls.findLast((call) => call.name === "describe")?.call.args?.[0]),
+    };
+  });
+}
+
+function typeOf(schema: Value | undefined): string {
+  return typeFrom(schema ? zodCalls(schema) : []);
+}
+
+function typeFrom([first, ...modifiers]: readonly ZodCall[]): string {
+  const base = first ? baseTypeOf(first.name, first.call.args?.[0]) : "unknown";
+  return modifiers.reduce((type, { name }) => (name === "array" ? arrayType(type) : type), base);
+}
+
+function baseTypeOf(maker: string, argument: Value | undefined): string {
+  const items = argument?.kind === "array" ? argument.items : [argument];
+  if (maker === "enum" || maker === "literal") {
+    const literals = items.flatMap((item) => (item?.kind === "primitive" ? JSON.stringify(item.value ?? null) : []));
+    if (literals.length > 0) return unionType(literals);
+  }
+  if (maker === "union") return unionType(items.map(typeOf));
+  return maker === "array" ? arrayType(typeOf(argument)) : maker;
+}

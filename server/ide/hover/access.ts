@@ -1,0 +1,144 @@
+import type { Policy } from "../../../schemas/tools-json";
+import { groupBy, uniqueBy } from "../../base/collections";
+import { count, list } from "../../base/wording";
+import { type Ruling, type ToolAccess, verdictOn } from "../../model/access/access";
+import { actionNamed } from "../../model/team/actions";
+import type { Agent, Team } from "../../model/team/team";
+import { areUsesKnown, usesOf } from "../../model/access/uses";
+import { bareName, DEFAULT_BUILTINS, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../../platform/ravel";
+import type { ToolFacts } from "../../readers/plugin-facts";
+import type { Grant } from "../../readers/tools-json";
+import { code, link, paragraphs, plain, section } from "../markdown";
+import { callsBackedBy, type Declared, declaredIn, pluginToolsNamed, toolsOfGrant } from "../names/tools";
+import type { FeatureHost } from "../query";
+import { describeEffects } from "./effects";
+import { describeTool, heading, pluginTool } from "./tools";
+
+const OUTCOMES: Readonly<Record<Policy, string>> = {
+  auto: "A call runs at once, with no approval.",
+  ask: "A call waits for approval.",
+  deny: "A call is refused.",
+};
+
+/** One text for each tool that the grant covers. */
+export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): string[] {
+  const name = grant.name.value;
+  const tools = toolsOfGrant(agent, grant);
+  if (tools.length > 0) return tools.map((tool) => describeAccess(host, tool, grant));
+
+  const declared = pluginToolsNamed(agent, name);
+  const isHalfTyped = agent.config?.isBroken === true || agent.plugin?.facts.isBroken === true;
+  const note = isHalfTyped ? "" : "**Not offered:** only a grant of its bare name offers a plugin tool.";
+  if (declared.length > 0) return declared.map(({ item }) => describeTool(pluginTool(item), note));
+  if (name === ORG_WRITE_FLAG) return [paragraphs(heading(name, "flag"), "Lets the memory tools write to org memory.")];
+  const verdict = verdictOn(agent, grant)?.kind;
+  if (verdict === "unknown") return [paragraphs(heading(name, "grant"), "This agent can reach no tool of this name.")];
+  if (verdict !== "undecided") return [];
+  return [
+    paragraphs(
+      heading(name, "grant"),
+      "The tool is not known yet. Sync this agent's servers and plugin to see it.",
+      describePolicy(host, agent, name, { grant, policy: grant.policy }, grant),
+    ),
+  ];
+}
+
+/** A tool as one agent has it. `hovered` is the grant that the reader is looking at. */
+export function describeAccess(host: FeatureHost, tool: ToolAccess, hovered?: Grant): string {
+  const { agent, call, facts, policy, isOffered } = tool;
+  const backing = actionNamed(agent.team, bareName(call));
+  const action = backing.kind === "plugin" ? backing.action : undefined;
+  return paragraphs(
+    describeTool(
+      tool,
+      tool.server && !isOffered
+        ? "**Not offered:** Ravel's client does not see it."
+        : describePolicy(host, agent, call, tool, hovered),
+      isOffered && policy !== "auto" && SELF_ALLOWED_BUILTINS.includes(call)
+        ? "The Agent SDK allows it inside the working directory, before this policy is asked."
+        : "",
+    ),
+    policy === "ask"
+      ? action && describeEffects(host, "action", action.handler)
+      : facts && describeEffects(host, "handler", facts.handler),
+  );
+}
+
+function describePolicy(host: FeatureHost, agent: Agent, call: string, ruling: Ruling, hovered?: Grant): string {
+  const { policy } = ruling;
+  if (!policy) return "**Policy:** not known, since `tools.json` has a fault.";
+  return paragraphs(
+    `**Policy:** ${code(policy)}, ${reasonOf(host, agent, call, ruling, hovered)}. ${OUTCOMES[policy]}`,
+    policy === "ask" && describeBacking(host, agent.team, bareName(call)),
+  );
+}
+
+function reasonOf(host: FeatureHost, agent: Agent, call: string, { grant }: Ruling, hovered?: Grant): string {
+  if (grant && grant === hovered)
+    return grant.node.get("policy").exists ? "from this grant" : "since this grant sets no policy";
+  if (grant) return `from the ${hovered ? "first matching " : ""}grant at ${link(host, grant.name.at)}`;
+  const unmatched = hovered ? "since this grant never matches the tool" : "since no grant matches";
+  if (DEFAULT_BUILTINS.includes(call)) return `the default for this built-in, ${unmatched}`;
+  return `${agent.config?.root.get("defaultPolicy").exists ? "from `defaultPolicy`" : "Ravel's default"}, ${unmatched}`;
+}
+
+function describeBacking(host: FeatureHost, team: Team, name: string): string {
+  const backing = actionNamed(team, name);
+  switch (backing.kind) {
+    case "plugin":
+      return `**Action:** approval runs ${code(name)} at ${link(host, backing.action?.name.at ?? backing.plugin.facts.anchor)}.`;
+    case "office":
+      return "**Action:** approval runs Ravel's own.";
+    case "none":
+      return "**Action:** none, so an approved call fails.";
+    case "unknown":
+      return "**Action:** not known without running the team's plugins.";
+  }
+}
+
+export function describePluginTool(host: FeatureHost, { plugin, item }: Declared<ToolFacts>): string {
+  const name = item.name.value;
+  const uses = usesOf(plugin).get(name) ?? [];
+  const backing = actionNamed(plugin.team, name);
+  const action = backing.kind === "plugin" ? backing.action : undefined;
+  const isGated = uses.some(({ policy }) => policy === "ask");
+  const others = plugin.users.length - uses.length;
+  const callers = [
+    ...[...groupBy(uses, ({ policy }) => policy)].map(
+      ([policy, tools]) => `${policy ? code(policy) : "not known"}: ${agentList(tools.map(({ agent }) => agent))}`,
+    ),
+    ...(others > 0 ? [`${areUsesKnown(plugin) ? "no" : "no known"} grant: ${count(others, "agent")}`] : []),
+  ];
+  return paragraphs(
+    describeTool(
+      pluginTool(item),
+      plugin.facts.isBroken ? "" : section("Who may call it", callers),
+      isGated ? describeBacking(host, plugin.team, name) : "",
+    ),
+    describeEffects(host, "handler", item.handler),
+    action &&
+      (isGated || declaredIn(plugin, "actions", name).length > 0) &&
+      describeEffects(host, "action", action.handler),
+  );
+}
+
+export function describeAction(host: FeatureHost, { plugin, item }: Declared): string {
+  const name = item.name.value;
+  const backing = actionNamed(plugin.team, name);
+  const isDropped = backing.kind === "office" || (backing.kind === "plugin" && backing.plugin !== plugin);
+  const agents = callsBackedBy(plugin, name).map(({ agent }) => agent);
+  const use = isDropped
+    ? paragraphs("It never runs, since an earlier action has its name.", describeBacking(host, plugin.team, name))
+    : agents.length > 0
+      ? `Runs when a person approves a call from ${agentList(agents)}.`
+      : "Runs when a person approves a call. No agent is known to have the tool with `ask`.";
+  return paragraphs(heading(name, "action"), use, describeEffects(host, "action", item.handler));
+}
+
+export function agentList(agents: readonly Agent[]): string {
+  return list(
+    uniqueBy(agents, ({ folder }) => folder).map(({ id }) => (id ? plain(id) : "the root agent")),
+    "and",
+    8,
+  );
+}

@@ -1,0 +1,28 @@
+import { uniqueBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
+import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
+import { link, plain, section } from "../markdown";
+import type { FeatureHost } from "../query";
+
+/** What the code does, with the evidence. It says "none" only when it saw all of the code. */
+export function describeEffects(host: FeatureHost, role: string, handler: HandlerFacts | undefined): string {
+  const title = `Side effects of the ${role}`;
+  if (!handler) return `**${title}:** unknown, since its code cannot be seen.`;
+  const effects = uniqueBy(handler.effects, ({ summary, at }) => summary + locationKey(at));
+  const lines = [
+    ...effects.map((effect) => describeEffect(host, effect)),
+    ...handler.unread.map(
+      ({ message, at }) => `unknown: ${plain(message)}, which cannot be seen, at ${link(host, at)}`,
+    ),
+  ];
+  const reads = handler.reads.map(({ message, at }) => `${plain(message)} at ${link(host, at)}`);
+  return lines.length > 0
+    ? section(title, lines)
+    : section(`${title}: none, it only reads`, reads) || `**${title}:** none.`;
+}
+
+function describeEffect(host: FeatureHost, { summary, intent, scope, evidence, at, path }: Effect): string {
+  const route = path.map(({ message }) => plain(message)).join(", which ");
+  const kind = evidence === "proof" ? `${intent}, ${scope} scope` : "may only read";
+  return `${plain(summary)} (${kind}) at ${link(host, at)}${route && `: it ${route}`}`;
+}

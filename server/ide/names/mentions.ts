@@ -1,0 +1,166 @@
+/** Every place where one of our names is written. Hover, navigation and rename all start here. */
+import { covers, type Location } from "../../base/location";
+import { type Dependency, dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
+import { envFileOf } from "../../model/team/env";
+import type { Project } from "../../model/team/project";
+import type { Agent, Plugin } from "../../model/team/team";
+import type { DataNode } from "../../readers/data";
+import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
+import type { DataDocument } from "../../readers/document";
+import type { ActionFacts, Spelled, ToolFacts } from "../../readers/plugin-facts";
+import type { EnvUse, Grant, ServerConfig } from "../../readers/tools-json";
+import type { Place, Query } from "../query";
+
+type Subject =
+  | { readonly kind: "tool"; readonly plugin: Plugin; readonly item: ToolFacts }
+  | { readonly kind: "action"; readonly plugin: Plugin; readonly item: ActionFacts }
+  | { readonly kind: "grant"; readonly agent: Agent; readonly grant: Grant }
+  | { readonly kind: "approval"; readonly agent: Agent; readonly process: DataDocument }
+  | { readonly kind: "operation"; readonly definition: DefinitionDocument; readonly operation: DeclaredOperation }
+  | { readonly kind: "server"; readonly agent: Agent; readonly config: ServerConfig }
+  | { readonly kind: "plugin"; readonly node: PluginNode }
+  | { readonly kind: "dependency"; readonly edge: Dependency }
+  /** `agents` are those whose `.env` chains supply it there. `plugin` is set where code reads it. */
+  | { readonly kind: "env"; readonly agents: readonly Agent[]; readonly isEntry?: boolean; readonly plugin?: Plugin }
+  /** An `owner`, or one of the `participants`, of a process that `agent` holds. */
+  | { readonly kind: "member"; readonly agent: Agent }
+  | { readonly kind: "agent"; readonly agent: Agent };
+
+export interface Written {
+  readonly name: string;
+  /** Where it is used, then in code where it is spelled. A function, since a place in JSON or YAML costs a parse. */
+  readonly places: () => readonly Location[];
+}
+
+export type Mention = Subject & Written;
+
+/** Several when shared code names a tool of several plugins, or one template names several tools. */
+export function mentionsAt(query: Query): Mention[] {
+  return mentionsIn(query).filter(({ places }) => places().some((at) => covers(at, query.file.path, query.offset)));
+}
+
+/** For code, those of every plugin that loads it, in any of their modules. */
+function mentionsIn({ project, role, file }: Place): Mention[] {
+  const declared = (): Mention[] =>
+    dependencyGraph(project)
+      .nodes.filter(({ id, edges }) => [id, ...edges.map((edge) => edge.id)].some(({ at }) => at.path === file.path))
+      .flatMap(inGraph);
+  switch (role.kind) {
+    case "source":
+      return [...role.plugins.flatMap(inPlugin), ...declared()];
+    case "definition": {
+      const definition = project.sources.definition(file.path);
+      return [...(definition ? inToolset(definition) : []), ...declared()];
+    }
+    case "agent":
+    case "tools":
+    case "process":
+    case "env":
+      return inFolder(role.agent);
+    default:
+      return [];
+  }
+}
+
+export function allMentions(project: Project): Mention[] {
+  return [
+    ...project.plugins.flatMap(inPlugin),
+    ...project.definitions().flatMap(inToolset),
+    ...dependencyGraph(project).nodes.flatMap(inGraph),
+    ...project.teams.flatMap((team) => team.agents.flatMap(inFolder)),
+  ];
+}
+
+function inPlugin(plugin: Plugin): Mention[] {
+  const { tools, actions, env } = plugin.facts;
+  const named = ({ name, spelling }: ActionFacts): Written => textOf({ ...name, spelling });
+  const reads = [...tools.items, ...actions.items].flatMap(({ handler }) => handler?.envReads ?? []);
+  return [
+    ...tools.items.map((item): Mention => ({ kind: "tool", plugin, item, ...named(item) })),
+    ...actions.items.map((item): Mention => ({ kind: "action", plugin, item, ...named(item) })),
+    ...env.items.map(({ value, at }): Mention => ({
+      kind: "env",
+      agents: plugin.users,
+      name: value,
+      places: () => [at],
+    })),
+    ...reads.map(({ key, at, source }): Mention => {
+      const reach = source === "ctx" ? { agents: plugin.users, plugin } : { agents: [plugin.team.root] };
+      return { kind: "env", ...reach, name: key, places: () => [keyWithin(plugin.team.project, at, key)] };
+    }),
+  ];
+}
+
+function inToolset(definition: DefinitionDocument): Mention[] {
+  return definition.operations
+    .filter(({ node }) => node !== definition.root)
+    .map((operation) => ({ kind: "operation", definition, operation, ...keyOf(operation) }));
+}
+
+function inGraph(node: PluginNode): Mention[] {
+  return [
+    { kind: "plugin", node, ...textOf(node.id) },
+    ...node.edges.map((edge): Mention => ({ kind: "dependency", edge, ...textOf(edge.id) })),
+  ];
+}
+
+function inFolder(agent: Agent): Mention[] {
+  const { config, document } = agent;
+  const names = ["name", "role"].flatMap((key) => document?.root.get(key).text() ?? []);
+  const entries = [...(envFileOf(agent)?.entries.values() ?? [])];
+  return [
+    ...names.map((node): Mention => ({ kind: "agent", agent, ...textOf(node) })),
+    ...(config?.grants ?? []).map((grant): Mention => ({ kind: "grant", agent, grant, ...textOf(grant.name) })),
+    ...(config?.servers ?? []).map((each): Mention => ({ kind: "server", agent, config: each, ...keyOf(each) })),
+    ...(config?.envUses ?? []).map((use, _, all) => envUse(agent, use, all)),
+    ...entries.map(({ key, at }): Mention => ({
+      kind: "env",
+      agents: [agent],
+      isEntry: true,
+      name: key,
+      places: () => [at],
+    })),
+    ...agent.processes.flatMap((process) => inProcess(agent, process)),
+  ];
+}
+
+function inProcess(agent: Agent, process: DataDocument): Mention[] {
+  const { root } = process;
+  const members = [root.get("owner"), ...root.get("participants").items()].flatMap((node) => node.text() ?? []);
+  return [
+    ...members.map((node): Mention => ({ kind: "member", agent, ...textOf(node) })),
+    ...root
+      .get("approvals")
+      .texts()
+      .map((node): Mention => ({ kind: "approval", agent, process, ...textOf(node) })),
+  ];
+}
+
+function envUse(agent: Agent, use: EnvUse, all: readonly EnvUse[]): Mention {
+  const { key, node, place } = use;
+  const nth = (): number => all.filter((other) => other.node === node && other.key === key).indexOf(use);
+  return {
+    kind: "env",
+    agents: [place === "sdk" ? agent.team.root : agent],
+    name: key,
+    places: () => [keyWithin(agent.team.project, node.at, key, place === "list" ? WORD : VARIABLE, nth())],
+  };
+}
+
+const WORD = /\w+/g;
+const VARIABLE = /(?<=\$\{)\w+/g;
+
+/** The key alone, in `"KEY=${KEY}"` or `ctx.env.KEY`. */
+function keyWithin({ sources }: Project, at: Location, key: string, pattern = WORD, nth = 0): Location {
+  const words = sources.text(at.path)?.text.slice(at.start, at.end).matchAll(pattern) ?? [];
+  const index = [...words].filter(([word]) => word === key)[nth]?.index;
+  return index === undefined ? at : { ...at, start: at.start + index, end: at.start + index + key.length };
+}
+
+function textOf(text: Spelled): Written {
+  return { name: text.value, places: () => (text.spelling ? [text.at, text.spelling] : [text.at]) };
+}
+
+function keyOf({ name, node }: { name: string; node: DataNode }): Written {
+  return { name, places: () => [node.keyAt] };
+}

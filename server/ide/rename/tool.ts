@@ -1,0 +1,98 @@
+import { uniqueBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
+import { applyEdits, type Edit, insert } from "../../edits/change";
+import { setText } from "../../edits/text/data";
+import { accessOf } from "../../model/access/access";
+import type { Project } from "../../model/team/project";
+import type { Agent } from "../../model/team/team";
+import { pluginCall } from "../../platform/ravel";
+import type { DataNode } from "../../readers/data";
+import type { Grant } from "../../readers/tools-json";
+import { agentsOfApproval, type Declared, pluginToolsNamed } from "../names/tools";
+import type { Query } from "../query";
+import { promptNotice } from "./prompts";
+import { computedName, type Renaming, requireReadable, requireSameCode, respellInCode } from "./renaming";
+import {
+  type Group,
+  groupAround,
+  requireFree,
+  requireKnownAction,
+  requireNoOtherUse,
+  requireValid,
+} from "./tool-group";
+
+export function toolRenaming({ project, host }: Query, start: Declared): Renaming {
+  const group = groupAround(project, start);
+  const { name, tools, actions, grants } = group;
+  const teams = [...new Set([...tools, ...actions].map(({ plugin }) => plugin.team))];
+  const users = tools.flatMap(({ plugin }) => plugin.users);
+  requireReadable(
+    project,
+    [...tools, ...actions].map(({ plugin }) => plugin.facts),
+    name,
+  );
+  requireReadable(
+    project,
+    [
+      ...users.map(({ config }) => config),
+      ...teams.flatMap(({ agents }) => agents.flatMap(({ processes }) => processes)),
+    ],
+    name,
+  );
+  const spellings = [...tools, ...actions].map(({ plugin, item }) => {
+    if (!item.spelling) throw computedName(name, item.name.at);
+    return { plugin, at: item.spelling };
+  });
+  requireNoOtherUse(group);
+  requireKnownAction(group);
+  const approvals = teams.flatMap((team) => team.agents.flatMap((holder) => approvalsOf(group, holder)));
+
+  return {
+    name,
+    notice: () => promptNotice(project.sources, name, users),
+    editsFor(newName) {
+      requireValid(newName);
+      requireFree(group, newName);
+      const follow = (node: DataNode<string>): Edit[] =>
+        setText(project.sources, node.at, node.value === pluginCall(name) ? pluginCall(newName) : newName) ?? [];
+      const code = uniqueBy(spellings, ({ at }) => locationKey(at)).flatMap(({ plugin, at }) =>
+        respellInCode(plugin, at, newName),
+      );
+      requireSameCode(host, project, code, [name, newName]);
+      return [
+        ...code,
+        ...grants.flatMap(({ agent, grant }) =>
+          coversServerTool(agent, grant) ? twin(project, grant, follow(grant.name)) : follow(grant.name),
+        ),
+        ...approvals.flatMap(follow),
+      ];
+    },
+  };
+}
+
+function coversServerTool(agent: Agent, grant: Grant): boolean {
+  return accessOf(agent).tools.some((tool) => tool.server && tool.grant === grant);
+}
+
+/** A bare grant that also sets the policy of a server's tool stays for that tool, behind a renamed copy. */
+function twin({ sources }: Project, { node }: Grant, renames: readonly Edit[]): Edit[] {
+  const { path, start, end } = node.at;
+  const text = sources.text(path)?.text ?? "";
+  const before = text.slice(0, start);
+  const gap = before.slice(before.trimEnd().length) || " ";
+  return [insert(path, start, `${applyEdits(text.slice(0, end), renames).slice(start)},${gap}`)];
+}
+
+/** An entry follows only if every plugin tool that it may mean is renamed. */
+function approvalsOf({ name, tools }: Group, holder: Agent): DataNode<string>[] {
+  return holder.processes.flatMap((process) =>
+    process.root
+      .get("approvals")
+      .texts()
+      .filter(({ value }) => {
+        if (value !== name && value !== pluginCall(name)) return false;
+        const meant = agentsOfApproval(holder, process, value).map((agent) => pluginToolsNamed(agent, value)[0]?.item);
+        return meant.length > 0 && meant.every((item) => tools.some((tool) => tool.item === item));
+      }),
+  );
+}

@@ -1,0 +1,180 @@
+import type { ToolContract } from "../../../schemas/lock";
+import type { Policy } from "../../../schemas/tools-json";
+import { firstBy } from "../../base/collections";
+import { memoByObject } from "../../base/memo";
+import {
+  bareName,
+  callName,
+  DEFAULT_BUILTINS,
+  IMPLIED_POLICY,
+  pluginCall,
+  RUNTIME_SERVERS,
+  type RuntimeTool,
+  runtimeToolFor,
+} from "../../platform/ravel";
+import type { ToolFacts } from "../../readers/plugin-facts";
+import type { Safety } from "../../readers/safety";
+import type { Grant, ServerConfig } from "../../readers/tools-json";
+import { toolsOf } from "../team/catalog";
+import { type JudgedGrant, judgeGrants, type Verdict } from "./grants";
+import { declaredSafety, type Server, serverOf, toolsOn } from "./servers";
+import type { Agent, Plugin } from "../team/team";
+
+export type Family = RuntimeTool["family"] | "plugin" | "mcp";
+
+/** A tool, apart from who may call it. */
+export interface Tool {
+  readonly name: string;
+  /** The name under which a call reaches the policy. */
+  readonly call: string;
+  readonly family: Family;
+  readonly description: string | undefined;
+  readonly safety?: Safety;
+  readonly runtime?: RuntimeTool;
+  readonly facts?: ToolFacts;
+  readonly server?: Server;
+  readonly contract?: ToolContract;
+}
+
+export interface Ruling {
+  /** Undefined when the file's policy cannot be read. */
+  readonly policy: Policy | undefined;
+  /** The grant that sets the policy. Without one a default applies. */
+  readonly grant: Grant | undefined;
+}
+
+/** One tool as one agent has it. A tool that is not offered has the policy `deny`. */
+export interface ToolAccess extends Tool, Ruling {
+  readonly agent: Agent;
+  readonly isOffered: boolean;
+}
+
+/** What an agent may call. */
+export interface Reach {
+  /** The tools that the agent is offered, and those that a grant names only to deny. */
+  readonly tools: readonly ToolAccess[];
+  readonly servers: readonly Server[];
+  /** Servers whose name Ravel takes for one of its own. */
+  readonly replacedServers: readonly ServerConfig[];
+  /** The policy of any call, even to a tool that is not known yet. */
+  rulingFor(call: string): Ruling;
+}
+
+export interface Access extends Reach {
+  readonly grants: readonly JudgedGrant[];
+}
+
+/** Ravel's own resolution of an agent's `tools.json`. */
+export const accessOf = memoByObject((agent: Agent): Access => {
+  const config = agent.config;
+  const isReadable = config === undefined || !config.isBroken;
+  const grants = isReadable ? (config?.grants ?? []) : [];
+  const firstOfName = firstBy(grants, (grant) => grant.name.value);
+  const rulingFor = policyTable(firstOfName, config ? (isReadable ? config.defaultPolicy : undefined) : IMPLIED_POLICY);
+  const reach = (tool: Tool, isOffered: boolean): ToolAccess => {
+    const { policy, grant } = rulingFor(tool.call);
+    // Spelt out, because a spread here is the slowest line in the check of a large team.
+    const { name, call, family, description, safety, runtime, facts, server, contract } = tool;
+    return {
+      name,
+      call,
+      family,
+      description,
+      safety,
+      runtime,
+      facts,
+      server,
+      contract,
+      agent,
+      isOffered,
+      grant,
+      policy: isOffered ? policy : "deny",
+    };
+  };
+
+  const inProcess = new Map<string, ToolAccess>();
+  const add = (tool: Tool, isOffered: boolean): void => {
+    if (!inProcess.get(tool.call)?.isOffered) inProcess.set(tool.call, reach(tool, isOffered));
+  };
+  for (const grant of grants)
+    for (const tool of inProcessTools(agent, grant.name.value)) add(tool, grant.policy !== "deny");
+  if (config?.offersDefaultBuiltins ?? true) for (const tool of READ_ONLY_BUILTINS) add(tool, true);
+
+  const tools = [...inProcess.values()];
+  const configs = isReadable ? (config?.servers ?? []) : [];
+  const isReplaced = (server: ServerConfig): boolean =>
+    tools.some((tool) => tool.isOffered && tool.call.startsWith(callName(server.name, "")));
+  const replacedServers = configs.filter(isReplaced);
+  const servers = configs
+    .filter((server) => !replacedServers.includes(server))
+    .map((server) => serverOf(agent, server));
+  for (const server of servers) {
+    for (const tool of serverTools(server, grants))
+      tools.push(reach(tool, !server.contract?.invisible?.includes(tool.name)));
+  }
+  const judged = judgeGrants(agent, { tools, servers, replacedServers, rulingFor }, firstOfName);
+  return { tools, servers, replacedServers, rulingFor, grants: judged };
+});
+
+export function verdictOn(agent: Agent, grant: Grant): Verdict | undefined {
+  return accessOf(agent).grants.find((judged) => judged.grant === grant)?.verdict;
+}
+
+/** Whether a call may get through to a tool that no sync has named yet. */
+export function mayHideCallable({ isSynced, provider: { agent } }: Server): boolean {
+  if (isSynced) return false;
+  const access = accessOf(agent);
+  return (
+    access.rulingFor("").policy !== "deny" ||
+    access.grants.some(({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny")
+  );
+}
+
+function policyTable(firstOfName: ReadonlyMap<string, Grant>, fallback: Policy | undefined): Reach["rulingFor"] {
+  return (call) => {
+    const full = firstOfName.get(call);
+    const bare = firstOfName.get(bareName(call));
+    // The earlier of the two in the list decides.
+    const grant = full && bare && Number(bare.node.key) < Number(full.node.key) ? bare : (full ?? bare);
+    return { grant, policy: grant ? grant.policy : DEFAULT_BUILTINS.includes(call) ? "auto" : fallback };
+  };
+}
+
+const READ_ONLY_BUILTINS = DEFAULT_BUILTINS.flatMap(runtimeTools);
+
+/** The built-in, office, memory and plugin tools that a grant of this name would offer. */
+export function inProcessTools(agent: Agent, name: string): readonly Tool[] {
+  return (agent.plugin && toolsByGrantName(agent.plugin).get(name)) ?? runtimeTools(name);
+}
+
+/** Made once for all the agents that share a plugin. */
+const toolsByGrantName = memoByObject((plugin: Plugin): ReadonlyMap<string, readonly Tool[]> => {
+  const entries = [...toolsOf(plugin).byName].map(([name, facts]): [string, Tool[]] => {
+    const call = pluginCall(name);
+    const description = facts?.description?.value;
+    return [name, [{ name, call, family: "plugin", description, safety: facts?.safety, facts }, ...runtimeTools(name)]];
+  });
+  return new Map(entries);
+});
+
+function runtimeTools(grantName: string): Tool[] {
+  const runtime = runtimeToolFor(grantName);
+  if (!runtime) return [];
+  const { name, family, description } = runtime;
+  return [
+    { name, call: family === "builtin" ? name : callName(RUNTIME_SERVERS[family], name), family, description, runtime },
+  ];
+}
+
+function serverTools(server: Server, grants: readonly Grant[]): Tool[] {
+  const grantNames = grants.map((grant) => grant.name.value);
+  return toolsOn(server, grantNames).map(({ name, contract }) => ({
+    name,
+    call: callName(server.name, name),
+    family: "mcp",
+    description: contract?.description,
+    safety: server.definition && declaredSafety(server.definition, name),
+    server,
+    contract,
+  }));
+}

@@ -1,0 +1,59 @@
+import type { Contract, ToolContract } from "../../../schemas/lock";
+import { callName, sanitizeName } from "../../platform/ravel";
+import type { DefinitionDocument } from "../../readers/definition";
+import type { Safety } from "../../readers/safety";
+import type { ServerConfig } from "../../readers/tools-json";
+import { currentContract, lockEntryOf, type ServerProvider, serverProvider } from "../contracts/providers";
+import type { Agent } from "../team/team";
+
+/** An MCP server in one agent's `tools.json`, with what the project knows about it. */
+export interface Server {
+  readonly name: string;
+  readonly provider: ServerProvider;
+  /** The `mcp_server` definition of the same id, which declares the safety of its tools. */
+  readonly definition: DefinitionDocument | undefined;
+  /** The last accepted contract, even if it is stale. */
+  readonly contract: Contract | undefined;
+  /** The contract is current, so it lists every tool. */
+  readonly isSynced: boolean;
+}
+
+export interface ServerTool {
+  readonly name: string;
+  readonly contract: ToolContract | undefined;
+}
+
+export function serverOf(agent: Agent, config: ServerConfig): Server {
+  const provider = serverProvider(agent, config);
+  const definition = agent.team.project.definitionWithId(config.name);
+  return {
+    name: config.name,
+    provider,
+    definition: definition?.kind === "mcp_server" && !definition.isBroken ? definition : undefined,
+    contract: lockEntryOf(provider)?.contract,
+    isSynced: currentContract(provider) !== undefined,
+  };
+}
+
+/** Until a sync, the names in its definition and in grants written in full stand in for the server's list. */
+export function toolsOn(server: Server, grantNames: readonly string[]): ServerTool[] {
+  const tools = (server.contract?.tools ?? []).map((contract): ServerTool => ({ name: contract.name, contract }));
+  if (server.isSynced) return tools;
+  const prefix = callName(server.name, "");
+  const granted = grantNames.filter(
+    (name) => name.startsWith(prefix) && name !== prefix && name === sanitizeName(name),
+  );
+  const named = [
+    ...(server.definition?.operations.map(({ name }) => name) ?? []),
+    ...granted.map((name) => name.slice(prefix.length)),
+  ];
+  for (const name of named) {
+    if (!tools.some((tool) => sanitizeName(tool.name) === sanitizeName(name)))
+      tools.push({ name, contract: undefined });
+  }
+  return tools;
+}
+
+export function declaredSafety(definition: DefinitionDocument, tool: string): Safety {
+  return definition.operations.find(({ name }) => name === tool)?.safety ?? definition.defaultSafety;
+}

@@ -1,0 +1,17 @@
+import { quote } from "../../base/wording";
+import { bareName, LONGEST_CALL_NAME, pluginCall, sanitizeName } from "../../platform/ravel";
+
+/** Why a plugin tool cannot have this name, if it cannot. */
+export function toolNameFault(name: string): string | undefined {
+  const call = pluginCall(name);
+  if (name === "") return "A tool needs a name that is not empty.";
+  if (call.length > LONGEST_CALL_NAME) {
+    return `The model API refuses this name: it may have at most ${LONGEST_CALL_NAME - call.length + name.length} characters.`;
+  }
+  if (bareName(call) === name) return undefined;
+  const cause =
+    name === sanitizeName(name)
+      ? 'Ravel cuts a name at its last "__"'
+      : 'A name may hold only letters, digits, "_" and "-"';
+  return `${cause}, so a call arrives as ${quote(bareName(call))} and matches no grant or action for ${quote(name)}. Rename the tool.`;
+}

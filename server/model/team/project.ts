@@ -1,0 +1,59 @@
+import { groupBy, isDefined } from "../../base/collections";
+import { memo } from "../../base/memo";
+import { child } from "../../base/paths";
+import { FILES } from "../../platform/files";
+import type { DefinitionDocument } from "../../readers/definition";
+import type { LockDocument, SyncState } from "../../readers/lock";
+import type { Settings } from "../../readers/settings";
+import type { ProjectLayout } from "./layout";
+import type { Sources } from "./sources";
+import { type Plugin, Team } from "./team";
+
+/** Any number of teams and definitions that share one lock. Its shape is fixed; what its files say is read on demand. */
+export class Project {
+  readonly root: string;
+  readonly lockPath: string;
+  readonly statePath: string;
+  readonly teams: readonly Team[];
+  readonly plugins: readonly Plugin[];
+
+  readonly definitions = memo((): readonly DefinitionDocument[] =>
+    this.layout.definitions.map(this.sources.definition).filter(isDefined),
+  );
+
+  private readonly definitionsById = memo(() => groupBy(this.definitions(), (definition) => definition.id?.value));
+
+  constructor(
+    readonly sources: Sources,
+    readonly layout: ProjectLayout,
+  ) {
+    this.root = layout.root;
+    this.lockPath = child(this.root, FILES.lock);
+    this.statePath = child(child(this.root, FILES.stateFolder), FILES.state);
+    this.teams = layout.teams.map((team) => new Team(this, team));
+    this.plugins = this.teams.flatMap((team) => team.plugins);
+  }
+
+  get settings(): Settings | undefined {
+    return this.sources.settings(child(this.root, FILES.settings));
+  }
+
+  get lock(): LockDocument | undefined {
+    return this.sources.lock(this.lockPath);
+  }
+
+  /** This machine's last tests and syncs. */
+  get state(): SyncState | undefined {
+    return this.sources.state(this.statePath);
+  }
+
+  definitionsWithId(id: string): readonly DefinitionDocument[] {
+    return this.definitionsById().get(id) ?? [];
+  }
+
+  /** A deleted definition frees its id, so a live one comes first. */
+  definitionWithId(id: string): DefinitionDocument | undefined {
+    const definitions = this.definitionsWithId(id);
+    return definitions.find(({ state }) => state !== "deleted") ?? definitions[0];
+  }
+}

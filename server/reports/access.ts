@@ -1,0 +1,134 @@
+/** Who may call what, and why: the facts behind `plugwright access` and Show Access. */
+import type { Intent } from "../../schemas/safety";
+import type { Policy } from "../../schemas/tools-json";
+import { type Location, startOf } from "../base/location";
+import { memoByObject } from "../base/memo";
+import { accessOf, type Family, type Ruling, type ToolAccess } from "../model/access/access";
+import { actionNamed, type Backing, backingOf } from "../model/team/actions";
+import { pendingOf } from "../model/contracts/provider-status";
+import { harmOf, hintOf, riskOf } from "../model/access/safety";
+import type { Server } from "../model/access/servers";
+import type { Agent } from "../model/team/team";
+import { DEFAULT_BUILTINS, SELF_ALLOWED_BUILTINS } from "../platform/ravel";
+import type { Grant } from "../readers/tools-json";
+
+export interface AgentAccess {
+  readonly agent: Agent;
+  readonly name: string | undefined;
+  /** False when a fault in `tools.json` may hide grants or servers. */
+  readonly isComplete: boolean;
+  readonly tools: readonly ToolEntry[];
+  /** The servers whose tools have changed since the contract that `tools` shows. */
+  readonly drifted: readonly string[];
+  /** Servers that may have more tools than are listed. Those fall to the default. */
+  readonly unsynced: readonly (Decision & { readonly server: Server })[];
+}
+
+export interface Decision {
+  readonly policy: Policy | undefined;
+  readonly reason: "grant" | "default-policy" | "runtime-default" | "default-builtin" | "invisible";
+  readonly grant: Grant | undefined;
+  /** Where the policy is written. */
+  readonly decidedAt: Location | undefined;
+}
+
+export interface ToolEntry extends Decision {
+  readonly name: string;
+  /** `unknown` for a grant whose tool only a sync would reveal. */
+  readonly family: Family | "unknown";
+  readonly server: string | undefined;
+  readonly at: Location | undefined;
+  /** What runs on approval. Only `ask` has one. */
+  readonly action: Backing | undefined;
+  readonly safety: SafetyClass;
+  /** It runs `auto`, though its declaration or its server's hint speaks against that. */
+  readonly isUngated: boolean;
+  /** The calls that the Agent SDK allows before Ravel's policy is asked. */
+  readonly sdkAllows: string | undefined;
+}
+
+export interface SafetyClass {
+  readonly class: Intent | "undeclared";
+  readonly source: "declared" | "hint" | "runtime" | "none";
+  readonly at?: Location;
+}
+
+const UNDECLARED: SafetyClass = { class: "undeclared", source: "none" };
+const HINTED = { "read-only": "read", writes: "write", destructive: "destructive" } as const;
+
+export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
+  const access = accessOf(agent);
+  const undecided = access.grants.filter(({ verdict }) => verdict.kind === "undecided");
+  return {
+    agent,
+    name: agent.document?.root.get("name").text()?.value,
+    isComplete: agent.config?.isComplete ?? true,
+    tools: [...access.tools.map(toolEntry), ...undecided.map(({ grant }) => grantEntry(agent, grant))],
+    drifted: access.servers.filter(({ provider }) => pendingOf(provider)).map(({ name }) => name),
+    unsynced: access.servers
+      .filter((server) => !server.isSynced)
+      .map((server) => ({ server, ...decision(agent, access.rulingFor("")) })),
+  };
+});
+
+function toolEntry(tool: ToolAccess): ToolEntry {
+  const { name, family, policy, server } = tool;
+  const safety = safetyOf(tool);
+  const isRisky = safety.source === "hint" ? safety.class === "destructive" : tool.safety && riskOf(tool.safety);
+  const isInvisible = server !== undefined && !tool.isOffered;
+  return {
+    ...(isInvisible
+      ? { policy, reason: "invisible", grant: undefined, decidedAt: undefined }
+      : decision(tool.agent, tool, tool.call)),
+    name,
+    family,
+    server: server?.name,
+    at: tool.facts?.name.at ?? server?.provider.config.node.keyAt,
+    action: policy === "ask" && !SELF_ALLOWED_BUILTINS.includes(tool.call) ? backingOf(tool) : undefined,
+    safety,
+    isUngated: policy === "auto" && Boolean(isRisky),
+    sdkAllows: tool.isOffered ? allowedBySdk(tool.call) : undefined,
+  };
+}
+
+function grantEntry(agent: Agent, grant: Grant): ToolEntry {
+  return {
+    ...decision(agent, { grant, policy: grant.policy }),
+    name: grant.name.value,
+    family: "unknown",
+    server: undefined,
+    at: undefined,
+    action: grant.policy === "ask" ? actionNamed(agent.team, grant.name.value) : undefined,
+    safety: UNDECLARED,
+    isUngated: false,
+    sdkAllows: undefined,
+  };
+}
+
+function decision({ config }: Agent, { policy, grant }: Ruling, call = ""): Decision {
+  if (grant) return { policy, grant, reason: "grant", decidedAt: grant.name.at };
+  if (DEFAULT_BUILTINS.includes(call)) return { policy, grant, reason: "default-builtin", decidedAt: undefined };
+  const written = config?.root.get("defaultPolicy");
+  return written?.exists
+    ? { policy, grant, reason: "default-policy", decidedAt: written.at }
+    : { policy, grant, reason: "runtime-default", decidedAt: config && startOf(config.path) };
+}
+
+function safetyOf({ safety, runtime, contract }: ToolAccess): SafetyClass {
+  const intent = safety?.mutationIntent;
+  if (intent) {
+    const isExternalWrite = intent.value === "write" && harmOf(safety) !== undefined;
+    return { class: isExternalWrite ? "external" : intent.value, source: "declared", at: intent.at };
+  }
+  if (runtime) {
+    return { class: runtime.family === "office" ? "external" : runtime.writes ? "write" : "read", source: "runtime" };
+  }
+  const hint = hintOf(contract);
+  return hint === "undeclared" ? UNDECLARED : { class: HINTED[hint], source: "hint" };
+}
+
+function allowedBySdk(call: string): string | undefined {
+  if (call === "Bash") return "read-only commands";
+  if (DEFAULT_BUILTINS.includes(call)) return "calls inside the working directory";
+  return SELF_ALLOWED_BUILTINS.includes(call) ? "every call" : undefined;
+}

@@ -1,0 +1,52 @@
+import { relative } from "../../base/paths";
+import { quote } from "../../base/wording";
+import { actionOwners } from "../../model/team/actions";
+import { actionsOf } from "../../model/team/catalog";
+import { OFFICE_ACTIONS } from "../../platform/ravel";
+import { actionSource, agentFile, pluginSource, toolSource } from "../support/examples";
+import type { Rule } from "../support/rule";
+
+const submitting = (name: string, action: string): string =>
+  pluginSource({
+    name,
+    tools: [toolSource(action)],
+    actions: [actionSource(action, `async () => ({ ok: true, result: "${name}" })`)],
+  });
+
+export const actionConflict: Rule = {
+  code: "action-conflict",
+  severity: "error",
+  summary: "An earlier plugin or an office action already has this action's name.",
+  explanation:
+    "A team's actions share one namespace: office actions first, then plugins in tree order. A later action of the same name is dropped, so on approval other code runs in its place. Two plugins may list the very same action.",
+  example: {
+    bad: {
+      "plugin.ts": submitting("blog", "submit"),
+      "sales/agent.md": agentFile("Sales"),
+      "sales/plugin.ts": submitting("sales", "submit"),
+    },
+    good: { "sales/plugin.ts": submitting("sales", "order_submit") },
+  },
+  *plugin(plugin) {
+    const owners = actionOwners(plugin);
+    for (const [index, { name, handler }] of plugin.facts.actions.items.entries()) {
+      const fault = `This action never runs: approving ${quote(name.value)} runs`;
+      if (OFFICE_ACTIONS.includes(name.value)) {
+        yield { at: name.at, message: `${fault} Ravel's own office action. Rename this action and its tool.` };
+        continue;
+      }
+      const owner = owners[index];
+      const winner = owner && actionsOf(owner).byName.get(name.value);
+      if (!owner || !handler || !winner?.handler || winner.handler.identity === handler.identity) continue;
+      const other =
+        owner === plugin
+          ? "an earlier action in this plugin"
+          : `the action in ${quote(relative(plugin.team.folder, owner.path))}`;
+      yield {
+        at: name.at,
+        message: `${fault} ${other}, since a team's actions share one namespace. Rename one, with its tool.`,
+        related: [{ at: winner.name.at, message: "This action runs instead." }],
+      };
+    }
+  },
+};

@@ -1,0 +1,91 @@
+import { flatMap, groupBy } from "../../base/collections";
+import { count, list, quote } from "../../base/wording";
+import type { Fix } from "../../edits/change";
+import { createAction } from "../../edits/fixes/actions";
+import { changePolicy, denyByDefault } from "../../edits/fixes/policies";
+import { accessOf, type ToolAccess } from "../../model/access/access";
+import { backingOf } from "../../model/team/actions";
+import type { Server } from "../../model/access/servers";
+import type { Agent } from "../../model/team/team";
+import { bareName } from "../../platform/ravel";
+import type { Grant } from "../../readers/tools-json";
+import { actionSource, grantsFile, pluginSource, toolSource } from "../support/examples";
+import { agentLabel, namesOf, policyNotes } from "../support/notes";
+import type { Report, Rule } from "../support/rule";
+
+export const missingAction: Rule = {
+  code: "missing-action",
+  severity: "error",
+  summary: "A tool needs approval, and no action has its name.",
+  explanation:
+    "`ask` records a proposal and does not run the handler. Approval runs the action of the same name, from any plugin in the team, so without one a person approves and nothing happens. A grant with no `policy` is `ask`. For a built-in, memory or MCP tool this is a warning, since `ravel run --sync` can run those.",
+  example: {
+    bad: { "plugin.ts": pluginSource({ tools: [toolSource("refund")] }), "tools.json": grantsFile(["refund", "ask"]) },
+    good: { "plugin.ts": pluginSource({ tools: [toolSource("refund")], actions: [actionSource("refund")] }) },
+  },
+  *agent(agent) {
+    for (const { grant, tool } of unbackedGrants(agent)) yield atGrant(grant, tool);
+    for (const server of accessOf(agent).servers) yield* atServer(agent, server);
+  },
+  *plugin(plugin) {
+    const uses = flatMap(plugin.users, unbackedGrants).map(({ tool }) => tool);
+    for (const [facts, tools] of groupBy(uses, (tool) => tool.facts)) {
+      if (!facts) continue;
+      const agents = list(
+        tools.map(({ agent }) => agentLabel(agent)),
+        "and",
+        3,
+      );
+      const message = `${quote(facts.name.value)} needs approval for ${agents}, but no action has its name, so approving it runs nothing. Add the action.`;
+      yield {
+        at: facts.name.at,
+        message,
+        related: policyNotes(tools),
+        fixes: () => createAction(plugin, facts.name.value),
+      };
+    }
+  },
+};
+
+function unbackedGrants(agent: Agent): { grant: Grant; tool: ToolAccess }[] {
+  return flatMap(accessOf(agent).grants, ({ grant, verdict }) => {
+    if (grant.policy !== "ask" || verdict.kind !== "effective") return [];
+    const tool = verdict.tools.find(isUnbacked);
+    return tool ? [{ grant, tool }] : [];
+  });
+}
+
+function isUnbacked(tool: ToolAccess): boolean {
+  return tool.policy === "ask" && backingOf(tool).kind === "none";
+}
+
+function atGrant(grant: Grant, tool: ToolAccess): Report {
+  const { name, family, facts, agent } = tool;
+  const fixes = (): Fix[] => [
+    ...createAction(agent.plugin, bareName(tool.call)),
+    ...changePolicy([tool], "auto"),
+    ...changePolicy([tool], "deny"),
+  ];
+  const implied = grant.node.get("policy").exists ? "" : ' A grant with no policy is "ask".';
+  const fault = `Approving ${quote(name)} runs nothing, because no action has its name.${implied}`;
+  if (family !== "plugin") {
+    const advice =
+      'Only "ravel run --sync" and "ravel chat --sync" run the tool itself. Add an action to a plugin, or grant "auto" or "deny".';
+    return { at: grant.name.at, severity: "warning", message: `${fault} ${advice}`, fixes };
+  }
+  return {
+    at: grant.name.at,
+    message: `${fault} Add the action to plugin.ts, or grant "auto" to run the handler.`,
+    related: facts && [{ at: facts.name.at, message: 'The tool. Under "ask" its handler does not run.' }],
+    fixes,
+  };
+}
+
+function atServer(agent: Agent, server: Server): Report[] {
+  const tools = accessOf(agent).tools.filter(
+    (tool) => tool.server === server && tool.contract && !tool.grant && isUnbacked(tool),
+  );
+  if (tools.length === 0 || !agent.config?.isComplete) return [];
+  const message = `The default policy "ask" applies to ${count(tools.length, "tool")} of ${quote(server.name)} with no action, so approving runs nothing: ${namesOf(tools)}. Grant them "auto" or "deny", or set "defaultPolicy" to "deny".`;
+  return [{ at: server.provider.config.node.keyAt, severity: "warning", message, fixes: () => denyByDefault(agent) }];
+}

@@ -1,0 +1,76 @@
+import { isDefined, uniqueBy } from "../../base/collections";
+import { quote } from "../../base/wording";
+import { removeExport } from "../../edits/fixes/env";
+import { accessOf } from "../../model/access/access";
+import { envChain, envEntry, envFilesOf, mayBeSet } from "../../model/team/env";
+import { handlersOf } from "../../model/team/handlers";
+import type { Agent } from "../../model/team/team";
+import type { DataNode } from "../../readers/data";
+import type { Note } from "../../readers/plugin-facts";
+import type { Rule } from "../support/rule";
+
+export const envMissing: Rule = {
+  code: "env-missing",
+  severity: "warning",
+  summary: "An env key that an agent needs is set nowhere in its chain.",
+  explanation:
+    "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. The key is one that its `tools.json` names, or that a tool granted to it uses with no fallback. A use behind a check of another key counts only if this agent's keys lead there. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",
+  example: {
+    bad: { "tools.json": '{ "env": ["CRM_KEY"] }\n', ".env": "export CRM_KEY=…\n" },
+    good: { ".env": "CRM_KEY=…\n" },
+  },
+  *agent(agent) {
+    for (const need of uniqueBy(needsOf(agent), ({ key }) => key)) {
+      if (mayBeSet(agent, need.key)) continue;
+      const exported = envEntry(agent, `export ${need.key}`);
+      const advice = exported
+        ? 'Ravel takes "export" for part of the name: remove that word.'
+        : envChain(agent).every(({ isText }) => isText)
+          ? "Add it to a .env at or above this folder."
+          : "A .env at or above this folder is not UTF-8, so Ravel finds no key in it. Save it as UTF-8.";
+      yield {
+        at: need.node.at,
+        severity: envFilesOf(agent.team).length > 0 ? "warning" : "info",
+        message: `${quote(need.key)}${need.reader ? `, which ${quote(need.node.value)} reads,` : ""} is not set for this agent. ${advice}`,
+        related: [need.reader, exported && { at: exported.at, message: "This line sets another key." }].filter(
+          isDefined,
+        ),
+        fixes: () => removeExport(exported),
+      };
+    }
+  },
+  *plugin(plugin) {
+    const { team } = plugin;
+    for (const { key, at, source } of handlersOf(plugin, "action").flatMap((handler) => handler.envReads)) {
+      if (source !== "process" || mayBeSet(team.root, key)) continue;
+      const entry = envFilesOf(team)
+        .find((file) => file.entries.has(key))
+        ?.entries.get(key);
+      const message = `An action sees only the team's root .env, so ${quote(key)} is undefined here. Set it in the root .env.`;
+      if (entry) yield { at, message, related: [{ at: entry.at, message: "It is set only for an agent." }] };
+    }
+  },
+};
+
+interface Need {
+  readonly key: string;
+  readonly node: DataNode<string>;
+  /** Where a tool reads it. */
+  readonly reader?: Note;
+}
+
+function needsOf(agent: Agent): Need[] {
+  const { config, plugin } = agent;
+  if (config?.isBroken !== false) return [];
+  const needs: Need[] = config.envUses.filter(({ hasDefault }) => !hasDefault);
+  for (const { facts, grant, policy } of accessOf(agent).tools) {
+    if (!grant || policy === "deny") continue;
+    for (const { key, at, source, neededWhen } of facts?.handler?.envReads ?? []) {
+      const isDeclared = plugin?.facts.env.items.some(({ value }) => value === key);
+      if (source !== "ctx" || !isDeclared) continue;
+      if (neededWhen.some((guards) => guards.every((guard) => mayBeSet(agent, guard.key) === guard.isSet)))
+        needs.push({ key, node: grant.name, reader: { at, message: "It is read here." } });
+    }
+  }
+  return needs;
+}

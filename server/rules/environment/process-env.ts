@@ -1,0 +1,35 @@
+import type { HandlerRole } from "../../platform/ravel";
+import type { EnvRead } from "../../readers/plugin-facts";
+import { locationKey } from "../../base/location";
+import { quote } from "../../base/wording";
+import { handlersOf } from "../../model/team/handlers";
+import { pluginSource, toolSource } from "../support/examples";
+import type { Rule } from "../support/rule";
+
+export const processEnv: Rule = {
+  code: "process-env",
+  severity: "info",
+  summary: "A tool's handler reads `process.env`.",
+  explanation:
+    "That holds only the team's root `.env`. `ctx.env` also has the values from the calling agent's own `.env` files, for the keys that the plugin declares.",
+  example: {
+    bad: { "plugin.ts": pluginSource({ tools: [toolSource("mode", "async () => process.env.MODE ?? null")] }) },
+    good: {
+      "plugin.ts": pluginSource({
+        tools: [toolSource("mode", "async (input, ctx) => ctx.env.MODE ?? null")],
+        more: 'env: ["MODE"]',
+      }),
+    },
+  },
+  *plugin(plugin) {
+    const readsIn = (role: HandlerRole): EnvRead[] => handlersOf(plugin, role).flatMap(({ envReads }) => envReads);
+    // Code that an action shares has no ctx.env to use.
+    const shared = new Set(readsIn("action").map(({ at }) => locationKey(at)));
+    const read = readsIn("tool").find(({ source, at }) => source === "process" && !shared.has(locationKey(at)));
+    if (read)
+      yield {
+        at: read.at,
+        message: `process.env misses what an agent's own .env sets. Declare ${quote(read.key)} in the plugin's "env" and read it from ctx.env.`,
+      };
+  },
+};

@@ -1,0 +1,31 @@
+import { quote } from "../../base/wording";
+import { changeText } from "../../edits/fixes/values";
+import { installedVersion, runtimePin } from "../../model/team/runtime";
+import { satisfiesPin } from "../../platform/ravel";
+import type { Rule } from "../support/rule";
+
+export const runtimeVersionMismatch: Rule = {
+  code: "runtime-version-mismatch",
+  severity: "warning",
+  summary: "The installed runtime is outside the pin in `ravel.json`.",
+  explanation:
+    "Ravel starts anyway and only warns, but the team was written for another release. It understands `^`, `~` and exact pins, and no other range.",
+  example: {
+    bad: {
+      "ravel.json": '{ "runtimeVersion": "^0.5" }\n',
+      "node_modules/@runravel/ravel/package.json": '{ "version": "0.7.0" }\n',
+    },
+    good: { "ravel.json": '{ "runtimeVersion": "^0.7" }\n' },
+  },
+  *team(team) {
+    const pin = team.manifest?.isBroken ? undefined : runtimePin(team);
+    const installed = pin && installedVersion(team);
+    if (!installed || satisfiesPin(installed.value, pin.value)) return;
+    yield {
+      at: pin.at,
+      message: `The team is pinned to ${quote(pin.value)}, but Ravel ${quote(installed.value)} is installed. Update the pin, or install a release that matches it.`,
+      related: [{ at: installed.at, message: "The installed version." }],
+      fixes: () => changeText(team.project.sources, pin.at, (/^[\^~]/.exec(pin.value)?.[0] ?? "") + installed.value),
+    };
+  },
+};

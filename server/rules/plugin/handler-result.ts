@@ -1,0 +1,38 @@
+import { quote } from "../../base/wording";
+import { returnResult } from "../../edits/fixes/results";
+import { handlersOf } from "../../model/team/handlers";
+import { usesOf } from "../../model/access/uses";
+import { grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
+import { policyNotes } from "../support/notes";
+import type { Rule } from "../support/rule";
+
+const note = 'await ctx.memory.set(ctx.teamScope, "note", "seen");';
+
+export const handlerResult: Rule = {
+  code: "handler-result",
+  severity: "error",
+  summary: "A handler that some agent runs `auto` returns nothing.",
+  explanation:
+    "The model then gets an error after the work is done, which invites it to do the work again. Return any JSON value.",
+  example: {
+    bad: {
+      "plugin.ts": pluginSource({ tools: [toolSource("note", handlerOf(note))] }),
+      "tools.json": grantsFile(["note", "auto"]),
+    },
+    good: { "plugin.ts": pluginSource({ tools: [toolSource("note", handlerOf(note, "return { saved: true };"))] }) },
+  },
+  *plugin(plugin) {
+    for (const handler of handlersOf(plugin, "tool")) {
+      const { name, badResults } = handler;
+      for (const { value, at } of badResults) {
+        const uses =
+          usesOf(plugin)
+            .get(name)
+            ?.filter(({ policy }) => policy === "auto") ?? [];
+        const message = `The handler of ${quote(name)} returns nothing here, so the model gets an error after the work is done and may retry. Return a value.`;
+        if (uses.length > 0)
+          yield { at, message, related: policyNotes(uses), fixes: () => returnResult(plugin, handler, { value, at }) };
+      }
+    }
+  },
+};

@@ -1,0 +1,26 @@
+import { makeLoadable } from "../../edits/fixes/loading";
+import { runtimeAge } from "../../model/team/runtime";
+import { pluginSource } from "../support/examples";
+import type { Rule } from "../support/rule";
+
+export const invalidPlugin: Rule = {
+  code: "invalid-plugin",
+  severity: "error",
+  summary: "Ravel's loader would skip the plugin.",
+  explanation:
+    "The team then starts without the plugin's tools, and only an audit entry says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve, and no ES module may read `__dirname` as it loads.",
+  example: {
+    bad: { "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", handler: async () => 3 }'] }) },
+    good: {
+      "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", schema: {}, handler: async () => 3 }'] }),
+    },
+  },
+  plugin: (plugin) =>
+    plugin.facts.loadFaults
+      .filter((fault) => !fault.isOfKnownReleases || runtimeAge(plugin.team) === "known")
+      .map((fault) => ({
+        at: fault.at,
+        message: `Ravel skips this whole plugin: ${fault.message}.`,
+        fixes: () => makeLoadable(plugin, fault),
+      })),
+};

@@ -1,0 +1,43 @@
+import { groupBy } from "../../base/collections";
+import type { Fix } from "../../edits/change";
+import { provideModule } from "../../edits/fixes/loading";
+import { nearestPackage } from "../../model/team/runtime";
+import { jsonFile, pluginSource } from "../support/examples";
+import type { Rule } from "../support/rule";
+
+const dependencies = { "@runravel/ravel": "^0.7.0" };
+
+export const moduleType: Rule = {
+  code: "module-type",
+  severity: "error",
+  summary: 'The team has a plugin, and its `package.json` lacks `"type": "module"`.',
+  explanation:
+    "Ravel then fails to import `plugin.ts` and skips it, with only an audit entry. The nearest `package.json` above the plugin decides. With none at all this is `info`, since one may be added where the team is deployed.",
+  example: {
+    bad: { "package.json": jsonFile({ dependencies }), "plugin.ts": pluginSource({}) },
+    good: { "package.json": jsonFile({ type: "module", dependencies }) },
+  },
+  *team(team) {
+    const { plugins, project } = team;
+    for (const [manifest, [plugin]] of groupBy(plugins, ({ owner }) => nearestPackage(project.sources, owner.folder))) {
+      const type = manifest?.root.get("type");
+      if (manifest?.isBroken || type?.value === "module") continue;
+      const { anchor } = plugin.facts;
+      const fixes = (): Fix[] => provideModule(team, manifest);
+      yield type
+        ? {
+            at: type.at,
+            message: 'Ravel skips plugin.ts unless this file has "type": "module". Add it.',
+            related: [{ at: anchor, message: "This plugin would be skipped." }],
+            fixes,
+          }
+        : {
+            at: anchor,
+            severity: "info",
+            message:
+              'Ravel loads this plugin only below a package.json that has "type": "module", and there is none. Add one.',
+            fixes,
+          };
+    }
+  },
+};

@@ -1,0 +1,28 @@
+import { list } from "../../base/wording";
+import { actionsOf, toolsOf } from "../../model/team/catalog";
+import { pluginSource } from "../support/examples";
+import type { Rule } from "../support/rule";
+
+const naming = (name: string): string =>
+  pluginSource({ tools: [`{ name: ${name}, description: "…", schema: {}, handler: async () => 3 }`] });
+
+export const notChecked: Rule = {
+  code: "not-checked",
+  severity: "info",
+  summary: "Part of a plugin is known only when it runs, so it was not checked.",
+  explanation:
+    "Plugwright reads code and never runs it. What depends on a flag, a file's content or a package is unknown, and unknown never causes an error or a warning. `plugwright sync` runs the plugin and records its names in the lock, so that grants can be checked.",
+  example: { bad: { "plugin.ts": naming("process.env.TOOL_NAME") }, good: { "plugin.ts": naming('"stock"') } },
+  *plugin(plugin) {
+    const { gaps } = plugin.facts;
+    if (!gaps[0]) return;
+    const areNamesKnown = toolsOf(plugin).isComplete && actionsOf(plugin).isComplete;
+    const advice = areNamesKnown
+      ? "The names come from the lock."
+      : "A sync records the names, so that grants can be checked.";
+    const { at, part, limit = "only a run would reveal" } = gaps[0];
+    const unknown =
+      part === "plugin" ? `the whole plugin, which ${limit}` : `${list(gaps.map((gap) => gap.part))} that ${limit}`;
+    yield { at, message: `Not checked: ${unknown}. ${advice}` };
+  },
+};

@@ -1,0 +1,42 @@
+import type { Location } from "../../base/location";
+import { list, quote } from "../../base/wording";
+import type { DataNode } from "../../readers/data";
+import { serverDefinition } from "../support/examples";
+import type { Report, Rule } from "../support/rule";
+
+const LIMIT_KEYS = ["timeoutMs", "resultMaxBytes"] as const;
+
+export const missingLimits: Rule = {
+  code: "missing-limits",
+  severity: "info",
+  summary: "A plugin sets no timeout, result limit or output schema.",
+  explanation:
+    "RevoEngine advises all three, so that a slow or talkative tool cannot stall an agent or flood its context. Ravel enforces none, but `plugwright try` reports against them. A `plugin.ts` gets this advice only once its tools declare their safety.",
+  example: {
+    bad: { "crm.plugin.json": serverDefinition() },
+    good: { "crm.plugin.json": serverDefinition({ timeoutMs: 10000, resultMaxBytes: 65536 }) },
+  },
+  plugin({ facts: { tools, anchor } }) {
+    const declarations = tools.items.map(({ safety }) => safety);
+    const missing = LIMIT_KEYS.filter((key) => declarations.some((safety) => !safety[key]));
+    return declarations.every(({ mutationIntent }) => mutationIntent) ? advice(anchor, missing) : [];
+  },
+  definition({ id, kind, state, root, operations }) {
+    if (!id || state === "deleted" || (kind !== "tools" && kind !== "mcp_server")) return [];
+    const hasOutput = (node: DataNode): boolean => node.get("outputSchema").exists;
+    const isDescribed =
+      kind !== "tools" ||
+      [root, root.descend(["componentToolset", "defaultConfig"])].some(hasOutput) ||
+      operations.every(({ node }) => hasOutput(node));
+    return advice(id.at, [
+      ...LIMIT_KEYS.filter((key) => !root.get(key).exists),
+      ...(isDescribed ? [] : ["outputSchema"]),
+    ]);
+  },
+};
+
+function advice(at: Location, keys: readonly string[]): Report[] {
+  return keys.length > 0
+    ? [{ at, message: `Set ${list(keys.map(quote))}, to say what a call may cost and return.` }]
+    : [];
+}

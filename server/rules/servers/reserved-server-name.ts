@@ -1,0 +1,35 @@
+import { quote } from "../../base/wording";
+import { accessOf } from "../../model/access/access";
+import { RUNTIME_SERVERS } from "../../platform/ravel";
+import { jsonFile } from "../support/examples";
+import type { Rule } from "../support/rule";
+
+const naming = (name: string): string =>
+  jsonFile({
+    tools: [{ name: "send_email" }],
+    mcpServers: { [name]: { type: "http", url: "https://desk.example/mcp" } },
+  });
+
+const RESERVED: readonly string[] = Object.values(RUNTIME_SERVERS);
+
+export const reservedServerName: Rule = {
+  code: "reserved-server-name",
+  severity: "warning",
+  summary: "A server has a name that Ravel uses.",
+  explanation:
+    "Ravel offers its office, memory and plugin tools as the servers `office`, `mem` and `plugin`. Once the agent is granted one of those tools, Ravel's server replaces yours. Until then this is `info`.",
+  example: { bad: { "tools.json": naming("office") }, good: { "tools.json": naming("desk") } },
+  *agent(agent) {
+    const { replacedServers, servers } = accessOf(agent);
+    for (const { name, node } of replacedServers) {
+      yield {
+        at: node.keyAt,
+        message: `Ravel replaces this server with its own ${quote(name)}, so the agent never gets its tools. Rename it.`,
+      };
+    }
+    for (const { name, provider } of servers.filter((server) => RESERVED.includes(server.name))) {
+      const message = `Ravel will replace this server as soon as the agent is granted a tool of Ravel's own ${quote(name)}. Rename it.`;
+      yield { at: provider.config.node.keyAt, severity: "info", message };
+    }
+  },
+};

@@ -1,0 +1,74 @@
+import type { Contract, ToolContract } from "../../schemas/lock";
+import { safetySchema } from "../../schemas/safety";
+import { compareText, isRecord } from "../base/collections";
+import { relative } from "../base/paths";
+import { dependencyGraph, targetsOf } from "../model/definitions/dependencies";
+import { type DefinitionProvider, digestOf, instructionsOf } from "../model/contracts/providers";
+import type { DataNode } from "../readers/data";
+import { refuseDeepTool } from "./contract";
+import { Redactor, secretsWrittenIn } from "./redactor";
+import { ProviderError, type RunOptions } from "./run";
+
+/** Findings that make RevoEngine refuse a definition, or its workflow unavailable, whatever their severity here. */
+const BROKEN_DEPENDENCY = ["dependency-cycle", "nested-package", "unknown-dependency", "inactive-dependency"];
+/** And those that do so as errors. */
+const INVALID = [
+  "syntax",
+  "invalid-config",
+  "unreadable-file",
+  "loose-schema",
+  "safety-contradiction",
+  "duplicate-plugin",
+];
+const MOST_FAULTS = 5;
+
+/** Validates a component, skill or package with all that it depends on, and gives its contract. Nothing runs. */
+export function definitionContract(provider: DefinitionProvider, { findingsIn }: RunOptions): Contract {
+  const { project, definition } = provider;
+  const paths = pathsNeededBy(provider);
+  const faults = findingsIn(project)
+    .filter(
+      ({ code, severity }) => BROKEN_DEPENDENCY.includes(code) || (severity === "error" && INVALID.includes(code)),
+    )
+    .filter(({ at }) => paths.has(at.path))
+    .map(({ at, message }) =>
+      at.path === definition.path ? message : `${relative(project.root, at.path)}: ${message}`,
+    );
+  if (faults.length > 0) throw new ProviderError(faults.slice(0, MOST_FAULTS).join("\n"));
+
+  const { root, guide, operations, dependencies } = definition;
+  const shared = [root, root.get("componentToolset").get("defaultConfig")];
+  const tools = guide ? [] : operations.map(({ name, node }) => toolContract(name, [...shared, node]));
+  tools.forEach(refuseDeepTool);
+  return new Redactor(secretsWrittenIn(definition)).data({
+    tools: tools.sort((a, b) => compareText(a.name, b.name)),
+    ...(guide && {
+      content: digestOf(instructionsOf(provider)),
+      dependencies: dependencies.map(({ value }) => value).sort(),
+    }),
+  });
+}
+
+function pathsNeededBy({ project, definition }: DefinitionProvider): Set<string> {
+  const reached = new Set(dependencyGraph(project).nodes.filter((node) => node.definition === definition));
+  for (const node of reached) for (const target of targetsOf(node)) reached.add(target);
+  return new Set([definition.path, ...[...reached].map(({ id }) => id.at.path)]);
+}
+
+/** `blocks` come from the most general to the most specific. */
+function toolContract(name: string, blocks: readonly DataNode[]): ToolContract {
+  const merged = (keys: readonly string[]): Record<string, unknown> => {
+    const fields: Record<string, unknown> = {};
+    for (const [key, { value }] of blocks.flatMap((block) => block.entries())) {
+      const earlier = fields[key];
+      const isMerged = key === "approvalPolicy" && isRecord(earlier) && isRecord(value);
+      if (keys.includes(key)) fields[key] = isMerged ? { ...earlier, ...value } : value;
+    }
+    return fields;
+  };
+  return {
+    name,
+    ...merged(["alias", "title", "description", "inputSchema", "outputSchema"]),
+    safety: merged(Object.keys(safetySchema.shape)),
+  };
+}

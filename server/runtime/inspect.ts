@@ -1,0 +1,124 @@
+import { setMaxListeners } from "node:events";
+import pLimit from "p-limit";
+import type { Contract } from "../../schemas/lock";
+import type { SourcePlace, TargetResult } from "../../schemas/runs";
+import type { RunRecord } from "../../schemas/state";
+import { getOrAdd } from "../base/memo";
+import { messageOf, printable } from "../base/wording";
+import { invisibilityOf } from "../model/contracts/invisibility";
+import { activityOf } from "../model/contracts/provider-status";
+import { digestOf, fingerprintOf, type Provider } from "../model/contracts/providers";
+import { definitionContract } from "./definition";
+import { type Connection, connectionOf } from "./mcp/connection";
+import { type Listing, listTools } from "./mcp/listing";
+import { inSession } from "./mcp/session";
+import { loadPlugin } from "./plugin";
+import { ProviderError, type RunOptions } from "./run";
+
+const AT_ONCE = 8;
+
+/** What a provider offers now, or why that is not known. With neither, it was skipped. */
+export interface Inspection {
+  readonly provider: Provider;
+  /** Taken before the run, so that an edit made meanwhile leaves the result stale. */
+  readonly fingerprint: string;
+  readonly contract?: Contract;
+  readonly error?: string;
+  readonly location?: SourcePlace;
+  readonly warnings: readonly string[];
+  readonly connectMs?: number;
+}
+
+type Reading = Omit<Inspection, "provider" | "fingerprint">;
+
+/** Reads providers concurrently. One failure does not stop the rest; a cancel throws once all have been ended. */
+export async function inspect(providers: readonly Provider[], given: RunOptions): Promise<Inspection[]> {
+  const options = { ...given, secret: askingOnce(given) };
+  if (options.signal) setMaxListeners(0, options.signal);
+  const limit = pLimit(AT_ONCE);
+  const listings = new Map<string, Promise<Listing>>();
+  let done = 0;
+  const report = ({ id }: Provider): void => options.onProgress?.({ id, done, total: providers.length });
+  const inTurn = <T>(provider: Provider, work: () => Promise<T>): Promise<T> =>
+    limit(() => {
+      options.signal?.throwIfAborted();
+      report(provider);
+      return work();
+    });
+
+  async function read(provider: Provider): Promise<Reading> {
+    const activity = activityOf(provider);
+    if (activity === "deleted" || (activity === "disabled" && !options.includeDisabled)) {
+      return {
+        warnings: [activity === "deleted" ? "It is deleted." : "It is disabled. Name it alone to run it anyway."],
+      };
+    }
+    if (provider.kind === "plugin") return inTurn(provider, () => loadPlugin(provider.plugin, options));
+    if (provider.kind === "definition" && provider.definition.kind !== "mcp_server") {
+      return { contract: definitionContract(provider, options), warnings: [] };
+    }
+    const connection = await connectionOf(provider, options);
+    const { root } = provider.project;
+    const listing = getOrAdd(listings, identityOf(connection, root), () =>
+      inTurn(provider, () => inSession(connection, options, (session) => listTools(session, root))),
+    );
+    const reading = await listing.catch(failure);
+    const seen = provider.kind === "server" ? asSeenByRavel(reading) : asSeenByRevoEngine(reading);
+    return { ...seen, warnings: [...connection.warnings, ...seen.warnings] };
+  }
+
+  const inspections = await Promise.all(
+    providers.map(async (provider) => {
+      const fingerprint = fingerprintOf(provider);
+      const reading = await read(provider).catch(failure);
+      done++;
+      report(provider);
+      return { provider, fingerprint, ...reading };
+    }),
+  );
+  options.signal?.throwIfAborted();
+  return inspections;
+}
+
+/** A remote server is the same from any team, but a process may depend on where it starts. */
+function identityOf({ address, folder }: Connection, projectRoot: string): string {
+  return digestOf([address, address.transport === "stdio" ? folder : projectRoot]);
+}
+
+function askingOnce({ secret, signal }: RunOptions): RunOptions["secret"] {
+  const answers = new Map<string, Promise<string | undefined>>();
+  const oneAtATime = pLimit(1);
+  return (request) =>
+    getOrAdd(answers, `${request.origin} ${request.binding}`, () =>
+      oneAtATime(() => (signal?.aborted ? undefined : secret(request))),
+    );
+}
+
+function failure(error: unknown): Reading {
+  const location = error instanceof ProviderError ? error.location : undefined;
+  return { error: printable(messageOf(error)), location, warnings: [] };
+}
+
+function asSeenByRavel(reading: Reading): Reading {
+  const shortfall = reading.contract && invisibilityOf(reading.contract, reading.connectMs);
+  return shortfall ? { ...reading, warnings: [...reading.warnings, shortfall] } : reading;
+}
+
+function asSeenByRevoEngine(reading: Reading): Reading {
+  const { contract } = reading;
+  return { ...reading, contract: contract && { ...contract, invisible: undefined, invisibleBecause: undefined } };
+}
+
+export function resultOf(inspection: Inspection): TargetResult {
+  const { provider, contract, error, location, warnings } = inspection;
+  const status = contract ? "ok" : error === undefined ? "skipped" : "failed";
+  return { id: provider.id, status, tools: namesIn(contract), changes: [], warnings, error, location };
+}
+
+export function namesIn(contract: Contract | undefined): string[] {
+  return contract?.tools.map(({ name }) => name) ?? [];
+}
+
+export function runRecordOf({ fingerprint, error, connectMs }: Inspection): RunRecord {
+  return { time: new Date().toISOString(), fingerprint, error, connectMs };
+}

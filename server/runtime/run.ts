@@ -1,0 +1,54 @@
+import type { SecretRequest, SourcePlace } from "../../schemas/runs";
+import type { Location } from "../base/location";
+import { LIMITS } from "../base/limits";
+import type { Project } from "../model/team/project";
+
+export interface RunOptions {
+  /** Of a plugin's tools, load this one alone: a faulty schema harms only an agent that is granted its tool. */
+  readonly onlyTool?: string;
+  readonly signal?: AbortSignal;
+  /** For each provider. */
+  readonly timeoutMs?: number;
+  /** Called as each provider starts and ends. */
+  readonly onProgress?: (progress: { id: string; done: number; total: number }) => void;
+  /** Called one request at a time, before any timeout starts. What it throws becomes that provider's error. */
+  readonly secret: (request: SecretRequest) => Promise<string | undefined>;
+  /** The findings of `check`, by which a definition is judged. */
+  readonly findingsIn: (
+    project: Project,
+  ) => readonly { code: string; severity: string; message: string; at: Location }[];
+  /** Runs disabled providers too, so that one can be tested before it is enabled. */
+  readonly includeDisabled?: boolean;
+}
+
+/** A fault of a provider, worded for the user and free of secrets. */
+export class ProviderError extends Error {
+  constructor(
+    message: string,
+    readonly location?: SourcePlace,
+  ) {
+    super(message);
+  }
+}
+
+export class TimeoutError extends Error {}
+
+/** The longest delay that a timer accepts. */
+export const FOREVER_MS = 2 ** 31 - 1;
+
+/** Stops waiting on a cancel or at the timeout. It is for the caller to end the work itself. */
+export async function inTime<T>(work: Promise<T>, { signal, timeoutMs = LIMITS.runMs }: RunOptions): Promise<T> {
+  let release = (): void => undefined;
+  const interrupted = new Promise<never>((_, reject) => {
+    const cancel = (): void => reject(signal?.reason as Error);
+    const expire = (): void => reject(new TimeoutError(`Timed out after ${timeoutMs / 1000} s.`));
+    const timer = setTimeout(expire, Math.min(timeoutMs, FOREVER_MS));
+    signal?.addEventListener("abort", cancel);
+    if (signal?.aborted) cancel();
+    release = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
+    };
+  });
+  return Promise.race([work, interrupted]).finally(release);
+}

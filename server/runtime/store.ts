@@ -1,0 +1,108 @@
+import { readFile } from "node:fs/promises";
+import lockfile from "proper-lockfile";
+import stringify from "safe-stable-stringify";
+import writeFileAtomic from "write-file-atomic";
+import { type Contract, type Lock, LOCK_VERSION, type LockEntry } from "../../schemas/lock";
+import { type ProviderRecord, type State, STATE_VERSION } from "../../schemas/state";
+import { compareText } from "../base/collections";
+import { describeBytes, LIMITS } from "../base/limits";
+import { getOrAdd } from "../base/memo";
+import type { Project } from "../model/team/project";
+import { contractDigest } from "../model/contracts/providers";
+import { FILES } from "../platform/files";
+import type { TextFile } from "../readers/document";
+import { type LockDocument, readLock, readState } from "../readers/lock";
+import { stateFolderIn } from "./state-folder";
+
+/** A run holds the mutex for milliseconds. One that was killed meanwhile loses it after `stale`. */
+const MUTEX = { stale: 10_000, retries: { retries: 300, factor: 1, minTimeout: 100, randomize: true } };
+
+export interface EditableState {
+  readonly records: Map<string, ProviderRecord>;
+  readonly contracts: Map<string, Contract>;
+}
+
+/** Changes the state as it is on disk now, while no other run can. */
+export async function updateState<T>(project: Project, update: (state: EditableState) => T | Promise<T>): Promise<T> {
+  const folder = await stateFolderIn(project.root);
+  const release = await lockfile.lock(folder, { ...MUTEX, lockfilePath: `${folder}/mutex` });
+  try {
+    const file = await readIfThere(project.statePath);
+    const saved = file && readState(file);
+    const state = { records: new Map(saved?.records), contracts: new Map(saved?.contracts) };
+    const result = await update(state);
+    await writeFileAtomic(project.statePath, serialized(stateJson(state)));
+    return result;
+  } finally {
+    await release();
+  }
+}
+
+/** Likewise for the lock, which is written only if an entry was set or deleted. */
+export function updateLock<T>(
+  project: Project,
+  update: (entries: Map<string, LockEntry>, state: EditableState) => T,
+): Promise<T> {
+  return updateState(project, async (state) => {
+    const before = await lockEntriesOnDisk(project);
+    const entries = new Map(before);
+    const result = update(entries, state);
+    if (entries.size === before.size && [...entries].every(([id, entry]) => before.get(id) === entry)) return result;
+    const text = serialized(lockJson(entries));
+    if (Buffer.byteLength(text) > LIMITS.lockBytes) {
+      throw new Error(
+        `${FILES.lock} would exceed the limit of ${describeBytes(LIMITS.lockBytes)}, so it was left as it is.`,
+      );
+    }
+    await writeFileAtomic(project.lockPath, text);
+    return result;
+  });
+}
+
+/** Throws for a lock that cannot be read, so that it is never overwritten. */
+export async function lockEntriesOnDisk({ lockPath }: Project): Promise<LockDocument["entries"]> {
+  const file = await readIfThere(lockPath);
+  const lock = file && readLock(file);
+  const [problem] = lock?.problems ?? [];
+  if (problem) {
+    const line = file?.text.slice(0, problem.at.start).split("\n").length ?? 1;
+    const advice = "It was left as it is. Mend it, restore it from git, or delete it to record every contract anew.";
+    throw new Error(`${FILES.lock} cannot be read at line ${line}. ${problem.message} ${advice}`);
+  }
+  return lock?.entries ?? new Map();
+}
+
+async function readIfThere(path: string): Promise<TextFile | undefined> {
+  try {
+    return { path, text: new TextDecoder().decode(await readFile(path)), hasByteOrderMark: false };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** A server that many agents share is written once, so that its drift is one diff to review. */
+function lockJson(entries: ReadonlyMap<string, LockEntry>): Lock {
+  const firstWith = new Map<string, string>();
+  const providers = [...entries]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([id, entry]) => {
+      const digest = entry.fingerprint + contractDigest(entry.contract);
+      const first = getOrAdd(firstWith, digest, () => id);
+      return [id, first === id ? entry : { sameAs: first }] as const;
+    });
+  return { version: LOCK_VERSION, providers: Object.fromEntries(providers) };
+}
+
+function stateJson({ records, contracts }: EditableState): State {
+  const held = new Set([...records.values()].map(({ pending }) => pending?.contract));
+  return {
+    version: STATE_VERSION,
+    providers: Object.fromEntries(records),
+    contracts: Object.fromEntries([...contracts].filter(([digest]) => held.has(digest))),
+  };
+}
+
+function serialized(value: Lock | State): string {
+  return `${stringify(value, undefined, 2)}\n`;
+}

@@ -1,0 +1,77 @@
+/** Holds a call against what is declared for the tool, before it runs and after. */
+import type { Observations, TryResult } from "../../../schemas/runs";
+import { quote } from "../../base/wording";
+import { backingOf } from "../../model/team/actions";
+import { exceedsIntent, exceedsScope, hintOf } from "../../model/access/safety";
+import type { Effect } from "../../readers/plugin-facts";
+import type { Safety } from "../../readers/safety";
+import type { Target } from "./target";
+
+/** Why the tool is not known to be read-only, if it is not. */
+export function doubtAbout(target: Target): string | undefined {
+  const name = quote(target.name);
+  const intent = target.safety?.mutationIntent?.value;
+  const hint = hintOf(target.contract);
+  if (intent !== undefined && intent !== "read") return `${name} is declared ${quote(intent)}.`;
+  if (hint === "writes" || hint === "destructive")
+    return `The server says that ${name} ${hint === "writes" ? "writes" : "is destructive"}.`;
+  if (intent === undefined && hint === "undeclared") return `${name} is not declared read-only.`;
+
+  const backing = backingOf(target);
+  const action = backing.kind === "plugin" ? backing.action : undefined;
+  const effects = (target.policy === "ask" ? action : target.facts)?.handler?.effects ?? [];
+  // A write to the temporary memory harms nothing, and is reported afterwards.
+  const harm = effects.find(
+    (effect) => effect.evidence === "proof" && (effect.scope === "external" || effect.intent === "destructive"),
+  );
+  return harm && `${name} is declared read-only, but its code ${harm.summary}.`;
+}
+
+type Measurements = Pick<TryResult, "durationMs" | "resultBytes" | "observed">;
+
+/** A POST may only read, so it gives a warning where other effects give a violation. */
+export function judgeRun(safety: Safety | undefined, run: Measurements): Pick<TryResult, "violations" | "warnings"> {
+  if (!safety) return { violations: [], warnings: [] };
+  const { durationMs = 0, resultBytes = 0, observed } = run;
+  const [timeoutMs, resultMaxBytes] = [safety.timeoutMs?.value ?? Infinity, safety.resultMaxBytes?.value ?? Infinity];
+  const beyond = (isProof: boolean): string[] =>
+    (observed ? effectsOf(observed) : [])
+      .filter((effect) => (effect.evidence === "proof") === isProof)
+      .flatMap((effect) => {
+        const field = exceedsIntent(effect, safety)
+          ? safety.mutationIntent
+          : exceedsScope(effect, safety)
+            ? safety.targetScope
+            : undefined;
+        return field ? [`It ${effect.summary}, though its ${field.key} is ${quote(field.value)}.`] : [];
+      });
+  const violations = [
+    ...(durationMs > timeoutMs ? [`It took ${durationMs} ms, though its timeoutMs is ${timeoutMs}.`] : []),
+    ...(resultBytes > resultMaxBytes
+      ? [`It returned ${resultBytes} bytes, though its resultMaxBytes is ${resultMaxBytes}.`]
+      : []),
+    ...beyond(true),
+  ];
+  return { violations: [...new Set(violations)], warnings: [...new Set(beyond(false))] };
+}
+
+type Observed = Pick<Effect, "summary" | "intent" | "scope" | "evidence">;
+
+function effectsOf({ memoryWrites, requests }: Observations): Observed[] {
+  return [
+    ...memoryWrites.map(({ scope, key }): Observed => ({
+      summary: `wrote ${quote(key)} to ${scope} memory`,
+      intent: "write",
+      scope: scope === "agent" ? "agent" : "tenant",
+      evidence: "proof",
+    })),
+    ...requests
+      .filter(({ method }) => ["POST", "PUT", "PATCH", "DELETE"].includes(method))
+      .map(({ method, url }): Observed => ({
+        summary: `sent ${method} ${url}`,
+        intent: method === "DELETE" ? "destructive" : "write",
+        scope: "external",
+        evidence: method === "POST" ? "may-read" : "proof",
+      })),
+  ];
+}

@@ -1,0 +1,75 @@
+/** What a command's `Target` may mean, for the editor to ask about. */
+import type { Choice, Target } from "../../schemas/messages";
+import type { Policy } from "../../schemas/tools-json";
+import { uniqueBy } from "../base/collections";
+import { relative } from "../base/paths";
+import { accessOf, inProcessTools, type Tool } from "../model/access/access";
+import { toolsOf } from "../model/team/catalog";
+import type { Project } from "../model/team/project";
+import { pluginProvider, type Provider, providersOf } from "../model/contracts/providers";
+import type { Agent } from "../model/team/team";
+import { joined } from "./tree";
+import { POLICIES } from "./tree-agents";
+
+interface Candidate {
+  readonly agent: Agent;
+  readonly tool: Tool & { readonly policy?: Policy };
+  /** The id of the plugin, or the name of the server. */
+  readonly source: string;
+}
+
+export function providersFitting(projects: readonly Project[], target: Target): Provider[] {
+  return projectsFitting(projects, target)
+    .flatMap(providersOf)
+    .filter(({ id }) => fits(target.provider, id));
+}
+
+export function agentsFitting(projects: readonly Project[], target: Target): Agent[] {
+  return projectsFitting(projects, target)
+    .flatMap((project) => project.teams.flatMap((team) => team.agents))
+    .filter(({ folder }) => fits(target.agent, folder));
+}
+
+export function projectsFitting(projects: readonly Project[], target: Target): Project[] {
+  return projects.filter(({ root }) => fits(target.project, root));
+}
+
+/** The plugin and MCP tools that can be tried or, once the target names one, the agents that have it. */
+export function tryChoices(projects: readonly Project[], target: Target): Choice[] {
+  const candidates = agentsFitting(projects, target)
+    .flatMap(candidatesOf)
+    .filter(({ tool, source }) => fits(target.provider, source, tool.server?.provider.id));
+  if (target.tool === undefined) {
+    return uniqueBy(candidates, ({ agent, source, tool }) => `${agent.team.project.root} ${source} ${tool.call}`).map(
+      ({ agent, source, tool }) => ({
+        label: tool.name,
+        description: source,
+        tooltip: tool.description,
+        icon: "symbol-method",
+        target: { provider: source, ...target, project: agent.team.project.root, tool: tool.call },
+      }),
+    );
+  }
+  const holders = candidates.filter(({ tool }) => fits(target.tool, tool.name, tool.call));
+  const mayCall = holders.filter(({ tool }) => tool.policy !== undefined);
+  // When no agent has a grant, trying it as any of them tells why it does not run.
+  return (mayCall.length > 0 ? mayCall : holders).map(({ agent, tool }) => ({
+    icon: POLICIES[tool.policy ?? "deny"].icon,
+    label: agent.document?.root.get("name").text()?.value ?? agent.id,
+    description: joined(" · ", tool.policy ?? "not granted", relative(agent.team.project.root, agent.folder)),
+    target: { ...target, agent: agent.folder, tool: tool.call },
+  }));
+}
+
+function candidatesOf(agent: Agent): Candidate[] {
+  const { plugin } = agent;
+  const written = plugin ? [...toolsOf(plugin).byName.keys()].flatMap((name) => inProcessTools(agent, name)) : [];
+  return uniqueBy<Candidate["tool"]>([...accessOf(agent).tools, ...written], ({ call }) => call).flatMap((tool) => {
+    const source = tool.family === "plugin" && plugin ? pluginProvider(plugin).id : tool.server?.name;
+    return source === undefined ? [] : [{ agent, tool, source }];
+  });
+}
+
+function fits(wanted: string | undefined, ...names: (string | undefined)[]): boolean {
+  return wanted === undefined || names.includes(wanted);
+}

@@ -1,0 +1,71 @@
+import type { Look } from "../../schemas/messages";
+import type { Policy } from "../../schemas/tools-json";
+import { startOf } from "../base/location";
+import type { Agent } from "../model/team/team";
+import { callName } from "../platform/ravel";
+import { agentAccess, type AgentAccess, type ToolEntry } from "../reports/access";
+import { joined, paged, targetOf, type TreeNode } from "./tree";
+
+export const POLICIES: Record<Policy | "unknown", Pick<Look, "icon" | "tone" | "tooltip">> = {
+  auto: { icon: "zap", tooltip: "Runs without approval." },
+  ask: { icon: "shield", tooltip: "Runs once a human approves." },
+  deny: { icon: "circle-slash", tone: "muted", tooltip: "Never runs." },
+  unknown: { icon: "question", tooltip: "A fault in tools.json hides its policy." },
+};
+
+const FAMILIES = { builtin: "built-in", office: "office", memory: "memory", plugin: "plugin", unknown: "not synced" };
+
+/** An agent, and below it each tool with the policy that Ravel applies. */
+export function agentNode(agent: Agent): TreeNode {
+  const { document, folder, id, team } = agent;
+  const name = document?.root.get("name").text()?.value;
+  return {
+    key: folder,
+    label: name ?? (id || "(root)"),
+    description: name === undefined ? undefined : id,
+    tooltip: document?.root.get("role").text()?.value,
+    icon: "hubot",
+    at: document && startOf(document.path),
+    target: { project: team.project.root, agent: folder },
+    tags: ["agent"],
+    children: () => {
+      const { tools, unsynced } = agentAccess(agent);
+      const isDefault = ({ reason }: ToolEntry): number => Number(reason === "default-builtin");
+      const ordered = tools.toSorted((a, b) => isDefault(a) - isDefault(b));
+      return [...paged(ordered, (tool) => toolNode(agent, tool)), ...unsynced.map(unsyncedNode)];
+    },
+  };
+}
+
+function toolNode(agent: Agent, tool: ToolEntry): TreeNode {
+  const { name, family, server, policy, safety, isUngated, action } = tool;
+  const { icon, tone, tooltip } = POLICIES[policy ?? "unknown"];
+  const lacksAction = action?.kind === "none";
+  return {
+    key: `${server ?? family} ${name}`,
+    label: name,
+    description: joined(" · ", policy, family === "mcp" ? server : FAMILIES[family], lacksAction && "no action"),
+    tooltip: joined(
+      "\n\n",
+      lacksAction ? "No action has its name, so an approved call fails." : tooltip,
+      safety.source !== "none" && `Safety: ${safety.class}${safety.source === "hint" ? ", by the server's hint" : ""}.`,
+    ),
+    icon,
+    tone: lacksAction || isUngated ? "warning" : tone,
+    at: tool.decidedAt ?? tool.at,
+    target: { project: agent.team.project.root, agent: agent.folder, tool: server ? callName(server, name) : name },
+    tags: family === "plugin" || family === "mcp" ? ["tool"] : [],
+  };
+}
+
+function unsyncedNode({ server, policy }: AgentAccess["unsynced"][number]): TreeNode {
+  return {
+    ...POLICIES[policy ?? "unknown"],
+    key: server.provider.id,
+    label: `Other tools of ${server.name}`,
+    description: joined(" · ", policy, "not synced"),
+    at: server.provider.config.node.keyAt,
+    target: targetOf(server.provider),
+    tags: ["provider", "server", "active"],
+  };
+}

@@ -1,0 +1,104 @@
+/** The Plugins view: teams with their agents and tools, and definitions with their dependencies. */
+import { compareText } from "../base/collections";
+import { startOf } from "../base/location";
+import { nameOf, relative } from "../base/paths";
+import { count } from "../base/wording";
+import {
+  type Dependency,
+  dependencyGraph,
+  isDangling,
+  liveEdges,
+  type PluginNode,
+} from "../model/definitions/dependencies";
+import type { Project } from "../model/team/project";
+import { definitionProvider, pluginProvider } from "../model/contracts/providers";
+import type { Team } from "../model/team/team";
+import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
+import { agentNode } from "./tree-agents";
+
+const KIND_ORDER = Object.keys(KINDS);
+
+export function pluginsTree(projects: readonly Project[]): TreeNode[] {
+  const teams = projects.flatMap((project) => project.teams);
+  return [
+    ...paged(teams, (team) => ({ ...teamNode(team), isExpanded: teams.length === 1 })),
+    ...projects
+      .filter((project) => project.layout.definitions.length > 0)
+      .map((project) => ({ ...definitionsNode(project), isExpanded: projects.length === 1 })),
+  ];
+}
+
+function teamNode(team: Team): TreeNode {
+  const { project, manifest, folder, agents } = team;
+  const source = manifest ?? team.root.document;
+  return {
+    key: folder,
+    label: manifest?.root.get("name").text()?.value ?? nameOf(folder),
+    description: count(agents.length, "agent"),
+    tooltip: `The Ravel team in ${folder}`,
+    icon: "organization",
+    at: source && startOf(source.path),
+    target: { project: project.root },
+    children: () => [
+      ...paged(
+        dependencyGraph(project).nodes.filter((node) => node.plugin?.team === team),
+        (node) => pluginNode(project, node, []),
+      ),
+      ...paged(agents, agentNode),
+    ],
+  };
+}
+
+function definitionsNode(project: Project): TreeNode {
+  const rank = ({ kind = "tools" }: PluginNode): number => KIND_ORDER.indexOf(kind);
+  return {
+    key: `definitions ${project.root}`,
+    label: "Definitions",
+    description: nameOf(project.root),
+    tooltip: `The RevoEngine definitions in ${project.root}`,
+    icon: "library",
+    tags: ["definitions"],
+    target: { project: project.root },
+    children: () =>
+      paged(
+        dependencyGraph(project)
+          .nodes.filter((node) => node.definition)
+          .sort((a, b) => rank(a) - rank(b) || compareText(a.id.value, b.id.value)),
+        (node) => pluginNode(project, node, []),
+      ),
+  };
+}
+
+/** `above` holds the plugins that lead here, so that a cycle ends where it closes. */
+function pluginNode(project: Project, node: PluginNode, above: readonly PluginNode[]): TreeNode {
+  const { id, kind = "tools", state, definition, plugin } = node;
+  const provider = definition ? definitionProvider(project, definition) : plugin && pluginProvider(plugin);
+  const closesCycle = above.includes(node);
+  const edges = closesCycle ? [] : liveEdges(node);
+  return {
+    key: id.value,
+    label: id.value,
+    description: joined(
+      " · ",
+      plugin ? relative(plugin.team.folder, plugin.path) : KINDS[kind].noun,
+      state !== "active" && state,
+      closesCycle && "cycle",
+    ),
+    tooltip: definition?.root.get("description").text()?.value,
+    icon: KINDS[kind].icon,
+    tone: closesCycle ? "bad" : state === "active" ? undefined : "muted",
+    at: id.at,
+    target: provider && targetOf(provider),
+    tags: ["provider", kind, state],
+    children:
+      edges.length > 0 ? () => paged(edges, (edge) => dependencyNode(project, edge, [...above, node])) : undefined,
+  };
+}
+
+function dependencyNode(project: Project, edge: Dependency, above: readonly PluginNode[]): TreeNode {
+  if (edge.to) return pluginNode(project, edge.to, above);
+  const row = { key: edge.id.value, label: edge.id.value, at: edge.id.at };
+  return isDangling(edge)
+    ? { ...row, description: "not found", icon: "question", tone: "bad" }
+    : { ...row, description: "in the registry", icon: "cloud" };
+}

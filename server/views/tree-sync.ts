@@ -1,0 +1,148 @@
+/** The Sync Status view: each provider with its state, last error, pending changes and tools. */
+import type { ToolContract } from "../../schemas/lock";
+import type { Look } from "../../schemas/messages";
+import type { Change, Impact, ProviderState } from "../../schemas/runs";
+import { groupBy } from "../base/collections";
+import { startOf } from "../base/location";
+import { nameOf, relative } from "../base/paths";
+import { capitalize, count } from "../base/wording";
+import { toolsOf } from "../model/team/catalog";
+import type { Project } from "../model/team/project";
+import { activityOf, statusOf } from "../model/contracts/provider-status";
+import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/contracts/providers";
+import { hintOf } from "../model/access/safety";
+import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
+
+/** With more providers than this, the few that need attention would be lost among the rest. */
+const MOST_UNGROUPED = 50;
+
+/** From the most urgent to the least. */
+const STATES: Record<ProviderState, Look> = {
+  failed: { label: "failed", icon: "error", tone: "bad" },
+  drifted: { label: "drifted", icon: "warning", tone: "warning" },
+  stale: { label: "stale", icon: "history", tooltip: "It has changed since its last sync." },
+  "never-synced": { label: "never synced", icon: "circle-large-outline" },
+  "in-sync": { label: "in sync", icon: "pass", tone: "good" },
+  disabled: { label: "disabled", icon: "circle-slash", tone: "muted" },
+  deleted: { label: "deleted", icon: "trash", tone: "muted" },
+};
+
+const TONES: Record<Impact, Look["tone"]> = { safety: "bad", breaking: "bad", review: "warning", compatible: "good" };
+
+export function syncTree(projects: readonly Project[], now: number): TreeNode[] {
+  const shown = projects.filter((project) => providersOf(project).length > 0);
+  if (shown.length === 1) return shown.flatMap((project) => projectRows(project, now));
+  return paged(shown, (project) => ({
+    key: project.root,
+    label: nameOf(project.root),
+    tooltip: project.root,
+    icon: "root-folder",
+    isExpanded: true,
+    children: () => projectRows(project, now),
+  }));
+}
+
+function projectRows(project: Project, now: number): TreeNode[] {
+  const { lock, lockPath } = project;
+  const providers = providersOf(project);
+  const nodeOf = (provider: Provider): TreeNode => providerNode(provider, now);
+  const brokenLock: TreeNode = {
+    ...STATES.failed,
+    key: lockPath,
+    label: nameOf(lockPath),
+    description: "cannot be read",
+    at: lock?.problems[0]?.at ?? startOf(lockPath),
+  };
+  const rows = providers.length > MOST_UNGROUPED ? byState(providers, nodeOf) : providers.map(nodeOf);
+  return lock?.isBroken ? [brokenLock, ...rows] : rows;
+}
+
+function byState(providers: readonly Provider[], nodeOf: (provider: Provider) => TreeNode): TreeNode[] {
+  const groups = groupBy(providers, (provider): string => statusOf(provider).state);
+  return Object.entries(STATES).flatMap(([key, look]) => {
+    const group = groups.get(key);
+    if (!group) return [];
+    const description = count(group.length, "provider");
+    return { ...look, key, label: capitalize(look.label), description, children: () => paged(group, nodeOf) };
+  });
+}
+
+export function providerLook(provider: Provider, now: number): Look {
+  const { state, lastRun, error, accepted } = statusOf(provider);
+  const { label, icon, tone, tooltip } = STATES[state];
+  const verb = error !== undefined ? `${lastRun?.kind ?? "sync"} failed` : `${lastRun?.kind ?? "sync"}ed`;
+  const age = lastRun && ageOf(lastRun.time, now);
+  const file = relative(provider.project.root, pathOfProvider(provider));
+  return {
+    label: provider.id,
+    description:
+      state === "failed"
+        ? joined(" · ", accepted ? "failed, last known good kept" : label, age)
+        : joined(" · ", label, age && (verb === "synced" ? age : `${verb} ${age}`)),
+    tooltip: joined("\n\n", `${capitalize(KINDS[kindOf(provider)].noun)} in ${file}`, tooltip, error),
+    icon,
+    tone: error === undefined ? tone : "bad",
+  };
+}
+
+function providerNode(provider: Provider, now: number): TreeNode {
+  const { error, accepted, pending } = statusOf(provider);
+  const { at } = nameOfProvider(provider);
+  const target = targetOf(provider);
+  const errors = error === undefined ? [] : [{ ...STATES.failed, key: "error", label: error, tooltip: error, at }];
+  const [changes, tools] = [pending?.changes ?? [], accepted?.tools ?? []];
+  const children = (): TreeNode[] => [
+    ...errors,
+    ...paged(changes, (change) => ({ ...changeNode(change), at, target })),
+    ...paged(tools, (tool) => toolNode(provider, tool)),
+  ];
+  const kind = provider.kind === "server" ? "server" : kindOf(provider);
+  return {
+    ...providerLook(provider, now),
+    key: provider.id,
+    at,
+    target,
+    tags: ["provider", kind, activityOf(provider), ...(pending ? ["pending"] : [])],
+    children: errors.length + changes.length + tools.length > 0 ? children : undefined,
+  };
+}
+
+function changeNode({ tool, impact, message }: Change): TreeNode {
+  return {
+    key: message,
+    label: tool ?? "The server",
+    description: `${impact} · ${message}`,
+    tooltip: message,
+    icon: "diff",
+    tone: TONES[impact],
+    tags: ["change"],
+  };
+}
+
+function toolNode(provider: Provider, tool: ToolContract): TreeNode {
+  const facts = provider.kind === "plugin" ? toolsOf(provider.plugin).byName.get(tool.name) : undefined;
+  const hint = hintOf(tool);
+  return {
+    key: `tool ${tool.name}`,
+    label: tool.name,
+    description: facts?.safety.mutationIntent?.value ?? (hint === "undeclared" ? undefined : hint),
+    tooltip: tool.description,
+    icon: "symbol-method",
+    at: facts?.name.at ?? nameOfProvider(provider).at,
+    target: { ...targetOf(provider), tool: tool.name },
+    tags: provider.kind === "definition" ? [] : ["tool"],
+  };
+}
+
+function kindOf(provider: Provider): keyof typeof KINDS {
+  if (provider.kind === "definition") return provider.definition.kind ?? "tools";
+  return provider.kind === "plugin" ? "source" : "mcp_server";
+}
+
+function ageOf(time: string, now: number): string {
+  const minutes = Math.floor((now - Date.parse(time)) / 60_000);
+  if (!(minutes >= 1)) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 24 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
+}
