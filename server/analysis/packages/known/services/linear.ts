@@ -1,0 +1,36 @@
+import type { PackageFile } from "../../package-file";
+
+export const LINEAR: PackageFile = {
+  title: "Linear",
+  packages: ["@linear/sdk"],
+  checkedWith: { "@linear/sdk": "104.2.0" },
+  rows: [
+    { does: "harmless", calls: ["^LinearClient"] },
+    { does: "graphql", calls: ["client.{request,rawRequest}"] },
+    {
+      does: "read",
+      calls: [
+        "{issue,issues,team,teams,user,users,project,projects,cycle,cycles,comment,comments,document,documents}",
+        "{attachment,attachments,initiative,initiatives,customer,customers,notification,notifications,issueLabel}",
+        "{issueLabels,issueRelation,issueRelations,workflowState,workflowStates,projectMilestone,projectMilestones}",
+        "{projectUpdate,projectUpdates,projectLabels,projectStatuses,teamMemberships,customViews,favorites,webhooks}",
+        "{labels,states,members,memberships,children,relations,inverseRelations,history,subscribers,assignedIssues}",
+        "createdIssues",
+        "{searchIssues,searchProjects,searchDocuments,issueSearch}",
+        "{fetchNext,fetchPrevious}",
+      ],
+    },
+    { does: "http-route", calls: ["LinearClient.paginate"] },
+    { does: "destructive", calls: ["delete*"] },
+    {
+      does: "write",
+      calls: [
+        "{create*,update*,archive*,unarchive*,suspend*,unsuspend*}",
+        "issue{AddLabel,RemoveLabel,Subscribe,Unsubscribe,Reminder}",
+        "comment{Resolve,Unresolve}",
+        "attachmentLink*",
+        "fileUpload",
+      ],
+    },
+  ],
+};
