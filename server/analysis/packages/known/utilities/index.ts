@@ -1,3 +1,44 @@
 import type { PackageFile } from "../../package-file";
+import { AI } from "./ai";
+import { COLLECTIONS, MERGES, TEMPLATE_TAGS } from "./collections";
+import { SHARP, SHEETJS, DOCUMENT_FILES, HTML_DOCUMENTS, FORM_DATA } from "./documents";
+import { FILE_REMOVERS, FOLDER_MAKERS, FILE_WRITERS, FILE_FINDERS } from "./files";
+import { GRAPHQL_CLIENTS, GRAPHQL_DOCUMENTS } from "./graphql";
+import { HARMLESS } from "./harmless";
+import { INJECTION } from "./injection";
+import { LANGCHAIN } from "./langchain";
+import { MASTRA } from "./mastra";
+import { MCP } from "./mcp";
+import { OPENAI_AGENTS } from "./openai-agents";
+import { OPENAPI_FETCH } from "./openapi-fetch";
+import { RETRIES, LIMITS, FUNCTION_WRAPPERS, THROTTLE, TIMEOUT } from "./wrappers";
 
-export const UTILITIES: readonly PackageFile[] = [];
+export const UTILITIES: readonly PackageFile[] = [
+  AI,
+  COLLECTIONS,
+  MERGES,
+  TEMPLATE_TAGS,
+  SHARP,
+  SHEETJS,
+  DOCUMENT_FILES,
+  HTML_DOCUMENTS,
+  FORM_DATA,
+  FILE_REMOVERS,
+  FOLDER_MAKERS,
+  FILE_WRITERS,
+  FILE_FINDERS,
+  GRAPHQL_CLIENTS,
+  GRAPHQL_DOCUMENTS,
+  HARMLESS,
+  INJECTION,
+  LANGCHAIN,
+  MASTRA,
+  MCP,
+  OPENAI_AGENTS,
+  OPENAPI_FETCH,
+  RETRIES,
+  LIMITS,
+  FUNCTION_WRAPPERS,
+  THROTTLE,
+  TIMEOUT,
+];
