@@ -18,7 +18,7 @@ export function commonJsFaults({ loadedGlobals }: Machine, loader: ModuleLoader,
   const mayBeCommonJs = (path: string): boolean =>
     /\.c[jt]s$/.test(path) ||
     upward(parentOf(path)).some(
-      (folder) => !isWithin(folder, plugin.path) && loader.readFile(child(folder, FILES.package)),
+      (folder) => !isWithin(folder, plugin.path) && loader.finder.readFile(child(folder, FILES.package)),
     );
   return [...loadedGlobals].flatMap((node) => {
     const replacement = REPLACEMENTS.get(node.text);

@@ -7,13 +7,14 @@ import { silencesIn } from "./comments";
 import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
 import { type LocalModule, ModuleLoader } from "./evaluator/modules";
+import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
 import { PluginObject, unknownPlugin } from "./plugin-object";
 
-export const readPlugin: PluginReader = (path, { readFile, realPath, effects }) => {
-  const file = readFile(path);
+export const readPlugin: PluginReader = (path, inputs) => {
+  const file = inputs.readFile(path);
   if (!file || file.obstacle) {
     return {
       ...unknownPlugin(path),
@@ -21,8 +22,8 @@ export const readPlugin: PluginReader = (path, { readFile, realPath, effects }) 
       problems: file?.obstacle ? [obstacleProblem(path, file.obstacle)] : [],
     };
   }
-  const machine = createMachine(effects);
-  const loader = new ModuleLoader(machine, readFile, realPath);
+  const machine = createMachine(inputs.effects);
+  const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
   const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
   const locals = [...loader.modules.values()].filter((module) => module.kind === "local");
   const syntax = locals.flatMap(syntaxProblem);

@@ -6,6 +6,8 @@ export const FILES = {
   manifest: "ravel.json",
   env: ".env",
   package: "package.json",
+  tsconfig: "tsconfig.json",
+  pnpmWorkspace: "pnpm-workspace.yaml",
   processFolder: "processes",
   processSuffix: ".process.md",
   definitionSuffix: ".plugin.json",

@@ -8,6 +8,8 @@ export interface Listing {
   /** Real folders. A symbolic link to a folder is not followed, by Ravel or by us. */
   readonly folders: readonly string[];
   readonly files: readonly string[];
+  /** Those of `files` that are symbolic links. */
+  readonly links?: readonly string[];
   /** Why the folder could not be listed. */
   readonly failure?: string;
 }
@@ -33,10 +35,12 @@ export const realDisk: Disk = {
   realPath: (path) => (existsSync(path) ? canonical(realpathSync(path)) : path),
   list(folder) {
     try {
-      const [folders, files]: [string[], string[]] = [[], []];
-      for (const entry of readdirSync(folder, { withFileTypes: true }))
+      const [folders, files, links]: [string[], string[], string[]] = [[], [], []];
+      for (const entry of readdirSync(folder, { withFileTypes: true })) {
         (entry.isDirectory() ? folders : files).push(entry.name);
-      return { folders: folders.sort(), files: files.sort() };
+        if (entry.isSymbolicLink()) links.push(entry.name);
+      }
+      return { folders: folders.sort(), files: files.sort(), ...(links.length > 0 ? { links: links.sort() } : {}) };
     } catch (error) {
       return { folders: [], files: [], ...(isAbsence(error) ? {} : { failure: reasonOf(error) }) };
     }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { batch, type Signal, signal } from "@preact/signals-core";
-import { getOrAdd } from "../base/memo";
-import { parentOf, upward } from "../base/paths";
+import { getOrAdd, memoByKey } from "../base/memo";
+import { child, nameOf, parentOf, upward } from "../base/paths";
 import type { TextFile } from "../readers/document";
 import { type Disk, type Listing, textFile } from "./disk";
 
@@ -12,6 +12,7 @@ import { type Disk, type Listing, textFile } from "./disk";
 export class Files {
   private readonly texts = new Map<string, Signal<TextFile | undefined>>();
   private readonly listings = new Map<string, Signal<Listing>>();
+  private readonly linkTargets = new Map<string, Signal<string>>();
   private readonly buffers = new Map<string, { text: string; saved: TextFile | undefined }>();
 
   constructor(private readonly disk: Disk) {}
@@ -19,7 +20,15 @@ export class Files {
   readonly read = (path: string): TextFile | undefined =>
     getOrAdd(this.texts, path, () => signal(this.load(path))).value;
 
-  readonly realPath = (path: string): string => this.disk.realPath(path);
+  /** The listings tell what is no link, which spares the disk a look at each part of each path. */
+  readonly realPath: (path: string) => string = memoByKey((path) => {
+    const [folder, name] = [parentOf(path), nameOf(path)];
+    if (folder === path) return path;
+    const { folders, files, links } = this.list(folder);
+    const isPlain = folders.includes(name) || (files.includes(name) && !links?.includes(name));
+    if (isPlain) return child(this.realPath(folder), name);
+    return getOrAdd(this.linkTargets, path, () => signal(this.disk.realPath(path))).value;
+  });
 
   list(folder: string): Listing {
     return getOrAdd(this.listings, folder, () => signal(this.disk.list(folder))).value;
@@ -47,6 +56,7 @@ export class Files {
     for (const [path, buffer] of this.buffers) if (isChanged(path)) buffer.saved = this.disk.read(path);
     batch(() => {
       for (const [path, text] of this.texts) if (isChanged(path)) replace(text, () => this.load(path));
+      for (const [path, target] of this.linkTargets) replace(target, () => this.disk.realPath(path));
       for (const [folder, listing] of this.listings) {
         if (around.has(folder) || isChanged(folder)) replace(listing, () => this.disk.list(folder));
       }

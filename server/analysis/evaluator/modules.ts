@@ -6,11 +6,11 @@ import { evaluate } from "./expressions";
 import type { Machine } from "./machine";
 import { getMember } from "./members";
 import { parse, type Parsed, parseShared } from "./parse";
-import { candidatesFor, isLocal, packageOf } from "./resolve";
+import type { ModuleFinder } from "./resolve";
 import { activation, Scope } from "./scope";
 import { DEFAULT_BINDING, executeInOrder, hoist } from "./statements";
 import { declaredNames, hasModifier, isUsedAsValue } from "./syntax";
-import { type External, external, UNDEFINED, UNKNOWN, type Value } from "./values";
+import { type External, importedPackage, UNDEFINED, UNKNOWN, type Value } from "./values";
 
 export interface LocalModule extends Parsed {
   readonly kind: "local";
@@ -41,8 +41,7 @@ export class ModuleLoader {
 
   constructor(
     private readonly machine: Machine,
-    readonly readFile: (path: string) => TextFile | undefined,
-    private readonly realPath: (path: string) => string,
+    readonly finder: ModuleFinder,
   ) {}
 
   loadEntry(file: TextFile): LocalModule {
@@ -68,28 +67,22 @@ export class ModuleLoader {
     return undefined;
   }
 
-  /** Node resolves from where a link leads. The link's own folder comes first, as that is the path an editor has open. */
-  private *candidates(importer: string, specifier: string): Iterable<string> {
-    yield* candidatesFor(importer, specifier);
-    yield* candidatesFor(this.realPath(importer), specifier);
-  }
-
   /** Undefined for a local file that does not exist. */
   private load(importer: string, specifier: string): Module | undefined {
-    if (!isLocal(specifier)) return external(packageOf(specifier));
-    for (const path of this.candidates(importer, specifier)) {
-      const file = this.readFile(path);
-      if (!file) continue;
-      const known = this.modules.get(path);
-      if (known) return known;
-      this.modules.set(path, OPAQUE);
-      if (file.obstacle || !/\.(?:[cm]?[jt]sx?|json)$/.test(path)) return OPAQUE;
-      const parsed = parseShared(file);
-      if (path.endsWith(".json")) return parsed.errors.length > 0 ? OPAQUE : this.runJson(parsed);
-      const isCommonJs = !ts.isExternalModule(parsed.file) && /\bexports\b/.test(file.text);
-      return isCommonJs ? OPAQUE : this.run(parsed);
-    }
-    return undefined;
+    if (specifier === RAVEL_PACKAGE) return importedPackage(specifier);
+    const found = this.finder.resolve(specifier, importer, "import");
+    if (found.kind === "package") return importedPackage(found.specifier);
+    if (found.kind === "missing") return found.sought === "file" ? undefined : OPAQUE;
+    const { path } = found;
+    const known = this.modules.get(path);
+    if (known) return known;
+    this.modules.set(path, OPAQUE);
+    const file = this.finder.readFile(path);
+    if (!file || file.obstacle || !/\.(?:[cm]?[jt]sx?|json)$/.test(path)) return OPAQUE;
+    const parsed = parseShared(file);
+    if (path.endsWith(".json")) return parsed.errors.length > 0 ? OPAQUE : this.runJson(parsed);
+    const isCommonJs = !ts.isExternalModule(parsed.file) && /\bexports\b/.test(file.text);
+    return isCommonJs ? OPAQUE : this.run(parsed);
   }
 
   private register(parsed: Parsed): { module: LocalModule; scope: Scope } {

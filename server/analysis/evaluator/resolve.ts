@@ -1,28 +1,59 @@
-import { unescape } from "node:querystring";
-import { canonical, parentOf } from "../../base/paths";
+import { getOrAdd } from "../../base/memo";
+import { child, isWithin, parentOf, relative, upward } from "../../base/paths";
+import { FILES } from "../../platform/files";
+import { type Resolution, Resolver } from "../../platform/ravel/resolver";
+import type { ImportKind } from "../../platform/ravel/specifiers";
+import type { TextFile } from "../../readers/document";
+import type { PluginInputs } from "../../readers/plugin-facts";
 
-export function isLocal(specifier: string): boolean {
-  return /^\.\.?(?:\/|$)/.test(specifier);
-}
+/** By the files that they read, so that what a resolver has found outlasts one evaluation. */
+const resolvers = new WeakMap<PluginInputs["readFile"], Map<string, Resolver>>();
 
-/** The files that a relative import may mean, in the order in which Ravel's loader, tsx, tries them. */
-export function candidatesFor(importer: string, specifier: string): string[] {
-  // A specifier is a URL, so it may have a query and percent escapes.
-  const target = canonical(parentOf(importer), unescape(specifier.replace(/\?.*/, "")));
-  const [, stem, flavour = ""] = /^(.*)\.([cm]?)jsx?$/.exec(target) ?? [];
-  if (stem !== undefined) return [`${stem}.${flavour}ts`, `${stem}.tsx`, target];
-  const extensions = [".ts", ".tsx", ".js", ".jsx", ".json"];
-  return [
-    target,
-    ...extensions.map((extension) => target + extension),
-    ...extensions.map((extension) => `${target}/index${extension}`),
-  ];
-}
+/** Finds one plugin's modules, under the paths that an editor has open. Those may pass through a link. */
+export class ModuleFinder {
+  readonly readFile: PluginInputs["readFile"];
+  private readonly resolver: Resolver;
+  private readonly asOpened: (path: string) => string;
 
-/** One name for every way to import a package: `node:fs/promises` is `fs`, `zod/v4` is `zod`. */
-export function packageOf(specifier: string): string {
-  const parts = specifier.replace(/^node:/, "").split("/");
-  // `@/lib/x` and `~/lib/x` are path aliases, which lead to code that is not followed.
-  if (/^[@~#]?$/.test(parts[0] ?? "")) return specifier;
-  return parts.slice(0, specifier.startsWith("@") ? 2 : 1).join("/");
+  constructor(
+    private readonly plugin: string,
+    { readFile, foldersIn, realPath }: PluginInputs,
+  ) {
+    const links = upward(parentOf(plugin))
+      .map((folder) => ({ folder, real: realPath(folder) }))
+      .filter(({ folder, real }) => folder !== real);
+    const asOpened = (path: string): string => {
+      const link = links.find(({ real }) => isWithin(real, path));
+      return !link ? path : link.real === path ? link.folder : child(link.folder, relative(link.real, path));
+    };
+    const create = (): Resolver =>
+      new Resolver({
+        readFile: (path) => readFile(asOpened(path)),
+        foldersIn: (path) => foldersIn(asOpened(path)),
+        realPath,
+      });
+    this.resolver = getOrAdd(
+      getOrAdd(resolvers, readFile, () => new Map<string, Resolver>()),
+      JSON.stringify(links),
+      create,
+    );
+    this.asOpened = asOpened;
+    this.readFile = readFile;
+  }
+
+  resolve(specifier: string, importer: string, kind: ImportKind): Resolution {
+    const found = this.resolver.resolve(specifier, importer, kind, this.plugin);
+    if (found.kind !== "file") return found;
+    return { ...found, path: this.asOpened(found.path), tsconfig: found.tsconfig && this.asOpened(found.tsconfig) };
+  }
+
+  isCommonJs(path: string): boolean {
+    return this.resolver.isCommonJs(path);
+  }
+
+  /** The nearest `package.json` above a module. */
+  manifestOf(path: string): TextFile | undefined {
+    const owner = this.resolver.packageOf(path);
+    return owner && this.readFile(this.asOpened(child(owner.folder, FILES.package)));
+  }
 }

@@ -1,5 +1,5 @@
 /** What the Ravel runtime does, as of 0.7.0. A new release should need an edit here and nowhere else. */
-import type { Policy } from "../../schemas/tools-json";
+import type { Policy } from "../../../schemas/tools-json";
 
 export const RAVEL_PACKAGE = "@runravel/ravel";
 
