@@ -4,7 +4,7 @@ import { chain, COLUMN_VALUES, QUERIES } from "./common";
 
 const STEPS = anyOf(`from where set values select returning $returningId onConflictDoNothing onConflictDoUpdate
   onDuplicateKeyUpdate ignore leftJoin rightJoin innerJoin fullJoin crossJoin leftJoinLateral innerJoinLateral groupBy
-  having orderBy limit offset for union unionAll intersect except as $dynamic $withCache prepare execute run all get sync`);
+  having orderBy limit offset for union unionAll intersect except overridingSystemValue as $dynamic $withCache prepare execute run all get sync`);
 
 export const DRIZZLE: PackageFile = {
   title: "a database",

@@ -3,6 +3,7 @@ import { BETTER_SQLITE3 } from "./better-sqlite3";
 import { CLICKHOUSE } from "./clickhouse";
 import { DRIZZLE } from "./drizzle";
 import { DUCKDB } from "./duckdb";
+import { ELASTICSEARCH } from "./elasticsearch";
 import { KNEX } from "./knex";
 import { KYSELY } from "./kysely";
 import { LIBSQL } from "./libsql";
@@ -18,12 +19,14 @@ import { REDIS } from "./redis";
 import { SEQUELIZE } from "./sequelize";
 import { SQLITE } from "./sqlite";
 import { TYPEORM } from "./typeorm";
+import { PINECONE, QDRANT, CHROMA } from "./vector-stores";
 
 export const DATABASES: readonly PackageFile[] = [
   BETTER_SQLITE3,
   CLICKHOUSE,
   DRIZZLE,
   DUCKDB,
+  ELASTICSEARCH,
   KNEX,
   KYSELY,
   LIBSQL,
@@ -39,4 +42,7 @@ export const DATABASES: readonly PackageFile[] = [
   SEQUELIZE,
   SQLITE,
   TYPEORM,
+  PINECONE,
+  QDRANT,
+  CHROMA,
 ];

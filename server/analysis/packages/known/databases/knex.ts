@@ -6,7 +6,7 @@ const STEPS = anyOf(`select column columns distinct distinctOn from fromRaw into
   where* andWhere* orWhere* having* orHaving* *Join join joinRaw on andOn orOn onIn onNull onVal using groupBy* orderBy*
   limit offset first pluck count countDistinct min max sum sumDistinct avg avgDistinct rank denseRank rowNumber
   union unionAll intersect except modify clone clear* returning onConflict merge ignore transacting forUpdate forShare
-  skipLocked noWait timeout stream columnInfo jsonExtract`);
+  skipLocked noWait timeout stream columnInfo jsonExtract andHaving* withMaterialized comment options debug updateFrom`);
 
 export const KNEX: PackageFile = {
   title: "a database",

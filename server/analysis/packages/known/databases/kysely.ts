@@ -5,7 +5,8 @@ import { chain, COLUMN_VALUES, QUERIES } from "./common";
 const STEPS = anyOf(`select selectAll distinct distinctOn from using where whereRef having havingRef *Join *JoinLateral
   groupBy orderBy limit offset top fetch union unionAll intersect except forUpdate forShare skipLocked as clear* $if
   $call $castTo $narrowType $assertType values columns expression set onConflict onDuplicateKeyUpdate ignore returning
-  returningAll execute executeTakeFirst executeTakeFirstOrThrow stream explain`);
+  returningAll output outputAll defaultValues orIgnore orReplace modifyEnd withPlugin
+  $asScalar execute executeTakeFirst executeTakeFirstOrThrow stream explain`);
 
 export const KYSELY: PackageFile = {
   title: "a database",
@@ -34,6 +35,7 @@ export const KYSELY: PackageFile = {
       summary: QUERIES,
       calls: [...chain("{selectFrom,selectNoFrom}", STEPS), "introspection.{getTables,getSchemas}"],
     },
+    { does: "harmless", calls: ["{startTransaction,commit,rollback}.execute"] },
     { does: "unread", calls: ["executeQuery"] },
     {
       does: "harmless",
@@ -42,7 +44,7 @@ export const KYSELY: PackageFile = {
         "sql",
         "sql.{raw,ref,val,lit,id,table,join}",
         anyOf("transaction connection setIsolationLevel setAccessMode destroy compile as $castTo"),
-        anyOf("with withRecursive withSchema withPlugin withTables"),
+        anyOf("startTransaction commit rollback with withRecursive withSchema withPlugin withTables"),
         "fn",
         "fn.**",
         "dynamic.ref",

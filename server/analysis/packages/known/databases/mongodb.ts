@@ -21,7 +21,7 @@ export const MONGODB: PackageFile = {
       summary: "writes to MongoDB",
       calls: [
         anyOf("insertOne insertMany updateOne updateMany replaceOne findOneAndUpdate findOneAndReplace bulkWrite"),
-        anyOf("rename renameCollection openUploadStream openUploadStreamWithId out"),
+        anyOf("rename renameCollection updateSearchIndex openUploadStream openUploadStreamWithId out"),
         "initialize*BulkOp.**.{insert,update,execute}",
       ],
     },
@@ -49,7 +49,7 @@ export const MONGODB: PackageFile = {
         anyOf("MongoClient GridFSBucket connect close db collection admin"),
         anyOf("startSession endSession startTransaction commitTransaction abortTransaction"),
         anyOf(`toArray next tryNext hasNext forEach map stream explain rewind clone filter sort limit skip project
-          batchSize maxTimeMS hint collation comment allowDiskUse match group lookup unwind`),
+          batchSize maxTimeMS hint collation comment allowDiskUse match group lookup unwind geoNear withReadPreference withReadConcern`),
         anyOf("ObjectId UUID Binary Timestamp Double Int32 isValid createFromHexString toHexString getTimestamp"),
         "{equals,toNumber}",
         "{EJSON,Long,Decimal128}.*",

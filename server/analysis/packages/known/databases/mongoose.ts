@@ -4,7 +4,8 @@ import { chain, QUERIES } from "./common";
 import { MONGODB } from "./mongodb";
 
 const QUERY_STEPS = anyOf(`exec where equals gt gte lt lte in nin ne and or nor all regex elemMatch size select sort
-  limit skip lean populate session collation hint maxTimeMS orFail setOptions read set cursor`);
+  limit skip lean populate session collation hint maxTimeMS orFail setOptions read set cursor clone explain allowDiskUse
+  batchSize comment slice transform readConcern near within`);
 
 export const MONGOOSE: PackageFile = {
   title: "MongoDB",
@@ -14,17 +15,14 @@ export const MONGOOSE: PackageFile = {
     {
       does: "destructive",
       summary: "deletes data in MongoDB",
-      calls: chain(anyOf("deleteOne deleteMany findOneAndDelete findByIdAndDelete"), QUERY_STEPS),
+      calls: chain(anyOf("deleteOne deleteMany findOneAndDelete findByIdAndDelete"), "*"),
     },
     {
       does: "write",
       summary: "writes to MongoDB",
       calls: [
-        ...chain(
-          anyOf("updateOne updateMany replaceOne findOneAndUpdate findOneAndReplace findByIdAndUpdate"),
-          QUERY_STEPS,
-        ),
-        "{save,$save,create,bulkSave}",
+        ...chain(anyOf("updateOne updateMany replaceOne findOneAndUpdate findOneAndReplace findByIdAndUpdate"), "*"),
+        "{save,create,bulkSave}",
       ],
     },
     { does: "may-write", summary: "changes indexes in MongoDB", calls: ["{syncIndexes,ensureIndexes,cleanIndexes}"] },
@@ -41,8 +39,8 @@ export const MONGOOSE: PackageFile = {
         "model.<call>",
         "models.*",
         QUERY_STEPS,
-        anyOf("eachAsync addFields facet sample sortByCount replaceRoot"),
-        anyOf("toObject get id isModified markModified validate validateSync hydrate"),
+        anyOf("eachAsync addFields facet sample sortByCount replaceRoot graphLookup unionWith search"),
+        anyOf("toObject get id isModified markModified validate validateSync hydrate getFilter getQuery"),
       ],
     },
     ...MONGODB.rows,

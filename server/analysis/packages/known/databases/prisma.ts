@@ -5,7 +5,7 @@ import { COLUMN_VALUES, QUERIES } from "./common";
 export const PRISMA: PackageFile = {
   title: "a database",
   packages: ["@prisma/client", "@prisma/adapter-*", "@prisma/extension-accelerate"],
-  checkedWith: { "@prisma/client": "7.10.1" },
+  checkedWith: { "@prisma/client": "7.10.1", "@prisma/extension-accelerate": "2.0.2" },
   rows: [
     { does: "sql", calls: ["{$queryRaw,$queryRawUnsafe,$executeRaw,$executeRawUnsafe}"] },
     { does: "returns-text", calls: ["Prisma.{sql,raw}"] },
@@ -28,7 +28,7 @@ export const PRISMA: PackageFile = {
     {
       does: "harmless",
       calls: [
-        "^{Prisma*,with*}",
+        "^{Prisma*,withAccelerate}",
         "{PrismaClient,$connect,$disconnect,$on,$extends}",
         "Prisma.{join,validator,defineExtension,Decimal,PrismaClient*Error}",
         "Prisma.validator.<call>",

@@ -2,10 +2,10 @@ import type { PackageFile } from "../../package-file";
 import { anyOf, words } from "../words";
 import { chain, COLUMN_VALUES, LISTENERS } from "./common";
 
-/** node-redis has `hGetAll` and `HGETALL`; ioredis and Upstash have `hgetall`, and ioredis `hgetallBuffer` too. */
+/** node-redis has `hGetAll` and `HGETALL`; ioredis and Upstash have `hgetall`. */
 function commands(names: string): string {
   const spellings = words(names).flatMap((name) => [name, name.toUpperCase(), name.toLowerCase()]);
-  return `{${[...new Set(spellings)].join(",")}}{,Buffer}`;
+  return `{${[...new Set(spellings)].join(",")}}`;
 }
 
 const DELETES = commands(`del unlink getDel flushAll flushDb hDel hGetDel lRem lTrim sRem zRem zRemRangeByLex
@@ -24,7 +24,7 @@ const READS = commands(`get mGet getRange strLen getBit bitCount bitPos exists t
   lRange lIndex lLen lPos sMembers sIsMember smIsMember sCard sRandMember sDiff sInter sInterCard sUnion sScan
   zRange zRangeByScore zRangeByLex zRank zRevRank zScore zmScore zCard zCount zLexCount zRandMember zDiff zInter
   zUnion zScan xRange xRevRange xRead xLen xPending pfCount geoPos geoDist geoHash geoSearch
-  ping echo info time lastSave`);
+  zInterCard hpTTL hExpireTime ping echo info time lastSave`);
 
 export const REDIS: PackageFile = {
   title: "Redis",
@@ -47,7 +47,7 @@ export const REDIS: PackageFile = {
       summary: "writes to Redis",
       calls: [
         ...chain(WRITES, "exec*"),
-        "{hmset,HMSET,xGroupCreate,configSet,sPopCount,lPopCount,rPopCount,zPopMinCount,zPopMaxCount}",
+        "{hmset,setBuffer,xGroupCreate,configSet,sPopCount,lPopCount,rPopCount,zPopMinCount,zPopMaxCount}",
         "json.{merge,arrAppend,arrappend,arrInsert,arrinsert,arrPop,arrpop,numIncrBy,numincrby,strAppend,strappend}",
         "{ft,ts}.{create,alter}",
         "ts.{add,mAdd}",
@@ -65,7 +65,8 @@ export const REDIS: PackageFile = {
       summary: "reads from Redis",
       calls: [
         READS,
-        anyOf("zrevrange zrevrangebyscore zrevrangebylex ZREVRANGE ZREVRANGEBYSCORE xinfo"),
+        anyOf("zrevrange zrevrangebyscore zrevrangebylex xinfo"),
+        anyOf("getBuffer mgetBuffer hgetBuffer hgetallBuffer lrangeBuffer"),
         anyOf("zRangeWithScores zRangeByScoreWithScores zRankWithScore sRandMemberCount geoSearchWith"),
         anyOf("xInfoStream xInfoGroups xInfoConsumers xPendingRange memoryUsage configGet clientList"),
         anyOf("scanIterator hScanIterator sScanIterator zScanIterator scanStream hscanStream sscanStream zscanStream"),

@@ -5,7 +5,7 @@ import { chain, COLUMN_VALUES, QUERIES } from "./common";
 const STEPS = anyOf(`select addSelect distinct distinctOn from addFrom into values set where andWhere orWhere whereInIds
   *Join *JoinAndSelect *JoinAndMapOne *JoinAndMapMany groupBy addGroupBy having andHaving orHaving orderBy addOrderBy
   limit offset skip take setParameter setParameters setLock withDeleted cache clone subQuery returning orIgnore orUpdate
-  execute`);
+  whereExists andWhereInIds setFindOptions useIndex comment maxExecutionTime addCommonTableExpression execute`);
 
 export const TYPEORM: PackageFile = {
   title: "a database",
@@ -38,15 +38,17 @@ export const TYPEORM: PackageFile = {
       calls: [
         anyOf(`find findBy findOne findOneBy findOneOrFail findOneByOrFail findAndCount findAndCountBy count countBy
           exists existsBy sum average minimum maximum preload reload`),
-        anyOf("getOne getOneOrFail getMany getManyAndCount getCount getExists getRawOne getRawMany getRawAndEntities"),
+        anyOf(
+          "getOne getOneOrFail getMany getManyAndCount getCount getExists getRawOne getRawMany getRawAndEntities stream",
+        ),
       ],
     },
     {
       does: "harmless",
       calls: [
-        // Data sources, decorators and conditions are all exported with a capital.
-        "^{A,B,C,D,E,G,I,J,L,M,N,O,P,R,S,T,U,V}*",
-        "^{A,B,C,D,E,G,I,J,L,M,N,O,P,R,S,T,U,V}*.<call>",
+        // Every export makes a data source, a decorator or a condition.
+        "^*",
+        "^*.<call>",
         anyOf("initialize destroy connect release getRepository getTreeRepository getMongoRepository getMetadata"),
         anyOf("createQueryBuilder createQueryRunner startTransaction commitTransaction rollbackTransaction"),
         // `create` and `merge` only fill in an object.

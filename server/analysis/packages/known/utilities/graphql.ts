@@ -33,7 +33,7 @@ export const GRAPHQL_DOCUMENTS: PackageFile = {
     // These run a schema's resolvers.
     {
       does: "unread",
-      calls: ["^{graphql,graphqlSync,execute*,experimentalExecute*,subscribe,createSourceEventStream}"],
+      calls: ["^{graphql,graphqlSync,execute*,subscribe,createSourceEventStream}"],
     },
     { does: "harmless", calls: ["**"] },
   ],

@@ -1,11 +1,11 @@
 import type { PackageFile } from "../../package-file";
 import { words } from "../words";
 
-const DATA = words(`lodash.* immer immutable fast-deep-equal deep-equal dequal dot-prop flat object-hash ohash
+const DATA = words(`fast-deep-equal deep-equal dequal flat object-hash ohash
   fast-json-stable-stringify json-stable-stringify safe-stable-stringify canonicalize superjson destr flatted
   serialize-error jsonpath jsonpath-plus jmespath jsonata jsonpointer fast-json-patch camelcase-keys snakecase-keys
-  ts-pattern neverthrow tiny-invariant invariant http-errors http-status-codes http-status @hapi/boom tslib reflect-metadata
-  eventemitter3 mitt p-map p-all p-settle p-filter p-defer delay`);
+  tiny-invariant invariant http-errors http-status-codes http-status @hapi/boom reflect-metadata
+  delay`);
 
 const DATES = words(`date-fns date-fns-tz @date-fns/tz @date-fns/utc dayjs moment moment-timezone luxon chrono-node ms
   pretty-ms humanize-duration parse-duration @js-temporal/polyfill temporal-polyfill @js-joda/core cron-parser cronstrue
@@ -50,8 +50,6 @@ const IDS_AND_HASHES = words(`uuid nanoid ulid cuid @paralleldrive/cuid2 short-u
   crypto-js bcrypt bcryptjs argon2 node-forge tweetnacl @noble/* @scure/* bs58 js-base64 base64-js base64url
   jsonwebtoken jose jwt-decode oauth-1.0a aws4 otplib otpauth @faker-js/faker`);
 
-const CACHES = words("lru-cache quick-lru tiny-lru node-cache memory-cache @isaacs/ttlcache expiry-map");
-
 const LOGGERS =
   words(`pino pino-pretty winston winston-daily-rotate-file bunyan log4js loglevel tslog debug consola signale
   @logtape/logtape chalk picocolors kleur colorette ansi-colors colors ora boxen cli-table3 table`);
@@ -68,7 +66,10 @@ export const HARMLESS: PackageFile = {
   title: "a utility library",
   packages: [
     ...[DATA, DATES, NUMBERS, VALIDATORS, FORMATS, MARKUP, DOCUMENTS, TEXT, ADDRESSES, IDS_AND_HASHES],
-    ...[CACHES, LOGGERS, TRACING, SETTINGS],
+    ...[LOGGERS, TRACING, SETTINGS],
   ].flat(),
-  rows: [{ does: "harmless", calls: ["**"] }],
+  rows: [
+    { does: "runs-callback", calls: ["startActiveSpan", "^{startSpan,withScope}", "^context.with"] },
+    { does: "harmless", calls: ["**"] },
+  ],
 };

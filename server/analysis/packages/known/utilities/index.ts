@@ -1,6 +1,6 @@
 import type { PackageFile } from "../../package-file";
 import { AI } from "./ai";
-import { COLLECTIONS, MERGES, TEMPLATE_TAGS } from "./collections";
+import { COLLECTIONS, MERGES, TEMPLATE_TAGS, MEMORY_CACHES, CONTROL_FLOW } from "./collections";
 import { SHARP, SHEETJS, DOCUMENT_FILES, HTML_DOCUMENTS, FORM_DATA } from "./documents";
 import { FILE_REMOVERS, FOLDER_MAKERS, FILE_WRITERS, FILE_FINDERS } from "./files";
 import { GRAPHQL_CLIENTS, GRAPHQL_DOCUMENTS } from "./graphql";
@@ -18,6 +18,8 @@ export const UTILITIES: readonly PackageFile[] = [
   COLLECTIONS,
   MERGES,
   TEMPLATE_TAGS,
+  MEMORY_CACHES,
+  CONTROL_FLOW,
   SHARP,
   SHEETJS,
   DOCUMENT_FILES,

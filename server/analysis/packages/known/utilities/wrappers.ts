@@ -4,6 +4,7 @@ import { anyOf, words } from "../words";
 export const RETRIES: PackageFile = {
   title: "a retry",
   packages: words("p-retry async-retry promise-retry exponential-backoff ts-retry-promise"),
+  checkedWith: { "p-retry": "7.1.1", "exponential-backoff": "3.1.3" },
   rows: [
     { does: "runs-callback", calls: ["^{default,backOff,retry}"] },
     { does: "keeps-callback", calls: ["^makeRetriable"] },
@@ -14,6 +15,14 @@ export const RETRIES: PackageFile = {
 export const LIMITS: PackageFile = {
   title: "a queue or a lock",
   packages: words("p-limit p-queue bottleneck async-mutex async-lock async-sema limiter"),
+  checkedWith: {
+    "p-limit": "7.3.3",
+    "p-queue": "9.3.5",
+    bottleneck: "2.19.5",
+    "async-mutex": "0.5.0",
+    "async-sema": "3.1.1",
+    limiter: "4.1.0",
+  },
   rows: [
     { does: "runs-callback", calls: ["^default.<call>", "{add,schedule,runExclusive}"] },
     { does: "keeps-callback", calls: ["{wrap,limitFunction}"] },
