@@ -33,12 +33,14 @@ export const AWS: PackageFile = {
         "Upload.on",
       ],
     },
-    // These read by their names, but may make an identity or a user, or hide a message from other readers.
+    // These read by their names, but may make a user, send a code, or take a message or a task from others.
     {
       does: "may-write",
       calls: [
-        "^{GetId,GetOpenIdTokenForDeveloperIdentity,GetClusterCredentials*,ReceiveMessage}Command",
-        "^*.{getId,getOpenIdTokenForDeveloperIdentity,getClusterCredentials*,receiveMessage}",
+        "^{GetId,GetOpenIdTokenForDeveloperIdentity,GetClusterCredentials*,GetUserAttributeVerificationCode}Command",
+        "^{GetActivityTask,ReceiveMessage}Command",
+        "^*.{getId,getOpenIdTokenForDeveloperIdentity,getClusterCredentials*,getUserAttributeVerificationCode}",
+        "^*.{getActivityTask,receiveMessage}",
       ],
     },
     {

@@ -18,6 +18,7 @@ export const GOOGLE_APIS: PackageFile = {
       calls: [
         "^*",
         "^google.*",
+        "^*_v*.*",
         "auth.{OAuth2,GoogleAuth,JWT,fromJSON}",
         "{setCredentials,generateAuthUrl}",
         "{OAuth2,OAuth2Client}.on",

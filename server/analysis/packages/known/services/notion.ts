@@ -10,8 +10,9 @@ export const NOTION: PackageFile = {
       calls: ["^{Client,isFull*,isNotionClientError,extract*Id}", "APIResponseError.isAPIResponseError"],
     },
     { does: "http-route", calls: ["^{collectPaginatedAPI,iteratePaginatedAPI}"] },
-    { does: "read", calls: ["*.{retrieve*,list*,query,search}", "users.me"] },
+    { does: "http-route", calls: ["Client.request"] },
+    { does: "read", calls: ["*.{retrieve*,list*,query,search}", "users.me", "oauth.{token,introspect}"] },
     { does: "destructive", calls: ["*.delete"] },
-    { does: "write", calls: ["*.{create,update*,append,move}", "fileUploads.{send,complete}"] },
+    { does: "write", calls: ["*.{create,update*,append,move}", "fileUploads.{send,complete}", "oauth.revoke"] },
   ],
 };

@@ -27,6 +27,7 @@ export const OCTOKIT: PackageFile = {
         "markdown.{render,renderRaw}",
         "repos.{generateReleaseNotes,codeownersErrors}",
         "meta.root",
+        "dependencyGraph.{diffRange,exportSbom}",
         "^{Octokit,App}.auth",
         "^createAppAuth.<call>",
         "apps.createInstallationAccessToken",
@@ -38,7 +39,7 @@ export const OCTOKIT: PackageFile = {
       calls: [
         "*.{create*,update*,add*,set*,merge*,lock,unlock*,enable*,disable*,cancel*,reRun*,rerequest*,request*}",
         "*.{submit*,dismiss*,upload*,mark*,rename*,transfer,star*,unstar*,fork,follow,unfollow,block*,unblock*}",
-        "*.{accept*,decline*,approve*,review*}",
+        "*.{accept*,decline*,approve*,review*,forceCancel*,redeliver*,revoke*,assign*,restore*,reprioritize*}",
         "repos.replaceAllTopics",
       ],
     },

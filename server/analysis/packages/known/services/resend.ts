@@ -8,7 +8,11 @@ export const RESEND: PackageFile = {
     { does: "harmless", calls: ["^Resend"] },
     { does: "read", calls: ["*.{get,list}"] },
     { does: "destructive", calls: ["*.remove"] },
-    { does: "write", summary: "sends mail", calls: ["{emails,batch}.{send,create}", "broadcasts.send"] },
-    { does: "write", calls: ["*.{create,update,cancel,add}", "domains.verify"] },
+    {
+      does: "write",
+      summary: "sends mail",
+      calls: ["{emails,batch}.{send,create}", "{broadcasts,drafts}.send", "*.{reply,forward}"],
+    },
+    { does: "write", calls: ["*.{create,update,cancel,add,duplicate,publish}", "domains.verify"] },
   ],
 };

@@ -16,7 +16,7 @@ export const SIMPLE_GIT: PackageFile = {
     },
     // Each of these lists or changes, depending on its arguments.
     { does: "may-write", calls: ["{branch,tag,remote,stash,subModule}"] },
-    { does: "destructive", calls: ["{clean,rm,deleteLocalBranch,deleteLocalBranches}"] },
+    { does: "destructive", calls: ["{clean,rm,rmKeepLocal,deleteLocalBranch,deleteLocalBranches}"] },
     {
       does: "write",
       calls: [

@@ -18,13 +18,14 @@ export const SLACK: PackageFile = {
         "team.{accessLogs,billableInfo,integrationLogs}",
         "dnd.teamInfo",
         "admin.*.search",
+        "search.context",
       ],
     },
-    { does: "destructive", calls: ["*.{delete*,remove*}", "conversations.kick"] },
+    { does: "destructive", calls: ["*.{delete*,remove*,bulkDelete}", "conversations.kick"] },
     {
       does: "write",
       summary: "posts a message to Slack",
-      calls: ["chat.{post*,meMessage,scheduleMessage}", "IncomingWebhook.send"],
+      calls: ["chat.{post*,meMessage,scheduleMessage,*Stream}", "IncomingWebhook.send"],
     },
     // `conversations.open` starts a direct message, and `conversations.mark` moves the read marker.
     {
@@ -35,6 +36,7 @@ export const SLACK: PackageFile = {
         "*.{create*,update*,add*,set*,edit,invite*,archive,unarchive,rename,upload*,complete*,enable,disable,revoke*}",
         "*.unfurl",
         "filesUploadV2",
+        "files.sharedPublicURL",
       ],
     },
   ],

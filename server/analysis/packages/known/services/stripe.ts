@@ -23,7 +23,8 @@ export const STRIPE: PackageFile = {
       calls: [
         "*.{create*,update*,cancel*,capture,confirm*,attach*,detach,expire,pay,finalize*,send*,mark*,close,resume}",
         "*.{release,reverse,reject,approve,decline,accept,activate,deactivate,reactivate,archive,add*,remove*}",
-        "*.{verify*,submit*,redact,refund*,migrate,apply*,increment*,deauthorize}",
+        "*.{verify*,submit*,redact,refund*,migrate,apply*,increment*,deauthorize,unarchive,pause,enable,disable}",
+        "*.{disconnect,report*,process*}",
       ],
     },
   ],

@@ -13,7 +13,7 @@ export const SUPABASE: PackageFile = {
         "storage.from.getPublicUrl",
         "{from,rpc}.**.{eq,neq,gt,gte,lt,lte,like*,ilike*,is,in,contains,containedBy,range*,overlaps,textSearch}",
         "{from,rpc}.**.{match,not,or,filter,order,limit,single,maybeSingle,csv,abortSignal,returns,overrideTypes}",
-        "{from,rpc}.**.throwOnError",
+        "{from,rpc}.**.{notIn,isDistinct,regex*,geojson,setHeader,throwOnError}",
         "download.data.{text,arrayBuffer}",
       ],
     },
@@ -22,7 +22,7 @@ export const SUPABASE: PackageFile = {
       calls: [
         "{from,rpc}.**.select",
         "storage.{listBuckets,getBucket}",
-        "storage.from.{list,download,info,exists,createSignedUrl,createSignedUrls}",
+        "storage.from.{list,listV2,download,info,exists,createSignedUrl,createSignedUrls}",
         "auth.{getUser,getSession,getClaims,setSession,refreshSession,signInWithPassword}",
         "auth.admin.{listUsers,getUserById}",
       ],
