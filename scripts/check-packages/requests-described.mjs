@@ -61,7 +61,8 @@ const aws = {
 
 const googleApi = (api, version) => ({
   name: `@googleapis/${api}`,
-  onlyReads: /\.(freebusy\.query|\w*[gG]etByDataFilter|developerMetadata\.search|files\.download)$/,
+  onlyReads:
+    /\.((freebusy|searchanalytics)\.query|run\w*Report|batchRunReports|\w*[gG]etByDataFilter|developerMetadata\.search|files\.download)$/,
   async *methods(folder) {
     const client = (await load(folder, `@googleapis/${api}`))[api](version);
     for (const [path, , method] of methodsOf(client, api, (member) => "context" in member))
@@ -86,8 +87,15 @@ export const DESCRIBED_SDKS = [
   octokit,
   slack,
   aws,
-  ...Object.entries({ drive: "v3", gmail: "v1", calendar: "v3", sheets: "v4", docs: "v1" }).map(([api, version]) =>
-    googleApi(api, version),
-  ),
+  ...Object.entries({
+    drive: "v3",
+    gmail: "v1",
+    calendar: "v3",
+    sheets: "v4",
+    docs: "v1",
+    people: "v1",
+    searchconsole: "v1",
+    analyticsdata: "v1beta",
+  }).map(([api, version]) => googleApi(api, version)),
   kubernetes,
 ];

@@ -19,7 +19,6 @@ export const ANTHROPIC: PackageFile = {
       does: "read",
       calls: [
         "messages.{create,parse,stream,countTokens}",
-        "completions.create",
         "*.{retrieve*,list}",
         "batches.results",
         "files.download",

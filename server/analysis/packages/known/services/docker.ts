@@ -3,7 +3,7 @@ import type { PackageFile } from "../../package-file";
 export const DOCKER: PackageFile = {
   title: "Docker",
   packages: ["dockerode"],
-  checkedWith: { dockerode: "5.0.1", "@types/dockerode": "4.0.2" },
+  checkedWith: { dockerode: "5.0.1", "@types/dockerode": "4.0.2", "@types/docker-modem": "3.0.6" },
   rows: [
     {
       does: "harmless",

@@ -14,23 +14,19 @@ export const ETHERS: PackageFile = {
         "^ethers.{formatEther,formatUnits,parseEther,parseUnits,isAddress,getAddress}",
       ],
     },
-    // A contract's functions are its author's, so only those that the token standards fix are listed.
+    // A contract's functions are its author's, so they are judged by their names.
     {
       does: "read",
       calls: [
         "{*Provider,getDefaultProvider,provider}.{get*,call,estimateGas,resolveName,lookupAddress,waitForTransaction}",
-        "Contract.{balanceOf,allowance,decimals,symbol,name,totalSupply,ownerOf,tokenURI,queryFilter}",
+        "Contract.queryFilter",
         "*.staticCall",
       ],
     },
     {
       does: "write",
       summary: "sends a transaction to a blockchain",
-      calls: [
-        "{sendTransaction,broadcastTransaction}",
-        "ContractFactory.deploy",
-        "Contract.{transfer,transferFrom,safeTransferFrom,approve,setApprovalForAll}",
-      ],
+      calls: ["{sendTransaction,broadcastTransaction}", "ContractFactory.deploy"],
     },
   ],
 };

@@ -3,7 +3,12 @@ import type { PackageFile } from "../../package-file";
 export const OCTOKIT: PackageFile = {
   title: "GitHub",
   packages: ["octokit", "@octokit/*"],
-  checkedWith: { octokit: "5.0.7", "@octokit/rest": "22.0.1" },
+  checkedWith: {
+    octokit: "5.0.7",
+    "@octokit/rest": "22.0.1",
+    "@octokit/auth-app": "8.3.1",
+    "@octokit/auth-token": "6.0.0",
+  },
   rows: [
     { does: "harmless", calls: ["^{Octokit,App,createAppAuth,createTokenAuth}", "Octokit.**.{plugin,defaults}"] },
     { does: "http-route", calls: ["{request,paginate}", "paginate.iterator", "request.defaults.<call>"] },

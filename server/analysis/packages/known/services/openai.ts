@@ -3,7 +3,7 @@ import type { PackageFile } from "../../package-file";
 export const OPENAI: PackageFile = {
   title: "OpenAI",
   packages: ["openai", "groq-sdk"],
-  checkedWith: { openai: "6.49.0" },
+  checkedWith: { openai: "6.49.0", "groq-sdk": "1.6.0" },
   rows: [
     {
       does: "harmless",
@@ -32,7 +32,7 @@ export const OPENAI: PackageFile = {
         "{getNextPage,iterPages}",
       ],
     },
-    { does: "destructive", calls: ["*.{delete,del}"] },
+    { does: "destructive", calls: ["*.del*"] },
     {
       does: "write",
       calls: [

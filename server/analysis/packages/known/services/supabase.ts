@@ -3,7 +3,7 @@ import type { PackageFile } from "../../package-file";
 export const SUPABASE: PackageFile = {
   title: "Supabase",
   packages: ["@supabase/supabase-js", "@supabase/ssr", "@supabase/postgrest-js"],
-  checkedWith: { "@supabase/supabase-js": "2.109.0" },
+  checkedWith: { "@supabase/supabase-js": "2.109.0", "@supabase/ssr": "0.12.7" },
   rows: [
     {
       does: "harmless",
