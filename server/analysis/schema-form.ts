@@ -2,9 +2,8 @@ import type { Location } from "../base/location";
 import { arrayType, unionType } from "../base/wording";
 import type { Parameter, SchemaFacts } from "../readers/plugin-facts";
 import { stringOf, type Value } from "./evaluator/values";
-import { type ZodCall, zodCalls } from "./evaluator/zod";
-
-const OPTIONAL = ["optional", "nullish", "default"];
+import { isCoerced, isObjectSchema, type ZodCall, zodCalls } from "./packages/zod";
+import { modifierOf } from "./packages/zod-modifiers";
 
 /** Tells a raw zod shape from the things that authors put in its place. */
 export function schemaFacts(schema: Value, at: Location): SchemaFacts {
@@ -22,7 +21,7 @@ export function schemaFacts(schema: Value, at: Location): SchemaFacts {
   const last = calls.at(-1);
   if (!last || last.call !== schema) return { form: "unknown", at, parameters: [] };
   if (last.name === "toJSONSchema") return { form: "json-schema", at, parameters: [] };
-  const object = calls.find(({ name }) => /^(?:object|strictObject|looseObject)$/.test(name));
+  const object = calls.find(isObjectSchema);
   return { form: object ? "zod-object" : "zod-type", at, parameters: parametersOf(object?.call.args?.[0]) };
 }
 
@@ -33,10 +32,25 @@ function parametersOf(shape: Value | undefined): Parameter[] {
     return {
       name,
       type: typeFrom(calls),
-      isOptional: calls.some((call) => OPTIONAL.includes(call.name)),
-      refinements: [],
+      isOptional: calls.some((call) => modifierOf(call.name).allowsAbsence),
+      refinements: [...new Set(refinementsOf(calls))],
       description: stringOf(calls.findLast((call) => call.name === "describe")?.call.args?.[0]),
     };
+  });
+}
+
+/** Those of the items of a list, and of the fields of an object, count too. */
+function refinementsOf(calls: readonly ZodCall[]): Parameter["refinements"] {
+  return calls.flatMap((each, index) => {
+    const [inner] = each.call.args ?? [];
+    const nested =
+      index > 0 || !inner
+        ? []
+        : inner.kind === "object"
+          ? [...inner.properties.values()].map(({ value }) => value)
+          : [inner];
+    const own = index === 0 && isCoerced(each) ? "transform" : modifierOf(each.name).refinement;
+    return [...(own ? [own] : []), ...nested.flatMap((schema) => refinementsOf(zodCalls(schema)))];
   });
 }
 

@@ -9,8 +9,6 @@ export const LIMITS = {
   nesting: 100,
   /** Syntax nodes evaluated to load one plugin, and again to follow one handler. */
   evaluationSteps: 500_000,
-  /** The same, for one plugin and all its handlers together. */
-  pluginSteps: 5_000_000,
   /** The longest string or array that the evaluator builds. */
   valueLength: 100_000,
   problemsPerFile: 200,

@@ -71,7 +71,8 @@ describe("names that can be read", () => {
       "const p = { name: 'p', tools: [make('a')] };\nexport default p;\np.tools.push(make('b'));",
     ],
     ["string methods", exporting("'A, B'.split(',').map((n) => make(n.trim().toLowerCase()))")],
-    ["a namespace", exporting("[make(N.a), make('b')]", "namespace N { export const a = 'a'; }"), ["b", "…"]],
+    ["a namespace", exporting("[make(N.a), make('b')]", "namespace N { export const a = 'a'; }")],
+    ["a generator", exporting("[make('a'), ...more()]", "function* more() { yield make('b'); }")],
   ])("%s", (_, source, names = ["a", "b"]) => expect(toolsOf(source)).toEqual(names));
 
   test("imports, re-exports, folders and JSON", () => {
@@ -109,7 +110,6 @@ describe("what only a run reveals", () => {
     ["a path alias", exporting("[make('a'), ...more]", "import { more } from '@/tools';")],
     ["a falsy item", exporting("[make('a'), process.env.MORE && make('b')].filter(Boolean)")],
     ["a dynamic import", exporting("[make('a'), ...(await import(process.env.MORE)).tools]")],
-    ["a generator", exporting("[make('a'), ...more()]", "function* more() { yield make('b'); }")],
   ];
 
   test.each(UNKNOWN)("%s leaves the list open", (_, source) => expect(toolsOf(source)).toEqual(["a", "…"]));

@@ -2,7 +2,7 @@ import type * as ts from "typescript";
 import { flatMap, isDefined } from "../../base/collections";
 import { callValue } from "./calls";
 import type { Machine } from "./machine";
-import { itemsOf, possibleItems, scramble } from "./members";
+import { itemsOf, itemsToVisit, possibleItems, scramble } from "./members";
 import { concatenate } from "./strings";
 import {
   type ArrayValue,
@@ -14,6 +14,7 @@ import {
   stringOf,
   truthOf,
   UNDEFINED,
+  UNFOLLOWED,
   UNKNOWN,
   unknownFrom,
   type Value,
@@ -26,8 +27,12 @@ export function arrayMember(machine: Machine, array: ArrayValue, key: string | u
   if (key === undefined) return join([UNKNOWN, ...possibleItems(seen)]);
   if (key === "length") return seen.rest ? UNKNOWN : primitive(seen.items.length);
   if (/^\d+$/.test(key)) return itemAt(seen, Number(key));
-  const method = METHODS.get(key) ?? unfollowed;
-  return native((args, site) => method(machine, MUTATORS.has(key) ? array : seen, args, site));
+  const method = METHODS.get(key) ?? (key in Array.prototype ? unfollowed : undefined);
+  // What was taken for a list is something else.
+  if (!method) return seen.rest ? UNFOLLOWED : UNKNOWN;
+  const subject = (): ArrayValue =>
+    MUTATORS.has(key) ? array : ITERATING.has(key) ? itemsToVisit(machine, seen) : seen;
+  return native((args, site) => method(machine, subject(), args, site));
 }
 
 export function itemAt(array: ArrayValue, index: number): Value {
@@ -82,7 +87,7 @@ function search(wanted: boolean, answer: (found: Value | undefined) => Value): M
   };
 }
 
-function insert(atEnd: boolean): Method {
+export function insert(atEnd: boolean): Method {
   return (machine, array, args) => {
     machine.tick(array.items.length >> 4);
     if (!machine.isCertainFor(array))
@@ -93,7 +98,9 @@ function insert(atEnd: boolean): Method {
 }
 
 /** The same items in an order that is not known. */
-const reorder: Method = (machine, array) => {
+const reorder: Method = (machine, array, [compare], site) => {
+  const any = join([UNKNOWN, ...possibleItems(array)]);
+  if (compare && machine.isInHandler) machine.perhaps(() => callValue(machine, compare, [any, any], site));
   if (array.items.length > 1) machine.change(array, "rest", array.rest ?? join([]));
   return array;
 };
@@ -110,6 +117,19 @@ const unfollowed: Method = (machine, array, args, site) => {
   return UNKNOWN;
 };
 
+/** The methods that take a function and run it on the items. */
+export const ITERATING = new Set([
+  "map",
+  "flatMap",
+  "forEach",
+  "filter",
+  "find",
+  "findLast",
+  "some",
+  "every",
+  "reduce",
+]);
+
 const MUTATORS = new Set(["push", "unshift", "pop", "shift", "splice", "fill", "copyWithin", "sort", "reverse"]);
 
 const METHODS = new Map<string, Method>(
@@ -123,6 +143,8 @@ const METHODS = new Map<string, Method>(
     },
     filter,
     find: search(true, (found) => found ?? UNDEFINED),
+    findLast: (machine, array, args, site) => join([unfollowed(machine, array, args, site), ...possibleItems(array)]),
+    next: (machine, array) => machine.object({ value: join([UNKNOWN, ...possibleItems(array)]), done: UNKNOWN }),
     some: search(true, (found) => primitive(found !== undefined)),
     every: search(false, (found) => primitive(found === undefined)),
     reduce: (machine, array, [callback = UNDEFINED, initial], site) => {
@@ -132,7 +154,10 @@ const METHODS = new Map<string, Method>(
       const { rest } = array;
       return rest ? join([UNKNOWN, sum, machine.perhaps(() => fold(sum, rest))]) : sum;
     },
-    flat: (machine, array, args) => (args.length === 0 ? flatten(machine, array) : machine.array([], UNKNOWN)),
+    flat: (machine, array, args) =>
+      args.length === 0
+        ? flatten(machine, array)
+        : machine.array([], join(possibleItems(flatten(machine, flatten(machine, array))))),
     concat: (machine, array, args) => concatArrays(machine, [array, flatten(machine, machine.array(args))]),
     slice: (machine, array, args) => {
       const bounds = args.flatMap((bound) =>

@@ -1,9 +1,8 @@
 import * as ts from "typescript";
-import { getOrAdd } from "../../base/memo";
-import { callBack, CALLBACK_ARGUMENTS, callUnseen } from "./callbacks";
+import { implementationOf } from "./builtins";
+import { CALLBACK_ARGUMENTS, runCallbacks } from "./callbacks";
 import { construct } from "./classes";
 import { evaluate } from "./expressions";
-import { implementationOf, isInert, reshapesData } from "./library";
 import type { Frame, Machine } from "./machine";
 import { itemsOf } from "./members";
 import { bindParameters } from "./patterns";
@@ -13,29 +12,26 @@ import { executeAll } from "./statements";
 import {
   type Closure,
   type External,
+  isLost,
   isNullish,
-  isSame,
-  isWrittenOut,
+  isUnfollowed,
   join,
   LOST,
   native,
   type Native,
   optionsOf,
-  step,
   UNDEFINED,
+  UNFOLLOWED,
   UNKNOWN,
-  unknownFrom,
   type Value,
   VOID,
 } from "./values";
-import { callZod } from "./zod";
+import { isDataMethod } from "./data-methods";
 
 /** Deeper calls are put off until the stack has unwound, so that a long chain cannot overflow it. */
 const DEEPEST_CALL = 80;
 /** Wrappers nest, so a function may rightly be on the stack a few times. */
 const MOST_REENTRIES = 4;
-/** Past this many steps in one handler, precision gives way: repeated calls reuse their result. */
-const FRUGAL_AFTER_STEPS = 20_000;
 
 /** Calls or constructs: the two differ only for classes and constructor functions. */
 export function callValue(
@@ -56,67 +52,52 @@ export function callValue(
     case "external":
       return callExternal(machine, callee, args, site);
     case "union": {
-      const callable = callee.options.filter((option) => !isNullish(option));
-      if (callable.length === 0) return UNKNOWN;
+      const present = callee.options.filter((option) => !isNullish(option));
+      // Beside a function, plain data only stands for "or it is absent".
+      const functions = present.filter((option) => option.kind !== "unknown" || isUnfollowed(option));
+      const callable = functions.length > 0 ? functions : [present[0] ?? UNKNOWN];
       return join(callable.map((option) => machine.perhaps(() => callValue(machine, option, args, site, receiver))));
     }
     default:
-      if (isNullish(callee)) machine.observer?.dereferenced(callee);
-      else machine.observer?.calledUnknown(args, site);
-      for (const arg of args) machine.escape(arg);
-      callUnseen(machine, args, site);
-      return unknownFrom(callee);
+      return callUnknown(machine, callee, args, site);
   }
+}
+
+function callUnknown(machine: Machine, callee: Value, args: readonly Value[], site: ts.Node): Value {
+  if (isNullish(callee)) machine.observer?.dereferenced(callee);
+  machine.observer?.calledUnknown(callee, args, site);
+  const isData = isDataMethod(callee, site);
+  if (!isData || !machine.isInHandler) for (const arg of args) machine.escape(arg);
+  const unknown = isData && !isUnfollowed(callee) ? UNKNOWN : UNFOLLOWED;
+  runCallbacks(machine, args, site, unknown);
+  return isLost(callee) ? LOST : unknown;
 }
 
 function callExternal(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value {
   const implementation = implementationOf(callee);
   if (implementation) return implementation(machine, args, site);
-  if (REGEXP_METHOD.test(callee.path)) return matchPattern(callee, args);
-  const result = step(callee, "()", args);
-  if (callee.module === "zod") return callZod(machine, callee, result, site);
-  machine.observer?.calledExternal(callee, args, site);
-  callBack(machine, callee, result, site);
-  if (!machine.observer && !isInert(callee)) for (const arg of args) machine.escape(arg);
-  return machine.observer && reshapesData(callee) && args.some(isWrittenOut) ? LOST : result;
+  return REGEXP_METHOD.test(callee.path)
+    ? matchPattern(callee, args)
+    : machine.library.call(machine, callee, args, site);
 }
 
 function callClosure(machine: Machine, callee: Closure, args: readonly Value[], site: ts.Node, receiver: Value): Value {
-  const isFrugal = machine.observer !== undefined && machine.steps > FRUGAL_AFTER_STEPS;
-  const inputs = [receiver, ...args];
-  const finished = isFrugal ? getOrAdd(machine.finishedCalls, callee, () => []) : undefined;
-  const earlier = finished?.find((call) => areAlike(call.inputs, inputs));
-  if (earlier) return earlier.result;
-
-  const isRecursive = entries(machine.frame, callee.node) >= (isFrugal ? 1 : MOST_REENTRIES);
-  if (isRecursive || machine.depth >= DEEPEST_CALL) {
+  const run = (given: readonly Value[]): Value => {
+    const isRecursive = entries(machine.frame, callee.node) >= (machine.isShortOfSteps ? 1 : MOST_REENTRIES);
+    if (!isRecursive && machine.depth < DEEPEST_CALL)
+      return join(runClosure(callee, given, site, receiver).map((exit) => exit.value));
     const caller = machine.frame;
-    if (!machine.observer) for (const arg of args) machine.escape(arg);
+    if (!machine.isInHandler) for (const arg of given) machine.escape(arg);
     else if (!isRecursive) {
-      finished?.push({ inputs, result: UNKNOWN });
       machine.postponed.push(() => {
         machine.frame = caller;
-        machine.perhaps(() => runClosure(callee, args, site, receiver));
+        machine.perhaps(() => runClosure(callee, given, site, receiver));
       });
     }
-    return UNKNOWN;
-  }
-  const exits = runClosure(callee, args, site, receiver);
-  const result = callee.node.asteriskToken ? UNKNOWN : join(exits.map((exit) => exit.value));
-  // Two callers must not share one mutable result.
-  finished?.push({ inputs, result: result.kind === "primitive" || result.kind === "external" ? result : UNKNOWN });
-  return result;
-}
-
-function areAlike(before: readonly Value[], now: readonly Value[]): boolean {
-  const isVague = (value: Value): boolean => value.kind === "unknown";
-  return (
-    before.length === now.length &&
-    before.every((value, index) => {
-      const other = now[index] ?? UNKNOWN;
-      return isSame(value, other) || (isVague(value) && isVague(other));
-    })
-  );
+    // The outer calls of a recursion give back all that it can.
+    return isRecursive ? UNKNOWN : UNFOLLOWED;
+  };
+  return machine.isInHandler ? machine.repeats.call(callee, receiver, args, run) : run(args);
 }
 
 function entries(top: Frame | undefined, node: ts.Node): number {
@@ -139,14 +120,17 @@ export function runClosure(
   machine.frame = { callee, site, caller: frame };
   machine.depth++;
   machine.observer?.entered(callee);
+  machine.footprint?.functions.add(node);
 
   const call = activation(ts.isArrowFunction(node) ? callee.scope.activation.receiver : receiver, args);
   const scope = callee.scope.nested(call);
+  // A generator is followed at once, and stands for the list of what it yields.
+  if (node.asteriskToken) call.yielded = machine.array([]);
   if (ts.isFunctionExpression(node) && node.name) scope.declare(node.name.text, callee);
   if (!ts.isArrowFunction(node)) scope.declare("arguments", machine.array(args));
   bindParameters(node.parameters, args, scope);
   onEntry?.(scope);
-  if (!node.body) call.exits.push({ value: UNKNOWN, node });
+  if (!node.body) call.exits.push({ value: UNFOLLOWED, node });
   else if (!ts.isBlock(node.body)) call.exits.push({ value: evaluate(node.body, scope), node: node.body });
   else if (executeAll(node.body.statements, scope)) call.exits.push({ value: call.mayNeverEnd ? UNKNOWN : VOID, node });
 
@@ -154,7 +138,7 @@ export function runClosure(
   machine.frame = frame;
   machine.region = region;
   machine.narrowings = narrowings;
-  return call.exits;
+  return call.yielded ? [{ value: call.yielded, node }] : call.exits;
 }
 
 /** `call`, `apply` and `bind`. */

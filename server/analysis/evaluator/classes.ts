@@ -1,13 +1,22 @@
 import * as ts from "typescript";
 import { callValue, runClosure } from "./calls";
+import { decorated } from "./decorators";
 import { evaluate } from "./expressions";
-import { isInert } from "./library";
-import { getMember } from "./members";
+import { getMember, membersOf } from "./members";
 import { propertyKey } from "./objects";
 import { activation, type Scope } from "./scope";
 import { executeAll } from "./statements";
 import { hasModifier } from "./syntax";
-import { type ClassValue, type ObjectValue, UNDEFINED, UNKNOWN, type Value } from "./values";
+import {
+  type ClassValue,
+  type ObjectValue,
+  type Closure,
+  join,
+  UNDEFINED,
+  UNFOLLOWED,
+  UNKNOWN,
+  type Value,
+} from "./values";
 
 const DEEPEST_CONSTRUCTION = 60;
 
@@ -16,8 +25,15 @@ export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): ClassV
   const scope = outer.nested();
   const heritage = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
   const base = heritage && evaluate(heritage.expression, outer);
+  const foreign = (part: "statics" | "prototype"): Partial<ObjectValue> => {
+    if (base?.kind === "external") return part === "statics" ? { inherited: base } : {};
+    return base?.kind === "function" && part === "prototype" ? { prototype: prototypeOf(base) } : {};
+  };
   const inheriting = (part: "statics" | "prototype"): ObjectValue =>
-    machine.object({}, base?.kind === "class" ? { prototype: base[part] } : { isOpen: base !== undefined });
+    machine.object(
+      {},
+      base?.kind === "class" ? { prototype: base[part] } : { isOpen: base !== undefined, ...foreign(part) },
+    );
   const value: ClassValue = {
     kind: "class",
     node,
@@ -33,8 +49,7 @@ export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): ClassV
     if (!(ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) || !member.body) continue;
     const key = propertyKey(member.name, scope);
     const holder = isStatic(member) ? value.statics : value.prototype;
-    // A decorator may replace the method with anything.
-    const method: Value = ts.getDecorators(member) ? UNKNOWN : { kind: "function", node: member, scope };
+    const method = decorated(member, key ?? "", value);
     if (key === undefined) holder.isOpen = true;
     else holder.properties.set(key, { value: method, key: member.name, isGetter: ts.isGetAccessor(member) });
   }
@@ -44,12 +59,26 @@ export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): ClassV
 
 export function construct(type: ClassValue, args: readonly Value[], site: ts.Node): Value {
   const { machine } = type.scope;
-  if (machine.depth >= DEEPEST_CONSTRUCTION) return UNKNOWN;
+  if (machine.depth >= DEEPEST_CONSTRUCTION) return UNFOLLOWED;
   const instance = machine.object({}, { prototype: type.prototype });
+  machine.footprint?.functions.add(type.node);
   machine.depth++;
   initialize(type, instance, args, site);
   machine.depth--;
   return instance;
+}
+
+/** `new` on a plain function. */
+export function constructWith(callee: Closure, args: readonly Value[], site: ts.Node): Value {
+  const { machine } = callee.scope;
+  const instance = machine.object({}, { prototype: prototypeOf(callee) });
+  const result = callValue(machine, callee, args, site, instance);
+  return result.kind === "primitive" ? instance : result.kind === "union" ? join([instance, result]) : result;
+}
+
+function prototypeOf(callee: Closure): ObjectValue | undefined {
+  const prototype = membersOf(callee.scope.machine, callee).properties.get("prototype")?.value;
+  return prototype?.kind === "object" ? prototype : undefined;
 }
 
 /** Runs `super(…)`, and then the fields of the class that called it. */
@@ -61,8 +90,10 @@ export function callSuper(scope: Scope, args: readonly Value[], site: ts.Node): 
 
 export function superMember(scope: Scope, key: string | undefined, site: ts.Node): Value {
   const base = scope.owner?.base;
-  if (base?.kind !== "class") return UNKNOWN;
-  return getMember(scope.machine, scope.activation.receiver.kind === "class" ? base : base.prototype, key, site);
+  const { receiver } = scope.activation;
+  const inherited = receiver.kind === "object" ? receiver.inherited : undefined;
+  if (base?.kind !== "class") return getMember(scope.machine, inherited ?? UNFOLLOWED, key, site);
+  return getMember(scope.machine, receiver.kind === "class" ? base : base.prototype, key, site);
 }
 
 function initialize(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
@@ -81,10 +112,13 @@ function initialize(type: ClassValue, instance: ObjectValue, args: readonly Valu
 }
 
 function initializeBaseAndFields(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
+  type.scope.machine.footprint?.functions.add(type.node);
   if (type.base?.kind === "class") initialize(type.base, instance, args, site);
   else if (type.base) {
     const made = callValue(type.scope.machine, type.base, args, site, instance);
-    if (made.kind === "external" && !isInert(made)) instance.inherited = made;
+    if (made.kind === "external") instance.inherited = { ...made, instance };
+    else if (made.kind === "object") for (const [key, member] of made.properties) instance.properties.set(key, member);
+    else if (made.kind !== "primitive") instance.others = UNFOLLOWED;
   }
   initializeFields(type, instance, instance);
 }

@@ -2,7 +2,7 @@ import { mapItems } from "./arrays";
 import { callValue } from "./calls";
 import type { Machine } from "./machine";
 import { entriesOf, getMember, itemsOf, mayBeAbsent, setMember } from "./members";
-import { type ArrayValue, isNullish, keyOf, native, primitive, UNDEFINED, UNKNOWN, type Value } from "./values";
+import { type ArrayValue, isNullish, join, keyOf, native, primitive, UNDEFINED, UNKNOWN, type Value } from "./values";
 import type * as ts from "typescript";
 
 /** A Map or a Set, followed exactly while its keys are strings. */
@@ -18,8 +18,8 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
     return self;
   };
   const view = (pick: (pair: [Value, Value]) => Value): ArrayValue => {
-    const { pairs, isExact } = entriesOf(machine, store, site);
-    return machine.array(pairs.map(pick), isExact && (pairs.length > 0 || !isShared()) ? undefined : UNKNOWN);
+    const { pairs, rest = pairs.length === 0 && isShared() ? UNKNOWN : undefined } = entriesOf(machine, store, site);
+    return machine.array(pairs.map(pick), rest && pick([type === "Set" ? rest : UNKNOWN, rest]));
   };
   const entries = (): ArrayValue => view((pair) => machine.array(pair));
   const values = (): ArrayValue => view(([, value]) => value);
@@ -27,7 +27,11 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
     const name = stringKey(key);
     if (name === undefined) return whenPresent(getMember(machine, store, undefined, site));
     const value = store.properties.get(name)?.value;
-    return value ? whenPresent(value) : isShared() ? UNKNOWN : whenAbsent;
+    return value
+      ? whenPresent(value)
+      : isShared()
+        ? whenPresent(join([UNKNOWN, store.others ?? UNKNOWN, UNDEFINED]))
+        : whenAbsent;
   };
 
   const self = machine.object(

@@ -1,8 +1,11 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
+import { insert, ITERATING } from "./arrays";
+import { isLocalFunction } from "./callbacks";
 import { callValue, spreadArguments } from "./calls";
-import { callSuper, defineClass, superMember } from "./classes";
-import { getMember, memberAt, setMember } from "./members";
+import { callSuper, constructWith, defineClass, superMember } from "./classes";
+import { isDataMethodName } from "./data-methods";
+import { findProperty, getMember, itemsOf, memberAt, possibleItems, scramble, setMember } from "./members";
 import { assume } from "./narrowing";
 import { arrayLiteral, objectLiteral } from "./objects";
 import { binary, test, typeOf, unary } from "./operators";
@@ -13,6 +16,7 @@ import { unwrap } from "./syntax";
 import {
   external,
   GLOBAL,
+  isKnown,
   isNullish,
   join,
   keyOf,
@@ -21,6 +25,8 @@ import {
   stringOf,
   truthOf,
   UNDEFINED,
+  UNFOLLOWED,
+  isUnfollowed,
   UNKNOWN,
   type Value,
   VOID,
@@ -53,11 +59,20 @@ export function evaluate(expression: ts.Expression, scope: Scope): Value {
   if (ts.isClassExpression(node)) return defineClass(node, scope);
   if (ts.isTypeOfExpression(node)) return typeOf(test(node.expression, scope));
   if (ts.isDeleteExpression(node)) return remove(node, scope);
-  if (ts.isVoidExpression(node) || ts.isYieldExpression(node)) {
-    if (node.expression) evaluate(node.expression, scope);
-    return ts.isVoidExpression(node) ? VOID : UNKNOWN;
-  }
-  return keyword(node, scope);
+  if (ts.isYieldExpression(node)) return yieldValue(node, scope);
+  if (!ts.isVoidExpression(node)) return keyword(node, scope);
+  evaluate(node.expression, scope);
+  return VOID;
+}
+
+function yieldValue(node: ts.YieldExpression, scope: Scope): Value {
+  const { machine, activation } = scope;
+  const value = node.expression ? evaluate(node.expression, scope) : UNDEFINED;
+  const list = node.asteriskToken ? itemsOf(machine, value) : machine.array([value]);
+  if (activation.yielded && list.rest) scramble(machine, activation.yielded, possibleItems(list));
+  else if (activation.yielded) insert(true)(machine, activation.yielded, list.items, node);
+  // Compiled code awaits by yielding.
+  return node.asteriskToken ? UNKNOWN : value;
 }
 
 function keyword(node: ts.Expression, scope: Scope): Value {
@@ -139,17 +154,68 @@ function call(node: ts.CallExpression, scope: Scope): Value {
     (ts.isIdentifier(expression) && expression.text === "require")
   ) {
     const specifier = stringOf(argumentsOf(node, scope)[0]);
-    return specifier === undefined ? UNKNOWN : scope.module.load(specifier);
+    if (scope.machine.footprint) scope.machine.footprint.isIncomplete = true;
+    return specifier === undefined
+      ? UNFOLLOWED
+      : scope.module.load(specifier, ts.isIdentifier(expression) ? "require" : "import");
   }
+  const callee = unwrap(expression);
+  if (
+    ts.isPropertyAccessExpression(callee) &&
+    !node.questionDotToken &&
+    callee.expression.kind !== ts.SyntaxKind.SuperKeyword
+  )
+    return callMethod(node, callee, scope);
   const { owner, value } = calleeOf(expression, scope);
   if (node.questionDotToken) scope.machine.observer?.tested(value, expression);
   return isSkipped(value, node) ? SKIPPED : callValue(scope.machine, value, argumentsOf(node, scope), node, owner);
 }
 
+/** Each thing that the owner may be gets the call with itself as `this`. */
+function callMethod(node: ts.CallExpression, callee: ts.PropertyAccessExpression, scope: Scope): Value {
+  const { machine } = scope;
+  const { owner } = reference(callee, scope);
+  if (isSkipped(owner, callee)) return SKIPPED;
+  const key = callee.name.text;
+  const callOn = (receiver: Value, args: readonly Value[]): Value => {
+    // What comes from outside, and is gone through with a function, is a list.
+    const isList = ITERATING.has(key) && !isKnown(receiver) && args[0] !== undefined && isLocalFunction(args[0]);
+    const subject =
+      isList && !(receiver.kind === "external" && receiver.path === "") ? itemsOf(machine, receiver) : receiver;
+    return callValue(machine, getMember(machine, subject, key, callee), args, node, receiver);
+  };
+  const args = argumentsOf(node, scope);
+  if (owner.kind !== "union") return callOn(owner, args);
+  const present = owner.options.filter((option) => !isNullish(option));
+  const having = present.filter((option) => mayHaveMethod(option, key));
+  // Beside something that has the method, plain data only stands for "or it is absent".
+  const definite = having.filter(
+    (option) => option.kind !== "unknown" || isUnfollowed(option) || isDataMethodName(key, false),
+  );
+  const receivers = [definite, having, present, [UNKNOWN]].find((some) => some.length > 0) ?? [];
+  const results = receivers.map((receiver) => machine.perhaps(() => callOn(receiver, args)));
+  return join(present.length < owner.options.length && ts.isOptionalChain(node) ? [...results, UNDEFINED] : results);
+}
+
+function mayHaveMethod(value: Value, key: string): boolean {
+  if (key in Promise.prototype) return true;
+  if (value.kind === "primitive") return key in Object(value.value);
+  if (value.kind === "array") return key in Array.prototype || key === "next" || value.rest !== undefined;
+  return (
+    value.kind !== "object" ||
+    findProperty(value, key) !== undefined ||
+    value.inherited !== undefined ||
+    value.others !== undefined ||
+    value.onMissing !== undefined
+  );
+}
+
 function instantiate(node: ts.NewExpression, scope: Scope): Value {
   const type = evaluate(node.expression, scope);
-  const result = callValue(scope.machine, type, argumentsOf(node, scope), node, UNKNOWN);
-  return type.kind === "function" ? UNKNOWN : result;
+  const args = argumentsOf(node, scope);
+  return type.kind === "function"
+    ? constructWith(type, args, node)
+    : callValue(scope.machine, type, args, node, UNKNOWN);
 }
 
 function conditional(node: ts.ConditionalExpression, scope: Scope): Value {

@@ -1,6 +1,6 @@
 import * as ts from "typescript";
 import { evaluate } from "./expressions";
-import { entriesOf, itemsOf } from "./members";
+import { entriesOf, itemsOf, itemsToVisit } from "./members";
 import { assumeAmong, constantsOf } from "./narrowing";
 import { areEqual, assign, test } from "./operators";
 import type { Scope } from "./scope";
@@ -52,7 +52,7 @@ function overItems(node: ts.ForOfStatement | ts.ForInStatement, outer: Scope): b
       else assign(node.initializer, item, scope, node);
       return execute(node.statement, scope);
     });
-  const { items, rest } = loopItems(node, outer);
+  const { items, rest } = itemsToVisit(machine, loopItems(node, outer));
   let broke = false;
   for (const item of items) {
     const { goesOn, mayLeave, breaks } = visit(item);
@@ -69,10 +69,10 @@ function loopItems(node: ts.ForOfStatement | ts.ForInStatement, scope: Scope): A
   const { machine } = scope;
   const source = evaluate(node.expression, scope);
   if (ts.isForOfStatement(node)) return itemsOf(machine, source);
-  const { pairs, isExact } = entriesOf(machine, source, node);
+  const { pairs, rest } = entriesOf(machine, source, node);
   return machine.array(
     pairs.map(([key]) => key),
-    isExact ? undefined : UNKNOWN,
+    rest && UNKNOWN,
   );
 }
 
@@ -97,7 +97,7 @@ function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {
     return result;
   };
   let truth = ts.isDoStatement(node) || holds();
-  for (let left = machine.observer ? MOST_ROUNDS.handler : MOST_ROUNDS.loading; truth && left > 0; left--) {
+  for (let left = machine.isInHandler ? MOST_ROUNDS.handler : MOST_ROUNDS.loading; truth && left > 0; left--) {
     const { goesOn, mayLeave } = visit();
     if (!goesOn) return broke;
     truth = holds();

@@ -1,6 +1,10 @@
 import type * as ts from "typescript";
 import type { DeclaredEffects } from "../../../schemas/settings";
 import { LIMITS } from "../../base/limits";
+import { getOrAdd } from "../../base/memo";
+import { type Assignment, assignmentsIn } from "./assignments";
+import { RepeatedCalls } from "./repeats";
+import type { Scope } from "./scope";
 import {
   type ArrayValue,
   type Cell,
@@ -23,7 +27,7 @@ import {
 export interface Observer {
   entered(closure: Closure): void;
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void;
-  calledUnknown(args: readonly Value[], site: ts.Node): void;
+  calledUnknown(callee: Value, args: readonly Value[], site: ts.Node): void;
   /** A name or a member gives a value that is not known. */
   mentioned(value: Unknown | Union, site: ts.Node): void;
   /** The code checks the value, or supplies a default for it. */
@@ -42,9 +46,34 @@ export interface Frame {
   readonly caller: Frame | undefined;
 }
 
-export interface FinishedCall {
-  readonly inputs: readonly Value[];
-  readonly result: Value;
+/** The parts of the evaluator need each other in a circle. They reach each other through this, and not by imports. */
+export interface Interpreter {
+  evaluate(expression: ts.Expression, scope: Scope): Value;
+  /** Tells whether control can go on. */
+  execute(statement: ts.Statement, scope: Scope): boolean;
+  call(machine: Machine, callee: Value, args: readonly Value[], site: ts.Node, receiver?: Value): Value;
+  member(machine: Machine, owner: Value, key: string | undefined, site: ts.Node): Value;
+  sharedVariable(holder: Scope, name: string, declaration: ts.Node, current: Value): Value;
+}
+
+/** What is known about packages and the runtime's globals. The evaluator itself names none. */
+export interface Library {
+  /** What the project says that calls into packages do. */
+  readonly declaredEffects: DeclaredEffects;
+  call(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value;
+  /** Undefined for a member that is just one more step of the path. */
+  member(owner: External, key: string): Value | undefined;
+}
+
+/** All that one handler used of the loaded plugin. While that stays the same, so does what the handler does. */
+export interface Footprint {
+  readonly functions: Set<ts.Node>;
+  /** The variables of modules that it read. */
+  readonly variables: Map<Scope, Set<string>>;
+  /** The names whose assignments were looked for. */
+  readonly assigned: Set<string>;
+  /** It used something that these do not describe. */
+  isIncomplete: boolean;
 }
 
 /** What the checks that guard the current code have shown. */
@@ -72,22 +101,63 @@ export class Machine {
   steps = 0;
   observer: Observer | undefined;
   narrowings = NOTHING_CHECKED;
-  /** The `defaults` of each axios instance. */
-  readonly clientDefaults = new Map<External, ObjectValue>();
+  footprint: Footprint | undefined;
+  /** What the code has assigned to members of externals: by module or by call, and then by the rest of the path. */
+  readonly patches = new Map<External | string, ObjectValue>();
+  readonly moduleScopes = new Map<ts.SourceFile, Scope>();
+  /** What other calls may have left in a scope's variables or an object's properties. */
+  readonly recalledValues = new Map<object, Map<string, readonly Value[]>>();
+  repeats = new RepeatedCalls(this);
   /** The globals that the top level of a module certainly reads. */
   readonly loadedGlobals = new Set<ts.Identifier>();
   postponed: (() => void)[] = [];
-  readonly finishedCalls = new Map<Closure, FinishedCall[]>();
-  private totalSteps = 0;
+  /** The handler has changed something that outlasts it. */
+  hasChangedState = false;
+  private assignments: { readonly files: number; readonly byName: Map<string, Assignment[]> } | undefined;
+  /** The spans of regions in which what earlier calls left behind was made. */
+  private earlierRegions: [first: number, last: number][] = [];
   private lastRegion = 0;
   private undo: (() => void)[] = [];
 
-  constructor(readonly effects: DeclaredEffects) {}
+  constructor(
+    private readonly interpreter: Interpreter,
+    readonly library: Library,
+  ) {}
+
+  evaluate(expression: ts.Expression, scope: Scope): Value {
+    return this.interpreter.evaluate(expression, scope);
+  }
+
+  execute(statement: ts.Statement, scope: Scope): boolean {
+    return this.interpreter.execute(statement, scope);
+  }
+
+  call(callee: Value, args: readonly Value[], site: ts.Node, receiver?: Value): Value {
+    return this.interpreter.call(this, callee, args, site, receiver);
+  }
+
+  /** Reads `owner[key]`. The key is undefined when it is not known. */
+  member(owner: Value, key: string | undefined, site: ts.Node): Value {
+    return this.interpreter.member(this, owner, key, site);
+  }
+
+  /** What a variable that outlasts the handler may hold, after any earlier calls. */
+  sharedVariable(holder: Scope, name: string, declaration: ts.Node, current: Value): Value {
+    return this.interpreter.sharedVariable(holder, name, declaration, current);
+  }
+
+  get isInHandler(): boolean {
+    return this.handlerRegion > 0;
+  }
+
+  /** From here on precision gives way, so that the rest of the handler is still reached. */
+  get isShortOfSteps(): boolean {
+    return this.isInHandler && this.steps > LIMITS.evaluationSteps / 10;
+  }
 
   tick(cost = 1): void {
     this.steps += cost;
-    this.totalSteps += cost;
-    if (this.steps > LIMITS.evaluationSteps || this.totalSteps > LIMITS.pluginSteps) throw new OutOfSteps();
+    if (this.steps > LIMITS.evaluationSteps) throw new OutOfSteps();
   }
 
   /** From here until the enclosing call or branch ends, code may not run. */
@@ -134,6 +204,8 @@ export class Machine {
     this.handlerRegion = this.region;
     this.steps = this.depth = 0;
     this.frame = undefined;
+    this.hasChangedState = false;
+    this.repeats = new RepeatedCalls(this);
     try {
       run();
       for (const call of this.postponed) call();
@@ -144,22 +216,49 @@ export class Machine {
       this.handlerRegion = this.region = this.steps = 0;
       this.narrowings = NOTHING_CHECKED;
       this.postponed = [];
-      this.finishedCalls.clear();
+      this.earlierRegions = [];
+      this.recalledValues.clear();
     }
   }
 
+  /** Works out what some earlier call may have made. The observer sees none of it, and it counts as older than the handler. */
+  inEarlierCall<T>(run: () => T): T {
+    const { observer, frame, hasChangedState, repeats, postponed } = this;
+    const first = this.lastRegion + 1;
+    Object.assign(this, { observer: undefined, frame: undefined, repeats: new RepeatedCalls(this), postponed: [] });
+    try {
+      return this.perhaps(run, NOTHING_CHECKED);
+    } finally {
+      Object.assign(this, { observer, frame, hasChangedState, repeats, postponed });
+      this.earlierRegions.push([first, this.lastRegion]);
+    }
+  }
+
+  /** In any function of any module. The name is spelt as `assignmentsIn` spells it. */
+  assignmentsTo(name: string): readonly Assignment[] {
+    if (this.assignments?.files !== this.moduleScopes.size) {
+      const byName = new Map<string, Assignment[]>();
+      for (const file of this.moduleScopes.keys())
+        for (const [each, found] of assignmentsIn(file)) getOrAdd(byName, each, () => []).push(...found);
+      this.assignments = { files: this.moduleScopes.size, byName };
+    }
+    return this.assignments.byName.get(name) ?? [];
+  }
+
   /** Made while the plugin loaded, and now seen from a handler. */
-  outlivesHandler(target: Mutable): boolean {
-    return target.region < this.handlerRegion;
+  outlivesHandler({ region }: Mutable): boolean {
+    return (
+      region < this.handlerRegion || this.earlierRegions.some(([first, last]) => first <= region && region <= last)
+    );
   }
 
   isCertainFor(target: Mutable): boolean {
-    return target.region >= this.region;
+    return target.region >= this.region && !this.outlivesHandler(target);
   }
 
   change<T extends Mutable, K extends keyof T>(target: T, field: K, value: T[K]): void {
     const before = target[field];
-    if (this.outlivesHandler(target)) this.undo.push(() => (target[field] = before));
+    this.remember(target, () => (target[field] = before));
     target[field] = value;
   }
 
@@ -168,9 +267,15 @@ export class Machine {
     const { properties } = target;
     const before = properties.get(key);
     const put = (next: Property | undefined): unknown => (next ? properties.set(key, next) : properties.delete(key));
-    if (this.outlivesHandler(target)) this.undo.push(() => put(before));
+    this.remember(target, () => put(before));
     if (this.isCertainFor(target)) put(property);
     else put({ ...property, value: join([before?.value ?? UNDEFINED, property?.value ?? UNDEFINED]) });
+  }
+
+  private remember(target: Mutable, restore: () => void): void {
+    if (!this.outlivesHandler(target)) return;
+    this.undo.push(restore);
+    this.hasChangedState = true;
   }
 
   /** The value reaches code that cannot be seen, which may add to any list or object in it. */
@@ -191,7 +296,7 @@ export class Machine {
 
   array(items: readonly Value[], rest?: Value, literal?: ts.Node): ArrayValue {
     this.tick(items.length >> 4);
-    if (items.length > LIMITS.valueLength) throw new OutOfSteps();
+    if (items.length > LIMITS.valueLength) return this.array([], join([...items, rest ?? UNKNOWN]), literal);
     return { kind: "array", items, rest, literal, region: this.region };
   }
 

@@ -1,15 +1,19 @@
-import type * as ts from "typescript";
+import * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
 import { arrayMember } from "./arrays";
 import { callValue, functionMember } from "./calls";
 import type { Machine } from "./machine";
+import { sharedProperty } from "./shared-state";
 import { stringMember } from "./strings";
 import {
   type ArrayValue,
+  chainOf,
+  type Closure,
   type External,
   GLOBAL,
   isLost,
   isNullish,
+  isOwnGlobal,
   join,
   keyOf,
   LOST,
@@ -19,11 +23,14 @@ import {
   type Property,
   step,
   UNDEFINED,
+  UNFOLLOWED,
+  optionsOf,
   UNKNOWN,
   unknownFrom,
   type Value,
 } from "./values";
 
+const MOST_VISITS = { loading: 2000, handler: 600, whenShort: 8 };
 const PROMISE_METHODS = new Set(["then", "catch", "finally"]);
 
 /** Reads `owner[key]`. The key is undefined when it is not known. */
@@ -45,14 +52,23 @@ export function getMember(machine: Machine, owner: Value, key: string | undefine
       return externalMember(machine, owner, key);
     case "class":
       return objectMember(machine, owner.statics, key, site);
-    case "function":
+    case "function": {
+      const isOwn = key === "prototype" || (key !== undefined && owner.members?.properties.has(key));
+      return isOwn
+        ? objectMember(machine, membersOf(machine, owner), key, site)
+        : (functionMember(machine, owner, key) ?? UNKNOWN);
+    }
     case "native":
       return functionMember(machine, owner, key) ?? UNKNOWN;
     case "union":
-      // Code that reaches here has ruled out the absent options by a check that the evaluator does not track.
+      if (owner.options.every(isNullish)) return UNKNOWN;
       return join(
         owner.options
-          .map((option) => (isNullish(option) ? UNKNOWN : machine.perhaps(() => getMember(machine, option, key, site))))
+          // To read a member of nothing throws, unless the chain is optional.
+          .filter((option) => !isNullish(option) || ts.isOptionalChain(site))
+          .map((option) =>
+            isNullish(option) ? UNDEFINED : machine.perhaps(() => getMember(machine, option, key, site)),
+          )
           .map((member) =>
             member.kind === "native" ? native((args, at) => machine.perhaps(() => member.call(args, at))) : member,
           ),
@@ -65,7 +81,7 @@ export function memberAt(machine: Machine, owner: Value, key: Value, site: ts.No
   if (key.kind === "union") return join(key.options.map((option) => memberAt(machine, owner, option, site)));
   // A table looked up by a key that is not set gives `undefined`, and no error.
   if (key.kind === "unknown") machine.observer?.tested(key, site);
-  if (isLost(key)) return LOST;
+  if (isLost(key)) return owner.kind === "external" ? step(owner, ".?") : join([LOST, UNFOLLOWED]);
   const excluded = key.kind === "unknown" ? key.excluded : undefined;
   if (!excluded || owner.kind !== "object" || owner.onMissing) return getMember(machine, owner, keyOf(key), site);
   return join([
@@ -82,16 +98,43 @@ function propertyValue(machine: Machine, owner: ObjectValue, property: Property,
   return property.isGetter ? callValue(machine, property.value, [], site, owner) : machine.valueIn(property);
 }
 
+/** The object that holds a function's own properties. */
+export function membersOf(machine: Machine, closure: Closure): ObjectValue {
+  const { region } = closure.scope;
+  return (closure.members ??= machine.object({ prototype: machine.object({}, { region }) }, { region }));
+}
+
 function objectMember(machine: Machine, object: ObjectValue, key: string | undefined, site: ts.Node): Value {
+  object.onRead?.(key);
+  const value = storedMember(machine, object, key, site);
+  if (key === undefined || !machine.outlivesHandler(object)) return value;
+  const cell = findProperty(object, key) ?? object.unlisted?.get(key);
+  return cell && machine.narrowings.has(cell) ? value : sharedProperty(machine, object, key, value);
+}
+
+function storedMember(machine: Machine, object: ObjectValue, key: string | undefined, site: ts.Node): Value {
   const property = key === undefined ? undefined : findProperty(object, key);
   if (property) return propertyValue(machine, object, property, site);
   if (key !== undefined && key in Object.prototype) return UNKNOWN;
   if (object.onMissing) return object.onMissing(key, site);
-  if (key === undefined) return join([UNKNOWN, ...[...object.properties.values()].map(({ value }) => value)]);
-  if (object.inherited) return externalMember(machine, object.inherited, key);
+  const others = object.others ? [object.others] : [];
+  const inherited = inheritedPart(object);
+  if (key === undefined) {
+    const all = ownAndInherited(object).map(({ value }) => value);
+    return join([inherited ? step(inherited, ".?") : UNKNOWN, ...all, ...others]);
+  }
+  if (inherited) return externalMember(machine, inherited, key);
   const checked = object.unlisted?.get(key);
-  if (checked) return machine.valueIn(checked);
-  return mayHaveMore(object) ? UNKNOWN : UNDEFINED;
+  if (checked && machine.narrowings.has(checked) && others.length === 0) return machine.valueIn(checked);
+  return mayHaveMore(object) ? join([UNKNOWN, ...others]) : UNDEFINED;
+}
+
+function inheritedPart(object: ObjectValue): External | undefined {
+  return object.inherited ?? (object.prototype && inheritedPart(object.prototype));
+}
+
+function ownAndInherited(object: ObjectValue): Property[] {
+  return [...object.properties.values(), ...(object.prototype ? ownAndInherited(object.prototype) : [])];
 }
 
 export function mayHaveMore(object: ObjectValue): boolean {
@@ -103,11 +146,38 @@ function externalMember(machine: Machine, owner: External, key: string | undefin
   const isSelf =
     owner.path === "" && (owner.module === GLOBAL ? key === GLOBAL || key === "global" : key === "default");
   if (isSelf) return owner;
-  if (key === "defaults" && owner.module === "axios")
-    return getOrAdd(machine.clientDefaults, owner, () => machine.object({}, { isOpen: true, region: 0 }));
-  const shape =
-    key === "shape" && owner.module === "zod" && owner.path.endsWith("bject()") ? owner.args?.[0] : undefined;
-  return shape ?? functionMember(machine, owner, key) ?? machine.observer?.member(owner, key) ?? step(owner, `.${key}`);
+  const special =
+    machine.library.member(owner, key) ?? functionMember(machine, owner, key) ?? machine.observer?.member(owner, key);
+  if (special) return special;
+  const member = step(owner, `.${key}`);
+  const patch = patchOf(machine, member);
+  return patch
+    ? join(optionsOf(patch).map((option) => (!isNullish(option) ? option : isOwnGlobal(member) ? UNKNOWN : member)))
+    : member;
+}
+
+/** What the code has assigned to this member of a client, a module or the global object. */
+export function patchOf(machine: Machine, member: External): Value | undefined {
+  if (machine.patches.size === 0) return undefined;
+  const { holder, path } = patchAddress(member);
+  const patch = machine.patches.get(holder)?.properties.get(path)?.value;
+  if (patch && machine.footprint) machine.footprint.isIncomplete = true;
+  return patch;
+}
+
+function patchAddress(member: External): { holder: External | string; path: string } {
+  const made = chainOf(member).find((link) => link.args);
+  return { holder: made ?? member.module, path: member.path.slice(made?.path.length ?? 0) };
+}
+
+export function patch(machine: Machine, member: External, property: Property | undefined): void {
+  const { holder, path } = patchAddress(member);
+  // The environment is tracked by its keys, and may be set outside the code too.
+  if (/\benv\./.test(path)) return;
+  const patches = getOrAdd(machine.patches, holder, () => machine.object({}, { region: 0 }));
+  const { hasChangedState } = machine;
+  machine.setProperty(patches, path, property);
+  if (typeof holder !== "string") machine.hasChangedState = hasChangedState;
 }
 
 function promiseMethod(machine: Machine, result: Value, method: string): Value {
@@ -137,13 +207,18 @@ export function setMember(
     setMember(machine, owner.statics, key, property);
   } else if (owner.kind === "array") {
     scramble(machine, owner, [value]);
+  } else if (owner.kind === "function") {
+    setMember(machine, membersOf(machine, owner), key, property);
+  } else if (owner.kind === "external" && key !== undefined) {
+    patch(machine, step(owner, `.${key}`), property);
+    if (!machine.isInHandler) machine.escape(value);
   } else if (owner.kind !== "object") {
     machine.escape(value);
   } else if (key !== undefined) {
     machine.setProperty(owner, key, property);
   } else {
     machine.change(owner, "isOpen", true);
-    machine.escape(value);
+    machine.change(owner, "others", join([owner.others ?? value, value]));
   }
 }
 
@@ -160,6 +235,7 @@ export function itemsOf(machine: Machine, value: Value): ArrayValue {
     const mayBeFilled = value.items.length === 0 && !value.rest && machine.outlivesHandler(value);
     return mayBeFilled ? machine.array([], UNKNOWN) : value;
   }
+  if (value.kind === "object" && value.prototype) return machine.array([], UNFOLLOWED);
   if (value.kind === "object" && value.contents) return value.contents();
   // An item of a package's result is that package's too, as it is when a callback gets it.
   if (value.kind === "external" && value.module !== GLOBAL) return machine.array([], step(value, "{}"));
@@ -167,6 +243,26 @@ export function itemsOf(machine: Machine, value: Value): ArrayValue {
   return machine.array(
     [],
     join([UNKNOWN, ...value.options.flatMap((option) => possibleItems(itemsOf(machine, option)))]),
+  );
+}
+
+/** The list to loop over. A long one is followed once for all its items, so that the code after the loop is reached. */
+export function itemsToVisit(machine: Machine, array: ArrayValue): ArrayValue {
+  const most = !machine.isInHandler
+    ? MOST_VISITS.loading
+    : machine.isShortOfSteps
+      ? MOST_VISITS.whenShort
+      : MOST_VISITS.handler;
+  if (array.items.length <= most) return array;
+  machine.tick(array.items.length >> 2);
+  const items = optionsOf(join(possibleItems(array)));
+  return machine.array(
+    [],
+    join(
+      items.every(({ kind }) => kind === "primitive" || kind === "unknown") && items.length > most
+        ? [unknownFrom(...items)]
+        : items,
+    ),
   );
 }
 
@@ -183,6 +279,8 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
   }
   if (source.kind !== "object" || source.isOpen) {
     machine.change(target, "isOpen", true);
+    const others = source.kind === "object" ? source.others : source.kind === "external" ? step(source, ".?") : source;
+    if (others) machine.change(target, "others", join([target.others ?? others, others]));
     for (const [key, property] of target.properties) {
       machine.setProperty(target, key, { ...property, value: join([property.value, unknownFrom(source)]) });
     }
@@ -190,6 +288,7 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
   if (source.kind !== "object") return;
   // A copy of an object that answers for any key could hold any of them.
   source.onMissing?.(undefined, site);
+  source.onRead?.(undefined);
   machine.tick(source.properties.size);
   for (const [key, property] of source.properties) {
     machine.setProperty(target, key, {
@@ -205,20 +304,22 @@ export function entriesOf(
   machine: Machine,
   value: Value,
   site: ts.Node,
-): { pairs: [Value, Value][]; isExact: boolean } {
+): { pairs: [Value, Value][]; /** What any further values may be. */ rest: Value | undefined } {
   if (value.kind === "array" && !value.rest) {
-    return { pairs: value.items.map((item, index) => [primitive(String(index)), item]), isExact: true };
+    return { pairs: value.items.map((item, index) => [primitive(String(index)), item]), rest: undefined };
   }
-  if (value.kind !== "object") return { pairs: [], isExact: false };
+  if (value.kind !== "object") return { pairs: [], rest: getMember(machine, value, undefined, site) };
   value.onMissing?.(undefined, site);
+  value.onRead?.(undefined);
   machine.tick(value.properties.size);
   const certain = [...value.properties].filter(([, property]) => !mayBeAbsent(property.value));
+  const doubtful = [...value.properties.values()].map((property) => property.value).filter(mayBeAbsent);
   return {
     pairs: certain.map(([key, property]) => [
       primitive(key, property.key, property.key),
       propertyValue(machine, value, property, site),
     ]),
-    isExact: !value.isOpen && certain.length === value.properties.size,
+    rest: value.isOpen || doubtful.length > 0 ? join([UNKNOWN, value.others ?? UNKNOWN, ...doubtful]) : undefined,
   };
 }
 

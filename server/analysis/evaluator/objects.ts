@@ -3,7 +3,11 @@ import { concatArrays } from "./arrays";
 import { evaluate } from "./expressions";
 import { copyProperties, itemsOf, setMember } from "./members";
 import type { Scope } from "./scope";
+import { isPlainData } from "./syntax";
 import { type ArrayValue, keyOf, type ObjectValue, primitive, type Property, UNKNOWN, type Value } from "./values";
+
+/** A longer table of literals holds no code and names no tools, so it is not worth its steps. */
+const MOST_DATA_ITEMS = 2000;
 
 /** Undefined for a computed key that is not known. */
 export function propertyKey(name: ts.PropertyName, scope: Scope): string | undefined {
@@ -12,6 +16,8 @@ export function propertyKey(name: ts.PropertyName, scope: Scope): string | undef
 
 export function objectLiteral(literal: ts.ObjectLiteralExpression, scope: Scope): ObjectValue {
   const { machine } = scope;
+  if (literal.properties.length > MOST_DATA_ITEMS && isPlainData(literal))
+    return machine.object({}, { literal, isOpen: true });
   const object = machine.object({}, { literal });
   for (const element of literal.properties) {
     if (ts.isSpreadAssignment(element)) copyProperties(machine, object, evaluate(element.expression, scope), element);
@@ -31,6 +37,7 @@ function propertyOf(element: Exclude<ts.ObjectLiteralElementLike, ts.SpreadAssig
 
 export function arrayLiteral(literal: ts.ArrayLiteralExpression, scope: Scope): ArrayValue {
   const { machine } = scope;
+  if (literal.elements.length > MOST_DATA_ITEMS && isPlainData(literal)) return machine.array([], UNKNOWN, literal);
   const parts = literal.elements.map((element) =>
     ts.isSpreadElement(element)
       ? itemsOf(machine, evaluate(element.expression, scope))

@@ -1,7 +1,8 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
+import { runCallbacks } from "./callbacks";
 import { evaluate, reference } from "./expressions";
-import { findProperty, mayBeAbsent, mayHaveMore, setMember } from "./members";
+import { findProperty, itemsOf, mayBeAbsent, mayHaveMore, setMember } from "./members";
 import { assume } from "./narrowing";
 import type { Scope } from "./scope";
 import { concatenate } from "./strings";
@@ -12,6 +13,7 @@ import {
   isLost,
   isNullish,
   isNumber,
+  isOwnGlobal,
   isWrittenOut,
   join,
   keyOf,
@@ -120,17 +122,36 @@ export function assign(target: ts.Expression, value: Value, scope: Scope, site: 
       site,
       key: ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression,
     });
-  } else forgetTargets(node, scope);
+    // As with `socket.onmessage = …`.
+    if (owner.kind === "external" && scope.machine.isInHandler) runCallbacks(scope.machine, [value], site);
+  } else destructure(node, value, scope);
   return value;
 }
 
-/** A destructuring assignment is not followed: every name in it becomes unknown. */
-function forgetTargets(node: ts.Node, scope: Scope): void {
-  if (ts.isIdentifier(node)) scope.assign(node.text, UNKNOWN);
-  else if (ts.isPropertyAssignment(node)) forgetTargets(node.initializer, scope);
-  else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node))
-    assign(node, UNKNOWN, scope, node);
-  else ts.forEachChild(node, (inner) => forgetTargets(inner, scope));
+function destructure(pattern: ts.Expression, value: Value, scope: Scope): void {
+  const { machine } = scope;
+  const put = (target: ts.Expression, part: Value): void => {
+    if (ts.isSpreadElement(target)) assign(target.expression, value, scope, target);
+    else if (!ts.isBinaryExpression(target)) assign(target, part, scope, target);
+    else assign(target.left, join([part, evaluate(target.right, scope)]), scope, target);
+  };
+  if (ts.isArrayLiteralExpression(pattern))
+    pattern.elements.forEach((element, index) =>
+      put(element, machine.member(itemsOf(machine, value), String(index), element)),
+    );
+  for (const property of ts.isObjectLiteralExpression(pattern) ? pattern.properties : []) {
+    if (ts.isSpreadAssignment(property)) put(property.expression, unknownFrom(value));
+    else {
+      const part = machine.member(
+        value,
+        ts.isComputedPropertyName(property.name) ? undefined : property.name.text,
+        property,
+      );
+      if (ts.isPropertyAssignment(property)) put(property.initializer, part);
+      else if (ts.isShorthandPropertyAssignment(property))
+        put(property.name, property.objectAssignmentInitializer ? join([part, UNKNOWN]) : part);
+    }
+  }
 }
 
 function shortCircuit(operator: string, condition: ts.Expression, right: () => Value, scope: Scope): Value {
@@ -144,6 +165,8 @@ function shortCircuit(operator: string, condition: ts.Expression, right: () => V
   if (options.every((option) => stopsAt(option) === true)) return left;
   const kept = options.filter((option) => stopsAt(option) !== false);
   if (kept.length === 0) return right();
+  // What is kept there is what an earlier run of the right side made.
+  if (operator !== "&&" && kept.every(isOwnGlobal)) return join([UNKNOWN, scope.machine.perhaps(right)]);
   const given = operator === "??" ? scope.machine.narrowings : assume(condition, operator === "&&", scope);
   return join(given ? [...kept, scope.machine.perhaps(right, scope.machine.behind(left, given))] : kept);
 }

@@ -1,7 +1,7 @@
 import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import { isAssignedIn } from "./syntax";
-import { type Cell, type ClassValue, join, type Mutable, UNKNOWN, type Value } from "./values";
+import { getOrAdd } from "../../base/memo";
+import { type ArrayValue, type Cell, type ClassValue, join, type Mutable, type Value } from "./values";
 
 export interface Binding extends Mutable {
   cell: Cell;
@@ -28,6 +28,8 @@ export interface Activation {
   labelledJumps: number;
   /** A loop or switch that returns may be exhaustive in a way that only types or logic show. */
   mayNeverEnd: boolean;
+  /** What a generator has yielded. */
+  yielded?: ArrayValue;
 }
 
 export function activation(receiver: Value, args: readonly Value[] = []): Activation {
@@ -37,7 +39,7 @@ export function activation(receiver: Value, args: readonly Value[] = []): Activa
 export interface ModuleContext {
   readonly machine: Machine;
   /** The namespace of a module that `import()` or `require()` names. */
-  load(specifier: string): Value;
+  load(specifier: string, form?: "import" | "require"): Value;
 }
 
 export class Scope {
@@ -81,13 +83,16 @@ export class Scope {
 
   /** Undefined for a name that nothing declares, which is a global. */
   read(name: string): Value | undefined {
-    const binding = this.holderOf(name)?.bindings.get(name);
-    if (!binding) return undefined;
+    const { machine } = this;
+    const holder = this.holderOf(name);
+    const binding = holder?.bindings.get(name);
+    if (!holder || !binding) return undefined;
+    if (machine.footprint && !holder.parent) getOrAdd(machine.footprint.variables, holder, () => new Set()).add(name);
     if (binding.follow) return binding.follow();
     const { cell, variable } = binding;
-    // By the time a handler runs, another one may have assigned the variable.
-    const mayDiffer = variable && this.machine.outlivesHandler(binding) && isAssignedIn(variable.getSourceFile(), name);
-    return this.machine.narrowings.get(cell) ?? (mayDiffer ? join([cell.value, UNKNOWN]) : cell.value);
+    const checked = machine.narrowings.get(cell);
+    if (checked || !variable || !machine.outlivesHandler(binding)) return checked ?? cell.value;
+    return machine.sharedVariable(holder, name, variable, cell.value);
   }
 
   /** An import has none of its own. */

@@ -3,13 +3,14 @@ import { flatMap } from "../../base/collections";
 import { defineClass } from "./classes";
 import { evaluate } from "./expressions";
 import { executeLoop, executeSwitch } from "./loops";
+import { setMember } from "./members";
 import { assume } from "./narrowing";
 import { enumObject } from "./objects";
 import { test } from "./operators";
 import { bind } from "./patterns";
 import type { Activation, Scope } from "./scope";
 import { declaredNames, hasModifier } from "./syntax";
-import { NEVER, truthOf, UNDEFINED, UNKNOWN, type Value, VOID } from "./values";
+import { isKnown, NEVER, truthOf, UNDEFINED, UNKNOWN, type Value, VOID } from "./values";
 
 /** The name under which a module's scope holds an `export default` that has no name of its own. */
 export const DEFAULT_BINDING = "default";
@@ -21,6 +22,8 @@ export function executeAll(statements: readonly ts.Statement[], scope: Scope): b
 }
 
 export function hoist(statements: readonly ts.Statement[], scope: Scope): void {
+  const file = statements[0]?.parent;
+  if (file && ts.isSourceFile(file)) scope.machine.moduleScopes.set(file, scope);
   for (const statement of statements) {
     if (ts.isFunctionDeclaration(statement)) {
       if (statement.body)
@@ -77,7 +80,21 @@ function executeDeclaration(node: ts.Statement, scope: Scope): void {
   if (ts.isVariableStatement(node)) declareVariables(node.declarationList, scope);
   else if (ts.isClassDeclaration(node)) scope.declare(node.name?.text ?? DEFAULT_BINDING, defineClass(node, scope));
   else if (ts.isEnumDeclaration(node)) scope.declare(node.name.text, enumObject(node, scope));
+  else if (ts.isModuleDeclaration(node)) declareNamespace(node, scope);
   else if (ts.isExportAssignment(node)) scope.declare(DEFAULT_BINDING, evaluate(node.expression, scope));
+}
+
+/** A namespace adds its exports to the object, class or function of its name. */
+function declareNamespace({ name, body }: ts.ModuleDeclaration, outer: Scope): void {
+  const earlier = outer.declares(name.text) ? outer.read(name.text) : undefined;
+  const namespace = earlier && isKnown(earlier) ? earlier : outer.machine.object();
+  outer.declare(name.text, namespace);
+  const scope = outer.nested();
+  const statements = !body || ts.isIdentifier(body) ? [] : ts.isModuleBlock(body) ? body.statements : [body];
+  executeAll(statements, scope);
+  const exported = statements.filter((each) => each === body || hasModifier(each, ts.SyntaxKind.ExportKeyword));
+  for (const key of exported.flatMap(declaredNames))
+    setMember(outer.machine, namespace, key, { value: scope.read(key) ?? UNKNOWN });
 }
 
 /** `given` is the item of a `for…of` or `for…in`. */

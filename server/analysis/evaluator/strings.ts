@@ -1,6 +1,6 @@
 import type * as ts from "typescript";
 import { LIMITS } from "../../base/limits";
-import { callUnseen } from "./callbacks";
+import { runCallbacks } from "./callbacks";
 import type { Machine } from "./machine";
 import { matchesSpace, runnable } from "./regexp";
 import {
@@ -29,6 +29,8 @@ const FOLDED = new Set([
   ...["replace", "replaceAll"],
 ]);
 const KEEPS_PATTERN = new Set(["trim", "trimStart", "trimEnd", "toString"]);
+/** A tagged query is followed as its text, and these lead to that text, as in `document.loc.source.body`. */
+const TEXT_HOLDERS = new Set(["loc", "source", "body", "sql"]);
 const LONGEST_FOLDED = 2000;
 const MOST_VARIANTS = 8;
 
@@ -39,6 +41,7 @@ export function stringMember(machine: Machine, text: Primitive | Unknown, key: s
     const constant = key === "length" ? pattern.length : pattern[Number(key)];
     return isExact && key !== undefined ? primitive(constant) : UNKNOWN;
   }
+  if (TEXT_HOLDERS.has(key)) return text;
   return native((args, site) => {
     const takesPattern = /^(?:split|replace)$/.test(key);
     const constants = args.flatMap((arg): Argument[] => {
@@ -58,7 +61,10 @@ export function stringMember(machine: Machine, text: Primitive | Unknown, key: s
       if (KEEPS_PATTERN.has(key)) return text;
       if (key.startsWith("replace") && matchesSpace(args[0]) && stringOf(args[1]) === " ")
         return { kind: "unknown", pattern };
-      callUnseen(machine, args, site);
+      runCallbacks(machine, args, site);
+      // To fill in placeholders leaves the first word, which tells what SQL does.
+      const [firstWord] = key.startsWith("replace") ? (/^\s*[A-Za-z]+\s/.exec(pattern) ?? []) : [];
+      if (firstWord && !pattern.includes(";")) return { kind: "unknown", pattern: firstWord + HOLE, isLost: true };
       return isWrittenOut(text) && args.every((arg) => arg.kind !== "unknown") ? LOST : UNKNOWN;
     }
     machine.tick(pattern.length >> 6);

@@ -1,6 +1,5 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
-import { getOrAdd } from "../../base/memo";
 
 const WRAPPERS = new Set([
   ts.SyntaxKind.ParenthesizedExpression,
@@ -25,7 +24,7 @@ export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
   return ts.canHaveModifiers(node) && (ts.getModifiers(node)?.some((modifier) => modifier.kind === kind) ?? false);
 }
 
-function boundNames(name: ts.BindingName): string[] {
+export function boundNames(name: ts.BindingName): string[] {
   if (ts.isIdentifier(name)) return [name.text];
   return name.elements.flatMap((element) => (ts.isOmittedExpression(element) ? [] : boundNames(element.name)));
 }
@@ -65,34 +64,12 @@ export function isUsedAsValue(file: ts.SourceFile, name: string): boolean {
   return search(file);
 }
 
-const assignedNames = new WeakMap<ts.SourceFile, Set<string>>();
-
-/** Whether the file assigns to a variable of this name, in whatever scope. No other file can. */
-export function isAssignedIn(file: ts.SourceFile, name: string): boolean {
-  return getOrAdd(assignedNames, file, () => namesAssignedIn(file)).has(name);
-}
-
-function namesAssignedIn(file: ts.SourceFile): Set<string> {
-  const names = new Set<string>();
-  const visit = (node: ts.Node, isInTarget: boolean): void => {
-    if (isInTarget && ts.isIdentifier(node)) names.add(node.text);
-    const target = targetOf(node);
-    const staysInTarget = isInTarget && !ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node);
-    ts.forEachChild(node, (inner) => {
-      visit(inner, staysInTarget || inner === target);
-    });
-  };
-  visit(file, false);
-  return names;
-}
-
-function targetOf(node: ts.Node): ts.Node | undefined {
-  const { FirstAssignment, LastAssignment, PlusPlusToken, MinusMinusToken } = ts.SyntaxKind;
-  if (ts.isBinaryExpression(node)) {
-    const { kind } = node.operatorToken;
-    return kind >= FirstAssignment && kind <= LastAssignment ? node.left : undefined;
-  }
-  if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node))
-    return node.operator === PlusPlusToken || node.operator === MinusMinusToken ? node.operand : undefined;
-  return ts.isForOfStatement(node) || ts.isForInStatement(node) ? node.initializer : undefined;
+/** Whether it is nothing but literals, as JSON is. */
+export function isPlainData(node: ts.Node): boolean {
+  if (ts.isArrayLiteralExpression(node)) return node.elements.every(isPlainData);
+  if (ts.isObjectLiteralExpression(node))
+    return node.properties.every((property) => ts.isPropertyAssignment(property) && isPlainData(property.initializer));
+  if (ts.isPrefixUnaryExpression(node)) return isPlainData(node.operand);
+  const { TrueKeyword, FalseKeyword, NullKeyword } = ts.SyntaxKind;
+  return ts.isLiteralExpression(node) || [TrueKeyword, FalseKeyword, NullKeyword].includes(node.kind);
 }

@@ -28,6 +28,8 @@ export interface Unknown {
   readonly truth?: boolean;
   /** The code itself settles it, in a way that is not followed. Unlike an input, it may well never take some value. */
   readonly isLost?: boolean;
+  /** It comes from code that was not followed, so it may be a client or a function. Other unknowns are plain data. */
+  readonly isUnfollowed?: boolean;
 }
 
 /** Something that code can change. See `Machine.region`. */
@@ -60,6 +62,10 @@ export interface ObjectValue extends Mutable {
   unlisted?: Map<string, Cell>;
   /** Answers a read of a property that is not listed. The key is undefined when it is not known. */
   readonly onMissing?: (key: string | undefined, site: ts.Node) => Value;
+  /** What was stored under keys that are not known. */
+  others?: Value;
+  /** Told of each read. The key is undefined when all are read. */
+  readonly onRead?: (key: string | undefined) => void;
   /** For a Map or a Set. */
   readonly contents?: () => ArrayValue;
   /** The mutable state behind a Map or a Set. */
@@ -79,6 +85,8 @@ export interface Closure {
   readonly kind: "function";
   readonly node: ts.FunctionLikeDeclaration;
   readonly scope: Scope;
+  /** Its own properties, such as `prototype`, once it has any. */
+  members?: ObjectValue;
 }
 
 export interface ClassValue {
@@ -107,6 +115,8 @@ export interface External {
   readonly parent?: External;
   /** The arguments, when the last step is a call. */
   readonly args?: readonly Value[];
+  /** When a local class extends a package's: the instance that this is the inherited part of. */
+  readonly instance?: ObjectValue;
   /** On the module itself: the rest of its specifier, such as `firestore` in `firebase/firestore`. */
   readonly entry?: string;
   /** On a module of the project that could not be read. */
@@ -128,6 +138,7 @@ export interface Union {
 
 export const UNKNOWN: Unknown = { kind: "unknown" };
 export const LOST: Unknown = { kind: "unknown", isLost: true };
+export const UNFOLLOWED: Unknown = { kind: "unknown", isUnfollowed: true };
 export const UNDEFINED: Primitive = { kind: "primitive", value: undefined };
 export const VOID: Primitive = { kind: "primitive", value: undefined, isVoid: true };
 export const NEVER: Union = { kind: "union", options: [] };
@@ -144,7 +155,14 @@ export function primitive(value: Constant, site?: ts.Node, spelling?: ts.Node): 
 
 /** An unknown value, after a check has shown more about it. It loses `isNotText`, since the check may be of its type. */
 export function checked(value: Unknown, { excluded = value.excluded, truth = value.truth }: Partial<Unknown>): Unknown {
-  return { kind: "unknown", pattern: value.pattern, excluded, truth, isLost: value.isLost };
+  return {
+    kind: "unknown",
+    pattern: value.pattern,
+    excluded,
+    truth,
+    isLost: value.isLost,
+    isUnfollowed: value.isUnfollowed,
+  };
 }
 
 export function native(call: Native["call"]): Native {
@@ -171,6 +189,13 @@ export function step(parent: External, suffix: string, args?: readonly Value[]):
   return { kind: "external", module: parent.module, path: parent.path + suffix, parent, args };
 }
 
+/** The value and each that led to it, back to the module. */
+export function chainOf(value: External | undefined): External[] {
+  const chain: External[] = [];
+  for (let link = value; link; link = link.parent) chain.push(link);
+  return chain;
+}
+
 export function optionsOf(value: Value): readonly Value[] {
   return value.kind === "union" ? value.options : [value];
 }
@@ -179,16 +204,27 @@ export function join(values: readonly Value[]): Value {
   const only = values.length === 1 ? values[0] : undefined;
   if (only && only.kind !== "union") return only;
   const options: Value[] = [];
+  let overflow: Unknown | undefined;
   for (const value of values) {
     for (const option of optionsOf(value)) {
-      if (options.length === MOST_OPTIONS) return { kind: "union", options: [...options.slice(0, -1), UNKNOWN] };
-      if (!options.some((other) => isSame(other, option))) options.push(option);
+      if (options.some((other) => isSame(other, option))) continue;
+      if (options.length < MOST_OPTIONS) options.push(option);
+      else if (overflow !== UNFOLLOWED) overflow = mayHoldCode(option) ? UNFOLLOWED : UNKNOWN;
     }
   }
+  if (overflow && !options.includes(overflow)) options.push(overflow);
   return options.length > 1 ? { kind: "union", options } : (options[0] ?? NEVER);
 }
 
+function mayHoldCode(value: Value): boolean {
+  if (value.kind === "unknown") return value.isUnfollowed === true;
+  if (value.kind !== "object") return value.kind !== "primitive" && value.kind !== "array";
+  return value.prototype !== undefined || [...value.properties.values()].some((cell) => isCallable(cell.value));
+}
+
 export function isSame(a: Value, b: Value): boolean {
+  if (a.kind === "external" && b.kind === "external" && !a.args && !b.args)
+    return a.module === b.module && a.path === b.path && a.parent === b.parent;
   return a === b || (a.kind === "primitive" && b.kind === "primitive" && a.value === b.value && a.isVoid === b.isVoid);
 }
 
@@ -203,7 +239,11 @@ export function isLost(value: Value): boolean {
 
 /** The result of an operation that is not followed, given its operands. */
 export function unknownFrom(...operands: readonly Value[]): Unknown {
-  return operands.some(isLost) ? LOST : UNKNOWN;
+  return operands.some(isLost) ? LOST : operands.some(isUnfollowed) ? UNFOLLOWED : UNKNOWN;
+}
+
+export function isUnfollowed(value: Value): boolean {
+  return value.kind === "union" ? value.options.some(isUnfollowed) : value.kind === "unknown" && !!value.isUnfollowed;
 }
 
 /** Data that the code wrote out, at least in part, and that so did not come whole from outside. */
@@ -224,6 +264,16 @@ export function isNumber(value: Value): boolean {
   if (value.kind === "union") return value.options.length > 0 && value.options.every(isNumber);
   if (value.kind === "primitive") return typeof value.value === "number";
   return value.kind === "external" && /^\.(?:Date\.now|Number|parseInt|parseFloat|Math\.\w+)\(\)$/.test(value.path);
+}
+
+/** A name that code keeps on the global object, as in `globalThis.db ??= connect()`. */
+export function isOwnGlobal(value: Value): boolean {
+  return (
+    value.kind === "external" &&
+    value.module === GLOBAL &&
+    /^\.[\w$]+$/.test(value.path) &&
+    !(value.path.slice(1) in globalThis)
+  );
 }
 
 export function isUndefined(value: Value): boolean {

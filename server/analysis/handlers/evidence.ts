@@ -1,126 +1,180 @@
 import * as ts from "typescript";
-import { flatMap } from "../../base/collections";
+import type { DeclaredEffects } from "../../../schemas/settings";
+import { flatMap, uniqueBy } from "../../base/collections";
+import { LIMITS } from "../../base/limits";
 import { covers, type Location, locationKey } from "../../base/location";
-import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
+import type { Effect, HandlerFacts, Note, UnreadCode } from "../../readers/plugin-facts";
 import { readOnlyMarksIn } from "../comments";
-import type { Impact } from "../packages/call";
-import { outcomesOf } from "../packages/table";
-import { isInert } from "../evaluator/library";
+import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
-import { getMember } from "../evaluator/members";
-import { type External, UNDEFINED, type Value } from "../evaluator/values";
+import { patchOf } from "../evaluator/members";
+import { type External, isNullish, isUnfollowed, join, optionsOf, UNDEFINED, type Value } from "../evaluator/values";
 import { calleeName, headOf } from "../locate";
+import { type Call, type Impact, MARK_ADVICE, type Outcome } from "../packages/call";
+import { judge, suspected } from "../packages/judge";
+import { choreOf } from "./chores";
 
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
 const MOST_NOTES = 200;
 
-/** Methods that, on a value of unknown type, are all but certainly those of plain data. */
-const DATA_METHODS = new Set(
-  [String, Array, Number, Date, RegExp, Object]
-    .flatMap(({ prototype }: { prototype: object }) => Object.getOwnPropertyNames(prototype))
-    .concat("has", "json", "text")
-    .filter((name) => !["exec", "search", "link"].includes(name)),
-);
+/** Something that was found, with the calls that lead to it. */
+type Traced<T> = T & Pick<Effect, "at" | "path">;
 
 /** Collects what a handler does outside the process, with the calls that lead there. */
 export class Evidence {
   private readonly effects = new Map<string, Effect>();
+  /** Writes that a helper makes on the side, such as a logger, and what that helper is for. */
+  private readonly chores = new Map<Effect, string>();
   private readonly reads = new Map<string, Note>();
-  private readonly unread = new Map<string, Note>();
-  /** Calls that a known package has, and that only compute. */
-  private readonly harmless = new Set<ts.Node>();
+  private readonly unread = new Map<string, Traced<UnreadCode> & { readonly callee?: External }>();
+  private readonly covered = new Set<External>();
   private readonly temporaryTables = new Set<string>();
   private readonly temporaryFiles = new Set<Value | string>();
-  /** The files that lead to an effect, and so may mark it as only reading. */
+  /** The files that lead to a call, and so may mark it as only reading. */
   private readonly files = new Set<ts.SourceFile>();
 
-  constructor(private readonly machine: Machine) {}
+  constructor(
+    private readonly machine: Machine,
+    private readonly declared: DeclaredEffects,
+  ) {}
 
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void {
-    const member = (owner: Value | undefined, key: string): Value =>
-      !owner || owner.kind === "primitive" ? UNDEFINED : getMember(this.machine, owner, key, site);
-    const { temporaryTables, temporaryFiles } = this;
-    const outcomes = outcomesOf({ callee, args, member, temporaryTables, temporaryFiles });
-    if (outcomes.length === 0 && !isInert(callee)) this.harmless.add(site);
-    for (const outcome of outcomes) {
-      if (outcome.kind === "effect") this.effect(outcome.impact, site);
-      else if (outcome.kind === "read") this.read(outcome.summary, site);
-      else note(this.unread, outcome.what ?? `a call to ${calleeName(site)}`, site);
-    }
+    const { outcomes, covers: earlier } = judge({ ...this.callAt(site, args), callee }, this.declared);
+    for (const each of earlier) this.covered.add(each);
+    this.record(outcomes, site, callee);
   }
 
-  calledUnknown(site: ts.Node): void {
-    if (!isDataMethod(site)) note(this.unread, `a call to ${calleeName(site)}`, site);
+  calledUnknown(callee: Value, args: readonly Value[], site: ts.Node): void {
+    if (isDataMethod(callee, site)) return;
+    const name = calleeName(site);
+    const names = name.replaceAll("()", "").split(".");
+    // Only a name that says what it changes counts, since `seen.delete(id)` may be a Set's.
+    const mayBeRequest =
+      (isUnfollowed(callee) || isNullish(callee)) &&
+      (names.length > 2 || /[a-z][A-Z]/.test(names.at(-1) ?? "") || ts.isAwaitExpression(site.parent));
+    const advice = `Plugwright could not work out what is called here. ${MARK_ADVICE}`;
+    this.record(
+      [...(mayBeRequest ? suspected(this.callAt(site, args), names, name) : []), { kind: "unread", advice }],
+      site,
+    );
   }
 
   gaveUp(site: ts.Node): void {
-    note(this.unread, "more code than the evaluation limit allows", site);
+    const what = `the code past the first ${LIMITS.evaluationSteps} steps`;
+    this.record([{ kind: "unread", what, advice: "Split the handler, or have it call less code." }], site);
   }
 
   read(summary: string, site: ts.Node): void {
-    note(this.reads, summary, site);
+    const at = headOf(site);
+    if (this.reads.size < MOST_NOTES) this.reads.set(locationKey(at), { at, message: summary });
   }
 
   effect(impact: Impact, site: ts.Node): void {
     if (this.machine.isInDoubt) {
-      note(this.unread, `whether the call to ${calleeName(site)} is ever reached`, site);
+      const what = `whether the call to ${calleeName(site)} is ever reached`;
+      this.record(
+        [{ kind: "unread", what, advice: "The check before it depends on a value that Plugwright cannot follow." }],
+        site,
+      );
       return;
     }
-    const calls: ts.Node[] = [];
-    for (let frame = this.machine.frame; frame?.caller; frame = frame.caller) calls.unshift(frame.site);
-    calls.splice(LONGEST_PATH / 2, calls.length - LONGEST_PATH);
-    for (const node of [site, ...calls]) this.files.add(node.getSourceFile());
-    const at = headOf(site);
-    const path = calls.map((call) => ({ at: headOf(call), message: `calls ${calleeName(call)}` }));
-    // Each route to a call is kept, because a comment may mark one route and not another.
-    const key = [impact.summary, locationKey(at), ...path.map((step) => locationKey(step.at))].join();
-    if (this.effects.size < MOST_NOTES || impact.intent === "destructive")
-      this.effects.set(key, { at, path, ...impact });
+    const effect = { ...this.traced(site), ...impact };
+    if (this.effects.size >= MOST_NOTES && impact.intent !== "destructive") return;
+    this.effects.set(impact.summary + keyOf(effect), effect);
+    const chore = choreOf(this.machine.frame, impact);
+    if (chore) this.chores.set(effect, chore);
   }
 
   facts(): Pick<HandlerFacts, "effects" | "reads" | "unread"> {
     const all = [...this.effects.values()];
+    const notes = [...this.unread.values()].filter(({ callee }) => !callee || !this.covered.has(callee));
     const marks = flatMap([...this.files], readOnlyMarksIn);
     const excused = new Set(
-      flatMap(marks, (places) => places.map((place) => markedOn(place, all)).find((some) => some.length > 0) ?? []),
+      flatMap(
+        marks,
+        (places) => places.map((place) => markedOn(place, [...all, ...notes])).find((some) => some.length > 0) ?? [],
+      ),
     );
     const reads = [
       ...this.reads.values(),
-      ...[...excused].map(({ at }) => ({ at, message: "is marked as only reading" })),
+      ...uniqueBy(excused, ({ at }) => locationKey(at)).map(({ at }) => ({ at, message: "is marked as only reading" })),
     ];
-    return { effects: all.filter((effect) => !excused.has(effect)), reads, unread: this.unreadBesides(all, reads) };
+    const effects = all.filter((effect) => !excused.has(effect));
+    // A chore is the handler's purpose when the handler does nothing else.
+    const hasOtherWork = reads.length > 0 || notes.length > 0 || effects.some((effect) => !this.chores.has(effect));
+    const chores = effects.filter((effect) => hasOtherWork && this.chores.has(effect));
+    const unread = [
+      ...notes
+        .filter((note) => !excused.has(note))
+        .map(({ at, message, advice, packageCall }) => ({ at, message, advice, packageCall })),
+      ...chores.flatMap((effect) => choreNote(effect, this.chores.get(effect))),
+    ];
+    return {
+      effects: effects
+        .filter((effect) => !chores.includes(effect))
+        .map((effect) => (this.chores.has(effect) ? { ...effect, evidence: "incidental" } : effect)),
+      reads,
+      unread: uniqueBy(unread, ({ at }) => locationKey(at)),
+    };
   }
 
-  /** A client that is made on first use is both itself and unknown. */
-  private unreadBesides(effects: readonly Effect[], reads: readonly Note[]): Note[] {
-    if (this.unread.size === 0) return [];
-    const understood = new Set(
-      [...[...effects, ...reads].map(({ at }) => at), ...[...this.harmless].map(headOf)].map(locationKey),
-    );
-    return [...this.unread.values()].filter(({ at }) => !understood.has(locationKey(at)));
+  private callAt(site: ts.Node, args: readonly Value[]): Omit<Call, "callee"> {
+    const { machine, temporaryTables, temporaryFiles } = this;
+    const member = (owner: Value | undefined, key: string): Value =>
+      join(
+        optionsOf(owner ?? UNDEFINED).map((option) =>
+          option.kind === "primitive" ? UNDEFINED : machine.member(option, key, site),
+        ),
+      );
+    return { args, site, member, assigned: (client) => patchOf(machine, client), temporaryTables, temporaryFiles };
+  }
+
+  private record(outcomes: readonly Outcome[], site: ts.Node, callee?: External): void {
+    for (const outcome of outcomes) {
+      if (outcome.kind === "effect") this.effect(outcome.impact, site);
+      else if (outcome.kind === "read") this.read(outcome.summary, site);
+      else if (this.unread.size < MOST_NOTES) {
+        const { what = `a call to ${calleeName(site)}`, advice, packageCall } = outcome;
+        const note = { ...this.traced(site), message: what, advice, packageCall, callee };
+        this.unread.set(keyOf(note), note);
+      }
+    }
+  }
+
+  private traced(site: ts.Node): Pick<Effect, "at" | "path"> {
+    const calls: ts.Node[] = [];
+    for (let frame = this.machine.frame; frame?.caller; frame = frame.caller) calls.unshift(frame.site);
+    this.machine.tick(calls.length);
+    calls.splice(LONGEST_PATH / 2, calls.length - LONGEST_PATH);
+    for (const node of [site, ...calls]) this.files.add(node.getSourceFile());
+    return {
+      at: headOf(site),
+      path: calls.map((call) => ({ at: headOf(call), message: `calls ${calleeName(call)}` })),
+    };
   }
 }
 
-export function isDataMethod(site: ts.Node): boolean {
-  const callee = ts.isCallExpression(site) ? site.expression : site;
-  return ts.isPropertyAccessExpression(callee) && DATA_METHODS.has(callee.name.text);
+/** Each route to a call is kept, because a comment may mark one route and not another. */
+function keyOf({ at, path }: Pick<Effect, "at" | "path">): string {
+  return [at, ...path.map((step) => step.at)].map(locationKey).join();
 }
 
-function note(notes: Map<string, Note>, message: string, site: ts.Node): void {
-  const at = headOf(site);
-  if (notes.size < MOST_NOTES) notes.set(locationKey(at), { at, message });
+/** A logger's own file is harmless, as a logging package's is, and so is an empty folder. Any other chore leaves the tool unverified. */
+function choreNote({ at, summary, scope }: Effect, chore: string | undefined): UnreadCode[] {
+  if ((chore === "logging" && scope === "agent") || summary === "creates a folder") return [];
+  return [{ at, message: `code that ${summary}, seemingly only for ${chore ?? ""}`, advice: MARK_ADVICE }];
 }
 
-/** A comment marks the first call in its place that has an effect. Through a helper it hides no further proven effect. */
-function markedOn(place: Location, effects: readonly Effect[]): Effect[] {
-  const callsOf = ({ at, path }: Effect): Location[] => [at, ...path.map((step) => step.at)];
-  const [first] = effects
+/** A comment marks the first call in its place that is in question. Through a helper it hides no further proven effect. */
+function markedOn<T extends Traced<object>>(place: Location, found: readonly T[]): T[] {
+  const callsOf = ({ at, path }: T): Location[] => [at, ...path.map((step) => step.at)];
+  const [first] = found
     .flatMap(callsOf)
     .filter(({ path, start, end }) => covers(place, path, start) || covers(place, path, end))
     .sort((a, b) => a.start - b.start || a.end - b.end);
   if (!first) return [];
-  const through = effects.filter((effect) => callsOf(effect).some((call) => locationKey(call) === locationKey(first)));
+  const through = found.filter((each) => callsOf(each).some((call) => locationKey(call) === locationKey(first)));
   const isOneCall = new Set(through.map(({ at }) => locationKey(at))).size === 1;
-  return through.filter((effect) => isOneCall || effect.evidence !== "proof");
+  return through.filter((each) => isOneCall || !("evidence" in each) || each.evidence !== "proof");
 }

@@ -3,18 +3,20 @@ import { locationKey } from "../../base/location";
 import type { HandlerRole } from "../../platform/ravel";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import { callValue, runClosure } from "../evaluator/calls";
-import { isInert } from "../evaluator/library";
+import { isDataMethod } from "../evaluator/data-methods";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import type { Exit } from "../evaluator/scope";
 import { patternOf, UNKNOWN, type Value } from "../evaluator/values";
-import { acceptedByShape } from "../evaluator/zod";
 import { headOf } from "../locate";
+import { isPure } from "../packages/classify";
+import { acceptedByShape } from "../packages/zod";
 import { ContextTracker } from "./context";
 import { EnvTracker } from "./env";
-import { Evidence, isDataMethod } from "./evidence";
+import { Evidence } from "./evidence";
 import { identityOf } from "./identity";
 import { MemoryTracker } from "./memory";
 import { partsOf } from "./parts";
+import { RawInputTracker } from "./raw-input";
 import { badResults } from "./results";
 
 /** Follows a handler with any input that the shape accepts, and Ravel's `ctx`. Undefined when it is not code that can be seen. */
@@ -27,7 +29,8 @@ export function traceHandler(
   shape: Value = UNKNOWN,
 ): HandlerFacts | undefined {
   if (handler.kind !== "function" && handler.kind !== "native") return undefined;
-  const evidence = new Evidence(machine);
+  const evidence = new Evidence(machine, machine.library.declaredEffects);
+  const input = new RawInputTracker();
   const env = new EnvTracker(machine);
   const memory = new MemoryTracker(machine, evidence);
   const context = new ContextTracker(machine, role, env, memory);
@@ -37,16 +40,18 @@ export function traceHandler(
     entered: ({ node }) => functions.add(locationKey(headOf(node))),
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
+      input.calledExternal(callee, args);
       if (memory.calledHelper(callee, args, at)) course.texts.push(...args.map(patternOf));
       else {
-        if (!isInert(callee)) course.texts.push(callee.path, ...textsIn(args));
+        if (!isPure(callee)) course.texts.push(callee.path, ...textsIn(args));
         evidence.calledExternal(callee, args, at);
       }
     },
-    calledUnknown: (args, at) => {
+    calledUnknown: (callee, args, at) => {
+      input.handedOn(args);
       env.handedOn(args, at);
-      if (!isDataMethod(at)) course.texts.push(...textsIn(args));
-      evidence.calledUnknown(at);
+      if (!isDataMethod(callee, at)) course.texts.push(...textsIn(args));
+      evidence.calledUnknown(callee, args, at);
     },
     mentioned: (value, at) => {
       env.mentioned(value, at);
@@ -66,7 +71,7 @@ export function traceHandler(
   let exits: readonly Exit[] = [];
   try {
     machine.observe(observer, () => {
-      const args = [acceptedByShape(machine, shape), context.create()];
+      const args = [role === "tool" ? acceptedByShape(machine, shape) : input.create(machine), context.create()];
       exits =
         handler.kind === "function"
           ? runClosure(handler, args, site, owner)
@@ -86,8 +91,8 @@ export function traceHandler(
     badResults: badResults(exits, role),
     missingMembers: context.missingMembers(),
     memoryFaults: memory.faults(),
-    changesModuleState: false,
-    rawInput: "all",
+    changesModuleState: machine.hasChangedState,
+    rawInput: input.uses(),
     ...env.facts(),
     ...evidence.facts(),
   };

@@ -1,35 +1,62 @@
 import { isDefined } from "../../base/collections";
-import { SCRATCH_FOLDER, TEMPORARY_FOLDER } from "../evaluator/library";
-import { isNullish, optionsOf, patternOf, stringOf, truthOf, UNKNOWN, type Value } from "../evaluator/values";
-import { type Call, effect, type Judge, type Outcome, read, textsOf } from "./call";
+import { HOLE, isNullish, optionsOf, patternOf, stringOf, truthOf, UNKNOWN, type Value } from "../evaluator/values";
+import { type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
+import type { FileOperation } from "./package-file";
 
+/** How the path of a folder from `mkdtemp` starts, as a pattern. */
+export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
+/** The same for the system's folder of temporary files. */
+export const TEMPORARY_FOLDER = `${HOLE}tmp${HOLE}`;
+
+const READ = read("reads a file");
 const WRITE = effect("writes a file", "write", "agent");
-const anyWrite = changing(WRITE, 0);
-const anyRemoval = changing(effect("removes a file", "destructive", "agent"), 0);
+const LOG_FILE = /\.log$|(?:^|\/)logs?\/[^/]*$/;
 
-export const readsFile = read("reads a file");
-export const copiesFile = changing(WRITE, 1);
-export const movesFile = changing(WRITE, 0, 1);
-
-export const writesFile: Judge = (call) => {
-  if (!call.callee.path.includes("append")) for (const file of temporaryFilesIn(call)) call.temporaryFiles.add(file);
-  return anyWrite(call);
+const writesFile: Judge = (call) => {
+  const temporary = call.callee.path.includes("append") ? [] : temporaryFilesIn(call);
+  for (const file of temporary) call.temporaryFiles.add(file);
+  const paths = textsOf(call.args[0]);
+  const isLog = paths.length > 0 && paths.every((path) => LOG_FILE.test(path));
+  const kind = isLog ? "a log file" : temporary.length > 0 ? "a temporary file" : undefined;
+  return changing(kind ? effect(`writes ${kind}`, "write", "agent", "incidental") : WRITE, 0)(call);
 };
 
 /** To clear away a temporary file that the same call wrote destroys nothing. */
-export const removesFile: Judge = (call) => {
+const removesFile: Judge = (call) => {
   const files = temporaryFilesIn(call);
   const isOwn = files.length > 0 && files.every((file) => call.temporaryFiles.has(file));
-  return isOwn ? [] : anyRemoval(call);
+  return isOwn ? [] : changing(effect("removes a file", "destructive", "agent"), 0)(call);
 };
 
-export const opensFile: Judge = (call) =>
-  /[wa+]/.test(stringOf(call.args[1]) ?? "r") ? writesFile(call) : [readsFile];
+const opensFile: Judge = (call) => {
+  const flags = textsOf(call.args[1]?.kind === "function" ? undefined : call.args[1]);
+  if (flags.some((flag) => /[wa+]/.test(flag))) return writesFile(call);
+  return [
+    flags.every((flag) => flag.startsWith("r")) ? READ : undecided("a file that is opened in a mode that is not known"),
+  ];
+};
 
 /** Readers too make sure that their folder is there, which changes nothing once it is. */
-export const makesFolder: Judge = (call) => {
-  const mayExist = call.callee.path.includes("ensure") || truthOf(call.member(call.args[1], "recursive")) === true;
-  return changing(effect("creates a folder", "write", "agent", !mayExist), 0)(call);
+const makesFolder: Judge = (call) => {
+  const mayExist =
+    /ensure|mkdir[ps]\b|mkdir[ps]Sync/.test(call.callee.module + call.callee.path) ||
+    truthOf(call.member(call.args[1], "recursive")) === true;
+  // A folder that the code names is its own. One that the caller names is what the tool is for.
+  const isOwn = textsOf(call.args[0]).every((path) => !path.endsWith(HOLE));
+  return changing(
+    effect("creates a folder", "write", "agent", !mayExist ? "proof" : isOwn ? "incidental" : "may-read"),
+    0,
+  )(call);
+};
+
+export const FILE_JUDGES: Readonly<Record<FileOperation, Judge>> = {
+  "reads-file": () => [READ],
+  "writes-file": writesFile,
+  "removes-file": removesFile,
+  "copies-file": changing(WRITE, 1),
+  "moves-file": changing(WRITE, 0, 1),
+  "opens-file": opensFile,
+  "makes-folder": makesFolder,
 };
 
 /** What the first argument may be, if that is all temporary files. Where the name does not tell, the very value must. */

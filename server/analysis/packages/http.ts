@@ -1,26 +1,57 @@
+import { meaningOfMethod } from "../../base/http-methods";
 import {
+  chainOf,
   type External,
   GLOBAL,
   HOLE,
   isCallable,
   isNullish,
   optionsOf,
+  step,
   stringOf,
   type Value,
 } from "../evaluator/values";
-import { argumentsAt, type Call, effect, type Judge, type Outcome, read, textsOf } from "./call";
+import { argumentsAt, type Call, effect, type Judge, type Outcome, read, textsOf, textsUnder, undecided } from "./call";
+import { graphql } from "./graphql";
+import { purposeOfRoute } from "./naming/routes";
+import { verbOf } from "./naming/verbs";
+import { isSql, sqlOutcomes } from "./sql";
 
-const BODY_KEYS = ["body", "json", "data"];
+const BODY_KEYS = ["body", "json", "data", "form"];
+const URL_KEYS = ["url", "path", "pathname", "uri"];
 
 /** `fetch(url, init)`, `axios(config)`, `https.request(options)`: the last options that name a method decide. */
 export const request: Judge = (call) => {
   const options = optionsIn(call.args);
-  // axios's `request` takes no URL, so whatever it is given holds the options.
-  if (options.length === 0 && call.callee.module === "axios" && call.callee.path.endsWith(".request"))
-    options.push(...call.args);
-  const candidates = [...options.map((each) => call.member(each, "method")), ...defaultMethods(call, call.callee)];
+  // A client's `request` may take no URL, so a lone argument that is not text holds the options.
+  const [only] = call.args;
+  if (
+    options.length === 0 &&
+    only &&
+    call.callee.path.endsWith(".request") &&
+    textsOf(only).every((text) => text === HOLE)
+  )
+    options.push(only);
+  const candidates = [...options.map((each) => call.member(each, "method")), ...defaultMethods(call)];
   const methods = candidates.map(textsOf).find((texts) => texts.length > 0) ?? ["GET"];
-  return methods.flatMap((method) => outcomes(call, method.toUpperCase(), bodiesIn(call, options)));
+  return methods.flatMap((method) => outcomes(call, method, urlsIn(call), bodiesIn(call, options)));
+};
+
+/** `client.post(url, …)`, where the second argument is the body or holds it. */
+export const verb: Judge = (call) => {
+  const method = /(\w+?)(?:Form)?$/.exec(call.callee.path)?.[1] ?? "";
+  const second = call.args.slice(1, 2);
+  const inOptions = bodiesIn(call, second);
+  return outcomes(call, method, urlsIn(call), inOptions.length > 0 ? inOptions : second);
+};
+
+/** `request("DELETE /repos/{repo}")`, or options with a `method`. */
+export const route: Judge = (call) => {
+  if (call.args[0]?.kind === "object") return request(call);
+  return textsOf(call.args[0]).flatMap((text) => {
+    const [, method = text.startsWith(HOLE) ? HOLE : "GET", url = text] = /^(\S+) (.*)/s.exec(text) ?? [];
+    return outcomes(call, method, [url], call.args.slice(1, 2));
+  });
 };
 
 /** The options among `(url, options)`, `(options)` or `(request, options)`, the deciding ones first. */
@@ -32,75 +63,85 @@ function optionsIn([first, second]: readonly Value[]): Value[] {
 /** What is neither an object literal nor a Request is taken for the URL. */
 function optionsBehind(value: Value): Value[] {
   if (value.kind === "object") return [value];
-  const isRequest = value.kind === "external" && /\.Request\(\)(?:\.clone\(\))*$/.test(value.path);
-  return isRequest ? optionsIn(argumentsAt(value, /\.Request\(\)$/)) : [];
+  return isRequestObject(value) ? optionsIn(argumentsAt(value, /\.Request\(\)$/)) : [];
+}
+
+function isRequestObject(value: Value): value is External {
+  return value.kind === "external" && /\.Request\(\)(?:\.clone\(\))*$/.test(value.path);
+}
+
+function urlsIn(call: Call): string[] {
+  const [first] = call.args;
+  return textsUnder(call, first && isRequestObject(first) ? argumentsAt(first, /\.Request\(\)$/)[0] : first, URL_KEYS);
 }
 
 /** The methods that a client and those it was made from name as their default, the nearest first. */
-function defaultMethods(call: Call, client: External | undefined): Value[] {
-  if (!client) return [];
-  const settings = [call.member(client, "defaults"), ...(client.args ?? [])];
-  const named = settings.flatMap((each) => (each.kind === "object" && each.properties.get("method")?.value) || []);
-  return [...named, ...defaultMethods(call, client.parent)];
+function defaultMethods({ callee, assigned }: Call): Value[] {
+  return chainOf(callee)
+    .flatMap((client) => [
+      assigned(step(step(client, ".defaults"), ".method")) ?? [],
+      ...(client.args ?? []).map((each) => (each.kind === "object" && each.properties.get("method")?.value) || []),
+    ])
+    .flat();
 }
-
-/** `client.post(url, …)`. axios takes the body second; got and ky take options that hold it. */
-export const verb: Judge = (call) => {
-  const method = /(\w+?)(?:Form)?$/.exec(call.callee.path)?.[1] ?? "";
-  const second = call.args.slice(1, 2);
-  return outcomes(call, method.toUpperCase(), call.callee.module === "axios" ? second : bodiesIn(call, second));
-};
 
 function bodiesIn({ member }: Call, options: readonly Value[]): Value[] {
-  return options.flatMap((each) =>
-    each.kind === "object" ? BODY_KEYS.flatMap((key) => (each.properties.get(key) ? member(each, key) : [])) : [],
+  return options
+    .flatMap(optionsOf)
+    .flatMap((each) =>
+      each.kind === "object" ? BODY_KEYS.flatMap((key) => (each.properties.get(key) ? member(each, key) : [])) : [],
+    );
+}
+
+function outcomes(call: Call, method: string, urls: readonly string[], bodies: readonly Value[]): Outcome[] {
+  const meaning = meaningOfMethod(method);
+  const summary = `sends an HTTP ${method.toUpperCase()} request`;
+  if (!meaning) return [undecided("an HTTP request whose method is not known")];
+  if (meaning.intent === "read") return [read(summary)];
+  if (!meaning.mayRead) return [effect(summary, meaning.intent, "external")];
+
+  const payloads = bodies.flatMap(optionsOf).flatMap(payloadsOf);
+  const byRoute = (payload: Value | undefined): Outcome[] =>
+    (urls.length > 0 ? urls : [HOLE]).map((url) => postTo(call, url, payload, summary));
+  return payloads.length === 0
+    ? byRoute(undefined)
+    : payloads.flatMap((payload) => operationsIn(call, payload) ?? byRoute(payload));
+}
+
+function payloadsOf(body: Value): readonly Value[] {
+  if (isNullish(body)) return [];
+  const isEncoded =
+    body.kind === "external" &&
+    body.module === GLOBAL &&
+    /^\.(?:JSON\.stringify|URLSearchParams)\(\)(?:\.toString\(\))?$/.test(body.path);
+  const [payload] = isEncoded ? argumentsAt(body, /(?:stringify|Params)\(\)$/) : [body];
+  return payload ? optionsOf(payload) : [];
+}
+
+/** What the GraphQL or SQL in a body does. Undefined for any other body. */
+function operationsIn(call: Call, payload: Value): Outcome[] | undefined {
+  const name = payload.kind === "object" ? stringOf(call.member(payload, "operationName")) : undefined;
+  const found = textsUnder(call, payload, ["query", "sql", "statement"]).map((text) =>
+    isSql(text) ? sqlOutcomes(call, [text]) : payload.kind === "object" ? graphql(text, name) : undefined,
   );
+  return found.length > 0 && found.every((each) => each !== undefined) ? found.flat() : undefined;
 }
 
-function outcomes(call: Call, method: string, bodies: readonly Value[]): Outcome[] {
-  const summary = `sends an HTTP ${method} request`;
-  switch (method) {
-    case "GET":
-    case "HEAD":
-    case "OPTIONS":
-      return [read(summary)];
-    case "PUT":
-    case "PATCH":
-      return [effect(summary, "write", "external")];
-    case "DELETE":
-      return [effect(summary, "destructive", "external")];
-    case "POST": {
-      const operations = bodies.flatMap((body) => operationsIn(call, body));
-      const unproven = effect(summary, "write", "external", false);
-      return operations.length > 0 ? operations.map((outcome) => outcome ?? unproven) : [unproven];
-    }
-    default:
-      return [{ kind: "unread", what: "an HTTP request whose method is not known" }];
-  }
-}
-
-/** What each GraphQL operation that the body may be does. Undefined stands for any other body. */
-function operationsIn(call: Call, body: Value): (Outcome | undefined)[] {
-  return optionsOf(body).flatMap((option) => {
-    if (isNullish(option)) return [];
-    const isSerialized = option.kind === "external" && option.module === GLOBAL && option.path === ".JSON.stringify()";
-    const payload = isSerialized ? option.args?.[0] : option;
-    if (payload?.kind !== "object") return [undefined];
-    const name = stringOf(call.member(payload, "operationName"));
-    return textsOf(call.member(payload, "query")).map((document) => graphql(document, name));
-  });
-}
-
-/** Undefined when the text is not recognisably a GraphQL document. A name picks one of its operations. */
-export function graphql(document: string, name?: string): Outcome | undefined {
-  const code = document.replace(/"(?:[^"\\]|\\.)*"|#.*/g, "");
-  // What stands outside all braces says which operations the document holds.
-  let depth = 0;
-  const outline = code.replace(/[{}]|[^{}]+/g, (piece) =>
-    (piece === "}" ? --depth : piece === "{" ? depth++ : depth) === 0 ? piece : "",
-  );
-  const starts = (keyword: string): boolean => new RegExp(`(?:^|[}${HOLE}])\\s*${keyword}`).test(outline);
-  const isNamedQuery = [...outline.matchAll(/\bquery\s+(\w+)/g)].some(([, each]) => each === name);
-  if (!isNamedQuery && starts("mutation\\b[^{]*\\{")) return effect("sends a GraphQL mutation", "write", "external");
-  return starts("query\\b[^{]*\\{") || /^\s*\{\s*\w/.test(code) ? read("sends a GraphQL query") : undefined;
+/** A POST may only read, and its route or its JSON-RPC method often says so. */
+function postTo(call: Call, url: string, payload: Value | undefined, summary: string): Outcome {
+  const has = (key: string): boolean => payload?.kind === "object" && payload.properties.has(key);
+  const purpose =
+    has("grant_type") || textsOf(payload).some((text) => text.includes("grant_type=")) ? "token" : purposeOfRoute(url);
+  if (purpose === "token") return read("asks for an access token");
+  const holdsCode =
+    has("sql") ||
+    has("statement") ||
+    (purpose === "query" && has("query") && textsUnder(call, payload, ["query"]).includes(HOLE));
+  if ((purpose === "search" || purpose === "query") && !holdsCode) return read(`${summary} to search`);
+  const procedures = has("jsonrpc") ? textsUnder(call, payload, ["method"]) : [];
+  const readsByName =
+    procedures.length > 0 && procedures.every((name) => verbOf(name.replace(/^[a-z]+[_./]/, "")).kind === "read");
+  return purpose || readsByName
+    ? undecided("a POST request that may only read")
+    : effect(summary, "write", "external", "may-read");
 }

@@ -1,7 +1,14 @@
 import type { DeclaredEffects } from "../../../schemas/settings";
+import { INTERPRETER } from "../evaluator/interpreter";
 import { Machine } from "../evaluator/machine";
+import { callPackage } from "./results";
+import { shapeOfSchema } from "./zod";
 
 /** An evaluator that knows the packages in `known/`, and what the project says about any others. */
-export function createMachine(effects: DeclaredEffects): Machine {
-  return new Machine(effects);
+export function createMachine(declaredEffects: DeclaredEffects): Machine {
+  return new Machine(INTERPRETER, {
+    declaredEffects,
+    call: callPackage,
+    member: (owner, key) => (key === "shape" ? shapeOfSchema(owner) : undefined),
+  });
 }

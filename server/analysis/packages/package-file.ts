@@ -24,6 +24,10 @@ export interface PackageRow {
   readonly keys?: readonly string[];
   /** For `subprocess`, the program that gets the arguments, if the call does not name it. */
   readonly program?: string;
+  /** The call does nothing if the client was made with one of these options set. */
+  readonly unlessOptions?: readonly string[];
+  /** The call changes none of its arguments, so a list of tools that it is given stays known. */
+  readonly isPure?: boolean;
 }
 
 export type Behaviour = Classification | Inspection | FileOperation | Computation;
@@ -80,9 +84,12 @@ export type Computation =
   | "keeps-callback"
   /** Runs the function that an earlier call in the path kept, as a tool's `invoke` does. */
   | "runs-wrapped"
+  | "adds-listener"
+  | "emits-event"
   /** Gives back its arguments in another form, as a deep merge does. */
   | "reshapes-data"
   | "joins-paths"
   | "makes-scratch-folder"
   | "names-temporary-folder"
+  | "builds-schema"
   | "parses-by-schema";

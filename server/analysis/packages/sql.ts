@@ -1,5 +1,6 @@
 import { HOLE, type Value } from "../evaluator/values";
-import { type Call, effect, type Outcome, read, textsOf } from "./call";
+import { type Call, effect, type Outcome, read, textsOf, textsUnder, undecided } from "./call";
+import { callsBefore } from "./classify";
 
 const STANDARD_TEXT = /\bE'(?:[^'\\]|\\[^])*'|'[^']*'|"[^"]*"|`[^`]*`|\$(\w*)\$[^]*?\$\1\$|--.*|\/\*[^]*?\*\//gi;
 const MYSQL_TEXT = /'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*"|`[^`]*`|(?:--|#).*|\/\*[^]*?\*\//g;
@@ -8,14 +9,45 @@ const INNER_KEYWORDS = /(?<=[()]\s*)(?:INSERT(?=\s+INTO)|UPDATE(?=\s[^()]*\bSET\
 const NEW_TEMPORARY = /^\s*CREATE\s+TEMP(?:ORARY)?\s+(?:TABLE|VIEW)\s+(?:IF\s+NOT\s+EXISTS\s+)?(\w*)/;
 const TARGET = /^\s*[A-Z]+\s+(?:(?:INTO|FROM|TEMPORARY|TABLE|VIEW|IF|EXISTS)\s+)*(\w+)\b(?!\s*[,.\0])/;
 
-const QUERY = read("queries a database");
-const UNKNOWN_SQL: Outcome = { kind: "unread", what: "SQL that is not literal" };
+const READING_KEYWORDS = [
+  ...["SELECT", "WITH", "VALUES", "TABLE", "SHOW", "DESCRIBE", "DESC", "EXPLAIN", "PRAGMA", "USE", "SET", "DECLARE"],
+  ...["FETCH", "CLOSE", "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "SAVEPOINT", "RELEASE", "RESET", "DISCARD"],
+];
+const STATEMENT =
+  /^\s*(?:SELECT\s[^]*\bFROM|WITH\s+\w+\s+AS|INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|(?:DROP|TRUNCATE|CREATE|ALTER)\s+TABLE)\b/i;
 
-/** What a query does. It is a string, a tagged template, or an object with `text` or `sql`. */
-export function sql({ callee, member, temporaryTables }: Call, query: Value | undefined): Outcome[] {
-  const texts =
-    query?.kind === "object" ? ["text", "sql"].flatMap((key) => textsOf(member(query, key))) : textsOf(query);
-  const quotedOrComment = callee.module === "mysql2" ? MYSQL_TEXT : STANDARD_TEXT;
+const QUERY = read("queries a database");
+const UNKNOWN_SQL: Outcome = undecided("SQL that is made at run time");
+
+/** Whether text that could be anything is an SQL statement. */
+export function isSql(text: string): boolean {
+  return STATEMENT.test(text);
+}
+
+/** What a query does. It is a string, a tagged template, or an object that holds one. */
+export function sql(call: Call, query: Value | undefined): Outcome[] {
+  const texts = textsUnder(call, query, ["text", "sql", "query", "sqlText"]);
+  return texts.length > 0 ? sqlOutcomes(call, texts, call.callee.module) : [UNKNOWN_SQL];
+}
+
+/** For `prepare(sql).run()`. */
+export function preparedSql(call: Call): Outcome[] {
+  const given = callsBefore(call.callee)
+    .slice(0, -1)
+    .map(({ result }) => result);
+  const prepared = given.find(({ path }) => /\.(?:prepare|query)\w*\(\)$/.test(path));
+  const nearest = callsBefore(call.callee).find(({ result }) =>
+    textsOf(result.args?.[0]).some((text) => /\s/.test(text)),
+  );
+  return sql(call, (prepared ?? nearest?.result)?.args?.[0]);
+}
+
+export function sqlOutcomes(
+  { temporaryTables }: Pick<Call, "temporaryTables">,
+  texts: readonly string[],
+  driver = "",
+): Outcome[] {
+  const quotedOrComment = /mysql|maria/.test(driver) ? MYSQL_TEXT : STANDARD_TEXT;
   return texts
     .flatMap((text) => text.replace(quotedOrComment, " ").toUpperCase().split(";"))
     .filter((statement) => statement.trim() !== "")
@@ -38,6 +70,6 @@ function outcomeOf(keyword: string): Outcome {
   if (["DELETE", "DROP", "TRUNCATE"].includes(keyword)) return effect(summary, "destructive", "external");
   if (["INSERT", "UPDATE", "REPLACE", "MERGE"].includes(keyword)) return effect(summary, "write", "external");
   // These may change nothing, as with `IF NOT EXISTS`.
-  if (["CREATE", "ALTER", "GRANT", "REVOKE"].includes(keyword)) return effect(summary, "write", "external", false);
-  return [HOLE, "CALL", "DO", "EXEC", "EXECUTE", "COPY"].includes(keyword) ? UNKNOWN_SQL : QUERY;
+  if (["CREATE", "ALTER", "GRANT", "REVOKE"].includes(keyword)) return effect(summary, "write", "external", "may-read");
+  return READING_KEYWORDS.includes(keyword) ? QUERY : UNKNOWN_SQL;
 }

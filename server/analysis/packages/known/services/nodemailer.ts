@@ -7,6 +7,6 @@ export const NODEMAILER: PackageFile = {
   rows: [
     { does: "harmless", calls: ["{createTransport,getTestMessageUrl}", "createTransport.{close,use,on}"] },
     { does: "read", calls: ["createTransport.verify"] },
-    { does: "write", summary: "sends mail", calls: ["sendMail"] },
+    { does: "write", summary: "sends mail", calls: ["sendMail"], unlessOptions: ["jsonTransport", "streamTransport"] },
   ],
 };

@@ -1,0 +1,52 @@
+import * as ts from "typescript";
+import type { Scope } from "./scope";
+import {
+  type ClassValue,
+  isCallable,
+  join,
+  optionsOf,
+  primitive,
+  step,
+  UNFOLLOWED,
+  UNKNOWN,
+  type Value,
+} from "./values";
+
+/** What a method is once its decorators have had it. TypeScript's older kind takes three parameters, the standard two. */
+export function decorated(
+  member: ts.MethodDeclaration | ts.GetAccessorDeclaration,
+  key: string,
+  owner: ClassValue,
+): Value {
+  const { scope } = owner;
+  const method: Value = { kind: "function", node: member, scope };
+  return (ts.getDecorators(member) ?? []).reduceRight<Value>(
+    (inner, { expression }) => applied(scope.machine.evaluate(expression, scope), inner, key, owner, expression, scope),
+    method,
+  );
+}
+
+function applied(
+  decorator: Value,
+  method: Value,
+  key: string,
+  owner: ClassValue,
+  site: ts.Node,
+  { machine }: Scope,
+): Value {
+  // A package's decorator is taken to keep the method, and to add whatever a call into that package does.
+  if (decorator.kind === "external") return join([method, step(decorator, "()", [])]);
+  if (decorator.kind !== "function") return join([method, UNFOLLOWED]);
+  const descriptor = machine.object({ value: method }, { isOpen: true });
+  const context = machine.object({ name: primitive(key), kind: primitive("method") }, { isOpen: true });
+  const isOlder = decorator.node.parameters.length > 2;
+  const result = machine.call(
+    decorator,
+    isOlder ? [owner.prototype, primitive(key), descriptor] : [method, context],
+    site,
+  );
+  const replacements = optionsOf(result).flatMap((option) =>
+    option.kind === "object" ? (option.properties.get("value")?.value ?? []) : isCallable(option) ? option : [],
+  );
+  return replacements.length > 0 ? join(replacements) : (descriptor.properties.get("value")?.value ?? UNKNOWN);
+}

@@ -1,0 +1,82 @@
+/** Keeps the time for one handler linear in its code, however often its functions call each other. */
+import type * as ts from "typescript";
+import { getOrAdd } from "../../base/memo";
+import { type Closure, HOLE, patternOf, UNKNOWN, type Value } from "./values";
+
+/** A function runs this often with exactly what it is given. */
+const EXACT_RUNS = 12;
+/** After this many runs, the constants that it is given no longer tell its calls apart. */
+const DISTINCT_RUNS = 100;
+/** A call of fewer steps is quicker to repeat than to recognise. */
+const CHEAP_STEPS = 60;
+const DEEPEST_SIGNATURE = 3;
+
+interface History {
+  runs: number;
+  mostSteps: number;
+  readonly results: Map<string, Value>;
+}
+
+export class RepeatedCalls {
+  private readonly histories = new Map<ts.Node, History>();
+  private readonly ids = new Map<object, number>();
+
+  constructor(private readonly meter: { readonly steps: number; readonly isShortOfSteps: boolean }) {}
+
+  /**
+   * Once a costly function has run often, its arguments are made vaguer and each such call runs once. What then
+   * depends on them is unknown, and is reported so.
+   */
+  call(callee: Closure, receiver: Value, args: readonly Value[], run: (args: readonly Value[]) => Value): Value {
+    const history = getOrAdd(this.histories, callee.node, () => ({ runs: 0, mostSteps: 0, results: new Map() }));
+    const measured = (given: readonly Value[]): Value => {
+      const before = this.meter.steps;
+      history.runs++;
+      const result = run(given);
+      history.mostSteps = Math.max(history.mostSteps, this.meter.steps - before);
+      return result;
+    };
+    const { isShortOfSteps } = this.meter;
+    if (history.runs < (isShortOfSteps ? 1 : EXACT_RUNS) || history.mostSteps < CHEAP_STEPS) return measured(args);
+    const keepsLiterals = history.runs < (isShortOfSteps ? EXACT_RUNS : DISTINCT_RUNS);
+    const vague = args.map((arg) => widened(arg, keepsLiterals));
+    const key = [callee, receiver, ...vague].map((value) => this.signature(value, keepsLiterals, 0)).join();
+    return getOrAdd(history.results, key, () => measured(vague));
+  }
+
+  private signature(value: Value, keepsLiterals: boolean, depth: number): string {
+    const all = (values: readonly Value[]): string =>
+      depth < DEEPEST_SIGNATURE ? values.map((inner) => this.signature(inner, keepsLiterals, depth + 1)).join() : "";
+    switch (value.kind) {
+      case "primitive":
+      case "unknown":
+        return patternOf(widened(value, keepsLiterals));
+      case "object":
+        return `{${this.idOf(value.literal ?? value.prototype ?? this)} ${all([...value.properties.values()].map((cell) => cell.value))}}`;
+      case "array":
+        return `[${all(value.items.slice(0, 3))}]`;
+      case "union":
+        return `(${all(value.options)})`;
+      case "external":
+        return value.module + value.path.slice(-100);
+      case "function":
+        return `f${this.idOf(value.node)}(${all(value.scope.activation.args)})`;
+      default:
+        return `#${this.idOf(value)}`;
+    }
+  }
+
+  private idOf(thing: object): number {
+    return getOrAdd(this.ids, thing, () => this.ids.size);
+  }
+}
+
+/** Literals are few, but what is computed from them need not be. Text keeps its first word, which tells SQL apart. */
+function widened(value: Value, keepsLiterals: boolean): Value {
+  if (value.kind === "primitive" && typeof value.value === "number") return UNKNOWN;
+  const isText =
+    value.kind === "primitive" ? typeof value.value === "string" : value.kind === "unknown" && value.pattern;
+  if (!isText || (keepsLiterals && value.kind === "primitive" && value.spelling)) return value;
+  const [firstWord = ""] = /^\s*[A-Za-z]+\s/.exec(patternOf(value)) ?? [];
+  return { kind: "unknown", pattern: firstWord + HOLE };
+}

@@ -1,0 +1,202 @@
+/** Decides what a call into a package does: by the project's word, else by a package file, else by its name. */
+import * as ts from "typescript";
+import type { DeclaredEffects } from "../../../schemas/settings";
+import { quote } from "../../base/wording";
+import type { PackageCall } from "../../readers/plugin-facts";
+import { isDataMethodName, takesPattern } from "../evaluator/data-methods";
+import { chainOf, type External, GLOBAL, HOLE, optionsOf, truthOf, type Value } from "../evaluator/values";
+import { type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
+import { callsBefore, classify, type KnownCall } from "./classify";
+import { declaredEffect, patternFor } from "./declared";
+import { FILE_JUDGES } from "./files";
+import { sendsGraphql } from "./graphql";
+import { request, route, verb } from "./http";
+import { rowFor } from "./lookup";
+import { type NamedCall, suspicionOf } from "./naming/by-name";
+import { makesClient, verbOf } from "./naming/verbs";
+import type { Behaviour, PackageFile, PackageRow } from "./package-file";
+import { preparedSql, sql } from "./sql";
+import { startsSubprocess } from "./subprocess";
+
+export interface Judgement {
+  readonly outcomes: readonly Outcome[];
+  /** The earlier calls in its chain that only led up to it, and so need no note of their own. */
+  readonly covers: readonly External[];
+}
+
+export function judge(call: Call, effects: DeclaredEffects): Judgement {
+  const { callee } = call;
+  const known = classify(callee);
+  const subject = commandIn(call, known) ?? callee;
+  const { names } = classify(subject);
+  const declared = declaredEffect(effects, subject.module, names);
+  const leading = (isCovered: (name: string) => boolean): External[] =>
+    [...callsBefore(callee), ...(subject === callee ? [] : [{ callee: subject }])]
+      .map((each) => each.callee)
+      .filter((each) => isCovered(classify(each).names.at(-1) ?? ""));
+  if (declared) {
+    const summary = `calls ${patternFor(names)} of ${subject.module}, which plugwright.json lists as "${declared}"`;
+    const outcome = declared === "read" ? read(summary) : effect(summary, declared, "external");
+    return { outcomes: [outcome], covers: leading((name) => makesClient(name) || verbOf(name).kind !== "read") };
+  }
+  if (isOnResult(call, known, effects)) return { outcomes: [], covers: [] };
+  const outcomes =
+    known.row && known.file && names.at(-1) !== "?" ? byRow(call, known.file, known.row, known.names) : undefined;
+  return outcomes ? { outcomes, covers: [] } : { outcomes: byName(call, subject), covers: leading(makesClient) };
+}
+
+/** The outcomes that a name alone supports. `label` completes "calls …". */
+export function suspected(
+  call: NamedCall,
+  names: readonly string[],
+  label: string,
+  packageCall?: PackageCall,
+): Outcome[] {
+  const suspicion = suspicionOf(call, names);
+  if (!suspicion) return [];
+  const { name, isDestructive } = suspicion;
+  const summary = `calls ${label}${label.endsWith(name) ? "" : ` with ${quote(name.replaceAll(HOLE, "…"))}`}`;
+  const intent = isDestructive ? "destructive" : "write";
+  return [{ kind: "effect", impact: { summary, intent, scope: "external", evidence: "name", packageCall } }];
+}
+
+function byName(call: Call, subject: External): Outcome[] {
+  const { names } = classify(call.callee);
+  const { module, obstacle } = chainOf(call.callee).at(-1) ?? call.callee;
+  const pattern = patternFor(classify(subject).names);
+  if (obstacle) {
+    const what = `a call into ${quote(module)}, which ${obstacle.cause}`;
+    return [
+      ...suspected(call, names, `${pattern} in ${quote(module)}`),
+      { kind: "unread", what, advice: obstacle.advice },
+    ];
+  }
+  if (module === GLOBAL) return [...suspected(call, names, pattern), { kind: "unread" }];
+  const packageCall = names.at(-1) === "?" ? undefined : { package: subject.module, pattern };
+  const label = subject === call.callee ? patternFor(names) : `${patternFor(names)} with ${pattern}`;
+  return [...suspected(call, names, `${module}'s ${label}`, packageCall), { kind: "unread", packageCall }];
+}
+
+/** The class of the command, for `client.send(new DeleteThingCommand())`. */
+function commandIn({ args: [first], callee }: Call, { row }: KnownCall): External | undefined {
+  const takesCommand = row ? row.does === "command-object" : /\.(?:send|execute|dispatch)$/.test(callee.path);
+  return takesCommand && first?.kind === "external" && first.args && /\.[A-Z]\w*\(\)$/.test(first.path)
+    ? first.parent
+    : undefined;
+}
+
+/** Whether it is a method of plain data, on something that an earlier call gave back. */
+function isOnResult({ callee, site }: Call, { names, row }: KnownCall, effects: DeclaredEffects): boolean {
+  const name = names.at(-1) ?? "";
+  if (row || !isDataMethodName(name, false) || names.length < 2) return false;
+  const isData = callsBefore(callee).some((earlier) => {
+    const known = classify(earlier.callee);
+    const does = declaredEffect(effects, callee.module, known.names) ?? known.row?.does;
+    return does === undefined ? verbOf(known.names.at(-1) ?? "").kind === "read" : does !== "harmless";
+  });
+  const isAwaited = ts.isAwaitExpression(site.parent) && name !== "json" && name !== "text";
+  return !isAwaited && isDataMethodName(name, !isData && !takesPattern(name, site));
+}
+
+const JUDGES: Partial<Record<Behaviour, Judge>> = {
+  ...FILE_JUDGES,
+  "http-request": request,
+  "http-verb": verb,
+  graphql: sendsGraphql,
+  sql: (call) => sql(call, call.args[0]),
+  "sql-tag": (call) => (ts.isTaggedTemplateExpression(call.site) ? sql(call, call.args[0]) : []),
+  "sql-prepared": preparedSql,
+};
+
+/** Undefined where the row leaves it to the name after all. */
+function byRow(
+  call: Call,
+  file: PackageFile,
+  row: PackageRow,
+  names: readonly string[],
+): readonly Outcome[] | undefined {
+  const { does } = row;
+  const summary = (deed: string): string => row.summary ?? `${deed} ${file.title} (${patternFor(names)})`;
+  if (isSwitchedOff(call, row)) return [];
+  switch (does) {
+    case "read":
+      return [read(summary("reads from"))];
+    case "write":
+      return [effect(summary("writes to"), does, "external")];
+    case "destructive":
+      return [effect(summary("deletes from"), does, "external")];
+    case "may-write":
+      return [
+        effect(summary("may write to"), "write", "external", "may-read"),
+        undecided(`what ${patternFor(names)} does`),
+      ];
+    case "unread":
+      return [undecided(`what ${patternFor(names)} does`)];
+    case "subprocess":
+      return startsSubprocess(call, row.program);
+    case "aggregation":
+      return aggregation(call.args[0], file);
+    case "http-route":
+      return call.args[0]?.kind === "external" && !call.args[0].args ? byOthers(call, [call.args[0]]) : route(call);
+    case "command-object":
+      return byOthers(
+        call,
+        optionsOf(call.args[0] ?? call.callee).map((command) =>
+          command.kind === "external" && command.args ? command.parent : undefined,
+        ),
+      );
+    case "method-by-name":
+      return byMethodNames(call, file, names);
+    default:
+      return JUDGES[does]?.(call) ?? [];
+  }
+}
+
+/** Judges other calls in the place of this one. */
+function byOthers(call: Call, callees: readonly (External | undefined)[]): Outcome[] | undefined {
+  const all = callees.map((callee) => {
+    const known = callee && classify(callee);
+    return callee && known?.file && known.row && known.row.does !== "harmless"
+      ? byRow({ ...call, callee, args: [] }, known.file, known.row, known.names)
+      : undefined;
+  });
+  return all.every((outcomes) => outcomes !== undefined) ? all.flat() : undefined;
+}
+
+function byMethodNames(call: Call, file: PackageFile, names: readonly string[]): Outcome[] | undefined {
+  const [first] = call.args;
+  const all = textsOf(first?.kind === "array" ? first.items[0] : first).map((method) => {
+    const path = [...names.slice(0, -1), ...method.split(".")];
+    const row = method.includes(HOLE) ? undefined : rowFor(file, path, "anyCase");
+    return row && row.does !== "method-by-name"
+      ? byRow({ ...call, args: call.args.slice(1) }, file, row, path)
+      : undefined;
+  });
+  return all.length > 0 && all.every((outcomes) => outcomes !== undefined) ? all.flat() : undefined;
+}
+
+function aggregation(pipeline: Value | undefined, { title }: PackageFile): Outcome[] {
+  const stages = (pipeline ? optionsOf(pipeline) : []).flatMap((list) =>
+    list.kind === "array" ? [...list.items, ...(list.rest ? optionsOf(list.rest) : [])] : [list],
+  );
+  const writes = stages.some(
+    (stage) => stage.kind === "object" && (stage.properties.has("$out") || stage.properties.has("$merge")),
+  );
+  if (writes) return [effect(`writes the result of an aggregation to ${title}`, "write", "external")];
+  return stages.every(({ kind }) => kind === "object")
+    ? [read(`queries ${title}`)]
+    : [undecided("an aggregation that is made at run time")];
+}
+
+/** Some clients can be made so that they reach nothing: a database in memory, a mailer that only renders. */
+function isSwitchedOff({ callee }: Call, { unlessOptions = [] }: PackageRow): boolean {
+  const [setup] = callsBefore(callee).at(-1)?.result.args ?? [];
+  if (setup?.kind === "primitive") return setup.value === ":memory:";
+  return (
+    setup?.kind === "object" &&
+    unlessOptions.some((key) => {
+      const option = setup.properties.get(key);
+      return option !== undefined && truthOf(option.value) === true;
+    })
+  );
+}

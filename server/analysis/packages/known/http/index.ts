@@ -1,0 +1,8 @@
+import type { PackageFile } from "../../package-file";
+import { axios } from "./axios";
+import { fetchLike } from "./fetch";
+import { got } from "./got";
+import { nodeHttp } from "./node-http";
+import { superagent } from "./superagent";
+
+export const HTTP_CLIENTS: readonly PackageFile[] = [axios, fetchLike, got, nodeHttp, superagent];

@@ -1,0 +1,34 @@
+import type { PackageFile } from "../../package-file";
+
+const COMPUTING = [
+  ...["Object", "Array", "String", "Number", "Boolean", "BigInt", "Symbol", "Math", "JSON", "Date", "RegExp", "Intl"],
+  ...["*Error", "DOMException", "Promise", "WeakSet", "WeakRef", "Map", "Set", "URL", "URLSearchParams", "Headers"],
+  ...["Request", "Response", "FormData", "Blob", "File", "Buffer", "*Array", "ArrayBuffer", "DataView", "Text*coder"],
+  ...["*Stream", "Abort*", "crypto", "performance", "console", "atob", "btoa", "parse{Int,Float}", "is{NaN,Finite}"],
+  ...[
+    "{en,de}codeURI*",
+    "escape",
+    "unescape",
+    "queueMicrotask",
+    "{set,clear}{Timeout,Interval,Immediate}",
+    "DOMParser",
+  ],
+];
+
+export const globals: PackageFile = {
+  title: "the runtime",
+  packages: ["globalThis"],
+  rows: [
+    { does: "http-request", calls: ["^fetch"] },
+    { does: "keeps-callback", calls: ["^process.{on,once}", "^console.*"], isPure: true },
+    { does: "reshapes-data", calls: ["^structuredClone"] },
+    { does: "may-write", calls: ["^process.kill"], summary: "signals a process" },
+    { does: "unread", calls: ["^process.{send,binding,dlopen}", "^{eval,Function}.**"] },
+    { does: "harmless", calls: COMPUTING.map((name) => `^${name}.**`), isPure: true },
+    {
+      does: "harmless",
+      calls: ["^{process,fetch}.**", "^Reflect.{has,ownKeys,*Metadata,getPrototypeOf}"],
+      isPure: true,
+    },
+  ],
+};

@@ -1,0 +1,166 @@
+/** Judges a call that no package file lists. A name is evidence of a write, and never proof of anything. */
+import * as ts from "typescript";
+import { meaningOfMethod } from "../../../base/http-methods";
+import { optionsOf, stringOf, type Value } from "../../evaluator/values";
+import { type Call, textsUnder } from "../call";
+import { namesIn } from "../call-path";
+import { graphql } from "../graphql";
+import { isSql, sqlOutcomes } from "../sql";
+import { purposeOfRoute } from "./routes";
+import { type Usage, usageOf } from "./usage";
+import { concernsLocalThing, makesClient, namesLocalThing, type Verb, verbOf, wordsIn } from "./verbs";
+
+export type NamedCall = Omit<Call, "callee" | "assigned">;
+
+export interface Suspicion {
+  /** The method, command class or route that suggests the write. */
+  readonly name: string;
+  readonly isDestructive: boolean;
+}
+
+/** Methods that do whatever their arguments say. */
+const DISPATCHERS =
+  /^(?:(?:raw|api|make|do|send)?(?:request|call|fetch)|send|exec|execute|run|invoke|api|query|sql|rpc|do|dispatch|mutate|command|graphql|default|<call>|call(?:Api|Method))$/i;
+
+/** Called on a client with nothing else said, these end or begin its life. */
+const LIFECYCLE = [
+  "close",
+  "start",
+  "stop",
+  "destroy",
+  "terminate",
+  "kill",
+  "abort",
+  "reset",
+  "clear",
+  "flush",
+  "release",
+  "pause",
+  "resume",
+  "register",
+  "join",
+  "leave",
+  "unsubscribe",
+  "subscribe",
+];
+
+/** Verbs that still mean a write in the middle of a chain. Others are nouns there: `comment(id).get()`. */
+const BUILDER_VERBS = [
+  "create",
+  "update",
+  "insert",
+  "upsert",
+  "delete",
+  "del",
+  "destroy",
+  "remove",
+  "put",
+  "patch",
+  "send",
+  "add",
+  "set",
+];
+
+/** Nothing in memory is called so, even when nobody waits for the result. */
+const SENDING = ["send", "publish", "upload", "post", "enqueue", "produce"];
+
+/** `names` is the call's path. Undefined when nothing suggests a write. */
+export function suspicionOf(call: NamedCall, names: readonly string[]): Suspicion | undefined {
+  if (ts.isNewExpression(call.site)) return undefined;
+  const name = names.at(-1) ?? "";
+  const usage = usageOf(call.site);
+  if (DISPATCHERS.test(name) || meaningOfMethod(name)?.mayRead) {
+    const told = toldByArguments(call, name);
+    if (told !== "nothing")
+      return usage.result === "kept" && !usage.isChained && told && !isCommand(call.args[0]) ? undefined : told;
+  }
+  const verb = verbOf(name);
+  return isRequest(verb, names.slice(0, -1), usage, call.args)
+    ? { name, isDestructive: verb.isDestructive }
+    : undefined;
+}
+
+function isRequest(
+  verb: Verb,
+  owners: readonly string[],
+  { result, isChained }: Usage,
+  args: readonly Value[],
+): boolean {
+  const { kind, word, object } = verb;
+  if (kind === "read" || kind === "none" || concernsLocalThing(verb)) return false;
+  const owner = owners.at(-1);
+  if (owners.slice(-2).some(namesLocalThing) && !verb.isDestructive) return false;
+  if (owners.some((each) => /(?:Builder|Hash|Hasher|Cache|Parser)$/.test(each))) return false;
+  if (
+    object.length === 0 &&
+    args.length === 0 &&
+    LIFECYCLE.includes(word) &&
+    (owner === undefined || makesClient(owner))
+  )
+    return false;
+  if (isChained && object.length === 0 && !BUILDER_VERBS.includes(word)) return false;
+  // `Client.create(…)` makes one.
+  if (
+    word === "create" &&
+    object.length === 0 &&
+    (owner === undefined || (/(?:Client|Api|API|SDK|Sdk|Document)$/.test(owner) && owners.length === 1))
+  )
+    return false;
+  switch (result) {
+    case "awaited":
+      return kind === "write" || !isChained || object.length > 0 || word === "remove";
+    case "returned":
+      return kind === "write" || (owner !== undefined && !isChained);
+    case "dropped":
+      return (
+        owner !== undefined &&
+        (SENDING.includes(word) || (kind === "write" && (object.length > 0 || owners.length > 1) && word !== "create"))
+      );
+    case "kept":
+      return false;
+  }
+}
+
+/** A suspicion, undefined when the arguments say that it reads, or `nothing`. */
+function toldByArguments(call: NamedCall, method: string): Suspicion | undefined | "nothing" {
+  const [first, second] = call.args;
+  if (isCommand(first)) {
+    const names = optionsOf(first).map((option) =>
+      option.kind === "external" ? (namesIn(option.parent?.path ?? "").at(-1) ?? "") : "",
+    );
+    const writing = names.find((name) => ["write", "weak"].includes(verbOf(name).kind));
+    return writing === undefined ? undefined : { name: writing, isDestructive: verbOf(writing).isDestructive };
+  }
+  const texts = textsUnder(call, first, ["query", "sql", "mutation", "document", "action", "operation", "url", "path"]);
+  for (const text of texts) {
+    const outcomes = isSql(text) ? sqlOutcomes(call, [text]) : [graphql(text) ?? []].flat();
+    const impact = outcomes.find((outcome) => outcome.kind === "effect")?.impact;
+    if (impact) return { name: text.trim().split(/\W/)[0] ?? "", isDestructive: impact.intent === "destructive" };
+    if (outcomes.length > 0) return undefined;
+  }
+  const inOptions = call.args.flatMap((arg) => (arg.kind === "object" ? textsUnder(call, arg, ["method"]) : []));
+  const verbs = [method, ...inOptions, ...texts.map((text) => text.split(" ")[0] ?? "")].filter(meaningOfMethod);
+  const urls = [...texts, ...textsUnder(call, second, [])];
+  for (const each of verbs) {
+    const { intent, mayRead } = meaningOfMethod(each) ?? {};
+    if (intent !== "read" && !(mayRead && urls.some(purposeOfRoute)))
+      return { name: each, isDestructive: intent === "destructive" };
+  }
+  if (verbs.length > 0) return undefined;
+  const operation = [stringOf(first), ...inOptions].find((text) => text !== undefined && /^[\w./:-]+$/.test(text));
+  const verb = verbOf(operation?.split(/[./:]/).at(-1) ?? "");
+  if (operation === undefined || wordsIn(operation).length === 0 || verb.kind === "none") return "nothing";
+  return verb.kind === "read" ? undefined : { name: operation, isDestructive: verb.isDestructive };
+}
+
+function isCommand(value: Value | undefined): value is Value {
+  return (
+    value !== undefined &&
+    optionsOf(value).some(
+      (option) =>
+        option.kind === "external" &&
+        /(?:Command|Request|Operation|Action)\(\)$/.test(option.path) &&
+        !option.path.endsWith(".Request()"),
+    )
+  );
+}

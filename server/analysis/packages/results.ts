@@ -1,0 +1,207 @@
+/** What a call into a package gives back, and which of the caller's functions it runs. */
+import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
+import { isLocalFunction, runCallbacks } from "../evaluator/callbacks";
+import type { Machine } from "../evaluator/machine";
+import { findProperty, patch, patchOf } from "../evaluator/members";
+import { concatenate } from "../evaluator/strings";
+import {
+  type External,
+  isWrittenOut,
+  join,
+  LOST,
+  optionsOf,
+  patternOf,
+  primitive,
+  step,
+  stringOf,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "../evaluator/values";
+import { callsBefore, classify } from "./classify";
+import { SCRATCH_FOLDER, TEMPORARY_FOLDER } from "./files";
+import { makesClient } from "./naming/verbs";
+import type { PackageRow } from "./package-file";
+import { parseWithSchema } from "./zod";
+
+const DEEPEST_OPTION = 3;
+
+export function callPackage(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value {
+  const { row } = classify(callee);
+  const result = step(callee, "()", args);
+  const [first = UNDEFINED] = args;
+  const isWrapper = callee.args && callee.parent && classify(callee.parent).row?.does === "keeps-callback";
+  if (isWrapper) return callAll(machine, keptBy(callee, undefined), args, site) ?? result;
+  switch (row?.does) {
+    case "builds-schema":
+      return result;
+    case "returns-argument":
+      return first;
+    case "returns-text":
+      return first.kind === "array" ? concatenate(interleaved(first.items, args.slice(1)), site) : first;
+    case "joins-paths":
+      // Never exact, since the parts are not normalised.
+      return join(
+        optionsOf(
+          concatenate(
+            interleaved(
+              args,
+              args.slice(1).map(() => primitive("/")),
+            ),
+            site,
+          ),
+        ).map((path) => ({
+          kind: "unknown",
+          pattern: patternOf(path),
+        })),
+      );
+    case "names-temporary-folder":
+      return { kind: "unknown", pattern: TEMPORARY_FOLDER };
+    case "makes-scratch-folder": {
+      // A folder that is made while the plugin loads outlasts a call, so it is no scratch space.
+      const folder: Value = machine.observer ? { kind: "unknown", pattern: SCRATCH_FOLDER } : UNKNOWN;
+      runCallbacks(machine, args, site, folder);
+      return folder;
+    }
+    default:
+      machine.observer?.calledExternal(callee, args, site);
+      if (!machine.isInHandler && !row?.isPure) for (const arg of args) machine.escape(arg);
+      return followCallbacks(machine, result, row, site);
+  }
+}
+
+function followCallbacks(machine: Machine, result: External, row: PackageRow | undefined, site: ts.Node): Value {
+  const { args = [], parent: callee = result } = result;
+  if (row?.does === "parses-by-schema") return parseWithSchema(machine, result, site);
+  if (row?.does === "keeps-callback") return result;
+  if (row?.does === "adds-listener" || row?.does === "emits-event") return onEmitter(machine, result, row.does, site);
+  if (row?.does === "reshapes-data") return reshaped(machine, result);
+  if (row?.does === "runs-wrapped") {
+    const kept = callsBefore(callee).map((call) => keptBy(call.result, row.keys));
+    const holder = callsBefore(callee).find((call) => call.result.instance)?.result.instance;
+    return (
+      callAll(machine, kept.find((some) => some.length > 0) ?? [], args, site, holder) ??
+      unreadResult(machine, result, site)
+    );
+  }
+  // An unknown wrapper may pass its arguments on to a function that it was given.
+  if (!row) callAll(machine, wrappedBy(callee), args, site);
+  if (args.every(({ kind }) => kind === "primitive" || kind === "unknown")) return result;
+
+  const isUtility = row !== undefined && coversWholePackage(row) && !makesClient(classify(callee).names.at(-1) ?? "");
+  const passedOn = isUtility ? clientsIn(args) : [];
+  const returned = runCallbacks(machine, args, site, join([step(result, "{}"), ...passedOn]));
+  if (machine.isInHandler) {
+    const inOptions = functionsIn(args).filter((each) => row?.does !== "harmless" || isWrittenIn(each, site));
+    runCallbacks(machine, inOptions, site, step(result, "{}"));
+  }
+  if (row?.does === "runs-callback" && returned.length > 0) return join(returned);
+  const made = isUtility ? clientsIn(returned) : [];
+  return join([result, ...passedOn, ...made, ...(made.length > 0 ? [machine.array([], join(made))] : [])]);
+}
+
+/** An emitter keeps its listeners by event, as if they were assigned to it. */
+function onEmitter(machine: Machine, result: External, does: "adds-listener" | "emits-event", site: ts.Node): Value {
+  const [event = UNKNOWN, ...rest] = result.args ?? [];
+  const emitter = result.parent?.parent ?? result;
+  const slot = (name: string | undefined): External =>
+    step(emitter, name === undefined ? ".listeners" : `.listeners.${name}`);
+  const listenersIn = (name: string | undefined): Value[] =>
+    optionsOf(patchOf(machine, slot(name)) ?? UNDEFINED).filter(isLocalFunction);
+  if (does === "emits-event")
+    return callAll(machine, listenersIn(stringOf(event)), rest, site) ?? unreadResult(machine, result, site);
+  for (const name of [stringOf(event), undefined])
+    patch(machine, slot(name), { value: join([...listenersIn(name), ...rest]) });
+  return emitter;
+}
+
+/** With nothing to run, the code behind the wrapper was not seen. */
+function unreadResult(machine: Machine, result: External, site: ts.Node): Value {
+  machine.observer?.calledUnknown(UNKNOWN, result.args ?? [], site);
+  return result;
+}
+
+/** What the code wrote out is settled, though not followed. */
+function reshaped(machine: Machine, result: External): Value {
+  const { args = [] } = result;
+  return machine.isInHandler && args.some(isWrittenOut)
+    ? join([LOST, ...clientsIn(args)])
+    : join([result, ...clientsIn(args)]);
+}
+
+function callAll(
+  machine: Machine,
+  functions: readonly Value[],
+  args: readonly Value[],
+  site: ts.Node,
+  receiver: Value = UNKNOWN,
+): Value | undefined {
+  const results = functions.map((each) => machine.perhaps(() => machine.call(each, args, site, receiver)));
+  return results.length > 0 ? join(results) : undefined;
+}
+
+/** The functions that a call was given: as arguments, under these keys of one, or as methods of a subclass. */
+function keptBy({ args = [], instance }: External, keys: readonly string[] | undefined): Value[] {
+  const given = flatMap(args, optionsOf);
+  const holders = [...given, ...(instance ? [instance] : [])].filter((value) => value.kind === "object");
+  const underKeys = holders.flatMap((holder) => (keys ?? []).flatMap((key) => findProperty(holder, key)?.value ?? []));
+  return [...given, ...underKeys].filter(
+    (value) => isLocalFunction(value) || (!keys && value.kind === "external" && !value.args),
+  );
+}
+
+/** For `wrap(run)(…)` and `define({ execute }).execute(…)`. */
+function wrappedBy(callee: External): Value[] {
+  if (callee.args) return keptBy(callee, []);
+  const key = /\.(\w+)$/.exec(callee.path)?.[1];
+  const direct = callee.parent ? keptBy(callee.parent, []) : [];
+  return callee.parent?.args && key ? keptBy(callee.parent, [key]).filter((each) => !direct.includes(each)) : [];
+}
+
+/** The functions among a call's options. */
+function functionsIn(values: readonly Value[], depth = DEEPEST_OPTION): Value[] {
+  return flatMap(flatMap(values, optionsOf), (value) => {
+    if (value.kind === "function") return depth < DEEPEST_OPTION ? [value] : [];
+    if (depth === 0) return [];
+    if (value.kind === "array") return functionsIn(value.items, depth - 1);
+    if (value.kind !== "object" || !value.literal) return [];
+    return functionsIn(
+      [...value.properties.values()].map((property) => property.value),
+      depth - 1,
+    );
+  });
+}
+
+function isWrittenIn(value: Value, site: ts.Node): boolean {
+  return value.kind === "function" && ts.findAncestor(value.node, (node) => node === site) !== undefined;
+}
+
+/** A harmless function may give back any client that it was given, as `get(clients, name)` does. */
+function clientsIn(values: readonly Value[], depth = 2): Value[] {
+  return flatMap(flatMap(values, optionsOf), (value) => {
+    if (value.kind === "external") {
+      const maker = value.args && value.parent && classify(value.parent);
+      return maker && makesClient(maker.names.at(-1) ?? "") && !(maker.row && coversWholePackage(maker.row))
+        ? [value]
+        : [];
+    }
+    if (value.kind === "object" && value.prototype) return value.inherited ? [] : [value];
+    if (depth === 0) return [];
+    if (value.kind === "array") return clientsIn(value.items.slice(0, 20), depth - 1);
+    return value.kind === "object"
+      ? clientsIn(
+          [...value.properties.values()].map((cell) => cell.value),
+          depth - 1,
+        )
+      : [];
+  });
+}
+
+function coversWholePackage({ does, calls }: PackageRow): boolean {
+  return does === "harmless" && calls.some((call) => call.endsWith("**"));
+}
+
+function interleaved(texts: readonly Value[], between: readonly Value[]): Value[] {
+  return texts.flatMap((text, index) => [text, ...between.slice(index, index + 1)]);
+}
