@@ -56,3 +56,7 @@ export function analyse(files) {
     findings: engine.findings().flatMap(({ severity, code }) => (JUDGED.has(code) ? `${severity} ${code}` : [])),
   };
 }
+
+/** The label of a handler with this body, after this code at the top of its module. */
+export const labelOf = (top, body, files = {}) =>
+  analyse({ "handler.ts": `${top}\nexport default async (input, ctx) => { ${body} };\n`, ...files }).label;

@@ -193,10 +193,6 @@ export class Machine {
     return this.narrowings.has(DOUBT);
   }
 
-  valueIn(cell: Cell): Value {
-    return this.narrowings.get(cell) ?? cell.value;
-  }
-
   /** Follows one handler, then restores the loaded plugin, so that no handler's writes colour another's analysis. */
   observe(observer: Observer, run: () => void): void {
     this.becomeUncertain();

@@ -7,6 +7,7 @@ import { sharedProperty } from "./shared-state";
 import { stringMember } from "./strings";
 import {
   type ArrayValue,
+  type Cell,
   chainOf,
   type Closure,
   type External,
@@ -94,8 +95,15 @@ export function findProperty(object: ObjectValue, key: string): Property | undef
   return object.properties.get(key) ?? (object.prototype && findProperty(object.prototype, key));
 }
 
-function propertyValue(machine: Machine, owner: ObjectValue, property: Property, site: ts.Node): Value {
-  return property.isGetter ? callValue(machine, property.value, [], site, owner) : machine.valueIn(property);
+function propertyValue(machine: Machine, owner: ObjectValue, key: string, property: Property, site: ts.Node): Value {
+  return property.isGetter
+    ? callValue(machine, property.value, [], site, owner)
+    : heldBy(machine, owner, key, property);
+}
+
+/** What a property's cell holds, given the checks so far and what other calls may have assigned. */
+export function heldBy(machine: Machine, owner: ObjectValue, key: string, cell: Cell): Value {
+  return machine.narrowings.get(cell) ?? sharedProperty(machine, owner, key, cell.value);
 }
 
 /** The object that holds a function's own properties. */
@@ -106,15 +114,8 @@ export function membersOf(machine: Machine, closure: Closure): ObjectValue {
 
 function objectMember(machine: Machine, object: ObjectValue, key: string | undefined, site: ts.Node): Value {
   object.onRead?.(key);
-  const value = storedMember(machine, object, key, site);
-  if (key === undefined || !machine.outlivesHandler(object)) return value;
-  const cell = findProperty(object, key) ?? object.unlisted?.get(key);
-  return cell && machine.narrowings.has(cell) ? value : sharedProperty(machine, object, key, value);
-}
-
-function storedMember(machine: Machine, object: ObjectValue, key: string | undefined, site: ts.Node): Value {
   const property = key === undefined ? undefined : findProperty(object, key);
-  if (property) return propertyValue(machine, object, property, site);
+  if (property && key !== undefined) return propertyValue(machine, object, key, property, site);
   if (key !== undefined && key in Object.prototype) return UNKNOWN;
   if (object.onMissing) return object.onMissing(key, site);
   const others = object.others ? [object.others] : [];
@@ -123,10 +124,12 @@ function storedMember(machine: Machine, object: ObjectValue, key: string | undef
     const all = ownAndInherited(object).map(({ value }) => value);
     return join([inherited ? step(inherited, ".?") : UNKNOWN, ...all, ...others]);
   }
-  if (inherited) return externalMember(machine, inherited, key);
   const checked = object.unlisted?.get(key);
-  if (checked && machine.narrowings.has(checked) && others.length === 0) return machine.valueIn(checked);
-  return mayHaveMore(object) ? join([UNKNOWN, ...others]) : UNDEFINED;
+  const narrowed = checked && others.length === 0 && !inherited ? machine.narrowings.get(checked) : undefined;
+  const unlisted = mayHaveMore(object) ? join([UNKNOWN, ...others]) : UNDEFINED;
+  return (
+    narrowed ?? sharedProperty(machine, object, key, inherited ? externalMember(machine, inherited, key) : unlisted)
+  );
 }
 
 function inheritedPart(object: ObjectValue): External | undefined {
@@ -294,7 +297,7 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
     machine.setProperty(target, key, {
       ...property,
       isGetter: false,
-      value: propertyValue(machine, source, property, site),
+      value: propertyValue(machine, source, key, property, site),
     });
   }
 }
@@ -317,7 +320,7 @@ export function entriesOf(
   return {
     pairs: certain.map(([key, property]) => [
       primitive(key, property.key, property.key),
-      propertyValue(machine, value, property, site),
+      propertyValue(machine, value, key, property, site),
     ]),
     rest: value.isOpen || doubtful.length > 0 ? join([UNKNOWN, value.others ?? UNKNOWN, ...doubtful]) : undefined,
   };

@@ -2,7 +2,7 @@
 import * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
 import type { Narrowings } from "./machine";
-import { findProperty, itemsOf, mayHaveMore } from "./members";
+import { findProperty, heldBy, itemsOf, mayHaveMore } from "./members";
 import type { Scope } from "./scope";
 import { unwrap } from "./syntax";
 import {
@@ -123,8 +123,10 @@ function peek(expression: ts.Expression, scope: Scope): Value {
     return primitive(node.kind === ts.SyntaxKind.TrueKeyword);
   if (node.kind === ts.SyntaxKind.ThisKeyword) return scope.activation.receiver;
   if (ts.isIdentifier(node)) return scope.read(node.text) ?? UNKNOWN;
-  const cell = cellOf(node, scope);
-  return cell ? scope.machine.valueIn(cell) : UNKNOWN;
+  if (!ts.isPropertyAccessExpression(node)) return UNKNOWN;
+  const owner = peek(node.expression, scope);
+  const cell = owner.kind === "object" ? propertyCell(owner, node.name.text) : undefined;
+  return cell && owner.kind === "object" ? heldBy(scope.machine, owner, node.name.text, cell) : UNKNOWN;
 }
 
 function cellOf(expression: ts.Expression, scope: Scope): Cell | undefined {

@@ -2,6 +2,7 @@ import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { runCallbacks } from "./callbacks";
 import { evaluate, reference } from "./expressions";
+import type { Machine } from "./machine";
 import { findProperty, itemsOf, mayBeAbsent, mayHaveMore, setMember } from "./members";
 import { assume } from "./narrowing";
 import type { Scope } from "./scope";
@@ -63,7 +64,7 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
     case "instanceof":
       return isInstance(evaluate(left, scope), evaluate(right, scope));
     case "in":
-      return hasKey(keyOf(evaluate(left, scope)), evaluate(right, scope));
+      return hasKey(scope.machine, keyOf(evaluate(left, scope)), evaluate(right, scope));
     default: {
       const isCompound = operator.endsWith("=") && operator !== "<=" && operator !== ">=";
       const result = arithmetic(
@@ -177,11 +178,13 @@ function isInstance(value: Value, type: Value): Value {
   return value.prototype || value.literal ? primitive(false) : UNKNOWN;
 }
 
-function hasKey(key: string | undefined, object: Value): Value {
+function hasKey(machine: Machine, key: string | undefined, object: Value): Value {
   if (key === undefined || object.kind !== "object" || key in Object.prototype) return UNKNOWN;
   const property = findProperty(object, key);
   if (property) return mayBeAbsent(property.value) ? UNKNOWN : primitive(true);
-  return mayHaveMore(object) ? UNKNOWN : primitive(false);
+  return mayHaveMore(object) || (machine.outlivesHandler(object) && object.properties.size === 0)
+    ? UNKNOWN
+    : primitive(false);
 }
 
 const ARITHMETIC = new Map<string, (a: number, b: number) => number | boolean>([

@@ -28,7 +28,11 @@ export class RepeatedCalls {
    * depends on them is unknown, and is reported so.
    */
   call(callee: Closure, receiver: Value, args: readonly Value[], run: (args: readonly Value[]) => Value): Value {
-    const history = getOrAdd(this.histories, callee.node, () => ({ runs: 0, mostSteps: 0, results: new Map() }));
+    const history = getOrAdd(this.histories, callee.node, (): History => ({
+      runs: 0,
+      mostSteps: 0,
+      results: new Map(),
+    }));
     const measured = (given: readonly Value[]): Value => {
       const before = this.meter.steps;
       history.runs++;
@@ -41,7 +45,7 @@ export class RepeatedCalls {
     const keepsLiterals = history.runs < (isShortOfSteps ? EXACT_RUNS : DISTINCT_RUNS);
     const vague = args.map((arg) => widened(arg, keepsLiterals));
     const key = [callee, receiver, ...vague].map((value) => this.signature(value, keepsLiterals, 0)).join();
-    return getOrAdd(history.results, key, () => measured(vague));
+    return getOrAdd<string, Value>(history.results, key, () => measured(vague));
   }
 
   private signature(value: Value, keepsLiterals: boolean, depth: number): string {

@@ -18,7 +18,7 @@ export function purposeOfRoute(url: string): RoutePurpose | undefined {
   const action = last.replace(/\0+$/, "").split(".").at(-1) ?? "";
   if (action.includes(HOLE) || (!path.includes("/") && path.includes(HOLE))) return undefined;
   const { kind, word, object } = verbOf(action);
-  const isBelowSearch = /^_?search$/.test(before) && kind !== "write" && kind !== "weak" && action !== "";
+  const isBelowSearch = /^_?search$/.test(before) && kind === "none" && /s$/.test(action);
   if (isBelowSearch || SEARCHES.test(wordsIn(action).join(""))) return "search";
   if (kind !== "read") return undefined;
   if (word === "query") return "query";

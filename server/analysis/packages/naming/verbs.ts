@@ -119,7 +119,7 @@ export function namesLocalThing(name: string): boolean {
 /** Whether a call of this name gives a client: a class, the package itself, or `createClient` and the like. */
 export function makesClient(name: string): boolean {
   return (
-    /^(?:[A-Z]|default$|(?:connect|init|initialize|setup|configure|client)$)/.test(name) ||
+    /^(?:[A-Z]|default$|(?:create|connect|init|initialize|setup|configure|client)$)/.test(name) ||
     /^(?:create|make|get|new|init|build)\w*(?:Client|Api|API|Sdk|SDK|Instance|Connection|Pool)$/.test(name)
   );
 }

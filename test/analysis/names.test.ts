@@ -1,0 +1,158 @@
+// Packages that no file covers. None of these exists.
+import { describe, expect, test } from "vitest";
+import { findingsIn } from "../support/engine";
+import { json } from "../support/files";
+import { labelOf, readOnlyTeam } from "./corpus";
+
+const ACME = `import Acme, * as acme from "acme-sdk";\nconst client = new Acme("key");`;
+
+describe("a name that suggests a write warns", () =>
+  test.each([
+    "return client.createInvoices([input]);",
+    "await client.invoices.void(input.id); return 1;",
+    "const { id } = await client.contacts.basicApi.update(input.id, input); return id;",
+    "return client.tickets(input.id).delete();",
+    'await client.table("orders").delete().where({ id: input.id }); return 1;',
+    "return client.issuesCreate(input);",
+    "return client.bulkUpsert(input.rows);",
+    "return client.findOrCreateUser(input);",
+    "await client.addComment(input.id, input.text); return 1;",
+    "const page = await client.getPage(input.id); await page.archive(); return 1;",
+    "await Promise.all(input.ids.map((id) => client.cards.move(id))); return 1;",
+    "const sent = client.messages.send(input); await sent; return 1;",
+    "client.publish('orders', input); return 1;",
+    "return new Promise((done) => client.addTicket(input, (error, ticket) => done(ticket)));",
+    "return client.send(new acme.DeleteThingCommand(input));",
+    'return client.request("DELETE", `/things/${input.id}`);',
+    'return client.request({ method: "PUT", path: "/things" });',
+    'return client.request("POST /things", input);',
+    'return client.call("invoices.create", input);',
+    'return client.execute("DELETE FROM orders WHERE id = ?", [input.id]);',
+    'return client.graphql("mutation { close(id: 1) { ok } }");',
+    "return acme.createInvoice(input);",
+    "return (await acme.createClient()).records.insert(input);",
+    "return client.refunds.create(input).then((refund) => refund.id);",
+  ])("%s", (body) => expect(labelOf(ACME, body)).toBe("unproven")));
+
+describe("any other call is unread, with no alarm", () =>
+  test.each([
+    "return client.invoices.list();",
+    "return client.getDeletedItems();",
+    "return client.transferList();",
+    "return client.comment(input.id).get();",
+    "const own = await acme.createClient({}); return own.search(input.text);",
+    "const own = await Acme.create({}); await own.start(); const all = await own.list(); await own.close(); return all;",
+    "client.setToken(ctx.env.KEY); await client.setAccessToken(ctx.env.KEY); return client.me();",
+    'return acme.createHash("x").update(input.text).digest("hex");',
+    "const hash = acme.createHasher(); hash.update(input.text); return hash.digest();",
+    'return new acme.QueryBuilder().addFilter("a").setLimit(3).build();',
+    "return client.chat.completions.create(input);",
+    "return acme.addDays(new Date(), 3);",
+    "return acme.removeAccents(input.text);",
+    "const found = await client.listItems(); found.items.push(input); return found;",
+    "const cache = new acme.TimedCache(); await cache.set('a', 1); cache.delete('b'); return 1;",
+    "return client.send(new acme.GetThingCommand(input));",
+    'return client.request("GET /things");',
+    'return client.post("/things/search", input);',
+    'return client.query("SELECT * FROM updates");',
+    "return client[input.method]();",
+  ])("%s", (body) => expect(labelOf(ACME, body)).toBe("unknown")));
+
+describe("what plugwright.json says is proof", () => {
+  const declaring = (calls) => ({ "plugwright.json": json({ effects: { "acme-sdk": calls } }) });
+
+  test.each([
+    ["return client.invoices.void(1);", { "invoices.void": "destructive" }, "destructive external"],
+    ["return client.invoices.createPreview(1);", { "invoices.createPreview": "read" }, "reads"],
+    ["return (await client.invoices.listOpen()).map((each) => each.id);", { "*.list*": "read" }, "reads"],
+    ["return acme.listOpen();", { "*.list*": "read" }, "reads"],
+    ['return new Acme("key").table("a").rows.list();', { "rows.list": "read" }, "reads"],
+    ["return client.jobs.listen();", { "*.list*": "read", "jobs.listen": "write" }, "write external"],
+    ["return client.send(new acme.PingCommand());", { PingCommand: "read" }, "reads"],
+    ["return client.rows.delete().list();", { list: "read" }, "unproven"],
+    ["await client.touch(); return client.list();", { list: "read" }, "unknown"],
+  ])("%s", (body, calls, label) => expect(labelOf(ACME, body, declaring(calls))).toBe(label));
+
+  test("it outranks a package file", () => {
+    const files = { "plugwright.json": json({ effects: { stripe: { "invoices.create": "read" } } }) };
+    expect(labelOf('import Stripe from "stripe";', 'return new Stripe("k").invoices.create({});', files)).toBe("reads");
+  });
+
+  test("it finds nothing among an object's own members", () => {
+    const files = { "handler.ts": 'import made from "constructor";\nexport default () => made.toString2();' };
+    expect(findingsIn(readOnlyTeam(files)).filter(({ severity }) => severity !== "info")).toEqual([]);
+  });
+});
+
+const post = (url, body = "input") => `return fetch(${url}, { method: "POST", body: JSON.stringify(${body}) });`;
+
+describe("a POST", () =>
+  test.each([
+    [post("`${ctx.env.BASE}/v1/search?limit=${input.most}`"), "reads"],
+    [post("`https://a.example/databases/${input.id}/query`", "{ filter: input.filter }"), "reads"],
+    [post('new URL("/files/list_folder", ctx.env.BASE)'), "reads"],
+    [post('"https://a.example/api/documents.list"'), "reads"],
+    [post('"https://a.example/oauth2/token"'), "reads"],
+    [post("ctx.env.TOKEN_URL", '{ grant_type: "client_credentials" }'), "reads"],
+    [post('"https://a.example/v1/chat/completions"'), "reads"],
+    [post('"https://a.example/query"', '{ sql: "SELECT a FROM b" }'), "reads"],
+    [post('"https://a.example/query"', '{ sql: "DELETE FROM b" }'), "destructive external"],
+    [post('"https://a.example/query"', "{ query: input.text }"), "unknown"],
+    [post('"https://a.example/users/list"'), "unknown"],
+    [post("`https://a.example/folder/${input.id}/list`"), "unproven"],
+    [post('"https://a.example/saved-search"'), "unproven"],
+    [post('"https://a.example/search/reindex"'), "unproven"],
+    [post("`https://a.example/search/${input.id}`"), "unproven"],
+    [post('"https://a.example/api/tokens"'), "unproven"],
+    [post('"https://a.example/orders?next=/search"'), "unproven"],
+  ])("%s", (body, label) => expect(labelOf("", body)).toBe(label)));
+
+const SHELL = 'import { execFileSync, execSync } from "node:child_process";\nimport { $, execa } from "execa";';
+
+describe("a subprocess", () =>
+  test.each([
+    ['execFileSync("git", ["-C", input.folder, "log", "-n", "5"])', "reads"],
+    ["execSync(`kubectl get pods -n ${input.space} 2>/dev/null | grep -v Done`)", "reads"],
+    ['execSync("git branch -a")', "reads"],
+    ["$({ cwd: input.folder })`git status`", "reads"],
+    ['execa("aws", ["ec2", "describe-instances"])', "reads"],
+    ['execa("acme", ["projects", "list"])', "unknown"],
+    ["$({ cwd: input.folder })`git push`", "unproven"],
+    ["execSync(`git branch ${input.name}`)", "unproven"],
+    ['execSync("git log > out.txt")', "unproven"],
+    ['execSync("ls && rm -r build")', "unproven"],
+    ['execSync("find . -name x -delete")', "unproven"],
+    ['execFileSync("bash", ["-c", "cat a; git commit"])', "unproven"],
+    ['execFileSync("git", input.args)', "unproven"],
+    ['execFileSync("aws", ["s3", "rm", input.key])', "unproven"],
+    ["execSync(input.command)", "unproven"],
+  ])("%s", (call, label) => expect(labelOf(SHELL, `return ${call};`)).toBe(label)));
+
+describe("a write on the side", () => {
+  const FILES = 'import fs from "node:fs";\nconst get = () => fetch("https://a.example");';
+
+  test.each([
+    [
+      "a logger's file",
+      "function log(line) { fs.appendFileSync(ctxFile, line); }\nconst ctxFile = process.env.LOG;",
+      "log('a'); return get();",
+      "reads",
+    ],
+    ["a folder of its own", "", "fs.mkdirSync(`${ctx.cwd}/cache`, { recursive: true }); return get();", "reads"],
+    [
+      "a renewed token",
+      "const saveToken = (token) => fs.writeFileSync('token.json', token);",
+      "saveToken('a'); return get();",
+      "unknown",
+    ],
+    ["a temporary file", "", "fs.writeFileSync('/tmp/reply.json', 'a'); return get();", "unknown"],
+    ["a log that is the tool's only work", "", "fs.appendFileSync('work.log', input.line); return 1;", "unproven"],
+    ["a folder that the caller names", "", "fs.mkdirSync(input.path, { recursive: true }); return get();", "unproven"],
+    [
+      "a helper that only sounds like a logger",
+      "const logHours = (text) => fs.appendFileSync('hours.csv', text);",
+      "logHours('a'); return get();",
+      "write agent",
+    ],
+  ])("%s", (_, top, body, label) => expect(labelOf(`${FILES}\n${top}`, body)).toBe(label));
+});
