@@ -11,12 +11,14 @@ export const BETTER_SQLITE3: PackageFile = {
     { does: "sql-prepared", calls: ["prepare.**.{run,get,all,iterate}"] },
     { does: "keeps-callback", calls: ["transaction"] },
     { does: "runs-wrapped", calls: ["transaction.{deferred,immediate,exclusive}"] },
+    // Some pragmas change the database, such as `user_version = 3`.
+    { does: "unread", calls: ["pragma"] },
     { does: "writes-file", calls: ["backup"] },
     {
       does: "harmless",
       calls: [
         "^{default,Database}",
-        "{prepare,pragma,close,function,aggregate,serialize,defaultSafeIntegers}",
+        "{prepare,close,function,aggregate,serialize,defaultSafeIntegers}",
         "prepare.**.{bind,pluck,raw,expand,columns,safeIntegers}",
       ],
     },

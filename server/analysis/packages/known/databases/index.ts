@@ -1,9 +1,9 @@
 import type { PackageFile } from "../../package-file";
 import { BETTER_SQLITE3 } from "./better-sqlite3";
+import { CHROMA } from "./chroma";
 import { CLICKHOUSE } from "./clickhouse";
 import { DRIZZLE } from "./drizzle";
 import { DUCKDB } from "./duckdb";
-import { ELASTICSEARCH } from "./elasticsearch";
 import { KNEX } from "./knex";
 import { KYSELY } from "./kysely";
 import { LIBSQL } from "./libsql";
@@ -19,14 +19,13 @@ import { REDIS } from "./redis";
 import { SEQUELIZE } from "./sequelize";
 import { SQLITE } from "./sqlite";
 import { TYPEORM } from "./typeorm";
-import { PINECONE, QDRANT, CHROMA } from "./vector-stores";
 
 export const DATABASES: readonly PackageFile[] = [
   BETTER_SQLITE3,
+  CHROMA,
   CLICKHOUSE,
   DRIZZLE,
   DUCKDB,
-  ELASTICSEARCH,
   KNEX,
   KYSELY,
   LIBSQL,
@@ -42,7 +41,4 @@ export const DATABASES: readonly PackageFile[] = [
   SEQUELIZE,
   SQLITE,
   TYPEORM,
-  PINECONE,
-  QDRANT,
-  CHROMA,
 ];

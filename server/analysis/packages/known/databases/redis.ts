@@ -59,6 +59,8 @@ export const REDIS: PackageFile = {
       calls: chain(commands("publish sPublish"), "exec*"),
     },
     { does: "may-write", summary: "runs a script in Redis", calls: chain(commands("eval evalSha fCall"), "exec*") },
+    // ioredis also takes the commands as a list, `pipeline([["del", key]])`, and then none is in the path.
+    { does: "unread", calls: ["{multi,pipeline}.exec"] },
     { does: "method-by-name", calls: ["{sendCommand,call,callBuffer,addCommand}"] },
     {
       does: "read",

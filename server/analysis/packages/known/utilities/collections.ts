@@ -50,7 +50,7 @@ export const MEMORY_CACHES: PackageFile = {
 
 export const CONTROL_FLOW: PackageFile = {
   title: "a utility library",
-  packages: words("p-map p-all p-settle p-filter p-defer immer ts-pattern neverthrow eventemitter3 mitt"),
+  packages: words("p-map p-all p-settle p-filter p-defer immer ts-pattern neverthrow mitt"),
   rows: [
     {
       does: "harmless",

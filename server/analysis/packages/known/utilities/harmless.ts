@@ -41,7 +41,7 @@ const TEXT = words(`slugify @sindresorhus/slugify github-slugger change-case cam
   franc compromise emoji-regex node-emoji tiktoken js-tiktoken @dqbd/tiktoken gpt-tokenizer gpt-3-encoder
   @anthropic-ai/tokenizer semver compare-versions minimatch micromatch picomatch ignore`);
 
-const ADDRESSES = words(`qs query-string url-join url-template normalize-url ufo path-to-regexp tldts psl punycode
+const ADDRESSES = words(`qs query-string url-join url-template normalize-url ufo path-to-regexp tldts psl
   ipaddr.js ip-address is-ip cookie set-cookie-parser tough-cookie parse-link-header git-url-parse parse-github-url
   ua-parser-js pathe slash untildify env-paths proxy-agent http-proxy-agent https-proxy-agent socks-proxy-agent
   proxy-from-env agentkeepalive`);

@@ -6,7 +6,6 @@ export const OPENAPI_FETCH: PackageFile = {
   checkedWith: { "openapi-fetch": "0.17.0" },
   rows: [
     { does: "http-verb", calls: ["{GET,HEAD,OPTIONS,POST,PUT,PATCH,DELETE}"] },
-    { does: "method-by-name", calls: ["default.request"] },
     {
       does: "harmless",
       calls: [
