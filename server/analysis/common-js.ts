@@ -1,8 +1,10 @@
 import { child, isWithin, parentOf, upward } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { TextFile } from "../readers/document";
+import type { LoadFault } from "../readers/plugin-facts";
 import type { Machine } from "./evaluator/machine";
-import type { ImportFault, ModuleLoader } from "./evaluator/modules";
+import type { ModuleLoader } from "./evaluator/modules";
+import { locate } from "./locate";
 
 const REPLACEMENTS = new Map([
   ["__dirname", "import.meta.dirname"],
@@ -12,9 +14,8 @@ const REPLACEMENTS = new Map([
 const SHIM = /\bglobal(?:This)?\b[^;\n]*__(?:dir|file)name/;
 
 /** Uses of what only a CommonJS module has. Node's types declare these, so an editor lets them pass. */
-export function commonJsFaults({ loadedGlobals }: Machine, loader: ModuleLoader, plugin: TextFile): ImportFault[] {
-  const isShimmed = (): boolean =>
-    [...loader.modules.values()].some((module) => module.kind === "local" && SHIM.test(module.file.text));
+export function commonJsFaults({ loadedGlobals }: Machine, loader: ModuleLoader, plugin: TextFile): LoadFault[] {
+  const isShimmed = (): boolean => [...loader.reached.values()].some((syntax) => syntax && SHIM.test(syntax.file.text));
   const mayBeCommonJs = (path: string): boolean =>
     /\.c[jt]s$/.test(path) ||
     upward(parentOf(path)).some(
@@ -23,6 +24,6 @@ export function commonJsFaults({ loadedGlobals }: Machine, loader: ModuleLoader,
   return [...loadedGlobals].flatMap((node) => {
     const replacement = REPLACEMENTS.get(node.text);
     if (!replacement || mayBeCommonJs(node.getSourceFile().fileName) || isShimmed()) return [];
-    return { node, message: `an ES module has no ${node.text}. Use ${replacement}` };
+    return { at: locate(node), message: `an ES module has no ${node.text}. Use ${replacement}` };
   });
 }

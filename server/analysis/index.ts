@@ -1,14 +1,17 @@
 import * as ts from "typescript";
-import { LIMITS } from "../base/limits";
+import { flatMap, isDefined } from "../base/collections";
 import { startOf } from "../base/location";
 import { obstacleProblem, type Problem, type TextFile } from "../readers/document";
-import type { PluginFacts, PluginReader } from "../readers/plugin-facts";
-import { silencesIn } from "./comments";
+import type { LoadFault, PluginFacts, PluginReader } from "../readers/plugin-facts";
 import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
-import { type LocalModule, ModuleLoader } from "./evaluator/modules";
+import { exportOf, type LocalModule, mayExport } from "./evaluator/module-exports";
+import { TOO_DEEP, TOO_MANY_STEPS } from "./evaluator/module-obstacles";
+import { ModuleLoader } from "./evaluator/modules";
+import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
+import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
 import { PluginObject, unknownPlugin } from "./plugin-object";
@@ -25,12 +28,12 @@ export const readPlugin: PluginReader = (path, inputs) => {
   const machine = createMachine(inputs.effects);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
   const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
-  const locals = [...loader.modules.values()].filter((module) => module.kind === "local");
-  const syntax = locals.flatMap(syntaxProblem);
+  const locals = [...loader.reached.values()].filter(isDefined);
+  const syntax = flatMap(locals, syntaxProblem);
   return {
     ...facts,
-    modules: [...new Set([path, ...loader.modules.keys()])],
-    silences: locals.flatMap((module) => silencesIn(module.file)),
+    modules: [...new Set([path, ...loader.reached.keys()])],
+    silences: flatMap(locals, ({ silences }) => silences),
     ...(syntax.length > 0 ? { isBroken: true, problems: syntax } : {}),
   };
 };
@@ -40,29 +43,34 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
     return evaluate();
   } catch (error) {
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
-    const limit =
-      error instanceof OutOfSteps
-        ? `takes more than ${LIMITS.evaluationSteps} steps to load`
-        : "is nested too deeply to read";
+    const { cause: limit } = error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP;
     return { ...unknownPlugin(path), gaps: [{ at: startOf(path), part: "plugin", limit }] };
   }
 }
 
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile): PluginFacts {
   const module = loader.loadEntry(file);
-  const faults = [...loader.faults, ...commonJsFaults(machine, loader, file)].map(({ node, ...fault }) => ({
-    at: locate(node),
-    ...fault,
-  }));
-  const exported = loader.exportOf(module, "default", module.file);
-  const site = module.file.statements.find(ts.isExportAssignment)?.getFirstToken();
-  const fallback = site ? locate(site) : startOf(file.path);
-  if (exported) return new PluginObject(machine, exported, module.file, fallback).read(faults);
+  const { loadFaults, aliasedImport } = importFacts(loader, module);
+  const facts = readDefaultExport(machine, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
+  const { limit } = module;
+  return {
+    ...facts,
+    gaps: facts.gaps.map((gap) => (gap.part === "plugin" && limit ? { ...gap, limit } : gap)),
+    aliasedImport: aliasedImport ?? aliasedCall(loader),
+  };
+}
+
+function readDefaultExport(machine: Machine, module: LocalModule, faults: readonly LoadFault[]): PluginFacts {
+  const { file } = module.syntax;
+  const exported = mayExport(module, "default") && exportOf(module, "default", module.scope, file);
+  const site = file.statements.find(ts.isExportAssignment)?.getFirstToken();
+  const fallback = site ? locate(site) : startOf(file.fileName);
+  if (exported) return new PluginObject(machine, exported, file, fallback).read(faults);
 
   // Ravel skips the plugin, but it is checked as if the author had exported it.
   const [name, value = UNKNOWN] =
     [...module.exports].map(([key, read]) => [key, read()] as const).find(([, each]) => isPluginLike(each)) ?? [];
-  const facts = new PluginObject(machine, value, module.file, fallback).read(faults);
+  const facts = new PluginObject(machine, value, file, fallback).read(faults);
   const fault = { at: facts.anchor, message: "it has no default export", missingDefault: name };
   return { ...facts, gaps: name === undefined ? [] : facts.gaps, loadFaults: [fault, ...facts.loadFaults] };
 }
@@ -76,7 +84,7 @@ function isPluginLike(value: Value): boolean {
 }
 
 /** Only the first, since the parser's later errors mostly follow from it. */
-function syntaxProblem({ file, errors: [error] }: LocalModule): Problem[] {
+function syntaxProblem({ file, errors: [error] }: Parsed): Problem[] {
   if (!error) return [];
   const at = { path: file.fileName, start: error.start, end: Math.min(error.start + error.length, file.text.length) };
   const cause = ts.flattenDiagnosticMessageText(error.messageText, " ");

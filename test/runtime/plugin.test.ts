@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { LAYOUTS, link, named, tsconfig } from "../analysis/layouts";
 import { agentFile, grants } from "../support/files";
 import { plugin, tool } from "../support/plugins";
 import { LOCK, project } from "./support";
@@ -52,6 +53,40 @@ test.each([
 test("loads an import that is percent-encoded", async () => {
   const { run } = project({ "plugin.ts": plugin({ before: 'import "./my%20lib.js";' }), "my lib.ts": "export {};" });
   expect(await run("test")).toMatchObject({ status: "ok" });
+});
+
+// A process is costly and the resolver is shared, so these are the layouts that ask most of the hooks.
+test.each(["paths", "a file: dependency", "export = and import =", "export in a .cts", "createRequire"])(
+  "loads %s, as check reads it",
+  async (title) => {
+    const [, before, files, links] = LAYOUTS.find(([each]) => each === title);
+    const check = 'if (!/DELETE|send/.test(wipe)) throw new Error("Another function.");';
+    const { root, run } = project({ "plugin.ts": plugin({ before: `${before}\n${check}` }), ...files });
+    link(root, links);
+    const { status, error } = await run("test");
+    expect({ status, error }).toEqual({ status: "ok" });
+  },
+);
+
+test("says when a package's source stands in for it, and gives a CommonJS helper the stand-in for zod", async () => {
+  const { run } = project({
+    "plugin.ts": plugin({ before: 'import "core";' }),
+    "pnpm-workspace.yaml": "packages: [core]",
+    "core/package.json": '{ "name": "core" }',
+    "core/index.ts": 'import { z } from "zod"; z.string();',
+  });
+  expect((await run("test")).warnings).toEqual([
+    expect.stringContaining("zod is not installed"),
+    expect.stringContaining('"core" is not installed'),
+  ]);
+});
+
+test("an alias that leads nowhere fails at its line", async () => {
+  const { run } = project({
+    "plugin.ts": plugin({ before: `\n${named("@/api")} wipe();` }),
+    "tsconfig.json": tsconfig({ paths: { "@/*": ["./*"] } }),
+  });
+  expect(await run("test")).toMatchObject({ error: expect.stringContaining("tsconfig.json"), location: { line: 2 } });
 });
 
 test("an agent's folder brings the plugin that it inherits, and --only takes a path", async () => {

@@ -1,43 +1,54 @@
-import * as ts from "typescript";
-import { quote } from "../../base/wording";
-import { PACKAGE_EXPORTS, RAVEL_PACKAGE } from "../../platform/ravel";
+import { getOrAdd, once } from "../../base/memo";
+import { nameOf } from "../../base/paths";
+import { RAVEL_PACKAGE } from "../../platform/ravel";
+import type { Resolution } from "../../platform/ravel/resolver";
+import type { ImportKind } from "../../platform/ravel/specifiers";
 import type { TextFile } from "../../readers/document";
-import { evaluate } from "./expressions";
+import { asNamespace, compilerHelpers, isEsModule } from "./compiler-helpers";
 import type { Machine } from "./machine";
-import { getMember } from "./members";
-import { parse, type Parsed, parseShared } from "./parse";
+import {
+  exportOf,
+  type ForeignModule,
+  type LocalModule,
+  type Module,
+  type ModuleLink,
+  namespaceOf,
+  required,
+} from "./module-exports";
+import { fileObstacle, INVALID_JSON, NOT_FOUND, TOO_DEEP, UNKNOWN_TYPE } from "./module-obstacles";
+import { type ModuleSyntax, moduleSyntax, readModuleSyntax, type RequestedName } from "./module-syntax";
+import { parse } from "./parse";
 import type { ModuleFinder } from "./resolve";
 import { activation, Scope } from "./scope";
-import { DEFAULT_BINDING, executeInOrder, hoist } from "./statements";
-import { declaredNames, hasModifier, isUsedAsValue } from "./syntax";
-import { type External, importedPackage, UNDEFINED, UNKNOWN, type Value } from "./values";
+import { hoist } from "./statements";
+import { runTopLevel } from "./top-level";
+import {
+  importedPackage,
+  type ModuleObstacle,
+  native,
+  stringOf,
+  UNDEFINED,
+  UNFOLLOWED,
+  unreadModule,
+  type Value,
+} from "./values";
 
-export interface LocalModule extends Parsed {
-  readonly kind: "local";
-  readonly exports: Map<string, () => Value>;
-  /** The targets of `export *`. */
-  readonly stars: Module[];
-  /** Names that exist only as types. */
-  readonly types: Set<string>;
+export const MODULE_FILE = /\.(?:[cm]?[jt]sx?|json)$/;
+
+/** An `import()` or `require()` that went through a path alias. */
+export interface AliasedCall {
+  readonly importer: ModuleSyntax;
+  readonly specifier: string;
+  readonly tsconfig: string;
 }
 
-/** A module that exists but whose exports cannot be known is `opaque`. */
-export type Module = LocalModule | External | { readonly kind: "opaque" };
-
-export interface ImportFault {
-  readonly node: ts.Node;
-  readonly message: string;
-  readonly isOfKnownReleases?: boolean;
-}
-
-const OPAQUE: Module = { kind: "opaque" };
-
-/** Loads a plugin's module graph as Node would: imports first, each module once, bindings live. */
+/** Loads a plugin's module graph as Node would: all linked before any runs, each module once, bindings live. */
 export class ModuleLoader {
-  /** Every local file reached, in the order of loading. */
-  readonly modules = new Map<string, Module>();
-  readonly faults: ImportFault[] = [];
-  private readonly linkChecks: (() => void)[] = [];
+  /** Every file of the project that was reached, with its syntax if it could be read. */
+  readonly reached = new Map<string, ModuleSyntax | undefined>();
+  aliasedCall: AliasedCall | undefined;
+  private readonly modules = new Map<string, Module>();
+  private readonly unlinked: LocalModule[] = [];
 
   constructor(
     private readonly machine: Machine,
@@ -45,173 +56,201 @@ export class ModuleLoader {
   ) {}
 
   loadEntry(file: TextFile): LocalModule {
-    const module = this.run(parse(file));
-    for (const check of this.linkChecks) check();
-    return module;
+    // Unlike a helper's, this tree serves one evaluation, so it is not kept.
+    const entry = this.create(nameOf(file.path), { ...readModuleSyntax(parse(file)), assignsExports: false });
+    this.modules.set(file.path, entry);
+    return this.start(entry);
   }
 
-  /** Undefined when the module provably has no such export. */
-  exportOf(module: Module, name: string, site: ts.Node, seen = new Set<Module>()): Value | undefined {
-    if (module.kind === "opaque") return UNKNOWN;
-    if (module.kind === "external") return getMember(this.machine, module, name, site);
-    if (seen.has(module)) return undefined;
-    seen.add(module);
-    this.machine.tick();
-    const own = module.exports.get(name);
-    if (own || name === "default") return own?.();
-    const locals = module.stars.filter((star) => star.kind === "local");
-    for (const star of [...locals, ...module.stars]) {
-      const value = this.exportOf(star, name, site, seen);
-      if (value) return value;
-    }
-    return undefined;
+  /** `import()` or `require()`. */
+  private load(importer: ModuleSyntax, specifier: string, kind: ImportKind): Value {
+    const { machine } = this;
+    if (machine.footprint) machine.footprint.isIncomplete = true;
+    const resolution = this.resolve(importer, specifier, kind);
+    if (resolution.kind === "file" && resolution.tsconfig)
+      this.aliasedCall ??= { importer, specifier, tsconfig: resolution.tsconfig };
+    const load = (): Module => this.start(this.moduleAt(resolution, specifier, importer));
+    const isNew = resolution.kind === "file" && !this.modules.has(resolution.path);
+    const target = isNew && machine.isInHandler ? this.forThisHandler(load) : load();
+    const isScript = target.kind === "local" && target.commonJs;
+    return kind === "import" && isScript ? asNamespace(machine, required(target), false) : required(target);
   }
 
-  /** Undefined for a local file that does not exist. */
-  private load(importer: string, specifier: string): Module | undefined {
-    if (specifier === RAVEL_PACKAGE) return importedPackage(specifier);
-    const found = this.finder.resolve(specifier, importer, "import");
-    if (found.kind === "package") return importedPackage(found.specifier);
-    if (found.kind === "missing") return found.sought === "file" ? undefined : OPAQUE;
-    const { path } = found;
-    const known = this.modules.get(path);
-    if (known) return known;
-    this.modules.set(path, OPAQUE);
-    const file = this.finder.readFile(path);
-    if (!file || file.obstacle || !/\.(?:[cm]?[jt]sx?|json)$/.test(path)) return OPAQUE;
-    const parsed = parseShared(file);
-    if (path.endsWith(".json")) return parsed.errors.length > 0 ? OPAQUE : this.runJson(parsed);
-    const isCommonJs = !ts.isExternalModule(parsed.file) && /\bexports\b/.test(file.text);
-    return isCommonJs ? OPAQUE : this.run(parsed);
-  }
-
-  private register(parsed: Parsed): { module: LocalModule; scope: Scope } {
-    const { file } = parsed;
-    const module: LocalModule = { ...parsed, kind: "local", exports: new Map(), stars: [], types: new Set() };
-    this.modules.set(file.fileName, module);
-    const load = (specifier: string): Value => this.namespaceOf(this.load(file.fileName, specifier) ?? OPAQUE, file);
-    return { module, scope: new Scope({ machine: this.machine, load }, activation(UNDEFINED)) };
-  }
-
-  private runJson(parsed: Parsed): LocalModule {
-    const { module, scope } = this.register(parsed);
-    const [statement] = parsed.file.statements;
-    const value = statement && ts.isExpressionStatement(statement) ? evaluate(statement.expression, scope) : UNKNOWN;
-    module.exports.set("default", () => value);
-    if (value.kind === "object")
-      for (const [key, property] of value.properties) module.exports.set(key, () => property.value);
-    return module;
-  }
-
-  private run(parsed: Parsed): LocalModule {
-    const { module, scope } = this.register(parsed);
-    const { statements } = parsed.file;
-    hoist(statements, scope);
-    for (const statement of statements) noteDeclaredExports(statement, module, scope);
-    for (const statement of statements) {
-      if (ts.isImportDeclaration(statement)) this.linkImport(statement, scope);
-      else if (ts.isExportDeclaration(statement)) this.linkExport(statement, module, scope);
-    }
-    const { region } = this.machine;
-    executeInOrder(statements, scope);
-    this.machine.region = region;
-    return module;
-  }
-
-  private target(specifier: ts.Expression, isNeeded: () => boolean): Module {
-    if (!ts.isStringLiteral(specifier)) return OPAQUE;
-    const module = this.load(specifier.getSourceFile().fileName, specifier.text);
-    if (!module && isNeeded())
-      this.faults.push({ node: specifier, message: `the import ${quote(specifier.text)} matches no file` });
-    return module ?? OPAQUE;
-  }
-
-  private linkImport({ importClause: clause, moduleSpecifier }: ts.ImportDeclaration, scope: Scope): void {
-    if (clause?.phaseModifier === ts.SyntaxKind.TypeKeyword) return;
-    const named = clause?.namedBindings;
-    const bindings: { local: ts.Identifier; imported: string | undefined }[] = [
-      ...(clause?.name ? [{ local: clause.name, imported: "default" }] : []),
-      ...(named && ts.isNamespaceImport(named) ? [{ local: named.name, imported: undefined }] : []),
-      ...(named && ts.isNamedImports(named) ? named.elements : [])
-        .filter((element) => !element.isTypeOnly)
-        .map((element) => ({ local: element.name, imported: (element.propertyName ?? element.name).text })),
-    ];
-    const isUsed = ({ local }: { local: ts.Identifier }): boolean => isUsedAsValue(local.getSourceFile(), local.text);
-    const module = this.target(moduleSpecifier, () => !clause || bindings.some(isUsed));
-    const isRavel = ts.isStringLiteral(moduleSpecifier) && moduleSpecifier.text === RAVEL_PACKAGE;
-    for (const binding of bindings) {
-      const { local, imported } = binding;
-      scope.declare(local.text, UNKNOWN, undefined, this.follower(module, imported, local));
-      this.linkChecks.push(() => {
-        if (isRavel && imported !== undefined && !PACKAGE_EXPORTS.includes(imported) && isUsed(binding)) {
-          const message = `${RAVEL_PACKAGE} has no export ${quote(imported)}`;
-          this.faults.push({ node: local, message, isOfKnownReleases: true });
-        }
-        if (imported === undefined || module.kind !== "local" || module.types.has(imported)) return;
-        if (this.exportOf(module, imported, local) || !isUsed(binding)) return;
-        const what = imported === "default" ? "default export" : `export ${quote(imported)}`;
-        this.faults.push({ node: local, message: `${moduleSpecifier.getText()} has no ${what}` });
-      });
-    }
-  }
-
-  private linkExport(
-    { exportClause: clause, moduleSpecifier, isTypeOnly }: ts.ExportDeclaration,
-    module: LocalModule,
-    scope: Scope,
-  ): void {
-    if (isTypeOnly) return;
-    const elements =
-      clause && ts.isNamedExports(clause) ? clause.elements.filter((element) => !element.isTypeOnly) : undefined;
-    const source = moduleSpecifier && this.target(moduleSpecifier, () => elements?.length !== 0);
-    if (source && !clause) module.stars.push(source);
-    if (source && clause && ts.isNamespaceExport(clause))
-      module.exports.set(clause.name.text, this.follower(source, undefined, clause));
-    for (const element of elements ?? []) {
-      const inner = (element.propertyName ?? element.name).text;
-      module.exports.set(
-        element.name.text,
-        source ? this.follower(source, inner, element) : () => scope.read(inner) ?? UNKNOWN,
-      );
-    }
-  }
-
-  /** Reads an export, or with no name the namespace, when it is used. Re-exports that go round in a circle are unknown. */
-  private follower(module: Module, name: string | undefined, site: ts.Node): () => Value {
-    let isFollowing = false;
-    return () => {
-      if (isFollowing) return UNKNOWN;
-      isFollowing = true;
-      try {
-        return name === undefined ? this.namespaceOf(module, site) : (this.exportOf(module, name, site) ?? UNKNOWN);
-      } finally {
-        isFollowing = false;
+  /**
+   * Any handler may be the first to load a module, so each loads it anew and answers for its top level. And any may
+   * come later, so what the module makes counts as left by an earlier call.
+   */
+  private forThisHandler(load: () => Module): Module {
+    const { machine, modules } = this;
+    const { observer, frame, postponed } = machine;
+    const known = modules.size;
+    afterHandler(machine, () => {
+      for (const [path, module] of [...modules].slice(known)) {
+        modules.delete(path);
+        if (module.kind === "local") machine.moduleScopes.delete(module.syntax.file);
       }
-    };
+      // The machine indexes assignments anew when it sees another number of modules.
+      machine.assignmentsTo("");
+    });
+    return machine.inEarlierCall(() => {
+      Object.assign(machine, { observer, frame, postponed });
+      return load();
+    });
   }
 
-  private namespaceOf(module: Module, site: ts.Node): Value {
-    if (module.kind !== "local") return module.kind === "external" ? module : UNKNOWN;
-    const reached = new Set<Module>([module]);
-    for (const each of reached) if (each.kind === "local") for (const star of each.stars) reached.add(star);
-    const locals = [...reached].filter((each) => each.kind === "local");
-    const namespace = this.machine.object({}, { isOpen: locals.length < reached.size });
-    for (const name of locals.flatMap((each) => [...each.exports.keys()]).sort()) {
-      const value = this.exportOf(module, name, site);
-      if (value) namespace.properties.set(name, { value });
+  private resolve(importer: ModuleSyntax, specifier: string, kind: ImportKind): Resolution {
+    if (specifier === RAVEL_PACKAGE) return { kind: "package", specifier };
+    return this.finder.resolve(specifier, importer.file.fileName, kind);
+  }
+
+  private moduleAt(resolution: Resolution, specifier: string, importer: ModuleSyntax): Module {
+    switch (resolution.kind) {
+      case "package":
+        return { kind: "foreign", value: this.packageValue(resolution.specifier, importer) };
+      case "missing":
+        return unread(specifier, NOT_FOUND[resolution.sought]);
+      case "file":
+        return getOrAdd(this.modules, resolution.path, (path) => this.open(path, specifier));
     }
-    return namespace;
+  }
+
+  /** Two packages take part in loading modules. */
+  private packageValue(specifier: string, importer: ModuleSyntax): Value {
+    const inherited = importedPackage(specifier);
+    if (inherited.module === "tslib") return this.machine.object(compilerHelpers(this.machine), { inherited });
+    if (inherited.module !== "module") return inherited;
+    return this.machine.object({ createRequire: native(() => this.requireIn(importer)) }, { inherited });
+  }
+
+  private requireIn(importer: ModuleSyntax): Value {
+    return native(([argument]) => {
+      const specifier = stringOf(argument);
+      return specifier === undefined ? UNFOLLOWED : this.load(importer, specifier, "require");
+    });
+  }
+
+  private open(path: string, specifier: string): Module {
+    const file = this.finder.readFile(path);
+    this.reached.set(path, undefined);
+    if (!file) return unread(specifier, NOT_FOUND.file);
+    if (!MODULE_FILE.test(path)) return unread(specifier, UNKNOWN_TYPE);
+    if (file.obstacle) return unread(specifier, fileObstacle(file.obstacle));
+    try {
+      const syntax = moduleSyntax(file);
+      const isInvalid = path.endsWith(".json") && syntax.errors.length > 0;
+      return isInvalid ? unread(specifier, INVALID_JSON) : this.create(specifier, syntax);
+    } catch (error) {
+      if (error instanceof RangeError) return unread(specifier, TOO_DEEP);
+      throw error;
+    }
+  }
+
+  private create(specifier: string, syntax: ModuleSyntax): LocalModule {
+    const { machine } = this;
+    const { file } = syntax;
+    const exports = syntax.assignsExports || file.fileName.endsWith(".json") ? machine.object() : undefined;
+    const commonJs = exports && machine.object({ exports }, { isOpen: true });
+    const load = (name: string, kind: ImportKind = "require"): Value => this.load(syntax, name, kind);
+    const scope = new Scope({ machine, load }, activation(exports ?? UNDEFINED));
+    const given = {
+      ...(commonJs && { module: commonJs, exports, require: this.requireIn(syntax) }),
+      ...compilerHelpers(machine, syntax.helpers),
+    };
+    for (const [name, value] of Object.entries(given)) scope.declare(name, value);
+    hoist(syntax.body, scope);
+    machine.moduleScopes.set(file, scope);
+    const module: LocalModule = {
+      kind: "local",
+      specifier,
+      syntax,
+      scope,
+      commonJs,
+      links: [],
+      exports: new Map(),
+      state: "linked",
+    };
+    for (const [name, local] of syntax.exports) module.exports.set(name, () => scope.read(local) ?? UNFOLLOWED);
+    this.reached.set(file.fileName, syntax);
+    this.unlinked.push(module);
+    return module;
+  }
+
+  private start<T extends Module>(module: T): T {
+    for (let next; (next = this.unlinked.pop());) this.link(next);
+    this.run(module);
+    return module;
+  }
+
+  private run(module: Module): void {
+    if (module.kind === "foreign" || module.state !== "linked") return;
+    module.state = "running";
+    for (const { target } of module.links) this.run(target);
+    runTopLevel(module);
+    module.state = "done";
+  }
+
+  private link(module: LocalModule): void {
+    for (const request of module.syntax.requests) {
+      const { text } = request.specifier;
+      const resolution = this.resolve(module.syntax, text, request.kind);
+      const link = { request, resolution, target: this.moduleAt(resolution, text, module.syntax) };
+      module.links.push(link);
+      for (const each of request.names) {
+        const follow = withoutCycles(this.reader(module, link, each));
+        if (request.role === "import") module.scope.declare(each.name.text, UNFOLLOWED, undefined, follow);
+        else module.exports.set(each.name.text, follow);
+      }
+    }
+  }
+
+  private reader(
+    importer: LocalModule,
+    { request, target }: ModuleLink,
+    { name, imported }: RequestedName,
+  ): () => Value {
+    if (request.kind === "require") return () => required(target);
+    const isWhole = once(() => target.kind === "local" && this.givesWholeAsDefault(importer, target));
+    if (imported === "default")
+      return () => (isWhole() ? required(target) : exportOf(target, imported, importer.scope, name));
+    if (imported !== undefined) return () => exportOf(target, imported, importer.scope, name);
+    const isCompiled = target.kind === "local" && target.commonJs && !isWhole();
+    return () => (isCompiled && isEsModule(required(target)) ? required(target) : namespaceOf(target));
+  }
+
+  /** To an ES module, the default export of a CommonJS module is all that it exports, even if it is written with `export`. */
+  givesWholeAsDefault(importer: LocalModule, target: LocalModule): boolean {
+    const isCommonJs = ({ syntax }: LocalModule): boolean => this.finder.isCommonJs(syntax.file.fileName);
+    return !isCommonJs(importer) && isCommonJs(target);
   }
 }
 
-function noteDeclaredExports(statement: ts.Statement, module: LocalModule, scope: Scope): void {
-  const reading = (name: string) => (): Value => scope.read(name) ?? UNKNOWN;
-  if (ts.isExportAssignment(statement)) module.exports.set("default", reading(DEFAULT_BINDING));
-  if (!hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return;
-  const names = declaredNames(statement);
-  if (ts.isInterfaceDeclaration(statement) || ts.isTypeAliasDeclaration(statement))
-    module.types.add(statement.name.text);
-  else if (hasModifier(statement, ts.SyntaxKind.DefaultKeyword))
-    module.exports.set("default", reading(names[0] ?? DEFAULT_BINDING));
-  else for (const name of names) module.exports.set(name, reading(name));
+/** The machine undoes a handler's changes when it ends, and here the undoing is the action. */
+function afterHandler(machine: Machine, action: () => void): void {
+  const { hasChangedState } = machine;
+  const trigger = {
+    region: 0,
+    set isRunning(isRunning: boolean | undefined) {
+      if (!isRunning) action();
+    },
+  };
+  machine.change(trigger, "isRunning", true);
+  machine.hasChangedState = hasChangedState;
+}
+
+function unread(specifier: string, obstacle: ModuleObstacle): ForeignModule {
+  return { kind: "foreign", value: unreadModule(specifier, obstacle) };
+}
+
+/** Re-exports that go round in a circle are unknown. */
+function withoutCycles(read: () => Value): () => Value {
+  let isFollowing = false;
+  return () => {
+    if (isFollowing) return UNFOLLOWED;
+    isFollowing = true;
+    try {
+      return read();
+    } finally {
+      isFollowing = false;
+    }
+  };
 }

@@ -1,45 +1,48 @@
-import { unescape } from "node:querystring";
 import * as ts from "typescript";
+import { canonical } from "../../base/paths";
 import { quote } from "../../base/wording";
+import type { Resolution, Unresolved } from "../../platform/ravel/resolver";
+import type { ImportKind } from "../../platform/ravel/specifiers";
 import { errorAt } from "./failure";
+import type { PluginImports } from "./imports";
 
 /** What in a team's `tsconfig.json` changes how its code runs. */
-const HONOURED_OPTIONS = [
-  "experimentalDecorators",
-  "useDefineForClassFields",
-  "verbatimModuleSyntax",
-  "paths",
-  "pathsBasePath",
-  "baseUrl",
-];
+const HONOURED_OPTIONS = ["experimentalDecorators", "useDefineForClassFields", "verbatimModuleSyntax"];
 
-/** Finds and transpiles TypeScript one file at a time. Types are not checked, as Ravel does not check them. */
+/** The ways in which TypeScript's CommonJS output exports a name, and all the names of another module. */
+const EXPORTED_NAME = /\bexports\.([\w$]+) =|\bdefineProperty\(exports, "([\w$]+)"/g;
+const EXPORTED_MODULE = /\b__exportStar\(require\("(.+?)"\)/g;
+
+const NOT_FOUND: Readonly<Record<Unresolved["sought"], string>> = {
+  file: "matches no file.",
+  alias: 'matches no file. Check the "paths" in tsconfig.json.',
+  "subpath-import": 'matches no file. Check the "imports" in package.json.',
+  "workspace-package": "names a package of this project whose code was not found. Install and build it.",
+};
+
+/** Transpiles TypeScript one file at a time. Types are not checked, as Ravel does not check them. */
 export class Compiler {
   private readonly options: ts.CompilerOptions;
 
-  constructor(teamFolder: string) {
-    const team = teamOptions(teamFolder);
-    this.options = {
-      ...Object.fromEntries(HONOURED_OPTIONS.map((name) => [name, team[name]])),
-      target: ts.ScriptTarget.ES2022,
-      module: ts.ModuleKind.ESNext,
-      moduleResolution: ts.ModuleResolutionKind.Bundler,
-      resolveJsonModule: true,
-      inlineSourceMap: true,
-      noDtsResolution: true,
-    };
+  constructor(
+    private readonly imports: PluginImports,
+    teamFolder: string,
+  ) {
+    const team = imports.resolver.tsconfigFor(canonical(teamFolder))?.options ?? {};
+    const honoured = HONOURED_OPTIONS.filter((name) => name in team).map(
+      (name) => [name, team[name] === true] as const,
+    );
+    this.options = { ...Object.fromEntries(honoured), target: ts.ScriptTarget.ES2022, inlineSourceMap: true };
   }
 
-  /** The file for an import that Node would miss: one with no extension, `.js` for `.ts`, or a path alias. */
-  resolve(specifier: string, importer: string): string | undefined {
-    const found = ts.resolveModuleName(unescape(specifier), importer, this.options, ts.sys).resolvedModule;
-    return found && (specifier.startsWith(".") || !found.isExternalLibraryImport) ? found.resolvedFileName : undefined;
-  }
-
-  transpile(path: string): string {
+  transpile(path: string, kind: ImportKind): string {
+    const format =
+      kind === "import"
+        ? { module: ts.ModuleKind.ESNext }
+        : { module: ts.ModuleKind.CommonJS, verbatimModuleSyntax: false };
     const { outputText, diagnostics = [] } = ts.transpileModule(ts.sys.readFile(path) ?? "", {
       fileName: path,
-      compilerOptions: this.options,
+      compilerOptions: { ...this.options, ...format },
       reportDiagnostics: true,
     });
     const fault = diagnostics.find(({ file }) => file);
@@ -48,19 +51,29 @@ export class Compiler {
     throw errorAt(message, path, fault.file.getLineAndCharacterOfPosition(fault.start ?? 0));
   }
 
-  missingImport(specifier: string, importer: string): Error {
+  /** The names that an ES module can import from TypeScript that runs as CommonJS. */
+  exportNames(path: string): string[] {
+    const names = new Set<string>();
+    const reached = new Set([path]);
+    for (const each of reached) {
+      const code = this.transpile(each, "require");
+      for (const [, assigned, defined = ""] of code.matchAll(EXPORTED_NAME)) names.add(assigned ?? defined);
+      for (const [, specifier = ""] of code.matchAll(EXPORTED_MODULE)) {
+        const found = this.imports.resolve(specifier, each, "require");
+        if (found?.kind === "file") reached.add(found.path);
+      }
+    }
+    return [...names];
+  }
+
+  missingImport(specifier: string, importer: string, found: Resolution): Error {
     const text = ts.sys.readFile(importer) ?? "";
     const written = ts.preProcessFile(text).importedFiles.find(({ fileName }) => fileName === specifier);
     const file = ts.createSourceFile(importer, text, ts.ScriptTarget.Latest);
-    const message = specifier.startsWith(".")
-      ? `The import ${quote(specifier)} matches no file.`
-      : `The package ${quote(specifier)} is not installed. Install the team's dependencies.`;
+    const message =
+      found.kind === "missing"
+        ? `The import ${quote(specifier)} ${NOT_FOUND[found.sought]}`
+        : `The package ${quote(specifier)} is not installed. Install the team's dependencies.`;
     return errorAt(message, importer, file.getLineAndCharacterOfPosition(written?.pos ?? 0));
   }
-}
-
-function teamOptions(teamFolder: string): ts.CompilerOptions {
-  const path = ts.findConfigFile(teamFolder, (file) => ts.sys.fileExists(file));
-  const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => undefined };
-  return (path === undefined ? undefined : ts.getParsedCommandLineOfConfigFile(path, undefined, host)?.options) ?? {};
 }

@@ -2,8 +2,11 @@
 import { readFileSync } from "node:fs";
 import type { InitializeHook, LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { isMainThread } from "node:worker_threads";
 import type { Compiler } from "./compiler";
+import { PluginImports, TYPESCRIPT_FILE } from "./imports";
 import { STAND_IN_REGISTRY } from "./protocol";
+import { hookRequire } from "./require-hooks";
 
 export interface HookData {
   readonly teamFolder: string;
@@ -12,28 +15,37 @@ export interface HookData {
 }
 
 const STAND_IN_SCHEME = "plugwright:";
-const TYPESCRIPT_FILE = /^file:[^?#]*\.m?tsx?(?:$|[?#])/;
 
+// The hooks below run in a thread of their own, and `require` in the plugin's.
+if (isMainThread) process.once("message", hookRequire);
+
+let teamFolder: string;
 let standIns: ReadonlyMap<string, readonly string[]>;
-let compiler: Compiler;
+/** Set by the first import of a file, which is the plugin. */
+let loading: { readonly imports: PluginImports; readonly compiler: Compiler } | undefined;
 
-export const initialize: InitializeHook<HookData> = async (data) => {
+export const initialize: InitializeHook<HookData> = (data) => {
+  teamFolder = data.teamFolder;
   standIns = new Map(Object.entries(data.standIns));
-  compiler = new (await import("./compiler")).Compiler(data.teamFolder);
 };
 
 export const resolve: ResolveHook = async (specifier, context, nextResolve) => {
+  if (!loading && specifier.startsWith("file:")) {
+    const imports = new PluginImports(fileURLToPath(specifier));
+    loading = { imports, compiler: new (await import("./compiler")).Compiler(imports, teamFolder) };
+  }
   const { parentURL = "" } = context;
-  const isOwnCode = TYPESCRIPT_FILE.test(parentURL) || /^file:(?!.*\/node_modules\/)/.test(parentURL);
-  if (!isOwnCode) return nextResolve(specifier, context);
+  if (!loading || !parentURL.startsWith("file:")) return nextResolve(specifier, context);
   const importer = fileURLToPath(parentURL);
-  const source = compiler.resolve(specifier, importer);
+  const found = loading.imports.resolve(specifier, importer, "import");
+  if (!found) return nextResolve(specifier, context);
+  if (found.kind === "missing") throw loading.compiler.missingImport(specifier, importer, found);
   try {
-    return await nextResolve(source === undefined ? specifier : pathToFileURL(source).href, context);
+    return await nextResolve(found.kind === "file" ? pathToFileURL(found.path).href : found.specifier, context);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
     if (standIns.has(specifier)) return { url: STAND_IN_SCHEME + specifier, shortCircuit: true };
-    throw compiler.missingImport(specifier, importer);
+    throw loading.compiler.missingImport(specifier, importer, found);
   }
 };
 
@@ -47,10 +59,17 @@ function sourceOf(url: string): string | undefined {
     const specifier = url.slice(STAND_IN_SCHEME.length);
     return moduleFor(`globalThis.${STAND_IN_REGISTRY}(${JSON.stringify(specifier)})`, standIns.get(specifier) ?? []);
   }
-  if (TYPESCRIPT_FILE.test(url)) return compiler.transpile(fileURLToPath(url));
-  if (!/^file:.*\.json$/.test(url)) return undefined;
+  if (!loading || !url.startsWith("file:")) return undefined;
+  const { imports, compiler } = loading;
+  const path = fileURLToPath(url);
+  if (TYPESCRIPT_FILE.test(path)) {
+    if (!imports.isCommonJs(path)) return compiler.transpile(path, "import");
+    const required = `(await import("node:module")).createRequire(import.meta.url)(${JSON.stringify(path)})`;
+    return moduleFor(required, compiler.exportNames(path));
+  }
+  if (!path.endsWith(".json")) return undefined;
   // Unlike Node, tsx imports JSON with no attribute, and by name.
-  const text = new TextDecoder().decode(readFileSync(new URL(url)));
+  const text = new TextDecoder().decode(readFileSync(path));
   return moduleFor(`JSON.parse(${JSON.stringify(text)})`, Object.keys(Object(JSON.parse(text)) as object));
 }
 

@@ -1,0 +1,102 @@
+/** Runs a module's top level on a budget of its own. A statement that overruns it costs only what it touches. */
+import * as ts from "typescript";
+import { assignmentsIn } from "./assignments";
+import { evaluate } from "./expressions";
+import { OutOfSteps } from "./machine";
+import { setMember } from "./members";
+import type { LocalModule } from "./module-exports";
+import { TOO_DEEP, TOO_MANY_STEPS } from "./module-obstacles";
+import type { Scope } from "./scope";
+import { DEFAULT_BINDING, executeInOrder } from "./statements";
+import { declaredNames } from "./syntax";
+import { join, type ModuleObstacle, unreadModule, type Value } from "./values";
+
+/** After this many, the rest of the module is not tried. */
+const MOST_OVERRUNS = 2;
+
+export function runTopLevel(module: LocalModule): void {
+  const { machine } = module.scope;
+  const { steps, region, narrowings, frame, depth } = machine;
+  const overruns: ModuleObstacle[] = [];
+  machine.steps = 0;
+  for (const statement of module.syntax.body) {
+    const givenUp = overruns[MOST_OVERRUNS - 1];
+    if (givenUp) {
+      leaveUnread(statement, module, givenUp);
+      continue;
+    }
+    try {
+      if (!run(statement, module)) break;
+    } catch (error) {
+      if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
+      const obstacle = error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP;
+      Object.assign(machine, { steps: 0, region, narrowings, frame, depth });
+      overruns.push(obstacle);
+      module.limit = obstacle.cause;
+      leaveUnread(statement, module, obstacle);
+    }
+  }
+  machine.steps = steps;
+  machine.region = region;
+  machine.narrowings = narrowings;
+}
+
+function run(statement: ts.Statement, module: LocalModule): boolean {
+  const { commonJs, scope } = module;
+  const whole = wholeExportIn(statement);
+  if (!commonJs || !whole) return executeInOrder([statement], scope);
+  setMember(scope.machine, commonJs, "exports", { value: evaluate(whole, scope) });
+  return true;
+}
+
+/** The operand of `export =`, or the content of a JSON file. */
+function wholeExportIn(statement: ts.Statement): ts.Expression | undefined {
+  if (ts.isExportAssignment(statement)) return statement.isExportEquals ? statement.expression : undefined;
+  const isJson = ts.isExpressionStatement(statement) && statement.getSourceFile().fileName.endsWith(".json");
+  return isJson ? statement.expression : undefined;
+}
+
+function leaveUnread(statement: ts.Statement, module: LocalModule, obstacle: ModuleObstacle): void {
+  if (ts.isFunctionDeclaration(statement)) return;
+  const { scope, commonJs, specifier } = module;
+  const unread = unreadModule(specifier, obstacle);
+  forgetReachable(statement, scope, unread);
+  const names = ts.isExportAssignment(statement) ? [DEFAULT_BINDING] : declaredNames(statement);
+  for (const name of names) scope.declare(name, unread);
+  if (commonJs && wholeExportIn(statement)) setMember(scope.machine, commonJs, "exports", { value: unread });
+}
+
+/** Code that was not followed to its end may have changed anything that it, or a function that it names, can reach. */
+function forgetReachable(statement: ts.Statement, top: Scope, unread: Value): void {
+  const reached = new Set<Value>();
+  const forget = (code: ts.Node, scope: Scope): void => {
+    const file = code.getSourceFile();
+    for (const name of namesIn(code)) {
+      const value = scope.read(name);
+      if (!value) continue;
+      scope.machine.escape(value, reached);
+      if (isVariable(file, name)) scope.assign(name, join([value, unread]));
+    }
+  };
+  forget(statement, top);
+  for (const value of reached) if (value.kind === "function" || value.kind === "class") forget(value.node, value.scope);
+}
+
+function isVariable(file: ts.SourceFile, name: string): boolean {
+  const declaresIt = (node: ts.Statement): boolean =>
+    ts.isVariableStatement(node) &&
+    (node.declarationList.flags & ts.NodeFlags.Const) === 0 &&
+    declaredNames(node).includes(name);
+  return file.statements.some(declaresIt) || assignmentsIn(file).has(name);
+}
+
+/** With no recursion, as the code may be what overran the stack. */
+function namesIn(code: ts.Node): Set<string> {
+  const names = new Set<string>();
+  const nodes = [code];
+  for (const node of nodes) {
+    if (ts.isIdentifier(node)) names.add(node.text);
+    ts.forEachChild(node, (inner) => void nodes.push(inner));
+  }
+  return names;
+}

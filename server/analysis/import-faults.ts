@@ -1,0 +1,122 @@
+/** What the imports of a plugin show: why Ravel would fail to load it, and what depends on a `tsconfig.json`. */
+import type * as ts from "typescript";
+import { flatMap } from "../base/collections";
+import { startOf } from "../base/location";
+import { parentOf, relative } from "../base/paths";
+import { quote } from "../base/wording";
+import { PACKAGE_EXPORTS, RAVEL_PACKAGE } from "../platform/ravel";
+import type { LoadFault, PluginFacts } from "../readers/plugin-facts";
+import { type LocalModule, mayExport, type ModuleLink } from "./evaluator/module-exports";
+import type { RequestedName } from "./evaluator/module-syntax";
+import { MODULE_FILE, type ModuleLoader } from "./evaluator/modules";
+import { locate } from "./locate";
+
+type ImportFacts = Pick<PluginFacts, "loadFaults" | "aliasedImport">;
+
+interface Import extends ModuleLink {
+  readonly importer: LocalModule;
+}
+
+export function importFacts(loader: ModuleLoader, entry: LocalModule): ImportFacts {
+  const faultsOf = (imports: readonly Import[]): LoadFault[] => flatMap(imports, (each) => faultsIn(each, loader));
+  const all = importsFrom(entry, () => true);
+  // Telling which imports the compiler keeps takes a search of each file, which most plugins can be spared.
+  const isNotable = faultsOf(all).length > 0 || all.some(tsconfigOf);
+  const kept = isNotable ? importsFrom(entry, isKept) : [];
+  const aliased = kept.find(tsconfigOf);
+  const tsconfig = aliased && tsconfigOf(aliased);
+  return {
+    loadFaults: [...manifestFaults(loader, entry), ...faultsOf(kept)],
+    aliasedImport:
+      aliased && tsconfig
+        ? { value: aliased.request.specifier.text, at: locate(aliased.request.specifier), tsconfig }
+        : undefined,
+  };
+}
+
+/** The first `import()` or `require()` of an alias. Handlers make those too, so it is known only after them. */
+export function aliasedCall({ aliasedCall: call }: ModuleLoader): PluginFacts["aliasedImport"] {
+  if (!call) return undefined;
+  const { importer, specifier, tsconfig } = call;
+  const { fileName: path, text } = importer.file;
+  const [start] = ['"', "'", "`"].map((mark) => text.indexOf(mark + specifier + mark)).filter((index) => index >= 0);
+  const at = start === undefined ? startOf(path) : { path, start, end: start + specifier.length + 2 };
+  return { value: specifier, at, tsconfig };
+}
+
+/** Source that stands in for build output is left out: its build may settle what looks like a fault. */
+function importsFrom(entry: LocalModule, isWanted: (each: Import) => boolean): Import[] {
+  const imports: Import[] = [];
+  const reached = new Set([entry]);
+  for (const importer of reached) {
+    for (const link of importer.links) {
+      const each = { ...link, importer };
+      const { resolution, target } = link;
+      if ((resolution.kind === "file" && resolution.standsInFor?.lacks === "build") || !isWanted(each)) continue;
+      imports.push(each);
+      if (target.kind === "local") reached.add(target);
+    }
+  }
+  return imports;
+}
+
+/** A name that is only exported again may be a type, so it keeps an import only where that leads to a module. */
+function isKept({ request, target, importer }: Import): boolean {
+  const isExported = ({ name }: RequestedName): boolean => [...importer.syntax.exports.values()].includes(name.text);
+  return request.isKept() || (target.kind === "local" && request.names.some(isExported));
+}
+
+function tsconfigOf({ resolution }: Import): string | undefined {
+  return resolution.kind === "file" ? resolution.tsconfig : undefined;
+}
+
+function faultsIn(each: Import, loader: ModuleLoader): LoadFault[] {
+  const { request, resolution, target } = each;
+  const { specifier } = request;
+  const fault = (problem: string): LoadFault[] => [
+    faultAt(specifier, `the import ${quote(specifier.text)} ${problem}`),
+  ];
+  if (resolution.kind === "missing") return resolution.sought === "file" ? fault("matches no file") : [];
+  if (resolution.kind === "file" && target.kind === "foreign") {
+    const { path } = resolution;
+    const isNotText = MODULE_FILE.test(path) && loader.finder.readFile(path)?.obstacle?.kind === "not-text";
+    return isNotText ? fault("leads to a file that is binary or saved as UTF-16. Save it as UTF-8") : [];
+  }
+  if (isMistakenForEsModule(each, loader))
+    return fault('leads to CommonJS code in a package with "type": "module". Rename that file to end in .cjs or .cts');
+  return request.role === "import" ? flatMap(request.names, (name) => missingExport(each, name, loader)) : [];
+}
+
+function isMistakenForEsModule({ request, target, importer }: Import, { finder }: ModuleLoader): boolean {
+  if (target.kind !== "local" || !target.syntax.assignsExports) return false;
+  const { fileName: path, text } = target.syntax.file;
+  const isCommonJs = [path, importer.syntax.file.fileName].some((each) => finder.isCommonJs(each));
+  const takesNames = request.names.some(({ imported, isUsed }) => imported !== undefined && isUsed());
+  return !isCommonJs && takesNames && /^(?:module\.exports\b|exports\.|export\s*=)/m.test(text);
+}
+
+function missingExport(
+  { request, target, importer }: Import,
+  { name, imported, isUsed }: RequestedName,
+  loader: ModuleLoader,
+): LoadFault[] {
+  if (imported === undefined) return [];
+  if (request.specifier.text === RAVEL_PACKAGE && !PACKAGE_EXPORTS.includes(imported) && isUsed())
+    return [{ ...faultAt(name, `${RAVEL_PACKAGE} has no export ${quote(imported)}`), isOfKnownReleases: true }];
+  if (target.kind !== "local" || target.syntax.types.has(imported) || mayExport(target, imported)) return [];
+  if (!isUsed() || (imported === "default" && loader.givesWholeAsDefault(importer, target))) return [];
+  const what = imported === "default" ? "default export" : `export ${quote(imported)}`;
+  return [faultAt(name, `${request.specifier.getText()} has no ${what}`)];
+}
+
+function manifestFaults({ finder }: ModuleLoader, entry: LocalModule): LoadFault[] {
+  const plugin = entry.syntax.file.fileName;
+  const manifest = finder.manifestOf(plugin);
+  if (!manifest?.hasByteOrderMark) return [];
+  const message = `${relative(parentOf(plugin), manifest.path)} starts with a byte order mark. Save it as UTF-8 without BOM`;
+  return [{ at: startOf(plugin), message }];
+}
+
+function faultAt(node: ts.Node, message: string): LoadFault {
+  return { at: locate(node), message };
+}
