@@ -42,13 +42,14 @@ const notion = {
   },
 };
 
-const modelApi = (name, onlyReads) => ({
+/** These SDKs come from one generator, and so have one shape. */
+const stainlessSdk = (name, onlyReads) => ({
   name,
   onlyReads,
   async *methods(folder, mock) {
     const module = await load(folder, name);
-    const Client = module.OpenAI ?? module.Anthropic;
-    const client = new Client({ apiKey: KEY, adminAPIKey: KEY, baseURL: mock.url, maxRetries: 0 });
+    const Client = module.OpenAI ?? module.Anthropic ?? module.Cloudflare;
+    const client = new Client({ apiKey: KEY, apiToken: KEY, adminAPIKey: KEY, baseURL: mock.url, maxRetries: 0 });
     const methods = below(methodsOf(client, "default", (member) => "_client" in member));
     // These run in the background, so their requests would be taken for the next method's.
     yield* sentOverHttp(
@@ -120,11 +121,12 @@ const firestore = {
 export const CALLED_SDKS = [
   stripe,
   notion,
-  modelApi(
+  stainlessSdk(
     "openai",
     /\.((completions|responses|embeddings|moderations|speech|transcriptions|translations)\.(create|parse)|images\.\w+|vectorStores\.search|inputTokens\.count)$/,
   ),
-  modelApi("@anthropic-ai/sdk", /\.(messages|completions)\.(create|parse|countTokens)$/),
+  stainlessSdk("@anthropic-ai/sdk", /\.(messages|completions)\.(create|parse|countTokens)$/),
+  stainlessSdk("cloudflare", /\.cloudforceOne\.requests\.(list|message\.get)$/),
   resend,
   supabase,
   firestore,

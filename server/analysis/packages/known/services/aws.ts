@@ -102,5 +102,8 @@ export const AWS: PackageFile = {
         "Upload.done",
       ],
     },
+    { does: "unread", calls: ["^paginate*"] },
+    // What is left at the top makes a client, credentials or a command: `new AWS.S3()`.
+    { does: "harmless", calls: ["^*", "^DynamoDB.DocumentClient"] },
   ],
 };

@@ -18,9 +18,10 @@ export const BIGQUERY: PackageFile = {
     {
       does: "write",
       calls: [
-        "{createDataset,createTable,createRoutine,insert,load,copy,extract,createLoadJob,createCopyJob}",
-        "{createExtractJob,createWriteStream,setMetadata}",
+        "{createDataset,createTable,createRoutine,insert,load,extract,createLoadJob,createCopyJob,createExtractJob}",
+        "{createWriteStream,setMetadata}",
         "{dataset,table}.create",
+        "table.copy",
       ],
     },
   ],

@@ -55,8 +55,9 @@ export const GOOGLE_APIS: PackageFile = {
     {
       does: "write",
       calls: [
-        "*.{create*,insert,update*,patch,batchUpdate*,batchCreate*,append,modify*,batchModify,copy,copyTo,move}",
-        "*.{import,quickAdd,trash,untrash,watch,stop,hide,unhide}",
+        "*.{create*,insert,update*,patch,batchUpdate*,batchCreate*,append,modify*,batchModify,copyTo,move,import}",
+        "*.{quickAdd,trash,untrash,watch,stop,hide,unhide}",
+        "files.copy",
         "{revokeToken,revokeCredentials}",
       ],
     },

@@ -21,9 +21,10 @@ export const GOOGLE_CLOUD_STORAGE: PackageFile = {
     {
       does: "write",
       calls: [
-        "{createBucket,upload,save,createWriteStream,createResumableUpload,copy,move,rename,combine,makePublic}",
+        "{createBucket,upload,save,createWriteStream,createResumableUpload,move,rename,combine,makePublic}",
         "{makePrivate,setMetadata,setStorageClass,addLifecycleRule,setCorsConfiguration}",
         "bucket.create",
+        "{file,<item>}.copy",
         "iam.setPolicy",
       ],
     },

@@ -5,6 +5,7 @@ import { AWS } from "./aws";
 import { AZURE_DEVOPS } from "./azure-devops";
 import { BIGQUERY } from "./bigquery";
 import { BROWSERS } from "./browsers";
+import { CLOUDFLARE } from "./cloudflare";
 import { DISCORD } from "./discord";
 import { DOCKER } from "./docker";
 import { ELASTICSEARCH } from "./elasticsearch";
@@ -45,6 +46,7 @@ export const SERVICES: readonly PackageFile[] = [
   AZURE_DEVOPS,
   BIGQUERY,
   BROWSERS,
+  CLOUDFLARE,
   DISCORD,
   DOCKER,
   ELASTICSEARCH,

@@ -43,8 +43,9 @@ export const OCTOKIT: PackageFile = {
       does: "write",
       calls: [
         "*.{create*,update*,add*,set*,merge*,lock,unlock*,enable*,disable*,cancel*,reRun*,rerequest*,request*}",
-        "*.{submit*,dismiss*,upload*,mark*,rename*,transfer,star*,unstar*,fork,follow,unfollow,block*,unblock*}",
-        "*.{accept*,decline*,approve*,review*,forceCancel*,redeliver*,revoke*,assign*,restore*,reprioritize*}",
+        "*.{submit*,dismiss*,upload*,mark*,rename*,transfer,star,starRepo*,unstar*,fork,follow,unfollow,block*}",
+        "*.{unblock*,accept*,decline*,approve*,review*,forceCancel*,redeliver*,revoke*,assign*,restore*}",
+        "*.reprioritize*",
         "repos.replaceAllTopics",
       ],
     },

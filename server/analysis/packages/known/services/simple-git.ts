@@ -14,8 +14,9 @@ export const SIMPLE_GIT: PackageFile = {
         "{getConfig,stashList,checkIsRepo,checkIgnore,catFile,grep,firstCommit,countObjects,version}",
       ],
     },
-    // Each of these lists or changes, depending on its arguments.
-    { does: "may-write", calls: ["{branch,tag,remote,stash,subModule}"] },
+    // Each of these lists or changes, depending on its arguments. `branch` mostly lists.
+    { does: "unread", calls: ["branch"] },
+    { does: "may-write", calls: ["{tag,remote,stash,subModule}"] },
     { does: "destructive", calls: ["{clean,rm,rmKeepLocal,deleteLocalBranch,deleteLocalBranches}"] },
     {
       does: "write",

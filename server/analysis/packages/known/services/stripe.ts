@@ -22,9 +22,9 @@ export const STRIPE: PackageFile = {
       does: "write",
       calls: [
         "*.{create*,update*,cancel*,capture,confirm*,attach*,detach,expire,pay,finalize*,send*,mark*,close,resume}",
-        "*.{release,reverse,reject,approve,decline,accept,activate,deactivate,reactivate,archive,add*,remove*}",
-        "*.{verify*,submit*,redact,refund*,migrate,apply*,increment*,deauthorize,unarchive,pause,enable,disable}",
-        "*.{disconnect,report*,process*}",
+        "*.{release,reject,approve,decline,accept,activate,deactivate,reactivate,archive,add*,remove*,verify*}",
+        "*.{submit*,redact,refund*,migrate,apply*,increment*,deauthorize,unarchive,pause,enable,disable,disconnect}",
+        "*.{report*,process*}",
       ],
     },
   ],
