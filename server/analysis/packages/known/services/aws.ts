@@ -34,6 +34,11 @@ export const AWS: PackageFile = {
       does: "harmless",
       calls: [
         "^*Client",
+        "^DynamoDB.DocumentClient",
+        "^{Credentials,SharedIniFileCredentials,Endpoint}",
+        "^{S3,DynamoDB,SQS,SNS,SES,SESV2,Lambda,EC2,ECS,ECR,EKS,RDS,IAM,STS,KMS,SSM,SecretsManager,CloudWatch}",
+        "^{CloudWatchLogs,CloudFormation,CloudFront,CloudTrail,CostExplorer,Route53,Athena,Glue,Kinesis,EventBridge}",
+        "^{StepFunctions,SFN,BedrockRuntime,CognitoIdentityServiceProvider}",
         "^from*",
         "^{marshall,unmarshall,defaultProvider}",
         "^DynamoDBDocument{,Client}.from",
@@ -102,8 +107,5 @@ export const AWS: PackageFile = {
         "Upload.done",
       ],
     },
-    { does: "unread", calls: ["^paginate*"] },
-    // What is left at the top makes a client, credentials or a command: `new AWS.S3()`.
-    { does: "harmless", calls: ["^*", "^DynamoDB.DocumentClient"] },
   ],
 };
