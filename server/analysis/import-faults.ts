@@ -13,12 +13,8 @@ import { locate } from "./locate";
 
 type ImportFacts = Pick<PluginFacts, "loadFaults" | "aliasedImport">;
 
-interface Import extends ModuleLink {
-  readonly importer: LocalModule;
-}
-
 export function importFacts(loader: ModuleLoader, entry: LocalModule): ImportFacts {
-  const faultsOf = (imports: readonly Import[]): LoadFault[] => flatMap(imports, (each) => faultsIn(each, loader));
+  const faultsOf = (imports: readonly ModuleLink[]): LoadFault[] => flatMap(imports, (each) => faultsIn(each, loader));
   const all = importsFrom(entry, () => true);
   // Telling which imports the compiler keeps takes a search of each file, which most plugins can be spared.
   const isNotable = faultsOf(all).length > 0 || all.some(tsconfigOf);
@@ -45,15 +41,14 @@ export function aliasedCall({ aliasedCall: call }: ModuleLoader): PluginFacts["a
 }
 
 /** Source that stands in for build output is left out: its build may settle what looks like a fault. */
-function importsFrom(entry: LocalModule, isWanted: (each: Import) => boolean): Import[] {
-  const imports: Import[] = [];
+function importsFrom(entry: LocalModule, isWanted: (each: ModuleLink) => boolean): ModuleLink[] {
+  const imports: ModuleLink[] = [];
   const reached = new Set([entry]);
   for (const importer of reached) {
     for (const link of importer.links) {
-      const each = { ...link, importer };
       const { resolution, target } = link;
-      if ((resolution.kind === "file" && resolution.standsInFor?.lacks === "build") || !isWanted(each)) continue;
-      imports.push(each);
+      if ((resolution.kind === "file" && resolution.standsInFor?.lacks === "build") || !isWanted(link)) continue;
+      imports.push(link);
       if (target.kind === "local") reached.add(target);
     }
   }
@@ -61,16 +56,16 @@ function importsFrom(entry: LocalModule, isWanted: (each: Import) => boolean): I
 }
 
 /** A name that is only exported again may be a type, so it keeps an import only where that leads to a module. */
-function isKept({ request, target, importer }: Import): boolean {
+function isKept({ request, target, importer }: ModuleLink): boolean {
   const isExported = ({ name }: RequestedName): boolean => [...importer.syntax.exports.values()].includes(name.text);
   return request.isKept() || (target.kind === "local" && request.names.some(isExported));
 }
 
-function tsconfigOf({ resolution }: Import): string | undefined {
+function tsconfigOf({ resolution }: ModuleLink): string | undefined {
   return resolution.kind === "file" ? resolution.tsconfig : undefined;
 }
 
-function faultsIn(each: Import, loader: ModuleLoader): LoadFault[] {
+function faultsIn(each: ModuleLink, loader: ModuleLoader): LoadFault[] {
   const { request, resolution, target } = each;
   const { specifier } = request;
   const fault = (problem: string): LoadFault[] => [
@@ -87,7 +82,7 @@ function faultsIn(each: Import, loader: ModuleLoader): LoadFault[] {
   return request.role === "import" ? flatMap(request.names, (name) => missingExport(each, name, loader)) : [];
 }
 
-function isMistakenForEsModule({ request, target, importer }: Import, { finder }: ModuleLoader): boolean {
+function isMistakenForEsModule({ request, target, importer }: ModuleLink, { finder }: ModuleLoader): boolean {
   if (target.kind !== "local" || !target.syntax.assignsExports) return false;
   const { fileName: path, text } = target.syntax.file;
   const isCommonJs = [path, importer.syntax.file.fileName].some((each) => finder.isCommonJs(each));
@@ -96,7 +91,7 @@ function isMistakenForEsModule({ request, target, importer }: Import, { finder }
 }
 
 function missingExport(
-  { request, target, importer }: Import,
+  { request, target, importer }: ModuleLink,
   { name, imported, isUsed }: RequestedName,
   loader: ModuleLoader,
 ): LoadFault[] {

@@ -100,7 +100,7 @@ export const LAYOUTS = [
       "libs/core/code/api.ts": ES,
     },
   ],
-  ["exports.x", named("./api.cjs"), { "api.cjs": `exports.wipe = ${WIPE};` }],
+  ["exports.x", named("./api.cjs"), { "api.cjs": `exports.folder = __dirname; exports.wipe = ${WIPE};` }],
   ["module.exports", 'import wipe from "./api.cjs";', { "api.cjs": `module.exports = ${WIPE};` }],
   [
     "export = and import =",

@@ -45,6 +45,7 @@ export interface ForeignModule {
 }
 
 export interface ModuleLink {
+  readonly importer: LocalModule;
   readonly request: ModuleRequest;
   readonly resolution: Resolution;
   readonly target: Module;

@@ -29,6 +29,7 @@ import {
   stringOf,
   UNDEFINED,
   UNFOLLOWED,
+  UNKNOWN,
   unreadModule,
   type Value,
 } from "./values";
@@ -154,6 +155,7 @@ export class ModuleLoader {
     const scope = new Scope({ machine, load }, activation(exports ?? UNDEFINED));
     const given = {
       ...(commonJs && { module: commonJs, exports, require: this.requireIn(syntax) }),
+      ...(commonJs && { __dirname: UNKNOWN, __filename: UNKNOWN }),
       ...compilerHelpers(machine, syntax.helpers),
     };
     for (const [name, value] of Object.entries(given)) scope.declare(name, value);
@@ -193,21 +195,17 @@ export class ModuleLoader {
     for (const request of module.syntax.requests) {
       const { text } = request.specifier;
       const resolution = this.resolve(module.syntax, text, request.kind);
-      const link = { request, resolution, target: this.moduleAt(resolution, text, module.syntax) };
+      const link = { importer: module, request, resolution, target: this.moduleAt(resolution, text, module.syntax) };
       module.links.push(link);
       for (const each of request.names) {
-        const follow = withoutCycles(this.reader(module, link, each));
+        const follow = withoutCycles(this.reader(link, each));
         if (request.role === "import") module.scope.declare(each.name.text, UNFOLLOWED, undefined, follow);
         else module.exports.set(each.name.text, follow);
       }
     }
   }
 
-  private reader(
-    importer: LocalModule,
-    { request, target }: ModuleLink,
-    { name, imported }: RequestedName,
-  ): () => Value {
+  private reader({ importer, request, target }: ModuleLink, { name, imported }: RequestedName): () => Value {
     if (request.kind === "require") return () => required(target);
     const isWhole = once(() => target.kind === "local" && this.givesWholeAsDefault(importer, target));
     if (imported === "default")

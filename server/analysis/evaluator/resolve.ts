@@ -13,6 +13,7 @@ const resolvers = new WeakMap<PluginInputs["readFile"], Map<string, Resolver>>()
 export class ModuleFinder {
   readonly readFile: PluginInputs["readFile"];
   private readonly resolver: Resolver;
+  private readonly isBehindLink: boolean;
   private readonly asOpened: (path: string) => string;
 
   constructor(
@@ -38,12 +39,13 @@ export class ModuleFinder {
       create,
     );
     this.asOpened = asOpened;
+    this.isBehindLink = links.length > 0;
     this.readFile = readFile;
   }
 
   resolve(specifier: string, importer: string, kind: ImportKind): Resolution {
     const found = this.resolver.resolve(specifier, importer, kind, this.plugin);
-    if (found.kind !== "file") return found;
+    if (found.kind !== "file" || !this.isBehindLink) return found;
     return { ...found, path: this.asOpened(found.path), tsconfig: found.tsconfig && this.asOpened(found.tsconfig) };
   }
 
