@@ -19,13 +19,15 @@ export interface ViewParams {
   readonly filter: string;
 }
 
-export const ACCESS_COLUMNS = ["Tool", "From", "Policy", "Why", "Action", "Safety"] as const;
+export const ACCESS_COLUMNS = ["Tool", "From", "Policy", "Why", "Action", "Safety", "Verdict"] as const;
 
 export interface AccessCell<Place> {
   /** One line of plain text. */
   readonly text: string;
   readonly at?: Place;
   readonly isAlarming?: boolean;
+  /** Further lines, shown below the text. */
+  readonly details?: readonly AccessCell<Place>[];
 }
 
 export interface AccessTable<Place> {

@@ -90,11 +90,12 @@ export interface TryRequest {
   readonly input?: unknown;
   /** Approves the proposal of an `ask` tool. */
   readonly approve?: boolean;
+  /** Runs a tool that is not known to be read-only, and holds back none of its requests. */
   readonly allowWrites?: boolean;
 }
 
 export interface TryResult extends Pick<TryPlan, "tool" | "call" | "agent" | "policy" | "reason"> {
-  readonly status: "ok" | "failed" | "denied" | "proposed" | "invalid-input" | "needs-confirmation";
+  readonly status: "ok" | "failed" | "held" | "denied" | "proposed" | "invalid-input" | "needs-confirmation";
   readonly input: unknown;
   /** What ran, or for a proposal what approval would run. */
   readonly runs?: { readonly kind: "handler" | "action" | "server"; readonly provider: string };
@@ -106,6 +107,8 @@ export interface TryResult extends Pick<TryPlan, "tool" | "call" | "agent" | "po
   readonly limits: { readonly timeoutMs?: number; readonly resultMaxBytes?: number };
   /** Absent for an MCP server, whose effects cannot be seen. */
   readonly observed?: Observations;
+  /** The request that was held back and not sent. The call ended there. */
+  readonly held?: SeenRequest;
   /** Where the run went beyond the tool's declaration or limits. */
   readonly violations: readonly string[];
   readonly warnings: readonly string[];
@@ -113,6 +116,12 @@ export interface TryResult extends Pick<TryPlan, "tool" | "call" | "agent" | "po
 
 export interface Observations {
   readonly memoryWrites: readonly { readonly scope: "agent" | "team" | "org"; readonly key: string }[];
-  /** Addresses have no query, which may hold a credential. */
-  readonly requests: readonly { readonly method: string; readonly url: string }[];
+  /** Those that were let through. */
+  readonly requests: readonly SeenRequest[];
+}
+
+export interface SeenRequest {
+  readonly method: string;
+  /** It has no query, which may hold a credential. */
+  readonly url: string;
 }

@@ -13,6 +13,10 @@ export type TargetScope = z.infer<typeof scopeSchema>;
 export type ApprovalMode = z.infer<typeof approvalModeSchema>;
 export type Tier = z.infer<typeof tierSchema>;
 
+/** How a plugin tool's code compares with its declaration. */
+export const VERDICTS = ["verified", "contradicted", "unverified", "undeclared"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
 export const behaviorFields = {
   mutationIntent: intentSchema
     .optional()

@@ -29,15 +29,26 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
   do report = await call(plan.policy === "deny" ? {} : { input: await askForInput(plan, report?.error) });
   while (report.status === "invalid-input");
 
-  if (report.status === "proposed" || report.status === "needs-confirmation") {
-    const isProposal = report.status === "proposed";
-    if (isProposal) await show(report);
+  const { input } = report;
+  const approve = report.status === "proposed";
+  if (approve || report.status === "needs-confirmation") {
+    if (approve) await show(report);
     await confirm(
-      isProposal ? `${plan.tool} needs approval` : `${plan.tool} may make real changes`,
-      isProposal ? "Approve and run" : "Run",
+      approve ? `${plan.tool} needs approval` : `${plan.tool} may make real changes`,
+      approve ? "Approve and run" : "Run",
       `This is not a sandbox. ${plan.confirmation ?? ""}`,
     );
-    report = await call({ input: report.input, approve: isProposal, allowWrites: true });
+    // To approve a tool that is declared to read is no leave to write.
+    report = await call({ input, approve, allowWrites: !approve || plan.confirmation !== undefined });
+  }
+  if (report.status === "held") {
+    await show(report);
+    await confirm(
+      `${plan.tool} tried to write`,
+      "Run again and send it",
+      "This is not a sandbox. The request in the report was held back, and not sent.",
+    );
+    report = await call({ input, approve, allowWrites: true });
   }
   await show(report);
 }

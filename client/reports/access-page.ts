@@ -5,7 +5,10 @@ export function accessPage<Place>({ tables, isPartial }: AccessView<Place>, link
   if (tables.length === 0) return html`<p>There is no agent or tool to show.</p>`;
   const content = ({ text, at }: AccessCell<Place>): Html => (at ? html`<a ${link(at)}>${text}</a>` : html`${text}`);
   const cell = (each: AccessCell<Place>): Html =>
-    html`<td class="${each.isAlarming && "alarming"}">${content(each)}</td>`;
+    html`<td>
+      <span class="${each.isAlarming && "alarming"}">${content(each)}</span>
+      ${each.details?.map((detail) => html`<div><small>${content(detail)}</small></div>`)}
+    </td>`;
   const wide = (row: Html): Html =>
     html`<tr>
       <th scope="rowgroup" colspan="${ACCESS_COLUMNS.length}">${row}</th>

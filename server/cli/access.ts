@@ -3,22 +3,24 @@ import colors from "picocolors";
 import { ACCESS_COLUMNS, type AccessTable } from "../../schemas/reports";
 import type { Location } from "../base/location";
 import { isWithin, parentOf } from "../base/paths";
+import { maskSecrets } from "../base/secrets";
 import { quote } from "../base/wording";
 import type { Engine } from "../engine";
 import { type AgentAccess, agentAccess, type Decision } from "../reports/access";
 import { accessMarkdown } from "../reports/access-markdown";
-import { accessTable } from "../reports/access-table";
+import { accessTable, type Labels } from "../reports/access-table";
+import type { JudgedTool } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
+import { printedNote } from "./formats/result";
 import { formatOption, openEngine, printJson, refusal, shown } from "./shell";
 
-const tablesOf = (agents: readonly AgentAccess[]): AccessTable<Location>[] =>
-  agents.map((access) => accessTable(access, shown(access.agent.folder)));
+type Printer = (agents: readonly AgentAccess[], engine: Engine) => void;
 
 const PRINTERS = {
-  text: (agents: readonly AgentAccess[]): void => console.log(tablesOf(agents).map(aligned).join("\n\n")),
-  json: (agents: readonly AgentAccess[]): void => printJson({ agents: agents.map(agentJson) }),
-  markdown: (agents: readonly AgentAccess[]): void => console.log(accessMarkdown(tablesOf(agents)).trimEnd()),
-};
+  text: (agents, engine) => console.log(tablesOf(agents, engine).map(aligned).join("\n\n")),
+  json: (agents, engine) => printJson({ agents: agents.map((agent) => agentJson(agent, engine)) }),
+  markdown: (agents, engine) => console.log(accessMarkdown(tablesOf(agents, engine)).trimEnd()),
+} satisfies Record<string, Printer>;
 
 export function addAccessCommand(program: Command): void {
   program
@@ -34,7 +36,7 @@ export function addAccessCommand(program: Command): void {
         if (format === "json") printJson({ agents, error });
         throw new Error(error);
       }
-      PRINTERS[format](agents.map(agentAccess));
+      PRINTERS[format](agents.map(agentAccess), engine);
     });
 }
 
@@ -47,15 +49,27 @@ function agentsAskedAbout(engine: Engine): Agent[] {
     .filter((agent) => folders.some((folder) => isWithin(folder, agent.folder)));
 }
 
+function tablesOf(agents: readonly AgentAccess[], engine: Engine): AccessTable<Location>[] {
+  const labels: Labels = {
+    agent: ({ folder }) => shown(folder),
+    place: (at) => `${shown(at.path)}:${engine.rangeOf(at).start.line + 1}`,
+  };
+  return agents.map((access) => accessTable(access, labels));
+}
+
 function aligned({ agent, warning, rows }: AccessTable<Location>): string {
   const widths = ACCESS_COLUMNS.map((title, column) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.text.length ?? 0), title.length),
   );
   const padded = (text: string, column: number): string =>
     column === widths.length - 1 ? text : text.padEnd(widths[column] ?? 0);
-  const lines = rows.map((row) =>
-    row.map(({ text, isAlarming }, column) => (isAlarming ? colors.red : String)(padded(text, column))).join("  "),
-  );
+  const lines = rows.flatMap((row) => [
+    row
+      .map(({ text, isAlarming }, column) => (isAlarming ? colors.red : String)(padded(text, column)))
+      .join("  ")
+      .trimEnd(),
+    ...row.flatMap(({ details = [] }) => details.map(({ text }) => colors.dim(`  ${text}`))),
+  ]);
   return [
     colors.bold(agent.text),
     ...(warning ? [colors.yellow(warning)] : []),
@@ -64,21 +78,21 @@ function aligned({ agent, warning, rows }: AccessTable<Location>): string {
   ].join("\n  ");
 }
 
-function agentJson({ agent, name, isComplete, tools, drifted, unsynced }: AgentAccess): object {
+function agentJson({ agent, name, isComplete, tools, drifted, unsynced }: AgentAccess, engine: Engine): object {
   return {
     id: agent.id,
     name: name ?? null,
     team: shown(agent.team.folder),
     folder: shown(agent.folder),
     complete: isComplete && drifted.length === 0,
-    tools: tools.map(({ action, safety, ...tool }) => ({
+    tools: tools.map(({ action, safety, judged, ...tool }) => ({
       name: tool.name,
       family: tool.family,
       server: tool.server ?? null,
       ...decisionJson(tool),
       grant: tool.grant?.name.value ?? null,
       action: action ? { kind: action.kind, file: action.kind === "plugin" ? shown(action.plugin.path) : null } : null,
-      safety: { class: safety.class, source: safety.source },
+      safety: { class: safety.class, source: safety.source, ...(judged && verdictJson(judged, engine)) },
       ungated: tool.isUngated,
       sdkAllows: tool.sdkAllows ?? null,
     })),
@@ -87,6 +101,23 @@ function agentJson({ agent, name, isComplete, tools, drifted, unsynced }: AgentA
       name: server.name,
       state: server.contract ? "stale" : "never-synced",
       ...decisionJson(decision),
+    })),
+  };
+}
+
+function verdictJson({ verdict, effects, unread }: JudgedTool, engine: Engine): object {
+  return {
+    verdict,
+    effects: effects.map(({ summary, at, intent, scope, evidence }) => ({
+      ...printedNote(engine, { message: maskSecrets(summary), at }),
+      intent,
+      scope,
+      evidence,
+    })),
+    unread: unread.map(({ message, at, packageCall }) => ({
+      ...printedNote(engine, { message: maskSecrets(message), at }),
+      package: packageCall?.package ?? null,
+      call: packageCall?.pattern ?? null,
     })),
   };
 }

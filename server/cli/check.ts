@@ -2,15 +2,15 @@ import { type Command, InvalidArgumentError } from "commander";
 import { count } from "../base/wording";
 import { fixFiles } from "./fix";
 import { printGithub } from "./formats/github";
-import { type CheckResult, printedFindings, tally } from "./formats/result";
+import { type CheckResult, printedFindings, tally, toolSummary } from "./formats/result";
 import { printSarif } from "./formats/sarif";
 import { printText } from "./formats/text";
 import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
 
 const PRINTERS = {
   text: printText,
-  json: ({ findings, error }: CheckResult): void => {
-    printJson({ findings, summary: tally(findings), error });
+  json: ({ engine, findings, error }: CheckResult): void => {
+    printJson({ findings, summary: { ...tally(findings), ...toolSummary(engine) }, error });
   },
   sarif: printSarif,
   github: printGithub,

@@ -20,6 +20,7 @@ const EXITS: Record<TryResult["status"], number> = {
   ok: EXIT.ok,
   proposed: EXIT.ok,
   failed: EXIT.failed,
+  held: EXIT.failed,
   denied: EXIT.failed,
   "invalid-input": EXIT.couldNotRun,
   "needs-confirmation": EXIT.couldNotRun,
@@ -34,7 +35,10 @@ export function addTryCommand(program: Command): void {
     .option("--agent <id>", "the agent's path from the team's root, or . for the root")
     .option("--input <json>", "the tool's input (default: a sample made from its schema)", parseInput)
     .option("--approve", "approve the proposal of a tool that is granted ask")
-    .option("--allow-writes", "run a tool that is not known to be read-only")
+    .option(
+      "--allow-writes",
+      "run a tool that is not known to be read-only, and send its PUT, PATCH and DELETE requests",
+    )
     .addOption(timeoutOption())
     .addOption(formatOption(["text", "json"]))
     .action(tryTool);

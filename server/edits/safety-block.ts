@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { type Intent, scopeSchema } from "../../schemas/safety";
 import { locationKey } from "../base/location";
 import { capitalize, list } from "../base/wording";
-import { actionNamed } from "../model/team/actions";
 import { exceedsScope, rankOf } from "../model/access/safety";
+import { codeBehind } from "../model/access/tool-code";
 import type { Plugin } from "../model/team/team";
-import type { HandlerFacts, ToolFacts } from "../readers/plugin-facts";
+import type { ToolFacts } from "../readers/plugin-facts";
 import type { Edit } from "./change";
 import { ancestry, codeAt, type Editable, holds } from "./text/editable";
 import { type Fields, merge } from "./text/objects";
@@ -25,8 +25,8 @@ export interface Declaration {
 /** `least` is the intent to declare even without evidence. */
 export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "read"): Declaration {
   const { safety } = tool;
-  const handlers = handlersBehind(plugin, tool);
-  const effects = handlers.flatMap((handler) => handler?.effects ?? []);
+  const code = codeBehind({ plugin, name: tool.name.value, facts: tool });
+  const effects = code.flatMap(({ facts }) => facts?.effects ?? []);
   const floor = least === "read" && safety.reversibility?.value === "irreversible" ? "write" : least;
   const intent = [floor, ...effects.map((effect) => effect.intent)].reduce<Intent>(
     (graver, other) => (rankOf(other) > rankOf(graver) ? other : graver),
@@ -44,11 +44,7 @@ export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "
   return {
     intent,
     isRisky,
-    unread: [
-      ...new Set(
-        handlers.flatMap((handler) => handler?.unread.map(({ message }) => message) ?? "a handler that cannot be seen"),
-      ),
-    ],
+    unread: [...new Set(code.flatMap(({ unread }) => unread.map(({ message }) => message)))],
     fields: {
       mutationIntent: intent === safety.mutationIntent?.value ? undefined : intent,
       targetScope: isScopeWide ? undefined : widest,
@@ -56,13 +52,6 @@ export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "
       sideEffectSummary: safety.sideEffectSummary || deeds.length === 0 ? undefined : `${capitalize(list(deeds))}.`,
     },
   };
-}
-
-/** A gated tool answers for its action. Undefined stands for code that cannot be seen. */
-function handlersBehind({ team }: Plugin, { name, handler }: ToolFacts): (HandlerFacts | undefined)[] {
-  const backing = actionNamed(team, name.value);
-  if (backing.kind === "none") return [handler];
-  return [handler, backing.kind === "plugin" ? backing.action?.handler : undefined];
 }
 
 /** Undefined when the block would also speak for a tool that does something else. */

@@ -17,7 +17,7 @@ import type { Location } from "../base/location";
 import { isWithin, parentOf, relative } from "../base/paths";
 import { agentAccess } from "../reports/access";
 import { accessMarkdown } from "../reports/access-markdown";
-import { accessTable } from "../reports/access-table";
+import { accessTable, type Labels } from "../reports/access-table";
 import { accessView } from "../reports/access-view";
 import { exportDefinitions } from "../reports/export";
 import { graphView } from "../views/graph";
@@ -31,21 +31,28 @@ export const serveReports: Service = (session) => {
     ...item,
     at: session.locationOf(item.at),
   });
-  const placedCell = ({ at, ...cell }: AccessCell<Location>): AccessCell<LspLocation> =>
-    at ? placed({ ...cell, at }) : cell;
+  const placedCell = ({ at, details, ...cell }: AccessCell<Location>): AccessCell<LspLocation> => ({
+    ...cell,
+    at: at && session.locationOf(at),
+    details: details?.map(placedCell),
+  });
   const agents = (): Agent[] =>
     engine
       .projects()
       .flatMap(({ teams }) => teams.flatMap((team) => team.agents))
       .filter(({ folder }) => engine.isAskedAbout(folder));
   // With several workspace folders, a label starts with the folder's name.
-  const labelOf = ({ folder }: Agent): string => {
-    const root = engine.paths.find((path) => isWithin(path, folder)) ?? folder;
-    return relative(engine.paths.length > 1 ? parentOf(root) : root, folder) || ".";
+  const shown = (path: string): string => {
+    const root = engine.paths.find((folder) => isWithin(folder, path)) ?? parentOf(path);
+    return relative(engine.paths.length > 1 ? parentOf(root) : root, path) || ".";
+  };
+  const labels: Labels = {
+    agent: ({ folder }) => shown(folder),
+    place: (at) => `${shown(at.path)}:${engine.rangeOf(at).start.line + 1}`,
   };
 
   connection.onRequest(ACCESS, ({ filter }: ViewParams): AccessView<LspLocation> => {
-    const { tables, isPartial } = accessView(agents(), labelOf, filter);
+    const { tables, isPartial } = accessView(agents(), labels, filter);
     return {
       isPartial,
       tables: tables.map(({ agent, warning, rows }) => ({
@@ -56,7 +63,7 @@ export const serveReports: Service = (session) => {
     };
   });
   connection.onRequest(ACCESS_MARKDOWN, () =>
-    accessMarkdown(agents().map((agent) => accessTable(agentAccess(agent), labelOf(agent)))),
+    accessMarkdown(agents().map((agent) => accessTable(agentAccess(agent), labels))),
   );
   connection.onRequest(GRAPH, ({ filter }: ViewParams): GraphView<LspLocation> => {
     const view = graphView(engine.projects(), filter);

@@ -14,9 +14,9 @@ export function accessMarkdown(tables: readonly AccessTable<unknown>[]): string 
 }
 
 /** A backslash stops neither a bare link nor a mention, so a word that holds markup goes in a code span. */
-function inline({ text, isAlarming }: AccessCell<unknown>): string {
+function inline({ text, isAlarming, details = [] }: AccessCell<unknown>): string {
   const inert = text.replace(/\S+/g, (word) => (/[\\`*[\]<>&~|@#$]|\b_|:\S|www\./i.test(word) ? code(word) : word));
-  return isAlarming ? `**${inert}**` : inert;
+  return [isAlarming ? `**${inert}**` : inert, ...details.map(inline)].join("<br>");
 }
 
 function code(word: string): string {

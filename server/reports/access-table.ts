@@ -4,6 +4,8 @@ import { type Location, startOf } from "../base/location";
 import { relative } from "../base/paths";
 import { maskSecrets } from "../base/secrets";
 import { list, printable, quote } from "../base/wording";
+import { qualifyEffect } from "../model/access/verdict-words";
+import type { JudgedTool } from "../model/access/verdicts";
 import type { Backing } from "../model/team/actions";
 import type { Agent } from "../model/team/team";
 import type { AgentAccess, Decision, SafetyClass, ToolEntry } from "./access";
@@ -13,11 +15,17 @@ type Cell = AccessCell<Location>;
 const FAMILIES = { builtin: "built-in", office: "office", memory: "memory", plugin: "plugin", unknown: "not synced" };
 const SOURCES = { declared: " (declared)", hint: " (server's hint)", runtime: "", none: "" };
 
-/** `label` is the agent's folder as the reader knows it. */
+/** Words for an agent's folder and for a place in a file, as the reader knows them. */
+export interface Labels {
+  agent(agent: Agent): string;
+  place(at: Location): string;
+}
+
 export function accessTable(
   { agent, name, isComplete, tools, drifted, unsynced }: AgentAccess,
-  label: string,
+  labels: Labels,
 ): AccessTable<Location> {
+  const label = labels.agent(agent);
   const builtins = tools.filter(({ reason }) => reason === "default-builtin");
   const defaults = builtins
     .slice(0, 1)
@@ -29,15 +37,16 @@ export function accessTable(
       ? driftWarning(drifted)
       : "Its tools.json has a fault, so this may be incomplete. Ravel would not start.",
     rows: [
-      ...listed.map((tool) => toolRow(agent, tool)),
+      ...listed.map((tool) => toolRow(agent, tool, labels)),
       ...unsynced.map(({ server, ...decision }) => [
         cell("any other tool", server.provider.config.node.keyAt),
         cell(`server ${server.name} (${server.contract ? "changed since its last sync" : "never synced"})`),
         ...decisionCells(decision, decision.policy === "auto"),
         cell(""),
         cell("not known"),
+        cell(""),
       ]),
-      ...defaults.map((tool) => toolRow(agent, tool)),
+      ...defaults.map((tool) => toolRow(agent, tool, labels)),
     ],
   };
 }
@@ -47,14 +56,15 @@ function driftWarning(servers: readonly string[]): string | undefined {
   return `Changes to ${list(servers.map(quote))} await review. They are live, but this table shows the accepted tools.`;
 }
 
-function toolRow(agent: Agent, tool: ToolEntry): Cell[] {
-  const { name, at, family, server, action, safety, isUngated, sdkAllows } = tool;
+function toolRow(agent: Agent, tool: ToolEntry, labels: Labels): Cell[] {
+  const { name, at, family, server, action, safety, judged, isUngated, sdkAllows } = tool;
   return [
     cell(name, at),
     cell(family === "mcp" ? `server ${server ?? ""}` : FAMILIES[family]),
     ...decisionCells(tool, isUngated, tool.policy === "auto" ? undefined : sdkAllows),
     action ? actionCell(agent, action) : cell(""),
     family === "unknown" ? cell("not known") : safetyCell(safety, isUngated),
+    judged ? verdictCell(judged, labels) : cell(""),
   ];
 }
 
@@ -98,6 +108,18 @@ function actionCell({ team }: Agent, backing: Backing): Cell {
 function safetyCell({ class: level, source, at }: SafetyClass, isUngated: boolean): Cell {
   const text = (level === "external" ? "external write" : level) + SOURCES[source];
   return { ...cell(isUngated ? `${text}, runs without approval` : text, at), isAlarming: isUngated };
+}
+
+function verdictCell({ verdict, effects, unread }: JudgedTool, labels: Labels): Cell {
+  const detail = (text: string, at: Location): Cell => cell(`${text} at ${labels.place(at)}`, at);
+  return {
+    text: verdict,
+    isAlarming: verdict === "contradicted",
+    details: [
+      ...effects.map((effect) => detail(`${effect.summary} (${qualifyEffect(effect)})`, effect.at)),
+      ...unread.map(({ message, at }) => detail(`not read: ${message}`, at)),
+    ],
+  };
 }
 
 function cell(text: string, at?: Location): Cell {

@@ -2,29 +2,29 @@ import type { AccessCell, AccessTable, AccessView } from "../../schemas/reports"
 import type { Location } from "../base/location";
 import type { Agent } from "../model/team/team";
 import { agentAccess } from "./access";
-import { accessTable } from "./access-table";
+import { accessTable, type Labels } from "./access-table";
 
 /** The page is drawn again after each edit, so it takes no further agent once it has this many rows. */
 const MOST_ROWS = 1000;
 
 /** The rows in which each word of the filter occurs, in a cell or in the agent's name. */
-export function accessView(
-  agents: readonly Agent[],
-  labelOf: (agent: Agent) => string,
-  filter: string,
-): AccessView<Location> {
+export function accessView(agents: readonly Agent[], labels: Labels, filter: string): AccessView<Location> {
   const words = filter.toLowerCase().match(/\S+/g) ?? [];
   const matches = (cells: readonly AccessCell<Location>[]): boolean =>
-    words.every((word) => cells.some(({ text }) => text.toLowerCase().includes(word)));
+    words.every((word) => cells.some((cell) => holds(cell, word)));
   const tables: AccessTable<Location>[] = [];
   let size = 0;
   for (const agent of agents) {
-    const table = accessTable(agentAccess(agent), labelOf(agent));
+    const table = accessTable(agentAccess(agent), labels);
     const rows = table.rows.filter((row) => matches([table.agent, ...row]));
     if (rows.length === 0 && !matches([table.agent])) continue;
     if (size >= MOST_ROWS) return { tables, isPartial: true };
     tables.push({ ...table, rows });
-    size += rows.length + 1;
+    size += rows.length + rows.flat().flatMap(({ details = [] }) => details).length + 1;
   }
   return { tables, isPartial: false };
+}
+
+function holds({ text, details = [] }: AccessCell<Location>, word: string): boolean {
+  return text.toLowerCase().includes(word) || details.some((detail) => holds(detail, word));
 }

@@ -8,6 +8,7 @@ import { actionNamed, type Backing, backingOf } from "../model/team/actions";
 import { pendingOf } from "../model/contracts/provider-status";
 import { harmOf, hintOf, riskOf } from "../model/access/safety";
 import type { Server } from "../model/access/servers";
+import { type JudgedTool, judgementOf } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
 import { DEFAULT_BUILTINS, SELF_ALLOWED_BUILTINS } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
@@ -41,6 +42,8 @@ export interface ToolEntry extends Decision {
   /** What runs on approval. Only `ask` has one. */
   readonly action: Backing | undefined;
   readonly safety: SafetyClass;
+  /** Only a plugin's tool has code to judge. */
+  readonly judged: JudgedTool | undefined;
   /** It runs `auto`, though its declaration or its server's hint speaks against that. */
   readonly isUngated: boolean;
   /** The calls that the Agent SDK allows before Ravel's policy is asked. */
@@ -58,7 +61,7 @@ const HINTED = { "read-only": "read", writes: "write", destructive: "destructive
 
 export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
   const access = accessOf(agent);
-  const undecided = access.grants.filter(({ verdict }) => verdict.kind === "undecided");
+  const undecided = access.grants.filter(({ outcome }) => outcome.kind === "undecided");
   return {
     agent,
     name: agent.document?.root.get("name").text()?.value,
@@ -86,6 +89,7 @@ function toolEntry(tool: ToolAccess): ToolEntry {
     at: tool.facts?.name.at ?? server?.provider.config.node.keyAt,
     action: policy === "ask" && !SELF_ALLOWED_BUILTINS.includes(tool.call) ? backingOf(tool) : undefined,
     safety,
+    judged: judgementOf(tool),
     isUngated: policy === "auto" && Boolean(isRisky),
     sdkAllows: tool.isOffered ? allowedBySdk(tool.call) : undefined,
   };
@@ -100,6 +104,7 @@ function grantEntry(agent: Agent, grant: Grant): ToolEntry {
     at: undefined,
     action: grant.policy === "ask" ? actionNamed(agent.team, grant.name.value) : undefined,
     safety: UNDECLARED,
+    judged: undefined,
     isUngated: false,
     sdkAllows: undefined,
   };

@@ -8,9 +8,10 @@ import { textOf } from "../model/contracts/tool-result";
 
 const OUTCOMES = { failed: "failed", drifted: "drifted", ok: "passed", "in-sync": "in sync", skipped: "skipped" };
 
-const VERDICTS: Record<TryResult["status"], string> = {
+const TRY_HEADLINES: Record<TryResult["status"], string> = {
   ok: "It ran and succeeded.",
   failed: "It failed.",
+  held: "It was let through as read-only, so a request that writes was held back and not sent. To send it, try the tool again and confirm.",
   denied: "The agent may not call this tool, so nothing ran.",
   proposed: "The call awaits approval. Nothing has run yet.",
   "invalid-input": "The input does not fit the tool's schema, so nothing ran.",
@@ -85,12 +86,13 @@ export function tryText(tried: TryResult): string {
   const measured = (amount: number | undefined, limit: number | undefined, unit: string): string | undefined =>
     amount === undefined ? undefined : `${amount} ${unit}${limit === undefined ? "" : ` of ${limit} allowed`}`;
   const some = (items: readonly string[]): readonly string[] | undefined => (items.length > 0 ? items : undefined);
-  return yaml([VERDICTS[status], "Memory and working directory are temporary, but this is not a sandbox."], {
+  return yaml([TRY_HEADLINES[status], "Memory and working directory are temporary, but this is not a sandbox."], {
     tool,
     agent: agent || "(root)",
     policy,
     reason,
     runs: runs && (runs.kind === "server" ? `the server ${runs.provider}` : `the ${runs.kind} in ${runs.provider}`),
+    held: tried.held && `${tried.held.method} ${tried.held.url}`,
     error,
     at: location && `${location.file}:${location.line}:${location.column}`,
     violations: some(tried.violations),

@@ -1,7 +1,9 @@
 import { actionConflict } from "./actions/action-conflict";
 import { actionResult } from "./actions/action-result";
 import { bypassedAction } from "./actions/bypassed-action";
+import { emptyAction } from "./actions/empty-action";
 import { missingAction } from "./actions/missing-action";
+import { uncheckedActionInput } from "./actions/unchecked-action-input";
 import { unusedAction } from "./actions/unused-action";
 import { deepDependency } from "./definitions/deep-dependency";
 import { dependencyCycle } from "./definitions/dependency-cycle";
@@ -38,6 +40,7 @@ import { memoryArgument } from "./plugin/memory-argument";
 import { moduleType } from "./plugin/module-type";
 import { notChecked } from "./plugin/not-checked";
 import { orgWrite } from "./plugin/org-write";
+import { pathAlias } from "./plugin/path-alias";
 import { schemaNotShape } from "./plugin/schema-not-shape";
 import { unknownContextMember } from "./plugin/unknown-context-member";
 import { autoDiscoveryWrites } from "./safety/auto-discovery-writes";
@@ -48,6 +51,8 @@ import { safetyBehavior } from "./safety/safety-behavior";
 import { safetyContradiction } from "./safety/safety-contradiction";
 import { safetyPolicy } from "./safety/safety-policy";
 import { ungatedEffect } from "./safety/ungated-effect";
+import { ungatedShell } from "./safety/ungated-shell";
+import { unverifiedSafety } from "./safety/unverified-safety";
 import { contractDrift } from "./servers/contract-drift";
 import { invisibleTool } from "./servers/invisible-tool";
 import { neverSynced } from "./servers/never-synced";
@@ -88,10 +93,22 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       handlerResult,
       orgWrite,
       memoryArgument,
+      pathAlias,
       notChecked,
     ],
   },
-  { title: "Actions and approval", rules: [actionResult, missingAction, actionConflict, unusedAction, bypassedAction] },
+  {
+    title: "Actions and approval",
+    rules: [
+      actionResult,
+      missingAction,
+      actionConflict,
+      unusedAction,
+      bypassedAction,
+      emptyAction,
+      uncheckedActionInput,
+    ],
+  },
   { title: "Grants", rules: [unknownTool, ineffectiveGrant, duplicateGrant, memoryWrite, ungrantedTool] },
   {
     title: "Safety",
@@ -99,7 +116,9 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       safetyContradiction,
       safetyPolicy,
       safetyBehavior,
+      unverifiedSafety,
       ungatedEffect,
+      ungatedShell,
       gatedHandlerEffect,
       missingSafety,
       missingLimits,

@@ -1,6 +1,10 @@
 import type { Look } from "../../schemas/messages";
 import type { Policy } from "../../schemas/tools-json";
-import { startOf } from "../base/location";
+import { type Location, startOf } from "../base/location";
+import { maskSecrets } from "../base/secrets";
+import { capitalize } from "../base/wording";
+import { explainVerdict, qualifyEffect } from "../model/access/verdict-words";
+import type { JudgedTool } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
 import { callName } from "../platform/ravel";
 import { agentAccess, type AgentAccess, type ToolEntry } from "../reports/access";
@@ -38,24 +42,44 @@ export function agentNode(agent: Agent): TreeNode {
 }
 
 function toolNode(agent: Agent, tool: ToolEntry): TreeNode {
-  const { name, family, server, policy, safety, isUngated, action } = tool;
+  const { name, family, server, policy, safety, judged, isUngated, action } = tool;
   const { icon, tone, tooltip } = POLICIES[policy ?? "unknown"];
   const lacksAction = action?.kind === "none";
   return {
     key: `${server ?? family} ${name}`,
     label: name,
-    description: joined(" · ", policy, family === "mcp" ? server : FAMILIES[family], lacksAction && "no action"),
+    description: joined(
+      " · ",
+      policy,
+      family === "mcp" ? server : FAMILIES[family],
+      judged?.verdict,
+      lacksAction && "no action",
+    ),
     tooltip: joined(
       "\n\n",
       lacksAction ? "No action has its name, so an approved call fails." : tooltip,
       safety.source !== "none" && `Safety: ${safety.class}${safety.source === "hint" ? ", by the server's hint" : ""}.`,
+      judged && `${capitalize(judged.verdict)}. ${explainVerdict(judged)}`,
     ),
     icon,
-    tone: lacksAction || isUngated ? "warning" : tone,
+    tone: lacksAction || isUngated || judged?.verdict === "contradicted" ? "warning" : tone,
     at: tool.decidedAt ?? tool.at,
     target: { project: agent.team.project.root, agent: agent.folder, tool: server ? callName(server, name) : name },
     tags: family === "plugin" || family === "mcp" ? ["tool"] : [],
+    children: judged && judged.effects.length + judged.unread.length > 0 ? () => evidenceNodes(judged) : undefined,
   };
+}
+
+/** What a tool's code does, and what of it was not read. */
+function evidenceNodes({ effects, unread }: JudgedTool): TreeNode[] {
+  const row = (text: string, description: string, icon: string, at: Location): TreeNode => {
+    const label = maskSecrets(text);
+    return { key: label, label, description, icon, at };
+  };
+  return [
+    ...effects.map((effect) => row(effect.summary, qualifyEffect(effect), "edit", effect.at)),
+    ...unread.map(({ message, at }) => row(message, "not read", "question", at)),
+  ];
 }
 
 function unsyncedNode({ server, policy }: AgentAccess["unsynced"][number]): TreeNode {

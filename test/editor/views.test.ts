@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import path from "node:path";
 import * as vscode from "vscode";
-import { expand, REPOSITORY, row, screenshotInBothThemes, seeRow, workbench } from "./harness/ui";
-import { eventually, replace, ROOT, start } from "./harness/workspace";
+import { expand, REPOSITORY, row, screenshot, screenshotInBothThemes, seeRow, workbench } from "./harness/ui";
+import { eventually, replace, ROOT, show, start } from "./harness/workspace";
 
 describe("the views", () => {
   before(async () => {
@@ -32,6 +32,31 @@ describe("the views", () => {
       const { document, selection } = vscode.window.activeTextEditor;
       assert.equal(path.relative(ROOT, document.fileName), path.join("billing", "tools.json"));
       assert.match(document.getText(selection), /refund_issue/);
+    });
+  });
+
+  it("show a tool's verdict with its evidence, as the hover and Show Access do", async () => {
+    const page = await workbench();
+    await seeRow(/order_get.*verified/);
+    await replace("plugin.ts", "import { z }", 'import acme from "acme-sdk";\nimport { z }');
+    await replace("plugin.ts", "new Shop(ctx.env).order(", "acme.orders.find(");
+    await seeRow(/order_get.*unverified/);
+    await expand(/order_get.*unverified/);
+    await seeRow(/acme\.orders\.find.*not read/);
+    await show("billing/tools.json", "order_get");
+    await vscode.commands.executeCommand("editor.action.showHover");
+    await page.locator(".monaco-hover:visible", { hasText: "Verdict: unverified" }).waitFor();
+    await screenshot("verdict-hover");
+
+    await vscode.commands.executeCommand("plugwright.showAccess");
+    const report = page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
+    const unread = report.getByRole("link", { name: /not read: .*acme\.orders\.find.* at plugin\.ts:/ });
+    await unread.waitFor();
+    await screenshot("verdict-access");
+    await unread.click();
+    await eventually(() => {
+      const { document, selection } = vscode.window.activeTextEditor;
+      assert.match(document.getText(selection), /orders\.find/);
     });
   });
 

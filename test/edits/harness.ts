@@ -37,7 +37,11 @@ function expectSound(before, finding, { title, files }) {
   expect(alike(after).length, `The finding stays: ${context}`).toBeLessThan(alike(before).length);
 
   const errors = (findings, code) => findings.filter((each) => each.severity === "error" && each.code === code);
-  const risen = after.filter(({ code }) => errors(after, code).length > errors(before, code).length);
+  // To record that a call writes rightly shows a declaration to be wrong.
+  const isRevealed = (code) => code === "safety-behavior" && /^Record .* as "(?:write|destructive)"/.test(title);
+  const risen = after.filter(
+    ({ code }) => errors(after, code).length > errors(before, code).length && !isRevealed(code),
+  );
   expect(
     risen.map(({ key }) => key),
     `A new error: ${context}`,

@@ -242,6 +242,16 @@ describe("edits", () => {
   });
 });
 
+it("offers the packages and calls with no known effect under effects", async () => {
+  const tools = '[{ name: "a", schema: {}, handler: async () => await acme.invoices.list() }]';
+  const { labels } = await editor({ "plugin.ts": plugin(`name: "d", tools: ${tools}`, 'import acme from "acme";') });
+  const under = (effects) => labels("plugwright.json", `{ "effects": ${effects} }`);
+  expect(await under("{ ¦ }")).toEqual(["acme"]);
+  expect(await under('{ "acme": { ¦ } }')).toEqual(["invoices.list"]);
+  expect(await under('{ "other": { ¦ } }')).toEqual([]);
+  expect(await under('{ "acme": { "invoices.list": ¦ } }')).toEqual(["read", "write", "destructive"]);
+});
+
 describe("snippets", () => {
   const STDIO = '{ "env": ["API_TOKEN"], "mcpServers": { ¦ } }';
   it.each([
@@ -263,7 +273,10 @@ describe("snippets", () => {
       ".env": "API_TOKEN=1\nAPI_KEY=1",
     });
     await server.type(name, await accept(name, text, label));
-    expect((await server.faults()).filter((fault) => name === "plugin.ts" || fault.includes(name))).toEqual([]);
+    // A gated tool's action is left for the author to write.
+    expect((await server.faults()).filter((fault) => name === "plugin.ts" || fault.includes(name))).toEqual(
+      label === "gated tool" ? ['empty-action plugin.ts "new_tool"'] : [],
+    );
   });
 
   it("adds a gated tool's action in the website's dialect too", async () => {

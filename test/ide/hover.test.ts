@@ -98,10 +98,30 @@ describe("on a tool", () => {
     expect(await hover("plugin.ts", '"¦wipes')).toMatch(
       /HTTP DELETE.*\(destructive, external scope\) at lib\/api\.ts:2: it calls wipe/,
     );
-    expect(await hover("plugin.ts", '"¦hides')).toContain("- unknown: a call to client.run, which cannot be seen");
+    expect(await hover("plugin.ts", '"¦hides')).toContain("- not read: a call to client.run");
     expect(await hover("plugin.ts", '"¦foreign')).toContain("unknown, since its code cannot be seen");
     expect(await hover("plugin.ts", '"¦pure')).toContain("handler:** none.");
   });
+});
+
+it("gives a tool's verdict, and explains the entries of effects", async () => {
+  const handler = "async () => [await acme.ping(), await acme.invoices.list()]";
+  const hover = await hovering(
+    team({
+      "plugin.ts": plugin(
+        `name: "p", tools: [{ name: "look", schema: {}, safety: { mutationIntent: "read" }, handler: ${handler} }]`,
+        'import acme from "acme";',
+      ),
+      "tools.json": grants({ look: "auto" }),
+      "plugwright.json": json({ effects: { acme: { ping: "read" } } }),
+    }),
+  );
+  for (const file of ["plugin.ts", "tools.json"])
+    expect(await hover(file, '"¦look')).toMatch(/Verdict:\*\* unverified[^]*- not read: .*invoices\.list/);
+  expect(await hover("plugwright.json", '"¦acme')).toMatch(
+    /no known effect\*\*\s+- `invoices\.list` at [^\n]*plugin\.ts:5$/,
+  );
+  expect(await hover("plugwright.json", '"¦ping')).toContain("only reads");
 });
 
 it("names the .env file that supplies a key, and never its value", async () => {

@@ -123,7 +123,9 @@ describe("Attach to Agent", () => {
       declared("off", 'mutationIntent: "read", enabled: false'),
       declared("vague"),
     ];
-    const server = await startServer(team({ "plugin.ts": plugin({ tools, actions: [action("purge")] }) }));
+    const server = await startServer(
+      team({ "plugin.ts": plugin({ tools, actions: [action("purge", "async () => ({ ok: await purgeAll() })")] }) }),
+    );
     await attach(server, "plugin.ts", ".");
     expect(grantsIn(server, "tools.json")).toEqual([
       "look auto",

@@ -99,12 +99,12 @@ describe("plugwright access", () => {
 
       ### Sales (sales)
 
-      | Tool | From | Policy | Why | Action | Safety |
-      | --- | --- | --- | --- | --- | --- |
-      | refund | plugin | ask | grant refund | plugin.ts | external write (declared) |
-      | wipe | plugin | deny | grant wipe |  | destructive (declared) |
-      | send_email | office | ask | grant send_email | Ravel's own | external write |
-      | Read, Glob, Grep | built-in | auto | offered by default; the Agent SDK allows these itself |  | read |
+      | Tool | From | Policy | Why | Action | Safety | Verdict |
+      | --- | --- | --- | --- | --- | --- | --- |
+      | refund | plugin | ask | grant refund | plugin.ts | external write (declared) | verified |
+      | wipe | plugin | deny | grant wipe |  | destructive (declared) | verified |
+      | send_email | office | ask | grant send_email | Ravel's own | external write |  |
+      | Read, Glob, Grep | built-in | auto | offered by default; the Agent SDK allows these itself |  | read |  |
       "
     `);
   });

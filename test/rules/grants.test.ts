@@ -130,7 +130,7 @@ describe("safety against policy", () => {
     faults(grants({ go: policy }), {
       "plugin.ts": plugin({
         tools: [tool("go", "async () => 1", `safety: ${safety}`)],
-        actions: policy === "ask" ? [action("go")] : [],
+        actions: policy === "ask" ? [action("go", "async () => ({ ok: await work() })")] : [],
         more: `safety: ${defaults}`,
       }),
     }).map((fault) => fault.split(" ").slice(0, 2).join(" "));

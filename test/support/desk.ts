@@ -3,10 +3,10 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { agentFile, grants, json, team, writeFiles } from "./files";
 
-export const REFUND_ACTION = `{ name: "refund", handler: async (input: { id: string }) => ({ ok: true, result: \`refunded \${input.id}\` }) },`;
+export const REFUND_ACTION = `{ name: "refund", handler: async (input: { id: string }) => (refunded.add(input.id), { ok: true, result: \`refunded \${input.id}\` }) },`;
 
 export const DESK_PLUGIN = `import { z } from "zod";
-
+const refunded = new Set<string>();
 export default {
   name: "desk",
   tools: [

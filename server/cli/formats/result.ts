@@ -1,6 +1,9 @@
 import type { Severity } from "../../../schemas/settings";
-import type { Location } from "../../base/location";
+import { configPathOf } from "../../edits/grants";
 import type { Engine } from "../../engine";
+import { countVerdicts, type VerdictCounts } from "../../model/access/verdicts";
+import { toolsOf } from "../../model/team/catalog";
+import type { Note } from "../../readers/plugin-facts";
 import { shown } from "../shell";
 
 /** A message and its place. Lines and columns count from 1, columns in UTF-16 code units. */
@@ -27,24 +30,48 @@ export interface CheckResult {
   readonly error: string | undefined;
 }
 
-export function printedFindings(engine: Engine): PrintedFinding[] {
-  const printed = ({ message, at }: { message: string; at: Location }): PrintedNote => {
-    const { start, end } = engine.rangeOf(at);
-    return {
-      message,
-      file: shown(at.path),
-      line: start.line + 1,
-      column: start.character + 1,
-      endLine: end.line + 1,
-      endColumn: end.character + 1,
-    };
+export function printedNote(engine: Engine, { message, at }: Note): PrintedNote {
+  const { start, end } = engine.rangeOf(at);
+  return {
+    message,
+    file: shown(at.path),
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
   };
+}
+
+export function printedFindings(engine: Engine): PrintedFinding[] {
+  const printed = (note: Note): PrintedNote => printedNote(engine, note);
   return engine.findings().map((finding) => ({
     code: finding.code,
     severity: finding.severity,
     ...printed(finding),
     related: finding.related?.map(printed) ?? [],
   }));
+}
+
+export interface ToolSummary {
+  readonly tools: VerdictCounts;
+  /** The plugins that may have more tools than were counted. */
+  readonly incompletePlugins: readonly string[];
+}
+
+/** Counts the tools of each plugin whose code, or one of whose agents, lies in the paths that were asked for. */
+export function toolSummary(engine: Engine): ToolSummary {
+  const plugins = engine
+    .projects()
+    .flatMap(({ plugins: all, settings }) => all.filter(({ path }) => !settings?.ignores(path)))
+    .filter(
+      ({ path, facts, users }) =>
+        [path, ...facts.modules].some((module) => engine.isAskedAbout(module)) ||
+        users.some((agent) => engine.isAskedAbout(configPathOf(agent))),
+    );
+  return {
+    tools: countVerdicts(plugins),
+    incompletePlugins: plugins.filter((plugin) => !toolsOf(plugin).isComplete).map(({ path }) => shown(path)),
+  };
 }
 
 export function tally(findings: readonly PrintedFinding[]): { errors: number; warnings: number; infos: number } {

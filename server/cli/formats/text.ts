@@ -2,11 +2,19 @@ import colors from "picocolors";
 import { groupBy } from "../../base/collections";
 import { canonical, nameOf } from "../../base/paths";
 import { maskSecrets } from "../../base/secrets";
-import { count, printable } from "../../base/wording";
+import { count, list, printable, quote } from "../../base/wording";
 import type { Engine } from "../../engine";
+import { describeCounts } from "../../model/access/verdict-words";
 import { privateValues } from "../../model/team/inline-secrets";
 import { FILES } from "../../platform/files";
-import { type CheckResult, type PrintedFinding, type PrintedNote, tally } from "./result";
+import {
+  type CheckResult,
+  type PrintedFinding,
+  type PrintedNote,
+  tally,
+  type ToolSummary,
+  toolSummary,
+} from "./result";
 
 const PAINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };
 /** Of a longer line, the part around the finding is shown. */
@@ -24,7 +32,20 @@ export function printText({ engine, findings }: CheckResult): void {
       ? colors.green("no findings")
       : `${count(errors, "error")}, ${count(warnings, "warning")}, ${infos} info`;
   const hint = findings.length === 0 ? "" : colors.dim(" Run `plugwright explain CODE` to read about a rule.");
-  console.log([...blocks, `Checked ${count(checked, "file")}: ${totals}.${hint}`].join("\n\n"));
+  const closing = [`Checked ${count(checked, "file")}: ${totals}.${hint}`, ...verdictLine(toolSummary(engine))];
+  console.log([...blocks, closing.join("\n")].join("\n\n"));
+}
+
+function verdictLine({ tools, incompletePlugins }: ToolSummary): string[] {
+  const sentences = [
+    tools.total > 0 && `${describeCounts(tools)}.`,
+    incompletePlugins.length > 0 &&
+      colors.yellow(
+        `The tool list of ${list(incompletePlugins.map(quote))} could not be read whole, so some tools may not have been checked.`,
+      ),
+    tools.unverified > 0 && colors.dim("Run `plugwright access` to see what was not read."),
+  ].filter(Boolean);
+  return sentences.length > 0 ? [sentences.join(" ")] : [];
 }
 
 /** A file's lines with its credentials masked. Nothing of a `.env` file is ever shown. */

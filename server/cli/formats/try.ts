@@ -10,11 +10,12 @@ const ADVICE: Partial<Record<TryResult["status"], string>> = {
   proposed: "Nothing ran: Ravel records this call as a proposal. Add --approve to approve it.",
   "needs-confirmation":
     "Nothing ran. Add --allow-writes to run it anyway. This is not a sandbox: its effects are real.",
+  held: "The call ended at that request. Add --allow-writes to send it. This is not a sandbox: other effects were real.",
   "invalid-input": "Nothing ran. Give the input with --input.",
 };
 
 export function printTry(run: TryResult): void {
-  const { status, runs, result, error, limits, observed } = run;
+  const { status, runs, result, error, limits, observed, held } = run;
   const hasRun = run.durationMs !== undefined;
   const resultText = result === undefined ? undefined : (textOf(result) ?? JSON.stringify(result, null, 2));
   const against = (limit: number | undefined, unit: string): string =>
@@ -36,7 +37,8 @@ export function printTry(run: TryResult): void {
       run.resultBytes === undefined ? undefined : `${run.resultBytes} bytes${against(limits.resultMaxBytes, "bytes")}`,
     ],
     ["memory", writes && (writes.join("\n") || "no writes")],
-    ["http", requests && (requests.join("\n") || "no requests")],
+    ["http", requests && (requests.join("\n") || (held ? "none sent" : "no requests"))],
+    ["held", held && `${held.method} ${held.url} was held back, and not sent.`],
     ...run.violations.map((text): [string, string] => ["violation", text]),
     ...run.warnings.map((text): [string, string] => ["note", text]),
   ];

@@ -96,6 +96,14 @@ export function spellGrant({ name }: Grant, { agent, family, call, grant }: Tool
   return isOneTool && family !== "plugin" && !grant ? changeText(agent.team.project.sources, name.at, call) : [];
 }
 
+/** Spells the name too, since a grant in another letter case sets no policy. */
+export function gateShell(agent: Agent, grant: Grant): Fix[] {
+  const name = grant.name.value === "Bash" ? undefined : "Bash";
+  return ["ask", "deny"].flatMap((policy) =>
+    fix(`Set "Bash" to "${policy}"`, mergeJson(agent.team.project.sources, grant.node, { name, policy })),
+  );
+}
+
 export function denyByDefault({ config, team }: Agent): Fix[] {
   const edits =
     config && mergeJson(team.project.sources, config.root, { defaultPolicy: "deny" }, ["tools", "mcpServers"]);

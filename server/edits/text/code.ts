@@ -45,6 +45,15 @@ export function indentLines(code: Editable): Edit[] {
     .map((offset) => insert(node.path, offset, style.indent));
 }
 
+/** A node's text for a place with no margin. The lines of a template's text stay as they are. */
+export function outdented(code: Editable): string {
+  const { node, text } = code;
+  const texts = descendants(node).filter(isText);
+  return textOf(code, node).replace(new RegExp(`\\n${marginAt(text, node.start)}`, "g"), (match, index: number) =>
+    texts.some(({ start, end }) => start < node.start + index && node.start + index < end) ? match : "\n",
+  );
+}
+
 export function enclosingFunction(node: Syntax): Syntax | undefined {
   return ancestry(node.parent).find(({ kind }) => kind === "function");
 }

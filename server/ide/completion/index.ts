@@ -5,6 +5,7 @@ import { readToolsJson } from "../../readers/tools-json";
 import { positionAt } from "../position";
 import type { Query } from "../query";
 import { type Choice, type Context, type Suggestion, suggestion } from "./choice";
+import { callChoices, packageChoices } from "./effects";
 import { entrySuggestions, envChoices, keyChoices, variableSuggestions } from "./env";
 import { fieldChoices } from "./fields";
 import { skeletonSuggestions } from "./frontmatter";
@@ -80,7 +81,12 @@ function sourcesFor(role: Role): Sources {
     case "source":
       return PLUGIN_SOURCES;
     case "settings":
-      return { "rules.?": ruleChoices, "overrides.*.rules.?": ruleChoices };
+      return {
+        "rules.?": ruleChoices,
+        "overrides.*.rules.?": ruleChoices,
+        "effects.?": packageChoices,
+        "effects.*.?": callChoices,
+      };
     default:
       return {};
   }

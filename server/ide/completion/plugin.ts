@@ -52,7 +52,7 @@ export function wholeActions(context: Context): Choice[] {
 export function missingTools({ position: { source } }: Context): Choice[] {
   return (source?.plugin.users ?? [])
     .flatMap((agent) => accessOf(agent).grants)
-    .filter(({ verdict, grant }) => verdict.kind === "unknown" && !grant.name.value.includes("__"))
+    .filter(({ outcome, grant }) => outcome.kind === "unknown" && !grant.name.value.includes("__"))
     .filter(({ grant }) => !source?.facts.tools.items.some(({ name }) => name.value === grant.name.value))
     .map(({ grant }) => ({ label: grant.name.value, kind: "tool", detail: "granted, and not defined" }));
 }

@@ -1,17 +1,19 @@
 import type { Policy } from "../../../schemas/tools-json";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { count, list } from "../../base/wording";
-import { type Ruling, type ToolAccess, verdictOn } from "../../model/access/access";
+import { type Ruling, type ToolAccess, outcomeOfGrant } from "../../model/access/access";
 import { actionNamed } from "../../model/team/actions";
 import type { Agent, Team } from "../../model/team/team";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
+import { codeOfCall } from "../../model/access/tool-code";
+import { judgementOf, verdictsOf } from "../../model/access/verdicts";
 import { bareName, DEFAULT_BUILTINS, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../../platform/ravel";
 import type { ToolFacts } from "../../readers/plugin-facts";
 import type { Grant } from "../../readers/tools-json";
 import { code, link, paragraphs, plain, section } from "../markdown";
 import { callsBackedBy, type Declared, declaredIn, pluginToolsNamed, toolsOfGrant } from "../names/tools";
 import type { FeatureHost } from "../query";
-import { describeEffects } from "./effects";
+import { describeEffects, describeVerdict } from "./effects";
 import { describeTool, heading, pluginTool } from "./tools";
 
 const OUTCOMES: Readonly<Record<Policy, string>> = {
@@ -31,9 +33,9 @@ export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): st
   const note = isHalfTyped ? "" : "**Not offered:** only a grant of its bare name offers a plugin tool.";
   if (declared.length > 0) return declared.map(({ item }) => describeTool(pluginTool(item), note));
   if (name === ORG_WRITE_FLAG) return [paragraphs(heading(name, "flag"), "Lets the memory tools write to org memory.")];
-  const verdict = verdictOn(agent, grant)?.kind;
-  if (verdict === "unknown") return [paragraphs(heading(name, "grant"), "This agent can reach no tool of this name.")];
-  if (verdict !== "undecided") return [];
+  const outcome = outcomeOfGrant(agent, grant)?.kind;
+  if (outcome === "unknown") return [paragraphs(heading(name, "grant"), "This agent can reach no tool of this name.")];
+  if (outcome !== "undecided") return [];
   return [
     paragraphs(
       heading(name, "grant"),
@@ -45,9 +47,11 @@ export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): st
 
 /** A tool as one agent has it. `hovered` is the grant that the reader is looking at. */
 export function describeAccess(host: FeatureHost, tool: ToolAccess, hovered?: Grant): string {
-  const { agent, call, facts, policy, isOffered } = tool;
-  const backing = actionNamed(agent.team, bareName(call));
-  const action = backing.kind === "plugin" ? backing.action : undefined;
+  const { agent, call, policy, isOffered } = tool;
+  const judged = judgementOf(tool);
+  // A verdict may rest on code that only another agent's policy runs.
+  const shown =
+    judged?.verdict === "contradicted" || judged?.verdict === "unverified" ? judged.code : [codeOfCall(tool)];
   return paragraphs(
     describeTool(
       tool,
@@ -57,10 +61,9 @@ export function describeAccess(host: FeatureHost, tool: ToolAccess, hovered?: Gr
       isOffered && policy !== "auto" && SELF_ALLOWED_BUILTINS.includes(call)
         ? "The Agent SDK allows it inside the working directory, before this policy is asked."
         : "",
+      describeVerdict(judged),
     ),
-    policy === "ask"
-      ? action && describeEffects(host, "action", action.handler)
-      : facts && describeEffects(host, "handler", facts.handler),
+    ...shown.map((each) => each && describeEffects(host, each.role, each.facts)),
   );
 }
 
@@ -102,6 +105,7 @@ export function describePluginTool(host: FeatureHost, { plugin, item }: Declared
   const backing = actionNamed(plugin.team, name);
   const action = backing.kind === "plugin" ? backing.action : undefined;
   const isGated = uses.some(({ policy }) => policy === "ask");
+  const judged = verdictsOf(plugin).get(name);
   const others = plugin.users.length - uses.length;
   const callers = [
     ...[...groupBy(uses, ({ policy }) => policy)].map(
@@ -114,6 +118,7 @@ export function describePluginTool(host: FeatureHost, { plugin, item }: Declared
       pluginTool(item),
       plugin.facts.isBroken ? "" : section("Who may call it", callers),
       isGated ? describeBacking(host, plugin.team, name) : "",
+      describeVerdict(judged?.facts === item ? judged : undefined),
     ),
     describeEffects(host, "handler", item.handler),
     action &&

@@ -1,8 +1,14 @@
 import { uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
+import { explainVerdict, qualifyEffect } from "../../model/access/verdict-words";
+import type { JudgedTool } from "../../model/access/verdicts";
 import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
 import { link, plain, section } from "../markdown";
 import type { FeatureHost } from "../query";
+
+export function describeVerdict(tool: JudgedTool | undefined): string {
+  return tool ? `**Verdict:** ${tool.verdict}. ${explainVerdict(tool)}` : "";
+}
 
 /** What the code does, with the evidence. It says "none" only when it saw all of the code. */
 export function describeEffects(host: FeatureHost, role: string, handler: HandlerFacts | undefined): string {
@@ -11,9 +17,7 @@ export function describeEffects(host: FeatureHost, role: string, handler: Handle
   const effects = uniqueBy(handler.effects, ({ summary, at }) => summary + locationKey(at));
   const lines = [
     ...effects.map((effect) => describeEffect(host, effect)),
-    ...handler.unread.map(
-      ({ message, at }) => `unknown: ${plain(message)}, which cannot be seen, at ${link(host, at)}`,
-    ),
+    ...handler.unread.map(({ message, at }) => `not read: ${plain(message)} at ${link(host, at)}`),
   ];
   const reads = handler.reads.map(({ message, at }) => `${plain(message)} at ${link(host, at)}`);
   return lines.length > 0
@@ -21,8 +25,8 @@ export function describeEffects(host: FeatureHost, role: string, handler: Handle
     : section(`${title}: none, it only reads`, reads) || `**${title}:** none.`;
 }
 
-function describeEffect(host: FeatureHost, { summary, intent, scope, evidence, at, path }: Effect): string {
+function describeEffect(host: FeatureHost, effect: Effect): string {
+  const { summary, at, path } = effect;
   const route = path.map(({ message }) => plain(message)).join(", which ");
-  const kind = evidence === "proof" ? `${intent}, ${scope} scope` : "may only read";
-  return `${plain(summary)} (${kind}) at ${link(host, at)}${route && `: it ${route}`}`;
+  return `${plain(summary)} (${qualifyEffect(effect)}) at ${link(host, at)}${route && `: it ${route}`}`;
 }

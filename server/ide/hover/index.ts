@@ -8,6 +8,7 @@ import { agentsOfApproval, toolsNamed } from "../names/tools";
 import { positionAt } from "../position";
 import type { Query } from "../query";
 import { agentList, describeAccess, describeAction, describeGrant, describePluginTool } from "./access";
+import { describeEffectsEntry } from "./declared-effects";
 import { describeField, fieldAt } from "./fields";
 import { describeDependency, describeDependents, describeOperation, describePlugin, describeServer } from "./plugins";
 import { describeAgent, describeEnvKey, describeMember } from "./team";
@@ -70,15 +71,18 @@ function agentsSupplied(mention: Mention): readonly Agent[] {
   return mention.isEntry ? mention.agents.flatMap((agent) => agent.subtree()) : mention.agents;
 }
 
-/** A key of a format, or one of its fixed values, or a rule's code. */
+/** A key of a format, or one of its fixed values, a rule's code, or an entry of `effects`. */
 function keyHover(query: Query): Hover | undefined {
   const { schema, node, slot, token } = positionAt(query) ?? {};
   if (!schema || !node?.parent || !token?.text) return undefined;
   const { at, text } = token;
-  const rule = query.role.kind === "settings" ? query.host.rules.find(({ code }) => code === text) : undefined;
+  const keyed = slot === "key" ? node.parent.get(text) : node;
+  const isSettings = query.role.kind === "settings";
+  const entry = isSettings ? describeEffectsEntry(query, keyed) : undefined;
+  if (entry !== undefined) return { at, markdown: entry };
+  const rule = isSettings ? query.host.rules.find(({ code }) => code === text) : undefined;
   if (rule) return { at, markdown: paragraphs(heading(text, `rule, ${rule.severity} by default`), rule.summary) };
 
-  const keyed = slot === "key" ? node.parent.get(text) : node;
   const field = fieldAt(schema, keyed);
   if (!field?.description || (slot !== "key" && !field.options.includes(text))) return undefined;
   const what = `${field.isRequired ? "" : "optional "}${field.type}`;

@@ -1,5 +1,5 @@
 /** How the names of tools, actions, grants and approvals lead to each other. */
-import { accessOf, type ToolAccess, verdictOn } from "../../model/access/access";
+import { accessOf, type ToolAccess, outcomeOfGrant } from "../../model/access/access";
 import { actionNamed } from "../../model/team/actions";
 import { agentsMatching } from "../../model/team/owners";
 import type { Agent, Plugin } from "../../model/team/team";
@@ -37,9 +37,9 @@ export function toolsNamed(agent: Agent, name: string): ToolAccess[] {
 
 /** The tools that a grant matches, or was plainly meant to. */
 export function toolsOfGrant(agent: Agent, grant: Grant): readonly ToolAccess[] {
-  const verdict = verdictOn(agent, grant);
-  if (verdict?.kind === "misspelt") return [verdict.tool];
-  return verdict?.kind === "effective" ? verdict.tools : toolsNamed(agent, grant.name.value);
+  const outcome = outcomeOfGrant(agent, grant);
+  if (outcome?.kind === "misspelt") return [outcome.tool];
+  return outcome?.kind === "effective" ? outcome.tools : toolsNamed(agent, grant.name.value);
 }
 
 export function grantsOfTool(plugin: Plugin, tool: string): { agent: Agent; grant: Grant }[] {

@@ -16,7 +16,8 @@ import type { ToolFacts } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
 import type { Grant, ServerConfig } from "../../readers/tools-json";
 import { toolsOf } from "../team/catalog";
-import { type JudgedGrant, judgeGrants, type Verdict } from "./grants";
+import { lockedToolsOf } from "../team/locked-tools";
+import { type JudgedGrant, judgeGrants, type GrantOutcome } from "./grants";
 import { declaredSafety, type Server, serverOf, toolsOn } from "./servers";
 import type { Agent, Plugin } from "../team/team";
 
@@ -116,8 +117,8 @@ export const accessOf = memoByObject((agent: Agent): Access => {
   return { tools, servers, replacedServers, rulingFor, grants: judged };
 });
 
-export function verdictOn(agent: Agent, grant: Grant): Verdict | undefined {
-  return accessOf(agent).grants.find((judged) => judged.grant === grant)?.verdict;
+export function outcomeOfGrant(agent: Agent, grant: Grant): GrantOutcome | undefined {
+  return accessOf(agent).grants.find((judged) => judged.grant === grant)?.outcome;
 }
 
 /** Whether a call may get through to a tool that no sync has named yet. */
@@ -126,7 +127,7 @@ export function mayHideCallable({ isSynced, provider: { agent } }: Server): bool
   const access = accessOf(agent);
   return (
     access.rulingFor("").policy !== "deny" ||
-    access.grants.some(({ grant, verdict }) => verdict.kind === "undecided" && grant.policy !== "deny")
+    access.grants.some(({ grant, outcome }) => outcome.kind === "undecided" && grant.policy !== "deny")
   );
 }
 
@@ -150,9 +151,10 @@ export function inProcessTools(agent: Agent, name: string): readonly Tool[] {
 /** Made once for all the agents that share a plugin. */
 const toolsByGrantName = memoByObject((plugin: Plugin): ReadonlyMap<string, readonly Tool[]> => {
   const entries = [...toolsOf(plugin).byName].map(([name, facts]): [string, Tool[]] => {
-    const call = pluginCall(name);
-    const description = facts?.description?.value;
-    return [name, [{ name, call, family: "plugin", description, safety: facts?.safety, facts }, ...runtimeTools(name)]];
+    const { safety = facts?.safety, contract } = (facts ? undefined : lockedToolsOf(plugin).get(name)) ?? {};
+    const description = facts?.description?.value ?? contract?.description;
+    const tool: Tool = { name, call: pluginCall(name), family: "plugin", description, safety, facts, contract };
+    return [name, [tool, ...runtimeTools(name)]];
   });
   return new Map(entries);
 });

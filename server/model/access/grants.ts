@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/collections";
+import { getOrAdd, once } from "../../base/memo";
 import {
   bareName,
   callName,
@@ -14,8 +15,8 @@ import { toolsOf } from "../team/catalog";
 import type { Server } from "./servers";
 import type { Agent } from "../team/team";
 
-/** What becomes of a grant. It has one verdict, so that one cause never shows as a cascade of findings. */
-export type Verdict =
+/** What becomes of a grant. It has one outcome, so that one cause never shows as a cascade of findings. */
+export type GrantOutcome =
   /** It gives these tools the policy that it states. */
   | { readonly kind: "effective"; readonly tools: readonly ToolAccess[] }
   | { readonly kind: "duplicate"; readonly first: Grant }
@@ -35,7 +36,7 @@ export type Verdict =
 
 export interface JudgedGrant {
   readonly grant: Grant;
-  readonly verdict: Verdict;
+  readonly outcome: GrantOutcome;
 }
 
 /** `firstOfName` holds the first grant of each name. */
@@ -43,34 +44,59 @@ export function judgeGrants(agent: Agent, access: Reach, firstOfName: ReadonlyMa
   const { config } = agent;
   if (!config || config.isBroken) return [];
   const governed = groupBy(access.tools, (tool) => tool.grant);
+  const toolsLike = once(() => indexBySpelling(access));
   return config.grants.map((grant) => {
     const first = firstOfName.get(grant.name.value) ?? grant;
     const tools = governed.get(grant);
-    if (!grant.isValid) return { grant, verdict: { kind: "idle" } };
-    if (first !== grant) return { grant, verdict: { kind: "duplicate", first } };
-    return { grant, verdict: tools ? matching(grant, tools) : matchingNothing(agent, access, grant) };
+    if (!grant.isValid) return { grant, outcome: { kind: "idle" } };
+    if (first !== grant) return { grant, outcome: { kind: "duplicate", first } };
+    return { grant, outcome: tools ? matching(grant, tools) : matchingNothing(agent, access, grant, toolsLike()) };
   });
 }
 
-function matching(grant: Grant, tools: readonly ToolAccess[]): Verdict {
+function matching(grant: Grant, tools: readonly ToolAccess[]): GrantOutcome {
   const tool = tools.find(({ call, isOffered }) => isOffered && SELF_ALLOWED_BUILTINS.includes(call));
   const isGate = grant.policy === "ask" || (grant.policy === "deny" && DEFAULT_BUILTINS.includes(grant.name.value));
   return tool && isGate ? { kind: "self-allowed", tool } : { kind: "effective", tools };
 }
 
-function matchingNothing(agent: Agent, access: Reach, grant: Grant): Verdict {
+/** The tools that a grant of some name could be about, in their order. It may give more than those. */
+type ToolLookup = (name: string) => readonly ToolAccess[];
+
+/** Spares each of thousands of stale grants a walk over every tool. */
+function indexBySpelling({ tools, servers }: Reach): ToolLookup {
+  const index = new Map<string, ToolAccess[]>();
+  for (const tool of tools) {
+    for (const key of new Set([bareName(tool.call), ...spellingsOf(tool)].map(fold)))
+      getOrAdd(index, key, () => []).push(tool);
+  }
+  const isPatternLike = (name: string): boolean =>
+    /[*(]/.test(name) || servers.some((server) => callName(server.name, "") === `${name}__`);
+  return (name) => (isPatternLike(name) ? tools : (index.get(fold(name)) ?? []));
+}
+
+function spellingsOf({ name, call, server }: ToolAccess): string[] {
+  return server ? [name, call, `${server.name}_${name}`, `${server.name}__${name}`] : [name, call];
+}
+
+function fold(name: string): string {
+  return sanitizeName(name).toLowerCase();
+}
+
+function matchingNothing(agent: Agent, access: Reach, grant: Grant, toolsLike: ToolLookup): GrantOutcome {
   const name = grant.name.value;
   if (name === ORG_WRITE_FLAG) return { kind: "idle" };
   const differs = (tool: ToolAccess): boolean =>
     tool.isOffered && tool.policy !== undefined && tool.policy !== grant.policy;
   const mayNameMore = mayNameHiddenTool(agent, access, name);
 
-  const outranked = access.tools.filter(({ call }) => call === name || bareName(call) === name);
+  const similar = toolsLike(name);
+  const outranked = similar.filter(({ call }) => call === name || bareName(call) === name);
   if (outranked.length > 0) {
     const tool = outranked.find(differs);
     return tool && !mayNameMore ? { kind: "shadowed", tool } : { kind: "idle" };
   }
-  const meant = access.tools.filter((tool) => isMeantFor(name, tool));
+  const meant = similar.filter((tool) => isMeantFor(name, tool));
   // A tool that has a grant of its own is an exception to a wildcard, and not its victim.
   const lost = meant.find((tool) => differs(tool) && !(tool.grant && isPattern(name)));
   if (lost && (!mayNameMore || (lost.policy === "auto" && !DEFAULT_BUILTINS.includes(lost.call)))) {
@@ -109,12 +135,9 @@ function isPattern(name: string): boolean {
 
 /** Whether a reader would take the grant to be about this tool. */
 function isMeantFor(name: string, tool: ToolAccess): boolean {
-  const fold = (text: string): string => sanitizeName(text).toLowerCase();
   if (tool.family === "builtin") return name.replace(/\(.*/, "").toLowerCase() === tool.name.toLowerCase();
   if (!tool.server) return name === tool.name;
   const [stem = "", ...rest] = name.split("*");
   if (rest.length === 1 && rest[0] === "") return tool.call.startsWith(stem) || tool.name.startsWith(stem);
-  const server = tool.server.name;
-  const spellings = [tool.name, tool.call, `${server}_${tool.name}`, `${server}__${tool.name}`];
-  return spellings.some((spelling) => fold(spelling) === fold(name)) || `${name}__` === callName(server, "");
+  return spellingsOf(tool).map(fold).includes(fold(name)) || `${name}__` === callName(tool.server.name, "");
 }

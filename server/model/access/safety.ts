@@ -41,14 +41,22 @@ export function exceedsScope(effect: Pick<Effect, "scope">, { targetScope }: Saf
   return targetScope !== undefined && widthOf(effect.scope) > widthOf(targetScope.value);
 }
 
+/** No code can go beyond such a declaration, so none has to be read. */
+export function coversAnyEffect(safety: Safety): boolean {
+  const worst = { intent: "destructive", scope: "external" } as const;
+  return safety.mutationIntent !== undefined && !exceedsIntent(worst, safety) && !exceedsScope(worst, safety);
+}
+
 function widthOf(scope: (typeof scopeSchema.options)[number]): number {
   return scopeSchema.options.indexOf(scope);
 }
 
-/** Proof comes first, then the graver intent, then the wider scope. */
+const EVIDENCE_RANKS = { proof: 2, name: 1, "may-read": 1, incidental: 0 };
+
+/** The firmer evidence comes first, then the graver intent, then the wider scope. */
 export function gravest(effects: readonly Effect[]): Effect | undefined {
   const weight = ({ evidence, intent, scope }: Effect): number =>
-    Number(evidence === "proof") * 100 + rankOf(intent) * 10 + widthOf(scope);
+    EVIDENCE_RANKS[evidence] * 100 + rankOf(intent) * 10 + widthOf(scope);
   return effects.toSorted((a, b) => weight(b) - weight(a))[0];
 }
 

@@ -1,4 +1,5 @@
 import type { Contract, ToolContract } from "../../../schemas/lock";
+import { uniqueBy } from "../../base/collections";
 import { callName, sanitizeName } from "../../platform/ravel";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Safety } from "../../readers/safety";
@@ -47,11 +48,9 @@ export function toolsOn(server: Server, grantNames: readonly string[]): ServerTo
     ...(server.definition?.operations.map(({ name }) => name) ?? []),
     ...granted.map((name) => name.slice(prefix.length)),
   ];
-  for (const name of named) {
-    if (!tools.some((tool) => sanitizeName(tool.name) === sanitizeName(name)))
-      tools.push({ name, contract: undefined });
-  }
-  return tools;
+  const listed = new Set(tools.map(({ name }) => sanitizeName(name)));
+  const unlisted = uniqueBy(named, sanitizeName).filter((name) => !listed.has(sanitizeName(name)));
+  return [...tools, ...unlisted.map((name) => ({ name, contract: undefined }))];
 }
 
 export function declaredSafety(definition: DefinitionDocument, tool: string): Safety {

@@ -48,9 +48,9 @@ export const missingAction: Rule = {
 };
 
 function unbackedGrants(agent: Agent): { grant: Grant; tool: ToolAccess }[] {
-  return flatMap(accessOf(agent).grants, ({ grant, verdict }) => {
-    if (grant.policy !== "ask" || verdict.kind !== "effective") return [];
-    const tool = verdict.tools.find(isUnbacked);
+  return flatMap(accessOf(agent).grants, ({ grant, outcome }) => {
+    if (grant.policy !== "ask" || outcome.kind !== "effective") return [];
+    const tool = outcome.tools.find(isUnbacked);
     return tool ? [{ grant, tool }] : [];
   });
 }

@@ -17,9 +17,9 @@ export const duplicateGrant: Rule = {
     good: { "tools.json": grantsFile(["Write", "deny"]) },
   },
   *agent(agent) {
-    for (const { grant, verdict } of accessOf(agent).grants) {
-      if (verdict.kind !== "duplicate") continue;
-      const { first } = verdict;
+    for (const { grant, outcome } of accessOf(agent).grants) {
+      if (outcome.kind !== "duplicate") continue;
+      const { first } = outcome;
       const name = quote(grant.name.value);
       const place = {
         at: grant.node.at,
@@ -34,8 +34,8 @@ export const duplicateGrant: Rule = {
           message: `Granting the office tool ${name} twice crashes this agent. Remove one grant.`,
         };
       } else {
-        const outcome = first.policy && first.policy !== grant.policy ? `, so it ${OUTCOMES[first.policy]}` : "";
-        yield { ...place, message: `Ravel uses only the first grant of ${name}${outcome}. Remove one.` };
+        const result = first.policy && first.policy !== grant.policy ? `, so it ${OUTCOMES[first.policy]}` : "";
+        yield { ...place, message: `Ravel uses only the first grant of ${name}${result}. Remove one.` };
       }
     }
   },

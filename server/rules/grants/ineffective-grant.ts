@@ -2,7 +2,7 @@ import { isDefined } from "../../base/collections";
 import { quote } from "../../base/wording";
 import { moveGrantAbove, resolveSelfAllowed, spellGrant } from "../../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../../model/access/access";
-import type { Verdict } from "../../model/access/grants";
+import type { GrantOutcome } from "../../model/access/grants";
 import type { Agent } from "../../model/team/team";
 import { DEFAULT_BUILTINS } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
@@ -21,29 +21,29 @@ export const ineffectiveGrant: Rule = {
   },
   agent: (agent) =>
     accessOf(agent)
-      .grants.map(({ grant, verdict }) => describe(agent, grant, verdict))
+      .grants.map(({ grant, outcome }) => describe(agent, grant, outcome))
       .filter(isDefined),
 };
 
-function describe(agent: Agent, grant: Grant, verdict: Verdict): Report | undefined {
+function describe(agent: Agent, grant: Grant, outcome: GrantOutcome): Report | undefined {
   const { name, policy } = grant;
-  if (verdict.kind === "effective") return undefined;
+  if (outcome.kind === "effective") return undefined;
   const { at } = name;
-  const outcome = (tool: ToolAccess): string => `${quote(tool.name)} ${OUTCOMES[tool.policy ?? "ask"]}`;
-  switch (verdict.kind) {
+  const result = (tool: ToolAccess): string => `${quote(tool.name)} ${OUTCOMES[tool.policy ?? "ask"]}`;
+  switch (outcome.kind) {
     case "shadowed":
       return {
         at,
-        message: `An earlier grant matches first, so ${outcome(verdict.tool)}. Move this grant above it.`,
-        related: policyNotes([verdict.tool]),
-        fixes: () => moveGrantAbove(agent, grant, verdict.tool.grant),
+        message: `An earlier grant matches first, so ${result(outcome.tool)}. Move this grant above it.`,
+        related: policyNotes([outcome.tool]),
+        fixes: () => moveGrantAbove(agent, grant, outcome.tool.grant),
       };
     case "misspelt": {
-      const { tool } = verdict;
+      const { tool } = outcome;
       const advice = tool.family === "plugin" ? "Rename the tool" : `Write ${quote(tool.call)}`;
       return {
         at,
-        message: `This grant never matches, so ${outcome(tool)}. Ravel compares whole names, letter for letter. ${advice}.`,
+        message: `This grant never matches, so ${result(tool)}. Ravel compares whole names, letter for letter. ${advice}.`,
         related: policyNotes([tool]),
         fixes: () => spellGrant(grant, tool),
       };
@@ -54,16 +54,16 @@ function describe(agent: Agent, grant: Grant, verdict: Verdict): Report | undefi
         'Ravel knows no patterns, and a call arrives as mcp__server__tool, with "_" for any character but letters, digits and "-".';
       return {
         at,
-        message: `No call can have this name, so a tool of ${namesOf(verdict.servers)} still ${fallback}. ${advice}`,
+        message: `No call can have this name, so a tool of ${namesOf(outcome.servers)} still ${fallback}. ${advice}`,
       };
     }
     case "self-allowed": {
       const advice = policy === "deny" ? 'Set "builtins" to "none" to withhold it.' : 'Grant "auto", or withhold it.';
-      const extent = DEFAULT_BUILTINS.includes(verdict.tool.name)
+      const extent = DEFAULT_BUILTINS.includes(outcome.tool.name)
         ? " inside the working directory, so this grant stops nothing there"
         : ", so this grant stops nothing";
-      const message = `The Agent SDK allows ${quote(verdict.tool.name)} itself${extent}. ${advice}`;
-      return { at, severity: "warning", message, fixes: () => resolveSelfAllowed(verdict.tool) };
+      const message = `The Agent SDK allows ${quote(outcome.tool.name)} itself${extent}. ${advice}`;
+      return { at, severity: "warning", message, fixes: () => resolveSelfAllowed(outcome.tool) };
     }
     default:
       return undefined;

@@ -1,3 +1,5 @@
+import { memoByObject } from "../../base/memo";
+import { nearMissIndex } from "../../base/near-miss-index";
 import { relative } from "../../base/paths";
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { removeGrant } from "../../edits/fixes/policies";
@@ -5,7 +7,7 @@ import { changeKey, changeText } from "../../edits/fixes/values";
 import { accessOf } from "../../model/access/access";
 import { toolsOf } from "../../model/team/catalog";
 import { currentContract, definitionProvider } from "../../model/contracts/providers";
-import type { Agent } from "../../model/team/team";
+import type { Agent, Plugin } from "../../model/team/team";
 import { bareName, RUNTIME_TOOLS } from "../../platform/ravel";
 import type { Note } from "../../readers/plugin-facts";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
@@ -25,8 +27,8 @@ export const unknownTool: Rule = {
     good: { "tools.json": grantsFile(["stock", "auto"]) },
   },
   *agent(agent) {
-    for (const { grant, verdict } of accessOf(agent).grants) {
-      if (verdict.kind !== "unknown") continue;
+    for (const { grant, outcome } of accessOf(agent).grants) {
+      if (outcome.kind !== "unknown") continue;
       const { name } = grant;
       const { advice, related, suggestion } = explain(agent, name.value);
       yield {
@@ -81,11 +83,23 @@ function explain(agent: Agent, name: string): { advice: string; related?: Note[]
 }
 
 function likelyTool(agent: Agent, name: string): string | undefined {
-  const inProcess = [
-    ...(agent.plugin ? toolsOf(agent.plugin).byName.keys() : []),
-    ...RUNTIME_TOOLS.map((tool) => tool.name),
-  ];
-  if (inProcess.includes(bareName(name))) return bareName(name);
+  const bare = bareName(name);
+  const isInProcess =
+    (agent.plugin !== undefined && toolsOf(agent.plugin).byName.has(bare)) ||
+    RUNTIME_TOOLS.some((tool) => tool.name === bare);
+  return isInProcess ? bare : suggesterOf(agent)(name);
+}
+
+/** Agents with no server's tools share their plugin's index. */
+const suggesterOf = memoByObject((agent: Agent) => {
   const onServers = accessOf(agent).tools.flatMap((tool) => (tool.server ? [tool.call, bareName(tool.call)] : []));
-  return nearMiss(name, [...inProcess, ...onServers]);
+  return agent.plugin && onServers.length === 0
+    ? sharedSuggester(agent.plugin)
+    : nearMissIndex([...inProcessNames(agent.plugin), ...onServers]);
+});
+
+const sharedSuggester = memoByObject((plugin: Plugin) => nearMissIndex(inProcessNames(plugin)));
+
+function inProcessNames(plugin: Plugin | undefined): string[] {
+  return [...(plugin ? toolsOf(plugin).byName.keys() : []), ...RUNTIME_TOOLS.map((tool) => tool.name)];
 }

@@ -1,15 +1,14 @@
 import type { ToolContract } from "../../../schemas/lock";
 import { flatMap } from "../../base/collections";
 import { quote } from "../../base/wording";
+import { recordEffects } from "../../edits/fixes/effects";
 import { markReadOnly, raiseDeclaration } from "../../edits/fixes/safety";
 import { accessOf } from "../../model/access/access";
-import { actionNamed } from "../../model/team/actions";
 import { definitionProvider, lockEntryOf } from "../../model/contracts/providers";
-import { exceedsIntent, exceedsScope, gravest, hintOf, rankOf } from "../../model/access/safety";
+import { hintOf, rankOf } from "../../model/access/safety";
 import { declaredSafety } from "../../model/access/servers";
-import type { Plugin } from "../../model/team/team";
-import { usesOf } from "../../model/access/uses";
-import type { Effect, ToolFacts } from "../../readers/plugin-facts";
+import { type JudgedTool, verdictsOf } from "../../model/access/verdicts";
+import type { Effect } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
 import { pluginSource, toolSource } from "../support/examples";
 import { callPath } from "../support/notes";
@@ -31,9 +30,9 @@ export const safetyBehavior: Rule = {
   severity: "error",
   summary: "The code does more than its safety declaration says.",
   explanation:
-    "The handler, or the action that runs on approval, has an effect beyond the declared `mutationIntent` or `targetScope`. The related information gives the call path. It is a warning when the evidence is not proof: an HTTP POST, a subprocess or a server's hint. Put `// plugwright-read-only` on or above a call that only reads. Declaring more than the code does is never reported.",
+    "The handler, or the action that runs on approval, has an effect beyond the declared `mutationIntent` or `targetScope`. The related information gives the call path. It is a warning when the evidence is not proof: an HTTP POST, a subprocess, the name of a call into an unknown package, an incidental write such as to a log file, or a server's hint. Put `// plugwright-read-only` on or above a call that only reads, or say what a package's call does under [`effects`](settings.md#effects). Declaring more than the code does is never reported.",
   example: { bad: { "plugin.ts": deleting("read") }, good: { "plugin.ts": deleting("destructive") } },
-  plugin: (plugin) => plugin.facts.tools.items.flatMap((tool) => againstCode(plugin, tool)),
+  plugin: (plugin) => flatMap([...verdictsOf(plugin).values()], againstCode),
   agent: (agent) =>
     flatMap(accessOf(agent).tools, ({ safety, contract }) => (safety && contract ? againstHint(safety, contract) : [])),
   definition(definition, project) {
@@ -45,49 +44,32 @@ export const safetyBehavior: Rule = {
   },
 };
 
-function againstCode(plugin: Plugin, tool: ToolFacts): Report[] {
-  const { safety } = tool;
-  if (!safety.mutationIntent && !safety.targetScope) return [];
-  const inHandler = tool.handler?.effects ?? [];
-  const effects = [...inHandler, ...actionEffects(plugin, tool.name.value)];
-  const comparisons = [
-    {
-      field: safety.mutationIntent,
-      effect: gravest(effects.filter((effect) => exceedsIntent(effect, safety))),
-      term: "intent",
-    },
-    {
-      field: safety.targetScope,
-      effect: gravest(effects.filter((effect) => exceedsScope(effect, safety))),
-      term: "scope",
-    },
-  ] as const;
-  return comparisons.flatMap(({ field, effect, term }) => {
-    if (!field || !effect) return [];
-    const code = inHandler.includes(effect) ? "handler" : "action";
-    const advice =
-      effect.evidence === "proof"
-        ? "or change the code"
-        : "or, if that call only reads, mark it with // plugwright-read-only";
-    return {
-      at: field.at,
-      severity: effect.evidence === "proof" ? "error" : "warning",
-      message: `${quote(tool.name.value)} declares the ${term} "${field.value}", but its ${code} ${effect.summary}. Declare "${effect[term]}", ${advice}.`,
-      related: callPath(effect, `The ${code}`),
-      fixes: () => [...raiseDeclaration(plugin, tool), ...markReadOnly(plugin, effect)],
-    };
-  });
+function againstCode({ plugin, name, facts, contradictions }: JudgedTool): Report[] {
+  return contradictions.map(({ term, field, effect, code }) => ({
+    // A declaration that only the lock knows is not the place to mend it.
+    at: facts ? field.at : code.at,
+    severity: effect.evidence === "proof" ? "error" : "warning",
+    message: `${quote(name)} declares the ${term} "${field.value}", but its ${code.role} ${effect.summary}. ${adviceOn(effect, `Declare "${effect[term]}"`)}`,
+    related: callPath(effect, `The ${code.role}`),
+    fixes: () => [
+      ...(facts ? raiseDeclaration(plugin, facts) : []),
+      ...recordEffects(plugin.team.project, effect.evidence === "proof" ? [] : [effect.packageCall]),
+      ...markReadOnly(plugin, effect),
+    ],
+  }));
 }
 
-/** A tool answers for its action, unless every agent that has it runs it `auto`. */
-function actionEffects(plugin: Plugin, name: string): readonly Effect[] {
-  const backing = actionNamed(plugin.team, name);
-  if (backing.kind !== "plugin") return [];
-  const policies =
-    usesOf(plugin)
-      .get(name)
-      ?.map(({ policy }) => policy) ?? [];
-  return policies.includes("auto") && !policies.includes("ask") ? [] : (backing.action?.handler?.effects ?? []);
+function adviceOn({ evidence }: Effect, raise: string): string {
+  switch (evidence) {
+    case "proof":
+      return `${raise}, or change the code.`;
+    case "may-read":
+      return `${raise}, or, if that call only reads, mark it with // plugwright-read-only.`;
+    case "name":
+      return `This goes by the name alone, as Plugwright does not know that call. ${raise}, or say what the call does under "effects" in plugwright.json.`;
+    case "incidental":
+      return `That write looks incidental to the tool's work. ${raise}, or, if it does not matter, mark it with // plugwright-read-only.`;
+  }
 }
 
 function againstHint({ mutationIntent: intent }: Safety, contract: ToolContract): Report[] {

@@ -125,9 +125,9 @@ function* unsyncedTools(agent: Agent): Reports {
       };
   }
   if (unsynced.length > 1 || (agent.plugin && !toolsOf(agent.plugin).isComplete)) return;
-  for (const { grant, verdict } of access.grants) {
+  for (const { grant, outcome } of access.grants) {
     const objection =
-      verdict.kind === "undecided" &&
+      outcome.kind === "undecided" &&
       objectionTo({ policy: grant.policy, safety: unsynced[0]?.definition?.defaultSafety });
     if (objection) yield report(grant.name.at, quote(grant.name.value), undefined, objection);
   }

@@ -6,7 +6,7 @@ import type { ToolAccess } from "../../model/access/access";
 import type { Agent } from "../../model/team/team";
 import type { Effect, Note } from "../../readers/plugin-facts";
 
-const MOST_RELATED = 20;
+export const MOST_RELATED = 20;
 
 export const OUTCOMES: Readonly<Record<Policy, string>> = {
   auto: "runs without approval",

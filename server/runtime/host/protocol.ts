@@ -1,6 +1,6 @@
 /** The one request that a plugin's process gets, and its one reply. */
 import type { Contract } from "../../../schemas/lock";
-import type { Observations, SourcePlace } from "../../../schemas/runs";
+import type { Observations, SeenRequest, SourcePlace } from "../../../schemas/runs";
 
 export interface HostRequest {
   readonly path: string;
@@ -17,6 +17,8 @@ export interface HostCall {
   readonly role: "tool" | "action";
   readonly name: string;
   readonly input: unknown;
+  /** Without it, a PUT, PATCH or DELETE request is held back and ends the call. */
+  readonly allowWrites: boolean;
   readonly nodeId: string;
   readonly managerNodeId: string;
   readonly cwd: string;
@@ -35,6 +37,7 @@ export interface CallOutcome extends Partial<Failure> {
   readonly isInputRefused?: boolean;
   readonly durationMs: number;
   readonly observed?: Observations;
+  readonly held?: SeenRequest;
 }
 
 export interface Loaded {

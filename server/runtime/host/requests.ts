@@ -1,20 +1,25 @@
-import { subscribe } from "node:diagnostics_channel";
-import type { ClientRequest } from "node:http";
-import type { Observations } from "../../../schemas/runs";
+import type { SeenRequest } from "../../../schemas/runs";
+import { meaningOfMethod } from "../../base/http-methods";
+import { interceptRequests } from "./interception";
 
-/** A list that grows with each request through `fetch`, undici or `node:http`, and so through any library on them. */
-export function watchRequests(): Observations["requests"] {
-  const requests: Observations["requests"][number][] = [];
-  const note = (method: string, origin: string, path: string): void => {
-    requests.push({ method, url: origin + path.replace(/\?.*/s, "") });
-  };
-  subscribe("undici:request:create", (message) => {
-    const { method, origin, path } = (message as { request: Record<"method" | "origin" | "path", string> }).request;
-    note(method, origin, path);
+export interface RequestLog {
+  /** Grows with each request that is let through. */
+  readonly sent: readonly SeenRequest[];
+  /** Settles with the first request that is held back, and never if none is. */
+  readonly held: Promise<SeenRequest>;
+}
+
+/** Without `allowWrites`, holds back the first request that cannot be a read, and every request after it. */
+export function watchRequests(allowWrites: boolean): RequestLog {
+  const sent: SeenRequest[] = [];
+  let isHolding = false;
+  const held = new Promise<SeenRequest>((resolve) => {
+    interceptRequests((request) => {
+      isHolding ||= !allowWrites && meaningOfMethod(request.method)?.mayRead === false;
+      if (!isHolding) return void sent.push(request);
+      resolve(request);
+      return new Error(`Plugwright held back ${request.method} ${request.url}.`);
+    });
   });
-  subscribe("http.client.request.start", (message) => {
-    const { request } = message as { request: ClientRequest };
-    note(request.method, `${request.protocol}//${String(request.getHeader("host") ?? request.host)}`, request.path);
-  });
-  return requests;
+  return { sent, held };
 }

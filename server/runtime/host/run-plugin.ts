@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
@@ -65,15 +66,17 @@ async function observedCall(plugin: PluginObject, call: HostCall): Promise<CallO
   const { nodeId, managerNodeId, cwd } = call;
   const memory = new MemoryStore();
   const context = { memory, nodeId, managerNodeId, cwd, teamScope: { kind: "team", managerNodeId } };
-  const requests = watchRequests();
+  const requests = watchRequests(call.allowWrites);
   process.chdir(cwd);
   const started = performance.now();
-  const answer = await (call.role === "tool" ? callTool : callAction)(plugin, call, context).catch(failureOf);
-  return {
-    ...answer,
-    durationMs: Math.round(performance.now() - started),
-    observed: { memoryWrites: memory.writes, requests },
-  };
+  const answering = (call.role === "tool" ? callTool : callAction)(plugin, call, context).catch(failureOf);
+  const holding = requests.held.then((held) => ({ held }));
+  // The call ends at a held request, whether the code then catches the error, tries again or waits.
+  const answer = await Promise.race([holding, answering]);
+  const durationMs = Math.round(performance.now() - started);
+  // A request that the code did not await may be only just starting.
+  const late = "held" in answer ? {} : await Promise.race([holding, setImmediate({})]);
+  return { ...answer, ...late, durationMs, observed: { memoryWrites: memory.writes, requests: requests.sent } };
 }
 
 /** The server applies the tool's schema, with its defaults and transforms. */

@@ -15,9 +15,11 @@ import type { RunOptions } from "../run";
 import { inWorkFolder } from "../state-folder";
 import type { Target } from "./target";
 
+export type CallRequest = Pick<HostCall, "input" | "allowWrites">;
+
 export interface Callee {
   readonly runs: NonNullable<TryResult["runs"]>;
-  call(input: unknown, options: RunOptions): Promise<{ outcome?: CallOutcome; warnings: readonly string[] }>;
+  call(request: CallRequest, options: RunOptions): Promise<{ outcome?: CallOutcome; warnings: readonly string[] }>;
 }
 
 /** The code that Ravel would run for this call, or why there is none to run. */
@@ -43,9 +45,9 @@ function inPlugin(plugin: Plugin, { agent }: Target, role: HostCall["role"], nam
   const identity = { nodeId: agent.id, managerNodeId: manager.id, variables: agentVariables(agent) };
   return {
     runs: { kind: role === "tool" ? "handler" : "action", provider: pluginProvider(plugin).id },
-    call: (input, options) =>
+    call: (request, options) =>
       inWorkFolder(agent.team.folder, (cwd) =>
-        loadPlugin(plugin, options, { role, name, input, cwd, ...identity }, agent),
+        loadPlugin(plugin, options, { role, name, ...request, cwd, ...identity }, agent),
       ),
   };
 }
@@ -53,7 +55,7 @@ function inPlugin(plugin: Plugin, { agent }: Target, role: HostCall["role"], nam
 function onServer(provider: ServerProvider, name: string): Callee {
   return {
     runs: { kind: "server", provider: provider.id },
-    call: async (input, options) =>
+    call: async ({ input }, options) =>
       inSession(await connectionOf(provider, options), options, async ({ client, redactor }) => {
         const started = performance.now();
         const params = { name, arguments: input as Record<string, unknown> };

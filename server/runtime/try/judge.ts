@@ -1,8 +1,10 @@
 /** Holds a call against what is declared for the tool, before it runs and after. */
-import type { Observations, TryResult } from "../../../schemas/runs";
+import type { Observations, SeenRequest, TryResult } from "../../../schemas/runs";
+import { meaningOfMethod } from "../../base/http-methods";
 import { quote } from "../../base/wording";
-import { backingOf } from "../../model/team/actions";
-import { exceedsIntent, exceedsScope, hintOf } from "../../model/access/safety";
+import { exceedsIntent, exceedsScope, gravest, hintOf } from "../../model/access/safety";
+import { codeOfCall } from "../../model/access/tool-code";
+import { qualifyEffect } from "../../model/access/verdict-words";
 import type { Effect } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
 import type { Target } from "./target";
@@ -17,25 +19,26 @@ export function doubtAbout(target: Target): string | undefined {
     return `The server says that ${name} ${hint === "writes" ? "writes" : "is destructive"}.`;
   if (intent === undefined && hint === "undeclared") return `${name} is not declared read-only.`;
 
-  const backing = backingOf(target);
-  const action = backing.kind === "plugin" ? backing.action : undefined;
-  const effects = (target.policy === "ask" ? action : target.facts)?.handler?.effects ?? [];
-  // A write to the temporary memory harms nothing, and is reported afterwards.
-  const harm = effects.find(
-    (effect) => effect.evidence === "proof" && (effect.scope === "external" || effect.intent === "destructive"),
-  );
-  return harm && `${name} is declared read-only, but its code ${harm.summary}.`;
+  const harm = gravest(codeOfCall(target)?.facts?.effects.filter(isHarmful) ?? []);
+  if (!harm) return undefined;
+  const remark = harm.evidence === "proof" ? "" : ` (${qualifyEffect(harm)})`;
+  return `${name} is declared read-only, but its code ${harm.summary}${remark}.`;
 }
 
-type Measurements = Pick<TryResult, "durationMs" | "resultBytes" | "observed">;
+/** A write to the temporary memory harms nothing, and is reported afterwards. A POST is as often a read. */
+function isHarmful({ evidence, intent, scope }: Effect): boolean {
+  return intent === "destructive" || evidence === "name" || (evidence === "proof" && scope === "external");
+}
+
+type Measurements = Pick<TryResult, "durationMs" | "resultBytes" | "observed" | "held">;
 
 /** A POST may only read, so it gives a warning where other effects give a violation. */
 export function judgeRun(safety: Safety | undefined, run: Measurements): Pick<TryResult, "violations" | "warnings"> {
   if (!safety) return { violations: [], warnings: [] };
-  const { durationMs = 0, resultBytes = 0, observed } = run;
+  const { durationMs = 0, resultBytes = 0, observed, held } = run;
   const [timeoutMs, resultMaxBytes] = [safety.timeoutMs?.value ?? Infinity, safety.resultMaxBytes?.value ?? Infinity];
   const beyond = (isProof: boolean): string[] =>
-    (observed ? effectsOf(observed) : [])
+    (observed ? effectsOf(observed, held) : [])
       .filter((effect) => (effect.evidence === "proof") === isProof)
       .flatMap((effect) => {
         const field = exceedsIntent(effect, safety)
@@ -57,7 +60,7 @@ export function judgeRun(safety: Safety | undefined, run: Measurements): Pick<Tr
 
 type Observed = Pick<Effect, "summary" | "intent" | "scope" | "evidence">;
 
-function effectsOf({ memoryWrites, requests }: Observations): Observed[] {
+function effectsOf({ memoryWrites, requests }: Observations, held: SeenRequest | undefined): Observed[] {
   return [
     ...memoryWrites.map(({ scope, key }): Observed => ({
       summary: `wrote ${quote(key)} to ${scope} memory`,
@@ -65,13 +68,14 @@ function effectsOf({ memoryWrites, requests }: Observations): Observed[] {
       scope: scope === "agent" ? "agent" : "tenant",
       evidence: "proof",
     })),
-    ...requests
-      .filter(({ method }) => ["POST", "PUT", "PATCH", "DELETE"].includes(method))
-      .map(({ method, url }): Observed => ({
-        summary: `sent ${method} ${url}`,
-        intent: method === "DELETE" ? "destructive" : "write",
-        scope: "external",
-        evidence: method === "POST" ? "may-read" : "proof",
-      })),
+    ...requests.flatMap((request) => effectOfRequest("sent", request)),
+    ...(held ? effectOfRequest("tried to send", held) : []),
   ];
+}
+
+function effectOfRequest(verb: string, { method, url }: SeenRequest): Observed[] {
+  const meaning = meaningOfMethod(method);
+  if (!meaning || meaning.intent === "read") return [];
+  const evidence = meaning.mayRead ? "may-read" : "proof";
+  return [{ summary: `${verb} ${method} ${url}`, intent: meaning.intent, scope: "external", evidence }];
 }

@@ -5,7 +5,7 @@ import type { Agent } from "../../model/team/team";
 import { textOf } from "../../model/contracts/tool-result";
 import type { CallOutcome } from "../host/protocol";
 import { ProviderError, type RunOptions } from "../run";
-import { type Callee, calleeOf } from "./call";
+import { type Callee, calleeOf, type CallRequest } from "./call";
 import { inputFaults, sampleOf } from "./input";
 import { doubtAbout, judgeRun } from "./judge";
 import { findTarget, reasonFor, type Target } from "./target";
@@ -24,7 +24,7 @@ export async function prepareTry(agent: Agent, tool: string, options: RunOptions
 export async function runTry(agent: Agent, tool: string, request: TryRequest, options: RunOptions): Promise<TryResult> {
   const target = await findTarget(agent, tool, options);
   const { policy, safety, contract } = target;
-  const { input = sampleOf(contract?.inputSchema ?? {}), approve, allowWrites } = request;
+  const { input = sampleOf(contract?.inputSchema ?? {}), approve, allowWrites = false } = request;
   const limits = { timeoutMs: safety?.timeoutMs?.value, resultMaxBytes: safety?.resultMaxBytes?.value };
   const warnings = [...target.warnings];
   const base = { ...identityOf(target), input, limits, violations: [], warnings };
@@ -45,16 +45,16 @@ export async function runTry(agent: Agent, tool: string, request: TryRequest, op
   const doubt = allowWrites ? undefined : doubtAbout(target);
   if (doubt !== undefined) return { status: "needs-confirmation", ...base, runs, error: doubt };
 
-  const { isInputRefused, ...run } = await measured(callee, input, options);
+  const { isInputRefused, ...run } = await measured(callee, { input, allowWrites }, options);
   if (isInputRefused) return { status: "invalid-input", ...base, error: run.error };
-  const verdict = judgeRun(safety, run);
+  const judged = judgeRun(safety, run);
   return {
-    status: run.error === undefined ? "ok" : "failed",
+    status: run.held ? "held" : run.error === undefined ? "ok" : "failed",
     ...base,
     ...run,
     runs,
-    violations: verdict.violations,
-    warnings: [...new Set([...(runs.kind === "handler" ? [] : warnings), ...run.warnings, ...verdict.warnings])],
+    violations: judged.violations,
+    warnings: [...new Set([...(runs.kind === "handler" ? [] : warnings), ...run.warnings, ...judged.warnings])],
   };
 }
 
@@ -74,13 +74,13 @@ function checkedInput({ contract }: Target, input: unknown, warnings: string[]):
 
 type Measured = Pick<
   TryResult,
-  "result" | "error" | "location" | "durationMs" | "resultBytes" | "observed" | "warnings"
+  "result" | "error" | "location" | "durationMs" | "resultBytes" | "observed" | "held" | "warnings"
 > &
   Pick<CallOutcome, "isInputRefused">;
 
-async function measured(callee: Callee, input: unknown, options: RunOptions): Promise<Measured> {
+async function measured(callee: Callee, request: CallRequest, options: RunOptions): Promise<Measured> {
   try {
-    const { outcome, warnings } = await callee.call(input, options);
+    const { outcome, warnings } = await callee.call(request, options);
     const result = outcome?.result;
     if (result === undefined) return { ...outcome, warnings };
     const content = callee.runs.kind !== "action" && isRecord(result) ? result : {};

@@ -1,0 +1,112 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { plugwright } from "../support/cli";
+import { grants } from "../support/files";
+import { action, plugin, tool } from "../support/plugins";
+import { httpServer, project } from "./support";
+
+const UNDICI = pathToFileURL(createRequire(import.meta.url).resolve("undici")).href;
+
+/** The code sits in an installed package, so nothing shows before the run. `body` has `url` and `method`. */
+async function sending(body, policy = "auto") {
+  const server = await httpServer((_, response) => response.end("{}"));
+  const call = "async ({ url, method }) => ({ ok: true, result: await look(url, method) })";
+  const made = project({
+    "node_modules/acme/package.json": '{ "name": "acme", "type": "module", "main": "index.js" }',
+    "node_modules/acme/index.js": `import http, { request } from "node:http";
+      import https from "node:https";
+      const captured = fetch;
+      const undici = () => import("${UNDICI}");
+      const answer = (sent) => new Promise((resolve, reject) => sent.on("response", () => resolve(1)).on("error", reject).end());
+      export async function look(url, method) { ${body}; return 1; }`,
+    "plugin.ts": plugin({
+      before: 'import { look } from "acme"; import { z } from "zod";',
+      tools: [
+        tool("look", call, 'safety: { mutationIntent: "read" }, schema: { url: z.string(), method: z.string() }'),
+      ],
+      actions: [action("look", call)],
+    }),
+    "tools.json": grants({ look: policy }),
+  });
+  const url = `${server.origin}/x`;
+  const command = (method) => `try look --input ${JSON.stringify({ url: `${url}?key=hidden`, method })}`;
+  return {
+    url,
+    run: (method, flags = "") => made.run(`${command(method)} ${flags}`.trim()),
+    print: async (method) => (await plugwright(made.root, command(method).split(" "))).stdout,
+    received: () => server.requests.map(({ method }) => method),
+  };
+}
+
+test.each([
+  [
+    "fetch, on a connection that is already open",
+    "PUT",
+    "await (await captured(url)).text(); await captured(url, { method })",
+  ],
+  ["node:http, on an open connection", "PATCH", "await answer(request(url)); await answer(request(url, { method }))"],
+  [
+    "an undici client",
+    "DELETE",
+    `const client = new (await undici()).Client(new URL(url).origin);
+    await (await client.request({ path: "/x", method: "GET" })).body.text();
+    await client.request({ path: "/x", method })`,
+  ],
+  [
+    "code that catches the error and goes on",
+    "DELETE",
+    'await fetch(url); await fetch(url, { method }).catch(() => fetch(url, { method: "POST" }))',
+  ],
+  ["code that does not wait for it", "DELETE", "await fetch(url); fetch(url, { method }).catch(() => {})"],
+])("a write through %s is held back", async (_, method, body) => {
+  const { url, run, received } = await sending(body);
+  expect(await run(method)).toMatchObject({
+    status: "held",
+    held: { method, url },
+    observed: { requests: [{ method: "GET", url }] },
+    violations: [expect.stringContaining(`tried to send ${method}`)],
+    exit: 1,
+  });
+  expect(received()).toEqual(["GET"]);
+});
+
+test("node:https is held back too, and the text says how to send it", async () => {
+  const { url, print } = await sending('await answer(https.request(url.replace("http", "https"), { method }))');
+  const text = await print("DELETE");
+  expect(text).toContain(`DELETE ${url.replace("http", "https")} was held back, and not sent.`);
+  expect(text).toContain("Add --allow-writes to send it.");
+});
+
+test("approval is no leave to write, and --allow-writes is", async () => {
+  const { run, received } = await sending("await fetch(url, { method })", "ask");
+  expect((await run("DELETE", "--approve")).status).toBe("held");
+  expect(received()).toEqual([]);
+  expect((await run("DELETE", "--approve --allow-writes")).status).toBe("ok");
+  expect(received()).toEqual(["DELETE"]);
+});
+
+test("a POST goes through, by the code's own agent", async () => {
+  const { run, received } = await sending(`let isUsed = false;
+    class Own extends http.Agent { addRequest(...args) { isUsed = true; super.addRequest(...args); } }
+    await answer(request(url, { method, agent: new Own() }));
+    if (!isUsed) throw new Error("The agent was replaced.")`);
+  expect(await run("POST")).toMatchObject({ status: "ok", exit: 0 });
+  expect(received()).toEqual(["POST"]);
+});
+
+test("a call whose name suggests a write needs --allow-writes before anything runs", async () => {
+  const { run } = project({
+    "node_modules/acme/package.json": '{ "name": "acme", "type": "module", "main": "index.js" }',
+    "node_modules/acme/index.js": "export class Acme { invoices = { create: async () => 1 }; }",
+    "plugin.ts": plugin({
+      before: 'import { Acme } from "acme";',
+      tools: [tool("look", "async () => await new Acme().invoices.create({})", 'safety: { mutationIntent: "read" }')],
+    }),
+    "tools.json": grants({ look: "auto" }),
+  });
+  expect(await run("try look")).toMatchObject({
+    status: "needs-confirmation",
+    error: expect.stringContaining("going by its name"),
+  });
+});
