@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import path from "node:path";
+import { writeDoubling, writeIndexed, writeStale } from "./real-code.mjs";
 import { writeTeam } from "./team.mjs";
 import { startTyping } from "./typing.mjs";
 
@@ -20,15 +21,15 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 const ms = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
 const ratio = (value, base) => `${ms(value)} against ${ms(base)}: ${(value / base).toFixed(2)} times`;
-const row = (work, result) => console.log(`${work.padEnd(56)}${result}`);
+const row = (work, result) => console.log(`${work.padEnd(64)}${result}`);
 const teamOf = (agents) => path.join(scratch, `team${agents}`);
 const check = (folder) => [CLI, "check", folder, "--format", "json"];
 
 function node(args, exit = 0) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
   if (status !== exit) throw new Error(`${args.join(" ")} exited with ${status}: ${stderr}`);
-  return { time: performance.now() - start, stderr };
+  return { time: performance.now() - start, stdout, stderr };
 }
 
 function medians(commands, exit) {
@@ -60,6 +61,34 @@ function writeGraph(name, size, targetsOf) {
     );
   }
   return folder;
+}
+
+const DESCRIPTION = (text, version) => text.replace(/description: "/, `$&${version} `);
+const RESTORE = (text) => text;
+
+/** In a description, in an action's name (which makes findings in closed files), and one that breaks the syntax. */
+const typeInTeam = (agents) =>
+  startTyping(CLI, teamOf(agents), "shelf0/plugin.ts", [
+    DESCRIPTION,
+    (text, version) => text.replace(/(actions:[^"]*"\w+)/, `$1_${version}`),
+    RESTORE,
+    (text) => text.replace("return stock.filter(", "return stock.filter(("),
+  ]);
+
+async function compareTyping(work, editors, keystrokes = KEYSTROKES) {
+  const delays = editors.map(() => []);
+  for (let round = 0; round < keystrokes; round++) {
+    for (const [index, editor] of editors.entries()) delays[index].push(await editor.type());
+  }
+  row(`keystroke, median, ${work}`, ratio(...delays.map((each) => percentile(each, 0.5))));
+  row(`keystroke, p95, ${work}`, ratio(...delays.map((each) => percentile(each, 0.95))));
+  for (const editor of editors) editor.stop();
+}
+
+function requireCounts(folder, expected) {
+  const { tools } = JSON.parse(node(check(folder), 1).stdout).summary;
+  if (tools.verified !== expected.verified || tools.contradicted !== 1) throw new Error(`${folder}: ${JSON.stringify(tools)}`);
+  return `${tools.verified} verified, and the DELETE is found`;
 }
 
 const SECTIONS = {
@@ -95,18 +124,38 @@ const SECTIONS = {
   },
 
   async typing() {
-    const editors = [await startTyping(CLI, teamOf(5000)), await startTyping(CLI, teamOf(20))];
-    const delays = editors.map(() => []);
-    for (let round = 0; round < KEYSTROKES; round++) {
-      for (const [index, editor] of editors.entries()) delays[index].push(await editor.type());
+    await compareTyping("5,000 agents against 20", [await typeInTeam(5000), await typeInTeam(20)]);
+  },
+
+  helpers() {
+    const indexed = writeIndexed(path.join(scratch, "indexed"), 110, 110);
+    row("110 tools behind an index", requireCounts(indexed, { verified: 109 }));
+    const [doubling, plain] = [20, 0].map((helpers) => writeDoubling(path.join(scratch, `doubling${helpers}`), helpers));
+    requireCounts(doubling, { verified: 0 });
+    row("20 helpers that each call the next twice, against none", ratio(...medians([check(doubling), check(plain)], 1)));
+  },
+
+  async modules() {
+    const roots = [writeIndexed(path.join(scratch, "large"), 500, 300), writeIndexed(path.join(scratch, "small"), 50, 30)];
+    const edits = {
+      "plugin.ts": [DESCRIPTION, (text, version) => text.replace('name: "find7', `$&_${version}`), RESTORE],
+      "lib/part7.ts": [(text) => text.replace('"GET"', '"DELETE"'), (text, version) => text.replace("/kinds", `/${version}`)],
+    };
+    for (const [file, keystrokes] of Object.entries(edits)) {
+      const editors = await Promise.all(roots.map((root) => startTyping(CLI, root, file, keystrokes)));
+      await compareTyping(`${file}, 500 tools against 50`, editors, KEYSTROKES / 2);
     }
-    row("keystroke, median, 5,000 agents against 20", ratio(...delays.map((each) => percentile(each, 0.5))));
-    row("keystroke, p95, 5,000 agents against 20", ratio(...delays.map((each) => percentile(each, 0.95))));
-    for (const editor of editors) editor.stop();
+  },
+
+  async stale() {
+    const roots = [2000, 200].map((grants) => writeStale(path.join(scratch, `stale${grants}`), grants));
+    row("check, 2,000 stale grants against 200", ratio(...medians(roots.map(check))));
+    const editors = await Promise.all(roots.map((root) => startTyping(CLI, root, "plugin.ts", [DESCRIPTION])));
+    await compareTyping("2,000 stale grants against 200", editors, KEYSTROKES / 10);
   },
 
   async memory() {
-    const editor = await startTyping(CLI, teamOf(20));
+    const editor = await typeInTeam(20);
     const heaps = [];
     for (let edit = 1; edit <= EDITS; edit++) {
       await editor.type();

@@ -34,7 +34,7 @@ function prompt(name) {
 }
 
 /** About 250 lines. */
-export function pluginSource(unit) {
+function pluginSource(unit) {
   const tool = (index) => `    {
       name: "${toolName(unit, index)}",
       description: "Find stock of kind ${index}.",

@@ -1,20 +1,21 @@
-// Plays an editor that types into a plugin, against the built language server.
+// Plays an editor that types into a file, against the built language server.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { createProtocolConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
-import { pluginSource } from "./team.mjs";
 
-export async function startTyping(cli, root) {
+/** Each keystroke makes a text from the file's own and a version number. They are typed in turn. */
+export async function startTyping(cli, root, file, keystrokes) {
   const args = ["--expose-gc", "--require", path.join(import.meta.dirname, "probe.cjs"), cli, "lsp", "--stdio"];
   const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "inherit", "ipc"] });
   const connection = createProtocolConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),
   );
-  const uri = pathToFileURL(path.join(root, "shelf0/plugin.ts")).href;
-  const text = pluginSource(0);
+  const uri = pathToFileURL(path.join(root, file)).href;
+  const text = readFileSync(path.join(root, file), "utf8");
   let version = 0;
   let onPublished;
   connection.onNotification("textDocument/publishDiagnostics", (params) => {
@@ -31,17 +32,10 @@ export async function startTyping(cli, root) {
   await connection.sendNotification("initialized", {});
   await sendAndWait("textDocument/didOpen", { textDocument: { uri, languageId: "typescript", version, text } });
 
-  // Keystrokes in a description, in an action's name (which makes findings in closed files), and one that breaks the syntax.
-  const keystrokes = [
-    () => text.replace("Find stock", `Find ${version} stock`),
-    () => text.replace(/(actions:[^"]*"\w+)/, `$1_${version}`),
-    () => text,
-    () => text.replace("return stock.filter(", "return stock.filter(("),
-  ];
   return {
     /** Resolves with the milliseconds until the findings for the keystroke arrive. */
     async type() {
-      const contentChanges = [{ text: keystrokes[++version % keystrokes.length]() }];
+      const contentChanges = [{ text: keystrokes[++version % keystrokes.length](text, version) }];
       const start = performance.now();
       await sendAndWait("textDocument/didChange", { textDocument: { uri, version }, contentChanges });
       return performance.now() - start;

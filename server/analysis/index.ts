@@ -15,6 +15,7 @@ import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
 import { PluginObject, unknownPlugin } from "./plugin-object";
+import { createTracer, type Tracer } from "./reuse/traces";
 
 export const readPlugin: PluginReader = (path, inputs) => {
   const file = inputs.readFile(path);
@@ -27,7 +28,7 @@ export const readPlugin: PluginReader = (path, inputs) => {
   }
   const machine = createMachine(inputs.effects);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
-  const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
+  const facts = withinLimits(path, () => evaluatePlugin(machine, createTracer(machine, inputs.identity), loader, file));
   const locals = [...loader.reached.values()].filter(isDefined);
   const syntax = flatMap(locals, syntaxProblem);
   return {
@@ -48,10 +49,10 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
   }
 }
 
-function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile): PluginFacts {
+function evaluatePlugin(machine: Machine, trace: Tracer, loader: ModuleLoader, file: TextFile): PluginFacts {
   const module = loader.loadEntry(file);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
-  const facts = readDefaultExport(machine, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
+  const facts = readDefaultExport(machine, trace, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
   const { limit } = module;
   return {
     ...facts,
@@ -60,17 +61,17 @@ function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile):
   };
 }
 
-function readDefaultExport(machine: Machine, module: LocalModule, faults: readonly LoadFault[]): PluginFacts {
+function readDefaultExport(machine: Machine, trace: Tracer, module: LocalModule, faults: readonly LoadFault[]): PluginFacts {
   const { file } = module.syntax;
   const exported = mayExport(module, "default") && exportOf(module, "default", module.scope, file);
   const site = file.statements.find(ts.isExportAssignment)?.getFirstToken();
   const fallback = site ? locate(site) : startOf(file.fileName);
-  if (exported) return new PluginObject(machine, exported, file, fallback).read(faults);
+  if (exported) return new PluginObject(machine, trace, exported, file, fallback).read(faults);
 
   // Ravel skips the plugin, but it is checked as if the author had exported it.
   const [name, value = UNKNOWN] =
     [...module.exports].map(([key, read]) => [key, read()] as const).find(([, each]) => isPluginLike(each)) ?? [];
-  const facts = new PluginObject(machine, value, file, fallback).read(faults);
+  const facts = new PluginObject(machine, trace, value, file, fallback).read(faults);
   const fault = { at: facts.anchor, message: "it has no default export", missingDefault: name };
   return { ...facts, gaps: name === undefined ? [] : facts.gaps, loadFaults: [fault, ...facts.loadFaults] };
 }

@@ -19,9 +19,9 @@ import {
   stringOf,
   type Value,
 } from "./evaluator/values";
-import { traceHandler } from "./handlers/trace";
 import { locate } from "./locate";
 import { outline } from "./outline";
+import type { Tracer } from "./reuse/traces";
 import { schemaFacts } from "./schema-form";
 import { type Field, toData } from "./to-data";
 
@@ -54,6 +54,7 @@ export class PluginObject {
   /** `around` stands for the plugin where nothing narrower is known. */
   constructor(
     private readonly machine: Machine,
+    private readonly trace: Tracer,
     private readonly plugin: Value,
     private readonly file: ts.SourceFile,
     private readonly around: Location,
@@ -128,7 +129,7 @@ export class PluginObject {
         name: { value: name, at: keyAt },
         spelling: property.key?.getText().replace(/["']/g, "") === name ? keyAt : undefined,
         literal: undefined,
-        handler: traceHandler(this.machine, handler, "action", map, property.key ?? this.file),
+        handler: this.trace({ handler, role: "action", owner: map, site: property.key ?? this.file }),
       };
     });
     return { items: single ? [single] : items, isComplete: !map.isOpen && !map.prototype, literal: literalOf(map) };
@@ -146,7 +147,7 @@ export class PluginObject {
       name,
       spelling: name.spelling,
       literal: literalOf(item),
-      handler: traceHandler(this.machine, handler.value, role, item, handler.site ?? handler.key ?? this.file, shape),
+      handler: this.trace({ handler: handler.value, role, owner: item, site: handler.site ?? handler.key ?? this.file, shape }),
     };
   }
 

@@ -17,6 +17,8 @@ export interface PluginInputs {
   readonly realPath: (path: string) => string;
   /** What `plugwright.json` says that calls into packages do. */
   readonly effects: DeclaredEffects;
+  /** The same object each time that one plugin is evaluated, so that what an edit leaves alone is not redone. */
+  readonly identity: object;
 }
 
 export interface PluginFacts extends Document {
@@ -130,7 +132,7 @@ export interface HandlerFacts {
   /** Equal for two handlers that are the same code over the same values. */
   readonly identity: string;
   /** The local functions that it runs, itself included. */
-  readonly functions: ReadonlySet<string>;
+  readonly functions: readonly Location[];
   /** How far it ran, and the texts that it gave to unseen code and to memory. An edit that changes these changes what it does. */
   readonly course: { readonly steps: number; readonly texts: readonly string[] };
   /** The exits at which it provably gives the runtime nothing, or an action no `ok`. */

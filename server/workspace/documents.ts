@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { memoByKey } from "../base/memo";
+import { getOrAdd, memoByKey } from "../base/memo";
 import { child, parentOf } from "../base/paths";
 import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
@@ -27,11 +27,13 @@ export function createSources(files: Files, readPlugin: PluginReader, processEnv
     const root = markedRoot(files, folder);
     return (root === undefined ? undefined : settings(child(root, FILES.settings))?.effects) ?? {};
   }, isDeepStrictEqual);
+  const identities = new Map<string, object>();
   const pluginInputs = (path: string): PluginInputs => ({
     readFile: files.read,
     foldersIn: (folder) => files.list(folder).folders,
     realPath: files.realPath,
     effects: effectsIn(parentOf(path)),
+    identity: getOrAdd(identities, path, () => ({})),
   });
   return {
     text: files.read,

@@ -61,7 +61,6 @@ export function construct(type: ClassValue, args: readonly Value[], site: ts.Nod
   const { machine } = type.scope;
   if (machine.depth >= DEEPEST_CONSTRUCTION) return UNFOLLOWED;
   const instance = machine.object({}, { prototype: type.prototype });
-  machine.footprint?.functions.add(type.node);
   machine.depth++;
   initialize(type, instance, args, site);
   machine.depth--;
@@ -112,7 +111,6 @@ function initialize(type: ClassValue, instance: ObjectValue, args: readonly Valu
 }
 
 function initializeBaseAndFields(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
-  type.scope.machine.footprint?.functions.add(type.node);
   if (type.base?.kind === "class") initialize(type.base, instance, args, site);
   else if (type.base) {
     const made = callValue(type.scope.machine, type.base, args, site, instance);

@@ -154,7 +154,6 @@ function call(node: ts.CallExpression, scope: Scope): Value {
     (ts.isIdentifier(expression) && expression.text === "require")
   ) {
     const specifier = stringOf(argumentsOf(node, scope)[0]);
-    if (scope.machine.footprint) scope.machine.footprint.isIncomplete = true;
     return specifier === undefined
       ? UNFOLLOWED
       : scope.module.load(specifier, ts.isIdentifier(expression) ? "require" : "import");

@@ -67,13 +67,18 @@ export interface Library {
 
 /** All that one handler used of the loaded plugin. While that stays the same, so does what the handler does. */
 export interface Footprint {
-  readonly functions: Set<ts.Node>;
-  /** The variables of modules that it read. */
-  readonly variables: Map<Scope, Set<string>>;
-  /** The names whose assignments were looked for. */
-  readonly assigned: Set<string>;
+  readonly uses: Map<string, Use>;
+  /** The files whose functions it ran. */
+  readonly files: Set<ts.SourceFile>;
   /** It used something that these do not describe. */
   isIncomplete: boolean;
+}
+
+/** A module's variable or export, or else the assignments to a name in any module. */
+export interface Use {
+  readonly kind: "variable" | "export" | "assignments";
+  readonly path: string;
+  readonly name: string;
 }
 
 /** What the checks that guard the current code have shown. */
@@ -144,6 +149,13 @@ export class Machine {
   /** What a variable that outlasts the handler may hold, after any earlier calls. */
   sharedVariable(holder: Scope, name: string, declaration: ts.Node, current: Value): Value {
     return this.interpreter.sharedVariable(holder, name, declaration, current);
+  }
+
+  /** With no name, the handler used all that there is of this kind. */
+  noteUse(kind: Use["kind"], path: string, name: string | undefined): void {
+    if (!this.footprint) return;
+    if (name === undefined) this.footprint.isIncomplete = true;
+    else this.footprint.uses.set(`${kind} ${path} ${name}`, { kind, path, name });
   }
 
   get isInHandler(): boolean {
@@ -266,6 +278,10 @@ export class Machine {
     this.remember(target, () => put(before));
     if (this.isCertainFor(target)) put(property);
     else put({ ...property, value: join([before?.value ?? UNDEFINED, property?.value ?? UNDEFINED]) });
+  }
+
+  afterHandler(action: () => void): void {
+    this.undo.push(action);
   }
 
   private remember(target: Mutable, restore: () => void): void {

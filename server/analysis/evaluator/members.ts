@@ -163,9 +163,7 @@ function externalMember(machine: Machine, owner: External, key: string | undefin
 export function patchOf(machine: Machine, member: External): Value | undefined {
   if (machine.patches.size === 0) return undefined;
   const { holder, path } = patchAddress(member);
-  const patch = machine.patches.get(holder)?.properties.get(path)?.value;
-  if (patch && machine.footprint) machine.footprint.isIncomplete = true;
-  return patch;
+  return machine.patches.get(holder)?.properties.get(path)?.value;
 }
 
 function patchAddress(member: External): { holder: External | string; path: string } {

@@ -85,7 +85,7 @@ export class ModuleLoader {
     const { machine, modules } = this;
     const { observer, frame, postponed } = machine;
     const known = modules.size;
-    afterHandler(machine, () => {
+    machine.afterHandler(() => {
       for (const [path, module] of [...modules].slice(known)) {
         modules.delete(path);
         if (module.kind === "local") machine.moduleScopes.delete(module.syntax.file);
@@ -152,7 +152,7 @@ export class ModuleLoader {
     const exports = syntax.assignsExports || file.fileName.endsWith(".json") ? machine.object() : undefined;
     const commonJs = exports && machine.object({ exports }, { isOpen: true });
     const load = (name: string, kind: ImportKind = "require"): Value => this.load(syntax, name, kind);
-    const scope = new Scope({ machine, load }, activation(exports ?? UNDEFINED));
+    const scope = new Scope({ path: file.fileName, machine, load }, activation(exports ?? UNDEFINED));
     const given = {
       ...(commonJs && { module: commonJs, exports, require: this.requireIn(syntax) }),
       ...(commonJs && { __dirname: UNKNOWN, __filename: UNKNOWN }),
@@ -220,19 +220,6 @@ export class ModuleLoader {
     const isCommonJs = ({ syntax }: LocalModule): boolean => this.finder.isCommonJs(syntax.file.fileName);
     return !isCommonJs(importer) && isCommonJs(target);
   }
-}
-
-/** The machine undoes a handler's changes when it ends, and here the undoing is the action. */
-function afterHandler(machine: Machine, action: () => void): void {
-  const { hasChangedState } = machine;
-  const trigger = {
-    region: 0,
-    set isRunning(isRunning: boolean | undefined) {
-      if (!isRunning) action();
-    },
-  };
-  machine.change(trigger, "isRunning", true);
-  machine.hasChangedState = hasChangedState;
 }
 
 function unread(specifier: string, obstacle: ModuleObstacle): ForeignModule {

@@ -1,6 +1,5 @@
 import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import { getOrAdd } from "../../base/memo";
 import { type ArrayValue, type Cell, type ClassValue, join, type Mutable, type Value } from "./values";
 
 export interface Binding extends Mutable {
@@ -38,6 +37,7 @@ export function activation(receiver: Value, args: readonly Value[] = []): Activa
 
 export interface ModuleContext {
   readonly machine: Machine;
+  readonly path: string;
   /** The namespace of a module that `import()` or `require()` names. */
   load(specifier: string, form?: "import" | "require"): Value;
 }
@@ -73,6 +73,10 @@ export class Scope {
     this.bindings.set(name, { cell: { value }, variable, follow, region: this.machine.region });
   }
 
+  variables(): [name: string, value: Value][] {
+    return [...this.bindings].map(([name, { cell }]) => [name, cell.value]);
+  }
+
   declares(name: string): boolean {
     return this.bindings.has(name);
   }
@@ -86,8 +90,9 @@ export class Scope {
     const { machine } = this;
     const holder = this.holderOf(name);
     const binding = holder?.bindings.get(name);
+    // A global counts too, since the module may come to declare that name.
+    if (!holder?.parent) machine.noteUse("variable", this.module.path, name);
     if (!holder || !binding) return undefined;
-    if (machine.footprint && !holder.parent) getOrAdd(machine.footprint.variables, holder, () => new Set()).add(name);
     if (binding.follow) return binding.follow();
     const { cell, variable } = binding;
     const checked = machine.narrowings.get(cell);

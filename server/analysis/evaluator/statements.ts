@@ -22,8 +22,6 @@ export function executeAll(statements: readonly ts.Statement[], scope: Scope): b
 }
 
 export function hoist(statements: readonly ts.Statement[], scope: Scope): void {
-  const file = statements[0]?.parent;
-  if (file && ts.isSourceFile(file)) scope.machine.moduleScopes.set(file, scope);
   for (const statement of statements) {
     if (ts.isFunctionDeclaration(statement)) {
       if (statement.body)

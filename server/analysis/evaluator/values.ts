@@ -66,6 +66,8 @@ export interface ObjectValue extends Mutable {
   others?: Value;
   /** Told of each read. The key is undefined when all are read. */
   readonly onRead?: (key: string | undefined) => void;
+  /** For what `import * as` gives. */
+  readonly modulePath?: string;
   /** For a Map or a Set. */
   readonly contents?: () => ArrayValue;
   /** The mutable state behind a Map or a Set. */

@@ -1,5 +1,4 @@
 import type * as ts from "typescript";
-import { locationKey } from "../../base/location";
 import type { HandlerRole } from "../../platform/ravel";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import { callValue, runClosure } from "../evaluator/calls";
@@ -19,25 +18,28 @@ import { partsOf } from "./parts";
 import { RawInputTracker } from "./raw-input";
 import { badResults } from "./results";
 
+export interface HandlerCall {
+  readonly handler: Value;
+  readonly role: HandlerRole;
+  /** The tool or action, which is the handler's `this`. */
+  readonly owner: Value;
+  readonly site: ts.Node;
+  /** A tool's schema. */
+  readonly shape?: Value;
+}
+
 /** Follows a handler with any input that the shape accepts, and Ravel's `ctx`. Undefined when it is not code that can be seen. */
-export function traceHandler(
-  machine: Machine,
-  handler: Value,
-  role: HandlerRole,
-  owner: Value,
-  site: ts.Node,
-  shape: Value = UNKNOWN,
-): HandlerFacts | undefined {
+export function traceHandler(machine: Machine, { handler, role, owner, site, shape = UNKNOWN }: HandlerCall): HandlerFacts | undefined {
   if (handler.kind !== "function" && handler.kind !== "native") return undefined;
   const evidence = new Evidence(machine, machine.library.declaredEffects);
   const input = new RawInputTracker();
   const env = new EnvTracker(machine);
   const memory = new MemoryTracker(machine, evidence);
   const context = new ContextTracker(machine, role, env, memory);
-  const functions = new Set<string>();
+  const functions = new Set<ts.Node>();
   const course = { steps: 0, texts: [] as string[] };
   const observer: Observer = {
-    entered: ({ node }) => functions.add(locationKey(headOf(node))),
+    entered: ({ node }) => functions.add(node),
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
       input.calledExternal(callee, args);
@@ -86,7 +88,7 @@ export function traceHandler(
   return {
     at: headOf(handler.kind === "function" ? handler.node : site),
     identity: identityOf(handler),
-    functions,
+    functions: [...functions].map(headOf),
     course: { steps: course.steps, texts: course.texts.concat(memory.keys) },
     badResults: badResults(exits, role),
     missingMembers: context.missingMembers(),

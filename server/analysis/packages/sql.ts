@@ -1,6 +1,9 @@
+import * as ts from "typescript";
+import { possibleItems } from "../evaluator/members";
 import { HOLE, type Value } from "../evaluator/values";
 import { type Call, effect, type Outcome, read, textsOf, textsUnder, undecided } from "./call";
 import { callsBefore } from "./classify";
+import { usageOf } from "./naming/usage";
 
 const STANDARD_TEXT = /\bE'(?:[^'\\]|\\[^])*'|'[^']*'|"[^"]*"|`[^`]*`|\$(\w*)\$[^]*?\$\1\$|--.*|\/\*[^]*?\*\//gi;
 const MYSQL_TEXT = /'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*"|`[^`]*`|(?:--|#).*|\/\*[^]*?\*\//g;
@@ -16,6 +19,9 @@ const READING_KEYWORDS = [
 const STATEMENT =
   /^\s*(?:SELECT\s[^]*\bFROM|WITH\s+\w+\s+AS|INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|(?:DROP|TRUNCATE|CREATE|ALTER)\s+TABLE)\b/i;
 
+/** A clause or an expression, such as `where id = 1` or `count(*)`. */
+const PIECE = /^\s*(?:(?:WHERE|AND|OR|ORDER|GROUP|LIMIT|OFFSET|CASE|ASC|DESC)\b|[\w."]+\s*(?:\(|[=<>]|$)|$)(?<!\b(?:VACUUM|ANALYZE|REINDEX|CHECKPOINT)\s*)[^;]*$/i;
+
 const QUERY = read("queries a database");
 const UNKNOWN_SQL: Outcome = undecided("SQL that is made at run time");
 
@@ -24,10 +30,13 @@ export function isSql(text: string): boolean {
   return STATEMENT.test(text);
 }
 
-/** What a query does. It is a string, a tagged template, or an object that holds one. */
+/** What a query does. It is a string, a tagged template, an object that holds one, or a list of those. */
 export function sql(call: Call, query: Value | undefined): Outcome[] {
-  const texts = textsUnder(call, query, ["text", "sql", "query", "sqlText"]);
-  return texts.length > 0 ? sqlOutcomes(call, texts, call.callee.module) : [UNKNOWN_SQL];
+  const queries = query?.kind === "array" && !ts.isTaggedTemplateExpression(call.site) ? possibleItems(query) : [query];
+  const texts = queries.flatMap((each) => textsUnder(call, each, ["text", "sql", "query", "sqlText"]));
+  // The call that runs the whole statement is judged.
+  const isPiece = (text: string): boolean => PIECE.test(text) && usageOf(call.site).result !== "awaited";
+  return texts.length > 0 ? sqlOutcomes(call, texts.filter((text) => !isPiece(text)), call.callee.module) : [UNKNOWN_SQL];
 }
 
 /** For `prepare(sql).run()`. */
@@ -61,6 +70,7 @@ export function sqlOutcomes(
 
 function keywordsOf(statement: string): string[] {
   const [, first = HOLE] = KEYWORD.exec(statement) ?? [];
+  if (first === "PRAGMA" && /\b(?:\w+_VERSION|APPLICATION_ID)\s*[=(]/.test(statement)) return ["ALTER"];
   // A common table expression may wrap a statement that writes, or be followed by one.
   return (first === "WITH" ? statement.match(INNER_KEYWORDS) : null) ?? [first];
 }

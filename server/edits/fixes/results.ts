@@ -60,7 +60,7 @@ export function returnOutcome(plugin: Plugin, facts: HandlerFacts, exit: Handler
 
 /** A helper, a package or another system may report a failure in a result that the action drops. */
 function failsOnlyByThrowing({ functions, unread, effects }: HandlerFacts): boolean {
-  return functions.size === 1 && unread.length === 0 && effects.every(({ scope }) => scope !== "external");
+  return functions.length === 1 && unread.length === 0 && effects.every(({ scope }) => scope !== "external");
 }
 
 /** On Ravel's website, to reach the end is to succeed. Beside other exits or a check, or in an empty body, that is a guess. */

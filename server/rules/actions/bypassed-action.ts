@@ -1,3 +1,4 @@
+import { locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
 import { changePolicy } from "../../edits/fixes/policies";
 import { accessOf } from "../../model/access/access";
@@ -44,5 +45,5 @@ function isIdle({ effects, reads, unread }: HandlerFacts): boolean {
 }
 
 function sharesCode(handler: HandlerFacts, action: HandlerFacts): boolean {
-  return [...handler.functions].some((code) => action.functions.has(code));
+  return handler.functions.some((code) => action.functions.some((other) => locationKey(other) === locationKey(code)));
 }

@@ -1,0 +1,69 @@
+/** Follows places in files from one version of their text to the next. */
+import { isRecord } from "../../base/collections";
+import type { Location } from "../../base/location";
+import { getOrAdd } from "../../base/memo";
+
+/** The text from `start` to `end` was replaced, and what follows moved by `shift`. */
+interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly shift: number;
+}
+
+class Overwritten extends Error {}
+
+export class Moves {
+  private readonly splices = new Map<string, Splice | null>();
+
+  constructor(
+    private readonly before: ReadonlyMap<string, string>,
+    private readonly after: ReadonlyMap<string, string>,
+  ) {}
+
+  hasChanged(path: string): boolean {
+    return this.spliceIn(path) !== null;
+  }
+
+  /** A copy of plain data with each location in it moved. Undefined if the edit touches one of them. */
+  applyTo<T>(data: T): T | undefined {
+    try {
+      return this.copy(data) as T;
+    } catch (error) {
+      if (error instanceof Overwritten) return undefined;
+      throw error;
+    }
+  }
+
+  private copy(data: unknown): unknown {
+    if (Array.isArray(data)) return data.map((item) => this.copy(item));
+    if (!isRecord(data)) return data;
+    if (isLocation(data)) return this.moved(data);
+    const copy: Record<string, unknown> = {};
+    for (const key in data) copy[key] = this.copy(data[key]);
+    return copy;
+  }
+
+  private moved(at: Location): Location {
+    const splice = this.spliceIn(at.path);
+    if (!splice || at.end < splice.start) return at;
+    if (at.start <= splice.end) throw new Overwritten();
+    return { path: at.path, start: at.start + splice.shift, end: at.end + splice.shift };
+  }
+
+  private spliceIn(path: string): Splice | null {
+    return getOrAdd(this.splices, path, () => spliceBetween(this.before.get(path) ?? "", this.after.get(path) ?? ""));
+  }
+}
+
+function isLocation(data: object): data is Location {
+  return "start" in data && "end" in data && "path" in data;
+}
+
+function spliceBetween(before: string, after: string): Splice | null {
+  if (before === after) return null;
+  const shift = after.length - before.length;
+  let [start, end] = [0, before.length];
+  while (before[start] === after[start]) start++;
+  while (end > start && end + shift > start && before[end - 1] === after[end + shift - 1]) end--;
+  return { start, end, shift };
+}
