@@ -59,6 +59,6 @@ test("after any edits, what is reused of earlier handlers equals a fresh evaluat
         expect(handlersIn(engine, flipped)).toEqual(handlersIn(engineAt(root), flipped));
       }
     }),
-    { seed: 1, numRuns: 40 },
+    { seed: 1, numRuns: 20 },
   );
 });

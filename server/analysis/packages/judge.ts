@@ -4,7 +4,7 @@ import type { DeclaredEffects } from "../../../schemas/settings";
 import { quote } from "../../base/wording";
 import type { PackageCall } from "../../readers/plugin-facts";
 import { isDataMethodName, takesPattern } from "../evaluator/data-methods";
-import { chainOf, type External, GLOBAL, HOLE, optionsOf, truthOf, type Value } from "../evaluator/values";
+import { chainOf, type External, GLOBAL, HOLE, optionsOf, step, truthOf, UNKNOWN, type Value } from "../evaluator/values";
 import { type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
 import { callsBefore, classify, type KnownCall } from "./classify";
 import { declaredEffect, patternFor } from "./declared";
@@ -34,6 +34,8 @@ export function judge(call: Call, effects: DeclaredEffects): Judgement {
     [...callsBefore(callee), ...(subject === callee ? [] : [{ callee: subject }])]
       .map((each) => each.callee)
       .filter((each) => isCovered(classify(each).names.at(-1) ?? ""));
+  // A command does nothing until it is sent.
+  if (ts.isNewExpression(call.site) && known.row && callee.path.endsWith("Command")) return { outcomes: [], covers: [] };
   if (declared) {
     const summary = `calls ${patternFor(names)} of ${subject.module}, which plugwright.json lists as "${declared}"`;
     const outcome = declared === "read" ? read(summary) : effect(summary, declared, "external");
@@ -116,6 +118,7 @@ function byRow(
   names: readonly string[],
 ): readonly Outcome[] | undefined {
   const { does } = row;
+  const [first] = call.args;
   const summary = (deed: string): string => row.summary ?? `${deed} ${file.title} (${patternFor(names)})`;
   if (isSwitchedOff(call, row)) return [];
   switch (does) {
@@ -137,14 +140,9 @@ function byRow(
     case "aggregation":
       return aggregation(call.args[0], file);
     case "http-route":
-      return call.args[0]?.kind === "external" && !call.args[0].args ? byOthers(call, [call.args[0]]) : route(call);
+      return first?.kind === "external" && !first.args ? byOthers(call, [step(first, "()", [])]) : route(call);
     case "command-object":
-      return byOthers(
-        call,
-        optionsOf(call.args[0] ?? call.callee).map((command) =>
-          command.kind === "external" && command.args ? command.parent : undefined,
-        ),
-      );
+      return byOthers(call, optionsOf(first ?? UNKNOWN));
     case "method-by-name":
       return byMethodNames(call, file, names);
     default:
@@ -152,13 +150,13 @@ function byRow(
   }
 }
 
-/** Judges other calls in the place of this one. */
-function byOthers(call: Call, callees: readonly (External | undefined)[]): Outcome[] | undefined {
-  const all = callees.map((callee) => {
-    const known = callee && classify(callee);
-    return callee && known?.file && known.row && known.row.does !== "harmless"
-      ? byRow({ ...call, callee, args: [] }, known.file, known.row, known.names)
-      : undefined;
+/** Judges the calls that gave these values in the place of this one. */
+function byOthers(call: Call, results: readonly Value[]): Outcome[] | undefined {
+  const all = results.map((result) => {
+    if (result.kind !== "external" || !result.args || !result.parent) return undefined;
+    const { file, row, names } = classify(result.parent);
+    const isListed = file && row && row.does !== "harmless";
+    return isListed ? byRow({ ...call, callee: result.parent, args: result.args }, file, row, names) : undefined;
   });
   return all.every((outcomes) => outcomes !== undefined) ? all.flat() : undefined;
 }

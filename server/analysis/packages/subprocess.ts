@@ -29,7 +29,7 @@ function purposesOf(
   if (program !== undefined) {
     const lists =
       first && optionsOf(first).some(({ kind }) => kind === "array") ? wordLists(first) : [args.map(patternOf)];
-    return lists.map((words) => purposeOfCommand([program, ...words]));
+    return lists.map((words) => purposeOfCommand([...program.split(" "), ...words]));
   }
   if (ts.isTaggedTemplateExpression(site) && first?.kind === "array") {
     const pieces = first.items.map((text, index) => patternOf(text) + (wordLists(args[index + 1])[0]?.join(" ") ?? ""));
