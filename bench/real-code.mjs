@@ -50,13 +50,19 @@ export function writeIndexed(root, tools, modules) {
   const handler = (index) => `async ({ id }) => lib.find${index}(String(id))`;
   return writeFiles(
     root,
-    plugin('import * as lib from "./lib/index.js";', times(tools, (index) => tool(`find${index}`, handler(index)))),
+    plugin(
+      'import * as lib from "./lib/index.js";',
+      times(tools, (index) => tool(`find${index}`, handler(index))),
+    ),
     times(tools, (index) => `find${index}`),
     {
       "lib/client.ts": CLIENT,
       "lib/index.ts": times(modules, (module) => `export * from "./part${module}.js";\n`).join(""),
       ...Object.fromEntries(
-        times(modules, (module) => [`lib/part${module}.ts`, `import { request } from "./client.js";\n${inModule(module).join("")}`]),
+        times(modules, (module) => [
+          `lib/part${module}.ts`,
+          `import { request } from "./client.js";\n${inModule(module).join("")}`,
+        ]),
       ),
     },
   );
@@ -66,11 +72,17 @@ export function writeIndexed(root, tools, modules) {
 export function writeDoubling(root, helpers) {
   const links = times(helpers, (at) => `const f${at} = (path) => [f${at + 1}(path + "/a"), f${at + 1}(path + "/b")];`);
   const top = `${links.join("\n")}\nconst f${helpers} = (path) => fetch(path);`;
-  return writeFiles(root, plugin(top, [tool("walk", `async () => [f0("https://shop.example"), ${REMOVAL}]`)]), ["walk"]);
+  return writeFiles(root, plugin(top, [tool("walk", `async () => [f0("https://shop.example"), ${REMOVAL}]`)]), [
+    "walk",
+  ]);
 }
 
 /** Grants for tools that the plugin no longer has, beside as many that it has. */
 export function writeStale(root, grants) {
   const tools = times(grants / 10, (index) => tool(`order_kind_${index}`, "async () => 1"));
-  return writeFiles(root, plugin("", tools), times(grants, (index) => `former_kind_${index}`));
+  return writeFiles(
+    root,
+    plugin("", tools),
+    times(grants, (index) => `former_kind_${index}`),
+  );
 }

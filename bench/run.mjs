@@ -87,7 +87,8 @@ async function compareTyping(work, editors, keystrokes = KEYSTROKES) {
 
 function requireCounts(folder, expected) {
   const { tools } = JSON.parse(node(check(folder), 1).stdout).summary;
-  if (tools.verified !== expected.verified || tools.contradicted !== 1) throw new Error(`${folder}: ${JSON.stringify(tools)}`);
+  if (tools.verified !== expected.verified || tools.contradicted !== 1)
+    throw new Error(`${folder}: ${JSON.stringify(tools)}`);
   return `${tools.verified} verified, and the DELETE is found`;
 }
 
@@ -130,16 +131,27 @@ const SECTIONS = {
   helpers() {
     const indexed = writeIndexed(path.join(scratch, "indexed"), 110, 110);
     row("110 tools behind an index", requireCounts(indexed, { verified: 109 }));
-    const [doubling, plain] = [20, 0].map((helpers) => writeDoubling(path.join(scratch, `doubling${helpers}`), helpers));
+    const [doubling, plain] = [20, 0].map((helpers) =>
+      writeDoubling(path.join(scratch, `doubling${helpers}`), helpers),
+    );
     requireCounts(doubling, { verified: 0 });
-    row("20 helpers that each call the next twice, against none", ratio(...medians([check(doubling), check(plain)], 1)));
+    row(
+      "20 helpers that each call the next twice, against none",
+      ratio(...medians([check(doubling), check(plain)], 1)),
+    );
   },
 
   async modules() {
-    const roots = [writeIndexed(path.join(scratch, "large"), 500, 300), writeIndexed(path.join(scratch, "small"), 50, 30)];
+    const roots = [
+      writeIndexed(path.join(scratch, "large"), 500, 300),
+      writeIndexed(path.join(scratch, "small"), 50, 30),
+    ];
     const edits = {
       "plugin.ts": [DESCRIPTION, (text, version) => text.replace('name: "find7', `$&_${version}`), RESTORE],
-      "lib/part7.ts": [(text) => text.replace('"GET"', '"DELETE"'), (text, version) => text.replace("/kinds", `/${version}`)],
+      "lib/part7.ts": [
+        (text) => text.replace('"GET"', '"DELETE"'),
+        (text, version) => text.replace("/kinds", `/${version}`),
+      ],
     };
     for (const [file, keystrokes] of Object.entries(edits)) {
       const editors = await Promise.all(roots.map((root) => startTyping(CLI, root, file, keystrokes)));

@@ -11,11 +11,15 @@ import { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
+import { traceHandler } from "./handlers/trace";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
 import { PluginObject, unknownPlugin } from "./plugin-object";
-import { createTracer, type Tracer } from "./reuse/traces";
+import { reusingTracer, type Tracer } from "./reuse/traces";
+
+/** A command checks each plugin once, so nothing is kept for reuse until one is evaluated again. */
+const evaluated = new WeakSet<object>();
 
 export const readPlugin: PluginReader = (path, inputs) => {
   const file = inputs.readFile(path);
@@ -28,7 +32,7 @@ export const readPlugin: PluginReader = (path, inputs) => {
   }
   const machine = createMachine(inputs.effects);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
-  const facts = withinLimits(path, () => evaluatePlugin(machine, createTracer(machine, inputs.identity), loader, file));
+  const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file, inputs.identity));
   const locals = [...loader.reached.values()].filter(isDefined);
   const syntax = flatMap(locals, syntaxProblem);
   return {
@@ -49,8 +53,11 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
   }
 }
 
-function evaluatePlugin(machine: Machine, trace: Tracer, loader: ModuleLoader, file: TextFile): PluginFacts {
-  const module = loader.loadEntry(file);
+function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): PluginFacts {
+  const isEdited = evaluated.has(identity);
+  evaluated.add(identity);
+  const module = loader.loadEntry(file, isEdited);
+  const trace: Tracer = isEdited ? reusingTracer(machine, identity) : (call) => traceHandler(machine, call);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
   const facts = readDefaultExport(machine, trace, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
   const { limit } = module;
@@ -61,7 +68,12 @@ function evaluatePlugin(machine: Machine, trace: Tracer, loader: ModuleLoader, f
   };
 }
 
-function readDefaultExport(machine: Machine, trace: Tracer, module: LocalModule, faults: readonly LoadFault[]): PluginFacts {
+function readDefaultExport(
+  machine: Machine,
+  trace: Tracer,
+  module: LocalModule,
+  faults: readonly LoadFault[],
+): PluginFacts {
   const { file } = module.syntax;
   const exported = mayExport(module, "default") && exportOf(module, "default", module.scope, file);
   const site = file.statements.find(ts.isExportAssignment)?.getFirstToken();

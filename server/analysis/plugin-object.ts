@@ -147,7 +147,13 @@ export class PluginObject {
       name,
       spelling: name.spelling,
       literal: literalOf(item),
-      handler: this.trace({ handler: handler.value, role, owner: item, site: handler.site ?? handler.key ?? this.file, shape }),
+      handler: this.trace({
+        handler: handler.value,
+        role,
+        owner: item,
+        site: handler.site ?? handler.key ?? this.file,
+        shape,
+      }),
     };
   }
 

@@ -26,7 +26,7 @@ export function toData(name: string, field: Field, around: Location, keys: reado
 
   function convert({ value, key, site }: Field, path: DataPath, outer: Location): unknown {
     const at = site ? locate(site) : outer;
-    places.set(JSON.stringify(path), { key: key ? locate(key) : at, value: at });
+    places.set(path.join("\0"), { key: key ? locate(key) : at, value: at });
     if (value.kind === "primitive") return value.value;
     if (path.length > DEEPEST) return UNKNOWN_DATA;
     if (value.kind === "array") {
@@ -48,6 +48,6 @@ export function toData(name: string, field: Field, around: Location, keys: reado
 
 function locator(places: Places, around: Location): Locator {
   const find: Locator = (path, part) =>
-    places.get(JSON.stringify(path))?.[part] ?? (path.length > 0 ? find(path.slice(0, -1), "key") : around);
+    places.get(path.join("\0"))?.[part] ?? (path.length > 0 ? find(path.slice(0, -1), "key") : around);
   return find;
 }

@@ -13,6 +13,8 @@ export interface Assignment {
 /** By the name of the variable, or by a dot and the name of the property. */
 export type Assignments = ReadonlyMap<string, readonly Assignment[]>;
 
+const MAY_ASSIGN = /(?<![=!])=(?![=>])|\+\+|--|\bfor\b/g;
+
 const byFile = new WeakMap<ts.SourceFile, Assignments>();
 
 export function assignmentsIn(file: ts.SourceFile): Assignments {
@@ -27,7 +29,12 @@ function findAssignments(file: ts.SourceFile): Assignments {
       getOrAdd(found, `.${node.name.text}`, () => []).push({ target: node, source });
     else if (!ts.isElementAccessExpression(node)) ts.forEachChild(node, (inner) => note(inner, undefined));
   };
+  // Only the parts of the tree that hold such a sign are visited.
+  const signs = Array.from(file.text.matchAll(MAY_ASSIGN), ({ index }) => index);
+  let next = 0;
   const visit = (node: ts.Node, runsAgain: boolean): void => {
+    while ((signs[next] ?? Infinity) < node.pos) next++;
+    if ((signs[next] ?? Infinity) >= node.end) return;
     const target = runsAgain ? targetOf(node) : undefined;
     if (target) note(ts.isExpression(target) ? unwrap(target) : target, sourceOf(node));
     const isFunction = ts.isFunctionLike(node) && !ts.isConstructorDeclaration(node);

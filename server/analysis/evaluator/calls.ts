@@ -120,7 +120,6 @@ export function runClosure(
   machine.frame = { callee, site, caller: frame };
   machine.depth++;
   machine.observer?.entered(callee);
-  machine.footprint?.files.add(node.getSourceFile());
 
   const call = activation(ts.isArrowFunction(node) ? callee.scope.activation.receiver : receiver, args);
   const scope = callee.scope.nested(call);

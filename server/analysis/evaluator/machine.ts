@@ -68,14 +68,13 @@ export interface Library {
 /** All that one handler used of the loaded plugin. While that stays the same, so does what the handler does. */
 export interface Footprint {
   readonly uses: Map<string, Use>;
-  /** The files whose functions it ran. */
-  readonly files: Set<ts.SourceFile>;
   /** It used something that these do not describe. */
   isIncomplete: boolean;
 }
 
 /** A module's variable or export, or else the assignments to a name in any module. */
 export interface Use {
+  readonly key: string;
   readonly kind: "variable" | "export" | "assignments";
   readonly path: string;
   readonly name: string;
@@ -118,7 +117,7 @@ export class Machine {
   postponed: (() => void)[] = [];
   /** The handler has changed something that outlasts it. */
   hasChangedState = false;
-  private assignments: { readonly files: number; readonly byName: Map<string, Assignment[]> } | undefined;
+  private assignments: Map<string, Assignment[]> | undefined;
   /** The spans of regions in which what earlier calls left behind was made. */
   private earlierRegions: [first: number, last: number][] = [];
   private lastRegion = 0;
@@ -155,7 +154,7 @@ export class Machine {
   noteUse(kind: Use["kind"], path: string, name: string | undefined): void {
     if (!this.footprint) return;
     if (name === undefined) this.footprint.isIncomplete = true;
-    else this.footprint.uses.set(`${kind} ${path} ${name}`, { kind, path, name });
+    else getOrAdd(this.footprint.uses, `${kind} ${path} ${name}`, (key) => ({ key, kind, path, name }));
   }
 
   get isInHandler(): boolean {
@@ -244,13 +243,19 @@ export class Machine {
 
   /** In any function of any module. The name is spelt as `assignmentsIn` spells it. */
   assignmentsTo(name: string): readonly Assignment[] {
-    if (this.assignments?.files !== this.moduleScopes.size) {
-      const byName = new Map<string, Assignment[]>();
+    if (!this.assignments) {
+      this.assignments = new Map();
       for (const file of this.moduleScopes.keys())
-        for (const [each, found] of assignmentsIn(file)) getOrAdd(byName, each, () => []).push(...found);
-      this.assignments = { files: this.moduleScopes.size, byName };
+        for (const [each, found] of assignmentsIn(file)) getOrAdd(this.assignments, each, () => []).push(...found);
     }
-    return this.assignments.byName.get(name) ?? [];
+    return this.assignments.get(name) ?? [];
+  }
+
+  /** With no scope, forgets the module. */
+  setModuleScope(file: ts.SourceFile, scope: Scope | undefined): void {
+    if (scope) this.moduleScopes.set(file, scope);
+    else this.moduleScopes.delete(file);
+    this.assignments = undefined;
   }
 
   /** Made while the plugin loaded, and now seen from a handler. */

@@ -122,8 +122,12 @@ export function namespaceOf(module: Module): Value {
   };
   // It belongs to the module, whichever handler first asks for it.
   const modulePath = module.scope.module.path;
-  const onRead = (name: string | undefined): void => machine.noteUse("export", modulePath, unlisted.length > 0 && !names.has(name ?? "") ? undefined : name);
-  const namespace = machine.object({}, { region: 0, modulePath, onRead, ...(unlisted.length > 0 ? { isOpen: true, onMissing } : {}) });
+  const onRead = (name: string | undefined): void =>
+    machine.noteUse("export", modulePath, unlisted.length > 0 && !names.has(name ?? "") ? undefined : name);
+  const namespace = machine.object(
+    {},
+    { region: 0, modulePath, onRead, ...(unlisted.length > 0 ? { isOpen: true, onMissing } : {}) },
+  );
   for (const [name, read] of [...names].sort(([a], [b]) => compareText(a, b)))
     namespace.properties.set(name, liveProperty(read));
   ES_NAMESPACES.add(namespace);

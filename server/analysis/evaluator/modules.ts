@@ -56,9 +56,10 @@ export class ModuleLoader {
     readonly finder: ModuleFinder,
   ) {}
 
-  loadEntry(file: TextFile): LocalModule {
-    // Unlike a helper's, this tree serves one evaluation, so it is not kept.
-    const entry = this.create(nameOf(file.path), { ...readModuleSyntax(parse(file)), assignsExports: false });
+  /** `keepsTree` is for a plugin that is being edited. The trees of a large team's plugins would take too much memory. */
+  loadEntry(file: TextFile, keepsTree: boolean): LocalModule {
+    const syntax = keepsTree ? moduleSyntax(file) : readModuleSyntax(parse(file));
+    const entry = this.create(nameOf(file.path), { ...syntax, assignsExports: false });
     this.modules.set(file.path, entry);
     return this.start(entry);
   }
@@ -88,10 +89,8 @@ export class ModuleLoader {
     machine.afterHandler(() => {
       for (const [path, module] of [...modules].slice(known)) {
         modules.delete(path);
-        if (module.kind === "local") machine.moduleScopes.delete(module.syntax.file);
+        if (module.kind === "local") machine.setModuleScope(module.syntax.file, undefined);
       }
-      // The machine indexes assignments anew when it sees another number of modules.
-      machine.assignmentsTo("");
     });
     return machine.inEarlierCall(() => {
       Object.assign(machine, { observer, frame, postponed });
@@ -160,7 +159,7 @@ export class ModuleLoader {
     };
     for (const [name, value] of Object.entries(given)) scope.declare(name, value);
     hoist(syntax.body, scope);
-    machine.moduleScopes.set(file, scope);
+    machine.setModuleScope(file, scope);
     const module: LocalModule = {
       kind: "local",
       specifier,

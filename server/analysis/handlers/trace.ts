@@ -29,7 +29,10 @@ export interface HandlerCall {
 }
 
 /** Follows a handler with any input that the shape accepts, and Ravel's `ctx`. Undefined when it is not code that can be seen. */
-export function traceHandler(machine: Machine, { handler, role, owner, site, shape = UNKNOWN }: HandlerCall): HandlerFacts | undefined {
+export function traceHandler(
+  machine: Machine,
+  { handler, role, owner, site, shape = UNKNOWN }: HandlerCall,
+): HandlerFacts | undefined {
   if (handler.kind !== "function" && handler.kind !== "native") return undefined;
   const evidence = new Evidence(machine, machine.library.declaredEffects);
   const input = new RawInputTracker();

@@ -4,7 +4,17 @@ import type { DeclaredEffects } from "../../../schemas/settings";
 import { quote } from "../../base/wording";
 import type { PackageCall } from "../../readers/plugin-facts";
 import { isDataMethodName, takesPattern } from "../evaluator/data-methods";
-import { chainOf, type External, GLOBAL, HOLE, optionsOf, step, truthOf, UNKNOWN, type Value } from "../evaluator/values";
+import {
+  chainOf,
+  type External,
+  GLOBAL,
+  HOLE,
+  optionsOf,
+  step,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "../evaluator/values";
 import { type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
 import { callsBefore, classify, type KnownCall } from "./classify";
 import { declaredEffect, patternFor } from "./declared";
@@ -35,7 +45,8 @@ export function judge(call: Call, effects: DeclaredEffects): Judgement {
       .map((each) => each.callee)
       .filter((each) => isCovered(classify(each).names.at(-1) ?? ""));
   // A command does nothing until it is sent.
-  if (ts.isNewExpression(call.site) && known.row && callee.path.endsWith("Command")) return { outcomes: [], covers: [] };
+  if (ts.isNewExpression(call.site) && known.row && callee.path.endsWith("Command"))
+    return { outcomes: [], covers: [] };
   if (declared) {
     const summary = `calls ${patternFor(names)} of ${subject.module}, which plugwright.json lists as "${declared}"`;
     const outcome = declared === "read" ? read(summary) : effect(summary, declared, "external");

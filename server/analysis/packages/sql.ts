@@ -20,7 +20,8 @@ const STATEMENT =
   /^\s*(?:SELECT\s[^]*\bFROM|WITH\s+\w+\s+AS|INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|(?:DROP|TRUNCATE|CREATE|ALTER)\s+TABLE)\b/i;
 
 /** A clause or an expression, such as `where id = 1` or `count(*)`. */
-const PIECE = /^\s*(?:(?:WHERE|AND|OR|ORDER|GROUP|LIMIT|OFFSET|CASE|ASC|DESC)\b|[\w."]+\s*(?:\(|[=<>]|$)|$)(?<!\b(?:VACUUM|ANALYZE|REINDEX|CHECKPOINT)\s*)[^;]*$/i;
+const PIECE =
+  /^\s*(?:(?:WHERE|AND|OR|ORDER|GROUP|LIMIT|OFFSET|CASE|ASC|DESC)\b|[\w."]+\s*(?:\(|[=<>]|$)|$)(?<!\b(?:VACUUM|ANALYZE|REINDEX|CHECKPOINT)\s*)[^;]*$/i;
 
 const QUERY = read("queries a database");
 const UNKNOWN_SQL: Outcome = undecided("SQL that is made at run time");
@@ -36,7 +37,13 @@ export function sql(call: Call, query: Value | undefined): Outcome[] {
   const texts = queries.flatMap((each) => textsUnder(call, each, ["text", "sql", "query", "sqlText"]));
   // The call that runs the whole statement is judged.
   const isPiece = (text: string): boolean => PIECE.test(text) && usageOf(call.site).result !== "awaited";
-  return texts.length > 0 ? sqlOutcomes(call, texts.filter((text) => !isPiece(text)), call.callee.module) : [UNKNOWN_SQL];
+  return texts.length > 0
+    ? sqlOutcomes(
+        call,
+        texts.filter((text) => !isPiece(text)),
+        call.callee.module,
+      )
+    : [UNKNOWN_SQL];
 }
 
 /** For `prepare(sql).run()`. */

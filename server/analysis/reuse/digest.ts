@@ -3,7 +3,7 @@ import { hash, randomUUID } from "node:crypto";
 import * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
 import type { Scope } from "../evaluator/scope";
-import type { ObjectValue, Value } from "../evaluator/values";
+import type { External, ObjectValue, Value } from "../evaluator/values";
 
 type Thing = Value | Scope;
 
@@ -31,7 +31,13 @@ export class Digests {
 
   of(thing: Thing | undefined): string {
     if (!thing) return "";
-    if ("kind" in thing && thing.kind === "primitive") return `${typeof thing.value} ${JSON.stringify(thing.value)} ${String(thing.isVoid)}`;
+    if ("kind" in thing && thing.kind === "primitive")
+      return `${typeof thing.value} ${JSON.stringify(thing.value)} ${String(thing.isVoid)}`;
+    // Most values are of these simple kinds. A module's variables are in the footprint, name by name.
+    if (!("kind" in thing) && !thing.parent) return "";
+    if ("kind" in thing && thing.kind === "function" && !thing.scope.parent && !thing.members)
+      return digestOfCode(thing.node);
+    if ("kind" in thing && thing.kind === "external" && isPlainChain(thing)) return thing.module + thing.path;
     const known = this.finished.get(thing);
     if (known !== undefined) return known;
     const started = this.open.get(thing);
@@ -84,7 +90,13 @@ export class Digests {
       case "native":
         return value.bound ? this.all(value.bound) : [randomUUID()];
       case "external":
-        return [value.module, value.path, value.entry, value.obstacle, this.all([value.parent, value.instance, ...(value.args ?? [])])];
+        return [
+          value.module,
+          value.path,
+          value.entry,
+          value.obstacle,
+          this.all([value.parent, value.instance, ...(value.args ?? [])]),
+        ];
       case "union":
         return ["|", this.all(value.options)];
       default:
@@ -92,11 +104,14 @@ export class Digests {
     }
   }
 
-  /** A module's variables are in the footprint too. */
   private partsOfScope(scope: Scope): unknown[] {
-    if (!scope.parent) return [];
     const { receiver, args } = scope.activation;
     const variables = scope.variables().map(([name, value]) => [name, this.of(value)]);
     return [variables, this.all([scope.parent, scope.owner, receiver, ...args])];
   }
+}
+
+/** Such as `z.string().optional()`, where the path says it all. */
+function isPlainChain({ args = [], parent, instance, entry, obstacle }: External): boolean {
+  return args.length === 0 && !instance && !entry && !obstacle && (!parent || isPlainChain(parent));
 }

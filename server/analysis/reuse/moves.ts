@@ -55,8 +55,14 @@ export class Moves {
   }
 }
 
+/** The files of all the locations in plain data. */
+export function pathsIn(data: unknown): string[] {
+  if (typeof data !== "object" || data === null) return [];
+  return isLocation(data) ? [data.path] : [...new Set(Object.values(data).flatMap(pathsIn))];
+}
+
 function isLocation(data: object): data is Location {
-  return "start" in data && "end" in data && "path" in data;
+  return "end" in data;
 }
 
 function spliceBetween(before: string, after: string): Splice | null {

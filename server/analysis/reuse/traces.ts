@@ -10,14 +10,14 @@ import { identityOf } from "../handlers/identity";
 import { type HandlerCall, traceHandler } from "../handlers/trace";
 import { headOf } from "../locate";
 import { digestOfCode, Digests } from "./digest";
-import { Moves } from "./moves";
+import { Moves, pathsIn } from "./moves";
 
 interface Trace {
   /** Of the handler, with its tool and its schema. */
   readonly digest: string;
   readonly facts: HandlerFacts;
   readonly uses: readonly (Use & { readonly digest: string })[];
-  /** The files that it ran code of. */
+  /** The files that its facts point into. */
   readonly paths: readonly string[];
 }
 
@@ -29,23 +29,19 @@ interface Memory {
   readonly traces: Trace[];
 }
 
-/** Null for a plugin that was evaluated once: a command that checks it once would record footprints in vain. */
-const memories = new WeakMap<object, Memory | null>();
+const memories = new WeakMap<object, Memory>();
 
 export type Tracer = (call: HandlerCall) => HandlerFacts | undefined;
 
 /** For a plugin that has loaded. `identity` is the same object for each evaluation of it. */
-export function createTracer(machine: Machine, identity: object): Tracer {
-  const earlier = memories.get(identity);
-  if (earlier === undefined) {
-    memories.set(identity, null);
-    return (call) => traceHandler(machine, call);
-  }
-  const tracer = once(() => new ReusingTracer(machine, earlier));
-  return (call) => {
-    memories.set(identity, tracer().memory);
-    return tracer().trace(call);
-  };
+export function reusingTracer(machine: Machine, identity: object): Tracer {
+  // An evaluation that finds no handler, as with half-typed code, leaves the memory as it is.
+  const tracer = once(() => {
+    const made = new ReusingTracer(machine, memories.get(identity));
+    memories.set(identity, made.memory);
+    return made;
+  });
+  return (call) => tracer().trace(call);
 }
 
 class ReusingTracer {
@@ -61,11 +57,14 @@ class ReusingTracer {
 
   constructor(
     private readonly machine: Machine,
-    earlier: Memory | null,
+    earlier: Memory | undefined,
   ) {
     const files = [...machine.moduleScopes];
     this.scopes = new Map(files.map(([file, scope]) => [file.fileName, scope]));
-    const patches = [...machine.patches].map(([holder, patch]) => [typeof holder === "string" ? holder : this.digests.of(holder), this.digests.of(patch)]);
+    const patches = [...machine.patches].map(([holder, patch]) => [
+      typeof holder === "string" ? holder : this.digests.of(holder),
+      this.digests.of(patch),
+    ]);
     this.memory = {
       texts: new Map(files.map(([file]) => [file.fileName, file.text])),
       setting: JSON.stringify([machine.library.declaredEffects, patches]),
@@ -87,10 +86,14 @@ class ReusingTracer {
     const receiver = ts.isArrowFunction(handler.node) ? undefined : owner;
     const digest = [role, ...[handler, receiver, shape].map((value) => this.digests.of(value))].join();
     const earlier = this.earlier.get(`${digest} ${locationKey(headOf(handler.node))}`);
-    const facts = earlier && this.stillHolds(earlier) && this.moves.applyTo(earlier.facts);
+    const facts = earlier && this.stillHolds(earlier) && this.movedFacts(earlier);
     if (!facts) return this.record(call, digest);
     this.memory.traces.push({ ...earlier, facts });
     return { ...facts, identity: identityOf(handler) };
+  }
+
+  private movedFacts({ facts, paths }: Trace): HandlerFacts | undefined {
+    return paths.some((path) => this.moves.hasChanged(path)) ? this.moves.applyTo(facts) : facts;
   }
 
   private stillHolds({ uses, paths }: Trace): boolean {
@@ -99,19 +102,19 @@ class ReusingTracer {
   }
 
   private record(call: HandlerCall, digest: string): HandlerFacts | undefined {
-    const footprint: Footprint = { uses: new Map(), files: new Set(), isIncomplete: false };
+    const footprint: Footprint = { uses: new Map(), isIncomplete: false };
     this.machine.footprint = footprint;
     const facts = traceHandler(this.machine, call);
     this.machine.footprint = undefined;
     if (facts && !footprint.isIncomplete) {
       const uses = [...footprint.uses.values()].map((use) => ({ ...use, digest: this.digestOf(use) }));
-      this.memory.traces.push({ digest, facts, uses, paths: [...footprint.files].map(({ fileName }) => fileName) });
+      this.memory.traces.push({ digest, facts, uses, paths: pathsIn(facts) });
     }
     return facts;
   }
 
-  private digestOf({ kind, path, name }: Use): string {
-    return getOrAdd(this.usesNow, `${kind} ${path} ${name}`, () => {
+  private digestOf({ key, kind, path, name }: Use): string {
+    return getOrAdd(this.usesNow, key, () => {
       if (kind === "variable") return this.digests.of(this.scopes.get(path)?.read(name));
       if (kind === "export") return this.digests.of(this.digests.namespaces.get(path)?.properties.get(name)?.value);
       return this.assignmentsTo(name);
@@ -123,6 +126,9 @@ class ReusingTracer {
       const around = ts.findAncestor(node.parent, ts.isFunctionLike);
       return around ? outermostFunction(around) : node;
     };
-    return this.machine.assignmentsTo(name).map(({ target }) => digestOfCode(outermostFunction(target))).join();
+    return this.machine
+      .assignmentsTo(name)
+      .map(({ target }) => digestOfCode(outermostFunction(target)))
+      .join();
   }
 }

@@ -2,11 +2,9 @@
 import { readFileSync } from "node:fs";
 import type { InitializeHook, LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { isMainThread } from "node:worker_threads";
 import type { Compiler } from "./compiler";
 import { PluginImports, TYPESCRIPT_FILE } from "./imports";
 import { STAND_IN_REGISTRY } from "./protocol";
-import { hookRequire } from "./require-hooks";
 
 export interface HookData {
   readonly teamFolder: string;
@@ -15,9 +13,6 @@ export interface HookData {
 }
 
 const STAND_IN_SCHEME = "plugwright:";
-
-// The hooks below run in a thread of their own, and `require` in the plugin's.
-if (isMainThread) process.once("message", hookRequire);
 
 let teamFolder: string;
 let standIns: ReadonlyMap<string, readonly string[]>;

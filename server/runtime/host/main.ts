@@ -6,6 +6,7 @@ import { describeBytes, LIMITS } from "../../base/limits";
 import { failureOf } from "./failure";
 import type { HookData } from "./hooks";
 import type { HostMessage, HostRequest } from "./protocol";
+import { hookRequire } from "./require-hooks";
 
 export { initialize, load, resolve } from "./hooks";
 
@@ -31,6 +32,8 @@ async function serve(request: HostRequest): Promise<void> {
     const { runPlugin } = await import("./run-plugin");
     const standIns = offerStandIns(request.zodMajor);
     const data: HookData = { teamFolder: request.teamFolder, standIns: standIns.exportNames };
+    // The hooks for `import` run in a thread of their own, and those for `require` in this one.
+    hookRequire(request);
     register(pathToFileURL(__filename), { data });
     const module = (await import(pathToFileURL(request.path).href)) as { default?: unknown };
     const loaded = await runPlugin(module.default, request);

@@ -14,9 +14,13 @@ export const SIMPLE_GIT: PackageFile = {
         "{getConfig,stashList,checkIsRepo,checkIgnore,catFile,grep,firstCommit,countObjects,version}",
       ],
     },
-    // Each of these lists or changes, depending on its arguments. `branch` mostly lists.
-    { does: "unread", calls: ["branch"] },
-    { does: "may-write", calls: ["{tag,remote,stash,subModule}"] },
+    // Each of these lists or changes, depending on its arguments.
+    ...["branch", "tag", "remote", "stash"].map((name) => ({
+      does: "subprocess" as const,
+      program: `git ${name}`,
+      calls: [name],
+    })),
+    { does: "may-write", calls: ["subModule"] },
     { does: "destructive", calls: ["{clean,rm,rmKeepLocal,deleteLocalBranch,deleteLocalBranches}"] },
     {
       does: "write",
