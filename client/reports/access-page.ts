@@ -5,10 +5,18 @@ export function accessPage<Place>({ tables, isPartial }: AccessView<Place>, link
   if (tables.length === 0) return html`<p>There is no agent or tool to show.</p>`;
   const content = ({ text, at }: AccessCell<Place>): Html => (at ? html`<a ${link(at)}>${text}</a>` : html`${text}`);
   const cell = (each: AccessCell<Place>): Html =>
-    html`<td>
-      <span class="${each.isAlarming && "alarming"}">${content(each)}</span>
-      ${each.details?.map((detail) => html`<div><small>${content(detail)}</small></div>`)}
-    </td>`;
+    html`<td class="${each.isAlarming && "alarming"}">${content(each)}</td>`;
+  // Below the row, since they would not fit a column of a narrow panel.
+  const detailsOf = (row: readonly AccessCell<Place>[]): Html | false => {
+    const lines = row.flatMap(({ details = [] }) => details).map((each) => html`<div>${content(each)}</div>`);
+    return (
+      lines.length > 0 &&
+      html`<tr>
+        <td></td>
+        <td colspan="${ACCESS_COLUMNS.length - 1}"><small>${lines}</small></td>
+      </tr>`
+    );
+  };
   const wide = (row: Html): Html =>
     html`<tr>
       <th scope="rowgroup" colspan="${ACCESS_COLUMNS.length}">${row}</th>
@@ -20,8 +28,9 @@ export function accessPage<Place>({ tables, isPartial }: AccessView<Place>, link
         ${rows.map(
           (row) =>
             html`<tr>
-              ${row.map(cell)}
-            </tr>`,
+                ${row.map(cell)}
+              </tr>
+              ${detailsOf(row)}`,
         )}
       </tbody>`,
   );

@@ -51,8 +51,8 @@ function toolNode(agent: Agent, tool: ToolEntry): TreeNode {
     description: joined(
       " · ",
       policy,
-      family === "mcp" ? server : FAMILIES[family],
-      judged?.verdict,
+      // Only a plugin's tool has a verdict, and a side bar has no room for both.
+      judged?.verdict ?? (family === "mcp" ? server : FAMILIES[family]),
       lacksAction && "no action",
     ),
     tooltip: joined(

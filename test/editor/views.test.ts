@@ -48,11 +48,14 @@ describe("the views", () => {
     await page.locator(".monaco-hover:visible", { hasText: "Verdict: unverified" }).waitFor();
     await screenshot("verdict-hover");
 
+    await page.keyboard.press("Escape");
     await vscode.commands.executeCommand("plugwright.showAccess");
     const report = page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
     const unread = report.getByRole("link", { name: /not read: .*acme\.orders\.find.* at plugin\.ts:/ });
     await unread.waitFor();
+    await vscode.commands.executeCommand("workbench.action.toggleMaximizeEditorGroup");
     await screenshot("verdict-access");
+    await vscode.commands.executeCommand("workbench.action.toggleMaximizeEditorGroup");
     await unread.click();
     await eventually(() => {
       const { document, selection } = vscode.window.activeTextEditor;

@@ -15,12 +15,9 @@ describe("the Plugins view", () => {
   it("gives each tool the policy that Ravel applies, and follows an unsaved edit", async () => {
     const server = await startServer(DESK);
     const tools = async () => lines(await rowsAt(server, "plugins", "desk", "Lead"));
-    expect(await tools()).toEqual(["order_get | auto · plugin · verified", "refund | ask · plugin · verified"]);
+    expect(await tools()).toEqual(["order_get | auto · verified", "refund | ask · verified"]);
     await server.type("plugin.ts", DESK_PLUGIN.replace(REFUND_ACTION, ""));
-    expect(await tools()).toEqual([
-      "order_get | auto · plugin · verified",
-      "refund | ask · plugin · verified · no action",
-    ]);
+    expect(await tools()).toEqual(["order_get | auto · verified", "refund | ask · verified · no action"]);
   });
 
   it("points a tool at its grant, and makes it a command's target", async () => {
