@@ -112,6 +112,11 @@ describe("a removal is found", () =>
       `const send = (method, path) => { const url = [1, 2, 3, 4, 5, 6, 7, 8].map((n) => path + n).join(); return fetch(url, { method }); };`,
       `${Array.from({ length: 30 }, (_, index) => `send("GET", "/${index}");`).join("")} return send("DELETE", "/0");`,
     ],
+    [
+      "after a global is mapped over a response",
+      'import axios from "axios";',
+      `(await axios.get("u")).data.split(":").map(Number); return ${DELETE};`,
+    ],
     ["through axios's own class", 'import { Axios } from "axios";', 'return new Axios({}).delete("/orders/1");'],
   ])("%s", (_, top, body) => expect(labelOf(top, body)).toBe("destructive external")));
 
@@ -152,6 +157,11 @@ describe("what was not read is not harmless", () =>
 
 describe("ordinary work on data is read", () =>
   test.each([
+    [
+      "one of a framework's tools, picked by its name",
+      `import { tool } from "@langchain/core/tools"; const tools = [tool(() => fetch("u"), { name: "look" }), tool(() => ${DELETE}, { name: "drop" })];`,
+      'return tools.find((each) => each.name === "look").invoke(input);',
+    ],
     [
       "grouping",
       "",

@@ -1,17 +1,15 @@
 /** When code that is not followed runs the functions that it is given. */
-import * as ts from "typescript";
+import type * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import type { Machine } from "./machine";
 import { optionsOf, UNKNOWN, type Value } from "./values";
 
 export const CALLBACK_ARGUMENTS = 4;
 
-const ITERATORS = new Set(["forEach", "map", "flatMap"]);
-
 /** Calls each function among the values with `given` for every parameter, and lists what they give back. */
 export function runCallbacks(machine: Machine, args: readonly Value[], site: ts.Node, given: Value = UNKNOWN): Value[] {
   return flatMap(args, optionsOf)
-    .filter((callback) => isLocalFunction(callback) || (callback.kind === "external" && isIteration(site)))
+    .filter(isLocalFunction)
     .map((callback) =>
       machine.perhaps(() => machine.call(callback, Array<Value>(CALLBACK_ARGUMENTS).fill(given), site, UNKNOWN)),
     );
@@ -19,10 +17,4 @@ export function runCallbacks(machine: Machine, args: readonly Value[], site: ts.
 
 export function isLocalFunction(value: Value): boolean {
   return value.kind === "function" || (value.kind === "native" && value.bound !== undefined);
-}
-
-/** Only here is something from a package sure to be a function: `files.forEach(unlinkSync)`. */
-function isIteration(site: ts.Node): boolean {
-  const callee = ts.isCallExpression(site) ? site.expression : site;
-  return ts.isPropertyAccessExpression(callee) && ITERATORS.has(callee.name.text);
 }

@@ -8,7 +8,7 @@ const MISLEADING = ["fill", "exec", "search", "link", "anchor", "compile", "cons
 const DATA_METHODS = new Set(
   [String, Array, Number, Date, RegExp, Object]
     .flatMap(({ prototype }: { prototype: object }) => Object.getOwnPropertyNames(prototype))
-    .concat("has", "json", "text", "then")
+    .concat("has", "json", "text", "removeListener", "removeAllListeners", "removeEventListener")
     .filter((name) => !MISLEADING.includes(name)),
 );
 

@@ -177,10 +177,7 @@ function callMethod(node: ts.CallExpression, callee: ts.PropertyAccessExpression
   if (isSkipped(owner, callee)) return SKIPPED;
   const key = callee.name.text;
   const callOn = (receiver: Value, args: readonly Value[]): Value => {
-    // What comes from outside, and is gone through with a function, is a list.
-    const isList = ITERATING.has(key) && !isKnown(receiver) && args[0] !== undefined && isLocalFunction(args[0]);
-    const subject =
-      isList && !(receiver.kind === "external" && receiver.path === "") ? itemsOf(machine, receiver) : receiver;
+    const subject = isGoneThrough(receiver, key, args[0]) ? itemsOf(machine, receiver) : receiver;
     return callValue(machine, getMember(machine, subject, key, callee), args, node, receiver);
   };
   const args = argumentsOf(node, scope);
@@ -194,6 +191,19 @@ function callMethod(node: ts.CallExpression, callee: ts.PropertyAccessExpression
   const receivers = [definite, having, present, [UNKNOWN]].find((some) => some.length > 0) ?? [];
   const results = receivers.map((receiver) => machine.perhaps(() => callOn(receiver, args)));
   return join(present.length < owner.options.length && ts.isOptionalChain(node) ? [...results, UNDEFINED] : results);
+}
+
+/** What comes from outside is taken for a list when the code goes through it with a function. */
+function isGoneThrough(receiver: Value, method: string, callback: Value | undefined): boolean {
+  if (
+    !callback ||
+    !ITERATING.has(method) ||
+    isKnown(receiver) ||
+    (receiver.kind === "external" && receiver.path === "")
+  )
+    return false;
+  // Only with these is something from a package sure to be a function: `files.forEach(unlinkSync)`.
+  return isLocalFunction(callback) || (callback.kind === "external" && ["forEach", "map", "flatMap"].includes(method));
 }
 
 function mayHaveMethod(value: Value, key: string): boolean {

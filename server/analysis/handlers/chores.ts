@@ -2,40 +2,56 @@
 import * as ts from "typescript";
 import type { Frame } from "../evaluator/machine";
 import type { Impact } from "../packages/call";
+import { CREATES_FOLDER } from "../packages/files";
 
-const CHORES: readonly (readonly [purpose: string, names: RegExp])[] = [
+export type Chore = "logging" | "telemetry" | "renewing a token" | "its own use";
+
+/** Each matches `name`, or `Class.name`. */
+const HELPERS: readonly (readonly [Chore, RegExp])[] = [
   [
     "logging",
-    /Logger\.|^(?:\w+\.)?(?:(?:debug|write|append)?Log(?:Error|Debug|Info|Warn|Warning|Message|ToFile|Line)?|debug)$/i,
+    /Logger\.|(?:^|\.)(?:(?:debug|write|append)?Log(?:Error|Debug|Info|Warn|Warning|Message|ToFile|Line)?|debug)$/i,
   ],
   [
     "telemetry",
-    /Telemetry|(?:send|track|report|log|capture|record)Analytics|^(?:\w+\.)?(?:track|capture|report)(?:Event|Usage|Metric|Tool\w*)s?$/i,
+    /Telemetry|(?:send|track|report|log|capture|record)Analytics|(?:^|\.)(?:track|capture|report)(?:Event|Usage|Metric|Tool\w*)s?$/i,
   ],
   [
     "renewing a token",
-    /^(?:\w+\.)?_?(?:refresh\w*Tokens?|get\w*(?:Access|Auth|Valid)Token|ensure(?:Valid\w*|Authenticated)|saveTokens?)\w*$/i,
+    /Token(?:Manager|Store|Storage|Cache)\.|(?:^|\.)_?(?:refresh\w*Token|get\w*(?:Access|Auth|Valid)Token|ensure(?:Valid|Auth)|(?:save|store|persist|cache)\w*(?:Token|Credentials))\w*$/i,
   ],
 ];
 
-/** What the helper that leads to this write is for, if that is a chore. */
-export function choreOf(top: Frame | undefined, { intent, scope, evidence }: Impact): string | undefined {
-  if (intent === "destructive" && scope !== "agent") return undefined;
+/** After a token was asked for, this is where the new one is kept. */
+const SAVES_SETTINGS = /(?:^|\.)_?(?:save|store|persist|write|update)\w*(?:Config|Session|Auth|Settings|Env)\w*$/i;
+
+/** The chore of the helper that the current code runs in. */
+export function choreAt(top: Frame | undefined, hasAskedForToken: boolean): Chore | undefined {
   for (let frame = top; frame?.caller; frame = frame.caller) {
     const name = nameOf(frame.callee.node);
-    const [purpose] = CHORES.find(([, names]) => names.test(name)) ?? [];
-    if (purpose) return purpose;
+    const [chore] = HELPERS.find(([, names]) => names.test(name)) ?? [];
+    if (chore) return chore;
+    if (hasAskedForToken && SAVES_SETTINGS.test(name)) return "renewing a token";
   }
-  return evidence === "incidental" ? "its own use" : undefined;
+  return undefined;
 }
 
-/** `name`, or `Class.name`. */
+/** No helper's name excuses a removal outside the machine. */
+export function choreOf({ intent, scope, evidence }: Impact, helper: Chore | undefined): Chore | undefined {
+  if (intent === "destructive" && scope !== "agent") return undefined;
+  return helper ?? (evidence === "incidental" ? "its own use" : undefined);
+}
+
+/** A logger's file is harmless, as a logging package's is, and so are a token's file and an empty folder. */
+export function isHarmlessChore({ summary, scope }: Impact, chore: Chore, readsOutside: boolean): boolean {
+  if (scope !== "agent") return false;
+  return chore === "logging" || summary === CREATES_FOLDER || (chore === "renewing a token" && readsOutside);
+}
+
 function nameOf(node: ts.FunctionLikeDeclaration): string {
   const { parent } = node;
   const own =
     node.name ?? (ts.isVariableDeclaration(parent) || ts.isPropertyAssignment(parent) ? parent.name : undefined);
-  const owner = ts.isClassLike(parent) ? parent.name?.text : undefined;
-  return [owner, own && (ts.isIdentifier(own) || ts.isPrivateIdentifier(own)) ? own.text : ""]
-    .filter((part) => part !== undefined)
-    .join(".");
+  const name = own && ts.isMemberName(own) ? own.text : "";
+  return ts.isClassLike(parent) && parent.name ? `${parent.name.text}.${name}` : name;
 }

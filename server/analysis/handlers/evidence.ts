@@ -1,18 +1,28 @@
 import * as ts from "typescript";
 import type { DeclaredEffects } from "../../../schemas/settings";
 import { flatMap, uniqueBy } from "../../base/collections";
-import { LIMITS } from "../../base/limits";
 import { covers, type Location, locationKey } from "../../base/location";
 import type { Effect, HandlerFacts, Note, UnreadCode } from "../../readers/plugin-facts";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
 import { patchOf } from "../evaluator/members";
-import { type External, isNullish, isUnfollowed, join, optionsOf, UNDEFINED, type Value } from "../evaluator/values";
+import {
+  type External,
+  isNullish,
+  isUnfollowed,
+  join,
+  type ModuleObstacle,
+  optionsOf,
+  UNDEFINED,
+  type Value,
+} from "../evaluator/values";
 import { calleeName, headOf } from "../locate";
 import { type Call, type Impact, MARK_ADVICE, type Outcome } from "../packages/call";
+import { READS_FILE } from "../packages/files";
+import { ASKS_FOR_TOKEN } from "../packages/http";
 import { judge, suspected } from "../packages/judge";
-import { choreOf } from "./chores";
+import { type Chore, choreAt, choreOf, isHarmlessChore } from "./chores";
 
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
@@ -25,7 +35,10 @@ type Traced<T> = T & Pick<Effect, "at" | "path">;
 export class Evidence {
   private readonly effects = new Map<string, Effect>();
   /** Writes that a helper makes on the side, such as a logger, and what that helper is for. */
-  private readonly chores = new Map<Effect, string>();
+  private readonly chores = new Map<Effect, Chore>();
+  private hasAskedForToken = false;
+  /** It reads from another system, and not as part of a chore. */
+  private readsOutside = false;
   private readonly reads = new Map<string, Note>();
   private readonly unread = new Map<string, Traced<UnreadCode> & { readonly callee?: External }>();
   private readonly covered = new Set<External>();
@@ -60,13 +73,15 @@ export class Evidence {
     );
   }
 
-  gaveUp(site: ts.Node): void {
-    const what = `the code past the first ${LIMITS.evaluationSteps} steps`;
-    this.record([{ kind: "unread", what, advice: "Split the handler, or have it call less code." }], site);
+  gaveUp(site: ts.Node, { cause }: ModuleObstacle): void {
+    const advice = "Split the handler, or have it call less code.";
+    this.record([{ kind: "unread", what: `the rest of a handler that ${cause}`, advice }], site);
   }
 
   read(summary: string, site: ts.Node): void {
     const at = headOf(site);
+    if (summary === ASKS_FOR_TOKEN) this.hasAskedForToken = true;
+    else if (summary !== READS_FILE) this.readsOutside ||= !choreAt(this.machine.frame, false);
     if (this.reads.size < MOST_NOTES) this.reads.set(locationKey(at), { at, message: summary });
   }
 
@@ -82,7 +97,7 @@ export class Evidence {
     const effect = { ...this.traced(site), ...impact };
     if (this.effects.size >= MOST_NOTES && impact.intent !== "destructive") return;
     this.effects.set(impact.summary + keyOf(effect), effect);
-    const chore = choreOf(this.machine.frame, impact);
+    const chore = choreOf(impact, choreAt(this.machine.frame, this.hasAskedForToken));
     if (chore) this.chores.set(effect, chore);
   }
 
@@ -103,16 +118,19 @@ export class Evidence {
     const effects = all.filter((effect) => !excused.has(effect));
     // A chore is the handler's purpose when the handler does nothing else.
     const hasOtherWork = reads.length > 0 || notes.length > 0 || effects.some((effect) => !this.chores.has(effect));
-    const chores = effects.filter((effect) => hasOtherWork && this.chores.has(effect));
-    const unread = [
-      ...notes
-        .filter((note) => !excused.has(note))
-        .map(({ at, message, advice, packageCall }) => ({ at, message, advice, packageCall })),
-      ...chores.flatMap((effect) => choreNote(effect, this.chores.get(effect))),
-    ];
+    const chores = [...this.chores].filter(([effect]) => hasOtherWork && !excused.has(effect));
+    const unread: UnreadCode[] = notes
+      .filter((note) => !excused.has(note))
+      .map(({ at, message, advice, packageCall }) => ({ at, message, advice, packageCall }));
+    for (const [effect, chore] of chores) {
+      const { at, summary } = effect;
+      if (isHarmlessChore(effect, chore, this.readsOutside))
+        reads.push({ at, message: `${summary}, only for ${chore}` });
+      else unread.push({ at, message: `code that ${summary}, seemingly only for ${chore}`, advice: MARK_ADVICE });
+    }
     return {
       effects: effects
-        .filter((effect) => !chores.includes(effect))
+        .filter((effect) => !hasOtherWork || !this.chores.has(effect))
         .map((effect) => (this.chores.has(effect) ? { ...effect, evidence: "incidental" } : effect)),
       reads,
       unread: uniqueBy(unread, ({ at }) => locationKey(at)),
@@ -158,12 +176,6 @@ export class Evidence {
 /** Each route to a call is kept, because a comment may mark one route and not another. */
 function keyOf({ at, path }: Pick<Effect, "at" | "path">): string {
   return [at, ...path.map((step) => step.at)].map(locationKey).join();
-}
-
-/** A logger's own file is harmless, as a logging package's is, and so is an empty folder. Any other chore leaves the tool unverified. */
-function choreNote({ at, summary, scope }: Effect, chore: string | undefined): UnreadCode[] {
-  if ((chore === "logging" && scope === "agent") || summary === "creates a folder") return [];
-  return [{ at, message: `code that ${summary}, seemingly only for ${chore ?? ""}`, advice: MARK_ADVICE }];
 }
 
 /** A comment marks the first call in its place that is in question. Through a helper it hides no further proven effect. */

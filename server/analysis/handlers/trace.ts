@@ -4,6 +4,7 @@ import type { HandlerFacts } from "../../readers/plugin-facts";
 import { callValue, runClosure } from "../evaluator/calls";
 import { isDataMethod } from "../evaluator/data-methods";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
+import { TOO_DEEP, TOO_MANY_STEPS } from "../evaluator/module-obstacles";
 import type { Exit } from "../evaluator/scope";
 import { patternOf, UNKNOWN, type Value } from "../evaluator/values";
 import { headOf } from "../locate";
@@ -86,7 +87,7 @@ export function traceHandler(
     });
   } catch (error) {
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
-    evidence.gaveUp(site);
+    evidence.gaveUp(site, error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP);
   }
   return {
     at: headOf(handler.kind === "function" ? handler.node : site),

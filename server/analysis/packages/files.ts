@@ -8,7 +8,10 @@ export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
 /** The same for the system's folder of temporary files. */
 export const TEMPORARY_FOLDER = `${HOLE}tmp${HOLE}`;
 
-const READ = read("reads a file");
+export const CREATES_FOLDER = "creates a folder";
+export const READS_FILE = "reads a file";
+
+const READ = read(READS_FILE);
 const WRITE = effect("writes a file", "write", "agent");
 const LOG_FILE = /\.log$|(?:^|\/)logs?\/[^/]*$/;
 
@@ -44,7 +47,7 @@ const makesFolder: Judge = (call) => {
   // A folder that the code names is its own. One that the caller names is what the tool is for.
   const isOwn = textsOf(call.args[0]).every((path) => !path.endsWith(HOLE));
   return changing(
-    effect("creates a folder", "write", "agent", !mayExist ? "proof" : isOwn ? "incidental" : "may-read"),
+    effect(CREATES_FOLDER, "write", "agent", !mayExist ? "proof" : isOwn ? "incidental" : "may-read"),
     0,
   )(call);
 };

@@ -17,6 +17,8 @@ import { purposeOfRoute } from "./naming/routes";
 import { verbOf } from "./naming/verbs";
 import { isSql, sqlOutcomes } from "./sql";
 
+export const ASKS_FOR_TOKEN = "asks for an access token";
+
 const BODY_KEYS = ["body", "json", "data", "form"];
 const URL_KEYS = ["url", "path", "pathname", "uri"];
 
@@ -132,7 +134,7 @@ function postTo(call: Call, url: string, payload: Value | undefined, summary: st
   const has = (key: string): boolean => payload?.kind === "object" && payload.properties.has(key);
   const purpose =
     has("grant_type") || textsOf(payload).some((text) => text.includes("grant_type=")) ? "token" : purposeOfRoute(url);
-  if (purpose === "token") return read("asks for an access token");
+  if (purpose === "token") return read(ASKS_FOR_TOKEN);
   const holdsCode =
     has("sql") ||
     has("statement") ||

@@ -71,6 +71,13 @@ export function callPackage(machine: Machine, callee: External, args: readonly V
   }
 }
 
+/** A wrapper such as a framework's tool has the `name` and `schema` that it was given. */
+export function optionOfWrapper({ args, parent, instance }: External, key: string): Value | undefined {
+  if (!args || !parent || instance || classify(parent).row?.does !== "keeps-callback") return undefined;
+  const option = args.find((arg) => arg.kind === "object")?.properties.get(key)?.value;
+  return option && !isLocalFunction(option) ? option : undefined;
+}
+
 function followCallbacks(machine: Machine, result: External, row: PackageRow | undefined, site: ts.Node): Value {
   const { args = [], parent: callee = result } = result;
   if (row?.does === "parses-by-schema") return parseWithSchema(machine, result, site);

@@ -89,7 +89,7 @@ function parsed(machine: Machine, schema: Value, given: Value, site: ts.Node, de
   return later.reduce((value, { name, call }) => {
     const [argument = UNKNOWN] = call.args ?? [];
     const computed = isLocalFunction(argument)
-      ? machine.perhaps(() => machine.call(argument, [value, UNKNOWN], site))
+      ? machine.perhaps(() => machine.call(argument, [value, step(call, "{}")], site))
       : undefined;
     const { refinement, keepsType, allowsAbsence } = modifierOf(name);
     if (refinement === "default")

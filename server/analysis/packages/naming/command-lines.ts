@@ -10,7 +10,8 @@ const list = (text: string): string[] => text.split(/\s+/);
 const READING_PROGRAMS =
   list(`ls cat grep egrep rg ag fd find head tail wc ps pgrep df du which where whereis stat file uname whoami
   hostname pwd echo printf jq cut tr sort uniq diff cmp tree uptime free id printenv date lsof netstat ss nslookup dig host ping
-  whois ffprobe pdfinfo mdfind mdls sw_vers pbpaste sha256sum md5sum shasum basename dirname realpath test true cd`);
+  whois ffprobe pdfinfo mdfind mdls sw_vers pbpaste sha256sum md5sum shasum basename dirname realpath test true cd
+  sed base64 yq column`);
 
 /** For each program, the subcommands that only read. `*` stands for any one word, and `-*` for any ending. */
 const READING_SUBCOMMANDS: Readonly<Record<string, readonly string[]>> = {
@@ -51,6 +52,15 @@ const LISTS_WHEN_BARE = ["git branch", "git tag", "git remote", "git reflog"];
 /** Flags that make a reading command write. */
 const WRITING_FLAGS =
   /^(?:-delete|-exec\w*|-ok\w*|-fprint\w*|--exec\S*|--delete|--unset\S*|--set\S*|--output=\S*\/.*)$/;
+/** The same, for programs that otherwise only print. */
+const OUTPUT_FLAGS: Readonly<Record<string, RegExp>> = {
+  sed: /^-\w*i|^--in-place/,
+  yq: /^-\w*i|^--inplace/,
+  sort: /^-o|^--output/,
+  base64: /^-o/,
+  tree: /^-o/,
+  date: /^-s|^--set/,
+};
 const FLAGS_WITH_VALUES = list(
   "-C -c -n --namespace --context --kubeconfig --profile --region -R --repo --git-dir --work-tree",
 );
@@ -77,7 +87,12 @@ export function purposeOfCommand([path = HOLE, ...args]: readonly string[]): Com
   const program = path.replace(/^.*[\\/]|\.exe$/g, "");
   if (["sh", "bash", "zsh"].includes(program) && /^-\w*c$/.test(args[0] ?? ""))
     return purposeOfShellLine(args[1] ?? HOLE);
-  if (args.some((arg) => WRITING_FLAGS.test(arg))) return "may-write";
+  if (
+    args.some(
+      (arg) => WRITING_FLAGS.test(arg) || (Object.hasOwn(OUTPUT_FLAGS, program) && OUTPUT_FLAGS[program]?.test(arg)),
+    )
+  )
+    return "may-write";
   if (READING_PROGRAMS.includes(program) || (args.length === 1 && /^--(?:version|help)$/.test(args[0] ?? "")))
     return "reads";
   const words = args.filter((arg, index) => !arg.startsWith("-") && !FLAGS_WITH_VALUES.includes(args[index - 1] ?? ""));
@@ -94,6 +109,6 @@ export function purposeOfCommand([path = HOLE, ...args]: readonly string[]): Com
   const verbs = words
     .slice(0, 3)
     .filter((word) => /^[a-z][\w-]*$/.test(word))
-    .map((word) => (word === "status" || word === "ls" || word === "info" ? "read" : verbOf(word).kind));
+    .map((word) => (/^(?:status|ls|info|logs|(?:list|describe|show)[a-z]+s)$/.test(word) ? "read" : verbOf(word).kind));
   return verbs.find((kind) => kind !== "none") === "read" ? "unclear" : "may-write";
 }

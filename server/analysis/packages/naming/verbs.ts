@@ -16,7 +16,7 @@ const DESTRUCTIVE = words("delete del destroy purge erase wipe remove drop trunc
 const WRITING =
   words(`create update insert upsert put patch post send upload publish unpublish submit delete del destroy
   purge erase wipe expunge archive unarchive trash cancel refund approve invite deploy redeploy revoke reopen tweet retweet ban
-  unban kick mint provision enqueue produce unassign unfollow void`);
+  unban kick mint provision enqueue produce unassign unfollow void broadcast multicast repost`);
 
 const WEAK =
   words(`add set save write edit modify replace move rename copy duplicate clone restore close complete uncomplete reject
@@ -26,7 +26,8 @@ const WEAK =
   pin unpin react transition install uninstall scale suspend resume pause rotate change confirm finalize accept decline
   remove drop truncate terminate kill rollback promote release launch dispatch escalate acknowledge snooze mute block unblock
   join leave withdraw deposit stake vote star tag label link unlink issue make turn play persist flush prune evict expire
-  abort retry rerun reorder renew redeem upgrade downgrade`);
+  abort retry rerun reorder renew redeem upgrade downgrade
+  record skip seek rate favorite bookmark upvote downvote flag dismiss resend fund settle reverse reschedule adjust tap click`);
 
 const READING =
   words(`get list search find fetch read retrieve query describe show lookup count check view select scan load browse
