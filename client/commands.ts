@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Choice, Look, Target } from "../schemas/messages";
+import type { PickerItem, Appearance, Target } from "../schemas/messages";
 import { plain } from "./plain";
 
 /** Registers `plugwright.NAME`. A failure is shown as plain text, and a cancellation not at all. */
@@ -22,7 +22,7 @@ export function showError(error: unknown): void {
 
 /** Asks only when there is more than one answer, unless told to. Escape cancels the command. */
 export async function choose(
-  choices: readonly Choice[],
+  choices: readonly PickerItem[],
   title: string,
   whenNone: string,
   mustAsk = false,
@@ -37,7 +37,7 @@ export async function choose(
   return answered(await vscode.window.showQuickPick(items, { title, matchOnDescription: true })).target;
 }
 
-export function itemOf({ label, description = "", icon }: Look): vscode.QuickPickItem {
+export function itemOf({ label, description = "", icon }: Appearance): vscode.QuickPickItem {
   return { label: plain(label), description: plain(description), iconPath: new vscode.ThemeIcon(icon) };
 }
 

@@ -1,7 +1,7 @@
 /** What the client and the server exchange to create, attach, disable, enable, delete and restore a plugin. */
 import * as z from "zod";
 import { kindSchema } from "./definition";
-import { type Look, targetSchema } from "./messages";
+import { type Appearance, targetSchema } from "./messages";
 import { type Policy, policySchema } from "./tools-json";
 
 /** The answer to a request for a change. The client applies it, so that the user can undo it. */
@@ -31,7 +31,7 @@ export type Draft = z.infer<typeof draftSchema>;
 
 /** A request with a `Draft`, answered with the `Home`s that it could have. */
 export const HOMES = "plugwright/homes";
-export interface Home extends Look {
+export interface Home extends Appearance {
   readonly folder: string;
 }
 
@@ -48,7 +48,7 @@ export const subjectsParamsSchema = z.object({
   verb: z.enum(["attach", ...activityVerbSchema.options]),
   target: targetSchema,
 });
-export type Verb = z.infer<typeof subjectsParamsSchema>["verb"];
+export type LifecycleVerb = z.infer<typeof subjectsParamsSchema>["verb"];
 
 /** A request with a provider's `Target`, answered with a `Choice` for each agent that could have it. */
 export const RECIPIENTS = "plugwright/recipients";

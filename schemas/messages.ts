@@ -49,7 +49,7 @@ export const rowsParamsSchema = z.object({
 export type ViewName = z.infer<typeof rowsParamsSchema>["view"];
 
 /** How a row looks. Every text is plain. */
-export interface Look {
+export interface Appearance {
   readonly label: string;
   readonly description?: string;
   readonly tooltip?: string;
@@ -59,7 +59,7 @@ export interface Look {
 }
 
 /** A row is the `Target` of the commands in its menu. */
-export interface Row extends Look, Target {
+export interface Row extends Appearance, Target {
   /** Identifies the row for as long as it exists. */
   readonly path: readonly string[];
   /** The menus in package.json choose their commands by these. */
@@ -80,13 +80,13 @@ export interface Overview {
 }
 
 /** One answer to a question that a `Target` leaves open. */
-export interface Choice extends Look {
+export interface PickerItem extends Appearance {
   readonly target: Target;
 }
 
 /** A request with a `Target`, answered with a `ProviderChoice` for each provider that fits it. */
 export const PROVIDERS = "plugwright/providers";
-export interface ProviderChoice extends Choice {
+export interface ProviderChoice extends PickerItem {
   readonly state: ProviderState;
   readonly hasPending: boolean;
 }

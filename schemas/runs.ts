@@ -6,7 +6,7 @@ import type { Policy } from "./tools-json";
 export const IMPACTS = ["safety", "breaking", "review", "compatible"] as const;
 export type Impact = (typeof IMPACTS)[number];
 
-export interface Change {
+export interface ContractChange {
   /** Absent for a change to the provider as a whole. */
   readonly tool?: string;
   readonly impact: Impact;
@@ -19,7 +19,7 @@ export interface TargetResult {
   readonly status: "ok" | "in-sync" | "drifted" | "failed" | "skipped";
   readonly tools: readonly string[];
   /** How the contract differs from the lock: held when `drifted`, recorded when `in-sync`. */
-  readonly changes: readonly Change[];
+  readonly changes: readonly ContractChange[];
   readonly warnings: readonly string[];
   readonly error?: string;
   /** The line of a plugin at which it failed. Both numbers count from 1. */
@@ -50,7 +50,7 @@ export interface ProviderStatus {
 
 export interface PendingContract {
   readonly contract: Contract;
-  readonly changes: readonly Change[];
+  readonly changes: readonly ContractChange[];
   /** Identifies what was shown to the reviewer. Accepting needs it. */
   readonly digest: string;
 }

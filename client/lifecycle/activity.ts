@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type ActivityVerb, SET_ACTIVITY, SUBJECTS } from "../../schemas/lifecycle";
-import type { Choice, Target } from "../../schemas/messages";
+import type { PickerItem, Target } from "../../schemas/messages";
 import { choose } from "../commands";
 import { apply } from "./apply";
 
@@ -20,7 +20,7 @@ export async function setActivity(
   given: Target,
 ): Promise<void> {
   const { action, whenNone } = WORDS[verb];
-  const subjects = await server.sendRequest<Choice[]>(SUBJECTS, { verb, target: given });
+  const subjects = await server.sendRequest<PickerItem[]>(SUBJECTS, { verb, target: given });
   const target = await choose(subjects, `Choose a plugin to ${verb}`, whenNone, given.provider === undefined);
   const name = subjects.find((subject) => subject.target === target)?.label ?? "";
   const key = JSON.stringify(["formerGrants", target.project, target.provider]);

@@ -3,7 +3,7 @@ import type { SecretRequest } from "../../schemas/runs";
 import { answered } from "../commands";
 import { plain } from "../plain";
 
-type Place = Pick<SecretRequest, "origin" | "binding">;
+type CredentialPlace = Pick<SecretRequest, "origin" | "binding">;
 
 /** SecretStorage cannot list its keys in every supported VS Code, so the places are kept apart from the values. */
 const PLACES = "credentials";
@@ -48,15 +48,15 @@ export class Credentials {
     return secret;
   }
 
-  private places(): readonly Place[] {
-    return this.context.globalState.get<Place[]>(PLACES, []);
+  private places(): readonly CredentialPlace[] {
+    return this.context.globalState.get<CredentialPlace[]>(PLACES, []);
   }
 
-  private placesBut(place: Place): Place[] {
+  private placesBut(place: CredentialPlace): CredentialPlace[] {
     return this.places().filter((other) => keyOf(other) !== keyOf(place));
   }
 }
 
-function keyOf({ origin, binding }: Place): string {
+function keyOf({ origin, binding }: CredentialPlace): string {
   return `${origin} ${binding}`;
 }

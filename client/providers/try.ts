@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { type Choice, type Target, TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/messages";
+import { type PickerItem, type Target, TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/messages";
 import type { TryPlan, TryRequest } from "../../schemas/runs";
 import { answered, choose, confirm } from "../commands";
 import { plain } from "../plain";
@@ -62,7 +62,7 @@ function columnFor(documents: ReadOnlyDocuments): vscode.ViewColumn {
 
 async function chooseCall(server: LanguageClient, given: Target): Promise<Target> {
   const ask = async (target: Target, title: string, whenNone: string): Promise<Target> =>
-    choose(await server.sendRequest<Choice[]>(TRY_CHOICES, target), title, whenNone);
+    choose(await server.sendRequest<PickerItem[]>(TRY_CHOICES, target), title, whenNone);
   const withTool = given.tool
     ? given
     : await ask(

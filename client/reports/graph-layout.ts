@@ -10,7 +10,7 @@ export interface Size {
   readonly height: number;
 }
 
-export interface Layout extends Size {
+export interface GraphLayout extends Size {
   /** The top left corner of each box. */
   readonly corners: readonly Point[];
   /** An SVG path for each link. */
@@ -18,7 +18,7 @@ export interface Layout extends Size {
 }
 
 /** Places boxes so that dependencies lie below what needs them. A link's ends are indexes into the boxes. */
-export function layOut(boxes: readonly Size[], links: readonly { from: number; to: number }[]): Layout {
+export function layOut(boxes: readonly Size[], links: readonly { from: number; to: number }[]): GraphLayout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   const frame: GraphLabel = { nodesep: 24, ranksep: 48, marginx: 8, marginy: 8 };
   graph.setGraph(frame);

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
-import { type Look, type Row, ROWS, type ViewName } from "../../schemas/messages";
+import { type Appearance, type Row, ROWS, type ViewName } from "../../schemas/messages";
 
 const COLORS = {
   good: "testing.iconPassed",
@@ -47,7 +47,7 @@ export function rowsOf(
   };
 }
 
-function iconOf({ icon, tone }: Look): vscode.ThemeIcon {
+function iconOf({ icon, tone }: Appearance): vscode.ThemeIcon {
   return new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(COLORS[tone]));
 }
 

@@ -5,7 +5,7 @@ import { capitalize, quote } from "../base/wording";
 import type { HandlerRole } from "../platform/ravel";
 import type { DataNode } from "../readers/data";
 import type { Problem } from "../readers/document";
-import type { ActionFacts, Gap, Listing, LoadFault, PluginFacts, Spelled, ToolFacts } from "../readers/plugin-facts";
+import type { ActionFacts, Gap, Listing, LoadFault, PluginFacts, NameInCode, ToolFacts } from "../readers/plugin-facts";
 import { missingCondition, readSafety, type Safety } from "../readers/safety";
 import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
@@ -23,7 +23,7 @@ import { locate } from "./locate";
 import { outline } from "./outline";
 import type { Tracer } from "./reuse/traces";
 import { schemaFacts } from "./schema-form";
-import { type Field, toData } from "./to-data";
+import { type EvaluatedField, toData } from "./to-data";
 
 const NOT_LISTED = { items: [], isComplete: false, literal: undefined };
 const DEPENDENCIES = { schema: dependenciesSchema.optional() };
@@ -93,7 +93,7 @@ export class PluginObject {
   }
 
   private listing<T>(
-    list: Field,
+    list: EvaluatedField,
     role: HandlerRole,
     read: (item: ObjectValue, at: Location) => T | undefined,
   ): Listing<T> {
@@ -117,7 +117,7 @@ export class PluginObject {
   }
 
   /** The form on Ravel's website: `{ name: handler }`. */
-  private actionsInMap(field: Field): Listing<ActionFacts> {
+  private actionsInMap(field: EvaluatedField): Listing<ActionFacts> {
     const map = field.value as ObjectValue;
     const at = this.keyAt(field, this.around);
     // One action that was not put in an array.
@@ -176,7 +176,7 @@ export class PluginObject {
     };
   }
 
-  private nameOf(owner: ObjectValue, subject: string, around: Location): Spelled | undefined {
+  private nameOf(owner: ObjectValue, subject: string, around: Location): NameInCode | undefined {
     const field = this.field(owner, "name");
     const literal = literalOf(owner);
     const at = literal ? { ...literal, end: literal.start + 1 } : around;
@@ -185,13 +185,13 @@ export class PluginObject {
     return name;
   }
 
-  private safetyOf(field: Field): DataNode {
+  private safetyOf(field: EvaluatedField): DataNode {
     const block = toData("safety", field, this.around, SAFETY_KEYS);
     if (block.exists) this.problems.push(...validate(block, { schema: safetySchema }));
     return block;
   }
 
-  private lacks(subject: string, key: keyof typeof NEEDS, field: Field, around: Location): void {
+  private lacks(subject: string, key: keyof typeof NEEDS, field: EvaluatedField, around: Location): void {
     const problem = isUndefined(field.value) ? `has no "${key}"` : `has ${describe(field.value)} as its "${key}"`;
     this.loadFaults.push({
       at: this.keyAt(field, around),
@@ -204,12 +204,12 @@ export class PluginObject {
     this.loadFaults.push({ at, message });
   }
 
-  private field(owner: ObjectValue, key: string): Field {
+  private field(owner: ObjectValue, key: string): EvaluatedField {
     const property = findProperty(owner, key);
     return { key: property?.key, site: property?.site, value: getMember(this.machine, owner, key, this.file) };
   }
 
-  private keyAt({ key }: Field, around: Location): Location {
+  private keyAt({ key }: EvaluatedField, around: Location): Location {
     return key ? locate(key) : around;
   }
 }
@@ -234,14 +234,14 @@ function isExactList(value: Value): boolean {
   return value.kind === "array" && (value.rest === undefined || optionsOf(value.rest).length === 0);
 }
 
-function textOf({ value, site, key }: Field, around: Location): Spelled | undefined {
+function textOf({ value, site, key }: EvaluatedField, around: Location): NameInCode | undefined {
   const text = stringOf(value);
   const node = (value.kind === "primitive" ? value.site : undefined) ?? site ?? key;
   const spelling = value.kind === "primitive" && value.spelling ? locate(value.spelling) : undefined;
   return text === undefined ? undefined : { value: text, at: node ? locate(node) : around, spelling };
 }
 
-function textsOf(list: Value, around: Location): Listing<Spelled> {
+function textsOf(list: Value, around: Location): Listing<NameInCode> {
   const candidates = list.kind === "array" ? list.items : [];
   const items = candidates.flatMap((value) => textOf({ value }, around) ?? []);
   return {

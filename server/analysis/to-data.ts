@@ -5,7 +5,7 @@ import { isUndefined, type Value } from "./evaluator/values";
 import { locate } from "./locate";
 
 /** A property of an evaluated object, and where it is written. */
-export interface Field {
+export interface EvaluatedField {
   readonly value: Value;
   readonly key?: ts.Node;
   readonly site?: ts.Node;
@@ -21,10 +21,10 @@ const DEEPEST = 3;
  * Turns the field `name` into plain data, so that it is validated and read just as JSON is.
  * `keys` are those that count as unknown when the object may have more than it shows.
  */
-export function toData(name: string, field: Field, around: Location, keys: readonly string[] = []): DataNode {
+export function toData(name: string, field: EvaluatedField, around: Location, keys: readonly string[] = []): DataNode {
   const places: Places = new Map();
 
-  function convert({ value, key, site }: Field, path: DataPath, outer: Location): unknown {
+  function convert({ value, key, site }: EvaluatedField, path: DataPath, outer: Location): unknown {
     const at = site ? locate(site) : outer;
     places.set(path.join("\0"), { key: key ? locate(key) : at, value: at });
     if (value.kind === "primitive") return value.value;

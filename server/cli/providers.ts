@@ -14,7 +14,7 @@ import { printTargets } from "./formats/targets";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
 import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
 
-interface Flags extends RunFlags {
+interface ProviderFlags extends RunFlags {
   readonly only?: string;
   readonly accept?: boolean;
   readonly frozen?: boolean;
@@ -37,7 +37,7 @@ export function addProviderCommands(program: Command): void {
       .addOption(formatOption(["text", "json"]));
 
   command("test", "prove that each MCP server, plugin and definition works, calling no tool").action(
-    (path: string | undefined, flags: Flags) =>
+    (path: string | undefined, flags: ProviderFlags) =>
       runCommand(path, flags, async (providers, options) =>
         (await import("../runtime")).testProviders(providers, options),
       ),
@@ -45,10 +45,10 @@ export function addProviderCommands(program: Command): void {
   command("sync", "compare each provider's contract with plugwright.lock.json")
     .option("--accept", "record the changes that await review")
     .addOption(new Option("--frozen", "write no lock, and fail on any difference (for CI)").conflicts("accept"))
-    .action((path: string | undefined, flags: Flags) => runCommand(path, flags, sync(flags)));
+    .action((path: string | undefined, flags: ProviderFlags) => runCommand(path, flags, sync(flags)));
 }
 
-function sync({ accept, frozen }: Flags): Run {
+function sync({ accept, frozen }: ProviderFlags): Run {
   return async (providers, options, wholeProjects) => {
     const { acceptAll, syncProviders } = await import("../runtime");
     const reviewed = (accept ? providers : []).flatMap((provider) => {
@@ -66,7 +66,7 @@ function sync({ accept, frozen }: Flags): Run {
   };
 }
 
-async function runCommand(path: string | undefined, flags: Flags, run: Run): Promise<void> {
+async function runCommand(path: string | undefined, flags: ProviderFlags, run: Run): Promise<void> {
   try {
     const engine = openEngine(path === undefined ? [] : [path]);
     const providers = selected(engine, flags.only);

@@ -9,7 +9,7 @@ import { printTry } from "./formats/try";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
 import { EXIT, formatOption, openEngine, printJson, refusal, shown } from "./shell";
 
-interface Flags extends RunFlags {
+interface TryFlags extends RunFlags {
   readonly agent?: string;
   readonly input?: unknown;
   readonly approve?: boolean;
@@ -44,7 +44,7 @@ export function addTryCommand(program: Command): void {
     .action(tryTool);
 }
 
-async function tryTool(tool: string, path: string | undefined, flags: Flags): Promise<void> {
+async function tryTool(tool: string, path: string | undefined, flags: TryFlags): Promise<void> {
   try {
     const engine = openEngine(path === undefined ? [] : [path]);
     const reason = refusal(engine);

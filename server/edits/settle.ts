@@ -7,7 +7,7 @@ import { lineStart } from "./text/style";
 /** One fix may reveal the next, but never this many times over. */
 const MOST_PASSES = 20;
 
-export interface Draft {
+export interface FileDraft {
   /** The fixes for the text as it now stands. */
   fixes(): readonly Fix[];
   read(path: string): string;
@@ -15,7 +15,7 @@ export interface Draft {
 }
 
 /** Applies safe fixes until none is left, and returns those that it applied. */
-export function settle(draft: Draft): Fix[] {
+export function settle(draft: FileDraft): Fix[] {
   const applied: Fix[] = [];
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const fixes = compatible(draft.fixes().filter(({ isSafe, creates = [] }) => isSafe && creates.length === 0));

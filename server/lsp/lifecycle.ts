@@ -14,7 +14,7 @@ import {
   SET_ACTIVITY,
   SUBJECTS,
   subjectsParamsSchema,
-  type Verb,
+  type LifecycleVerb,
 } from "../../schemas/lifecycle";
 import { type Target, targetSchema } from "../../schemas/messages";
 import { messageOf } from "../base/wording";
@@ -47,7 +47,7 @@ export const serveLifecycle: Service = (session) => {
     edit: session.workspaceEdit(plan.edit),
     show: session.uriOf(plan.show),
   });
-  const subject = (verb: Verb, target: Target): Provider => only(subjectsOf(engine.projects(), verb, target));
+  const subject = (verb: LifecycleVerb, target: Target): Provider => only(subjectsOf(engine.projects(), verb, target));
   const pairing = (target: Target): [Provider, Agent] => {
     const provider = subject("attach", target);
     return [provider, only(recipientsOf(provider, target))];

@@ -22,7 +22,7 @@ import { quote } from "../base/wording";
 import { agentsFitting, projectsFitting, providersFitting, tryChoices } from "../views/choices";
 import { reviewOf, runDetails, runSummary, tryText } from "../reports/run-reports";
 import { targetOf } from "../views/tree";
-import { providerLook } from "../views/tree-sync";
+import { providerAppearance } from "../views/tree-sync";
 import { statusOf, unreadableConfigs } from "../model/contracts/provider-status";
 import type { Provider } from "../model/contracts/providers";
 import type { Agent } from "../model/team/team";
@@ -41,7 +41,7 @@ function serveRuns({ connection, engine }: Session, runner: Runner): void {
   connection.onRequest(PROVIDERS, (params: unknown) =>
     providersFitting(engine.projects(), targetSchema.parse(params)).map((provider): ProviderChoice => {
       const { state, pending } = statusOf(provider);
-      return { ...providerLook(provider, Date.now()), target: targetOf(provider), state, hasPending: !!pending };
+      return { ...providerAppearance(provider, Date.now()), target: targetOf(provider), state, hasPending: !!pending };
     }),
   );
 

@@ -28,11 +28,11 @@ export interface PluginFacts extends Document {
   readonly anchor: Location;
   /** The object literal that is the plugin. */
   readonly literal: Location | undefined;
-  readonly name: Spelled | undefined;
+  readonly name: NameInCode | undefined;
   readonly tools: Listing<ToolFacts>;
   readonly actions: Listing<ActionFacts>;
   readonly env: Listing<Located<string>>;
-  readonly dependencies: Listing<Spelled>;
+  readonly dependencies: Listing<NameInCode>;
   /** The default for its tools. */
   readonly safety: Safety;
   /** The key `actions`, when its value is the website's map and not an array. */
@@ -48,7 +48,7 @@ export interface PluginFacts extends Document {
 }
 
 /** A string in code, located where it is used. */
-export interface Spelled extends Located<string> {
+export interface NameInCode extends Located<string> {
   /** The literal that spells it, which may be a constant's. Absent when it is computed. */
   readonly spelling?: Location;
 }
@@ -134,7 +134,7 @@ export interface HandlerFacts {
   /** The local functions that it runs, itself included. */
   readonly functions: readonly Location[];
   /** How far it ran, and the texts that it gave to unseen code and to memory. An edit that changes these changes what it does. */
-  readonly course: { readonly steps: number; readonly texts: readonly string[] };
+  readonly trace: { readonly steps: number; readonly texts: readonly string[] };
   /** The exits at which it provably gives the runtime nothing, or an action no `ok`. */
   readonly badResults: readonly Located<"nothing" | "no-ok">[];
   /** Members of `ctx`, such as `env` or `memory.append`, that do not exist and are used with no guard. */

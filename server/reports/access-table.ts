@@ -10,7 +10,7 @@ import type { Backing } from "../model/team/actions";
 import type { Agent } from "../model/team/team";
 import type { AgentAccess, Decision, SafetyClass, ToolEntry } from "./access";
 
-type Cell = AccessCell<Location>;
+type TableCell = AccessCell<Location>;
 
 const FAMILIES = { builtin: "built-in", office: "office", memory: "memory", plugin: "plugin", unknown: "not synced" };
 const SOURCES = { declared: " (declared)", hint: " (server's hint)", runtime: "", none: "" };
@@ -56,7 +56,7 @@ function driftWarning(servers: readonly string[]): string | undefined {
   return `Changes to ${list(servers.map(quote))} await review. They are live, but this table shows the accepted tools.`;
 }
 
-function toolRow(agent: Agent, tool: ToolEntry, labels: Labels): Cell[] {
+function toolRow(agent: Agent, tool: ToolEntry, labels: Labels): TableCell[] {
   const { name, at, family, server, action, safety, judged, isUngated, sdkAllows } = tool;
   return [
     cell(name, at),
@@ -68,7 +68,7 @@ function toolRow(agent: Agent, tool: ToolEntry, labels: Labels): Cell[] {
   ];
 }
 
-function decisionCells(decision: Decision, isAlarming: boolean, sdkAllows?: string): Cell[] {
+function decisionCells(decision: Decision, isAlarming: boolean, sdkAllows?: string): TableCell[] {
   const exception = sdkAllows === undefined ? "" : `; the Agent SDK itself allows ${sdkAllows}`;
   return [
     { ...cell(decision.policy ?? "not known"), isAlarming },
@@ -92,7 +92,7 @@ function reasonOf({ policy, reason, grant }: Decision): string {
   }
 }
 
-function actionCell({ team }: Agent, backing: Backing): Cell {
+function actionCell({ team }: Agent, backing: Backing): TableCell {
   switch (backing.kind) {
     case "plugin":
       return cell(relative(team.folder, backing.plugin.path), backing.action?.name.at ?? startOf(backing.plugin.path));
@@ -105,13 +105,13 @@ function actionCell({ team }: Agent, backing: Backing): Cell {
   }
 }
 
-function safetyCell({ class: level, source, at }: SafetyClass, isUngated: boolean): Cell {
+function safetyCell({ class: level, source, at }: SafetyClass, isUngated: boolean): TableCell {
   const text = (level === "external" ? "external write" : level) + SOURCES[source];
   return { ...cell(isUngated ? `${text}, runs without approval` : text, at), isAlarming: isUngated };
 }
 
-function verdictCell({ verdict, effects, unread }: JudgedTool, labels: Labels): Cell {
-  const detail = (text: string, at: Location): Cell => cell(`${text} at ${labels.place(at)}`, at);
+function verdictCell({ verdict, effects, unread }: JudgedTool, labels: Labels): TableCell {
+  const detail = (text: string, at: Location): TableCell => cell(`${text} at ${labels.place(at)}`, at);
   return {
     text: verdict,
     isAlarming: verdict === "contradicted",
@@ -122,6 +122,6 @@ function verdictCell({ verdict, effects, unread }: JudgedTool, labels: Labels): 
   };
 }
 
-function cell(text: string, at?: Location): Cell {
+function cell(text: string, at?: Location): TableCell {
   return { text: printable(maskSecrets(text).replace(/\s/g, " ")), at };
 }

@@ -1,9 +1,8 @@
 /** Who may call what, and why: the facts behind `plugwright access` and Show Access. */
 import type { Intent } from "../../schemas/safety";
-import type { Policy } from "../../schemas/tools-json";
 import { type Location, startOf } from "../base/location";
 import { memoByObject } from "../base/memo";
-import { accessOf, type Family, type Ruling, type ToolAccess } from "../model/access/access";
+import { accessOf, type Family, type Ruling, rulingOf, type ToolAccess } from "../model/access/access";
 import { actionNamed, type Backing, backingOf } from "../model/team/actions";
 import { pendingOf } from "../model/contracts/provider-status";
 import { harmOf, hintOf, riskOf } from "../model/access/safety";
@@ -25,10 +24,7 @@ export interface AgentAccess {
   readonly unsynced: readonly (Decision & { readonly server: Server })[];
 }
 
-export interface Decision {
-  readonly policy: Policy | undefined;
-  readonly reason: "grant" | "default-policy" | "runtime-default" | "default-builtin" | "invisible";
-  readonly grant: Grant | undefined;
+export interface Decision extends Omit<Ruling, "decidedBy"> {
   /** Where the policy is written. */
   readonly decidedAt: Location | undefined;
 }
@@ -70,7 +66,7 @@ export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
     drifted: access.servers.filter(({ provider }) => pendingOf(provider)).map(({ name }) => name),
     unsynced: access.servers
       .filter((server) => !server.isSynced)
-      .map((server) => ({ server, ...decision(agent, access.rulingFor("")) })),
+      .map((server) => ({ server, ...decision(agent, access.defaultRuling) })),
   };
 });
 
@@ -78,11 +74,8 @@ function toolEntry(tool: ToolAccess): ToolEntry {
   const { name, family, policy, server } = tool;
   const safety = safetyOf(tool);
   const isRisky = safety.source === "hint" ? safety.class === "destructive" : tool.safety && riskOf(tool.safety);
-  const isInvisible = server !== undefined && !tool.isOffered;
   return {
-    ...(isInvisible
-      ? { policy, reason: "invisible", grant: undefined, decidedAt: undefined }
-      : decision(tool.agent, tool, tool.call)),
+    ...decision(tool.agent, tool),
     name,
     family,
     server: server?.name,
@@ -97,7 +90,7 @@ function toolEntry(tool: ToolAccess): ToolEntry {
 
 function grantEntry(agent: Agent, grant: Grant): ToolEntry {
   return {
-    ...decision(agent, { grant, policy: grant.policy }),
+    ...decision(agent, rulingOf(grant)),
     name: grant.name.value,
     family: "unknown",
     server: undefined,
@@ -110,13 +103,9 @@ function grantEntry(agent: Agent, grant: Grant): ToolEntry {
   };
 }
 
-function decision({ config }: Agent, { policy, grant }: Ruling, call = ""): Decision {
-  if (grant) return { policy, grant, reason: "grant", decidedAt: grant.name.at };
-  if (DEFAULT_BUILTINS.includes(call)) return { policy, grant, reason: "default-builtin", decidedAt: undefined };
-  const written = config?.root.get("defaultPolicy");
-  return written?.exists
-    ? { policy, grant, reason: "default-policy", decidedAt: written.at }
-    : { policy, grant, reason: "runtime-default", decidedAt: config && startOf(config.path) };
+function decision({ config }: Agent, { policy, grant, reason, decidedBy }: Ruling): Decision {
+  const fileStart = reason === "runtime-default" && config ? startOf(config.path) : undefined;
+  return { policy, reason, grant: reason === "grant" ? grant : undefined, decidedAt: decidedBy?.at ?? fileStart };
 }
 
 function safetyOf({ safety, runtime, contract }: ToolAccess): SafetyClass {

@@ -10,11 +10,11 @@ import { isRegistryId } from "../platform/revoengine";
 import type { DefinitionDocument } from "../readers/definition";
 import { type Ids, readIds } from "./export-ids";
 
-type Problem = ExportProblem<Location>;
+type LocatedExportProblem = ExportProblem<Location>;
 
 export interface ExportRequest {
   readonly project: Project;
-  readonly findings: readonly (Problem & { readonly code: string; readonly severity: Severity })[];
+  readonly findings: readonly (LocatedExportProblem & { readonly code: string; readonly severity: Severity })[];
   readonly includes: (path: string) => boolean;
   /** The path of the file that maps ids to UUIDs. */
   readonly ids: string | undefined;
@@ -48,15 +48,18 @@ export function exportDefinitions(request: ExportRequest): ExportResult<Location
   };
 }
 
-function refuse(problems: readonly Problem[]): ExportResult<Location> {
+function refuse(problems: readonly LocatedExportProblem[]): ExportResult<Location> {
   return { plugins: [], waiting: [], problems };
 }
 
 /** A project may turn a rule off, and then answers for it. A file that cannot be read has no body in any case. */
-function faultsIn(definitions: readonly DefinitionDocument[], { project, findings }: ExportRequest): Problem[] {
+function faultsIn(
+  definitions: readonly DefinitionDocument[],
+  { project, findings }: ExportRequest,
+): LocatedExportProblem[] {
   const blocking = findings.filter(({ severity, code }) => severity === "error" || code === "inline-secret");
   const byFile = groupBy(blocking, ({ at }) => at.path);
-  return definitions.flatMap((definition): Problem[] => {
+  return definitions.flatMap((definition): LocatedExportProblem[] => {
     const content = contentFileOf(project, definition);
     const found = [definition.path, content?.path].flatMap((path) => (path ? (byFile.get(path) ?? []) : []));
     if (found.length > 0) return found.map(({ at, code, message }) => ({ at, message: `${message} (${code})` }));
@@ -68,7 +71,7 @@ function faultsIn(definitions: readonly DefinitionDocument[], { project, finding
   });
 }
 
-function missingUuids(edges: readonly Dependency[]): Problem[] {
+function missingUuids(edges: readonly Dependency[]): LocatedExportProblem[] {
   return [...groupBy(edges, ({ id }) => id.value).values()].map((group) => {
     const [{ id, to }] = group;
     const dependents = list([...new Set(group.map(({ from }) => quote(from.id.value)))]);

@@ -10,7 +10,7 @@ import { activityOf } from "../model/contracts/provider-status";
 import { digestOf, fingerprintOf, type Provider } from "../model/contracts/providers";
 import { definitionContract } from "./definition";
 import { type Connection, connectionOf } from "./mcp/connection";
-import { type Listing, listTools } from "./mcp/listing";
+import { type ToolList, listTools } from "./mcp/listing";
 import { inSession } from "./mcp/session";
 import { loadPlugin } from "./plugin";
 import { ProviderError, type RunOptions } from "./run";
@@ -36,7 +36,7 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
   const options = { ...given, secret: askingOnce(given) };
   if (options.signal) setMaxListeners(0, options.signal);
   const limit = pLimit(AT_ONCE);
-  const listings = new Map<string, Promise<Listing>>();
+  const listings = new Map<string, Promise<ToolList>>();
   let done = 0;
   const report = ({ id }: Provider): void => options.onProgress?.({ id, done, total: providers.length });
   const inTurn = <T>(provider: Provider, work: () => Promise<T>): Promise<T> =>

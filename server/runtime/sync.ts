@@ -1,5 +1,5 @@
 import type { Contract, LockEntry } from "../../schemas/lock";
-import type { Change, TargetResult } from "../../schemas/runs";
+import type { ContractChange, TargetResult } from "../../schemas/runs";
 import type { ProviderRecord } from "../../schemas/state";
 import { firstBy, groupBy } from "../base/collections";
 import { quote } from "../base/wording";
@@ -110,8 +110,8 @@ function settle(
   return { ...result, status: "in-sync", changes, recorded: true };
 }
 
-const MISSING: Change = { impact: "review", message: "The lock has no entry for it." };
-const LEFT_OVER: Change = { impact: "review", message: "It is in the lock, but no longer in the project." };
+const MISSING: ContractChange = { impact: "review", message: "The lock has no entry for it." };
+const LEFT_OVER: ContractChange = { impact: "review", message: "It is in the lock, but no longer in the project." };
 const STALE =
   "It was edited since it was recorded, though its contract is the same. A sync brings the lock up to date.";
 

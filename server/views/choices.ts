@@ -1,5 +1,5 @@
 /** What a command's `Target` may mean, for the editor to ask about. */
-import type { Choice, Target } from "../../schemas/messages";
+import type { PickerItem, Target } from "../../schemas/messages";
 import type { Policy } from "../../schemas/tools-json";
 import { uniqueBy } from "../base/collections";
 import { relative } from "../base/paths";
@@ -35,7 +35,7 @@ export function projectsFitting(projects: readonly Project[], target: Target): P
 }
 
 /** The plugin and MCP tools that can be tried or, once the target names one, the agents that have it. */
-export function tryChoices(projects: readonly Project[], target: Target): Choice[] {
+export function tryChoices(projects: readonly Project[], target: Target): PickerItem[] {
   const candidates = agentsFitting(projects, target)
     .flatMap(candidatesOf)
     .filter(({ tool, source }) => fits(target.provider, source, tool.server?.provider.id));

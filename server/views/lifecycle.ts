@@ -1,6 +1,6 @@
 /** What a lifecycle command may apply to, for the editor to ask about. */
-import type { Draft, Home, Verb } from "../../schemas/lifecycle";
-import type { Choice, Target } from "../../schemas/messages";
+import type { Draft, Home, LifecycleVerb } from "../../schemas/lifecycle";
+import type { PickerItem, Target } from "../../schemas/messages";
 import { uniqueBy } from "../base/collections";
 import { child, isWithin, nameOf, parentOf, relative } from "../base/paths";
 import { callableTools, serversOf } from "../edits/lifecycle/denial";
@@ -18,9 +18,9 @@ import type { Agent } from "../model/team/team";
 import { FILES } from "../platform/files";
 import { agentsFitting, projectsFitting } from "./choices";
 import { targetOf } from "./tree";
-import { providerLook } from "./tree-sync";
+import { providerAppearance } from "./tree-sync";
 
-const APPLIES: Record<Verb, (provider: Provider) => boolean> = {
+const APPLIES: Record<LifecycleVerb, (provider: Provider) => boolean> = {
   attach: (provider) => activityOf(provider) === "active" && (provider.kind === "plugin" || isMcpServer(provider)),
   disable: (provider) => activityOf(provider) === "active" && !isDenied(provider),
   enable: (provider) => activityOf(provider) === "disabled" || isDenied(provider),
@@ -35,7 +35,7 @@ function isDenied(provider: Provider): boolean {
 }
 
 /** A target may name a definition by its path, since several deleted ones can share an id. */
-export function subjectsOf(projects: readonly Project[], verb: Verb, target: Target): Provider[] {
+export function subjectsOf(projects: readonly Project[], verb: LifecycleVerb, target: Target): Provider[] {
   const agent = target.agent === undefined ? undefined : agentsFitting(projects, target)[0];
   return projectsFitting(projects, target)
     .flatMap((project) =>
@@ -47,8 +47,8 @@ export function subjectsOf(projects: readonly Project[], verb: Verb, target: Tar
     .filter((provider) => APPLIES[verb](provider) && (!agent || mayHave(agent, provider)));
 }
 
-export function subjectChoice(provider: Provider, verb: Verb, target: Target): Choice {
-  const look = providerLook(provider, Date.now());
+export function subjectChoice(provider: Provider, verb: LifecycleVerb, target: Target): PickerItem {
+  const look = providerAppearance(provider, Date.now());
   const chosen = { ...target, ...targetOf(provider) };
   if (verb !== "restore") return { ...look, target: chosen };
   const path = pathOfProvider(provider);
@@ -65,7 +65,7 @@ function mayHave(agent: Agent, provider: Provider): boolean {
   return provider.kind === "plugin" ? agent.plugin === provider.plugin : agent.team.project === provider.project;
 }
 
-export function recipientChoice({ document, id, folder, team }: Agent, target: Target): Choice {
+export function recipientChoice({ document, id, folder, team }: Agent, target: Target): PickerItem {
   return {
     label: document?.root.get("name").text()?.value ?? id,
     description: relative(team.project.root, folder),

@@ -1,4 +1,4 @@
-import type { Look } from "../../schemas/messages";
+import type { Appearance } from "../../schemas/messages";
 import type { Policy } from "../../schemas/tools-json";
 import { type Location, startOf } from "../base/location";
 import { maskSecrets } from "../base/secrets";
@@ -10,7 +10,7 @@ import { callName } from "../platform/ravel";
 import { agentAccess, type AgentAccess, type ToolEntry } from "../reports/access";
 import { joined, paged, targetOf, type TreeNode } from "./tree";
 
-export const POLICIES: Record<Policy | "unknown", Pick<Look, "icon" | "tone" | "tooltip">> = {
+export const POLICIES: Record<Policy | "unknown", Pick<Appearance, "icon" | "tone" | "tooltip">> = {
   auto: { icon: "zap", tooltip: "Runs without approval." },
   ask: { icon: "shield", tooltip: "Runs once a human approves." },
   deny: { icon: "circle-slash", tone: "muted", tooltip: "Never runs." },

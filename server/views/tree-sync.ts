@@ -1,7 +1,7 @@
 /** The Sync Status view: each provider with its state, last error, pending changes and tools. */
 import type { ToolContract } from "../../schemas/lock";
-import type { Look } from "../../schemas/messages";
-import type { Change, Impact, ProviderState } from "../../schemas/runs";
+import type { Appearance } from "../../schemas/messages";
+import type { ContractChange, Impact, ProviderState } from "../../schemas/runs";
 import { groupBy } from "../base/collections";
 import { startOf } from "../base/location";
 import { nameOf, relative } from "../base/paths";
@@ -17,7 +17,7 @@ import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
 const MOST_UNGROUPED = 50;
 
 /** From the most urgent to the least. */
-const STATES: Record<ProviderState, Look> = {
+const STATES: Record<ProviderState, Appearance> = {
   failed: { label: "failed", icon: "error", tone: "bad" },
   drifted: { label: "drifted", icon: "warning", tone: "warning" },
   stale: { label: "stale", icon: "history", tooltip: "It has changed since its last sync." },
@@ -27,7 +27,12 @@ const STATES: Record<ProviderState, Look> = {
   deleted: { label: "deleted", icon: "trash", tone: "muted" },
 };
 
-const TONES: Record<Impact, Look["tone"]> = { safety: "bad", breaking: "bad", review: "warning", compatible: "good" };
+const TONES: Record<Impact, Appearance["tone"]> = {
+  safety: "bad",
+  breaking: "bad",
+  review: "warning",
+  compatible: "good",
+};
 
 export function syncTree(projects: readonly Project[], now: number): TreeNode[] {
   const shown = projects.filter((project) => providersOf(project).length > 0);
@@ -67,7 +72,7 @@ function byState(providers: readonly Provider[], nodeOf: (provider: Provider) =>
   });
 }
 
-export function providerLook(provider: Provider, now: number): Look {
+export function providerAppearance(provider: Provider, now: number): Appearance {
   const { state, lastRun, error, accepted } = statusOf(provider);
   const { label, icon, tone, tooltip } = STATES[state];
   const verb = error !== undefined ? `${lastRun?.kind ?? "sync"} failed` : `${lastRun?.kind ?? "sync"}ed`;
@@ -98,7 +103,7 @@ function providerNode(provider: Provider, now: number): TreeNode {
   ];
   const kind = provider.kind === "server" ? "server" : kindOf(provider);
   return {
-    ...providerLook(provider, now),
+    ...providerAppearance(provider, now),
     key: provider.id,
     at,
     target,
@@ -107,7 +112,7 @@ function providerNode(provider: Provider, now: number): TreeNode {
   };
 }
 
-function changeNode({ tool, impact, message }: Change): TreeNode {
+function changeNode({ tool, impact, message }: ContractChange): TreeNode {
   return {
     key: message,
     label: tool ?? "The server",

@@ -1,4 +1,4 @@
-import type { Look, Target } from "../../schemas/messages";
+import type { Appearance, Target } from "../../schemas/messages";
 import type { Location } from "../base/location";
 import { getOrAdd } from "../base/memo";
 import type { Provider } from "../model/contracts/providers";
@@ -16,7 +16,7 @@ export const KINDS = {
 };
 
 /** One row of a view. What lies below it is built only when it is opened. */
-export interface TreeNode extends Look {
+export interface TreeNode extends Appearance {
   /** Tells it from its siblings. */
   readonly key: string;
   readonly at?: Location;

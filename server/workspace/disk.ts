@@ -4,7 +4,7 @@ import { canonical } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { Obstacle, TextFile } from "../readers/document";
 
-export interface Listing {
+export interface FolderListing {
   /** Real folders. A symbolic link to a folder is not followed, by Ravel or by us. */
   readonly folders: readonly string[];
   readonly files: readonly string[];
@@ -18,7 +18,7 @@ export interface Listing {
 export interface Disk {
   /** Undefined when there is no such file. */
   read(path: string): TextFile | undefined;
-  list(folder: string): Listing;
+  list(folder: string): FolderListing;
   realPath(path: string): string;
 }
 

@@ -3,7 +3,7 @@ import { batch, type Signal, signal } from "@preact/signals-core";
 import { getOrAdd, memoByKey } from "../base/memo";
 import { child, nameOf, parentOf, upward } from "../base/paths";
 import type { TextFile } from "../readers/document";
-import { type Disk, type Listing, textFile } from "./disk";
+import { type Disk, type FolderListing, textFile } from "./disk";
 
 /**
  * The files as the user sees them: an unsaved buffer outranks the disk.
@@ -11,7 +11,7 @@ import { type Disk, type Listing, textFile } from "./disk";
  */
 export class Files {
   private readonly texts = new Map<string, Signal<TextFile | undefined>>();
-  private readonly listings = new Map<string, Signal<Listing>>();
+  private readonly listings = new Map<string, Signal<FolderListing>>();
   private readonly linkTargets = new Map<string, Signal<string>>();
   private readonly buffers = new Map<string, { text: string; saved: TextFile | undefined }>();
 
@@ -30,7 +30,7 @@ export class Files {
     return getOrAdd(this.linkTargets, path, () => signal(this.disk.realPath(path))).value;
   });
 
-  list(folder: string): Listing {
+  list(folder: string): FolderListing {
     return getOrAdd(this.listings, folder, () => signal(this.disk.list(folder))).value;
   }
 

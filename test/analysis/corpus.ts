@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { gravest } from "../../server/model/access/safety";
+import { mostSevere } from "../../server/model/access/safety";
 import { open } from "../support/engine";
 import { grants, team } from "../support/files";
 
@@ -22,7 +22,7 @@ const JUDGED = new Set(["safety-behavior", "syntax", "invalid-plugin"]);
  * - `reads`: no effect, and no code that cannot be seen;
  * - `unknown`: no effect is seen, and some code cannot be;
  * - `unproven`: a call that may write or may only read;
- * - an intent and a scope: the gravest effect that is proven.
+ * - an intent and a scope: the mostSevere effect that is proven.
  *
  * A `Known gap` is the label that the analysis gives where it falls short.
  */
@@ -49,7 +49,7 @@ export const readOnlyTeam = (files) => team({ "plugin.ts": PLUGIN, "tools.json":
 export function analyse(files) {
   const { engine } = open(readOnlyTeam(files));
   const { effects, unread } = engine.projects()[0].plugins[0].facts.tools.items[0].handler;
-  const effect = gravest(effects);
+  const effect = mostSevere(effects);
   const seen = unread.length > 0 ? "unknown" : "reads";
   return {
     label: effect ? (effect.evidence === "proof" ? `${effect.intent} ${effect.scope}` : "unproven") : seen,

@@ -262,7 +262,7 @@ describe("an export * index", () => {
       "plugin.ts": plugin({ before: before(size - 1), tools: [tool("a", `() => ${call(size - 1)}()`)] }),
     });
     expect(outcomes(facts())).toEqual(["destructive"]);
-    return facts().tools.items[0].handler.course.steps;
+    return facts().tools.items[0].handler.trace.steps;
   }
 
   test.each([

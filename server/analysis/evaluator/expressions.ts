@@ -32,7 +32,7 @@ import {
   VOID,
 } from "./values";
 
-type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+type MemberAccess = ts.PropertyAccessExpression | ts.ElementAccessExpression;
 
 /** The `undefined` of an optional chain that stopped early, which the rest of the chain passes on. */
 const SKIPPED: Value = primitive(undefined);
@@ -101,7 +101,7 @@ function global(node: ts.Identifier, { machine }: Scope): Value {
 }
 
 /** A string taken from a module's constant is pointed to where it is used; one from a parameter, where it was given. */
-function citing(value: Value, node: ts.Identifier | Access, scope: Scope): Value {
+function citing(value: Value, node: ts.Identifier | MemberAccess, scope: Scope): Value {
   if (value.kind === "external") return scope.machine.observer?.used(value, node) ?? value;
   if (value.kind === "unknown" || value.kind === "union") scope.machine.observer?.mentioned(value, node);
   if (value.kind !== "primitive" || typeof value.value !== "string") return value;
@@ -111,12 +111,12 @@ function citing(value: Value, node: ts.Identifier | Access, scope: Scope): Value
   return holder && !holder.parent ? { ...value, site: node } : value;
 }
 
-function isAccess(node: ts.Node): node is Access {
+function isAccess(node: ts.Node): node is MemberAccess {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
 
 /** The two halves of `owner.key` or `owner[key]`. */
-export function reference(node: Access, scope: Scope): { owner: Value; key: Value } {
+export function reference(node: MemberAccess, scope: Scope): { owner: Value; key: Value } {
   const owner = node.questionDotToken ? test(node.expression, scope) : evaluate(node.expression, scope);
   return {
     owner,
@@ -124,11 +124,11 @@ export function reference(node: Access, scope: Scope): { owner: Value; key: Valu
   };
 }
 
-function isSkipped(value: Value, node: Access | ts.CallExpression): boolean {
+function isSkipped(value: Value, node: MemberAccess | ts.CallExpression): boolean {
   return node.questionDotToken ? isNullish(value) : value === SKIPPED && ts.isOptionalChain(node);
 }
 
-function access(node: Access, scope: Scope): { owner: Value; value: Value } {
+function access(node: MemberAccess, scope: Scope): { owner: Value; value: Value } {
   const { owner, key } = reference(node, scope);
   if (node.expression.kind === ts.SyntaxKind.SuperKeyword)
     return { owner, value: superMember(scope, keyOf(key), node) };

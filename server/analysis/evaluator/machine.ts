@@ -86,7 +86,7 @@ export type Narrowings = ReadonlyMap<Cell, Value>;
 const NOTHING_CHECKED: Narrowings = new Map();
 
 /** Stands among the narrowings of code behind a check on a lost value. */
-const DOUBT: Cell = { value: LOST };
+const MAYBE_UNREACHABLE: Cell = { value: LOST };
 
 export class OutOfSteps extends Error {}
 
@@ -196,12 +196,12 @@ export class Machine {
 
   /** The narrowings for a branch of a check on this value. */
   behind(check: Value, given: Narrowings): Narrowings {
-    return isLost(check) ? new Map(given).set(DOUBT, LOST) : given;
+    return isLost(check) ? new Map(given).set(MAYBE_UNREACHABLE, LOST) : given;
   }
 
   /** Whether the current code may be one that no call ever reaches. */
-  get isInDoubt(): boolean {
-    return this.narrowings.has(DOUBT);
+  get mayBeUnreachable(): boolean {
+    return this.narrowings.has(MAYBE_UNREACHABLE);
   }
 
   /** Follows one handler, then restores the loaded plugin, so that no handler's writes colour another's analysis. */

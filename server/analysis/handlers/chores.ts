@@ -1,7 +1,7 @@
 /** Readers too keep a log, count their use and renew their token. A helper's name tells when a write is only that. */
 import * as ts from "typescript";
 import type { Frame } from "../evaluator/machine";
-import type { Impact } from "../packages/call";
+import type { CallImpact } from "../packages/call";
 import { CREATES_FOLDER } from "../packages/files";
 
 export type Chore = "logging" | "telemetry" | "renewing a token" | "its own use";
@@ -37,13 +37,13 @@ export function choreAt(top: Frame | undefined, hasAskedForToken: boolean): Chor
 }
 
 /** No helper's name excuses a removal outside the machine. */
-export function choreOf({ intent, scope, evidence }: Impact, helper: Chore | undefined): Chore | undefined {
+export function choreOf({ intent, scope, evidence }: CallImpact, helper: Chore | undefined): Chore | undefined {
   if (intent === "destructive" && scope !== "agent") return undefined;
   return helper ?? (evidence === "incidental" ? "its own use" : undefined);
 }
 
 /** A logger's file is harmless, as a logging package's is, and so are a token's file and an empty folder. */
-export function isHarmlessChore({ summary, scope }: Impact, chore: Chore, readsOutside: boolean): boolean {
+export function isHarmlessChore({ summary, scope }: CallImpact, chore: Chore, readsOutside: boolean): boolean {
   if (scope !== "agent") return false;
   return chore === "logging" || summary === CREATES_FOLDER || (chore === "renewing a token" && readsOutside);
 }

@@ -18,7 +18,7 @@ import {
   type Value,
 } from "../evaluator/values";
 import { calleeName, headOf } from "../locate";
-import { type Call, type Impact, MARK_ADVICE, type Outcome } from "../packages/call";
+import { type Call, type CallImpact, MARK_ADVICE, type Outcome } from "../packages/call";
 import { READS_FILE } from "../packages/files";
 import { ASKS_FOR_TOKEN } from "../packages/http";
 import { judge, suspected } from "../packages/judge";
@@ -85,8 +85,8 @@ export class Evidence {
     if (this.reads.size < MOST_NOTES) this.reads.set(locationKey(at), { at, message: summary });
   }
 
-  effect(impact: Impact, site: ts.Node): void {
-    if (this.machine.isInDoubt) {
+  effect(impact: CallImpact, site: ts.Node): void {
+    if (this.machine.mayBeUnreachable) {
       const what = `whether the call to ${calleeName(site)} is ever reached`;
       this.record(
         [{ kind: "unread", what, advice: "The check before it depends on a value that Plugwright cannot follow." }],

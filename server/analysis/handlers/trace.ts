@@ -41,22 +41,22 @@ export function traceHandler(
   const memory = new MemoryTracker(machine, evidence);
   const context = new ContextTracker(machine, role, env, memory);
   const functions = new Set<ts.Node>();
-  const course = { steps: 0, texts: [] as string[] };
+  const trace = { steps: 0, texts: [] as string[] };
   const observer: Observer = {
     entered: ({ node }) => functions.add(node),
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
       input.calledExternal(callee, args);
-      if (memory.calledHelper(callee, args, at)) course.texts.push(...args.map(patternOf));
+      if (memory.calledHelper(callee, args, at)) trace.texts.push(...args.map(patternOf));
       else {
-        if (!isPure(callee)) course.texts.push(callee.path, ...textsIn(args));
+        if (!isPure(callee)) trace.texts.push(callee.path, ...textsIn(args));
         evidence.calledExternal(callee, args, at);
       }
     },
     calledUnknown: (callee, args, at) => {
       input.handedOn(args);
       env.handedOn(args, at);
-      if (!isDataMethod(callee, at)) course.texts.push(...textsIn(args));
+      if (!isDataMethod(callee, at)) trace.texts.push(...textsIn(args));
       evidence.calledUnknown(callee, args, at);
     },
     mentioned: (value, at) => {
@@ -83,7 +83,7 @@ export function traceHandler(
           ? runClosure(handler, args, site, owner)
           : [{ value: callValue(machine, handler, args, site, owner), node: site }];
       for (const { value, node } of exits) env.handedOn([value], node);
-      course.steps = machine.steps;
+      trace.steps = machine.steps;
     });
   } catch (error) {
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
@@ -93,7 +93,7 @@ export function traceHandler(
     at: headOf(handler.kind === "function" ? handler.node : site),
     identity: identityOf(handler),
     functions: [...functions].map(headOf),
-    course: { steps: course.steps, texts: course.texts.concat(memory.keys) },
+    trace: { steps: trace.steps, texts: trace.texts.concat(memory.keys) },
     badResults: badResults(exits, role),
     missingMembers: context.missingMembers(),
     memoryFaults: memory.faults(),

@@ -17,10 +17,10 @@ export interface Call {
   readonly temporaryFiles: Set<Value | string>;
 }
 
-export type Impact = Omit<Effect, "at" | "path">;
+export type CallImpact = Omit<Effect, "at" | "path">;
 
 export type Outcome =
-  | { readonly kind: "effect"; readonly impact: Impact }
+  | { readonly kind: "effect"; readonly impact: CallImpact }
   | { readonly kind: "read"; readonly summary: string }
   /** Without `what`, the note names the call. */
   | ({ readonly kind: "unread"; readonly what?: string } & Omit<UnreadCode, "at" | "message">);
@@ -32,9 +32,9 @@ export const MARK_ADVICE = "If the call only reads, put the comment // plugwrigh
 
 export function effect(
   summary: string,
-  intent: Impact["intent"],
-  scope: Impact["scope"],
-  evidence: Impact["evidence"] = "proof",
+  intent: CallImpact["intent"],
+  scope: CallImpact["scope"],
+  evidence: CallImpact["evidence"] = "proof",
 ): Outcome {
   return { kind: "effect", impact: { summary, intent, scope, evidence } };
 }

@@ -30,7 +30,7 @@ export interface PackageRow {
   readonly isPure?: boolean;
 }
 
-export type Behaviour = Classification | Inspection | FileOperation | Computation;
+export type Behaviour = Classification | ByArguments | FileOperation | Computation;
 
 /** The path alone tells. What a `read`, `write` or `destructive` call gives back is data, unless a row says more. */
 export type Classification =
@@ -45,7 +45,7 @@ export type Classification =
   | "unread";
 
 /** The arguments tell. */
-export type Inspection =
+export type ByArguments =
   /** Takes `(url, options)` or `(options)`, where the options may name a `method`. */
   | "http-request"
   /** Its name is the HTTP method, and it takes a URL first. The body is the second argument, or inside it. */

@@ -18,7 +18,7 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
   const chain = chainOf(unwrapped(node));
   const [shape] = /^(?:object|strictObject|looseObject)$/.test(chain[0]?.name ?? "") ? (chain[0]?.args ?? []) : [];
   const later = chain.slice(1).map(({ name }) => name);
-  const hasEffects = (calls: readonly Call[]): boolean => calls.some(({ name }) => EFFECTS.includes(name));
+  const hasEffects = (calls: readonly ChainedCall[]): boolean => calls.some(({ name }) => EFFECTS.includes(name));
   // Code may call the schema's own methods, or rely on what it does with unknown keys.
   const isSafe = !/\.schema\b|\b(?:strict|passthrough|strictObject|looseObject)\(/.test(code.text);
   const caution = /\.schema\.\w+\(/.test(code.text) ? ", which breaks calls on .schema" : "";
@@ -40,13 +40,13 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
     : [];
 }
 
-interface Call {
+interface ChainedCall {
   readonly name: string;
   readonly args: readonly Syntax[];
 }
 
 /** The calls of `z.object(…).strict()`, first to last. */
-function chainOf(node: Syntax): Call[] {
+function chainOf(node: Syntax): ChainedCall[] {
   const [callee, ...args] = node.kind === "call" ? node.children : [];
   if (!callee) return [];
   const [owner, name = callee] = callee.kind === "member" ? callee.children : [];

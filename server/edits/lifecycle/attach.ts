@@ -6,7 +6,7 @@ import { nameOrIdOf, type Provider } from "../../model/contracts/providers";
 import type { Agent } from "../../model/team/team";
 import { configPathOf, setPolicies } from "../grants";
 import type { Fields } from "../text/objects";
-import { type Connection, connectionOf } from "./connection";
+import { type AttachedServer, connectionOf } from "./connection";
 import { toolsToAttach } from "./offers";
 import { allOf, type Plan } from "./plan";
 
@@ -29,7 +29,7 @@ export function attach(provider: Provider, agent: Agent, policies: ReadonlyMap<s
   };
 }
 
-function missingConnection(provider: Exclude<Provider, { kind: "plugin" }>, agent: Agent): Connection | undefined {
+function missingConnection(provider: Exclude<Provider, { kind: "plugin" }>, agent: Agent): AttachedServer | undefined {
   const connection = connectionOf(provider);
   const namesake = agent.config?.servers.find(({ name }) => name === connection.name);
   if (!namesake) return connection;
@@ -38,7 +38,7 @@ function missingConnection(provider: Exclude<Provider, { kind: "plugin" }>, agen
   throw new Error(`This agent has another server named ${quote(connection.name)}. Rename one of the two first.`);
 }
 
-function fieldsFor({ name, entry, keys }: Connection, { config }: Agent): Fields {
+function fieldsFor({ name, entry, keys }: AttachedServer, { config }: Agent): Fields {
   const isDeclared = (key: string): boolean =>
     config?.envUses.some((use) => use.place === "list" && use.key === key) ?? false;
   const env = [...new Set(keys)].filter((key) => !isDeclared(key));

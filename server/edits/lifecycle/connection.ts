@@ -4,14 +4,14 @@ import type { DataNode } from "../../readers/data";
 import { headerBindings } from "../../readers/header-bindings";
 import { envKeyFor } from "../env-file";
 
-export interface Connection {
+export interface AttachedServer {
   readonly name: string;
   readonly entry: unknown;
   /** The keys that its headers use, which the file must declare. */
   readonly keys: readonly string[];
 }
 
-export function connectionOf(provider: ServerProvider | DefinitionProvider): Connection {
+export function connectionOf(provider: ServerProvider | DefinitionProvider): AttachedServer {
   if (provider.kind === "definition") return translated(provider.id, provider.definition.root.get("mcpServer"));
   const { agent, config } = provider;
   const uses = agent.config?.envUses.filter(({ place, node }) => place === "header" && node.path[1] === config.name);
@@ -19,7 +19,7 @@ export function connectionOf(provider: ServerProvider | DefinitionProvider): Con
 }
 
 /** Ravel has no secret store, so each secret that a definition binds becomes a key of `.env`. */
-function translated(name: string, server: DataNode): Connection {
+function translated(name: string, server: DataNode): AttachedServer {
   const keys: string[] = [];
   const variable = (purpose: string): string => {
     keys.push(envKeyFor(name, purpose));

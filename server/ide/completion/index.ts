@@ -56,7 +56,7 @@ function choicesAt(context: Context): Choice[] {
 }
 
 /** By the path to the cursor. `*` is any key or index, and a last `?` is the place of a key. */
-type Sources = Readonly<Record<string, (context: Context) => readonly Choice[]>>;
+type ChoiceSources = Readonly<Record<string, (context: Context) => readonly Choice[]>>;
 
 function matches(pattern: string, path: readonly string[]): boolean {
   const steps = pattern.split(".");
@@ -66,7 +66,7 @@ function matches(pattern: string, path: readonly string[]): boolean {
   );
 }
 
-function sourcesFor(role: Role): Sources {
+function sourcesFor(role: Role): ChoiceSources {
   switch (role.kind) {
     case "tools":
       return toolsSources(role.agent);
@@ -92,7 +92,7 @@ function sourcesFor(role: Role): Sources {
   }
 }
 
-function toolsSources(agent: Agent): Sources {
+function toolsSources(agent: Agent): ChoiceSources {
   const keys = (context: Context): Choice[] => {
     const used = readToolsJson(context.position.marked).envUses.map(({ key }) => key);
     return envChoices(context, [agent], [...used, ...(agent.plugin?.facts.env.items.map(({ value }) => value) ?? [])]);
@@ -107,7 +107,7 @@ function toolsSources(agent: Agent): Sources {
   };
 }
 
-const DEFINITION_SOURCES: Sources = {
+const DEFINITION_SOURCES: ChoiceSources = {
   "*.pluginIds.*": dependencyChoices,
   mcpServer: () => CONNECTION_SNIPPETS,
   "mcpToolset.configs.?": serverToolChoices,
@@ -116,7 +116,7 @@ const DEFINITION_SOURCES: Sources = {
   "componentToolset.tools.*.inputSchema": () => [SCHEMA_SNIPPET],
 };
 
-const PLUGIN_SOURCES: Sources = {
+const PLUGIN_SOURCES: ChoiceSources = {
   "?": listSnippets,
   "tools.*": toolSnippets,
   "tools.*.name": missingTools,

@@ -1,13 +1,13 @@
 import type { Policy } from "../../../schemas/tools-json";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { count, list } from "../../base/wording";
-import { type Ruling, type ToolAccess, outcomeOfGrant } from "../../model/access/access";
+import { type Ruling, rulingOf, type ToolAccess, outcomeOfGrant } from "../../model/access/access";
 import { actionNamed } from "../../model/team/actions";
 import type { Agent, Team } from "../../model/team/team";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
 import { codeOfCall } from "../../model/access/tool-code";
 import { judgementOf, verdictsOf } from "../../model/access/verdicts";
-import { bareName, DEFAULT_BUILTINS, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../../platform/ravel";
+import { bareName, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../../platform/ravel";
 import type { ToolFacts } from "../../readers/plugin-facts";
 import type { Grant } from "../../readers/tools-json";
 import { code, link, paragraphs, plain, section } from "../markdown";
@@ -40,7 +40,7 @@ export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): st
     paragraphs(
       heading(name, "grant"),
       "The tool is not known yet. Sync this agent's servers and plugin to see it.",
-      describePolicy(host, agent, name, { grant, policy: grant.policy }, grant),
+      describePolicy(host, agent, name, rulingOf(grant), grant),
     ),
   ];
 }
@@ -71,18 +71,18 @@ function describePolicy(host: FeatureHost, agent: Agent, call: string, ruling: R
   const { policy } = ruling;
   if (!policy) return "**Policy:** not known, since `tools.json` has a fault.";
   return paragraphs(
-    `**Policy:** ${code(policy)}, ${reasonOf(host, agent, call, ruling, hovered)}. ${OUTCOMES[policy]}`,
+    `**Policy:** ${code(policy)}, ${describeReason(host, ruling, hovered)}. ${OUTCOMES[policy]}`,
     policy === "ask" && describeBacking(host, agent.team, bareName(call)),
   );
 }
 
-function reasonOf(host: FeatureHost, agent: Agent, call: string, { grant }: Ruling, hovered?: Grant): string {
+function describeReason(host: FeatureHost, { grant, reason }: Ruling, hovered?: Grant): string {
   if (grant && grant === hovered)
     return grant.node.get("policy").exists ? "from this grant" : "since this grant sets no policy";
   if (grant) return `from the ${hovered ? "first matching " : ""}grant at ${link(host, grant.name.at)}`;
   const unmatched = hovered ? "since this grant never matches the tool" : "since no grant matches";
-  if (DEFAULT_BUILTINS.includes(call)) return `the default for this built-in, ${unmatched}`;
-  return `${agent.config?.root.get("defaultPolicy").exists ? "from `defaultPolicy`" : "Ravel's default"}, ${unmatched}`;
+  if (reason === "default-builtin") return `the default for this built-in, ${unmatched}`;
+  return `${reason === "default-policy" ? "from `defaultPolicy`" : "Ravel's default"}, ${unmatched}`;
 }
 
 function describeBacking(host: FeatureHost, team: Team, name: string): string {

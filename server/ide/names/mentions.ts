@@ -7,7 +7,7 @@ import type { Agent, Plugin } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
 import type { DataDocument } from "../../readers/document";
-import type { ActionFacts, Spelled, ToolFacts } from "../../readers/plugin-facts";
+import type { ActionFacts, NameInCode, ToolFacts } from "../../readers/plugin-facts";
 import type { EnvUse, Grant, ServerConfig } from "../../readers/tools-json";
 import type { Place, Query } from "../query";
 
@@ -157,7 +157,7 @@ function keyWithin({ sources }: Project, at: Location, key: string, pattern = WO
   return index === undefined ? at : { ...at, start: at.start + index, end: at.start + index + key.length };
 }
 
-function textOf(text: Spelled): Written {
+function textOf(text: NameInCode): Written {
   return { name: text.value, places: () => (text.spelling ? [text.at, text.spelling] : [text.at]) };
 }
 

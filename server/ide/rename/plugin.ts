@@ -9,7 +9,7 @@ import { serverProvider, serverProviders, type ServerProvider } from "../../mode
 import { serverOf } from "../../model/access/servers";
 import { callName, RUNTIME_SERVERS, sanitizeName } from "../../platform/ravel";
 import { isRegistryId } from "../../platform/revoengine";
-import type { Spelled } from "../../readers/plugin-facts";
+import type { NameInCode } from "../../readers/plugin-facts";
 import { shortPath } from "../markdown";
 import { agentsOfApproval } from "../names/tools";
 import type { Query } from "../query";
@@ -64,7 +64,7 @@ export function serverRenaming(server: ServerProvider): Renaming {
   return { name: config.name, editsFor: (newName) => serverEdits(server, newName) };
 }
 
-function spellingOf({ value, at, spelling }: Spelled): Location {
+function spellingOf({ value, at, spelling }: NameInCode): Location {
   if (!spelling) throw computedName(value, at);
   return spelling;
 }

@@ -84,7 +84,7 @@ function shapeOf(
     text !== undefined && names.includes(text) ? "" : text;
   const items = [...tools.items, ...actions.items].map(({ name: { value }, handler }) => [
     blur(value),
-    handler && [handler.course, handler.functions.length],
+    handler && [handler.trace, handler.functions.length],
   ]);
   const offers = tools.items.map(({ description, schema, safety }) => [
     description === undefined,

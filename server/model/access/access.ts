@@ -12,9 +12,10 @@ import {
   type RuntimeTool,
   runtimeToolFor,
 } from "../../platform/ravel";
+import type { DataNode } from "../../readers/data";
 import type { ToolFacts } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
-import type { Grant, ServerConfig } from "../../readers/tools-json";
+import type { Grant, ServerConfig, ToolsConfig } from "../../readers/tools-json";
 import { toolsOf } from "../team/catalog";
 import { lockedToolsOf } from "../team/locked-tools";
 import { type JudgedGrant, judgeGrants, type GrantOutcome } from "./grants";
@@ -42,6 +43,10 @@ export interface Ruling {
   readonly policy: Policy | undefined;
   /** The grant that sets the policy. Without one a default applies. */
   readonly grant: Grant | undefined;
+  /** `runtime-default` is Ravel's own, for a file with no `defaultPolicy`. Ravel's client does not see an `invisible` tool. */
+  readonly reason: "grant" | "default-policy" | "runtime-default" | "default-builtin" | "invisible";
+  /** What sets the policy: the grant's name, or the `defaultPolicy`. */
+  readonly decidedBy: DataNode | undefined;
 }
 
 /** One tool as one agent has it. A tool that is not offered has the policy `deny`. */
@@ -51,7 +56,7 @@ export interface ToolAccess extends Tool, Ruling {
 }
 
 /** What an agent may call. */
-export interface Reach {
+export interface AvailableTools {
   /** The tools that the agent is offered, and those that a grant names only to deny. */
   readonly tools: readonly ToolAccess[];
   readonly servers: readonly Server[];
@@ -59,9 +64,11 @@ export interface Reach {
   readonly replacedServers: readonly ServerConfig[];
   /** The policy of any call, even to a tool that is not known yet. */
   rulingFor(call: string): Ruling;
+  /** For a call that no grant matches. */
+  readonly defaultRuling: Ruling;
 }
 
-export interface Access extends Reach {
+export interface Access extends AvailableTools {
   readonly grants: readonly JudgedGrant[];
 }
 
@@ -71,9 +78,11 @@ export const accessOf = memoByObject((agent: Agent): Access => {
   const isReadable = config === undefined || !config.isBroken;
   const grants = isReadable ? (config?.grants ?? []) : [];
   const firstOfName = firstBy(grants, (grant) => grant.name.value);
-  const rulingFor = policyTable(firstOfName, config ? (isReadable ? config.defaultPolicy : undefined) : IMPLIED_POLICY);
-  const reach = (tool: Tool, isOffered: boolean): ToolAccess => {
-    const { policy, grant } = rulingFor(tool.call);
+  const defaultRuling = defaultRulingOf(config);
+  const rulingFor = policyTable(firstOfName, defaultRuling);
+  const withRuling = (tool: Tool, isOffered: boolean): ToolAccess => {
+    const { policy, grant, reason, decidedBy } = rulingFor(tool.call);
+    const isInvisible = !isOffered && tool.server !== undefined;
     // Spelt out, because a spread here is the slowest line in the check of a large team.
     const { name, call, family, description, safety, runtime, facts, server, contract } = tool;
     return {
@@ -89,13 +98,15 @@ export const accessOf = memoByObject((agent: Agent): Access => {
       agent,
       isOffered,
       grant,
+      reason: isInvisible ? "invisible" : reason,
+      decidedBy: isInvisible ? undefined : decidedBy,
       policy: isOffered ? policy : "deny",
     };
   };
 
   const inProcess = new Map<string, ToolAccess>();
   const add = (tool: Tool, isOffered: boolean): void => {
-    if (!inProcess.get(tool.call)?.isOffered) inProcess.set(tool.call, reach(tool, isOffered));
+    if (!inProcess.get(tool.call)?.isOffered) inProcess.set(tool.call, withRuling(tool, isOffered));
   };
   for (const grant of grants)
     for (const tool of inProcessTools(agent, grant.name.value)) add(tool, grant.policy !== "deny");
@@ -111,10 +122,10 @@ export const accessOf = memoByObject((agent: Agent): Access => {
     .map((server) => serverOf(agent, server));
   for (const server of servers) {
     for (const tool of serverTools(server, grants))
-      tools.push(reach(tool, !server.contract?.invisible?.includes(tool.name)));
+      tools.push(withRuling(tool, !server.contract?.invisible?.includes(tool.name)));
   }
-  const judged = judgeGrants(agent, { tools, servers, replacedServers, rulingFor }, firstOfName);
-  return { tools, servers, replacedServers, rulingFor, grants: judged };
+  const judged = judgeGrants(agent, { tools, servers, replacedServers, rulingFor, defaultRuling }, firstOfName);
+  return { tools, servers, replacedServers, rulingFor, defaultRuling, grants: judged };
 });
 
 export function outcomeOfGrant(agent: Agent, grant: Grant): GrantOutcome | undefined {
@@ -126,18 +137,32 @@ export function mayHideCallable({ isSynced, provider: { agent } }: Server): bool
   if (isSynced) return false;
   const access = accessOf(agent);
   return (
-    access.rulingFor("").policy !== "deny" ||
+    access.defaultRuling.policy !== "deny" ||
     access.grants.some(({ grant, outcome }) => outcome.kind === "undecided" && grant.policy !== "deny")
   );
 }
 
-function policyTable(firstOfName: ReadonlyMap<string, Grant>, fallback: Policy | undefined): Reach["rulingFor"] {
+export function rulingOf(grant: Grant): Ruling {
+  return { policy: grant.policy, grant, reason: "grant", decidedBy: grant.name };
+}
+
+const BUILTIN_RULING: Ruling = { policy: "auto", grant: undefined, reason: "default-builtin", decidedBy: undefined };
+
+function defaultRulingOf(config: ToolsConfig | undefined): Ruling {
+  const policy = !config ? IMPLIED_POLICY : config.isBroken ? undefined : config.defaultPolicy;
+  const written = config?.root.get("defaultPolicy");
+  return written?.exists
+    ? { policy, grant: undefined, reason: "default-policy", decidedBy: written }
+    : { policy, grant: undefined, reason: "runtime-default", decidedBy: undefined };
+}
+
+function policyTable(firstOfName: ReadonlyMap<string, Grant>, fallback: Ruling): AvailableTools["rulingFor"] {
   return (call) => {
     const full = firstOfName.get(call);
     const bare = firstOfName.get(bareName(call));
     // The earlier of the two in the list decides.
     const grant = full && bare && Number(bare.node.key) < Number(full.node.key) ? bare : (full ?? bare);
-    return { grant, policy: grant ? grant.policy : DEFAULT_BUILTINS.includes(call) ? "auto" : fallback };
+    return grant ? rulingOf(grant) : DEFAULT_BUILTINS.includes(call) ? BUILTIN_RULING : fallback;
   };
 }
 

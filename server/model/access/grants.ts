@@ -10,7 +10,7 @@ import {
   SELF_ALLOWED_BUILTINS,
 } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
-import type { Reach, ToolAccess } from "./access";
+import type { AvailableTools, ToolAccess } from "./access";
 import { toolsOf } from "../team/catalog";
 import type { Server } from "./servers";
 import type { Agent } from "../team/team";
@@ -40,7 +40,11 @@ export interface JudgedGrant {
 }
 
 /** `firstOfName` holds the first grant of each name. */
-export function judgeGrants(agent: Agent, access: Reach, firstOfName: ReadonlyMap<string, Grant>): JudgedGrant[] {
+export function judgeGrants(
+  agent: Agent,
+  access: AvailableTools,
+  firstOfName: ReadonlyMap<string, Grant>,
+): JudgedGrant[] {
   const { config } = agent;
   if (!config || config.isBroken) return [];
   const governed = groupBy(access.tools, (tool) => tool.grant);
@@ -64,7 +68,7 @@ function matching(grant: Grant, tools: readonly ToolAccess[]): GrantOutcome {
 type ToolLookup = (name: string) => readonly ToolAccess[];
 
 /** Spares each of thousands of stale grants a walk over every tool. */
-function indexBySpelling({ tools, servers }: Reach): ToolLookup {
+function indexBySpelling({ tools, servers }: AvailableTools): ToolLookup {
   const index = new Map<string, ToolAccess[]>();
   for (const tool of tools) {
     for (const key of new Set([bareName(tool.call), ...spellingsOf(tool)].map(fold)))
@@ -83,7 +87,7 @@ function fold(name: string): string {
   return sanitizeName(name).toLowerCase();
 }
 
-function matchingNothing(agent: Agent, access: Reach, grant: Grant, toolsLike: ToolLookup): GrantOutcome {
+function matchingNothing(agent: Agent, access: AvailableTools, grant: Grant, toolsLike: ToolLookup): GrantOutcome {
   const name = grant.name.value;
   if (name === ORG_WRITE_FLAG) return { kind: "idle" };
   const differs = (tool: ToolAccess): boolean =>
@@ -105,7 +109,7 @@ function matchingNothing(agent: Agent, access: Reach, grant: Grant, toolsLike: T
   if (mayNameMore) return { kind: "undecided" };
 
   const servers = access.servers.filter((server) => !server.isSynced && isAimedAt(name, server));
-  const { policy } = access.rulingFor("");
+  const { policy } = access.defaultRuling;
   if (servers.length > 0)
     return policy && policy !== grant.policy ? { kind: "unmatchable", servers } : { kind: "idle" };
   const offered = meant.filter((tool) => tool.family !== "mcp" && tool.name.toLowerCase() === name.toLowerCase());
@@ -114,7 +118,7 @@ function matchingNothing(agent: Agent, access: Reach, grant: Grant, toolsLike: T
   return { kind: "unknown" };
 }
 
-function mayNameHiddenTool(agent: Agent, { servers }: Reach, name: string): boolean {
+function mayNameHiddenTool(agent: Agent, { servers }: AvailableTools, name: string): boolean {
   if (!agent.config?.isComplete) return true;
   if (name !== sanitizeName(name)) return false;
   const hasHiddenPluginTools = agent.plugin !== undefined && !toolsOf(agent.plugin).isComplete;

@@ -54,7 +54,7 @@ function widthOf(scope: (typeof scopeSchema.options)[number]): number {
 const EVIDENCE_RANKS = { proof: 2, name: 1, "may-read": 1, incidental: 0 };
 
 /** The firmer evidence comes first, then the graver intent, then the wider scope. */
-export function gravest(effects: readonly Effect[]): Effect | undefined {
+export function mostSevere(effects: readonly Effect[]): Effect | undefined {
   const weight = ({ evidence, intent, scope }: Effect): number =>
     EVIDENCE_RANKS[evidence] * 100 + rankOf(intent) * 10 + widthOf(scope);
   return effects.toSorted((a, b) => weight(b) - weight(a))[0];
@@ -68,4 +68,9 @@ export function hintOf(contract: ToolContract | undefined): Hint {
   if (readOnlyHint === true) return "read-only";
   if (destructiveHint === true) return "destructive";
   return readOnlyHint === false ? "writes" : "undeclared";
+}
+
+/** It removes something, or writes outside the team. */
+export function isGrave({ intent, scope }: Pick<Effect, "intent" | "scope">): boolean {
+  return intent === "destructive" || scope === "external";
 }

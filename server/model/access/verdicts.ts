@@ -10,7 +10,7 @@ import { toolsOf } from "../team/catalog";
 import { lockedToolsOf } from "../team/locked-tools";
 import type { Plugin } from "../team/team";
 import type { ToolAccess } from "./access";
-import { coversAnyEffect, exceedsIntent, exceedsScope, gravest } from "./safety";
+import { coversAnyEffect, exceedsIntent, exceedsScope, mostSevere } from "./safety";
 import { type ToolOfPlugin, runningCode, type ToolCode } from "./tool-code";
 
 /** The gravest effect that goes beyond one declared field. */
@@ -99,7 +99,7 @@ function contradictionsIn(running: readonly ToolCode[], effects: readonly Effect
     { term: "scope", field: safety.targetScope, exceeds: exceedsScope },
   ] as const;
   return comparisons.flatMap(({ term, field, exceeds }) => {
-    const effect = gravest(effects.filter((each) => exceeds(each, safety)));
+    const effect = mostSevere(effects.filter((each) => exceeds(each, safety)));
     const code = effect && running.find(({ facts }) => facts?.effects.includes(effect));
     return field && code ? [{ term, field, effect, code }] : [];
   });

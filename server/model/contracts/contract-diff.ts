@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Contract, ToolContract } from "../../../schemas/lock";
-import { type Change, type Impact, IMPACTS } from "../../../schemas/runs";
+import { type ContractChange, type Impact, IMPACTS } from "../../../schemas/runs";
 import { isRecord } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
 import { count, list, quote } from "../../base/wording";
 import { hintOf } from "../access/safety";
 import { type SchemaDifference, schemaDifferences } from "./schema-diff";
 
-const known = new WeakMap<Contract, WeakMap<Contract, readonly Change[]>>();
+const known = new WeakMap<Contract, WeakMap<Contract, readonly ContractChange[]>>();
 
 /** The gravest first. Order, and defaults that are written out, make no difference. */
-export function contractChanges(before: Contract, after: Contract): readonly Change[] {
+export function contractChanges(before: Contract, after: Contract): readonly ContractChange[] {
   // Many agents share one server, and with it both contracts.
-  const results = getOrAdd(known, before, () => new WeakMap<Contract, readonly Change[]>());
+  const results = getOrAdd(known, before, () => new WeakMap<Contract, readonly ContractChange[]>());
   return getOrAdd(results, after, () =>
     [...changesToTools(before, after), ...changesToProvider(before, after)].sort(
       (a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact),
@@ -20,11 +20,11 @@ export function contractChanges(before: Contract, after: Contract): readonly Cha
   );
 }
 
-function changesToTools(before: Contract, after: Contract): Change[] {
+function changesToTools(before: Contract, after: Contract): ContractChange[] {
   const [old, current] = [byName(before), byName(after)];
   return [...new Set([...old.keys(), ...current.keys()])].sort().flatMap((tool) => {
     const [was, is] = [old.get(tool), current.get(tool)];
-    const notes: Note[] = !is ? [["breaking", "was removed"]] : was ? toolNotes(was, is) : [arrival(is)];
+    const notes: ChangeNote[] = !is ? [["breaking", "was removed"]] : was ? toolNotes(was, is) : [arrival(is)];
     return notes.map(([impact, phrase]) => ({ tool, impact, message: `${quote(tool)} ${phrase}.` }));
   });
 }
@@ -34,9 +34,9 @@ function byName({ tools }: Contract): Map<string, ToolContract> {
 }
 
 /** An impact, and the rest of a sentence that starts with the tool's name. */
-type Note = readonly [Impact, string];
+type ChangeNote = readonly [Impact, string];
 
-function arrival(tool: ToolContract): Note {
+function arrival(tool: ToolContract): ChangeNote {
   const hint = hintOf(tool);
   if (hint === "read-only" || (isRecord(tool.safety) && tool.safety.mutationIntent === "read"))
     return ["compatible", "is new and read-only"];
@@ -45,14 +45,16 @@ function arrival(tool: ToolContract): Note {
 
 const WORDS = { writes: "writes", destructive: "destructive" };
 
-function toolNotes(before: ToolContract, after: ToolContract): Note[] {
+function toolNotes(before: ToolContract, after: ToolContract): ChangeNote[] {
   const [old, current] = [otherFields(before), otherFields(after)];
   const differing = Object.keys({ ...old, ...current }).filter((key) => !isDeepStrictEqual(old[key], current[key]));
   return [
     ...hintNotes(before, after),
     ...schemaDifferences(before.inputSchema, after.inputSchema).map((each) => schemaNote(each, "input")),
     ...outputNotes(before.outputSchema, after.outputSchema),
-    ...differing.sort().map((key): Note => [key === "safety" ? "safety" : "review", `has a different ${quote(key)}`]),
+    ...differing
+      .sort()
+      .map((key): ChangeNote => [key === "safety" ? "safety" : "review", `has a different ${quote(key)}`]),
   ];
 }
 
@@ -89,7 +91,7 @@ const HINTS = {
 };
 
 /** A claim to be safer than before is only a claim, so it is to be reviewed too. */
-function hintNotes(before: ToolContract, after: ToolContract): Note[] {
+function hintNotes(before: ToolContract, after: ToolContract): ChangeNote[] {
   const [old, current] = [behaviorOf(before), behaviorOf(after)];
   const hints: (keyof typeof HINTS)[] =
     old.readOnlyHint === current.readOnlyHint ? ["destructiveHint", "idempotentHint"] : ["readOnlyHint"];
@@ -101,22 +103,22 @@ function hintNotes(before: ToolContract, after: ToolContract): Note[] {
     });
 }
 
-function outputNotes(before: unknown, after: unknown): Note[] {
+function outputNotes(before: unknown, after: unknown): ChangeNote[] {
   if (before === undefined) return after === undefined ? [] : [["compatible", "now has an output schema"]];
   if (after === undefined) return [["breaking", "no longer has an output schema"]];
   return schemaDifferences(before, after).map((each) => schemaNote(each, "output"));
 }
 
 /** A caller breaks when it may send less than before, or may receive more. */
-function schemaNote({ path, effect, phrase }: SchemaDifference, side: "input" | "output"): Note {
+function schemaNote({ path, effect, phrase }: SchemaDifference, side: "input" | "output"): ChangeNote {
   const breaks = effect === "removed" || effect === (side === "input" ? "narrowed" : "widened");
   const name = quote(path.join(".").replaceAll(".[]", "[]"));
   const subject = path.length === 0 ? side : `${side === "input" ? "parameter" : "output field"} ${name}`;
   return [effect === "changed" ? "review" : breaks ? "breaking" : "compatible", `changed: its ${subject} ${phrase}`];
 }
 
-function changesToProvider(before: Contract, after: Contract): Change[] {
-  const changes: Change[] = [];
+function changesToProvider(before: Contract, after: Contract): ContractChange[] {
+  const changes: ContractChange[] = [];
   const note = (impact: Impact, lead: string, names: readonly string[]): void => {
     if (names.length > 0) changes.push({ impact, message: `${lead}: ${list(names.map(quote))}.` });
   };

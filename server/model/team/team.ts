@@ -13,7 +13,7 @@ export class Team {
   readonly agents: readonly Agent[];
   readonly plugins: readonly Plugin[];
   /** The agents, grouped by their plugin. Work that is kept for each group is redone only for the plugin that changed. */
-  readonly cohorts: readonly (readonly Agent[])[];
+  readonly agentsByPlugin: readonly (readonly Agent[])[];
 
   constructor(
     readonly project: Project,
@@ -22,7 +22,7 @@ export class Team {
     this.root = new Agent(this, layout.root, undefined);
     this.agents = this.root.subtree();
     this.plugins = flatMap(this.agents, (agent) => (agent.plugin?.owner === agent ? [agent.plugin] : []));
-    this.cohorts = [...groupBy(this.agents, ({ plugin }) => plugin).values()];
+    this.agentsByPlugin = [...groupBy(this.agents, ({ plugin }) => plugin).values()];
   }
 
   get folder(): string {

@@ -23,9 +23,9 @@ export const unusedAction: Rule = {
     for (const action of plugin.facts.actions.items) {
       const { name } = action;
       if (own.has(name.value) || runtimeToolFor(name.value)?.family === "office") continue;
-      const { cohorts } = plugin.team;
-      if (cohorts.map(callableNames).some((names) => !names || names.has(name.value))) continue;
-      const users = cohorts.find(([first]) => first?.plugin === plugin);
+      const { agentsByPlugin } = plugin.team;
+      if (agentsByPlugin.map(callableNames).some((names) => !names || names.has(name.value))) continue;
+      const users = agentsByPlugin.find(([first]) => first?.plugin === plugin);
       const meant = nearMiss(name.value, (users && callableNames(users)) ?? []);
       const advice = didYouMean(meant) || " Give it a tool's name, or remove it.";
       yield {
@@ -53,6 +53,6 @@ function mayProposeMore(agent: Agent): boolean {
   const access = accessOf(agent);
   return (
     agent.config?.isComplete === false ||
-    (access.rulingFor("").policy === "ask" && access.servers.some((server) => !server.isSynced))
+    (access.defaultRuling.policy === "ask" && access.servers.some((server) => !server.isSynced))
   );
 }

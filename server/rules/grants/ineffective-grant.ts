@@ -49,7 +49,7 @@ function describe(agent: Agent, grant: Grant, outcome: GrantOutcome): Report | u
       };
     }
     case "unmatchable": {
-      const fallback = OUTCOMES[accessOf(agent).rulingFor("").policy ?? "ask"];
+      const fallback = OUTCOMES[accessOf(agent).defaultRuling.policy ?? "ask"];
       const advice =
         'Ravel knows no patterns, and a call arrives as mcp__server__tool, with "_" for any character but letters, digits and "-".';
       return {

@@ -112,10 +112,10 @@ function* unsyncedTools(agent: Agent): Reports {
   const access = accessOf(agent);
   const unsynced = access.servers.filter((server) => !server.isSynced);
   if (unsynced.length === 0 || !agent.config?.isComplete) return;
-  const fallback = agent.config.root.get("defaultPolicy");
+  const fallback = access.defaultRuling.decidedBy;
   for (const { name, definition } of unsynced) {
     const objection =
-      fallback.value === "auto" &&
+      fallback?.value === "auto" &&
       definition?.operations.length === 0 &&
       objectionTo({ policy: "auto", safety: definition.defaultSafety });
     if (objection)

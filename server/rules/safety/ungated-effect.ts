@@ -1,8 +1,7 @@
 import { quote } from "../../base/wording";
 import { restrict } from "../../edits/fixes/policies";
 import { accessOf } from "../../model/access/access";
-import { gravest } from "../../model/access/safety";
-import type { Effect } from "../../readers/plugin-facts";
+import { isGrave, mostSevere } from "../../model/access/safety";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
 import { callPath, policyLocation } from "../support/notes";
 import type { Rule } from "../support/rule";
@@ -27,7 +26,9 @@ export const ungatedEffect: Rule = {
   *agent(agent) {
     for (const tool of accessOf(agent).tools) {
       if (tool.policy !== "auto" || tool.safety?.isDeclared || tool.grant?.isValid === false) continue;
-      const effect = gravest(tool.facts?.handler?.effects.filter(isGrave) ?? []);
+      const effect = mostSevere(
+        tool.facts?.handler?.effects.filter((each) => each.evidence === "proof" && isGrave(each)) ?? [],
+      );
       const at = (effect ?? tool.family === "office") && policyLocation(tool);
       if (!at) continue;
       const deed = effect?.summary ?? "reaches people outside the team";
@@ -40,7 +41,3 @@ export const ungatedEffect: Rule = {
     }
   },
 };
-
-function isGrave({ evidence, intent, scope }: Effect): boolean {
-  return evidence === "proof" && (intent === "destructive" || scope === "external");
-}

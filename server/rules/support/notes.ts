@@ -23,9 +23,8 @@ export function namesOf(items: readonly { readonly name: string }[]): string {
 }
 
 /** Where the agent's policy for the tool is written: its grant, the default, or else the server that brings it. */
-export function policyLocation({ agent, grant, server }: ToolAccess): Location | undefined {
-  const fallback = agent.config?.root.get("defaultPolicy");
-  return grant?.name.at ?? (fallback?.exists ? fallback.at : server?.provider.config.node.keyAt);
+export function policyLocation({ decidedBy, server }: ToolAccess): Location | undefined {
+  return decidedBy?.at ?? server?.provider.config.node.keyAt;
 }
 
 export function policyNotes(uses: readonly ToolAccess[]): Note[] {

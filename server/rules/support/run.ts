@@ -58,7 +58,9 @@ export function createChecker(
       run.agent(agent.folder, agent),
     );
   const inBatch = memoByObject((agents: readonly Agent[]) => flatMap(agents, inAgent), areBothEmpty);
-  const batchesOf = memoByObject(({ cohorts }: Team) => cohorts.flatMap((agents) => chunks(agents, AGENTS_PER_BATCH)));
+  const batchesOf = memoByObject(({ agentsByPlugin }: Team) =>
+    agentsByPlugin.flatMap((agents) => chunks(agents, AGENTS_PER_BATCH)),
+  );
   const inPlugin = memoByObject(
     (plugin: Plugin) => [
       ...inDocuments(plugin.team.project, [plugin.facts]),

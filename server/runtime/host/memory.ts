@@ -1,18 +1,18 @@
 import type { Observations } from "../../../schemas/runs";
 import { getOrAdd } from "../../base/memo";
 
-export type Scope = { kind: "agent"; nodeId: string } | { kind: "team"; managerNodeId: string } | { kind: "org" };
+export type MemoryScope = { kind: "agent"; nodeId: string } | { kind: "team"; managerNodeId: string } | { kind: "org" };
 
 /** Behaves as Ravel's memory does, faults included, but starts empty and lasts for one call. */
 export class MemoryStore {
   readonly writes: Observations["memoryWrites"][number][] = [];
   private readonly shelves = new Map<string, Map<string, string>>();
 
-  get(scope: Scope, key: string): Promise<string | null> {
+  get(scope: MemoryScope, key: string): Promise<string | null> {
     return later(() => this.shelf(scope).get(storedKey(key)) ?? null);
   }
 
-  set(scope: Scope, key: string, value: unknown, options?: { allowOrgWrite?: boolean }): Promise<void> {
+  set(scope: MemoryScope, key: string, value: unknown, options?: { allowOrgWrite?: boolean }): Promise<void> {
     return later(() => {
       const shelf = this.shelf(scope);
       if (scope.kind === "org" && !options?.allowOrgWrite)
@@ -23,16 +23,16 @@ export class MemoryStore {
     });
   }
 
-  list(scope: Scope): Promise<string[]> {
+  list(scope: MemoryScope): Promise<string[]> {
     return later(() => [...this.shelf(scope).keys()].sort());
   }
 
-  private shelf(scope: Scope): Map<string, string> {
+  private shelf(scope: MemoryScope): Map<string, string> {
     return getOrAdd(this.shelves, nameOfScope(scope), () => new Map<string, string>());
   }
 }
 
-export function nameOfScope(scope: Scope): string {
+export function nameOfScope(scope: MemoryScope): string {
   if (!["agent", "team", "org"].includes(scope.kind))
     throw new TypeError("A scope is an object, such as ctx.teamScope.");
   if (scope.kind === "org") return "org";

@@ -13,7 +13,7 @@ export interface PluginTool extends Operation {
   readonly safety?: Record<string, unknown>;
 }
 
-export interface PluginObject {
+export interface LoadedPlugin {
   readonly tools?: readonly PluginTool[];
   readonly actions?: readonly Operation[];
   readonly env?: unknown;
@@ -25,7 +25,7 @@ export interface PluginObject {
 export function pluginFrom(
   exported: unknown,
   { refusesWebsiteForms, onlyTool }: HostRequest,
-): { plugin: PluginObject; warnings: string[] } {
+): { plugin: LoadedPlugin; warnings: string[] } {
   const warnings: string[] = [];
   const websiteForm = (consequence: string): void => {
     if (refusesWebsiteForms) throw new Error(consequence);
@@ -42,7 +42,7 @@ export function pluginFrom(
   const fault = shapeFault(candidate);
   if (fault !== undefined) throw new Error(`Ravel skips this plugin: ${fault}.`);
 
-  const { tools, actions, env, dependencies, safety } = candidate as PluginObject;
+  const { tools, actions, env, dependencies, safety } = candidate as LoadedPlugin;
   const plugin = {
     tools: tools?.filter(({ name }) => name === (onlyTool ?? name)),
     actions,

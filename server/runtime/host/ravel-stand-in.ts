@@ -2,7 +2,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { isRecord, uniqueBy } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
-import { type MemoryStore, nameOfScope, type Scope } from "./memory";
+import { type MemoryStore, nameOfScope, type MemoryScope } from "./memory";
 import { shapeFault } from "./plugin-shape";
 
 export { MemoryStore } from "./memory";
@@ -22,12 +22,12 @@ export function json(value: unknown): { content: { type: "text"; text: string }[
 export function resolveScope(
   name: string | undefined,
   { nodeId, managerNodeId }: { nodeId: string; managerNodeId: string },
-): Scope {
-  const scopes: Scope[] = [{ kind: "agent", nodeId }, { kind: "org" }];
+): MemoryScope {
+  const scopes: MemoryScope[] = [{ kind: "agent", nodeId }, { kind: "org" }];
   return scopes.find(({ kind }) => kind === name) ?? { kind: "team", managerNodeId };
 }
 
-export function lockKey(scope: Scope, key: string): string {
+export function lockKey(scope: MemoryScope, key: string): string {
   return `${nameOfScope(scope)}#${key}`;
 }
 
@@ -37,7 +37,7 @@ export function withLock<T>(key: string, work: () => Promise<T>): Promise<T> {
   return getOrAdd(queues, key, () => pLimit(1))(work);
 }
 
-export function readJson<T>(memory: MemoryStore, scope: Scope, key: string, fallback: T): Promise<T> {
+export function readJson<T>(memory: MemoryStore, scope: MemoryScope, key: string, fallback: T): Promise<T> {
   const parse = (text: string | null): T => (text ? (JSON.parse(text) as T) : fallback);
   return memory.get(scope, key).then((text) =>
     Promise.resolve(text)
@@ -48,14 +48,14 @@ export function readJson<T>(memory: MemoryStore, scope: Scope, key: string, fall
 
 interface Queue {
   readonly memory: MemoryStore;
-  readonly scope: Scope;
+  readonly scope: MemoryScope;
   readonly key: string;
   readonly allowOrgWrite: boolean | undefined;
 }
 
 export function queueAppend(
   memory: MemoryStore,
-  scope: Scope,
+  scope: MemoryScope,
   key: string,
   items: unknown[],
   {
@@ -78,7 +78,7 @@ export function queueAppend(
 
 export function queueClear(
   memory: MemoryStore,
-  scope: Scope,
+  scope: MemoryScope,
   key: string,
   field: string,
   values: unknown[],

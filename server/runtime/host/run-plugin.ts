@@ -12,7 +12,7 @@ import { FOREVER_MS } from "../run";
 import { failureOf } from "./failure";
 import { MemoryStore } from "./memory";
 import { watchRequests } from "./requests";
-import { type PluginObject, pluginFrom, type PluginTool } from "./plugin-shape";
+import { type LoadedPlugin, pluginFrom, type PluginTool } from "./plugin-shape";
 import type { CallOutcome, Failure, HostCall, HostRequest, Loaded } from "./protocol";
 import { json } from "./ravel-stand-in";
 
@@ -52,7 +52,7 @@ async function clientFor(
   return client;
 }
 
-function mergedSafety({ safety: general }: PluginObject, { safety: own }: PluginTool): unknown {
+function mergedSafety({ safety: general }: LoadedPlugin, { safety: own }: PluginTool): unknown {
   const policies = [general?.approvalPolicy, own?.approvalPolicy].filter(isRecord);
   const approvalPolicy = policies.length > 0 ? { ...policies[0], ...policies[1] } : undefined;
   return (general ?? own) && { ...general, ...own, approvalPolicy };
@@ -62,7 +62,7 @@ function namesIn(value: unknown): string[] {
   return Array.isArray(value) ? [...new Set(value.filter((item) => typeof item === "string"))].sort() : [];
 }
 
-async function observedCall(plugin: PluginObject, call: HostCall): Promise<CallOutcome> {
+async function observedCall(plugin: LoadedPlugin, call: HostCall): Promise<CallOutcome> {
   const { nodeId, managerNodeId, cwd } = call;
   const memory = new MemoryStore();
   const context = { memory, nodeId, managerNodeId, cwd, teamScope: { kind: "team", managerNodeId } };
@@ -80,7 +80,7 @@ async function observedCall(plugin: PluginObject, call: HostCall): Promise<CallO
 }
 
 /** The server applies the tool's schema, with its defaults and transforms. */
-async function callTool(plugin: PluginObject, { name, input, variables }: HostCall, context: object): Promise<Answer> {
+async function callTool(plugin: LoadedPlugin, { name, input, variables }: HostCall, context: object): Promise<Answer> {
   const env = pick(variables, namesIn(plugin.env));
   let failure: Failure | undefined;
   let isInputRefused = true;
@@ -103,7 +103,7 @@ async function callTool(plugin: PluginObject, { name, input, variables }: HostCa
 }
 
 /** An action gets the input raw, and no `env`. */
-async function callAction({ actions }: PluginObject, { name, input }: HostCall, context: object): Promise<Answer> {
+async function callAction({ actions }: LoadedPlugin, { name, input }: HostCall, context: object): Promise<Answer> {
   const action = actions?.find((each) => each.name === name);
   if (!action) return { error: `No action is named ${quote(name)}, so the approved proposal fails.` };
   const result = await action.handler(input, context);

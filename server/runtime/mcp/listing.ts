@@ -6,24 +6,24 @@ import { compareText, isRecord, uniqueBy } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { quote } from "../../base/wording";
 import { portable, refuseDeepTool, rootCombinatorWarnings } from "../contract";
-import { isUnknownMethod, type Session, UNTIMED } from "./session";
+import { isUnknownMethod, type McpSession, UNTIMED } from "./session";
 
 /** The SDK's own schema refuses a whole page for one bad tool or a null cursor. */
 const pageSchema = z.looseObject({ tools: z.unknown(), nextCursor: z.unknown().optional() });
 
-interface Page {
+interface ToolPage {
   readonly tools: readonly unknown[];
   readonly nextCursor: unknown;
 }
 
-export interface Listing {
+export interface ToolList {
   readonly contract: Contract;
   readonly warnings: readonly string[];
   readonly connectMs: number;
 }
 
 /** Reads a server's whole contract, and works out how much of it Ravel's stricter client would get. */
-export async function listTools(session: Session, projectRoot: string): Promise<Listing> {
+export async function listTools(session: McpSession, projectRoot: string): Promise<ToolList> {
   const { client, redactor, workFolder, connectMs } = session;
   const hasCapability = client.getServerCapabilities()?.tools !== undefined;
   const received = await readPages(client).catch((error: unknown) => {
@@ -63,8 +63,8 @@ export async function listTools(session: Session, projectRoot: string): Promise<
 }
 
 /** Follows any cursor once, even an empty one. */
-async function readPages(client: Client): Promise<Page[]> {
-  const pages: Page[] = [];
+async function readPages(client: Client): Promise<ToolPage[]> {
+  const pages: ToolPage[] = [];
   const followed = new Set<string>();
   let params = {};
   let total = 0;

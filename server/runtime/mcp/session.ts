@@ -16,7 +16,7 @@ const LONGEST_ERROR = 1_500;
 /** The run has one timeout, in place of the SDK's for each request. */
 export const UNTIMED = { timeout: FOREVER_MS };
 
-export interface Session {
+export interface McpSession {
   readonly client: Client;
   readonly workFolder: string;
   readonly connectMs: number;
@@ -28,7 +28,7 @@ export interface Session {
 export function inSession<T>(
   connection: Connection,
   options: RunOptions,
-  use: (session: Session) => Promise<T>,
+  use: (session: McpSession) => Promise<T>,
 ): Promise<T> {
   const redactor = new Redactor(connection.secrets);
   return inWorkFolder(connection.folder, async (workFolder) => {

@@ -13,7 +13,7 @@ import { inSession, UNTIMED } from "../mcp/session";
 import { loadPlugin } from "../plugin";
 import type { RunOptions } from "../run";
 import { inWorkFolder } from "../state-folder";
-import type { Target } from "./target";
+import type { TriedTool } from "./target";
 
 export type CallRequest = Pick<HostCall, "input" | "allowWrites">;
 
@@ -23,7 +23,7 @@ export interface Callee {
 }
 
 /** The code that Ravel would run for this call, or why there is none to run. */
-export function calleeOf(target: Target): Callee | string {
+export function calleeOf(target: TriedTool): Callee | string {
   const { agent, server, policy } = target;
   if (policy === "auto" && server) return onServer(server.provider, target.name);
   if (policy === "auto" && agent.plugin) return inPlugin(agent.plugin, target, "tool", target.name);
@@ -40,7 +40,7 @@ export function calleeOf(target: Target): Callee | string {
     : `No action is named ${quote(name)}, so an approved proposal fails.`;
 }
 
-function inPlugin(plugin: Plugin, { agent }: Target, role: HostCall["role"], name: string): Callee {
+function inPlugin(plugin: Plugin, { agent }: TriedTool, role: HostCall["role"], name: string): Callee {
   const manager = agent.children.length > 0 ? agent : (agent.parent ?? agent);
   const identity = { nodeId: agent.id, managerNodeId: manager.id, variables: agentVariables(agent) };
   return {

@@ -2,15 +2,15 @@
 import type { Observations, SeenRequest, TryResult } from "../../../schemas/runs";
 import { meaningOfMethod } from "../../base/http-methods";
 import { quote } from "../../base/wording";
-import { exceedsIntent, exceedsScope, gravest, hintOf } from "../../model/access/safety";
+import { exceedsIntent, exceedsScope, mostSevere, hintOf } from "../../model/access/safety";
 import { codeOfCall } from "../../model/access/tool-code";
 import { qualifyEffect } from "../../model/access/verdict-words";
 import type { Effect } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
-import type { Target } from "./target";
+import type { TriedTool } from "./target";
 
 /** Why the tool is not known to be read-only, if it is not. */
-export function doubtAbout(target: Target): string | undefined {
+export function doubtAbout(target: TriedTool): string | undefined {
   const name = quote(target.name);
   const intent = target.safety?.mutationIntent?.value;
   const hint = hintOf(target.contract);
@@ -19,15 +19,15 @@ export function doubtAbout(target: Target): string | undefined {
     return `The server says that ${name} ${hint === "writes" ? "writes" : "is destructive"}.`;
   if (intent === undefined && hint === "undeclared") return `${name} is not declared read-only.`;
 
-  const harm = gravest(codeOfCall(target)?.facts?.effects.filter(isHarmful) ?? []);
+  const harm = mostSevere(codeOfCall(target)?.facts?.effects.filter(isHarmful) ?? []);
   if (!harm) return undefined;
   const remark = harm.evidence === "proof" ? "" : ` (${qualifyEffect(harm)})`;
   return `${name} is declared read-only, but its code ${harm.summary}${remark}.`;
 }
 
 /** A write to the temporary memory harms nothing, and is reported afterwards. A POST is as often a read. */
-function isHarmful({ evidence, intent, scope }: Effect): boolean {
-  return intent === "destructive" || evidence === "name" || (evidence === "proof" && scope === "external");
+function isHarmful(effect: Effect): boolean {
+  return isGrave(effect) && effect.evidence !== "may-read";
 }
 
 type Measurements = Pick<TryResult, "durationMs" | "resultBytes" | "observed" | "held">;

@@ -8,7 +8,7 @@ import { ProviderError, type RunOptions } from "../run";
 import { type Callee, calleeOf, type CallRequest } from "./call";
 import { inputFaults, sampleOf } from "./input";
 import { doubtAbout, judgeRun } from "./judge";
-import { findTarget, reasonFor, type Target } from "./target";
+import { findTarget, reasonFor, type TriedTool } from "./target";
 
 const MOST_FAULTS = 10;
 
@@ -58,12 +58,12 @@ export async function runTry(agent: Agent, tool: string, request: TryRequest, op
   };
 }
 
-function identityOf(target: Target): Pick<TryPlan, "tool" | "call" | "agent" | "policy" | "reason"> {
+function identityOf(target: TriedTool): Pick<TryPlan, "tool" | "call" | "agent" | "policy" | "reason"> {
   const { name, call, agent, policy } = target;
   return { tool: name, call, agent: agent.id, policy, reason: reasonFor(target) };
 }
 
-function checkedInput({ contract }: Target, input: unknown, warnings: string[]): string[] {
+function checkedInput({ contract }: TriedTool, input: unknown, warnings: string[]): string[] {
   try {
     return inputFaults(contract?.inputSchema ?? {}, input);
   } catch (error) {

@@ -11,15 +11,15 @@ import { inspect } from "../inspect";
 import { ProviderError, type RunOptions } from "../run";
 
 /** A tool as one agent has it. Its `contract` is what the provider lists now, unless the policy is `deny`. */
-export interface Target extends ToolAccess {
+export interface TriedTool extends ToolAccess {
   readonly policy: Policy;
   readonly warnings: readonly string[];
 }
 
 /** Finds a tool by its bare or full name. A provider is started only if the agent might be allowed the call. */
-export async function findTarget(agent: Agent, name: string, options: RunOptions): Promise<Target> {
+export async function findTarget(agent: Agent, name: string, options: RunOptions): Promise<TriedTool> {
   const candidates = candidatesFor(agent, name);
-  const found: Target[] = [];
+  const found: TriedTool[] = [];
   for (const candidate of candidates) {
     const { policy } = candidate;
     if (policy === undefined) throw new Error("The agent's tools.json is not valid. Run `plugwright check`.");
@@ -60,7 +60,7 @@ function candidatesFor(agent: Agent, name: string): ToolAccess[] {
   const isGranted = agent.config?.grants.some((grant) => grant.name.value === own) ?? false;
   const inPlugin = (tool: string): ToolAccess => {
     const call = pluginCall(tool);
-    const ruling = isGranted ? access.rulingFor(call) : { policy: "deny" as const, grant: undefined };
+    const ruling = isGranted ? access.rulingFor(call) : { ...access.defaultRuling, policy: "deny" as const };
     return { name: tool, call, family: "plugin", description: undefined, agent, isOffered: isGranted, ...ruling };
   };
   const onServer = (server: Server, tool: string): ToolAccess => {
@@ -106,10 +106,10 @@ async function listing(
   return contract && { name: contract.name, contract, warnings: inspection.warnings };
 }
 
-export function reasonFor({ agent, grant, isOffered, server, policy, call }: Target): string {
-  if (!isOffered && server) return "Ravel's client does not see this tool.";
+export function reasonFor({ reason, grant, isOffered, policy, call }: TriedTool): string {
+  if (reason === "invisible") return "Ravel's client does not see this tool.";
   if (grant) return `The grant ${quote(grant.name.value)} sets ${quote(policy)}.`;
   if (!isOffered) return `No grant is named ${quote(bareName(call))}, so the agent is not offered it.`;
-  const source = agent.config?.root.get("defaultPolicy").exists ? '"defaultPolicy"' : "Ravel's default";
+  const source = reason === "default-policy" ? '"defaultPolicy"' : "Ravel's default";
   return `No grant matches it, and ${source} is ${quote(policy)}.`;
 }
