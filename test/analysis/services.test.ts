@@ -137,6 +137,57 @@ const SDKS = {
       `await new Anthropic().messages.batches.create(input);`,
     ],
   },
+  Contentful: {
+    setup: `import { createClient } from "contentful-management";
+      const entry = async (id) => (await (await createClient({}).getSpace("a")).getEnvironment("b")).getEntry(id);`,
+    reads: [`return (await entry(input.id)).isPublished();`],
+    [WRITES]: [`await (await entry(input.id)).publish();`],
+  },
+  Sanity: {
+    setup: `import { createClient } from "@sanity/client"; const sanity = createClient({});`,
+    reads: [`return sanity.fetch(input.text);`],
+    [WRITES]: [`await sanity.patch(input.id).set(input).commit();`],
+  },
+  Salesforce: {
+    setup: `import jsforce from "jsforce"; const org = new jsforce.Connection({});`,
+    reads: [`await org.login("a", "b"); return org.sobject("Lead").find(input).limit(3).execute();`],
+    [DELETES]: [`await org.sobject("Lead").find(input).destroy();`],
+  },
+  Spotify: {
+    setup: `import { SpotifyApi } from "@spotify/web-api-ts-sdk"; const api = SpotifyApi.withAccessToken("id", {});`,
+    reads: [`return api.currentUser.tracks.savedTracks();`, `return api.playlists.getPlaylistItems(input.id);`],
+    [WRITES]: [`await api.currentUser.tracks.saveTracks([input.id]);`],
+  },
+  "Azure Blob Storage": {
+    setup: `import { BlobServiceClient } from "@azure/storage-blob"; import { DefaultAzureCredential } from "@azure/identity";
+      const files = () => new BlobServiceClient("url", new DefaultAzureCredential()).getContainerClient("a");`,
+    reads: [`for await (const blob of files().listBlobsFlat()) return blob.name;`],
+    [DELETES]: [`await files().getBlobClient(input.id).deleteIfExists();`],
+  },
+  Shopify: {
+    setup: `import { createAdminApiClient } from "@shopify/admin-api-client"; const shop = createAdminApiClient({});`,
+    reads: [`return shop.request("query { shop { name } }");`],
+    [WRITES]: [`await shop.request("mutation { tagsAdd { id } }");`],
+  },
+  "writes with a reading name": {
+    setup: `import { ApifyClient } from "apify-client"; import { Paddle } from "@paddle/paddle-node-sdk";`,
+    reads: [`return new ApifyClient({}).dataset(input.id).listItems();`],
+    [WRITES]: [
+      `await new ApifyClient({}).datasets().getOrCreate(input.id);`,
+      `await new ApifyClient({}).requestQueue(input.id).listAndLockHead(input);`,
+      `await new Paddle("key").subscriptions.getPaymentMethodChangeTransaction(input.id);`,
+    ],
+    unknown: [`await new ApifyClient({}).actor(input.id).build("1.0");`],
+  },
+  Ollama: {
+    setup: `import ollama from "ollama";`,
+    reads: [`const { models } = await ollama.list(); models.push(input); return models;`],
+    [WRITES]: [`await ollama.push(input);`],
+  },
+  analytics: {
+    setup: `import { PostHog } from "posthog-node"; import Mixpanel from "mixpanel";`,
+    unknown: [`new PostHog("key").capture(input);`, `Mixpanel.init("key").people.set(input.id, input);`],
+  },
   Playwright: {
     setup: `import { chromium } from "playwright"; const open = async () => (await chromium.launch()).newPage();`,
     reads: [`const page = await open(); await page.goto(input.url); return page.locator("h1").first().innerText();`],

@@ -5,7 +5,7 @@ const DATA = words(`fast-deep-equal deep-equal dequal flat object-hash ohash
   fast-json-stable-stringify json-stable-stringify safe-stable-stringify canonicalize superjson destr flatted
   serialize-error jsonpath jsonpath-plus jmespath jsonata jsonpointer fast-json-patch camelcase-keys snakecase-keys
   tiny-invariant invariant http-errors http-status-codes http-status @hapi/boom reflect-metadata
-  delay`);
+  delay server-only client-only`);
 
 const DATES = words(`date-fns date-fns-tz @date-fns/tz @date-fns/utc dayjs moment moment-timezone luxon chrono-node ms
   pretty-ms humanize-duration parse-duration @js-temporal/polyfill temporal-polyfill @js-joda/core cron-parser cronstrue
@@ -17,13 +17,13 @@ const NUMBERS = words(`decimal.js decimal.js-light big.js bignumber.js bn.js lon
 const VALIDATORS = words(`joi @hapi/joi yup ajv ajv-formats ajv-errors ajv-keywords valibot @valibot/to-json-schema
   @sinclair/typebox typebox arktype superstruct io-ts runtypes class-validator class-transformer validator jsonschema
   @cfworker/json-schema zod-to-json-schema zod-validation-error json-schema-to-zod @asteasolutions/zod-to-openapi
-  drizzle-zod email-validator libphonenumber-js envalid @t3-oss/env-core @t3-oss/env-nextjs @sindresorhus/is`);
+  drizzle-zod email-validator libphonenumber-js envalid @t3-oss/env-* @sindresorhus/is`);
 
 const FORMATS = words(`yaml js-yaml toml smol-toml @iarna/toml ini json5 jsonc-parser jsonrepair json-bigint xml2js
   xml-js fast-xml-parser xmlbuilder xmlbuilder2 @xmldom/xmldom xpath sax csv csv-parse csv-parser csv-stringify
   papaparse json2csv @json2csv/plainjs json-2-csv d3-dsv gray-matter front-matter ical.js ics mailparser postal-mime
   email-reply-parser email-addresses eventsource-parser node-sql-parser sql-formatter sqlstring pg-format
-  pg-connection-string acorn @babel/parser @msgpack/msgpack`);
+  pg-connection-string acorn @babel/parser @msgpack/msgpack @toon-format/toon`);
 
 const MARKUP = words(`marked markdown-it showdown turndown turndown-plugin-gfm node-html-markdown html-to-text
   node-html-parser htmlparser2 parse5 domutils @mozilla/readability sanitize-html dompurify isomorphic-dompurify xss he
@@ -52,7 +52,8 @@ const IDS_AND_HASHES = words(`uuid nanoid ulid cuid @paralleldrive/cuid2 short-u
 
 const LOGGERS =
   words(`pino pino-pretty winston winston-daily-rotate-file bunyan log4js loglevel tslog debug consola signale
-  @logtape/logtape chalk picocolors kleur colorette ansi-colors colors ora boxen cli-table3 table`);
+  @logtape/logtape chalk picocolors kleur colorette ansi-colors colors ora boxen cli-table3 table next-axiom
+  @axiomhq/logging @axiomhq/pino @axiomhq/winston @logtail/* loglayer roarr npmlog electron-log`);
 
 const TRACING = words(
   `@opentelemetry/* @sentry/node @sentry/core @sentry/nextjs @sentry/cloudflare @sentry/bun dd-trace`,

@@ -1,7 +1,9 @@
 import type { PackageFile } from "../../package-file";
 import { AI } from "./ai";
+import { ANALYTICS } from "./analytics";
 import { COLLECTIONS, MERGES, TEMPLATE_TAGS, MEMORY_CACHES, CONTROL_FLOW } from "./collections";
 import { SHARP, SHEETJS, DOCUMENT_FILES, HTML_DOCUMENTS, FORM_DATA } from "./documents";
+import { FASTMCP } from "./fastmcp";
 import { FILE_REMOVERS, FOLDER_MAKERS, FILE_WRITERS, FILE_FINDERS } from "./files";
 import { GRAPHQL_CLIENTS, GRAPHQL_DOCUMENTS } from "./graphql";
 import { HARMLESS } from "./harmless";
@@ -9,12 +11,14 @@ import { INJECTION } from "./injection";
 import { LANGCHAIN } from "./langchain";
 import { MASTRA } from "./mastra";
 import { MCP } from "./mcp";
+import { MCP_FRAMEWORK } from "./mcp-framework";
 import { OPENAI_AGENTS } from "./openai-agents";
 import { OPENAPI_FETCH } from "./openapi-fetch";
 import { RETRIES, LIMITS, FUNCTION_WRAPPERS, THROTTLE, TIMEOUT } from "./wrappers";
 
 export const UTILITIES: readonly PackageFile[] = [
   AI,
+  ANALYTICS,
   COLLECTIONS,
   MERGES,
   TEMPLATE_TAGS,
@@ -25,6 +29,7 @@ export const UTILITIES: readonly PackageFile[] = [
   DOCUMENT_FILES,
   HTML_DOCUMENTS,
   FORM_DATA,
+  FASTMCP,
   FILE_REMOVERS,
   FOLDER_MAKERS,
   FILE_WRITERS,
@@ -36,6 +41,7 @@ export const UTILITIES: readonly PackageFile[] = [
   LANGCHAIN,
   MASTRA,
   MCP,
+  MCP_FRAMEWORK,
   OPENAI_AGENTS,
   OPENAPI_FETCH,
   RETRIES,

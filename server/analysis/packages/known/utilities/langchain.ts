@@ -24,6 +24,9 @@ export const LANGCHAIN: PackageFile = {
         "^*OutputParser.**.{fromZodSchema,parse,getFormatInstructions}",
         "^*TextSplitter.**.{fromLanguage,splitText,splitDocuments,createDocuments}",
         "^{getEnvironmentVariable,convertToOpenAITool,convertToOpenAIFunction,toJsonSchema}",
+        // Callbacks trace a run, and are no part of its work.
+        "^{parseCallbackConfigArg,ensureConfig,mergeConfigs,patchConfig,getCallbackManagerForConfig,CallbackManager}",
+        "^{CallbackManager,getCallbackManagerForConfig}.**.{configure,fromHandlers,getChild,copy,add*,handle*}",
       ],
     },
   ],

@@ -1,0 +1,29 @@
+import type { PackageFile } from "../../package-file";
+
+export const BULLMQ: PackageFile = {
+  title: "a job queue",
+  packages: ["bullmq"],
+  checkedWith: { bullmq: "6.9.0" },
+  rows: [
+    {
+      does: "harmless",
+      calls: ["^{Queue,QueueEvents,FlowProducer}", "{waitUntilReady,close,disconnect,toJSON,asJSON}"],
+    },
+    {
+      does: "read",
+      calls: [
+        "{get*,count,waitUntilFinished}",
+        "Job.fromId",
+        "is{Completed,Failed,Delayed,Active,Waiting,WaitingChildren,Paused,Maxed}",
+      ],
+    },
+    { does: "destructive", calls: ["{remove,drain,clean,obliterate,removeJobScheduler}"] },
+    {
+      does: "write",
+      calls: [
+        "^{Queue,FlowProducer}.{add,addBulk,pause,resume}",
+        "{upsertJobScheduler,retry*,promote*,updateData,updateProgress,moveTo*}",
+      ],
+    },
+  ],
+};
