@@ -2,7 +2,7 @@
 import type { Observations, SeenRequest, TryResult } from "../../../schemas/runs";
 import { meaningOfMethod } from "../../base/http-methods";
 import { quote } from "../../base/wording";
-import { exceedsIntent, exceedsScope, mostSevere, hintOf } from "../../model/access/safety";
+import { exceedsIntent, exceedsScope, mostSevere, hintOf, isGrave } from "../../model/access/safety";
 import { codeOfCall } from "../../model/access/tool-code";
 import { qualifyEffect } from "../../model/access/verdict-words";
 import type { Effect } from "../../readers/plugin-facts";
