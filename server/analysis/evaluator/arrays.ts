@@ -1,8 +1,7 @@
 import type * as ts from "typescript";
 import { flatMap, isDefined } from "../../base/collections";
-import { callValue } from "./calls";
+import { itemsOf, itemsToVisit, possibleItems, scramble } from "./items";
 import type { Machine } from "./machine";
-import { itemsOf, itemsToVisit, possibleItems, scramble } from "./members";
 import { concatenate } from "./strings";
 import {
   type ArrayValue,
@@ -51,7 +50,7 @@ export function concatArrays(machine: Machine, parts: readonly ArrayValue[], lit
 /** Calls back for each certain item, and once more for whatever else may be there. */
 export function mapItems(machine: Machine, array: ArrayValue, callback: Value, site: ts.Node): ArrayValue {
   const { items, rest } = array;
-  const call = (item: Value, index: Value): Value => callValue(machine, callback, [item, index, array], site);
+  const call = (item: Value, index: Value): Value => machine.call(callback, [item, index, array], site);
   return machine.array(
     items.map((item, index) => call(item, rest ? UNKNOWN : primitive(index))),
     rest && machine.perhaps(() => call(rest, UNKNOWN)),
@@ -100,7 +99,7 @@ export function insert(atEnd: boolean): Method {
 /** The same items in an order that is not known. */
 const reorder: Method = (machine, array, [compare], site) => {
   const any = join([UNKNOWN, ...possibleItems(array)]);
-  if (compare && machine.isInHandler) machine.perhaps(() => callValue(machine, compare, [any, any], site));
+  if (compare && machine.isInHandler) machine.perhaps(() => machine.call(compare, [any, any], site));
   if (array.items.length > 1) machine.change(array, "rest", array.rest ?? join([]));
   return array;
 };
@@ -149,7 +148,7 @@ const METHODS = new Map<string, Method>(
     every: search(false, (found) => primitive(found === undefined)),
     reduce: (machine, array, [callback = UNDEFINED, initial], site) => {
       const [first = UNKNOWN, ...items] = initial ? [initial, ...array.items] : array.items;
-      const fold = (sum: Value, item: Value): Value => callValue(machine, callback, [sum, item, UNKNOWN, array], site);
+      const fold = (sum: Value, item: Value): Value => machine.call(callback, [sum, item, UNKNOWN, array], site);
       const sum = items.reduce(fold, first);
       const { rest } = array;
       return rest ? join([UNKNOWN, sum, machine.perhaps(() => fold(sum, rest))]) : sum;

@@ -1,19 +1,10 @@
 /** The functions of the language itself whose results the evaluator computes. All others stay `External`. */
 import type * as ts from "typescript";
 import { concatArrays, mapItems } from "./arrays";
-import { callValue, spreadArguments } from "./calls";
 import { collection } from "./collections";
+import { itemsOf, possibleItems, spreadArguments } from "./items";
 import type { Machine } from "./machine";
-import {
-  copyProperties,
-  entriesOf,
-  getMember,
-  itemsOf,
-  memberAt,
-  membersOf,
-  possibleItems,
-  setMember,
-} from "./members";
+import { copyProperties, entriesOf, getMember, memberAt, membersOf, setMember } from "./members";
 import { concatenate } from "./strings";
 import {
   type External,
@@ -75,7 +66,7 @@ const proxy: Implementation = (machine, [target = UNDEFINED, traps = UNDEFINED],
   const trap = getMember(machine, traps, "get", site);
   if (isUndefined(trap)) return join([target, UNFOLLOWED]);
   const onMissing = (key: string | undefined, at: ts.Node): Value =>
-    callValue(machine, trap, [target, key === undefined ? UNKNOWN : primitive(key), target], at, traps);
+    machine.call(trap, [target, key === undefined ? UNKNOWN : primitive(key), target], at, traps);
   return machine.object({}, { isOpen: true, onMissing });
 };
 
@@ -89,7 +80,7 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
         results.push(...values.slice(0, 1));
         return UNDEFINED;
       });
-      machine.perhaps(() => callValue(machine, executor, [resolve, native(() => UNDEFINED)], site));
+      machine.perhaps(() => machine.call(executor, [resolve, native(() => UNDEFINED)], site));
       return join(results);
     },
     "Promise.resolve": identity,
@@ -126,7 +117,7 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
       machine.object({}, prototype.kind === "object" ? { prototype } : { isOpen: !isKnown(prototype) }),
     "Reflect.get": (machine, [target = UNDEFINED, key = UNKNOWN], site) => memberAt(machine, target, key, site),
     "Reflect.apply": (machine, [callee = UNDEFINED, receiver, args = UNKNOWN], site) =>
-      callValue(machine, callee, spreadArguments(machine, args), site, receiver),
+      machine.call(callee, spreadArguments(machine, args), site, receiver),
     Proxy: proxy,
     "Object.defineProperty": defineProperty,
     "Object.defineProperties": changesArguments,

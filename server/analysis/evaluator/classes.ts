@@ -1,17 +1,16 @@
 import * as ts from "typescript";
-import { callValue, runClosure } from "./calls";
+import { executeAll } from "./blocks";
 import { decorated } from "./decorators";
-import { evaluate } from "./expressions";
+import { runClosure } from "./functions";
 import { getMember, membersOf } from "./members";
 import { propertyKey } from "./objects";
 import { activation, type Scope } from "./scope";
-import { executeAll } from "./statements";
 import { hasModifier } from "./syntax";
 import {
   type ClassValue,
-  type ObjectValue,
   type Closure,
   join,
+  type ObjectValue,
   UNDEFINED,
   UNFOLLOWED,
   UNKNOWN,
@@ -24,7 +23,7 @@ export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): ClassV
   const { machine } = outer;
   const scope = outer.nested();
   const heritage = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
-  const base = heritage && evaluate(heritage.expression, outer);
+  const base = heritage && outer.evaluate(heritage.expression);
   const foreign = (part: "statics" | "prototype"): Partial<ObjectValue> => {
     if (base?.kind === "external") return part === "statics" ? { inherited: base } : {};
     return base?.kind === "function" && part === "prototype" ? { prototype: prototypeOf(base) } : {};
@@ -71,7 +70,7 @@ export function construct(type: ClassValue, args: readonly Value[], site: ts.Nod
 export function constructWith(callee: Closure, args: readonly Value[], site: ts.Node): Value {
   const { machine } = callee.scope;
   const instance = machine.object({}, { prototype: prototypeOf(callee) });
-  const result = callValue(machine, callee, args, site, instance);
+  const result = machine.call(callee, args, site, instance);
   return result.kind === "primitive" ? instance : result.kind === "union" ? join([instance, result]) : result;
 }
 
@@ -113,7 +112,7 @@ function initialize(type: ClassValue, instance: ObjectValue, args: readonly Valu
 function initializeBaseAndFields(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
   if (type.base?.kind === "class") initialize(type.base, instance, args, site);
   else if (type.base) {
-    const made = callValue(type.scope.machine, type.base, args, site, instance);
+    const made = type.scope.machine.call(type.base, args, site, instance);
     if (made.kind === "external") instance.inherited = { ...made, instance };
     else if (made.kind === "object") for (const [key, member] of made.properties) instance.properties.set(key, member);
     else if (made.kind !== "primitive") instance.others = UNFOLLOWED;
@@ -128,7 +127,7 @@ function initializeFields(type: ClassValue, holder: ObjectValue, receiver: Value
     if (ts.isClassStaticBlockDeclaration(member) && wantsStatic) executeAll(member.body.statements, scope.nested());
     if (!ts.isPropertyDeclaration(member) || !member.initializer || isStatic(member) !== wantsStatic) continue;
     const key = propertyKey(member.name, scope);
-    const value = evaluate(member.initializer, scope);
+    const value = scope.evaluate(member.initializer);
     if (key === undefined) holder.isOpen = true;
     else holder.properties.set(key, { value, key: member.name, site: member.initializer });
   }

@@ -1,7 +1,7 @@
 import { mapItems } from "./arrays";
-import { callValue } from "./calls";
+import { itemsOf } from "./items";
 import type { Machine } from "./machine";
-import { entriesOf, getMember, itemsOf, mayBeAbsent, setMember } from "./members";
+import { entriesOf, getMember, mayBeAbsent, setMember } from "./members";
 import { type ArrayValue, isNullish, join, keyOf, native, primitive, UNDEFINED, UNKNOWN, type Value } from "./values";
 import type * as ts from "typescript";
 
@@ -58,7 +58,7 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
       }),
       forEach: native(([callback = UNDEFINED], at) => {
         const visit = native(([pair = UNKNOWN]) =>
-          callValue(machine, callback, [getMember(machine, pair, "1", at), getMember(machine, pair, "0", at)], at),
+          machine.call(callback, [getMember(machine, pair, "1", at), getMember(machine, pair, "0", at)], at),
         );
         mapItems(machine, entries(), visit, at);
         return UNDEFINED;

@@ -1,6 +1,6 @@
 /** The functions that TypeScript, esbuild and Babel add to their output. Their own code is too reflective to follow. */
 import type * as ts from "typescript";
-import { callValue, runClosure } from "./calls";
+import { runClosure } from "./functions";
 import type { Machine } from "./machine";
 import { findProperty, mayHaveMore, setMember } from "./members";
 import type { Exit } from "./scope";
@@ -63,14 +63,14 @@ const HELPERS = new Map(
     },
     __awaiter: (machine, [receiver = UNDEFINED, args = UNDEFINED, , body = UNKNOWN], site) => {
       const given = args.kind === "array" ? args.items : [];
-      if (body.kind !== "function" || !body.node.asteriskToken) return callValue(machine, body, given, site, receiver);
+      if (body.kind !== "function" || !body.node.asteriskToken) return machine.call(body, given, site, receiver);
       // A call would give what the generator yields. What it returns is the result here.
       let exits: readonly Exit[] = [];
       runClosure(body, given, site, receiver, (scope) => (exits = scope.activation.exits));
       return join(exits.map(({ value }) => value));
     },
     __generator: (machine, [receiver, body = UNKNOWN], site) => {
-      machine.perhaps(() => callValue(machine, body, [UNKNOWN], site, receiver));
+      machine.perhaps(() => machine.call(body, [UNKNOWN], site, receiver));
       return UNFOLLOWED;
     },
   }),

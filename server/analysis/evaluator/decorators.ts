@@ -21,7 +21,7 @@ export function decorated(
   const { scope } = owner;
   const method: Value = { kind: "function", node: member, scope };
   return (ts.getDecorators(member) ?? []).reduceRight<Value>(
-    (inner, { expression }) => applied(scope.machine.evaluate(expression, scope), inner, key, owner, expression, scope),
+    (inner, { expression }) => applied(scope.evaluate(expression), inner, key, owner, expression, scope),
     method,
   );
 }

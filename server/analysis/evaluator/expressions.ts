@@ -2,22 +2,23 @@ import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { insert, ITERATING } from "./arrays";
 import { isLocalFunction } from "./callbacks";
-import { callValue, spreadArguments } from "./calls";
 import { callSuper, constructWith, defineClass, superMember } from "./classes";
 import { isDataMethodName } from "./data-methods";
-import { findProperty, getMember, itemsOf, memberAt, possibleItems, scramble, setMember } from "./members";
+import { itemsOf, possibleItems, scramble, spreadArguments } from "./items";
+import { findProperty, getMember, memberAt, setMember } from "./members";
 import { assume } from "./narrowing";
 import { arrayLiteral, objectLiteral } from "./objects";
-import { binary, test, typeOf, unary } from "./operators";
+import { binary, reference, typeOf, unary } from "./operators";
 import { regularExpression } from "./regexp";
 import type { Scope } from "./scope";
 import { concatenate } from "./strings";
-import { unwrap } from "./syntax";
+import { isAccess, type MemberAccess, unwrap } from "./syntax";
 import {
   external,
   GLOBAL,
   isKnown,
   isNullish,
+  isUnfollowed,
   join,
   keyOf,
   NEVER,
@@ -26,13 +27,10 @@ import {
   truthOf,
   UNDEFINED,
   UNFOLLOWED,
-  isUnfollowed,
   UNKNOWN,
   type Value,
   VOID,
 } from "./values";
-
-type MemberAccess = ts.PropertyAccessExpression | ts.ElementAccessExpression;
 
 /** The `undefined` of an optional chain that stopped early, which the rest of the chain passes on. */
 const SKIPPED: Value = primitive(undefined);
@@ -57,7 +55,7 @@ export function evaluate(expression: ts.Expression, scope: Scope): Value {
   if (ts.isTaggedTemplateExpression(node)) return taggedTemplate(node, scope);
   if (ts.isRegularExpressionLiteral(node)) return regularExpression(node.text);
   if (ts.isClassExpression(node)) return defineClass(node, scope);
-  if (ts.isTypeOfExpression(node)) return typeOf(test(node.expression, scope));
+  if (ts.isTypeOfExpression(node)) return typeOf(scope.test(node.expression));
   if (ts.isDeleteExpression(node)) return remove(node, scope);
   if (ts.isYieldExpression(node)) return yieldValue(node, scope);
   if (!ts.isVoidExpression(node)) return keyword(node, scope);
@@ -111,19 +109,6 @@ function citing(value: Value, node: ts.Identifier | MemberAccess, scope: Scope):
   return holder && !holder.parent ? { ...value, site: node } : value;
 }
 
-function isAccess(node: ts.Node): node is MemberAccess {
-  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
-}
-
-/** The two halves of `owner.key` or `owner[key]`. */
-export function reference(node: MemberAccess, scope: Scope): { owner: Value; key: Value } {
-  const owner = node.questionDotToken ? test(node.expression, scope) : evaluate(node.expression, scope);
-  return {
-    owner,
-    key: ts.isPropertyAccessExpression(node) ? primitive(node.name.text) : evaluate(node.argumentExpression, scope),
-  };
-}
-
 function isSkipped(value: Value, node: MemberAccess | ts.CallExpression): boolean {
   return node.questionDotToken ? isNullish(value) : value === SKIPPED && ts.isOptionalChain(node);
 }
@@ -167,7 +152,7 @@ function call(node: ts.CallExpression, scope: Scope): Value {
     return callMethod(node, callee, scope);
   const { owner, value } = calleeOf(expression, scope);
   if (node.questionDotToken) scope.machine.observer?.tested(value, expression);
-  return isSkipped(value, node) ? SKIPPED : callValue(scope.machine, value, argumentsOf(node, scope), node, owner);
+  return isSkipped(value, node) ? SKIPPED : scope.machine.call(value, argumentsOf(node, scope), node, owner);
 }
 
 /** Each thing that the owner may be gets the call with itself as `this`. */
@@ -178,7 +163,7 @@ function callMethod(node: ts.CallExpression, callee: ts.PropertyAccessExpression
   const key = callee.name.text;
   const callOn = (receiver: Value, args: readonly Value[]): Value => {
     const subject = isGoneThrough(receiver, key, args[0]) ? itemsOf(machine, receiver) : receiver;
-    return callValue(machine, getMember(machine, subject, key, callee), args, node, receiver);
+    return machine.call(getMember(machine, subject, key, callee), args, node, receiver);
   };
   const args = argumentsOf(node, scope);
   if (owner.kind !== "union") return callOn(owner, args);
@@ -222,14 +207,12 @@ function mayHaveMethod(value: Value, key: string): boolean {
 function instantiate(node: ts.NewExpression, scope: Scope): Value {
   const type = evaluate(node.expression, scope);
   const args = argumentsOf(node, scope);
-  return type.kind === "function"
-    ? constructWith(type, args, node)
-    : callValue(scope.machine, type, args, node, UNKNOWN);
+  return type.kind === "function" ? constructWith(type, args, node) : scope.machine.call(type, args, node, UNKNOWN);
 }
 
 function conditional(node: ts.ConditionalExpression, scope: Scope): Value {
   const { machine } = scope;
-  const check = test(node.condition, scope);
+  const check = scope.test(node.condition);
   const truth = truthOf(check);
   if (truth !== undefined) return evaluate(truth ? node.whenTrue : node.whenFalse, scope);
   return join(
@@ -251,7 +234,7 @@ function taggedTemplate(node: ts.TaggedTemplateExpression, scope: Scope): Value 
   const { owner, value: tag } = calleeOf(node.tag, scope);
   const pieces = templatePieces(node.template, scope);
   const every = (parity: number): Value[] => pieces.filter((_, index) => index % 2 === parity);
-  return callValue(scope.machine, tag, [scope.machine.array(every(0)), ...every(1)], node, owner);
+  return scope.machine.call(tag, [scope.machine.array(every(0)), ...every(1)], node, owner);
 }
 
 function remove(node: ts.DeleteExpression, scope: Scope): Value {

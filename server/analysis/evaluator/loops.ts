@@ -1,10 +1,10 @@
 import * as ts from "typescript";
-import { evaluate } from "./expressions";
-import { entriesOf, itemsOf, itemsToVisit } from "./members";
+import { declareVariables, executeInOrder, hoist } from "./blocks";
+import { itemsOf, itemsToVisit } from "./items";
+import { entriesOf } from "./members";
 import { assumeAmong, constantsOf } from "./narrowing";
-import { areEqual, assign, test } from "./operators";
+import { areEqual, assign } from "./operators";
 import type { Scope } from "./scope";
-import { declareVariables, execute, executeInOrder, hoist } from "./statements";
 import { type ArrayValue, truthOf, UNKNOWN, type Value } from "./values";
 
 /** A counted loop is unrolled this far: generously where it builds tools, briefly inside a handler. */
@@ -50,7 +50,7 @@ function overItems(node: ts.ForOfStatement | ts.ForInStatement, outer: Scope): b
       const scope = outer.nested();
       if (ts.isVariableDeclarationList(node.initializer)) declareVariables(node.initializer, scope, item);
       else assign(node.initializer, item, scope, node);
-      return execute(node.statement, scope);
+      return scope.execute(node.statement);
     });
   const { items, rest } = itemsToVisit(machine, loopItems(node, outer));
   let broke = false;
@@ -67,7 +67,7 @@ function overItems(node: ts.ForOfStatement | ts.ForInStatement, outer: Scope): b
 
 function loopItems(node: ts.ForOfStatement | ts.ForInStatement, scope: Scope): ArrayValue {
   const { machine } = scope;
-  const source = evaluate(node.expression, scope);
+  const source = scope.evaluate(node.expression);
   if (ts.isForOfStatement(node)) return itemsOf(machine, source);
   const { pairs, rest } = entriesOf(machine, source, node);
   return machine.array(
@@ -86,14 +86,14 @@ function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {
         condition: (node as ts.WhileStatement | ts.DoStatement).expression,
       };
   if (initializer && ts.isVariableDeclarationList(initializer)) declareVariables(initializer, scope);
-  else if (initializer) evaluate(initializer, scope);
+  else if (initializer) scope.evaluate(initializer);
 
   let broke = false;
-  const holds = (): boolean | undefined => !condition || truthOf(test(condition, scope));
+  const holds = (): boolean | undefined => !condition || truthOf(scope.test(condition));
   const visit = (): Round => {
-    const result = round(scope, true, () => execute(node.statement, scope));
+    const result = round(scope, true, () => scope.execute(node.statement));
     broke ||= result.breaks;
-    if (result.goesOn && incrementor) evaluate(incrementor, scope);
+    if (result.goesOn && incrementor) scope.evaluate(incrementor);
     return result;
   };
   let truth = ts.isDoStatement(node) || holds();
@@ -113,11 +113,11 @@ export function executeSwitch(node: ts.SwitchStatement, outer: Scope): boolean {
   const scope = outer.nested();
   const { machine, activation } = scope;
   const { clauses } = node.caseBlock;
-  const subject = test(node.expression, scope);
+  const subject = scope.test(node.expression);
   for (const clause of clauses) hoist(clause.statements, scope);
 
   const matches = clauses.map(
-    (clause) => ts.isCaseClause(clause) && areEqual(subject, evaluate(clause.expression, scope)),
+    (clause) => ts.isCaseClause(clause) && areEqual(subject, scope.evaluate(clause.expression)),
   );
   const certain = matches.indexOf(true);
   const fallback = clauses.findIndex(ts.isDefaultClause);

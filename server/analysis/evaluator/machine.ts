@@ -18,8 +18,8 @@ import {
   type Property,
   UNDEFINED,
   type Union,
-  UNKNOWN,
   type Unknown,
+  UNKNOWN,
   type Value,
 } from "./values";
 
@@ -124,17 +124,9 @@ export class Machine {
   private undo: (() => void)[] = [];
 
   constructor(
-    private readonly interpreter: Interpreter,
+    readonly interpreter: Interpreter,
     readonly library: Library,
   ) {}
-
-  evaluate(expression: ts.Expression, scope: Scope): Value {
-    return this.interpreter.evaluate(expression, scope);
-  }
-
-  execute(statement: ts.Statement, scope: Scope): boolean {
-    return this.interpreter.execute(statement, scope);
-  }
 
   call(callee: Value, args: readonly Value[], site: ts.Node, receiver?: Value): Value {
     return this.interpreter.call(this, callee, args, site, receiver);

@@ -1,14 +1,13 @@
 import * as ts from "typescript";
-import { getOrAdd } from "../../base/memo";
 import { arrayMember } from "./arrays";
-import { callValue, functionMember } from "./calls";
+import { functionMember } from "./function-members";
+import { scramble } from "./items";
 import type { Machine } from "./machine";
+import { patch, patchOf } from "./patches";
 import { sharedProperty } from "./shared-state";
 import { stringMember } from "./strings";
 import {
-  type ArrayValue,
   type Cell,
-  chainOf,
   type Closure,
   type External,
   GLOBAL,
@@ -20,18 +19,17 @@ import {
   LOST,
   native,
   type ObjectValue,
+  optionsOf,
   primitive,
   type Property,
   step,
   UNDEFINED,
   UNFOLLOWED,
-  optionsOf,
   UNKNOWN,
   unknownFrom,
   type Value,
 } from "./values";
 
-const MOST_VISITS = { loading: 2000, handler: 600, whenShort: 8 };
 const PROMISE_METHODS = new Set(["then", "catch", "finally"]);
 
 /** Reads `owner[key]`. The key is undefined when it is not known. */
@@ -96,9 +94,7 @@ export function findProperty(object: ObjectValue, key: string): Property | undef
 }
 
 function propertyValue(machine: Machine, owner: ObjectValue, key: string, property: Property, site: ts.Node): Value {
-  return property.isGetter
-    ? callValue(machine, property.value, [], site, owner)
-    : heldBy(machine, owner, key, property);
+  return property.isGetter ? machine.call(property.value, [], site, owner) : heldBy(machine, owner, key, property);
 }
 
 /** What a property's cell holds, given the checks so far and what other calls may have assigned. */
@@ -159,32 +155,10 @@ function externalMember(machine: Machine, owner: External, key: string | undefin
     : member;
 }
 
-/** What the code has assigned to this member of a client, a module or the global object. */
-export function patchOf(machine: Machine, member: External): Value | undefined {
-  if (machine.patches.size === 0) return undefined;
-  const { holder, path } = patchAddress(member);
-  return machine.patches.get(holder)?.properties.get(path)?.value;
-}
-
-function patchAddress(member: External): { holder: External | string; path: string } {
-  const made = chainOf(member).find((link) => link.args);
-  return { holder: made ?? member.module, path: member.path.slice(made?.path.length ?? 0) };
-}
-
-export function patch(machine: Machine, member: External, property: Property | undefined): void {
-  const { holder, path } = patchAddress(member);
-  // The environment is tracked by its keys, and may be set outside the code too.
-  if (/\benv\./.test(path)) return;
-  const patches = getOrAdd(machine.patches, holder, () => machine.object({}, { region: 0 }));
-  const { hasChangedState } = machine;
-  machine.setProperty(patches, path, property);
-  if (typeof holder !== "string") machine.hasChangedState = hasChangedState;
-}
-
 function promiseMethod(machine: Machine, result: Value, method: string): Value {
   return native(([first = UNDEFINED, second], site) => {
     const run = (callback: Value, argument: Value): Value =>
-      isNullish(callback) ? argument : callValue(machine, callback, [argument], site);
+      isNullish(callback) ? argument : machine.call(callback, [argument], site);
     const recover = (callback: Value | undefined): Value[] =>
       callback ? [machine.perhaps(() => run(callback, UNKNOWN))] : [];
     if (method === "catch") return join([result, ...recover(first)]);
@@ -221,54 +195,6 @@ export function setMember(
     machine.change(owner, "isOpen", true);
     machine.change(owner, "others", join([owner.others ?? value, value]));
   }
-}
-
-/** After a change that is not followed exactly, no item is certain any more. */
-export function scramble(machine: Machine, array: ArrayValue, added: readonly Value[] = []): void {
-  machine.change(array, "rest", join([...array.items, ...added, array.rest ?? UNKNOWN]));
-  machine.change(array, "items", []);
-}
-
-/** What iterating over the value yields. */
-export function itemsOf(machine: Machine, value: Value): ArrayValue {
-  if (value.kind === "array") {
-    // An empty list at module level is there for handlers to fill.
-    const mayBeFilled = value.items.length === 0 && !value.rest && machine.outlivesHandler(value);
-    return mayBeFilled ? machine.array([], UNKNOWN) : value;
-  }
-  if (value.kind === "object" && value.prototype) return machine.array([], UNFOLLOWED);
-  if (value.kind === "object" && value.contents) return value.contents();
-  // An item of a package's result is that package's too, as it is when a callback gets it.
-  if (value.kind === "external" && value.module !== GLOBAL) return machine.array([], step(value, "{}"));
-  if (value.kind !== "union") return machine.array([], unknownFrom(value));
-  return machine.array(
-    [],
-    join([UNKNOWN, ...value.options.flatMap((option) => possibleItems(itemsOf(machine, option)))]),
-  );
-}
-
-/** The list to loop over. A long one is followed once for all its items, so that the code after the loop is reached. */
-export function itemsToVisit(machine: Machine, array: ArrayValue): ArrayValue {
-  const most = !machine.isInHandler
-    ? MOST_VISITS.loading
-    : machine.isShortOfSteps
-      ? MOST_VISITS.whenShort
-      : MOST_VISITS.handler;
-  if (array.items.length <= most) return array;
-  machine.tick(array.items.length >> 2);
-  const items = optionsOf(join(possibleItems(array)));
-  return machine.array(
-    [],
-    join(
-      items.every(({ kind }) => kind === "primitive" || kind === "unknown") && items.length > most
-        ? [unknownFrom(...items)]
-        : items,
-    ),
-  );
-}
-
-export function possibleItems({ items, rest }: ArrayValue): readonly Value[] {
-  return rest ? [...items, rest] : items;
 }
 
 /** Copies own properties, as a spread or `Object.assign` does. */

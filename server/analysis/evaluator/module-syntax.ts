@@ -5,9 +5,9 @@ import type { ImportKind } from "../../platform/ravel/specifiers";
 import type { TextFile } from "../../readers/document";
 import type { Silence } from "../../readers/plugin-facts";
 import { silencesIn } from "../comments";
+import { DEFAULT_BINDING } from "./blocks";
 import { isCompilerHelper } from "./compiler-helpers";
 import { type Parsed, parseShared } from "./parse";
-import { DEFAULT_BINDING } from "./statements";
 import { declaredNames, hasModifier, isUsedAsValue } from "./syntax";
 
 export interface ModuleSyntax extends Parsed {

@@ -4,6 +4,7 @@ import { RAVEL_PACKAGE } from "../../platform/ravel";
 import type { Resolution } from "../../platform/ravel/resolver";
 import type { ImportKind } from "../../platform/ravel/specifiers";
 import type { TextFile } from "../../readers/document";
+import { hoist } from "./blocks";
 import { asNamespace, compilerHelpers, isEsModule } from "./compiler-helpers";
 import type { Machine } from "./machine";
 import {
@@ -20,7 +21,6 @@ import { type ModuleSyntax, moduleSyntax, readModuleSyntax, type RequestedName }
 import { parse } from "./parse";
 import type { ModuleFinder } from "./resolve";
 import { activation, Scope } from "./scope";
-import { hoist } from "./statements";
 import { runTopLevel } from "./top-level";
 import {
   importedPackage,

@@ -1,8 +1,9 @@
 /** What a check tells about the variables and properties in it, for the code that the check guards. */
 import * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
+import { itemsOf } from "./items";
 import type { Narrowings } from "./machine";
-import { findProperty, heldBy, itemsOf, mayHaveMore } from "./members";
+import { findProperty, heldBy, mayHaveMore } from "./members";
 import type { Scope } from "./scope";
 import { unwrap } from "./syntax";
 import {

@@ -1,7 +1,7 @@
 import * as ts from "typescript";
 import { concatArrays } from "./arrays";
-import { evaluate } from "./expressions";
-import { copyProperties, itemsOf, setMember } from "./members";
+import { itemsOf } from "./items";
+import { copyProperties, setMember } from "./members";
 import type { Scope } from "./scope";
 import { isPlainData } from "./syntax";
 import { type ArrayValue, keyOf, type ObjectValue, primitive, type Property, UNKNOWN, type Value } from "./values";
@@ -11,7 +11,7 @@ const MOST_DATA_ITEMS = 2000;
 
 /** Undefined for a computed key that is not known. */
 export function propertyKey(name: ts.PropertyName, scope: Scope): string | undefined {
-  return ts.isComputedPropertyName(name) ? keyOf(evaluate(name.expression, scope)) : name.text;
+  return ts.isComputedPropertyName(name) ? keyOf(scope.evaluate(name.expression)) : name.text;
 }
 
 export function objectLiteral(literal: ts.ObjectLiteralExpression, scope: Scope): ObjectValue {
@@ -20,7 +20,7 @@ export function objectLiteral(literal: ts.ObjectLiteralExpression, scope: Scope)
     return machine.object({}, { literal, isOpen: true });
   const object = machine.object({}, { literal });
   for (const element of literal.properties) {
-    if (ts.isSpreadAssignment(element)) copyProperties(machine, object, evaluate(element.expression, scope), element);
+    if (ts.isSpreadAssignment(element)) copyProperties(machine, object, scope.evaluate(element.expression), element);
     else if (!ts.isSetAccessor(element))
       setMember(machine, object, propertyKey(element.name, scope), propertyOf(element, scope));
   }
@@ -30,8 +30,8 @@ export function objectLiteral(literal: ts.ObjectLiteralExpression, scope: Scope)
 function propertyOf(element: Exclude<ts.ObjectLiteralElementLike, ts.SpreadAssignment>, scope: Scope): Property {
   const key = element.name;
   if (ts.isPropertyAssignment(element))
-    return { key, site: element.initializer, value: evaluate(element.initializer, scope) };
-  if (ts.isShorthandPropertyAssignment(element)) return { key, site: key, value: evaluate(element.name, scope) };
+    return { key, site: element.initializer, value: scope.evaluate(element.initializer) };
+  if (ts.isShorthandPropertyAssignment(element)) return { key, site: key, value: scope.evaluate(element.name) };
   return { key, site: key, value: { kind: "function", node: element, scope }, isGetter: ts.isGetAccessor(element) };
 }
 
@@ -40,8 +40,8 @@ export function arrayLiteral(literal: ts.ArrayLiteralExpression, scope: Scope): 
   if (literal.elements.length > MOST_DATA_ITEMS && isPlainData(literal)) return machine.array([], UNKNOWN, literal);
   const parts = literal.elements.map((element) =>
     ts.isSpreadElement(element)
-      ? itemsOf(machine, evaluate(element.expression, scope))
-      : machine.array([evaluate(element, scope)]),
+      ? itemsOf(machine, scope.evaluate(element.expression))
+      : machine.array([scope.evaluate(element)]),
   );
   return concatArrays(machine, parts, literal);
 }
@@ -54,7 +54,7 @@ export function enumObject(node: ts.EnumDeclaration, outer: Scope): ObjectValue 
   for (const member of node.members) {
     const next: Value =
       previous.kind === "primitive" && typeof previous.value === "number" ? primitive(previous.value + 1) : UNKNOWN;
-    previous = member.initializer ? evaluate(member.initializer, scope) : next;
+    previous = member.initializer ? scope.evaluate(member.initializer) : next;
     const key = propertyKey(member.name, scope) ?? "";
     object.properties.set(key, { value: previous, key: member.name, site: member.initializer });
     scope.declare(key, previous);

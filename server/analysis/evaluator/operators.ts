@@ -1,13 +1,13 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { runCallbacks } from "./callbacks";
-import { evaluate, reference } from "./expressions";
+import { itemsOf } from "./items";
 import type { Machine } from "./machine";
-import { findProperty, itemsOf, mayBeAbsent, mayHaveMore, setMember } from "./members";
+import { findProperty, mayBeAbsent, mayHaveMore, setMember } from "./members";
 import { assume } from "./narrowing";
 import type { Scope } from "./scope";
 import { concatenate } from "./strings";
-import { unwrap } from "./syntax";
+import { type MemberAccess, unwrap } from "./syntax";
 import {
   isCallable,
   isKnown,
@@ -29,48 +29,41 @@ import {
   type Value,
 } from "./values";
 
-/** Evaluates an expression that the code uses as a check. */
-export function test(node: ts.Expression, scope: Scope): Value {
-  const value = evaluate(node, scope);
-  scope.machine.observer?.tested(value, node);
-  return value;
-}
-
 export function binary(node: ts.BinaryExpression, scope: Scope): Value {
   const { left, right } = node;
   const operator = ts.tokenToString(node.operatorToken.kind) ?? "";
   switch (operator) {
     case ",":
-      evaluate(left, scope);
-      return evaluate(right, scope);
+      scope.evaluate(left);
+      return scope.evaluate(right);
     case "=":
-      return assign(left, evaluate(right, scope), scope, right);
+      return assign(left, scope.evaluate(right), scope, right);
     case "&&":
     case "||":
     case "??":
-      return shortCircuit(operator, left, () => evaluate(right, scope), scope);
+      return shortCircuit(operator, left, () => scope.evaluate(right), scope);
     case "&&=":
     case "||=":
     case "??=":
-      return shortCircuit(operator.slice(0, 2), left, () => assign(left, evaluate(right, scope), scope, right), scope);
+      return shortCircuit(operator.slice(0, 2), left, () => assign(left, scope.evaluate(right), scope, right), scope);
     case "===":
     case "==":
     case "!==":
     case "!=": {
-      const [one, other] = [test(left, scope), test(right, scope)];
+      const [one, other] = [scope.test(left), scope.test(right)];
       const equal = areEqual(one, other, operator.length === 3);
       return equal === undefined ? unknownFrom(one, other) : primitive(equal === operator.startsWith("="));
     }
     case "instanceof":
-      return isInstance(evaluate(left, scope), evaluate(right, scope));
+      return isInstance(scope.evaluate(left), scope.evaluate(right));
     case "in":
-      return hasKey(scope.machine, keyOf(evaluate(left, scope)), evaluate(right, scope));
+      return hasKey(scope.machine, keyOf(scope.evaluate(left)), scope.evaluate(right));
     default: {
       const isCompound = operator.endsWith("=") && operator !== "<=" && operator !== ">=";
       const result = arithmetic(
         isCompound ? operator.slice(0, -1) : operator,
-        evaluate(left, scope),
-        evaluate(right, scope),
+        scope.evaluate(left),
+        scope.evaluate(right),
         node,
       );
       return isCompound ? assign(left, result, scope, node) : result;
@@ -81,11 +74,11 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
 export function unary(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression, scope: Scope): Value {
   const operator = ts.tokenToString(node.operator) ?? "";
   if (operator === "!") {
-    const operand = test(node.operand, scope);
+    const operand = scope.test(node.operand);
     const truth = truthOf(operand);
     return truth === undefined ? unknownFrom(operand) : primitive(!truth);
   }
-  const before = evaluate(node.operand, scope);
+  const before = scope.evaluate(node.operand);
   if (operator.length === 1) return arithmetic(operator, primitive(0), before, node);
   const after = assign(node.operand, arithmetic(operator.slice(1), before, primitive(1), node), scope, node);
   return ts.isPrefixUnaryExpression(node) ? after : before;
@@ -134,7 +127,7 @@ function destructure(pattern: ts.Expression, value: Value, scope: Scope): void {
   const put = (target: ts.Expression, part: Value): void => {
     if (ts.isSpreadElement(target)) assign(target.expression, value, scope, target);
     else if (!ts.isBinaryExpression(target)) assign(target, part, scope, target);
-    else assign(target.left, join([part, evaluate(target.right, scope)]), scope, target);
+    else assign(target.left, join([part, scope.evaluate(target.right)]), scope, target);
   };
   if (ts.isArrayLiteralExpression(pattern))
     pattern.elements.forEach((element, index) =>
@@ -156,7 +149,7 @@ function destructure(pattern: ts.Expression, value: Value, scope: Scope): void {
 }
 
 function shortCircuit(operator: string, condition: ts.Expression, right: () => Value, scope: Scope): Value {
-  const left = test(condition, scope);
+  const left = scope.test(condition);
   const stopsAt = (option: Value): boolean | undefined => {
     if (operator === "??") return isKnown(option) ? !isNullish(option) : undefined;
     const truth = truthOf(option);
@@ -215,4 +208,13 @@ function arithmetic(operator: string, left: Value, right: Value, site: ts.Node):
   return typeof left.value === "number" && typeof right.value === "number"
     ? primitive(apply(left.value, right.value), site)
     : UNKNOWN;
+}
+
+/** The two halves of `owner.key` or `owner[key]`. */
+export function reference(node: MemberAccess, scope: Scope): { owner: Value; key: Value } {
+  const owner = node.questionDotToken ? scope.test(node.expression) : scope.evaluate(node.expression);
+  return {
+    owner,
+    key: ts.isPropertyAccessExpression(node) ? primitive(node.name.text) : scope.evaluate(node.argumentExpression),
+  };
 }

@@ -1,7 +1,7 @@
 import * as ts from "typescript";
 import { itemAt } from "./arrays";
-import { evaluate } from "./expressions";
-import { copyProperties, getMember, itemsOf, possibleItems } from "./members";
+import { itemsOf, possibleItems } from "./items";
+import { copyProperties, getMember } from "./members";
 import { propertyKey } from "./objects";
 import type { Scope } from "./scope";
 import { isKnown, isUndefined, join, optionsOf, UNDEFINED, UNKNOWN, type Value } from "./values";
@@ -63,11 +63,11 @@ function bindArray(pattern: ts.ArrayBindingPattern, value: Value, scope: Scope, 
 function withDefault(value: Value, initializer: ts.Expression | undefined, scope: Scope): Value {
   if (!initializer) return value;
   scope.machine.observer?.tested(value, initializer);
-  if (isUndefined(value)) return evaluate(initializer, scope);
+  if (isUndefined(value)) return scope.evaluate(initializer);
   const options = optionsOf(value);
   if (options.every((option) => isKnown(option) && !isUndefined(option))) return value;
   return join([
     ...options.filter((option) => !isUndefined(option)),
-    scope.machine.perhaps(() => evaluate(initializer, scope)),
+    scope.machine.perhaps(() => scope.evaluate(initializer)),
   ]);
 }

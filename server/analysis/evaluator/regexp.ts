@@ -1,6 +1,6 @@
 import {
-  external,
   type External,
+  external,
   GLOBAL,
   isWrittenOut,
   LOST,

@@ -60,6 +60,22 @@ export class Scope {
     this.owner = parent?.owner;
   }
 
+  evaluate(expression: ts.Expression): Value {
+    return this.machine.interpreter.evaluate(expression, this);
+  }
+
+  /** Evaluates an expression that the code uses as a check. */
+  test(expression: ts.Expression): Value {
+    const value = this.evaluate(expression);
+    this.machine.observer?.tested(value, expression);
+    return value;
+  }
+
+  /** Tells whether control can go on. */
+  execute(statement: ts.Statement): boolean {
+    return this.machine.interpreter.execute(statement, this);
+  }
+
   nested(call: Activation = this.activation): Scope {
     return new Scope(this.module, call, this);
   }

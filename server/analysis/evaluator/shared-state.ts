@@ -40,7 +40,7 @@ export function sharedProperty(machine: Machine, object: ObjectValue, key: strin
       const top = machine.moduleScopes.get(file);
       if (!top || !ts.isPropertyAccessExpression(target) || !isReference(target.expression)) return [];
       const scope = scopeAt(target, file, top, object);
-      const owners = optionsOf(machine.evaluate(target.expression, scope));
+      const owners = optionsOf(scope.evaluate(target.expression));
       const isOwner = owners.some((owner) => (owner.kind === "class" ? owner.statics : owner) === object);
       return isOwner ? assignedBy(assignment, scope) : [];
     }),
@@ -64,7 +64,7 @@ function recalled(machine: Machine, owner: object, name: string, current: Value,
 }
 
 function assignedBy({ source }: Assignment, scope: Scope): Value[] {
-  return [source ? scope.machine.evaluate(source, scope) : UNKNOWN];
+  return [source ? scope.evaluate(source) : UNKNOWN];
 }
 
 function isReference(expression: ts.Expression): boolean {
@@ -93,7 +93,7 @@ function scopeAt(node: ts.Node, top: ts.Node, outer: Scope, object: ObjectValue 
     const isLazy = ts.isVariableStatement(statement) && (statement.declarationList.flags & ts.NodeFlags.Const) !== 0;
     const declared = scope.nested();
     let isStarted = false;
-    const run = once(() => scope.machine.execute(statement, declared));
+    const run = once(() => declared.execute(statement));
     for (const name of declaredNames(statement)) {
       scope.declare(name, UNFOLLOWED, undefined, () => {
         if (isLazy && !isStarted) {

@@ -1,56 +1,21 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
+import { declareVariables, DEFAULT_BINDING, executeAll, jumps } from "./blocks";
 import { defineClass } from "./classes";
-import { evaluate } from "./expressions";
 import { executeLoop, executeSwitch } from "./loops";
 import { setMember } from "./members";
 import { assume } from "./narrowing";
 import { enumObject } from "./objects";
-import { test } from "./operators";
 import { bind } from "./patterns";
-import type { Activation, Scope } from "./scope";
+import type { Scope } from "./scope";
 import { declaredNames, hasModifier } from "./syntax";
-import { isKnown, NEVER, truthOf, UNDEFINED, UNKNOWN, type Value, VOID } from "./values";
+import { isKnown, NEVER, truthOf, UNKNOWN, VOID } from "./values";
 
-/** The name under which a module's scope holds an `export default` that has no name of its own. */
-export const DEFAULT_BINDING = "default";
-
-/** Runs a list of statements in a scope of their own. Like every function here, tells whether control can go on. */
-export function executeAll(statements: readonly ts.Statement[], scope: Scope): boolean {
-  hoist(statements, scope);
-  return executeInOrder(statements, scope);
-}
-
-export function hoist(statements: readonly ts.Statement[], scope: Scope): void {
-  for (const statement of statements) {
-    if (ts.isFunctionDeclaration(statement)) {
-      if (statement.body)
-        scope.declare(statement.name?.text ?? DEFAULT_BINDING, { kind: "function", node: statement, scope });
-    } else if (!hasModifier(statement, ts.SyntaxKind.DeclareKeyword)) {
-      const holder =
-        ts.isVariableStatement(statement) && isVar(statement.declarationList) ? scope.functionScope : scope;
-      for (const name of declaredNames(statement)) if (!holder.declares(name)) holder.declare(name, UNKNOWN);
-    }
-  }
-}
-
-export function executeInOrder(statements: readonly ts.Statement[], scope: Scope): boolean {
-  for (const statement of statements) {
-    const before = jumps(scope.activation);
-    if (!execute(statement, scope)) return false;
-    if (jumps(scope.activation) > before) scope.machine.becomeUncertain();
-  }
-  return true;
-}
-
-function jumps({ exits, breaks, continues, labelledJumps }: Activation): number {
-  return exits.length + breaks + continues + labelledJumps;
-}
-
+/** Like every function here, tells whether control can go on. */
 export function execute(node: ts.Statement, scope: Scope): boolean {
   const { machine, activation } = scope;
   machine.tick();
-  if (ts.isExpressionStatement(node)) return evaluate(node.expression, scope) !== NEVER;
+  if (ts.isExpressionStatement(node)) return scope.evaluate(node.expression) !== NEVER;
   if (ts.isBlock(node)) return executeAll(node.statements, scope.nested());
   if (ts.isIfStatement(node)) return executeIf(node, scope);
   if (ts.isTryStatement(node)) return executeTry(node, scope);
@@ -59,10 +24,10 @@ export function execute(node: ts.Statement, scope: Scope): boolean {
   if (ts.isLabeledStatement(node))
     return machine.forgettingChecks(() => execute(node.statement, scope)) || activation.labelledJumps > 0;
   if (ts.isReturnStatement(node)) {
-    const value = node.expression ? evaluate(node.expression, scope) : VOID;
+    const value = node.expression ? scope.evaluate(node.expression) : VOID;
     activation.exits.push({ value, node });
   } else if (ts.isThrowStatement(node)) {
-    evaluate(node.expression, scope);
+    scope.evaluate(node.expression);
   } else if (ts.isBreakOrContinueStatement(node)) {
     if (node.label) activation.labelledJumps++;
     if (node.label || ts.isBreakStatement(node)) activation.breaks++;
@@ -79,7 +44,7 @@ function executeDeclaration(node: ts.Statement, scope: Scope): void {
   else if (ts.isClassDeclaration(node)) scope.declare(node.name?.text ?? DEFAULT_BINDING, defineClass(node, scope));
   else if (ts.isEnumDeclaration(node)) scope.declare(node.name.text, enumObject(node, scope));
   else if (ts.isModuleDeclaration(node)) declareNamespace(node, scope);
-  else if (ts.isExportAssignment(node)) scope.declare(DEFAULT_BINDING, evaluate(node.expression, scope));
+  else if (ts.isExportAssignment(node)) scope.declare(DEFAULT_BINDING, scope.evaluate(node.expression));
 }
 
 /** A namespace adds its exports to the object, class or function of its name. */
@@ -95,26 +60,9 @@ function declareNamespace({ name, body }: ts.ModuleDeclaration, outer: Scope): v
     setMember(outer.machine, namespace, key, { value: scope.read(key) ?? UNKNOWN });
 }
 
-/** `given` is the item of a `for…of` or `for…in`. */
-export function declareVariables(list: ts.VariableDeclarationList, scope: Scope, given: Value = UNDEFINED): void {
-  const declare = (name: string, value: Value): void => {
-    if (!isVar(list)) scope.declare(name, value, list.flags & ts.NodeFlags.Let ? list : undefined);
-    else if (scope === scope.functionScope || !scope.functionScope.declares(name))
-      scope.functionScope.declare(name, value, list);
-    else scope.assign(name, value);
-  };
-  for (const { name, initializer } of list.declarations) {
-    bind(name, initializer ? evaluate(initializer, scope) : given, scope, declare);
-  }
-}
-
-function isVar(list: ts.VariableDeclarationList): boolean {
-  return (list.flags & ts.NodeFlags.BlockScoped) === 0;
-}
-
 function executeIf(node: ts.IfStatement, scope: Scope): boolean {
   const run = (branch: ts.Statement | undefined): boolean => !branch || execute(branch, scope);
-  const check = test(node.expression, scope);
+  const check = scope.test(node.expression);
   const truth = truthOf(check);
   if (truth !== undefined) return run(truth ? node.thenStatement : node.elseStatement);
   const { machine, activation } = scope;

@@ -15,8 +15,8 @@ import {
   type Primitive,
   primitive,
   stringOf,
-  UNKNOWN,
   type Unknown,
+  UNKNOWN,
   type Value,
 } from "./values";
 

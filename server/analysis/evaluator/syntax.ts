@@ -73,3 +73,9 @@ export function isPlainData(node: ts.Node): boolean {
   const { TrueKeyword, FalseKeyword, NullKeyword } = ts.SyntaxKind;
   return ts.isLiteralExpression(node) || [TrueKeyword, FalseKeyword, NullKeyword].includes(node.kind);
 }
+
+export type MemberAccess = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+
+export function isAccess(node: ts.Node): node is MemberAccess {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}

@@ -1,13 +1,12 @@
 /** Runs a module's top level on a budget of its own. A statement that overruns it costs only what it touches. */
 import * as ts from "typescript";
 import { assignmentsIn } from "./assignments";
-import { evaluate } from "./expressions";
+import { DEFAULT_BINDING, executeInOrder } from "./blocks";
 import { OutOfSteps } from "./machine";
 import { setMember } from "./members";
 import type { LocalModule } from "./module-exports";
 import { TOO_DEEP, TOO_MANY_STEPS } from "./module-obstacles";
 import type { Scope } from "./scope";
-import { DEFAULT_BINDING, executeInOrder } from "./statements";
 import { declaredNames } from "./syntax";
 import { join, type ModuleObstacle, unreadModule, type Value } from "./values";
 
@@ -45,7 +44,7 @@ function run(statement: ts.Statement, module: LocalModule): boolean {
   const { commonJs, scope } = module;
   const whole = wholeExportIn(statement);
   if (!commonJs || !whole) return executeInOrder([statement], scope);
-  setMember(scope.machine, commonJs, "exports", { value: evaluate(whole, scope) });
+  setMember(scope.machine, commonJs, "exports", { value: scope.evaluate(whole) });
   return true;
 }
 

@@ -6,7 +6,7 @@ import type { Effect, HandlerFacts, Note, UnreadCode } from "../../readers/plugi
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
-import { patchOf } from "../evaluator/members";
+import { patchOf } from "../evaluator/patches";
 import {
   type External,
   isNullish,

@@ -1,8 +1,9 @@
 import type * as ts from "typescript";
 import type { HandlerRole } from "../../platform/ravel";
 import type { HandlerFacts } from "../../readers/plugin-facts";
-import { callValue, runClosure } from "../evaluator/calls";
+import { callValue } from "../evaluator/calls";
 import { isDataMethod } from "../evaluator/data-methods";
+import { runClosure } from "../evaluator/functions";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import { TOO_DEEP, TOO_MANY_STEPS } from "../evaluator/module-obstacles";
 import type { Exit } from "../evaluator/scope";

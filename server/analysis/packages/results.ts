@@ -3,7 +3,8 @@ import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { isLocalFunction, runCallbacks } from "../evaluator/callbacks";
 import type { Machine } from "../evaluator/machine";
-import { findProperty, patch, patchOf } from "../evaluator/members";
+import { findProperty } from "../evaluator/members";
+import { patch, patchOf } from "../evaluator/patches";
 import { concatenate } from "../evaluator/strings";
 import {
   type External,

@@ -1,5 +1,5 @@
 import * as ts from "typescript";
-import { possibleItems } from "../evaluator/members";
+import { possibleItems } from "../evaluator/items";
 import { HOLE, type Value } from "../evaluator/values";
 import { type Call, effect, type Outcome, read, textsOf, textsUnder, undecided } from "./call";
 import { callsBefore } from "./classify";

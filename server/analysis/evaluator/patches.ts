@@ -1,0 +1,26 @@
+/** Members of a client, a module or the global object that the code itself assigns. */
+import { getOrAdd } from "../../base/memo";
+import type { Machine } from "./machine";
+import { chainOf, type External, type Property, type Value } from "./values";
+
+/** What the code has assigned to this member of a client, a module or the global object. */
+export function patchOf(machine: Machine, member: External): Value | undefined {
+  if (machine.patches.size === 0) return undefined;
+  const { holder, path } = patchAddress(member);
+  return machine.patches.get(holder)?.properties.get(path)?.value;
+}
+
+function patchAddress(member: External): { holder: External | string; path: string } {
+  const made = chainOf(member).find((link) => link.args);
+  return { holder: made ?? member.module, path: member.path.slice(made?.path.length ?? 0) };
+}
+
+export function patch(machine: Machine, member: External, property: Property | undefined): void {
+  const { holder, path } = patchAddress(member);
+  // The environment is tracked by its keys, and may be set outside the code too.
+  if (/\benv\./.test(path)) return;
+  const patches = getOrAdd(machine.patches, holder, () => machine.object({}, { region: 0 }));
+  const { hasChangedState } = machine;
+  machine.setProperty(patches, path, property);
+  if (typeof holder !== "string") machine.hasChangedState = hasChangedState;
+}
