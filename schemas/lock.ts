@@ -2,6 +2,9 @@ import * as z from "zod";
 
 export const LOCK_VERSION = 1;
 
+/** Stands where a secret was taken out of a contract or a message. */
+export const REDACTED = "[redacted]";
+
 const jsonObject = z.record(z.string(), z.unknown());
 const names = z.array(z.string()).optional();
 

@@ -21,6 +21,10 @@ const effectsSchema = z.record(
 );
 export type DeclaredEffects = z.infer<typeof effectsSchema>;
 
+const envSecrecySchema = z.enum(["secret", "public"]);
+export type EnvSecrecy = z.infer<typeof envSecrecySchema>;
+export const ENV_SECRECIES = envSecrecySchema.options;
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional().describe("The JSON Schema of this file."),
   rules: rulesSchema.optional(),
@@ -34,5 +38,9 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe("Severities for some paths. A later entry wins."),
   effects: effectsSchema.optional().describe("What the calls into a package do, by package. It counts as proof."),
+  env: z
+    .record(z.string().min(1), envSecrecySchema)
+    .optional()
+    .describe("Whether a variable's value is hidden in reports and in the lock, by the variable's name."),
   ignore: globsSchema.optional().describe("Globs of paths to leave alone, relative to this file."),
 });

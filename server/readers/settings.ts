@@ -1,5 +1,13 @@
 import picomatch from "picomatch";
-import { CALL_EFFECTS, type DeclaredEffects, type Level, LEVELS, settingsSchema } from "../../schemas/settings";
+import {
+  CALL_EFFECTS,
+  type DeclaredEffects,
+  ENV_SECRECIES,
+  type EnvSecrecy,
+  type Level,
+  LEVELS,
+  settingsSchema,
+} from "../../schemas/settings";
 import { parentOf, relative } from "../base/paths";
 import type { DataNode } from "./data";
 import type { DataDocument, TextFile } from "./document";
@@ -11,6 +19,7 @@ export interface Settings extends DataDocument {
   readonly ruleEntries: readonly [string, DataNode][];
   readonly effects: DeclaredEffects;
   levelOf(code: string, path: string): Level | undefined;
+  secrecyOf(variable: string): EnvSecrecy | undefined;
   ignores(path: string): boolean;
 }
 
@@ -41,6 +50,7 @@ export function readSettings(file: TextFile): Settings {
           rules.get(code).exists && matches(path) ? rules.get(code).oneOf(LEVELS) : undefined,
         )
         .findLast(Boolean)?.value,
+    secrecyOf: (variable) => root.get("env").get(variable).oneOf(ENV_SECRECIES)?.value,
     ignores: matcher(folder, root.get("ignore")),
   };
 }

@@ -6,8 +6,9 @@ import { dependencyGraph, targetsOf } from "../model/definitions/dependencies";
 import { type DefinitionProvider, digestOf, instructionsOf } from "../model/contracts/providers";
 import type { DataNode } from "../readers/data";
 import { refuseDeepTool } from "./contract";
-import { Redactor, secretsWrittenIn } from "./redactor";
+import { Redactor } from "./redactor";
 import { ProviderError, type RunOptions } from "./run";
+import { secretsWrittenIn } from "./secrets";
 
 /** Findings that make RevoEngine refuse a definition, or its workflow unavailable, whatever their severity here. */
 const BROKEN_DEPENDENCY = ["dependency-cycle", "nested-package", "unknown-dependency", "inactive-dependency"];

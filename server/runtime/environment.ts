@@ -1,8 +1,6 @@
 import { SECRET_VARIABLE_PREFIX } from "../../schemas/runs";
-import { isSecretName, looksLikeCredential } from "../base/secrets";
 import { envChain, envFileOf } from "../model/team/env";
 import type { Agent, Team } from "../model/team/team";
-import { secretsIn } from "./redactor";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -21,14 +19,6 @@ export function agentVariables(agent: Agent): Variables {
 /** The values of those keys that are set. */
 export function pick(variables: Variables, keys: readonly string[]): Record<string, string> {
   return Object.fromEntries(keys.flatMap((key) => (variables[key] === undefined ? [] : [[key, variables[key]]])));
-}
-
-/** The secrets that code run for this agent can reach. `named` are the keys that the provider asks for. */
-export function secretsAround(agent: Agent, named: readonly string[]): string[] {
-  const inherited = Object.entries(process.env).flatMap(([key, value = ""]) =>
-    named.includes(key) || (isSecretName(key) && looksLikeCredential(value)) ? [[key, value] as const] : [],
-  );
-  return [...chainEntries(agent), ...inherited].flatMap(([key, value]) => secretsIn(key, value));
 }
 
 function chainEntries(agent: Agent): (readonly [string, string])[] {

@@ -6,10 +6,11 @@ import { messageOf } from "../base/wording";
 import { nearestPackage, runtimeAge } from "../model/team/runtime";
 import type { Agent, Plugin } from "../model/team/team";
 import { portable, refuseDeepTool } from "./contract";
-import { processVariables, secretsAround } from "./environment";
+import { processVariables } from "./environment";
 import type { Failure, HostCall, HostMessage, HostRequest, Loaded } from "./host/protocol";
 import { Redactor } from "./redactor";
 import { inTime, ProviderError, type RunOptions, TimeoutError } from "./run";
+import { secretsAround } from "./secrets";
 import { Subprocess } from "./subprocess";
 
 /** The build puts it beside the bundle that this code is in. */
@@ -67,11 +68,11 @@ export async function loadPlugin(
     );
   }
   reply.contract.tools.forEach(refuseDeepTool);
-  const { contract, warnings, outcome } = redactor.data(reply);
+  const { warnings, outcome } = redactor.data(reply);
   const unpackaged = packageJson ? [] : ['Ravel needs a package.json with "type": "module" to load this plugin.'];
   return {
-    contract: portable(contract, team.project.root),
-    warnings: [...warnings, ...unpackaged, ...printed],
+    contract: portable(redactor.contract(reply.contract), team.project.root),
+    warnings: [...warnings, ...redactor.warnings(), ...unpackaged, ...printed],
     outcome,
   };
 }

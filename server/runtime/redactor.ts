@@ -1,56 +1,62 @@
+import { REDACTED } from "../../schemas/lock";
 import { isRecord } from "../base/collections";
-import { findSecrets, isSecretName, looksLikeCredential, maskSecrets } from "../base/secrets";
+import { maskSecrets } from "../base/secrets";
 import { printable } from "../base/wording";
-import { inlineSecrets } from "../model/team/inline-secrets";
-import type { DataDocument } from "../readers/document";
-
-const MARK = "[redacted]";
-/** A shorter value cannot be told from ordinary text. */
-const SHORTEST_SECRET = 4;
+import { FILES } from "../platform/files";
+import { secretRemover } from "./secret-spellings";
+import type { Secret } from "./secrets";
 
 /** Takes known secrets out of whatever a provider says, since a server or a plugin may echo them. */
 export class Redactor {
-  private readonly pattern: RegExp | undefined;
+  readonly text: (text: string) => string;
+  private readonly hiddenInDoubt = new Set<string>();
 
-  constructor(secrets: readonly string[]) {
-    const spellings = secrets.filter((secret) => secret.length >= SHORTEST_SECRET).flatMap(spellingsOf);
-    const alternatives = [...new Set(spellings)].sort((a, b) => b.length - a.length).map(patternFor);
-    this.pattern = alternatives.length > 0 ? new RegExp(alternatives.join("|"), "g") : undefined;
-  }
-
-  text(text: string): string {
-    return this.pattern ? text.replace(this.pattern, MARK) : text;
+  constructor(private readonly secrets: readonly Secret[]) {
+    this.text = secretRemover(secrets.map((secret) => (typeof secret === "string" ? secret : secret.value)));
   }
 
   data<T>(value: T): T {
-    return mapText(value, (text) => this.text(text));
+    return mapText(value, this.text);
   }
 
   /** For an error or a log, which also loses what merely looks like a credential, and control characters. */
   message(text: string): string {
     return printable(maskSecrets(this.text(text)).replaceAll("\r\n", "\n"));
   }
+
+  /** For a contract, or a part of one. A value in doubt stays if it is one of the words that a caller has to use. */
+  contract<T>(value: T): T {
+    const text = JSON.stringify(value ?? null);
+    if (this.text(text) === text) return value;
+    const vocabulary = new Set(vocabularyOf(value));
+    const hidden = this.secrets.filter((secret) => typeof secret === "string" || !vocabulary.has(secret.value));
+    for (const secret of hidden) {
+      if (typeof secret !== "string" && secretRemover([secret.value])(text) !== text)
+        this.hiddenInDoubt.add(secret.variable);
+    }
+    return (hidden.length === this.secrets.length ? this : new Redactor(hidden)).data(value);
+  }
+
+  /** Names each variable that `contract` hid without being sure of it. */
+  warnings(): string[] {
+    return [...this.hiddenInDoubt].map(
+      (variable) =>
+        `The value of ${variable} appears in the tools' definitions, and is shown as ${REDACTED} in case it is a secret. To settle that, add "env": { "${variable}": "public" } or "secret" to ${FILES.settings}.`,
+    );
+  }
 }
 
-/** The secrets in a variable or header. A setting such as `REGION=production` is none, and must survive in contracts. */
-export function secretsIn(name: string, value: string): string[] {
-  const embedded = embeddedSecrets(value);
-  const isNamedSecret = isSecretName(name) || /(?:^|[-_])(?:key|pass|pat|dsn|webhook)(?:$|[-_]url$)|secret/i.test(name);
-  const isOpaque = value.length >= 16 && /^\S+$/.test(value) && !/^[./~]|^[a-z]:\\|:\/\//i.test(value);
-  const isSecret = isNamedSecret ? !/^(?:true|false|none)$/i.test(value) : isOpaque || looksLikeCredential(value);
-  return isSecret ? [value, value.replace(/^\w+ +/, ""), ...embedded] : embedded;
-}
-
-/** The credentials that a file spells out against advice. */
-export function secretsWrittenIn(document: DataDocument | undefined): string[] {
-  return inlineSecrets(document?.root).flatMap(({ value }) => {
-    const embedded = embeddedSecrets(value);
-    return embedded.length > 0 ? embedded : secretsIn("secret", value);
-  });
-}
-
-function embeddedSecrets(text: string): string[] {
-  return findSecrets(text).map(({ start, end }) => text.slice(start, end));
+/** The choices that a schema offers, and the plain words that name its tools, parameters and types. */
+function vocabularyOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value.flatMap(vocabularyOf);
+  if (!isRecord(value)) return [];
+  const choices = [value.enum, value.anyOf, value.oneOf]
+    .flatMap((list): unknown[] => (Array.isArray(list) && list.length > 1 ? list : []))
+    .map((choice) => (isRecord(choice) ? choice.const : choice));
+  const words = [...Object.keys(value), value.name, value.type, value.format]
+    .flat()
+    .filter((name) => typeof name === "string" && /^[a-z_-]+$/i.test(name));
+  return [...choices, ...words, ...Object.values(value).flatMap(vocabularyOf)];
 }
 
 /** Rewrites every string in a JSON value, keys too. */
@@ -59,14 +65,4 @@ export function mapText<T>(value: T, rewrite: (text: string) => string): T {
   if (Array.isArray(value)) return value.map((item: unknown) => mapText(item, rewrite)) as T;
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [rewrite(key), mapText(item, rewrite)])) as T;
-}
-
-function spellingsOf(secret: string): string[] {
-  const base64 = Buffer.from(secret).toString("base64").replace(/=+$/, "");
-  return [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret), base64];
-}
-
-/** A password that is a plain word, such as `postgres`, must not be cut out of the tool `postgres_query`. */
-function patternFor(spelling: string): string {
-  return /^[a-z]{1,11}$/i.test(spelling) ? `\\b${spelling}\\b` : spelling.replace(/[^\w\s]/g, "\\$&");
 }

@@ -1,14 +1,13 @@
 import type { SecretRequest } from "../../../schemas/runs";
 import { nameOf } from "../../base/paths";
-import { isSecretName } from "../../base/secrets";
 import { list, quote } from "../../base/wording";
 import type { DefinitionProvider, ServerProvider } from "../../model/contracts/providers";
 import { HEADER_VARIABLE, SDK_VARIABLE } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
 import { headerBindings } from "../../readers/header-bindings";
-import { agentVariables, pick, processVariables, secretsAround, type Variables } from "../environment";
-import { secretsIn, secretsWrittenIn } from "../redactor";
+import { agentVariables, pick, processVariables, type Variables } from "../environment";
 import { ProviderError, type RunOptions } from "../run";
+import { type Secret, secretsAround, secretsIn, secretsWrittenIn } from "../secrets";
 
 export interface StdioAddress {
   readonly transport: "stdio";
@@ -28,7 +27,7 @@ export interface Connection {
   readonly address: StdioAddress | HttpAddress;
   /** The team or project in which its working directory is made. */
   readonly folder: string;
-  readonly secrets: readonly string[];
+  readonly secrets: readonly Secret[];
   readonly warnings: readonly string[];
   /** The setting that chooses the other HTTP transport, as its file would spell it. */
   readonly otherTransport: string;
@@ -86,7 +85,7 @@ function serverConnection({ agent, config: { node, transport } }: ServerProvider
       agent,
       uses.map(({ key }) => key),
     ),
-    ...headers.flatMap(([name, value]) => (isSecretName(name) ? secretsIn(name, value) : [])),
+    ...headers.flatMap(([name, value]) => secretsIn(name, value)),
     ...secretsWrittenIn(agent.config),
   ];
   const otherTransport = `"type": "${transport === "sse" ? "http" : "sse"}"`;

@@ -30,7 +30,7 @@ export async function listTools(session: McpSession, projectRoot: string): Promi
     if (hasCapability || !isUnknownMethod(error)) throw error;
     return [];
   });
-  const clean = <T>(value: T): T => portable(redactor.data(value), projectRoot, workFolder);
+  const clean = <T>(value: T): T => portable(redactor.contract(value), projectRoot, workFolder);
   const pages = received.map((page) => page.tools.map((tool) => judged(clean(tool))));
   const all = uniqueBy(pages.flat(), ({ tool }) => tool.name).sort((a, b) => compareText(a.tool.name, b.tool.name));
   const tools = all.map(({ tool }) => tool).filter(({ name }) => name !== UNNAMED);
@@ -55,6 +55,7 @@ export async function listTools(session: McpSession, projectRoot: string): Promi
     },
     warnings: [
       ...session.warnings(),
+      ...redactor.warnings(),
       ...malformed.map(({ tool, fault = "" }) => `The tool ${quote(tool.name)} is malformed: ${fault}.`),
       ...rootCombinatorWarnings(tools),
     ],
