@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { intentSchema } from "./safety";
+import { policySchema } from "./tools-json";
 
 const severitySchema = z.enum(["error", "warning", "info"]);
 export type Severity = z.infer<typeof severitySchema>;
@@ -24,6 +26,28 @@ export type DeclaredEffects = z.infer<typeof effectsSchema>;
 const envSecrecySchema = z.enum(["secret", "public"]);
 export type EnvSecrecy = z.infer<typeof envSecrecySchema>;
 export const ENV_SECRECIES = envSecrecySchema.options;
+const safetyClassSchema = z.enum([...intentSchema.options, "undeclared"]);
+export type SafetyClassName = z.infer<typeof safetyClassSchema>;
+export const SAFETY_CLASSES = safetyClassSchema.options;
+
+const namesSchema = z.array(z.string().min(1).max(1000));
+
+const guardSchema = z
+  .strictObject({
+    tools: namesSchema.optional().describe("Tool names or globs, such as `Bash`, `user_*` or `mcp__crm__*`."),
+    class: safetyClassSchema
+      .optional()
+      .describe("The safety class that `plugwright access` shows. With `tools`, a tool must match both."),
+    atMost: z.enum(policySchema.options).describe("The widest policy that an agent may have for these tools."),
+    except: namesSchema
+      .optional()
+      .describe("The ids of the agents that this guard does not limit, or globs. `.` is the root agent."),
+    reason: z.string().optional().describe("Why the guard exists. It is shown to whoever breaks it."),
+  })
+  .refine(
+    (guard) => guard.class !== undefined || Boolean(guard.tools?.length),
+    'needs "tools" or "class", to say which tools it limits',
+  );
 
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional().describe("The JSON Schema of this file."),
@@ -42,5 +66,6 @@ export const settingsSchema = z.strictObject({
     .record(z.string().min(1), envSecrecySchema)
     .optional()
     .describe("Whether a variable's value is hidden in reports and in the lock, by the variable's name."),
+  guards: z.array(guardSchema).optional().describe("Standing limits on what agents may call."),
   ignore: globsSchema.optional().describe("Globs of paths to leave alone, relative to this file."),
 });

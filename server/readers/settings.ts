@@ -11,6 +11,7 @@ import {
 import { parentOf, relative } from "../base/paths";
 import type { DataNode } from "./data";
 import type { DataDocument, TextFile } from "./document";
+import { type Guard, readGuards } from "./guards";
 import { readJson } from "./json";
 import { validated } from "./validate";
 
@@ -18,6 +19,7 @@ export interface Settings extends DataDocument {
   /** Every entry that names a rule, so that the names can be checked. */
   readonly ruleEntries: readonly [string, DataNode][];
   readonly effects: DeclaredEffects;
+  readonly guards: readonly Guard[];
   levelOf(code: string, path: string): Level | undefined;
   secrecyOf(variable: string): EnvSecrecy | undefined;
   ignores(path: string): boolean;
@@ -44,6 +46,7 @@ export function readSettings(file: TextFile): Settings {
         .entries()
         .map(([name, calls]) => [name, effectsIn(calls)]),
     ),
+    guards: readGuards(document),
     levelOf: (code, path) =>
       layers
         .map(({ matches, rules }) =>

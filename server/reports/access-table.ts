@@ -4,11 +4,12 @@ import { type Location, startOf } from "../base/location";
 import { relative } from "../base/paths";
 import { maskSecrets } from "../base/secrets";
 import { list, printable, quote } from "../base/wording";
+import type { SafetyClass } from "../model/access/safety-class";
 import { qualifyEffect } from "../model/access/verdict-words";
 import type { JudgedTool } from "../model/access/verdicts";
 import type { Backing } from "../model/team/actions";
 import type { Agent } from "../model/team/team";
-import type { AgentAccess, Decision, SafetyClass, ToolEntry } from "./access";
+import type { AgentAccess, Decision, ToolEntry } from "./access";
 
 type TableCell = AccessCell<Location>;
 
@@ -105,9 +106,9 @@ function actionCell({ team }: Agent, backing: Backing): TableCell {
   }
 }
 
-function safetyCell({ class: level, source, at }: SafetyClass, isUngated: boolean): TableCell {
+function safetyCell({ class: level, source, field }: SafetyClass, isUngated: boolean): TableCell {
   const text = (level === "external" ? "external write" : level) + SOURCES[source];
-  return { ...cell(isUngated ? `${text}, runs without approval` : text, at), isAlarming: isUngated };
+  return { ...cell(isUngated ? `${text}, runs without approval` : text, field?.at), isAlarming: isUngated };
 }
 
 function verdictCell({ verdict, effects, unread }: JudgedTool, labels: Labels): TableCell {

@@ -1,11 +1,11 @@
 /** Who may call what, and why: the facts behind `plugwright access` and Show Access. */
-import type { Intent } from "../../schemas/safety";
 import { type Location, startOf } from "../base/location";
 import { memoByObject } from "../base/memo";
 import { accessOf, type Family, type Ruling, rulingOf, type ToolAccess } from "../model/access/access";
 import { actionNamed, type Backing, backingOf } from "../model/team/actions";
 import { pendingOf } from "../model/contracts/provider-status";
-import { harmOf, hintOf, riskOf } from "../model/access/safety";
+import { riskOf } from "../model/access/safety";
+import { type SafetyClass, safetyClassOf } from "../model/access/safety-class";
 import type { Server } from "../model/access/servers";
 import { type JudgedTool, judgementOf } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
@@ -46,15 +46,6 @@ export interface ToolEntry extends Decision {
   readonly sdkAllows: string | undefined;
 }
 
-export interface SafetyClass {
-  readonly class: Intent | "undeclared";
-  readonly source: "declared" | "hint" | "runtime" | "none";
-  readonly at?: Location;
-}
-
-const UNDECLARED: SafetyClass = { class: "undeclared", source: "none" };
-const HINTED = { "read-only": "read", writes: "write", destructive: "destructive" } as const;
-
 export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
   const access = accessOf(agent);
   const undecided = access.grants.filter(({ outcome }) => outcome.kind === "undecided");
@@ -72,7 +63,7 @@ export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
 
 function toolEntry(tool: ToolAccess): ToolEntry {
   const { name, family, policy, server } = tool;
-  const safety = safetyOf(tool);
+  const safety = safetyClassOf(tool);
   const isRisky = safety.source === "hint" ? safety.class === "destructive" : tool.safety && riskOf(tool.safety);
   return {
     ...decision(tool.agent, tool),
@@ -96,7 +87,7 @@ function grantEntry(agent: Agent, grant: Grant): ToolEntry {
     server: undefined,
     at: undefined,
     action: grant.policy === "ask" ? actionNamed(agent.team, grant.name.value) : undefined,
-    safety: UNDECLARED,
+    safety: safetyClassOf({}),
     judged: undefined,
     isUngated: false,
     sdkAllows: undefined,
@@ -106,19 +97,6 @@ function grantEntry(agent: Agent, grant: Grant): ToolEntry {
 function decision({ config }: Agent, { policy, grant, reason, decidedBy }: Ruling): Decision {
   const fileStart = reason === "runtime-default" && config ? startOf(config.path) : undefined;
   return { policy, reason, grant: reason === "grant" ? grant : undefined, decidedAt: decidedBy?.at ?? fileStart };
-}
-
-function safetyOf({ safety, runtime, contract }: ToolAccess): SafetyClass {
-  const intent = safety?.mutationIntent;
-  if (intent) {
-    const isExternalWrite = intent.value === "write" && harmOf(safety) !== undefined;
-    return { class: isExternalWrite ? "external" : intent.value, source: "declared", at: intent.at };
-  }
-  if (runtime) {
-    return { class: runtime.family === "office" ? "external" : runtime.writes ? "write" : "read", source: "runtime" };
-  }
-  const hint = hintOf(contract);
-  return hint === "undeclared" ? UNDECLARED : { class: HINTED[hint], source: "hint" };
 }
 
 function allowedBySdk(call: string): string | undefined {

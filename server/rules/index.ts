@@ -28,8 +28,10 @@ import { unreachableFile } from "./files/unreachable-file";
 import { unreadableFile } from "./files/unreadable-file";
 import { duplicateGrant } from "./grants/duplicate-grant";
 import { ineffectiveGrant } from "./grants/ineffective-grant";
+import { guardViolation } from "./grants/guard-violation";
 import { memoryWrite } from "./grants/memory-write";
 import { ungrantedTool } from "./grants/ungranted-tool";
+import { unusedGuard } from "./grants/unused-guard";
 import { unknownTool } from "./grants/unknown-tool";
 import { actionsNotArray } from "./plugin/actions-not-array";
 import { duplicateTool } from "./plugin/duplicate-tool";
@@ -109,7 +111,10 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       uncheckedActionInput,
     ],
   },
-  { title: "Grants", rules: [unknownTool, ineffectiveGrant, duplicateGrant, memoryWrite, ungrantedTool] },
+  {
+    title: "Grants",
+    rules: [unknownTool, ineffectiveGrant, duplicateGrant, memoryWrite, ungrantedTool, guardViolation, unusedGuard],
+  },
   {
     title: "Safety",
     rules: [

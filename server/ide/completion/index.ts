@@ -9,6 +9,7 @@ import { callChoices, packageChoices } from "./effects";
 import { entrySuggestions, envChoices, keyChoices, variableSuggestions } from "./env";
 import { fieldChoices } from "./fields";
 import { skeletonSuggestions } from "./frontmatter";
+import { exceptChoices, guardedToolChoices, guardSnippets } from "./guards";
 import {
   approvalChoices,
   dependencyChoices,
@@ -86,6 +87,9 @@ function sourcesFor(role: Role): ChoiceSources {
         "overrides.*.rules.?": ruleChoices,
         "effects.?": packageChoices,
         "effects.*.?": callChoices,
+        "guards.*": guardSnippets,
+        "guards.*.tools.*": guardedToolChoices,
+        "guards.*.except.*": exceptChoices,
       };
     default:
       return {};

@@ -10,6 +10,7 @@ import type { Query } from "../query";
 import { agentList, describeAccess, describeAction, describeGrant, describePluginTool } from "./access";
 import { describeEffectsEntry } from "./declared-effects";
 import { describeField, fieldAt } from "./fields";
+import { describeGuardEntry } from "./guards";
 import { describeDependency, describeDependents, describeOperation, describePlugin, describeServer } from "./plugins";
 import { describeAgent, describeEnvKey, describeMember } from "./team";
 import { heading } from "./tools";
@@ -71,14 +72,14 @@ function agentsSupplied(mention: Mention): readonly Agent[] {
   return mention.isEntry ? mention.agents.flatMap((agent) => agent.subtree()) : mention.agents;
 }
 
-/** A key of a format, or one of its fixed values, a rule's code, or an entry of `effects`. */
+/** A key of a format, or one of its fixed values, a rule's code, or an entry of `effects` or `guards`. */
 function keyHover(query: Query): Hover | undefined {
   const { schema, node, slot, token } = positionAt(query) ?? {};
   if (!schema || !node?.parent || !token?.text) return undefined;
   const { at, text } = token;
   const keyed = slot === "key" ? node.parent.get(text) : node;
   const isSettings = query.role.kind === "settings";
-  const entry = isSettings ? describeEffectsEntry(query, keyed) : undefined;
+  const entry = isSettings ? (describeEffectsEntry(query, keyed) ?? describeGuardEntry(query, keyed, slot)) : undefined;
   if (entry !== undefined) return { at, markdown: entry };
   const rule = isSettings ? query.host.rules.find(({ code }) => code === text) : undefined;
   if (rule) return { at, markdown: paragraphs(heading(text, `rule, ${rule.severity} by default`), rule.summary) };

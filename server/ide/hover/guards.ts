@@ -1,0 +1,44 @@
+/** The values in an entry of `guards` in `plugwright.json`. */
+import { accessOf } from "../../model/access/access";
+import { guardTargetsOf } from "../../model/access/guard-targets";
+import { agentNames, guardCovers, isWiderPolicy, toolNames } from "../../model/access/guards";
+import type { Cursor } from "../../readers/cursor";
+import type { DataNode } from "../../readers/data";
+import { code, paragraphs, plain, section } from "../markdown";
+import type { Query } from "../query";
+import { heading } from "./tools";
+
+const LIMITS = { deny: "No agent may call these tools", ask: "No agent may run these tools without approval" };
+
+/** What the guard covers today: all of it, or the part that the entry under the cursor selects. */
+export function describeGuardEntry({ project }: Query, { path }: DataNode, slot?: Cursor["slot"]): string | undefined {
+  const [key, index, field, item] = path;
+  const guard = key === "guards" ? project.settings?.guards.find(({ node }) => node.key === index) : undefined;
+  if (!guard || slot === "key" || field === "reason") return undefined;
+  const { agents, tools } = guardTargetsOf(project);
+  const glob = (field === "except" ? guard.except : guard.tools)?.entries.find(({ node }) => node.key === item);
+  if (glob && field === "except") {
+    const matched = agents.filter((agent) => glob.matches(agentNames(agent))).map(({ id }) => code(id || "."));
+    return paragraphs(heading(glob.node.value, "exception"), section("Agents", matched) || "It matches no agent.");
+  }
+
+  const covered = tools.filter((tool) => guardCovers(guard, tool) && (!glob || glob.matches(toolNames(tool))));
+  const calls = new Set(covered.map(({ call }) => call));
+  const limit = guard.atMost.value;
+  const uses = agents.flatMap((agent) =>
+    accessOf(agent).tools.flatMap((tool) => {
+      if (!tool.policy || tool.policy === "deny" || !calls.has(tool.call) || !guardCovers(guard, tool)) return [];
+      const isExcepted = guard.except.matches(agentNames(agent));
+      const remark = isExcepted ? " (excepted)" : isWiderPolicy(tool.policy, limit) ? " (**breaks the guard**)" : "";
+      return `${code(agent.id || ".")}: ${code(tool.name)} is ${code(tool.policy)}${remark}`;
+    }),
+  );
+  const exceptions = guard.except.entries.map(({ node }) => code(node.value)).join(", ");
+  return paragraphs(
+    heading(glob?.node.value ?? guard.class?.value ?? limit, "guard"),
+    limit === "auto" ? "`auto` limits nothing." : `${LIMITS[limit]}${exceptions && `, except ${exceptions}`}.`,
+    guard.reason && plain(guard.reason),
+    section("Tools", [...new Set(covered.map(({ name }) => code(name)))]) || "It covers no known tool.",
+    section("Who may call them", uses),
+  );
+}

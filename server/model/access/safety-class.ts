@@ -1,0 +1,30 @@
+import type { SafetyClassName } from "../../../schemas/settings";
+import type { DataNode } from "../../readers/data";
+import type { Tool } from "./access";
+import { harmOf, hintOf } from "./safety";
+
+/** One word for what a tool does, as `access` shows it and a guard selects by it. */
+export interface SafetyClass {
+  readonly class: SafetyClassName;
+  readonly source: "declared" | "hint" | "runtime" | "none";
+  /** The declared intent. */
+  readonly field?: DataNode;
+}
+
+export type ClassifiableTool = Pick<Tool, "safety" | "runtime" | "contract">;
+
+const UNDECLARED: SafetyClass = { class: "undeclared", source: "none" };
+const HINTED = { "read-only": "read", writes: "write", destructive: "destructive" } as const;
+
+export function safetyClassOf({ safety, runtime, contract }: ClassifiableTool): SafetyClass {
+  const intent = safety?.mutationIntent;
+  if (intent) {
+    const isExternalWrite = intent.value === "write" && harmOf(safety) !== undefined;
+    return { class: isExternalWrite ? "external" : intent.value, source: "declared", field: intent };
+  }
+  if (runtime) {
+    return { class: runtime.family === "office" ? "external" : runtime.writes ? "write" : "read", source: "runtime" };
+  }
+  const hint = hintOf(contract);
+  return hint === "undeclared" ? UNDECLARED : { class: HINTED[hint], source: "hint" };
+}

@@ -1,0 +1,112 @@
+import { describe, expect, test } from "vitest";
+import { inProcessTools } from "../../server/model/access/access";
+import { widestPolicy } from "../../server/model/access/guards";
+import { digestOf } from "../../server/model/contracts/providers";
+import { applyFix, expectAllSound } from "../edits/harness";
+import { findingsIn, open } from "../support/engine";
+import { agentFile, grants, json, team } from "../support/files";
+import { action, plugin, tool } from "../support/plugins";
+
+const crm = { type: "http", url: "https://crm.example/mcp" };
+const ERASE = { tools: ["user_delete", "Bash"], atMost: "deny", except: ["privacy"], reason: "Only privacy erases." };
+const lock = json({
+  version: 1,
+  providers: {
+    "triage:crm": {
+      fingerprint: digestOf(crm),
+      contract: { tools: [{ name: "wipe", annotations: { destructiveHint: true } }, { name: "find" }] },
+    },
+  },
+});
+const shop = (guards, files = {}) =>
+  team({
+    "plugwright.json": json({ guards }),
+    "plugin.ts": plugin({
+      tools: [tool("user_delete", undefined, 'safety: { mutationIntent: "destructive" }'), tool("user_get")],
+      actions: [action("user_delete")],
+    }),
+    "privacy/agent.md": agentFile("Privacy"),
+    "privacy/tools.json": grants({ user_delete: "ask" }),
+    "privacy/intern/agent.md": agentFile("Intern"),
+    "triage/agent.md": agentFile("Triage"),
+    ...files,
+  });
+const found = (files) =>
+  findingsIn(files)
+    .filter(({ code, file }) => code.includes("guard") || file === "plugwright.json")
+    .map(({ severity, code, file, text }) => `${severity} ${code} ${file} ${text}`.trim());
+const triage = (policies, more) => ({ "triage/tools.json": grants(policies, more) });
+const violation = (text) => `error guard-violation triage/tools.json ${text}`;
+
+describe("guard-violation", () => {
+  test.each([
+    ["a grant", [ERASE], triage({ user_delete: "ask", Bash: "auto" }), ['"user_delete"', '"Bash"']],
+    ["a denial", [ERASE], triage({ user_delete: "deny", user_get: "auto" }), []],
+    ["a glob", [{ tools: ["user_*", "!user_delete"], atMost: "ask" }], triage({ user_get: "auto" }), ['"user_get"']],
+    ["a class", [{ class: "destructive", atMost: "ask" }], triage({ user_delete: "auto" }), ['"user_delete"']],
+    ["a class at its limit", [{ class: "destructive", atMost: "ask" }], triage({ user_delete: "ask" }), []],
+    ["another letter case", [ERASE], triage({ bash: "auto" }, { defaultPolicy: "auto" }), ['"auto"']],
+    ["two guards, once", [{ tools: ["Bash"], atMost: "ask" }, ERASE], triage({ Bash: "auto" }), ['"Bash"']],
+    [
+      "a server's hint and the default",
+      [{ class: "destructive", atMost: "ask" }],
+      { ...triage({}, { defaultPolicy: "auto", mcpServers: { crm } }), "plugwright.lock.json": lock },
+      ['"auto"'],
+    ],
+    [
+      "the order of the grants",
+      [{ tools: ["mcp__crm__wipe"], atMost: "deny" }],
+      { ...triage({ wipe: "auto", mcp__crm__wipe: "deny" }, { mcpServers: { crm } }), "plugwright.lock.json": lock },
+      ['"wipe"'],
+    ],
+  ])("%s", (_, guards, files, texts) => {
+    expect(found(shop(guards, files))).toEqual(texts.map(violation));
+  });
+
+  test("judges a server that is not synced by the names alone", () => {
+    const files = triage({ purge: "auto" }, { defaultPolicy: "auto", mcpServers: { crm } });
+    const errors = (tools) =>
+      found(shop([{ tools, atMost: "deny" }], files)).filter((line) => line.startsWith("error"));
+    expect(errors(["purge"])).toEqual([violation('"purge"')]);
+    expect(errors(["mcp__crm__*"])).toEqual([violation('"auto"'), violation('"purge"')]);
+    expect(errors(["wipe"])).toEqual([]);
+  });
+
+  test("an exception does not reach the agents below, unless it is a glob", () => {
+    const files = { "privacy/intern/tools.json": grants({ user_delete: "ask" }) };
+    expect(found(shop([ERASE], files))).toEqual(['error guard-violation privacy/intern/tools.json "user_delete"']);
+    expect(found(shop([{ ...ERASE, except: ["privacy/**"] }], files))).toEqual([]);
+    expect(found(shop([{ ...ERASE, except: [".", "privacy"] }], { "tools.json": grants({ Bash: "auto" }) }))).toEqual(
+      [],
+    );
+  });
+
+  test("gives the reason, and its fixes clear it", () => {
+    const files = shop([ERASE], triage({ user_delete: "ask" }));
+    expect(findingsIn(files).find(({ code }) => code === "guard-violation").message).toContain("Only privacy erases.");
+    expect(applyFix(files, "guard-violation").files["triage/tools.json"]).toBe(grants({ user_delete: "deny" }));
+    applyFix(team({ "plugwright.json": json({ guards: [{ tools: ["Grep"], atMost: "deny" }] }) }), "guard-violation");
+    const unsynced = triage({ purge: "auto" }, { defaultPolicy: "auto", mcpServers: { crm } });
+    expect(expectAllSound(shop([{ tools: ["mcp__crm__*"], atMost: "deny" }], unsynced))).not.toEqual([]);
+  });
+});
+
+test.each([
+  [{ tools: ["user_delet", "Write"], atMost: "deny" }, ['warning unused-guard plugwright.json "user_delet"']],
+  [{ tools: ["Write"], atMost: "deny", except: ["intern"] }, ['warning unused-guard plugwright.json "intern"']],
+  [{ tools: ["user_get"], class: "read", atMost: "deny" }, ['warning unused-guard plugwright.json "read"']],
+  [{ tools: ["!Bash"], atMost: "deny" }, ['warning unused-guard plugwright.json "tools"']],
+  [{ tools: ["user_get"], atMost: "never" }, ['error invalid-config plugwright.json "never"']],
+  [{ tools: ["user_delete"], atMost: "deny", exept: ["privacy"] }, ['error invalid-config plugwright.json "exept"']],
+  [{ atMost: "deny" }, [expect.stringContaining("error invalid-config")]],
+])("a guard that cannot work is reported: %j", (guard, expected) => {
+  expect(found(shop([guard]))).toEqual(expected);
+});
+
+test("the widest policy is that of the strictest guard, also for a tool that is not granted", () => {
+  const { engine } = open(shop([{ class: "destructive", atMost: "ask" }, ERASE]));
+  const { agents } = engine.projects()[0].teams[0];
+  const widest = (name) => agents.map((agent) => `${agent.id} ${widestPolicy(agent, inProcessTools(agent, name)[0])}`);
+  expect(widest("user_delete")).toEqual([" deny", "privacy ask", "privacy/intern deny", "triage deny"]);
+  expect(widest("user_get")).toEqual([" auto", "privacy auto", "privacy/intern auto", "triage auto"]);
+});
