@@ -2,12 +2,14 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import { layersRule } from "./scripts/eslint-layers.mjs";
 
 const UP_TO_MODEL = ["base", "platform", "readers", "model"];
-const FRONT_END = [...UP_TO_MODEL, "workspace", "edits", "rules", "ide", "views", "reports", "runtime", "engine"];
 
-/** The layers that each layer of `server/` may import. `docs/architecture.md` gives the reasons. */
+/** The layers that each layer may import. `docs/architecture.md` gives the reasons. */
 const LAYERS = {
+  schemas: [],
+  client: [],
   base: [],
   platform: ["base"],
   readers: ["base", "platform"],
@@ -20,37 +22,19 @@ const LAYERS = {
   reports: UP_TO_MODEL,
   views: [...UP_TO_MODEL, "edits", "reports"],
   runtime: UP_TO_MODEL,
-  lsp: FRONT_END,
-  cli: [...FRONT_END, "lsp"],
+  engine: [...UP_TO_MODEL, "analysis", "workspace", "edits", "rules", "ide", "views", "reports", "runtime"],
+  lsp: ["engine"],
+  cli: ["engine", "lsp"],
 };
 
 /** Modules that reach outside the process or are costly to load, and the only layers that may import them. */
 const RESERVED = {
   typescript$: ["analysis", "runtime"],
-  "node:fs": ["workspace", "runtime", "cli"],
+  "node:fs": ["workspace", "runtime", "cli", "client"],
   "node:(child_process|net|https?)$|@modelcontextprotocol/": ["runtime"],
   "vscode-languageserver(/|$)": ["lsp"],
-  vscode$: [],
+  vscode$: ["client"],
 };
-
-const forbid = (files, patterns) => ({ files, rules: { "no-restricted-imports": ["error", { patterns }] } });
-
-const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
-  const others = [...Object.keys(LAYERS), "engine", "client"].filter(
-    (name) => name !== layer && !allowed.includes(name),
-  );
-  const reserved = Object.keys(RESERVED).filter((name) => !RESERVED[name].includes(layer));
-  return forbid(
-    [`server/${layer}/**`],
-    [
-      {
-        regex: `^(\\.\\./)+(${others.join("|")})(/|$)`,
-        message: `${layer} may import: ${allowed.join(", ") || "no other layer"}.`,
-      },
-      { regex: `^(${reserved.join("|")})`, message: `This module is reserved for other layers than ${layer}.` },
-    ],
-  );
-});
 
 export default defineConfig(
   globalIgnores(["dist", "out", ".vscode-test"]),
@@ -61,7 +45,9 @@ export default defineConfig(
     files: ["client/**/*.ts", "schemas/**/*.ts", "server/**/*.ts"],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { plugwright: { rules: { layers: layersRule(LAYERS, RESERVED) } } },
     rules: {
+      "plugwright/layers": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
@@ -71,9 +57,4 @@ export default defineConfig(
   { files: ["client/**"], rules: { "@typescript-eslint/no-unsafe-class-instance-assignment": "off" } },
   // With no tsconfig.json, only a reference brings a declaration file to a plugin.
   { files: ["examples/**"], rules: { "@typescript-eslint/triple-slash-reference": "off" } },
-  ...layerRules,
-  forbid(
-    ["client/**", "schemas/**"],
-    [{ regex: "/server/", message: "Analysis belongs to the server: send it a request." }],
-  ),
 );

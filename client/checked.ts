@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { CHECKED } from "../schemas/messages";
+import { CHECKED } from "../schemas/protocol/checking";
 
 const checked = new vscode.EventEmitter<void>();
 

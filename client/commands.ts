@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { PickerItem, Appearance, Target } from "../schemas/messages";
+import type { Appearance, PickerItem, Target } from "../schemas/protocol/common";
 import { plain } from "./plain";
 
 /** Registers `plugwright.NAME`. A failure is shown as plain text, and a cancellation not at all. */

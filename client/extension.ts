@@ -4,6 +4,7 @@ import { registerLifecycle } from "./lifecycle";
 import { registerProviders } from "./providers";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
+import { registerTry } from "./try";
 import { registerViews } from "./views";
 
 let server: LanguageClient | undefined;
@@ -29,6 +30,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidGrantWorkspaceTrust(() => client.restart()),
     ...registerViews(client),
     ...registerProviders(client, context),
+    ...registerTry(client),
     ...registerLifecycle(client, context),
     ...registerReports(client, context),
   );

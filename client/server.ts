@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
-import type { ClientOptions } from "../schemas/messages";
+import type { ClientOptions } from "../schemas/protocol/common";
 import { showError } from "./commands";
 
 /** VS Code's own support for a language, which may be off, as TypeScript's is in Restricted Mode. */

@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { type ActivityVerb, SET_ACTIVITY, SUBJECTS } from "../../schemas/lifecycle";
-import type { PickerItem, Target } from "../../schemas/messages";
+import type { Target } from "../../schemas/protocol/common";
+import { type ActivityVerb, type FormerGrant, SET_ACTIVITY, SUBJECTS } from "../../schemas/protocol/lifecycle";
 import { choose } from "../commands";
 import { apply } from "./apply";
 
@@ -20,11 +20,11 @@ export async function setActivity(
   given: Target,
 ): Promise<void> {
   const { action, whenNone } = WORDS[verb];
-  const subjects = await server.sendRequest<PickerItem[]>(SUBJECTS, { verb, target: given });
+  const subjects = await server.sendRequest(SUBJECTS, { verb, target: given });
   const target = await choose(subjects, `Choose a plugin to ${verb}`, whenNone, given.provider === undefined);
   const name = subjects.find((subject) => subject.target === target)?.label ?? "";
   const key = JSON.stringify(["formerGrants", target.project, target.provider]);
-  const params = { verb, target, formerGrants: memory.get(key) };
+  const params = { verb, target, formerGrants: memory.get<FormerGrant[]>(key) };
   const { formerGrants } = await apply(server, SET_ACTIVITY, params, `${action} ${name}`);
   if (formerGrants) await memory.update(key, formerGrants);
 }

@@ -1,19 +1,21 @@
 import * as vscode from "vscode";
 import type { LanguageClient, WorkspaceEdit } from "vscode-languageclient/node";
-import type { Proposal } from "../../schemas/lifecycle";
+import type * as z from "zod";
+import type { Proposal } from "../../schemas/protocol/lifecycle";
+import type { ServerRequest } from "../../schemas/protocol/request";
 import { confirm, notify } from "../commands";
 
 /**
  * Asks the server for a change and applies it as one step of Undo. `action` names the button that confirms it.
  * Ravel reads the disk, so each file is saved, unless it holds unsaved work of the user's.
  */
-export async function apply(
+export async function apply<Schema extends z.ZodType>(
   server: LanguageClient,
-  method: string,
-  params: object,
+  request: ServerRequest<Schema, Proposal<WorkspaceEdit>>,
+  params: z.input<Schema>,
   action: string,
 ): Promise<Proposal<unknown>> {
-  const propose = (): Promise<Proposal<WorkspaceEdit>> => server.sendRequest(method, params);
+  const propose = (): Promise<Proposal<WorkspaceEdit>> => server.sendRequest(request.method, params);
   let proposal = await propose();
   if (proposal.caution !== undefined) {
     await confirm(`${action}?`, action, proposal.caution);

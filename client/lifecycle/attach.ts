@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { ATTACH, type Offer, OFFERS, RECIPIENTS, SUBJECTS } from "../../schemas/lifecycle";
-import type { PickerItem, Target } from "../../schemas/messages";
+import type { Target } from "../../schemas/protocol/common";
+import { ATTACH, type Offer, OFFERS, RECIPIENTS, SUBJECTS } from "../../schemas/protocol/lifecycle";
 import type { Policy } from "../../schemas/tools-json";
 import { answered, choose, confirm } from "../commands";
 import { plain } from "../plain";
@@ -15,12 +15,12 @@ const POLICIES: Record<Policy, { icon: string; meaning: string }> = {
 
 export async function attach(server: LanguageClient, given: Target): Promise<void> {
   const provider = await choose(
-    await server.sendRequest<PickerItem[]>(SUBJECTS, { verb: "attach", target: given }),
+    await server.sendRequest(SUBJECTS, { verb: "attach", target: given }),
     "Choose what to attach",
     "There is nothing to attach. An agent can have a plugin.ts and MCP servers.",
   );
   const target = await choose(
-    await server.sendRequest<PickerItem[]>(RECIPIENTS, provider),
+    await server.sendRequest(RECIPIENTS, provider),
     "Choose the agent",
     "This project has no agent to attach it to.",
   );

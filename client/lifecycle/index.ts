@@ -1,10 +1,11 @@
 import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { activityVerbSchema } from "../../schemas/lifecycle";
+import { activityVerbSchema } from "../../schemas/protocol/lifecycle";
 import { command } from "../commands";
 import { setActivity } from "./activity";
 import { attach } from "./attach";
 import { newPlugin } from "./new-plugin";
+import { remindOfRestart } from "./restart-reminder";
 
 export function registerLifecycle(server: LanguageClient, context: vscode.ExtensionContext): vscode.Disposable[] {
   return [
@@ -13,5 +14,6 @@ export function registerLifecycle(server: LanguageClient, context: vscode.Extens
     ...activityVerbSchema.options.map((verb) =>
       command(verb, (target) => setActivity(server, context.workspaceState, verb, target)),
     ),
+    ...remindOfRestart(server),
   ];
 }

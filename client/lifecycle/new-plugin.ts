@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { CREATE, type Draft, draftSchema, type Home, HOMES, LONGEST_PLUGIN_NAME } from "../../schemas/lifecycle";
+import { CREATE, type Draft, draftSchema, HOMES, LONGEST_PLUGIN_NAME } from "../../schemas/protocol/lifecycle";
 import { answered, itemOf, notify } from "../commands";
 import { apply } from "./apply";
 
@@ -48,7 +48,7 @@ export async function newPlugin(server: LanguageClient): Promise<void> {
   const addressBox = ADDRESS_BOXES[kind];
   const draft: Draft = { kind, name, address: addressBox && (await ask(addressBox)) };
 
-  const homes = await server.sendRequest<Home[]>(HOMES, draft);
+  const homes = await server.sendRequest(HOMES, draft);
   const items = homes.map((home) => ({ ...itemOf(home), folder: home.folder }));
   if (items.length === 0) throw new Error(`The folder "${name}" is in use. Choose another name.`);
   const options = { ...shared, placeHolder: "Where to put it" };

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { ACCEPT, type ProviderChoice, PROVIDERS, REVIEW, type Review, type Target } from "../../schemas/messages";
+import type { Target } from "../../schemas/protocol/common";
+import { ACCEPT, PROVIDERS, REVIEW } from "../../schemas/protocol/sync";
 import { choose, confirm, notify } from "../commands";
-import type { ReadOnlyDocuments } from "./documents";
-import { requireTrust } from "./running";
+import type { ReadOnlyDocuments } from "../documents";
+import { requireTrust } from "../running";
 
 /** What a diff shows. It is the query of the diff's URIs. */
 interface Shown {
@@ -16,10 +17,10 @@ const NOTHING_PENDING = "No changes await review.";
 
 /** Opens the accepted contract beside the one that the last sync found. */
 export async function review(server: LanguageClient, documents: ReadOnlyDocuments, given: Target): Promise<Shown> {
-  const providers = await server.sendRequest<ProviderChoice[]>(PROVIDERS, given);
+  const providers = await server.sendRequest(PROVIDERS, given);
   const drifted = providers.filter(({ hasPending }) => hasPending);
   const target = await choose(drifted, "Choose a provider whose changes await review", NOTHING_PENDING);
-  const found = await server.sendRequest<Review | null>(REVIEW, target);
+  const found = await server.sendRequest(REVIEW, target);
   if (!found) throw new Error(NOTHING_PENDING);
   const shown = { target, digest: found.digest, summary: found.summary };
   const sides = (["accepted", "pending"] as const).map((side) =>

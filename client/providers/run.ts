@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { type ProviderChoice, PROVIDERS, RUN, type RunKind, type RunReport, type Target } from "../../schemas/messages";
+import type { Target } from "../../schemas/protocol/common";
+import { PROVIDERS, RUN, type RunKind } from "../../schemas/protocol/sync";
 import type { SourcePlace } from "../../schemas/runs";
 import { choose, notify } from "../commands";
 import type { Credentials } from "./credentials";
-import { requestWithProgress, requireTrust, saveFiles } from "./running";
+import { requestWithProgress, requireTrust, saveFiles } from "../running";
 
 const DOING = { test: "Testing", sync: "Syncing" };
 
@@ -15,7 +16,7 @@ export async function runOne(
   given: Target,
 ): Promise<void> {
   requireTrust();
-  const providers = await server.sendRequest<ProviderChoice[]>(PROVIDERS, given);
+  const providers = await server.sendRequest(PROVIDERS, given);
   const live = providers.filter(({ state }) => state !== "deleted");
   const target = await choose(live, `Choose a provider to ${kind}`, `There is no provider to ${kind}.`);
   await run(server, credentials, kind, target);
@@ -30,7 +31,7 @@ async function run(server: LanguageClient, credentials: Credentials, kind: RunKi
   await saveFiles();
   const usesBefore = credentials.uses;
   const title = `${DOING[kind]} ${target.provider ?? "all providers"}`;
-  const { summary, results } = await requestWithProgress<RunReport>(server, title, RUN, { kind, target });
+  const { summary, results } = await requestWithProgress(server, title, RUN, { kind, target });
 
   const hasFailed = results.some(({ status }) => status === "failed");
   const hasDrifted = results.some(({ status }) => status === "drifted");

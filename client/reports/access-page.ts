@@ -1,4 +1,4 @@
-import { ACCESS_COLUMNS, type AccessCell, type AccessView } from "../../schemas/reports";
+import { ACCESS_COLUMNS, type AccessCell, type AccessView } from "../../schemas/access-table";
 import { type Html, html, type Linker } from "./html";
 
 export function accessPage<Place>({ tables, isPartial }: AccessView<Place>, link: Linker<Place>): Html {

@@ -1,6 +1,12 @@
 import * as vscode from "vscode";
 import type { LanguageClient, Location } from "vscode-languageclient/node";
-import { EXPORT, EXPORTABLE, type ExportParams, type ExportProblem, type ExportResult } from "../../schemas/reports";
+import {
+  EXPORT,
+  EXPORTABLE,
+  type ExportParams,
+  type ExportProblem,
+  type ExportResult,
+} from "../../schemas/protocol/export";
 import { openPlace } from "./open";
 
 const TITLE = "Export for RevoEngine";
@@ -23,7 +29,7 @@ export async function exportDefinitions(server: LanguageClient, memory: vscode.M
 }
 
 async function chooseProject(server: LanguageClient): Promise<string | undefined> {
-  const roots = await server.sendRequest<string[]>(EXPORTABLE);
+  const roots = await server.sendRequest(EXPORTABLE);
   if (roots.length === 0) void vscode.window.showInformationMessage("This workspace has no RevoEngine definition.");
   return roots.length > 1
     ? vscode.window.showQuickPick(roots, { title: TITLE, placeHolder: "Which project?" })

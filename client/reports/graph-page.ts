@@ -1,4 +1,4 @@
-import type { GraphNode, GraphView } from "../../schemas/reports";
+import type { GraphNode, GraphView } from "../../schemas/protocol/graph";
 import { layOut, type Point, type Size } from "./graph-layout";
 import { type Html, html, type Linker } from "./html";
 

@@ -1,30 +1,31 @@
 import * as vscode from "vscode";
 import type { LanguageClient, Location } from "vscode-languageclient/node";
-import { ACCESS, ACCESS_MARKDOWN, type AccessView, GRAPH, type GraphView } from "../../schemas/reports";
+import type { AccessView } from "../../schemas/access-table";
+import { ACCESS, ACCESS_MARKDOWN } from "../../schemas/protocol/access";
+import { GRAPH, type GraphView } from "../../schemas/protocol/graph";
 import { onDidCheck } from "../checked";
 import { accessPage } from "./access-page";
 import { exportDefinitions } from "./export";
 import { graphPage } from "./graph-page";
 import { html } from "./html";
 import { ReportPanel } from "./panel";
-import { remindOfRestart } from "./restart-reminder";
 
 export function registerReports(server: LanguageClient, context: vscode.ExtensionContext): vscode.Disposable[] {
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
   const access = new ReportPanel<AccessView<Location>>(server, media, {
     title: "Tool Access",
-    method: ACCESS,
+    request: ACCESS,
     placeholder: "Filter by agent, tool or policy",
     toolbar: html`<button>Copy All as Markdown</button>`,
     render: accessPage,
     onButton: async () => {
-      await vscode.env.clipboard.writeText(await server.sendRequest<string>(ACCESS_MARKDOWN));
+      await vscode.env.clipboard.writeText(await server.sendRequest(ACCESS_MARKDOWN));
       vscode.window.setStatusBarMessage("Copied the access report as Markdown.", 4000);
     },
   });
   const graph = new ReportPanel<GraphView<Location>>(server, media, {
     title: "Dependency Graph",
-    method: GRAPH,
+    request: GRAPH,
     placeholder: "Filter by id",
     toolbar: html`<label><input type="checkbox" id="fit" /> Fit to width</label>`,
     render: graphPage,
@@ -39,6 +40,5 @@ export function registerReports(server: LanguageClient, context: vscode.Extensio
     vscode.commands.registerCommand("plugwright.showAccess", () => access.show()),
     vscode.commands.registerCommand("plugwright.showGraph", () => graph.show()),
     vscode.commands.registerCommand("plugwright.export", () => exportDefinitions(server, context.workspaceState)),
-    ...remindOfRestart(server),
   ];
 }

@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { LanguageClient, Location } from "vscode-languageclient/node";
+import type { filterParamsSchema } from "../../schemas/protocol/common";
+import type { ServerRequest } from "../../schemas/protocol/request";
 import { type Html, html, type Linker } from "./html";
 import { openPlace } from "./open";
 
 export interface Page<View> {
   readonly title: string;
-  /** The request that gives the view. */
-  readonly method: string;
+  readonly request: ServerRequest<typeof filterParamsSchema, View>;
   readonly placeholder: string;
   readonly toolbar: Html;
   readonly render: (view: View, link: Linker<Location>) => Html;
@@ -42,7 +43,12 @@ export class ReportPanel<View> implements vscode.Disposable {
     }
     const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.media] };
     const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-    const panel = (this.panel = vscode.window.createWebviewPanel(this.page.method, this.page.title, column, options));
+    const panel = (this.panel = vscode.window.createWebviewPanel(
+      this.page.request.method,
+      this.page.title,
+      column,
+      options,
+    ));
     panel.iconPath = vscode.Uri.joinPath(this.media, "icon.png");
     panel.webview.html = this.shell(panel.webview).markup;
     panel.webview.onDidReceiveMessage((message: Message) => this.receive(message));
@@ -82,7 +88,7 @@ export class ReportPanel<View> implements vscode.Disposable {
   }
 
   private async content(): Promise<Html> {
-    const view = await this.server.sendRequest<View>(this.page.method, { filter: this.filter });
+    const view = await this.server.sendRequest(this.page.request, { filter: this.filter });
     const places: Location[] = (this.places = []);
     return this.page.render(view, (at) => html`data-link="${places.push(at) - 1}" tabindex="0" role="link"`);
   }

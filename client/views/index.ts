@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
-import { OVERVIEW, type Overview } from "../../schemas/messages";
+import { OVERVIEW } from "../../schemas/protocol/views";
 import { onDidCheck } from "../checked";
 import { rowsOf } from "./rows";
 import { needsAttention, showStatus } from "./status";
@@ -25,7 +25,7 @@ export function registerViews(server: LanguageClient): vscode.Disposable[] {
   async function refresh(): Promise<void> {
     if (server.state === State.Starting) return;
     changed.fire();
-    const overview = server.isRunning() ? await server.sendRequest<Overview>(OVERVIEW) : undefined;
+    const overview = server.isRunning() ? await server.sendRequest(OVERVIEW) : undefined;
     showStatus(item, overview);
     syncView.badge = overview && needsAttention(overview);
     const state = overview ? (overview.projects > 0 ? "ready" : "empty") : "stopped";

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
-import { type Appearance, type Row, ROWS, type ViewName } from "../../schemas/messages";
+import type { Appearance } from "../../schemas/protocol/common";
+import { type Row, ROWS, type ViewName } from "../../schemas/protocol/views";
 
 const COLORS = {
   good: "testing.iconPassed",
@@ -27,7 +28,7 @@ export function rowsOf(
     const path = parent?.path ?? [];
     const key = JSON.stringify(path);
     // If the server dies before it answers, the rows stay, and stay open, until it is back.
-    const rows = await server.sendRequest<Row[]>(ROWS, { view, path }).catch(() => shown.get(key) ?? []);
+    const rows = await server.sendRequest(ROWS, { view, path }).catch(() => shown.get(key) ?? []);
     shown.set(key, rows);
     return rows;
   }

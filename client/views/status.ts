@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import type { Overview } from "../../schemas/messages";
+import type { Overview } from "../../schemas/protocol/views";
 
 /** Without an overview the server has stopped. A workspace with nothing of ours gets no status item. */
 export function showStatus(item: vscode.StatusBarItem, overview: Overview | undefined): void {

@@ -1,16 +1,17 @@
 import type { Command } from "commander";
 import colors from "picocolors";
-import { ACCESS_COLUMNS, type AccessTable } from "../../schemas/reports";
-import type { Location } from "../base/location";
-import { isWithin, parentOf } from "../base/paths";
-import { maskSecrets } from "../base/secrets";
-import { quote } from "../base/wording";
-import type { Engine } from "../engine";
-import { type AgentAccess, agentAccess, type Decision } from "../reports/access";
-import { accessMarkdown } from "../reports/access-markdown";
-import { accessTable, type Labels } from "../reports/access-table";
-import type { JudgedTool } from "../model/access/verdicts";
-import type { Agent } from "../model/team/team";
+import { ACCESS_COLUMNS, type AccessTable } from "../../schemas/access-table";
+import { type Engine, type Location, maskSecrets, quote } from "../engine";
+import {
+  accessLabels,
+  accessMarkdown,
+  accessTable,
+  agentAccess,
+  type AgentAccess,
+  agentsAskedAbout,
+  type Decision,
+  type JudgedTool,
+} from "../engine/access";
 import { printedNote } from "./formats/result";
 import { formatOption, openEngine, printJson, refusal, shown } from "./shell";
 
@@ -40,20 +41,8 @@ export function addAccessCommand(program: Command): void {
     });
 }
 
-/** A file stands for the folder that it is in. */
-function agentsAskedAbout(engine: Engine): Agent[] {
-  const folders = engine.paths.map((path) => (engine.files.read(path) ? parentOf(path) : path));
-  return engine
-    .projects()
-    .flatMap(({ teams }) => teams.flatMap(({ agents }) => agents))
-    .filter((agent) => folders.some((folder) => isWithin(folder, agent.folder)));
-}
-
 function tablesOf(agents: readonly AgentAccess[], engine: Engine): AccessTable<Location>[] {
-  const labels: Labels = {
-    agent: ({ folder }) => shown(folder),
-    place: (at) => `${shown(at.path)}:${engine.rangeOf(at).start.line + 1}`,
-  };
+  const labels = accessLabels(engine, shown);
   return agents.map((access) => accessTable(access, labels));
 }
 

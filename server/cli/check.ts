@@ -1,16 +1,19 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { count } from "../base/wording";
+import { count } from "../engine";
+import { tally, toolSummary } from "../engine/checking";
 import { fixFiles } from "./fix";
 import { printGithub } from "./formats/github";
-import { type CheckResult, printedFindings, tally, toolSummary } from "./formats/result";
+import { type CheckResult, printedFindings } from "./formats/result";
 import { printSarif } from "./formats/sarif";
 import { printText } from "./formats/text";
-import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
+import { EXIT, formatOption, openEngine, printJson, refusal, shown } from "./shell";
 
 const PRINTERS = {
   text: printText,
   json: ({ engine, findings, error }: CheckResult): void => {
-    printJson({ findings, summary: { ...tally(findings), ...toolSummary(engine) }, error });
+    const { tools, incompletePlugins } = toolSummary(engine);
+    const summary = { ...tally(findings), tools, incompletePlugins: incompletePlugins.map(shown) };
+    printJson({ findings, summary, error });
   },
   sarif: printSarif,
   github: printGithub,

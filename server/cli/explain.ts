@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { didYouMean, nearMiss, quote } from "../base/wording";
-import { RULES } from "../rules";
-import { manualPage } from "../rules/support/manual";
+import { didYouMean, nearMiss, quote } from "../engine";
+import { manualPage, RULES } from "../engine/checking";
 
 export function addExplainCommand(program: Command): void {
   program

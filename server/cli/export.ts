@@ -1,11 +1,7 @@
 import type { Command } from "commander";
-import type { ExportProblem } from "../../schemas/reports";
-import type { Location } from "../base/location";
-import { canonical } from "../base/paths";
-import { count, list, printable, quote } from "../base/wording";
-import type { Engine } from "../engine";
-import { exportDefinitions } from "../reports/export";
-import type { Project } from "../model/team/project";
+import type { ExportProblem } from "../../schemas/protocol/export";
+import { canonical, count, type Engine, list, type Location, printable, type Project, quote } from "../engine";
+import { exportableProjects, exportProject } from "../engine/export";
 import { EXIT, openEngine, printJson, refusal, shown } from "./shell";
 
 interface ExportOptions {
@@ -32,10 +28,7 @@ export function addExportCommand(program: Command): void {
 /** A failure prints nothing to stdout, so that a script cannot take it for an empty export. */
 function runExport(engine: Engine, { ids, next = false }: ExportOptions): number {
   const project = onlyProject(engine);
-  const { plugins, waiting, problems } = exportDefinitions({
-    project,
-    findings: engine.findingsIn(project),
-    includes: (path) => engine.isAskedAbout(path),
+  const { plugins, waiting, problems } = exportProject(engine, project, {
     ids: ids === undefined ? undefined : canonical(ids),
     isNext: next,
   });
@@ -53,9 +46,7 @@ function runExport(engine: Engine, { ids, next = false }: ExportOptions): number
 }
 
 function onlyProject(engine: Engine): Project {
-  const projects = engine
-    .projects()
-    .filter(({ layout }) => layout.definitions.some((path) => engine.isAskedAbout(path)));
+  const projects = exportableProjects(engine);
   const [project, another] = projects;
   if (project && !another) return project;
   const quoted = (paths: readonly string[]): string => list(paths.map((path) => quote(shown(path))));

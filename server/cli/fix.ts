@@ -1,28 +1,17 @@
 import { accessSync, constants, readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
-import { getOrAdd } from "../base/memo";
-import { count, messageOf, printable, quote } from "../base/wording";
-import { settle } from "../edits/settle";
-import type { Engine } from "../engine";
-import type { TextFile } from "../readers/document";
+import { count, type Engine, messageOf, printable, quote, type TextFile } from "../engine";
+import { applySafeFixes } from "../engine/checking";
 import { shown } from "./shell";
 
 /** Applies the safe fixes in memory until they settle, then writes each file once. False if one could not be written. */
 export function fixFiles(engine: Engine): boolean {
   const { files } = engine;
-  const originals = new Map<string, TextFile | undefined>();
-  const fixes = settle({
-    fixes: () =>
-      engine
-        .findings()
-        .flatMap((finding) => finding.fixes?.() ?? [])
-        .filter(({ edits }) => edits.every(({ at }) => engine.isAskedAbout(at.path))),
-    read: (path) => files.read(path)?.text ?? "",
-    write(path, text) {
-      getOrAdd(originals, path, () => files.read(path));
-      files.setBuffer(path, text);
-    },
-  });
+  const { fixes, originals } = applySafeFixes(
+    engine,
+    () => engine.findings(),
+    (path) => engine.isAskedAbout(path),
+  );
 
   const written = new Set<string>();
   for (const [path, original] of originals) {

@@ -1,12 +1,13 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
-import { messageOf, printable } from "../base/wording";
+import { messageOf, printable } from "../engine";
+import { addAccessCommand } from "./access";
 import { addCheckCommand } from "./check";
 import { addExplainCommand } from "./explain";
-import { addProviderCommands } from "./providers";
-import { addReportCommands } from "./reports";
+import { addExportCommand } from "./export";
 import { EXIT } from "./shell";
+import { addTestAndSyncCommands } from "./sync";
 import { addTryCommand } from "./try";
 
 const program = new Command("plugwright")
@@ -15,9 +16,10 @@ const program = new Command("plugwright")
   .exitOverride()
   .showHelpAfterError("Run with --help for usage.");
 addCheckCommand(program);
-addProviderCommands(program);
+addTestAndSyncCommands(program);
 addTryCommand(program);
-addReportCommands(program);
+addAccessCommand(program);
+addExportCommand(program);
 addExplainCommand(program);
 program
   .command("lsp")

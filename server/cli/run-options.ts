@@ -1,10 +1,7 @@
 /** What the commands that run providers share: a timeout, Ctrl-C, progress and secrets. */
 import { InvalidArgumentError, Option } from "commander";
 import { SECRET_VARIABLE_PREFIX, type SecretRequest, type SourcePlace } from "../../schemas/runs";
-import { LIMITS } from "../base/limits";
-import { printable } from "../base/wording";
-import type { Engine } from "../engine";
-import type { RunOptions } from "../runtime";
+import { type Engine, LIMITS, printable, type RunOptions } from "../engine";
 import { shown } from "./shell";
 
 export interface RunFlags {

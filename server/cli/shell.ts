@@ -1,9 +1,7 @@
 /** What every command shares: exit codes, paths as the user typed them, and output. */
 import { existsSync } from "node:fs";
 import { Option } from "commander";
-import { canonical, relative } from "../base/paths";
-import { messageOf, quote } from "../base/wording";
-import { Engine } from "../engine";
+import { canonical, Engine, messageOf, quote, relative } from "../engine";
 
 export const EXIT = { ok: 0, failed: 1, couldNotRun: 2 } as const;
 

@@ -1,10 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { TryResult } from "../../schemas/runs";
-import { parentOf } from "../base/paths";
-import { didYouMean, list, messageOf, nearMiss, quote } from "../base/wording";
-import type { Engine } from "../engine";
-import { accessOf } from "../model/access/access";
-import type { Agent } from "../model/team/team";
+import type { TryResult } from "../../schemas/try";
+import { type Agent, didYouMean, type Engine, list, messageOf, nearMiss, parentOf, quote } from "../engine";
+import { likelyCallers, runTry } from "../engine/try";
 import { printTry } from "./formats/try";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
 import { EXIT, formatOption, openEngine, printJson, refusal, shown } from "./shell";
@@ -51,7 +48,6 @@ async function tryTool(tool: string, path: string | undefined, flags: TryFlags):
     if (reason !== undefined) throw new Error(reason);
     const agents = agentsIn(engine);
     const agent = flags.agent === undefined ? agentWith(tool, agents, engine) : agentNamed(flags.agent, agents);
-    const { runTry } = await import("../runtime");
     const result = await withRunOptions(engine, flags, (options) => runTry(agent, tool, flags, options));
     (flags.format === "json" ? printJson : printTry)({ ...result, location: shownPlace(result.location) });
     process.exitCode = result.violations.length > 0 ? EXIT.failed : EXITS[result.status];
@@ -71,7 +67,7 @@ function parseInput(text: string): unknown {
 
 /** A file stands for the folder that it is in. */
 function agentsIn(engine: Engine): Agent[] {
-  const agents = engine.projects().flatMap(({ teams }) => teams.flatMap((team) => team.agents));
+  const agents = engine.agents();
   const holders = agents.filter(({ folder }) =>
     engine.paths.some((path) => engine.files.read(path) && parentOf(path) === folder),
   );
@@ -97,12 +93,7 @@ function agentNamed(id: string, agents: readonly Agent[]): Agent {
 
 /** The agent whose folder was given, if it has the tool; else the only one that has it, or may. */
 function agentWith(tool: string, agents: readonly Agent[], engine: Engine): Agent {
-  const has = (agent: Agent): boolean => accessOf(agent).tools.some(({ name, call }) => name === tool || call === tool);
-  const isGranted = ({ config }: Agent): boolean => config?.grants.some(({ name }) => name.value === tool) ?? false;
-  const mayHave = (agent: Agent): boolean => accessOf(agent).servers.some(({ isSynced }) => !isSynced);
-  const [likely = agents.slice(0, 1)] = [has, isGranted, mayHave]
-    .map((test) => agents.filter(test))
-    .filter((some) => some.length > 0);
+  const likely = likelyCallers(tool, agents);
   const given = likely.find(({ folder }) => engine.paths.includes(folder));
   const [agent, ...others] = given ? [given] : likely;
   if (!agent) throw new Error("There is no Ravel agent here to call the tool as.");

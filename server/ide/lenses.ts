@@ -1,4 +1,4 @@
-import type { Target } from "../../schemas/messages";
+import type { Target } from "../../schemas/protocol/common";
 import { policySchema } from "../../schemas/tools-json";
 import { groupBy } from "../base/collections";
 import { type Location, locationKey, startOf } from "../base/location";

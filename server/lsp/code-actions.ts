@@ -1,18 +1,11 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver/node";
-import { uniqueBy } from "../base/collections";
-import type { Location } from "../base/location";
-import type { Fix } from "../edits/change";
-import { safetyActionsAt } from "../edits/fixes/safety";
-import { silence } from "../edits/fixes/silence";
-import { difference, settle } from "../edits/settle";
-import type { Project } from "../model/team/project";
-import type { Finding } from "../rules/support/rule";
+import { type Location, uniqueBy } from "../engine";
+import { applySafeFixes } from "../engine/checking";
+import { difference, type Fix, quickFixesAt, rewritesAt } from "../engine/editing";
 import { diagnosticOf } from "./diagnostics";
 import type { Service, Session } from "./session";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.plugwright`;
-/** A wide selection is no request for a fix of everything in it. */
-const MOST_FINDINGS = 25;
 
 export const serveCodeActions: Service = (session) => {
   session.connection.onCodeAction(session.quietly((params: CodeActionParams) => codeActions(session, params)));
@@ -33,37 +26,17 @@ function codeActions(session: Session, { textDocument, range, context: { only } 
   ];
 }
 
-function quickFixes(session: Session, { path, start, end }: Location): CodeAction[] {
-  const { engine } = session;
-  const action = (finding: Finding, fix: Fix): CodeAction => ({
+function quickFixes(session: Session, at: Location): CodeAction[] {
+  const actions = quickFixesAt(session.engine, at).map(({ finding, fix }) => ({
     ...actionOf(session, CodeActionKind.QuickFix, fix),
     diagnostics: [diagnosticOf(session, finding)],
     isPreferred: fix.isSafe,
-  });
-  const found = engine
-    .projects()
-    .flatMap((project): [Project, Finding][] =>
-      engine
-        .findingsIn(project)
-        .filter(({ at }) => at.path === path && at.start <= end && start <= at.end)
-        .map((finding) => [project, finding]),
-    )
-    .slice(0, MOST_FINDINGS);
-  const actions = [
-    ...found.flatMap(([, finding]) => finding.fixes?.().map((fix) => action(finding, fix)) ?? []),
-    ...found
-      .filter(([, { code }]) => code !== "syntax")
-      .flatMap(([project, finding]) => silence(project, finding.code, finding.at).map((fix) => action(finding, fix))),
-  ];
+  }));
   return uniqueBy(actions, ({ edit }) => JSON.stringify(edit));
 }
 
 function rewrites(session: Session, at: Location): CodeAction[] {
-  const role = session.engine.placeOf(at.path)?.role;
-  const plugin = role?.kind === "source" ? role.plugins.find(({ facts }) => !facts.isBroken) : undefined;
-  return (plugin ? safetyActionsAt(plugin, at) : []).map((fix) =>
-    actionOf(session, CodeActionKind.RefactorRewrite, fix),
-  );
+  return rewritesAt(session.engine, at).map((fix) => actionOf(session, CodeActionKind.RefactorRewrite, fix));
 }
 
 /** The passes run on the engine's copy of the buffer, which is put back before anything else can read it. */
@@ -73,15 +46,11 @@ function fixAll(session: Session, path: string): CodeAction[] {
   const before = read();
   let after: string;
   try {
-    settle({
-      fixes: () =>
-        engine
-          .findings()
-          .flatMap(({ at, fixes }) => (at.path === path && fixes?.()) || [])
-          .filter(({ edits }) => edits.every(({ at }) => at.path === path)),
-      read,
-      write: (_, text) => engine.files.setBuffer(path, text),
-    });
+    applySafeFixes(
+      engine,
+      () => engine.findings().filter(({ at }) => at.path === path),
+      (each) => each === path,
+    );
   } finally {
     after = read();
     if (session.openDocuments.has(path)) engine.files.setBuffer(path, before);

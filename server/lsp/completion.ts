@@ -1,7 +1,5 @@
 import { type CompletionItem, CompletionItemKind, InsertTextFormat, MarkupKind } from "vscode-languageserver/node";
-import { lineStart } from "../edits/text/style";
-import type { Suggestion } from "../ide/completion/choice";
-import type { Query } from "../ide/query";
+import { lineStart, type Query, type Suggestion } from "../engine/editing";
 import type { Session } from "./session";
 
 /** Each character that may open the list, and what the line must then end with. */

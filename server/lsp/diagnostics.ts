@@ -1,7 +1,6 @@
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
-import { CHECKED, SUMMARY, type Summary } from "../../schemas/messages";
-import { groupBy } from "../base/collections";
-import type { Finding } from "../rules/support/rule";
+import { CHECKED, type Summary, SUMMARY } from "../../schemas/protocol/checking";
+import { type Finding, groupBy } from "../engine";
 import type { Service, Session } from "./session";
 
 /** Long enough to take the edits of one rename or one burst of file events together. */

@@ -1,8 +1,6 @@
 import { DidChangeWatchedFilesNotification, TextDocumentSyncKind } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { sameItems } from "../base/memo";
-import { isWithin, nameOf } from "../base/paths";
-import { isSearchedFor } from "../workspace/survey";
+import { isSearchedFor, isWithin, nameOf, sameItems } from "../engine";
 import type { Service } from "./session";
 
 /** Keeps the engine's view of folders, buffers and the disk current. */

@@ -8,16 +8,20 @@ import {
   SymbolKind,
   type TextDocumentPositionParams,
 } from "vscode-languageserver/node";
-import type { Location } from "../base/location";
-import { completionsAt } from "../ide/completion";
-import { hoverAt } from "../ide/hover";
-import { definitionsAt } from "../ide/navigation";
-import type { FeatureHost, Query } from "../ide/query";
-import { referencesAt } from "../ide/references";
-import { renamingAt } from "../ide/rename";
-import { Refusal } from "../ide/rename/renaming";
-import { type NamedSymbol, symbolsMatching } from "../ide/symbols";
-import { RULES } from "../rules";
+import type { Location } from "../engine";
+import { RULES } from "../engine/checking";
+import {
+  completionsAt,
+  definitionsAt,
+  type FeatureHost,
+  hoverAt,
+  type NamedSymbol,
+  type Query,
+  referencesAt,
+  Refusal,
+  renamingAt,
+  symbolsMatching,
+} from "../engine/editing";
 import { completionItems, isWorthAnswering, TRIGGER_CHARACTERS } from "./completion";
 import { serveLenses } from "./lenses";
 import type { Service } from "./session";

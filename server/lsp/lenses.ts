@@ -1,6 +1,6 @@
 import { type CodeLens, CodeLensRefreshRequest } from "vscode-languageserver/node";
 import * as z from "zod";
-import { type Lens, lensesIn } from "../ide/lenses";
+import { type Lens, lensesIn } from "../engine/editing";
 import type { Service } from "./session";
 
 const REFRESH_DELAY_MS = 300;

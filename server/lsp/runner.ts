@@ -1,52 +1,56 @@
-import { type CancellationToken, LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
-import { SECRET } from "../../schemas/messages";
-import { messageOf } from "../base/wording";
-import type * as providers from "../runtime";
-import type { Session } from "./session";
+import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
+import type { ClientOptions } from "../../schemas/protocol/common";
+import { PROGRESS, SECRET } from "../../schemas/protocol/running";
+import type { Engine, RunOptions } from "../engine";
+import { refusal } from "./refusal";
 
-type Work<T> = (library: typeof providers, options: providers.RunOptions) => Promise<T>;
+/** What the runner needs of the session. */
+interface RunnerHost {
+  readonly connection: Connection;
+  readonly engine: Engine;
+  readonly options: ClientOptions;
+  refresh(paths: readonly string[]): void;
+}
 
-/** The one way from a request to code that starts processes or connects. */
-export type Runner = <T>(token: CancellationToken, timeoutMs: number | undefined, work: Work<T>) => Promise<T>;
+/** The one way from a request to code that starts processes or connects, and so the one place that checks trust. */
+export class Runner {
+  private readonly running = new Map<AbortController, Promise<unknown>>();
 
-export function createRunner(session: Session): Runner {
-  const { connection, engine } = session;
-  const running = new Map<AbortController, Promise<unknown>>();
+  constructor(private readonly host: RunnerHost) {}
 
-  // No child process may outlive the server.
-  connection.onShutdown(async () => {
-    for (const controller of running.keys()) controller.abort();
-    await Promise.allSettled(running.values());
-  });
-
-  return async (token, timeoutMs, work) => {
-    if (!session.options.isTrusted) throw refusal("This workspace is not trusted, so nothing runs or connects.");
+  async run<T>(
+    token: CancellationToken,
+    { timeoutMs, progressToken }: { readonly timeoutMs?: number; readonly progressToken?: string },
+    work: (options: RunOptions) => Promise<T>,
+  ): Promise<T> {
+    const { connection, engine, options } = this.host;
+    if (!options.isTrusted) throw refusal("This workspace is not trusted, so nothing runs or connects.");
     const controller = new AbortController();
     const { signal } = controller;
     token.onCancellationRequested(() => controller.abort());
-    const options: providers.RunOptions = {
-      signal,
-      timeoutMs,
-      findingsIn: engine.findingsIn,
-      secret: async (request) => (await connection.sendRequest<string | null>(SECRET, request, token)) ?? undefined,
-    };
-    // Loaded on first use, since checking needs none of it.
-    const result = import("../runtime").then((library) => work(library, options));
-    running.set(controller, result);
     try {
+      const result = work({
+        signal,
+        timeoutMs,
+        findingsIn: engine.findingsIn,
+        secret: async (request) => (await connection.sendRequest(SECRET, request, token)) ?? undefined,
+        onProgress: (progress) => {
+          if (progressToken !== undefined) void connection.sendProgress(PROGRESS, progressToken, progress);
+        },
+      });
+      this.running.set(controller, result);
       return await result;
     } catch (error) {
-      throw signal.aborted
-        ? new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled.")
-        : refusal(messageOf(error));
+      throw signal.aborted ? new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled.") : error;
     } finally {
-      running.delete(controller);
-      session.refresh(engine.projects().flatMap(({ lockPath, statePath }) => [lockPath, statePath]));
+      this.running.delete(controller);
+      this.host.refresh(engine.projects().flatMap(({ lockPath, statePath }) => [lockPath, statePath]));
     }
-  };
-}
+  }
 
-/** An error whose message reaches the user as it is. */
-export function refusal(message: string): ResponseError {
-  return new ResponseError(LSPErrorCodes.RequestFailed, message);
+  /** No child process may outlive the server. */
+  async stopAll(): Promise<void> {
+    for (const controller of this.running.keys()) controller.abort();
+    await Promise.allSettled(this.running.values());
+  }
 }

@@ -1,13 +1,16 @@
 import { createConnection, type InitializeResult, ProposedFeatures } from "vscode-languageserver/node";
 import { version } from "../../package.json";
+import { serveAccess } from "./access";
 import { serveCodeActions } from "./code-actions";
 import { serveDiagnostics } from "./diagnostics";
+import { serveExport } from "./export";
 import { serveFiles } from "./files";
+import { serveGraph } from "./graph";
 import { serveLanguage } from "./language";
 import { serveLifecycle } from "./lifecycle";
-import { serveProviders } from "./providers";
-import { serveReports } from "./reports";
 import { type Service, Session } from "./session";
+import { serveSync } from "./sync";
+import { serveTry } from "./try";
 import { serveViews } from "./views";
 
 const SERVICES: readonly Service[] = [
@@ -16,9 +19,12 @@ const SERVICES: readonly Service[] = [
   serveLanguage,
   serveCodeActions,
   serveViews,
-  serveProviders,
+  serveGraph,
+  serveSync,
+  serveTry,
   serveLifecycle,
-  serveReports,
+  serveAccess,
+  serveExport,
 ];
 
 export function serve(): void {

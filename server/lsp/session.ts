@@ -1,7 +1,10 @@
 import {
+  type CancellationToken,
   type Connection,
+  ErrorCodes,
   type InitializeParams,
   type Location as LspLocation,
+  ResponseError,
   type ServerCapabilities,
   type TextDocumentPositionParams,
   TextDocuments,
@@ -9,15 +12,24 @@ import {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import { type ClientOptions, clientOptionsSchema } from "../../schemas/messages";
-import { groupBy } from "../base/collections";
-import type { Location } from "../base/location";
-import { canonical } from "../base/paths";
-import { messageOf } from "../base/wording";
-import type { Change } from "../edits/change";
-import { Engine } from "../engine";
-import type { TextFile } from "../readers/document";
-import { offsetIn } from "../workspace/positions";
+import * as z from "zod";
+import { type ClientOptions, clientOptionsSchema } from "../../schemas/protocol/common";
+import type { ServerRequest } from "../../schemas/protocol/request";
+import {
+  canonical,
+  type Change,
+  Engine,
+  groupBy,
+  isWithin,
+  type Location,
+  messageOf,
+  offsetIn,
+  parentOf,
+  relative,
+  type TextFile,
+} from "../engine";
+import { refusal } from "./refusal";
+import { Runner } from "./runner";
 
 /** Registers one group of handlers, and says what the server can do because of them. */
 export type Service = (session: Session) => ServerCapabilities;
@@ -26,6 +38,7 @@ export type Service = (session: Session) => ServerCapabilities;
 export class Session {
   readonly engine: Engine;
   readonly options: ClientOptions;
+  readonly runner = new Runner(this);
   readonly documents = new TextDocuments(TextDocument);
   /** The open documents by path. Their URIs keep the client's own spelling. */
   readonly openDocuments = new Map<string, TextDocument>();
@@ -39,6 +52,23 @@ export class Session {
     this.engine = new Engine([], (code, subject, error) =>
       this.logFailure(`The rule ${code} failed on ${subject}`, error),
     );
+    connection.onShutdown(() => this.runner.stopAll());
+  }
+
+  /** Answers one of our own requests, after checking its params. The user sees the message of what `handler` throws. */
+  answer<Schema extends z.ZodType, Result>(
+    request: ServerRequest<Schema, Result>,
+    handler: (params: z.output<Schema>, token: CancellationToken) => NoInfer<Result | Promise<Result>>,
+  ): void {
+    this.connection.onRequest(request.method, async (params: unknown, token: CancellationToken): Promise<unknown> => {
+      const parsed = request.schema.safeParse(params);
+      if (!parsed.success) throw new ResponseError(ErrorCodes.InvalidParams, z.prettifyError(parsed.error));
+      try {
+        return await handler(parsed.data, token);
+      } catch (error) {
+        throw error instanceof ResponseError ? error : refusal(messageOf(error));
+      }
+    });
   }
 
   /** `path` is the open document that changed, if that is the cause. */
@@ -68,6 +98,18 @@ export class Session {
 
   locationOf(at: Location): LspLocation {
     return { uri: this.uriOf(at.path), range: this.engine.rangeOf(at) };
+  }
+
+  /** The same items, with each `at` as the protocol's location. */
+  placed<T extends { at: Location }>(items: readonly T[]): (Omit<T, "at"> & { at: LspLocation })[] {
+    return items.map((item) => ({ ...item, at: this.locationOf(item.at) }));
+  }
+
+  /** A path from its workspace folder. With several such folders, it starts with the folder's name. */
+  shown(path: string): string {
+    const { paths } = this.engine;
+    const root = paths.find((folder) => isWithin(folder, path)) ?? parentOf(path);
+    return relative(paths.length > 1 ? parentOf(root) : root, path) || ".";
   }
 
   cursorAt({ textDocument, position }: TextDocumentPositionParams): { file: TextFile; offset: number } | undefined {

@@ -1,36 +1,12 @@
-import { OVERVIEW, type Overview, type Row, ROWS, rowsParamsSchema } from "../../schemas/messages";
-import type { ProviderState } from "../../schemas/runs";
-import { maskSecrets } from "../base/secrets";
-import { printable } from "../base/wording";
-import { nodesBelow, type TreeNode } from "../views/tree";
-import { pluginsTree } from "../views/tree-plugins";
-import { syncTree } from "../views/tree-sync";
-import { statusOf } from "../model/contracts/provider-status";
-import { providersOf } from "../model/contracts/providers";
+import { OVERVIEW, type Row, ROWS } from "../../schemas/protocol/views";
+import { maskSecrets, printable } from "../engine";
+import { overviewOf, type TreeNode, treeNodes } from "../engine/views";
 import type { Service, Session } from "./session";
-
-const TREES = { sync: syncTree, plugins: pluginsTree };
 
 export const serveViews: Service = (session) => {
   const { connection, engine } = session;
-
-  connection.onRequest(ROWS, (params: unknown): Row[] => {
-    const { view, path } = rowsParamsSchema.parse(params);
-    return nodesBelow(TREES[view](engine.projects(), Date.now()), path).map((node) => rowOf(session, node, path));
-  });
-
-  connection.onRequest(OVERVIEW, (): Overview => {
-    const projects = engine.projects();
-    const states = projects.flatMap(providersOf).map((provider) => statusOf(provider).state);
-    const amount = (wanted: ProviderState): number => states.filter((state) => state === wanted).length;
-    return {
-      projects: projects.length,
-      providers: states.length,
-      inSync: amount("in-sync"),
-      drifted: amount("drifted"),
-      failed: amount("failed"),
-    };
-  });
+  session.answer(ROWS, ({ view, path }) => treeNodes(engine, view, path).map((node) => rowOf(session, node, path)));
+  connection.onRequest(OVERVIEW, () => overviewOf(engine));
   return {};
 };
 

@@ -1,4 +1,4 @@
-import { ACCESS_COLUMNS, type AccessCell, type AccessTable } from "../../schemas/reports";
+import { ACCESS_COLUMNS, type AccessCell, type AccessTable } from "../../schemas/access-table";
 
 /** GitHub-flavoured Markdown, for a pull request. */
 export function accessMarkdown(tables: readonly AccessTable<unknown>[]): string {

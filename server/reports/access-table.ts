@@ -1,5 +1,5 @@
 /** An agent's access in words: the one table that the terminal, Markdown and the editor all show. */
-import type { AccessCell, AccessTable } from "../../schemas/reports";
+import type { AccessCell, AccessTable } from "../../schemas/access-table";
 import { type Location, startOf } from "../base/location";
 import { relative } from "../base/paths";
 import { maskSecrets } from "../base/secrets";

@@ -1,4 +1,4 @@
-import type { AccessCell, AccessTable, AccessView } from "../../schemas/reports";
+import type { AccessCell, AccessTable, AccessView } from "../../schemas/access-table";
 import type { Location } from "../base/location";
 import type { Agent } from "../model/team/team";
 import { agentAccess } from "./access";

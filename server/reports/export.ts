@@ -1,4 +1,4 @@
-import type { ExportProblem, ExportResult } from "../../schemas/reports";
+import type { ExportProblem, ExportResult } from "../../schemas/protocol/export";
 import type { Severity } from "../../schemas/settings";
 import { groupBy } from "../base/collections";
 import { type Location, startOf } from "../base/location";

@@ -1,4 +1,4 @@
-/** The only code that starts processes or opens connections. Front ends import it on demand, as it is slow to load. */
+/** The only code that starts processes or opens connections. The engine imports it on demand, as it is slow to load. */
 export type { RunOptions } from "./run";
 export { acceptAll, acceptPending, syncProviders } from "./sync";
 export { testProviders } from "./test";

@@ -1,5 +1,5 @@
 /** What a command's `Target` may mean, for the editor to ask about. */
-import type { PickerItem, Target } from "../../schemas/messages";
+import type { PickerItem, Target } from "../../schemas/protocol/common";
 import type { Policy } from "../../schemas/tools-json";
 import { uniqueBy } from "../base/collections";
 import { relative } from "../base/paths";

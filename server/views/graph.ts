@@ -1,4 +1,4 @@
-import type { GraphNode, GraphView } from "../../schemas/reports";
+import type { GraphNode, GraphView } from "../../schemas/protocol/graph";
 import { groupBy, uniqueBy } from "../base/collections";
 import type { Located, Location } from "../base/location";
 import { getOrAdd } from "../base/memo";

@@ -1,6 +1,6 @@
 /** What a lifecycle command may apply to, for the editor to ask about. */
-import type { Draft, Home, LifecycleVerb } from "../../schemas/lifecycle";
-import type { PickerItem, Target } from "../../schemas/messages";
+import type { PickerItem, Target } from "../../schemas/protocol/common";
+import type { Draft, Home, LifecycleVerb } from "../../schemas/protocol/lifecycle";
 import { uniqueBy } from "../base/collections";
 import { child, isWithin, nameOf, parentOf, relative } from "../base/paths";
 import { callableTools, serversOf } from "../edits/lifecycle/denial";

@@ -1,4 +1,4 @@
-import type { Appearance } from "../../schemas/messages";
+import type { Appearance } from "../../schemas/protocol/common";
 import type { Policy } from "../../schemas/tools-json";
 import { type Location, startOf } from "../base/location";
 import { maskSecrets } from "../base/secrets";

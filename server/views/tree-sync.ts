@@ -1,6 +1,6 @@
 /** The Sync Status view: each provider with its state, last error, pending changes and tools. */
 import type { ToolContract } from "../../schemas/lock";
-import type { Appearance } from "../../schemas/messages";
+import type { Appearance } from "../../schemas/protocol/common";
 import type { ContractChange, Impact, ProviderState } from "../../schemas/runs";
 import { groupBy } from "../base/collections";
 import { startOf } from "../base/location";

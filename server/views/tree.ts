@@ -1,4 +1,4 @@
-import type { Appearance, Target } from "../../schemas/messages";
+import type { Appearance, Target } from "../../schemas/protocol/common";
 import type { Location } from "../base/location";
 import { getOrAdd } from "../base/memo";
 import type { Provider } from "../model/contracts/providers";

@@ -1,9 +1,5 @@
 import type { Severity } from "../../../schemas/settings";
-import { configPathOf } from "../../edits/grants";
-import type { Engine } from "../../engine";
-import { countVerdicts, type VerdictCounts } from "../../model/access/verdicts";
-import { toolsOf } from "../../model/team/catalog";
-import type { Note } from "../../readers/plugin-facts";
+import type { Engine, Note } from "../../engine";
 import { shown } from "../shell";
 
 /** A message and its place. Lines and columns count from 1, columns in UTF-16 code units. */
@@ -50,31 +46,4 @@ export function printedFindings(engine: Engine): PrintedFinding[] {
     ...printed(finding),
     related: finding.related?.map(printed) ?? [],
   }));
-}
-
-export interface ToolSummary {
-  readonly tools: VerdictCounts;
-  /** The plugins that may have more tools than were counted. */
-  readonly incompletePlugins: readonly string[];
-}
-
-/** Counts the tools of each plugin whose code, or one of whose agents, lies in the paths that were asked for. */
-export function toolSummary(engine: Engine): ToolSummary {
-  const plugins = engine
-    .projects()
-    .flatMap(({ plugins: all, settings }) => all.filter(({ path }) => !settings?.ignores(path)))
-    .filter(
-      ({ path, facts, users }) =>
-        [path, ...facts.modules].some((module) => engine.isAskedAbout(module)) ||
-        users.some((agent) => engine.isAskedAbout(configPathOf(agent))),
-    );
-  return {
-    tools: countVerdicts(plugins),
-    incompletePlugins: plugins.filter((plugin) => !toolsOf(plugin).isComplete).map(({ path }) => shown(path)),
-  };
-}
-
-export function tally(findings: readonly PrintedFinding[]): { errors: number; warnings: number; infos: number } {
-  const of = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
-  return { errors: of("error"), warnings: of("warning"), infos: of("info") };
 }

@@ -1,5 +1,5 @@
 import { version } from "../../../package.json";
-import { RULES } from "../../rules";
+import { RULES } from "../../engine/checking";
 import { printJson } from "../shell";
 import type { CheckResult, PrintedNote } from "./result";
 

@@ -1,7 +1,6 @@
 import colors from "picocolors";
 import type { Impact, SourcePlace, TargetResult } from "../../../schemas/runs";
-import { groupBy } from "../../base/collections";
-import { count, printable } from "../../base/wording";
+import { count, groupBy, printable } from "../../engine";
 
 const STATUS_PAINTS = {
   ok: colors.green,

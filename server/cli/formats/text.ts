@@ -1,20 +1,8 @@
 import colors from "picocolors";
-import { groupBy } from "../../base/collections";
-import { canonical, nameOf } from "../../base/paths";
-import { maskSecrets } from "../../base/secrets";
-import { count, list, printable, quote } from "../../base/wording";
-import type { Engine } from "../../engine";
-import { describeCounts } from "../../model/access/verdict-words";
-import { privateValues } from "../../model/team/inline-secrets";
-import { FILES } from "../../platform/files";
-import {
-  type CheckResult,
-  type PrintedFinding,
-  type PrintedNote,
-  tally,
-  type ToolSummary,
-  toolSummary,
-} from "./result";
+import { canonical, count, groupBy, list, printable, quote } from "../../engine";
+import { describeCounts, displayedLines, tally, toolSummary, type ToolSummary } from "../../engine/checking";
+import { shown } from "../shell";
+import type { CheckResult, PrintedFinding, PrintedNote } from "./result";
 
 const PAINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };
 /** Of a longer line, the part around the finding is shown. */
@@ -41,19 +29,11 @@ function verdictLine({ tools, incompletePlugins }: ToolSummary): string[] {
     tools.total > 0 && `${describeCounts(tools)}.`,
     incompletePlugins.length > 0 &&
       colors.yellow(
-        `The tool list of ${list(incompletePlugins.map(quote))} could not be read whole, so some tools may not have been checked.`,
+        `The tool list of ${list(incompletePlugins.map((path) => quote(shown(path))))} could not be read whole, so some tools may not have been checked.`,
       ),
     tools.unverified > 0 && colors.dim("Run `plugwright access` to see what was not read."),
   ].filter(Boolean);
   return sentences.length > 0 ? [sentences.join(" ")] : [];
-}
-
-/** A file's lines with its credentials masked. Nothing of a `.env` file is ever shown. */
-function displayedLines(engine: Engine, path: string): string[] {
-  if (nameOf(path) === FILES.env) return [];
-  const values = path.endsWith(".json") ? privateValues(engine.sources.json(path)?.root) : [];
-  const secrets = values.map(({ at }) => ({ start: at.start + 1, end: at.end - 1 }));
-  return maskSecrets(engine.files.read(path)?.text ?? "", secrets).split(/\r\n?|\n/);
 }
 
 function describe(finding: PrintedFinding, line: string | undefined): string {

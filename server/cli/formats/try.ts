@@ -1,7 +1,7 @@
 import colors from "picocolors";
-import type { TryResult } from "../../../schemas/runs";
-import { printable, quote } from "../../base/wording";
-import { textOf } from "../../model/contracts/tool-result";
+import type { TryResult } from "../../../schemas/try";
+import { printable, quote } from "../../engine";
+import { textOf } from "../../engine/try";
 import { placed } from "./targets";
 
 const LABEL_WIDTH = 10;

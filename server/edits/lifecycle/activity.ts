@@ -1,5 +1,5 @@
 /** Disable, Enable, Delete and Restore. */
-import type { FormerGrant } from "../../../schemas/lifecycle";
+import type { FormerGrant } from "../../../schemas/protocol/lifecycle";
 import { relative } from "../../base/paths";
 import { count, list, quote } from "../../base/wording";
 import { mayHideCallable } from "../../model/access/access";

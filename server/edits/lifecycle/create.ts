@@ -1,5 +1,5 @@
 import type { DefinitionKind } from "../../../schemas/definition";
-import type { Draft } from "../../../schemas/lifecycle";
+import type { Draft } from "../../../schemas/protocol/lifecycle";
 import { child, isWithin, nameOf, parentOf } from "../../base/paths";
 import { list, quote } from "../../base/wording";
 import type { Project } from "../../model/team/project";

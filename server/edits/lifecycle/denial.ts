@@ -1,5 +1,5 @@
 /** Ravel reads no flag of ours, so only grants can take a plugin out of use. */
-import type { FormerGrant } from "../../../schemas/lifecycle";
+import type { FormerGrant } from "../../../schemas/protocol/lifecycle";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { accessOf, type ToolAccess } from "../../model/access/access";
 import { isMcpServer, type Provider } from "../../model/contracts/providers";

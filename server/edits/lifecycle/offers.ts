@@ -1,5 +1,5 @@
 /** The policies that Attach to Agent starts from. */
-import type { Offer } from "../../../schemas/lifecycle";
+import type { Offer } from "../../../schemas/protocol/lifecycle";
 import type { ToolContract } from "../../../schemas/lock";
 import { accessOf, inProcessTools, type Tool } from "../../model/access/access";
 import { actionNamed } from "../../model/team/actions";

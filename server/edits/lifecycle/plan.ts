@@ -1,4 +1,4 @@
-import type { Proposal } from "../../../schemas/lifecycle";
+import type { Proposal } from "../../../schemas/protocol/lifecycle";
 import { type Change, combined, type Step } from "../change";
 
 /** A `Proposal` whose `show` is a path. */

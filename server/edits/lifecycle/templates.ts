@@ -1,5 +1,5 @@
 /** What a new plugin starts as. Each works as it stands, and has no finding of its own. */
-import type { Draft } from "../../../schemas/lifecycle";
+import type { Draft } from "../../../schemas/protocol/lifecycle";
 import type { DefinitionKind } from "../../../schemas/definition";
 import { RAVEL_PACKAGE } from "../../platform/ravel";
 import { titleFrom } from "../team-files";

@@ -5,7 +5,7 @@
 import { subscribe } from "node:diagnostics_channel";
 import { ClientRequest } from "node:http";
 import type { Socket } from "node:net";
-import type { SeenRequest } from "../../../schemas/runs";
+import type { SeenRequest } from "../../../schemas/try";
 
 /** An error stops the request, which then fails with it as if the network had. */
 export type RequestGate = (request: SeenRequest) => Error | undefined;

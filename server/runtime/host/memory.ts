@@ -1,4 +1,4 @@
-import type { Observations } from "../../../schemas/runs";
+import type { Observations } from "../../../schemas/try";
 import { getOrAdd } from "../../base/memo";
 
 export type MemoryScope = { kind: "agent"; nodeId: string } | { kind: "team"; managerNodeId: string } | { kind: "org" };

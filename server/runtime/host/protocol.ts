@@ -1,6 +1,7 @@
 /** The one request that a plugin's process gets, and its one reply. */
 import type { Contract } from "../../../schemas/lock";
-import type { Observations, SeenRequest, SourcePlace } from "../../../schemas/runs";
+import type { SourcePlace } from "../../../schemas/runs";
+import type { Observations, SeenRequest } from "../../../schemas/try";
 
 export interface HostRequest {
   readonly path: string;

@@ -1,4 +1,4 @@
-import type { SeenRequest } from "../../../schemas/runs";
+import type { SeenRequest } from "../../../schemas/try";
 import { meaningOfMethod } from "../../base/http-methods";
 import { interceptRequests } from "./interception";
 

@@ -1,5 +1,5 @@
 import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
-import type { TryResult } from "../../../schemas/runs";
+import type { TryResult } from "../../../schemas/try";
 import { quote } from "../../base/wording";
 import { backingOf } from "../../model/team/actions";
 import { actionsOf } from "../../model/team/catalog";

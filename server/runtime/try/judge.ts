@@ -1,5 +1,5 @@
 /** Holds a call against what is declared for the tool, before it runs and after. */
-import type { Observations, SeenRequest, TryResult } from "../../../schemas/runs";
+import type { Observations, SeenRequest, TryResult } from "../../../schemas/try";
 import { meaningOfMethod } from "../../base/http-methods";
 import { quote } from "../../base/wording";
 import { exceedsIntent, exceedsScope, mostSevere, hintOf, isGrave } from "../../model/access/safety";

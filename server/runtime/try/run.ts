@@ -1,4 +1,4 @@
-import type { TryPlan, TryRequest, TryResult } from "../../../schemas/runs";
+import type { TryPlan, TryRequest, TryResult } from "../../../schemas/try";
 import { isRecord } from "../../base/collections";
 import { messageOf } from "../../base/wording";
 import type { Agent } from "../../model/team/team";

@@ -1,8 +1,10 @@
 /** What the client and the server exchange to create, attach, disable, enable, delete and restore a plugin. */
+import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import * as z from "zod";
-import { kindSchema } from "./definition";
-import { type Appearance, targetSchema } from "./messages";
-import { type Policy, policySchema } from "./tools-json";
+import { kindSchema } from "../definition";
+import { type Policy, policySchema } from "../tools-json";
+import { type Appearance, type PickerItem, targetSchema } from "./common";
+import { ServerRequest } from "./request";
 
 /** The answer to a request for a change. The client applies it, so that the user can undo it. */
 export interface Proposal<Edit> {
@@ -29,32 +31,37 @@ export const draftSchema = z.object({
 });
 export type Draft = z.infer<typeof draftSchema>;
 
-/** A request with a `Draft`, answered with the `Home`s that it could have. */
-export const HOMES = "plugwright/homes";
 export interface Home extends Appearance {
   readonly folder: string;
 }
 
-/** A request, answered with a `Proposal`. */
-export const CREATE = "plugwright/create";
-export const createParamsSchema = draftSchema.extend({ folder: z.string() });
+/** The folders that a new plugin could go in. */
+export const HOMES = new ServerRequest<typeof draftSchema, Home[]>("plugwright/homes", draftSchema);
+
+const createParamsSchema = draftSchema.extend({ folder: z.string() });
+export const CREATE = new ServerRequest<typeof createParamsSchema, Proposal<WorkspaceEdit>>(
+  "plugwright/create",
+  createParamsSchema,
+);
 
 export const activityVerbSchema = z.enum(["disable", "enable", "delete", "restore"]);
 export type ActivityVerb = z.infer<typeof activityVerbSchema>;
 
-/** A request, answered with a `Choice` for each provider that fits the target and that the verb applies to. */
-export const SUBJECTS = "plugwright/subjects";
-export const subjectsParamsSchema = z.object({
+const subjectsParamsSchema = z.object({
   verb: z.enum(["attach", ...activityVerbSchema.options]),
   target: targetSchema,
 });
 export type LifecycleVerb = z.infer<typeof subjectsParamsSchema>["verb"];
 
-/** A request with a provider's `Target`, answered with a `Choice` for each agent that could have it. */
-export const RECIPIENTS = "plugwright/recipients";
+/** The providers that fit the target and that the verb applies to. */
+export const SUBJECTS = new ServerRequest<typeof subjectsParamsSchema, PickerItem[]>(
+  "plugwright/subjects",
+  subjectsParamsSchema,
+);
 
-/** A request with a `Target` of a provider and an agent, answered with `Offer`s; with null if a sync must come first. */
-export const OFFERS = "plugwright/offers";
+/** The agents that a provider could be attached to. */
+export const RECIPIENTS = new ServerRequest<typeof targetSchema, PickerItem[]>("plugwright/recipients", targetSchema);
+
 export interface Offer {
   readonly tool: string;
   readonly policy: Policy;
@@ -64,12 +71,17 @@ export interface Offer {
   readonly hasAction: boolean;
 }
 
-/** A request, answered with a `Proposal`. */
-export const ATTACH = "plugwright/attach";
-export const attachParamsSchema = z.object({
+/** The target names a provider and an agent. The answer is null if a sync must come first. */
+export const OFFERS = new ServerRequest<typeof targetSchema, Offer[] | null>("plugwright/offers", targetSchema);
+
+const attachParamsSchema = z.object({
   target: targetSchema,
-  policies: z.array(z.object({ tool: z.string(), policy: policySchema })),
+  policies: z.array(z.object({ tool: z.string(), policy: policySchema })).readonly(),
 });
+export const ATTACH = new ServerRequest<typeof attachParamsSchema, Proposal<WorkspaceEdit>>(
+  "plugwright/attach",
+  attachParamsSchema,
+);
 
 const formerGrantSchema = z.object({
   /** The path of the agent's folder. */
@@ -80,10 +92,20 @@ const formerGrantSchema = z.object({
 });
 export type FormerGrant = z.infer<typeof formerGrantSchema>;
 
-/** A request, answered with a `Proposal`. */
-export const SET_ACTIVITY = "plugwright/setActivity";
-export const activityParamsSchema = z.object({
+const activityParamsSchema = z.object({
   verb: activityVerbSchema,
   target: targetSchema,
   formerGrants: z.array(formerGrantSchema).default([]),
 });
+export const SET_ACTIVITY = new ServerRequest<typeof activityParamsSchema, Proposal<WorkspaceEdit>>(
+  "plugwright/setActivity",
+  activityParamsSchema,
+);
+
+const fileParamsSchema = z.object({ uri: z.string() });
+
+/** Whether the file is a `plugin.ts` or a module that one loads. */
+export const IS_PLUGIN_CODE = new ServerRequest<typeof fileParamsSchema, boolean>(
+  "plugwright/isPluginCode",
+  fileParamsSchema,
+);

@@ -1,12 +1,12 @@
 /** What every command that runs code or connects does first, and while it waits. */
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { type LanguageClient, ProgressType } from "vscode-languageclient/node";
-import type { RunProgress } from "../../schemas/messages";
-import { notify } from "../commands";
-import { plain } from "../plain";
-
-const PROGRESS = new ProgressType<RunProgress>();
+import type { LanguageClient } from "vscode-languageclient/node";
+import type * as z from "zod";
+import type { ServerRequest } from "../schemas/protocol/request";
+import { PROGRESS, type runningSchema } from "../schemas/protocol/running";
+import { notify } from "./commands";
+import { plain } from "./plain";
 
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;
@@ -24,12 +24,12 @@ export async function saveFiles(): Promise<void> {
 }
 
 /** Sends a request under a notification that shows its progress and can cancel it. */
-export function requestWithProgress<T>(
+export function requestWithProgress<Schema extends typeof runningSchema, Result>(
   server: LanguageClient,
   title: string,
-  method: string,
-  params: object,
-): Thenable<T> {
+  request: ServerRequest<Schema, Result>,
+  params: z.input<Schema>,
+): Thenable<Result> {
   const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, async (progress, token) => {
     const progressToken = randomUUID();
@@ -40,7 +40,7 @@ export function requestWithProgress<T>(
       shown = done;
     });
     try {
-      return await server.sendRequest<T>(method, { ...params, progressToken, timeoutMs }, token);
+      return await server.sendRequest<Result>(request.method, { ...params, progressToken, timeoutMs }, token);
     } catch (error) {
       throw token.isCancellationRequested ? new vscode.CancellationError() : error;
     } finally {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { IS_PLUGIN_CODE } from "../../schemas/reports";
+import { IS_PLUGIN_CODE } from "../../schemas/protocol/lifecycle";
 
 const SETTING = "plugwright.restartReminder";
 const TURN_OFF = "Don't Remind Me Again";
@@ -13,7 +13,7 @@ export function remindOfRestart(server: LanguageClient): vscode.Disposable[] {
   async function onSave(document: vscode.TextDocument): Promise<void> {
     const isDue = (): boolean => !hasReminded && vscode.workspace.getConfiguration().get(SETTING) === true;
     if (!edited.delete(document) || !isDue() || !server.isRunning()) return;
-    const isPluginCode = await server.sendRequest<boolean>(IS_PLUGIN_CODE, { uri: document.uri.toString() });
+    const isPluginCode = await server.sendRequest(IS_PLUGIN_CODE, { uri: document.uri.toString() });
     // Save All may have reminded for another file meanwhile.
     if (!isPluginCode || !isDue()) return;
     hasReminded = true;

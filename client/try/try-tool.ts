@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { type PickerItem, type Target, TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/messages";
-import type { TryPlan, TryRequest } from "../../schemas/runs";
+import type { Target } from "../../schemas/protocol/common";
+import { TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/protocol/try";
+import type { TryPlan, TryRequest } from "../../schemas/try";
 import { answered, choose, confirm } from "../commands";
 import { plain } from "../plain";
-import type { ReadOnlyDocuments } from "./documents";
-import { requestWithProgress, requireTrust, saveFiles } from "./running";
+import type { ReadOnlyDocuments } from "../documents";
+import { requestWithProgress, requireTrust, saveFiles } from "../running";
 
 /** An author tries one tool again and again. An input may hold a secret, so it is kept in memory only. */
 const lastInputs = new Map<string, string>();
@@ -15,7 +16,7 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
   requireTrust();
   const target = await chooseCall(server, given);
   await saveFiles();
-  const plan = await requestWithProgress<TryPlan>(server, "Reading the tool's schema", TRY_PLAN, { target });
+  const plan = await requestWithProgress(server, "Reading the tool's schema", TRY_PLAN, { target });
   const call = (request: TryRequest): Thenable<TryReport> =>
     requestWithProgress(server, `Trying ${plan.tool}`, TRY, { target: { ...target, tool: plan.call }, ...request });
   const show = ({ text }: TryReport): Thenable<unknown> =>
@@ -62,7 +63,7 @@ function columnFor(documents: ReadOnlyDocuments): vscode.ViewColumn {
 
 async function chooseCall(server: LanguageClient, given: Target): Promise<Target> {
   const ask = async (target: Target, title: string, whenNone: string): Promise<Target> =>
-    choose(await server.sendRequest<PickerItem[]>(TRY_CHOICES, target), title, whenNone);
+    choose(await server.sendRequest(TRY_CHOICES, target), title, whenNone);
   const withTool = given.tool
     ? given
     : await ask(

@@ -1,15 +1,18 @@
 import { type Command, Option } from "commander";
 import type { TargetResult } from "../../schemas/runs";
-import { groupBy } from "../base/collections";
-import { canonical } from "../base/paths";
-import { didYouMean, list, messageOf, nearMiss, quote } from "../base/wording";
-import { configPathOf } from "../edits/grants";
-import type { Engine } from "../engine";
-import { agentsFitting } from "../views/choices";
-import type { Project } from "../model/team/project";
-import { pendingOf, unreadableConfigs } from "../model/contracts/provider-status";
-import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/contracts/providers";
-import type { RunOptions } from "../runtime";
+import {
+  canonical,
+  didYouMean,
+  type Engine,
+  list,
+  messageOf,
+  nearMiss,
+  type Project,
+  type Provider,
+  quote,
+  type RunOptions,
+} from "../engine";
+import { nameOfProvider, pathOfProvider, providersAskedAbout, sync, test, unreadableResults } from "../engine/sync";
 import { printTargets } from "./formats/targets";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
 import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
@@ -26,7 +29,7 @@ type Run = (
   wholeProjects: readonly Project[],
 ) => Promise<TargetResult[]>;
 
-export function addProviderCommands(program: Command): void {
+export function addTestAndSyncCommands(program: Command): void {
   const command = (name: string, description: string): Command =>
     program
       .command(name)
@@ -37,33 +40,16 @@ export function addProviderCommands(program: Command): void {
       .addOption(formatOption(["text", "json"]));
 
   command("test", "prove that each MCP server, plugin and definition works, calling no tool").action(
-    (path: string | undefined, flags: ProviderFlags) =>
-      runCommand(path, flags, async (providers, options) =>
-        (await import("../runtime")).testProviders(providers, options),
-      ),
+    (path: string | undefined, flags: ProviderFlags) => runCommand(path, flags, test),
   );
   command("sync", "compare each provider's contract with plugwright.lock.json")
     .option("--accept", "record the changes that await review")
     .addOption(new Option("--frozen", "write no lock, and fail on any difference (for CI)").conflicts("accept"))
-    .action((path: string | undefined, flags: ProviderFlags) => runCommand(path, flags, sync(flags)));
-}
-
-function sync({ accept, frozen }: ProviderFlags): Run {
-  return async (providers, options, wholeProjects) => {
-    const { acceptAll, syncProviders } = await import("../runtime");
-    const reviewed = (accept ? providers : []).flatMap((provider) => {
-      const pending = pendingOf(provider);
-      return pending ? [{ provider, digest: pending.digest }] : [];
-    });
-    const accepted: TargetResult[][] = [];
-    for (const [project, some] of groupBy(reviewed, ({ provider }) => provider.project))
-      accepted.push(await acceptAll(project, some));
-    // After a review, a change that nobody has seen must not slip in with the ones that were.
-    const mode = frozen ? "frozen" : accept && reviewed.length === 0 ? "record" : "hold";
-    const settled = new Set(reviewed.map(({ provider }) => provider));
-    const others = providers.filter((provider) => !settled.has(provider));
-    return [...accepted.flat(), ...(await syncProviders(others, { ...options, mode, wholeProjects }))];
-  };
+    .action((path: string | undefined, flags: ProviderFlags) =>
+      runCommand(path, flags, (providers, options, wholeProjects) =>
+        sync(providers, options, { ...flags, wholeProjects }),
+      ),
+    );
 }
 
 async function runCommand(path: string | undefined, flags: ProviderFlags, run: Run): Promise<void> {
@@ -77,8 +63,7 @@ async function runCommand(path: string | undefined, flags: ProviderFlags, run: R
     const results = await withRunOptions(engine, flags, (options) =>
       run(providers, { ...options, includeDisabled }, wholeProjects),
     );
-    const agents = flags.only === undefined ? agentsFitting(engine.projects(), {}) : [];
-    const unreadable = unreadableConfigs(agents.filter((agent) => engine.isAskedAbout(configPathOf(agent))));
+    const unreadable = flags.only === undefined ? unreadableResults(engine) : [];
     const targets = [...results, ...unreadable].map((result) => ({ ...result, location: shownPlace(result.location) }));
     if (flags.format === "json") printJson({ targets });
     else printTargets(targets, flags.frozen);
@@ -94,14 +79,7 @@ async function runCommand(path: string | undefined, flags: ProviderFlags, run: R
 function selected(engine: Engine, only: string | undefined): readonly Provider[] {
   const reason = refusal(engine);
   if (reason !== undefined) throw new Error(reason);
-  const providers = engine
-    .projects()
-    .flatMap(providersOf)
-    .filter(
-      (provider) =>
-        engine.isAskedAbout(pathOfProvider(provider)) ||
-        (provider.kind === "plugin" && provider.plugin.users.some(({ folder }) => engine.isAskedAbout(folder))),
-    );
+  const providers = providersAskedAbout(engine);
   if (only === undefined) return providers;
 
   const byId = providers.filter(({ id }) => id === only);

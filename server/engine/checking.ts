@@ -1,0 +1,80 @@
+/** Findings, their totals, their safe fixes and the rules' manual. */
+import type { Severity } from "../../schemas/settings";
+import { getOrAdd } from "../base/memo";
+import { nameOf } from "../base/paths";
+import { maskSecrets } from "../base/secrets";
+import type { Fix } from "../edits/change";
+import { configPathOf } from "../edits/grants";
+import { settle } from "../edits/settle";
+import { countVerdicts, type VerdictCounts } from "../model/access/verdicts";
+import { toolsOf } from "../model/team/catalog";
+import { privateValues } from "../model/team/inline-secrets";
+import { FILES } from "../platform/files";
+import type { Engine, Finding, TextFile } from ".";
+
+export { describeCounts } from "../model/access/verdict-words";
+export { RULES } from "../rules";
+export { manualPage } from "../rules/support/manual";
+
+export function tally(findings: readonly Pick<Finding, "severity">[]): {
+  errors: number;
+  warnings: number;
+  infos: number;
+} {
+  const of = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+  return { errors: of("error"), warnings: of("warning"), infos: of("info") };
+}
+
+export interface ToolSummary {
+  readonly tools: VerdictCounts;
+  /** The paths of the plugins that may have more tools than were counted. */
+  readonly incompletePlugins: readonly string[];
+}
+
+/** Counts the tools of each plugin whose code, or one of whose agents, lies in the paths that were asked for. */
+export function toolSummary(engine: Engine): ToolSummary {
+  const plugins = engine
+    .projects()
+    .flatMap(({ plugins: all, settings }) => all.filter(({ path }) => !settings?.ignores(path)))
+    .filter(
+      ({ path, facts, users }) =>
+        [path, ...facts.modules].some((module) => engine.isAskedAbout(module)) ||
+        users.some((agent) => engine.isAskedAbout(configPathOf(agent))),
+    );
+  return {
+    tools: countVerdicts(plugins),
+    incompletePlugins: plugins.filter((plugin) => !toolsOf(plugin).isComplete).map(({ path }) => path),
+  };
+}
+
+/** A file's lines with its credentials masked. Nothing of a `.env` file is ever shown. */
+export function displayedLines(engine: Engine, path: string): string[] {
+  if (nameOf(path) === FILES.env) return [];
+  const values = path.endsWith(".json") ? privateValues(engine.sources.json(path)?.root) : [];
+  const secrets = values.map(({ at }) => ({ start: at.start + 1, end: at.end - 1 }));
+  return maskSecrets(engine.files.read(path)?.text ?? "", secrets).split(/\r\n?|\n/);
+}
+
+/**
+ * Applies the safe fixes of `findings` until none is left, to the engine's buffers and not to the disk.
+ * It returns the fixes, and each changed file as it was before.
+ */
+export function applySafeFixes(
+  { files }: Engine,
+  findings: () => readonly Finding[],
+  mayEdit: (path: string) => boolean,
+): { fixes: readonly Fix[]; originals: ReadonlyMap<string, TextFile | undefined> } {
+  const originals = new Map<string, TextFile | undefined>();
+  const fixes = settle({
+    fixes: () =>
+      findings()
+        .flatMap((finding) => finding.fixes?.() ?? [])
+        .filter(({ edits }) => edits.every(({ at }) => mayEdit(at.path))),
+    read: (path) => files.read(path)?.text ?? "",
+    write(path, text) {
+      getOrAdd(originals, path, () => files.read(path));
+      files.setBuffer(path, text);
+    },
+  });
+  return { fixes, originals };
+}

@@ -1,0 +1,48 @@
+/** What an editor offers at the cursor: completion, hover, navigation, rename, lenses and fixes. */
+import { safetyActionsAt } from "../edits/fixes/safety";
+import { silence } from "../edits/fixes/silence";
+import type { Fix } from "../edits/change";
+import type { Engine, Finding, Location } from ".";
+
+export { difference } from "../edits/settle";
+export { lineStart } from "../edits/text/style";
+export { completionsAt } from "../ide/completion";
+export type { Suggestion } from "../ide/completion/choice";
+export { hoverAt } from "../ide/hover";
+export { type Lens, lensesIn } from "../ide/lenses";
+export { definitionsAt } from "../ide/navigation";
+export type { FeatureHost, Query } from "../ide/query";
+export { referencesAt } from "../ide/references";
+export { renamingAt } from "../ide/rename";
+export { Refusal } from "../ide/rename/renaming";
+export { type NamedSymbol, symbolsMatching } from "../ide/symbols";
+export type { Fix };
+
+/** A wide selection is not a request to fix everything in it. */
+const MOST_FINDINGS = 25;
+
+/** The fixes for the findings that touch a selection, followed by the ways to silence those findings. */
+export function quickFixesAt(engine: Engine, { path, start, end }: Location): { finding: Finding; fix: Fix }[] {
+  const found = engine
+    .projects()
+    .flatMap((project) =>
+      engine
+        .findingsIn(project)
+        .filter(({ at }) => at.path === path && at.start <= end && start <= at.end)
+        .map((finding) => ({ project, finding })),
+    )
+    .slice(0, MOST_FINDINGS);
+  return [
+    ...found.flatMap(({ finding }) => finding.fixes?.().map((fix) => ({ finding, fix })) ?? []),
+    ...found
+      .filter(({ finding }) => finding.code !== "syntax")
+      .flatMap(({ project, finding }) => silence(project, finding.code, finding.at).map((fix) => ({ finding, fix }))),
+  ];
+}
+
+/** The changes on offer at a selection that answer no finding. */
+export function rewritesAt(engine: Engine, at: Location): readonly Fix[] {
+  const role = engine.placeOf(at.path)?.role;
+  const plugin = role?.kind === "source" ? role.plugins.find(({ facts }) => !facts.isBroken) : undefined;
+  return plugin ? safetyActionsAt(plugin, at) : [];
+}

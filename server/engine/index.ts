@@ -1,0 +1,89 @@
+/**
+ * The one door through which the CLI and the language server reach the inner layers.
+ * This file holds what every feature needs, and each file beside it holds one feature.
+ */
+import type { Range } from "vscode-languageserver-textdocument";
+import type { Location } from "../base/location";
+import { isWithin } from "../base/paths";
+import { filesOf, type Role, roleOf } from "../model/team/ownership";
+import type { Project } from "../model/team/project";
+import type { Agent } from "../model/team/team";
+import type { CursorReader } from "../readers/cursor";
+import type { PluginReader } from "../readers/plugin-facts";
+import { RULES } from "../rules";
+import type { Finding } from "../rules/support/rule";
+import { createChecker, type FailureListener } from "../rules/support/run";
+import type * as source from "../analysis";
+import type * as cursor from "../analysis/cursor";
+import { realDisk } from "../workspace/disk";
+import { rangeIn } from "../workspace/positions";
+import { type Host, Workspace } from "../workspace/workspace";
+
+export { groupBy, uniqueBy } from "../base/collections";
+export { LIMITS } from "../base/limits";
+export { sameItems } from "../base/memo";
+export { canonical, isWithin, nameOf, parentOf, relative } from "../base/paths";
+export { maskSecrets } from "../base/secrets";
+export { count, didYouMean, list, messageOf, nearMiss, printable, quote } from "../base/wording";
+export type { Change } from "../edits/change";
+export type { Provider } from "../model/contracts/providers";
+export type { TextFile } from "../readers/document";
+export type { Note } from "../readers/plugin-facts";
+export type { RunOptions } from "../runtime";
+export { offsetIn } from "../workspace/positions";
+export { isSearchedFor } from "../workspace/survey";
+export type { Agent, Finding, Location, Project };
+
+/** A workspace and its findings. */
+export class Engine extends Workspace {
+  readonly findingsIn: (project: Project) => readonly Finding[];
+  /** For text that is no file's, such as code with an edit tried out. The first call loads TypeScript's parser. */
+  readonly parser = { readPlugin, sourceCursor };
+
+  constructor(paths: readonly string[], onFailure: FailureListener, host: Host = realHost()) {
+    super(host, paths);
+    this.findingsIn = createChecker(RULES, onFailure);
+  }
+
+  /** The findings in, or about, the paths that were asked for. */
+  findings(): Finding[] {
+    return this.projects().flatMap((project) =>
+      this.findingsIn(project).filter(({ at, subject }) => this.isAskedAbout(at.path) || this.isAskedAbout(subject)),
+    );
+  }
+
+  /** The agents of every team, including those outside the paths that were asked for. */
+  agents(): Agent[] {
+    return this.projects().flatMap(({ teams }) => teams.flatMap(({ agents }) => agents));
+  }
+
+  /** The files of ours at or below a path. */
+  filesBelow(path: string): string[] {
+    return this.projects().flatMap((project) => filesOf(project).filter((file) => isWithin(path, file)));
+  }
+
+  /** Undefined for a file that is not ours. */
+  placeOf(path: string): { project: Project; role: Role } | undefined {
+    for (const project of this.projects()) {
+      const role = roleOf(project, path);
+      if (role) return { project, role };
+    }
+    return undefined;
+  }
+
+  rangeOf(at: Location): Range {
+    return rangeIn(this.files.read(at.path), at);
+  }
+}
+
+function realHost(): Host {
+  return { disk: realDisk, readPlugin, processEnv: new Set(Object.keys(process.env)) };
+}
+
+const readPlugin: PluginReader = (...args) =>
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first plugin.
+  (require("../analysis") as typeof source).readPlugin(...args);
+
+const sourceCursor: CursorReader = (file, offset) =>
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- As above.
+  (require("../analysis/cursor") as typeof cursor).sourceCursor(file, offset);

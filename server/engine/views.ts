@@ -1,0 +1,32 @@
+/** The two trees, the status item and the dependency graph. */
+import type { Overview, ViewName } from "../../schemas/protocol/views";
+import type { ProviderState } from "../../schemas/runs";
+import { statusOf } from "../model/contracts/provider-status";
+import { providersOf } from "../model/contracts/providers";
+import { nodesBelow, type TreeNode } from "../views/tree";
+import { pluginsTree } from "../views/tree-plugins";
+import { syncTree } from "../views/tree-sync";
+import type { Engine } from ".";
+
+export { graphView } from "../views/graph";
+export type { TreeNode };
+
+const TREES = { sync: syncTree, plugins: pluginsTree };
+
+/** The children of the row at `path`, which is empty for the top of the tree. */
+export function treeNodes(engine: Engine, view: ViewName, path: readonly string[]): readonly TreeNode[] {
+  return nodesBelow(TREES[view](engine.projects(), Date.now()), path);
+}
+
+export function overviewOf(engine: Engine): Overview {
+  const projects = engine.projects();
+  const states = projects.flatMap(providersOf).map((provider) => statusOf(provider).state);
+  const amount = (wanted: ProviderState): number => states.filter((state) => state === wanted).length;
+  return {
+    projects: projects.length,
+    providers: states.length,
+    inSync: amount("in-sync"),
+    drifted: amount("drifted"),
+    failed: amount("failed"),
+  };
+}
