@@ -15,7 +15,13 @@ function convert(node: ts.Node, parent: Syntax | undefined): Syntax {
     ...locate(node),
     kind,
     parent,
-    value: ts.isIdentifier(node) || ts.isStringLiteralLike(node) ? node.text : undefined,
+    value:
+      ts.isIdentifier(node) || ts.isStringLiteralLike(node)
+        ? node.text
+        : kind === "keyword"
+          ? node.getText()
+          : undefined,
+    returnType: ts.isFunctionLike(node) && node.type ? { ...locate(node.type), start: node.type.pos - 1 } : undefined,
     get key() {
       return key && convert(key, this);
     },
@@ -56,6 +62,13 @@ const PLAIN_KINDS = new Map<ts.SyntaxKind, Syntax["kind"]>([
   [ts.SyntaxKind.ArrayLiteralExpression, "array"],
   [ts.SyntaxKind.AwaitExpression, "await"],
   [ts.SyntaxKind.Block, "block"],
+  [ts.SyntaxKind.CatchClause, "branch"],
+  [ts.SyntaxKind.IfStatement, "branch"],
+  [ts.SyntaxKind.SwitchStatement, "branch"],
+  [ts.SyntaxKind.FalseKeyword, "keyword"],
+  [ts.SyntaxKind.NullKeyword, "keyword"],
+  [ts.SyntaxKind.ThisKeyword, "keyword"],
+  [ts.SyntaxKind.TrueKeyword, "keyword"],
   [ts.SyntaxKind.ImportDeclaration, "import"],
   [ts.SyntaxKind.Identifier, "name"],
   [ts.SyntaxKind.ObjectLiteralExpression, "object"],

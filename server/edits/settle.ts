@@ -28,14 +28,22 @@ export function settle(draft: FileDraft): Fix[] {
   return applied;
 }
 
-/** Of two fixes that touch, one waits for the next pass, since each was made without the other in mind. */
+/**
+ * Of two fixes that touch, one waits for the next pass, since each was made without the other in mind. So does one
+ * that lies between another's edits, which may indent the lines around it.
+ */
 function compatible(fixes: readonly Fix[]): Fix[] {
   const taken = new Map<string, Location[]>();
-  const isFree = ({ at }: Edit): boolean =>
-    !taken.get(at.path)?.some(({ start, end }) => start <= at.end && at.start <= end);
+  const isFree = (span: Location): boolean =>
+    !taken.get(span.path)?.some(({ start, end }) => start <= span.end && span.start <= end);
   return fixes.filter(({ edits }) => {
-    if (!edits.every(isFree)) return false;
-    for (const { at } of edits) getOrAdd(taken, at.path, () => []).push(at);
+    const spans = [...groupBy(edits, ({ at }) => at.path)].map(([path, inFile]) => ({
+      path,
+      start: Math.min(...inFile.map(({ at }) => at.start)),
+      end: Math.max(...inFile.map(({ at }) => at.end)),
+    }));
+    if (!spans.every(isFree)) return false;
+    for (const span of spans) getOrAdd(taken, span.path, () => []).push(span);
     return true;
   });
 }

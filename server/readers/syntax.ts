@@ -10,9 +10,13 @@ export interface Syntax extends Location {
     | "block"
     /** Its children are the callee, then the arguments. */
     | "call"
+    /** An `if`, a `switch` or a `catch`. */
+    | "branch"
     /** Its children are the parameters, then the body. A method is one too. */
     | "function"
     | "import"
+    /** `true`, `false`, `null` or `this`. */
+    | "keyword"
     /** `a.b`, whose children are `a` and `b`. */
     | "member"
     | "name"
@@ -31,8 +35,10 @@ export interface Syntax extends Location {
     | "other";
   readonly parent: Syntax | undefined;
   readonly children: readonly Syntax[];
-  /** What a name or a string says. */
+  /** What a name, a keyword or a string says. */
   readonly value?: string;
+  /** Of a function, from the colon on. */
+  readonly returnType?: Location;
   /** Of a property, a method or a variable. For `[a]: 1`, a wrapper around `a`. */
   readonly key?: Syntax;
 }

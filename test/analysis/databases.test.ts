@@ -43,7 +43,7 @@ const CLIENTS = {
   libSQL: [
     `import { createClient } from "@libsql/client"; const db = createClient({});`,
     [`await db.execute({ sql: "SELECT ?", args: [1] })`, "reads"],
-    [`await db.batch(["SELECT 1", "DELETE FROM t"])`, "unknown"],
+    [`await db.batch(["SELECT 1", "DELETE FROM t"])`, "destructive external"],
   ],
   mssql: [
     `import sql from "mssql"; const pool = await sql.connect({});`,

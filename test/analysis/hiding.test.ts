@@ -158,6 +158,21 @@ describe("what was not read is not harmless", () =>
 describe("ordinary work on data is read", () =>
   test.each([
     [
+      "one of the tools that a setting may filter",
+      `const all = { look: { isSafe: true, run: () => fetch("u") }, drop: { run: () => ${DELETE} } }; const table = {};\nconst some = process.env.SAFE ? Object.fromEntries(Object.entries(all).filter(([, tool]) => tool.isSafe)) : all;\nfor (const [name, tool] of Object.entries(some)) table[name] = () => tool.run();`,
+      "return table.look();",
+    ],
+    [
+      "a query with many optional filters",
+      'import { createClient } from "@supabase/supabase-js";',
+      `let query = createClient("u", "k").from("a").select(); ${[..."abcdefgh"].map((key) => `if (input.${key}) query = query.eq("${key}", 1);`).join(" ")} return query;`,
+    ],
+    [
+      "text from a setter, and its logger",
+      "let path, logger; export const use = (a, b) => { path = a; logger = b; };",
+      'logger?.debug("a"); return path.split("/").pop();',
+    ],
+    [
       "one of a framework's tools, picked by its name",
       `import { tool } from "@langchain/core/tools"; const tools = [tool(() => fetch("u"), { name: "look" }), tool(() => ${DELETE}, { name: "drop" })];`,
       'return tools.find((each) => each.name === "look").invoke(input);',
@@ -188,3 +203,8 @@ describe("ordinary work on data is read", () =>
       "if (!seen.has(input.id)) seen.set(input.id, new Set()); seen.get(input.id).add(1); return 1;",
     ],
   ])("%s", (_, top, body) => expect(labelOf(top, body)).toBe("reads")));
+
+test("one of several functions that were stored under unknown names raises no alarm", () => {
+  const top = `const table = {}; table[process.env.A] = () => 1; table[process.env.B] = () => ${DELETE};`;
+  expect(labelOf(top, "return table.look();")).toBe("unknown");
+});

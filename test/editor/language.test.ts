@@ -81,7 +81,7 @@ describe("editing", () => {
   it("renames a tool with its action, grants and approvals", async () => {
     await replace("billing/agent.md", "\n---\n", "\n---\nPay back with refund_issue.\n");
     await rename("plugin.ts", "refund_issue", "refund_pay");
-    await notification("is still named in the text of billing/agent.md");
+    await notification("is still in the text of billing/agent.md");
     await screenshot("rename");
     await eventually(async () => {
       assert.equal((await textOf("plugin.ts")).match(/name: "refund_pay"/g)?.length, 2);

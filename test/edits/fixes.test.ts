@@ -182,6 +182,33 @@ describe("in the editor", () => {
     expect(await server.faults()).toEqual([]);
   });
 
+  test("a return that is added inside converted actions is indented with them", async () => {
+    const source = `export default {
+  name: "p",
+  actions: {
+    pay: async (input, ctx) => {
+      await ctx.memory.set(ctx.teamScope, "paid", "yes");
+    },
+  },
+};
+`;
+    const root = folderWith(team({ "plugin.ts": source }));
+    await plugwright(root, ["check", "--fix"]);
+    expect(readFileSync(`${root}/plugin.ts`, "utf8")).toMatch(/^( +)await ctx.*\n\1return \{ ok: true \};$/m);
+  });
+
+  test("a fix that gates a working tool says that the tool will fail, and for how many agents", () => {
+    const deleting = tool(
+      "go",
+      'async () => (await fetch("u", { method: "DELETE" })).ok',
+      'safety: { mutationIntent: "read" }',
+    );
+    const files = team({ "plugin.ts": plugin({ tools: [deleting] }), "tools.json": grants({ go: "auto" }) });
+    expect(applyFix(files, "safety-behavior", "Declare").title).toContain(
+      "for 1 agent (it will fail until you move its work",
+    );
+  });
+
   test("source.fixAll and check --fix apply the safe fixes alone, and a second pass changes nothing", async () => {
     const before = '{ "$schema": "x", "tools": [{ "name": "Wirte", "policy": "auto" },] }\n';
     const after = '{ "tools": [{ "name": "Wirte", "policy": "auto" }] }\n';

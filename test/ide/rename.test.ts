@@ -50,8 +50,31 @@ it("says which prompts still name a renamed tool", async () => {
     }),
   );
   expect(Object.keys(await renamed(server, "shut"))).toEqual(["plugin.ts"]);
-  expect(server.notices).toEqual(['"close" is still named in the text of a/agent.md.']);
+  expect(server.notices).toEqual(['The old name "close" is still in the text of a/agent.md. Change it there by hand.']);
 });
+
+it.each([
+  ["plugin.ts", { before: 'type Name = "close_case" | "other";' }],
+  ["plugin.ts", { more: ', { name: "b", description: "Call close_case after this.", schema: {}, handler: () => 1 }' }],
+  ["agent.md", { files: { "agent.md": "---\nname: A\nescalation: Ask before close_case.\n---\nWork.\n" } }],
+  ["a.plugin.json", { files: { "a.plugin.json": skill("a").replace("Help.", "Use close_case.") } }],
+])("says that the old name stays in %s", async (file, { before, more = "", files }) => {
+  const source = plugin(`name: "p", tools: [${tool(`"clo${CURSOR}se_case"`)}${more}]`, before);
+  const server = await withCursor(
+    team({ "plugin.ts": source, "tools.json": grants({ close_case: "auto" }), ...files }),
+  );
+  await renamed(server, "shut");
+  expect(server.notices).toEqual([expect.stringMatching(`text of \\S*${file}\\.`)]);
+});
+
+it.each([`approvals: [Ba${CURSOR}sh, Write]`, `participants: [Le${CURSOR}ad]`])(
+  "refuses to rename %s",
+  async (line) => {
+    const text = processFile(`name: P\nowner: Lead\ndefinitionOfDone: Done.\n${line}`);
+    const server = await withCursor(team({ "processes/p.process.md": text }));
+    await expect(server.ask("prepareRename")).rejects.toThrow("only the name of a tool");
+  },
+);
 
 it("renames a tool whose handler only gives its name back", async () => {
   const before = `import { json } from "@runravel/ravel";
@@ -264,7 +287,7 @@ describe("a rename is refused", () => {
       "is computed",
       { "plugin.ts": gated('"x_" + a', 'const a = "close";'), "tools.json": grants({ "¦x_close": "ask" }) },
     ],
-    ["is named by Ravel", { "tools.json": grants({ "Ba¦sh": "ask" }) }],
+    ["gets its name from Ravel", { "tools.json": grants({ "Ba¦sh": "ask" }) }],
     [
       "must keep its name",
       { "plugin.ts": plugin(`name: "p", actions: [${action('"Ba¦sh"')}]`), "tools.json": grants({ Bash: "ask" }) },

@@ -1,6 +1,6 @@
 import type * as ts from "typescript";
 import { flatMap, isDefined } from "../../base/collections";
-import { itemsOf, itemsToVisit, possibleItems, scramble } from "./items";
+import { itemsOf, itemsToVisit, possibleItems, restToVisit, scramble } from "./items";
 import type { Machine } from "./machine";
 import { concatenate } from "./strings";
 import {
@@ -9,7 +9,9 @@ import {
   isSame,
   join,
   native,
+  optionsOf,
   primitive,
+  step,
   stringOf,
   truthOf,
   UNDEFINED,
@@ -28,7 +30,12 @@ export function arrayMember(machine: Machine, array: ArrayValue, key: string | u
   if (/^\d+$/.test(key)) return itemAt(seen, Number(key));
   const method = METHODS.get(key) ?? (key in Array.prototype ? unfollowed : undefined);
   // What was taken for a list is something else.
-  if (!method) return seen.rest ? UNFOLLOWED : UNKNOWN;
+  if (!method) {
+    const item = optionsOf(seen.rest ?? UNKNOWN).find(
+      (option) => option.kind === "external" && option.path.endsWith("{}"),
+    );
+    return item?.kind === "external" && item.parent ? step(item.parent, `.${key}`) : seen.rest ? UNFOLLOWED : UNKNOWN;
+  }
   const subject = (): ArrayValue =>
     MUTATORS.has(key) ? array : ITERATING.has(key) ? itemsToVisit(machine, seen) : seen;
   return native((args, site) => method(machine, subject(), args, site));
@@ -53,7 +60,7 @@ export function mapItems(machine: Machine, array: ArrayValue, callback: Value, s
   const call = (item: Value, index: Value): Value => machine.call(callback, [item, index, array], site);
   return machine.array(
     items.map((item, index) => call(item, rest ? UNKNOWN : primitive(index))),
-    rest && machine.perhaps(() => call(rest, UNKNOWN)),
+    rest && join(restToVisit(machine, array).map((item) => machine.perhaps(() => call(item, UNKNOWN)))),
   );
 }
 

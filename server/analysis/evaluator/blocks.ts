@@ -1,6 +1,6 @@
 import * as ts from "typescript";
 import { bind } from "./patterns";
-import { type Activation, type Scope } from "./scope";
+import type { Activation, Scope } from "./scope";
 import { declaredNames, hasModifier } from "./syntax";
 import { UNDEFINED, UNKNOWN, type Value } from "./values";
 

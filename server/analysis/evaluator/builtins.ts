@@ -35,14 +35,8 @@ const identity: Implementation = (_, [value = UNDEFINED]) => value;
 const anyItem: Implementation = (machine, [items = UNDEFINED]) =>
   join([UNKNOWN, ...possibleItems(itemsOf(machine, items))]);
 
-function listing(pick: (machine: Machine, pair: [Value, Value]) => Value): Implementation {
-  return (machine, [object = UNDEFINED], site) => {
-    const { pairs, rest } = entriesOf(machine, object, site);
-    return machine.array(
-      pairs.map((pair) => pick(machine, pair)),
-      rest && pick(machine, [UNKNOWN, rest]),
-    );
-  };
+function listing(pick: (machine: Machine, entry: readonly [Value, Value]) => Value): Implementation {
+  return (machine, [object = UNDEFINED], site) => entriesOf(machine, object, site, (entry) => pick(machine, entry));
 }
 
 /** For the reflective ways to change an object, which are not followed. */

@@ -2,7 +2,7 @@ import * as ts from "typescript";
 import { implementationOf } from "./builtins";
 import { runCallbacks } from "./callbacks";
 import { construct } from "./classes";
-import { isDataMethod } from "./data-methods";
+import { givesText, isDataMethod } from "./data-methods";
 import { runClosure } from "./functions";
 import type { Frame, Machine } from "./machine";
 import { matchPattern, REGEXP_METHOD } from "./regexp";
@@ -48,7 +48,10 @@ export function callValue(
       // Beside a function, plain data only stands for "or it is absent".
       const functions = present.filter((option) => option.kind !== "unknown" || isUnfollowed(option));
       const callable = functions.length > 0 ? functions : [present[0] ?? UNKNOWN];
-      return join(callable.map((option) => machine.perhaps(() => callValue(machine, option, args, site, receiver))));
+      const given = callable.length > 1 ? machine.behind(callee, machine.narrowings) : machine.narrowings;
+      return join(
+        callable.map((option) => machine.perhaps(() => callValue(machine, option, args, site, receiver), given)),
+      );
     }
     default:
       return callUnknown(machine, callee, args, site);
@@ -58,9 +61,9 @@ export function callValue(
 function callUnknown(machine: Machine, callee: Value, args: readonly Value[], site: ts.Node): Value {
   if (isNullish(callee)) machine.observer?.dereferenced(callee);
   machine.observer?.calledUnknown(callee, args, site);
-  const isData = isDataMethod(callee, site);
+  const isData = isDataMethod(callee, args, site);
   if (!isData || !machine.isInHandler) for (const arg of args) machine.escape(arg);
-  const unknown = isData && !isUnfollowed(callee) ? UNKNOWN : UNFOLLOWED;
+  const unknown = isData && (!isUnfollowed(callee) || givesText(site)) ? UNKNOWN : UNFOLLOWED;
   runCallbacks(machine, args, site, unknown);
   return isLost(callee) ? LOST : unknown;
 }

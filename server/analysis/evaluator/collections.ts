@@ -17,10 +17,10 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
     setMember(machine, store, stringKey(key), { value, key: key.kind === "primitive" ? key.spelling : undefined });
     return self;
   };
-  const view = (pick: (pair: [Value, Value]) => Value): ArrayValue => {
-    const { pairs, rest = pairs.length === 0 && isShared() ? UNKNOWN : undefined } = entriesOf(machine, store, site);
-    return machine.array(pairs.map(pick), rest && pick([type === "Set" ? rest : UNKNOWN, rest]));
-  };
+  const view = (pick: (entry: readonly [Value, Value]) => Value): ArrayValue =>
+    store.properties.size === 0 && !store.isOpen && isShared()
+      ? machine.array([], pick([UNKNOWN, UNKNOWN]))
+      : entriesOf(machine, store, site, ([key, value]) => pick([type === "Set" ? value : key, value]));
   const entries = (): ArrayValue => view((pair) => machine.array(pair));
   const values = (): ArrayValue => view(([, value]) => value);
   const lookUp = (key: Value, whenAbsent: Value, whenPresent: (value: Value) => Value): Value => {

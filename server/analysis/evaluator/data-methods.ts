@@ -1,6 +1,6 @@
 /** Tells the methods of plain data from those of a client, where only the name is known. */
 import * as ts from "typescript";
-import { isUnfollowed, type Value } from "./values";
+import { isUnfollowed, stringOf, type Value } from "./values";
 
 /** Names that data has, but that mostly mean something else: a browser's `fill`, a shell's `exec`. */
 const MISLEADING = ["fill", "exec", "search", "link", "anchor", "compile", "constructor", "sub"];
@@ -15,21 +15,35 @@ const DATA_METHODS = new Set(
 /** Clients have these too, and reach outside by them: git's `push`, a collection's `find` or `replace`. */
 const SHARED_WITH_CLIENTS = new Set(["push", "pop", "shift", "unshift", "splice", "replace", "find", "keys", "test"]);
 
+const LOG_LEVELS = ["trace", "debug", "info", "log", "warn", "error"];
+
 /** Whether a call of this name only computes. `mayBeClient` is false for what is known to be data. */
 export function isDataMethodName(name: string, mayBeClient: boolean): boolean {
   return DATA_METHODS.has(name) && !(mayBeClient && SHARED_WITH_CLIENTS.has(name));
 }
 
-/** For a call of an unknown value. */
-export function isDataMethod(callee: Value, site: ts.Node): boolean {
-  if (!ts.isCallExpression(site) || !ts.isPropertyAccessExpression(site.expression)) return false;
-  const name = site.expression.name.text;
-  return isDataMethodName(name, isUnfollowed(callee) && !takesPattern(name, site));
+/** For a call of an unknown value. A logger's methods count too, as a logging package's do. */
+export function isDataMethod(callee: Value, args: readonly Value[], site: ts.Node): boolean {
+  const { name, expression } = methodAt(site) ?? {};
+  if (!name || !expression) return false;
+  if (LOG_LEVELS.includes(name.text) && /log(?:ger)?$/i.test(expression.getText())) return true;
+  return isDataMethodName(name.text, isUnfollowed(callee) && !replacesText(name.text, args));
 }
 
-/** Only text is replaced by a regular expression or a string literal. */
-export function takesPattern(name: string, site: ts.Node): boolean {
-  const [first, second] = ts.isCallExpression(site) ? site.arguments : [];
+/** Whether the call is of a method that only text has, so that what it gives is plain data. */
+export function givesText(site: ts.Node): boolean {
+  const name = methodAt(site)?.name.text ?? "";
+  return name === "join" || name === "toString" || (name in String.prototype && !(name in Array.prototype));
+}
+
+/** Only text is replaced by a regular expression, or by one string for another. */
+export function replacesText(name: string, [first, second]: readonly Value[]): boolean {
   if (name !== "replace" || !first || !second) return false;
-  return ts.isRegularExpressionLiteral(first) || (ts.isStringLiteralLike(first) && ts.isStringLiteralLike(second));
+  return first.kind === "external"
+    ? first.path === ".RegExp()"
+    : stringOf(first) !== undefined && second.kind !== "object";
+}
+
+function methodAt(site: ts.Node): ts.PropertyAccessExpression | undefined {
+  return ts.isCallExpression(site) && ts.isPropertyAccessExpression(site.expression) ? site.expression : undefined;
 }

@@ -1,7 +1,18 @@
 /** What a value holds when it is taken for a list. */
 import { CALLBACK_ARGUMENTS } from "./callbacks";
 import type { Machine } from "./machine";
-import { type ArrayValue, GLOBAL, join, optionsOf, step, UNFOLLOWED, UNKNOWN, unknownFrom, type Value } from "./values";
+import {
+  type ArrayValue,
+  GLOBAL,
+  isStructure,
+  join,
+  optionsOf,
+  step,
+  UNFOLLOWED,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+} from "./values";
 
 const MOST_VISITS = { loading: 2000, handler: 600, whenShort: 8 };
 
@@ -58,4 +69,14 @@ export function spreadArguments(machine: Machine, list: Value): readonly Value[]
   const { items, rest } = itemsOf(machine, list);
   if (!rest || optionsOf(rest).length === 0) return items;
   return [...items, ...Array<Value>(CALLBACK_ARGUMENTS).fill(join([UNKNOWN, rest]))];
+}
+
+/** What else a list may hold, in the parts to follow one at a time. */
+export function restToVisit(machine: Machine, { rest }: ArrayValue): Value[] {
+  if (!rest) return [];
+  const options = optionsOf(rest);
+  // While the plugin loads, tools are registered by such loops, and each name must stay with its own handler.
+  const apart = machine.isInHandler ? [] : options.filter(isStructure);
+  const others = options.filter((option) => !apart.includes(option));
+  return others.length > 0 || apart.length === 0 ? [...apart, join(others)] : apart;
 }

@@ -1,11 +1,11 @@
 import * as ts from "typescript";
 import { declareVariables, executeInOrder, hoist } from "./blocks";
-import { itemsOf, itemsToVisit } from "./items";
+import { itemsOf, itemsToVisit, restToVisit } from "./items";
 import { entriesOf } from "./members";
 import { assumeAmong, constantsOf } from "./narrowing";
 import { areEqual, assign } from "./operators";
 import type { Scope } from "./scope";
-import { type ArrayValue, truthOf, UNKNOWN, type Value } from "./values";
+import { type ArrayValue, truthOf, type Value } from "./values";
 
 /** A counted loop is unrolled this far: generously where it builds tools, briefly inside a handler. */
 const MOST_ROUNDS = { loading: 2000, handler: 4 };
@@ -52,16 +52,17 @@ function overItems(node: ts.ForOfStatement | ts.ForInStatement, outer: Scope): b
       else assign(node.initializer, item, scope, node);
       return scope.execute(node.statement);
     });
-  const { items, rest } = itemsToVisit(machine, loopItems(node, outer));
+  const list = itemsToVisit(machine, loopItems(node, outer));
   let broke = false;
-  for (const item of items) {
+  for (const item of list.items) {
     const { goesOn, mayLeave, breaks } = visit(item);
     broke ||= breaks;
     if (!goesOn) return broke;
     if (mayLeave) machine.becomeUncertain();
   }
   // The second pass sees what the first may have changed.
-  if (rest) for (let pass = 0; pass < 2; pass++) machine.perhaps(() => visit(rest));
+  for (let pass = 0; pass < 2; pass++)
+    for (const item of restToVisit(machine, list)) machine.perhaps(() => visit(item));
   return true;
 }
 
@@ -69,11 +70,7 @@ function loopItems(node: ts.ForOfStatement | ts.ForInStatement, scope: Scope): A
   const { machine } = scope;
   const source = scope.evaluate(node.expression);
   if (ts.isForOfStatement(node)) return itemsOf(machine, source);
-  const { pairs, rest } = entriesOf(machine, source, node);
-  return machine.array(
-    pairs.map(([key]) => key),
-    rest && UNKNOWN,
-  );
+  return entriesOf(machine, source, node, ([key]) => key);
 }
 
 function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {

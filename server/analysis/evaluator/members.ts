@@ -1,16 +1,18 @@
 import * as ts from "typescript";
 import { arrayMember } from "./arrays";
 import { functionMember } from "./function-members";
-import { scramble } from "./items";
+import { possibleItems, scramble } from "./items";
 import type { Machine } from "./machine";
 import { patch, patchOf } from "./patches";
 import { sharedProperty } from "./shared-state";
 import { stringMember } from "./strings";
 import {
+  type ArrayValue,
   type Cell,
   type Closure,
   type External,
   GLOBAL,
+  isCallable,
   isLost,
   isNullish,
   isOwnGlobal,
@@ -122,7 +124,9 @@ function objectMember(machine: Machine, object: ObjectValue, key: string | undef
   }
   const checked = object.unlisted?.get(key);
   const narrowed = checked && others.length === 0 && !inherited ? machine.narrowings.get(checked) : undefined;
-  const unlisted = mayHaveMore(object) ? join([UNKNOWN, ...others]) : UNDEFINED;
+  // Of several functions that were stored under unknown keys, this key's is one, but which is lost.
+  const isOneOfSeveral = optionsOf(object.others ?? UNKNOWN).filter(isCallable).length > 1;
+  const unlisted = mayHaveMore(object) ? join([isOneOfSeveral ? LOST : UNKNOWN, ...others]) : UNDEFINED;
   return (
     narrowed ?? sharedProperty(machine, object, key, inherited ? externalMember(machine, inherited, key) : unlisted)
   );
@@ -226,28 +230,35 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
   }
 }
 
-/** Own keys and values, as `Object.entries` gives them. */
-export function entriesOf(
-  machine: Machine,
-  value: Value,
-  site: ts.Node,
-): { pairs: [Value, Value][]; /** What any further values may be. */ rest: Value | undefined } {
-  if (value.kind === "array" && !value.rest) {
-    return { pairs: value.items.map((item, index) => [primitive(String(index)), item]), rest: undefined };
-  }
-  if (value.kind !== "object") return { pairs: [], rest: getMember(machine, value, undefined, site) };
+type Entry = readonly [key: Value, value: Value];
+
+/** A list of what `pick` makes of each own key and value, as `Object.entries` and the like give. */
+export function entriesOf(machine: Machine, value: Value, site: ts.Node, pick: (entry: Entry) => Value): ArrayValue {
+  if (value.kind === "union")
+    return machine.array(
+      [],
+      join(
+        value.options.flatMap((option) =>
+          isNullish(option) ? [] : possibleItems(entriesOf(machine, option, site, pick)),
+        ),
+      ),
+    );
+  if (value.kind === "array" && !value.rest)
+    return machine.array(value.items.map((item, index) => pick([primitive(String(index)), item])));
+  if (value.kind !== "object") return machine.array([], pick([UNKNOWN, getMember(machine, value, undefined, site)]));
   value.onMissing?.(undefined, site);
   value.onRead?.(undefined);
   machine.tick(value.properties.size);
-  const certain = [...value.properties].filter(([, property]) => !mayBeAbsent(property.value));
-  const doubtful = [...value.properties.values()].map((property) => property.value).filter(mayBeAbsent);
-  return {
-    pairs: certain.map(([key, property]) => [
+  const [certain, possible]: [Value[], Value[]] = [[], []];
+  for (const [key, property] of value.properties) {
+    const entry = pick([
       primitive(key, property.key, property.key),
       propertyValue(machine, value, key, property, site),
-    ]),
-    rest: value.isOpen || doubtful.length > 0 ? join([UNKNOWN, value.others ?? UNKNOWN, ...doubtful]) : undefined,
-  };
+    ]);
+    (mayBeAbsent(property.value) ? possible : certain).push(entry);
+  }
+  if (value.isOpen) possible.push(pick([UNKNOWN, join([UNKNOWN, value.others ?? UNKNOWN])]));
+  return machine.array(certain, possible.length > 0 ? join(possible) : undefined);
 }
 
 /** A property written by code that may not run. */

@@ -149,7 +149,10 @@ export const GLOBAL = "globalThis";
 
 export const SOME_NUMBER: External = { kind: "external", module: GLOBAL, path: ".Number()" };
 
+const FEW_OPTIONS = 6;
 const MOST_OPTIONS = 32;
+/** Enough for a table of tools. */
+const MOST_STRUCTURES = 200;
 
 export function primitive(value: Constant, site?: ts.Node, spelling?: ts.Node): Primitive {
   return { kind: "primitive", value, site, spelling };
@@ -210,12 +213,30 @@ export function join(values: readonly Value[]): Value {
   for (const value of values) {
     for (const option of optionsOf(value)) {
       if (options.some((other) => isSame(other, option))) continue;
-      if (options.length < MOST_OPTIONS) options.push(option);
+      // Each optional step of a query builder doubles the options, so past a few the longer chain stands for its start.
+      const start = options.length >= FEW_OPTIONS ? options.findIndex((other) => isStartOf(other, option)) : -1;
+      if (start >= 0) options[start] = option;
+      else if (options.length < (isStructure(option) ? MOST_STRUCTURES : MOST_OPTIONS)) options.push(option);
       else if (overflow !== UNFOLLOWED) overflow = mayHoldCode(option) ? UNFOLLOWED : UNKNOWN;
     }
   }
   if (overflow && !options.includes(overflow)) options.push(overflow);
   return options.length > 1 ? { kind: "union", options } : (options[0] ?? NEVER);
+}
+
+function isStartOf(start: Value, chain: Value): boolean {
+  return (
+    start.kind === "external" &&
+    start.args !== undefined &&
+    chain.kind === "external" &&
+    chain.args !== undefined &&
+    chainOf(chain).includes(start)
+  );
+}
+
+/** An object or a list that the code wrote out. What it holds belongs together, as a tool's name and handler do. */
+export function isStructure(value: Value): boolean {
+  return value.kind === "array" || (value.kind === "object" && value.literal !== undefined);
 }
 
 function mayHoldCode(value: Value): boolean {

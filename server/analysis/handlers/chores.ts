@@ -43,8 +43,13 @@ export function choreOf({ intent, scope, evidence }: CallImpact, helper: Chore |
 }
 
 /** A logger's file is harmless, as a logging package's is, and so are a token's file and an empty folder. */
-export function isHarmlessChore({ summary, scope }: CallImpact, chore: Chore, readsOutside: boolean): boolean {
-  if (scope !== "agent") return false;
+export function isHarmlessChore(
+  { summary, scope, evidence }: CallImpact,
+  chore: Chore,
+  readsOutside: boolean,
+): boolean {
+  // The POST in such a helper is the request for the token.
+  if (scope !== "agent") return chore === "renewing a token" && evidence === "may-read" && readsOutside;
   return chore === "logging" || summary === CREATES_FOLDER || (chore === "renewing a token" && readsOutside);
 }
 

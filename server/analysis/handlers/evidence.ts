@@ -59,7 +59,7 @@ export class Evidence {
   }
 
   calledUnknown(callee: Value, args: readonly Value[], site: ts.Node): void {
-    if (isDataMethod(callee, site)) return;
+    if (isDataMethod(callee, args, site)) return;
     const name = calleeName(site);
     const names = name.replaceAll("()", "").split(".");
     // Only a name that says what it changes counts, since `seen.delete(id)` may be a Set's.

@@ -57,7 +57,7 @@ export function traceHandler(
     calledUnknown: (callee, args, at) => {
       input.handedOn(args);
       env.handedOn(args, at);
-      if (!isDataMethod(callee, at)) trace.texts.push(...textsIn(args));
+      if (!isDataMethod(callee, args, at)) trace.texts.push(...textsIn(args));
       evidence.calledUnknown(callee, args, at);
     },
     mentioned: (value, at) => {

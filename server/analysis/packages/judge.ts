@@ -3,7 +3,7 @@ import * as ts from "typescript";
 import type { DeclaredEffects } from "../../../schemas/settings";
 import { quote } from "../../base/wording";
 import type { PackageCall } from "../../readers/plugin-facts";
-import { isDataMethodName, takesPattern } from "../evaluator/data-methods";
+import { isDataMethodName, replacesText } from "../evaluator/data-methods";
 import {
   chainOf,
   type External,
@@ -99,16 +99,18 @@ function commandIn({ args: [first], callee }: Call, { row }: KnownCall): Externa
 }
 
 /** Whether it is a method of plain data, on something that an earlier call gave back. */
-function isOnResult({ callee, site }: Call, { names, row }: KnownCall, effects: DeclaredEffects): boolean {
+function isOnResult({ callee, args, site }: Call, { names, row }: KnownCall, effects: DeclaredEffects): boolean {
   const name = names.at(-1) ?? "";
-  if (row || !isDataMethodName(name, false) || names.length < 2) return false;
+  const isListener = name === "on" || name === "once";
+  if (row || !(isListener || isDataMethodName(name, false)) || names.length < 2) return false;
   const isData = callsBefore(callee).some((earlier) => {
     const known = classify(earlier.callee);
     const does = declaredEffect(effects, callee.module, known.names) ?? known.row?.does;
     return does === undefined ? verbOf(known.names.at(-1) ?? "").kind === "read" : does !== "harmless";
   });
+  if (isListener) return isData;
   const isAwaited = ts.isAwaitExpression(site.parent) && name !== "json" && name !== "text";
-  return !isAwaited && isDataMethodName(name, !isData && !takesPattern(name, site));
+  return !isAwaited && isDataMethodName(name, !isData && !replacesText(name, args));
 }
 
 const JUDGES: Partial<Record<Behaviour, Judge>> = {

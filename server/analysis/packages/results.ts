@@ -175,7 +175,8 @@ function functionsIn(values: readonly Value[], depth = DEEPEST_OPTION): Value[] 
     if (value.kind === "array") return functionsIn(value.items, depth - 1);
     if (value.kind !== "object" || !value.literal) return [];
     return functionsIn(
-      [...value.properties.values()].map((property) => property.value),
+      // A client's own `fetch` only carries the requests that are judged where they are made.
+      [...value.properties].flatMap(([key, property]) => (key === "fetch" ? [] : property.value)),
       depth - 1,
     );
   });

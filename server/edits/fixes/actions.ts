@@ -5,7 +5,16 @@ import type { ActionFacts } from "../../readers/plugin-facts";
 import type { Syntax } from "../../readers/syntax";
 import { combined, type Edit, type Fix, fix, insert, replace, safeIf, type Step, surround } from "../change";
 import { indentLines } from "../text/code";
-import { codeAt, type Editable, holds, isShorthand, memberNamed, textOf, unwrapped } from "../text/editable";
+import {
+  codeAt,
+  descendants,
+  type Editable,
+  holds,
+  isShorthand,
+  memberNamed,
+  textOf,
+  unwrapped,
+} from "../text/editable";
 import { addItems, addPrinted } from "../text/lists";
 import { merge } from "../text/objects";
 import { Code, print, printMember, printString } from "../text/print";
@@ -49,7 +58,7 @@ export function actionsToArray(plugin: Plugin): Fix[] {
   if (!key || !member || !value || !map) return [];
 
   // A handler that calls another through `this` needs the map.
-  const isSafe = !/\bthis\b\s*[.[]/.test(textOf(map, map.node));
+  const isSafe = !descendants(map.node).some(({ kind, value }) => kind === "keyword" && value === "this");
   const title = `Convert "actions" to an array${isSafe ? "" : ', which breaks its uses of "this"'}`;
   const label = isShorthand(member) ? [insert(member.path, member.start, "actions: ")] : [];
   if (isSingleAction(map.node)) return safeIf(isSafe, fix(title, label, surround(value, "[", "]")));

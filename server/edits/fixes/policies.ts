@@ -22,8 +22,19 @@ export function changePolicy(uses: readonly ToolAccess[], policy: Policy): Fix[]
   const title = `Set ${list(names, "and", 3)} to "${policy}"${agents > 1 ? ` for ${count(agents, "agent")}` : ""}`;
   if (policy === "auto" && !uses.every(mayRunUnattended)) return [];
   if (policy !== "ask") return fix(title, withPolicy(uses, policy));
+  return fix(title + afterGating(uses), gated(uses));
+}
+
+/** Completes "make it …". */
+export function gatingTitle(uses: readonly ToolAccess[]): string {
+  const agents = new Set(uses.map(({ agent }) => agent)).size;
+  return `need approval for ${count(agents, "agent")}${afterGating(uses)}`;
+}
+
+/** Approval runs the action and not the handler, so a tool that worked stops working until its action is written. */
+function afterGating(uses: readonly ToolAccess[]): string {
   const needsAction = uses.some((use) => backingOf(use).kind === "none");
-  return fix(needsAction ? `${title} and create its action` : title, gated(uses));
+  return needsAction ? " (it will fail until you move its work to the new, empty action)" : "";
 }
 
 /** The ways to stop these tools from running unattended. */

@@ -1,4 +1,3 @@
-import type { Location } from "../../base/location";
 import type { Plugin } from "../../model/team/team";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import type { Syntax } from "../../readers/syntax";
@@ -10,6 +9,7 @@ import { print } from "../text/print";
 import { marginAt, placed } from "../text/style";
 
 const SUCCESS = "return { ok: true }";
+const REPORTS_FAILURE_IN_RESULT = ["fetch", "allSettled"];
 const TITLE = "Return { ok: true }";
 
 /** Makes one exit of a handler give the result that Ravel needs. */
@@ -21,7 +21,7 @@ export function returnResult(
   const code = codeAt(plugin, at);
   if (!code) return [];
   const { node } = code;
-  if (node.kind === "function" && at.end < node.end) return returnAtEnd(code, at, failsOnlyByThrowing(facts));
+  if (node.kind === "function" && at.end < node.end) return returnAtEnd(code, failsOnlyByThrowing(facts));
   if (node.kind === "return") return fix(TITLE, [replace({ ...at, end: at.start + "return".length }, SUCCESS)]);
   const handler = enclosingFunction(node);
   if (!handler || (node.parent?.kind !== "return" && node.parent?.kind !== "function")) return [];
@@ -45,17 +45,21 @@ export function returnOutcome(plugin: Plugin, facts: HandlerFacts, exit: Handler
   const { node, style } = code;
   const failure = print({ ok: false, error: "The action did not complete." }, style, "inline");
   const failing = (edit: Edit): Fix[] => fix("Return { ok: false, error }", [edit]);
-  if (node.parent?.kind === "return" && /^(?:false|null)$/.test(textOf(code, node)))
+  if (node.parent?.kind === "return" && node.kind === "keyword" && ["false", "null"].includes(node.value ?? ""))
     return failing(replace(node, failure));
 
   const success = returnResult(plugin, facts, exit);
   if (node.kind === "return")
     return [...failing(insert(node.path, node.start + "return".length, ` ${failure}`)), ...success];
   const body = node.kind === "function" ? node.children.at(-1) : undefined;
-  const isOtherwiseDone = body?.kind === "block" && /\bok\s*:\s*true\b/.test(textOf(code, body));
+  const isOtherwiseDone = body?.kind === "block" && descendants(body).some(isSuccess);
   return isOtherwiseDone
     ? [...failing(addStatement({ ...code, node: body }, `return ${failure}`)), ...success]
     : success;
+}
+
+function isSuccess({ kind, key, children: [value] }: Syntax): boolean {
+  return kind === "property" && key?.value === "ok" && value?.kind === "keyword" && value.value === "true";
 }
 
 /** A helper, a package or another system may report a failure in a result that the action drops. */
@@ -64,16 +68,17 @@ function failsOnlyByThrowing({ functions, unread, effects }: HandlerFacts): bool
 }
 
 /** On Ravel's website, to reach the end is to succeed. Beside other exits or a check, or in an empty body, that is a guess. */
-function returnAtEnd(handler: Editable, head: Location, isFailureThrown: boolean): Fix[] {
+function returnAtEnd(handler: Editable, isFailureThrown: boolean): Fix[] {
   const body = handler.node.children.at(-1);
   if (body?.kind !== "block") return [];
-  const type = /\s*:\s*(?:Promise<void>|void)(?=\s*(?:=>)?\s*$)/.exec(textOf(handler, head));
-  const untyped = type
-    ? [replace({ ...head, start: head.start + type.index, end: head.start + type.index + type[0].length }, "")]
-    : [];
-  const isOwnExit = (node: Syntax): boolean => node.kind === "return" && enclosingFunction(node)?.start === head.start;
-  const isOnlyExit =
-    !descendants(body).some(isOwnExit) && !/\b(?:catch|if|allSettled|fetch)\b/.test(textOf(handler, body));
+  const { returnType } = handler.node;
+  const isVoid = returnType && [":void", ":Promise<void>"].includes(textOf(handler, returnType).replace(/\s/g, ""));
+  const untyped = isVoid ? [replace(returnType, "")] : [];
+  const mayHideFailure = (node: Syntax): boolean =>
+    node.kind === "branch" ||
+    (node.kind === "return" && enclosingFunction(node)?.start === handler.node.start) ||
+    (node.kind === "name" && REPORTS_FAILURE_IN_RESULT.includes(node.value ?? ""));
+  const isOnlyExit = !descendants(body).some(mayHideFailure);
   const isCertain = isFailureThrown && isOnlyExit && body.children.length > 0;
   return safeIf(isCertain, fix(TITLE, untyped, [addStatement({ ...handler, node: body }, SUCCESS)]));
 }

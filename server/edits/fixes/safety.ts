@@ -11,7 +11,7 @@ import { addDeclaration } from "../declaration";
 import { type Declaration, declarationOf, writeDeclaration } from "../safety-block";
 import { commentAbove } from "../text/code";
 import { codeAt, holds } from "../text/editable";
-import { gated } from "./policies";
+import { gated, gatingTitle } from "./policies";
 
 /** The actions for a cursor on a tool, outside its handler. They leave the grants alone. */
 export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[] {
@@ -29,15 +29,16 @@ export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[
       fix(titleOf(tool, declaration), declared(plugin, tool, declaration)),
     );
   });
-  const isTyped = declarations.length > 0 || !tools.some(({ safetyBlock }) => isAtCursor(safetyBlock));
-  return isTyped ? declarations : fix('Add the types of "safety"', addDeclaration(plugin));
+  // TypeScript marks the key.
+  const isOnSafety = tools.some(({ safetyBlock }) => isAtCursor(codeAt(plugin, safetyBlock)?.node.parent));
+  return [...(isOnSafety ? fix('Add the types of "safety"', addDeclaration(plugin)) : []), ...declarations];
 }
 
 /** Raises a declaration to what the code does. If that rules out `auto`, it gates the tool too. */
 export function raiseDeclaration(plugin: Plugin, tool: ToolFacts): Fix[] {
   const declaration = declarationOf(plugin, tool);
   const uses = contradictedUses(plugin, tool, declaration);
-  const title = titleOf(tool, declaration) + (uses.length > 0 ? ', and set it to "ask"' : "");
+  const title = titleOf(tool, declaration) + (uses.length > 0 ? `, and make it ${gatingTitle(uses)}` : "");
   return fix(title, declared(plugin, tool, declaration), gated(uses));
 }
 

@@ -31,7 +31,8 @@ export function addStatement(block: Editable, statement: string): Edit {
     const separator = last && !textOf(block, last).endsWith(";") ? "; " : " ";
     return insert(node.path, end, separator + line + (end === node.end - 1 ? " " : ""));
   }
-  const margin = last ? marginAt(text, last.start) : marginAt(text, node.end - 1) + style.indent;
+  const margin =
+    last && startsLine(text, last.start) ? marginAt(text, last.start) : marginAt(text, node.end - 1) + style.indent;
   return insert(node.path, end, placed(`\n${line}`, style, margin));
 }
 

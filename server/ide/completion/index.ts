@@ -8,8 +8,8 @@ import { type Choice, type Context, type Suggestion, suggestion } from "./choice
 import { callChoices, packageChoices } from "./effects";
 import { entrySuggestions, envChoices, keyChoices, variableSuggestions } from "./env";
 import { fieldChoices } from "./fields";
-import { skeletonSuggestions } from "./frontmatter";
 import { exceptChoices, guardedToolChoices, guardSnippets } from "./guards";
+import { skeletonSuggestions } from "./skeletons";
 import {
   approvalChoices,
   dependencyChoices,
@@ -31,8 +31,9 @@ import {
 /** In the order in which they should be listed. */
 export function completionsAt(query: Query): Suggestion[] {
   if (query.role.kind === "env") return entrySuggestions(query, query.role.agent);
-  const position = positionAt(query);
-  if (!position) return skeletonSuggestions(query);
+  const skeletons = skeletonSuggestions(query.file, query.offset, query.role);
+  const position = skeletons.length === 0 ? positionAt(query) : undefined;
+  if (!position) return skeletons;
   const context = { ...query, position };
   return variableSuggestions(context) ?? choicesAt(context).map((choice) => suggestion(context, choice));
 }

@@ -2,6 +2,7 @@ import { covers, type Location } from "../../base/location";
 import { quote } from "../../base/wording";
 import { dependencyGraph, isDangling } from "../../model/definitions/dependencies";
 import { serverOf } from "../../model/access/servers";
+import { FRONTMATTER } from "../../platform/ravel";
 import { type Mention, mentionsAt } from "../names/mentions";
 import { agentsOfApproval, pluginToolsNamed, toolsOfGrant } from "../names/tools";
 import type { Query } from "../query";
@@ -19,7 +20,15 @@ export function renamingAt(query: Query): (Renaming & { readonly at: Location })
     const renaming = written && renamingOf(query, mention);
     if (renaming) return { ...renaming, at: within(query, written, renaming.name) };
   }
+  // An editor takes frontmatter for a Markdown heading, and its own rename would replace all of it.
+  if (isInFrontmatter(query))
+    throw new Refusal("Here, only the name of a tool in a plugin.ts can be renamed. Edit this text by hand.");
   return undefined;
+}
+
+function isInFrontmatter({ role, file, offset }: Query): boolean {
+  const [, opening, fields] = ((role.kind === "agent" || role.kind === "process") && FRONTMATTER.exec(file.text)) || [];
+  return opening !== undefined && offset <= opening.length + (fields?.length ?? 0);
 }
 
 function renamingOf(query: Query, mention: Mention): Renaming | undefined {
@@ -34,9 +43,9 @@ function renamingOf(query: Query, mention: Mention): Renaming | undefined {
       const [other] = toolsOfGrant(mention.agent, mention.grant);
       if (other && other.family !== "plugin")
         throw new Refusal(
-          `${quote(name)} is named by ${other.server ? "its server" : "Ravel"}, so it cannot be renamed here.`,
+          `${quote(name)} gets its name from ${other.server ? "its MCP server" : "Ravel"}, so it cannot be renamed here.`,
         );
-      throw new Refusal(`${quote(name)} is not written as the name of a tool in this agent's plugin.ts.`);
+      throw new Refusal(`${quote(name)} cannot be renamed, because no tool in this agent's plugin.ts has that name.`);
     }
     case "approval": {
       const tools = agentsOfApproval(mention.agent, mention.process, name).flatMap((agent) =>

@@ -10,7 +10,7 @@ import type { DataNode } from "../../readers/data";
 import type { Grant } from "../../readers/tools-json";
 import { agentsOfApproval, type Declared, pluginToolsNamed } from "../names/tools";
 import type { Query } from "../query";
-import { promptNotice } from "./prompts";
+import { leftoverNotice } from "./leftovers";
 import { computedName, type Renaming, requireReadable, requireSameCode, respellInCode } from "./renaming";
 import {
   type Group,
@@ -47,25 +47,28 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
   requireKnownAction(group);
   const approvals = teams.flatMap((team) => team.agents.flatMap((holder) => approvalsOf(group, holder)));
 
+  const inCode = (newName: string): Edit[] =>
+    uniqueBy(spellings, ({ at }) => locationKey(at)).flatMap(({ plugin, at }) => respellInCode(plugin, at, newName));
+  const inData = (newName: string): Edit[] => {
+    const follow = (node: DataNode<string>): Edit[] =>
+      setText(project.sources, node.at, node.value === pluginCall(name) ? pluginCall(newName) : newName) ?? [];
+    return [
+      ...grants.flatMap(({ agent, grant }) =>
+        coversServerTool(agent, grant) ? twin(project, grant, follow(grant.name)) : follow(grant.name),
+      ),
+      ...approvals.flatMap(follow),
+    ];
+  };
+  const plugins = [...new Set([...tools, ...actions].map(({ plugin }) => plugin))];
+
   return {
     name,
-    notice: () => promptNotice(project.sources, name, users),
+    notice: () => leftoverNotice(project, name, plugins, [...inCode("_"), ...inData("_")]),
     editsFor(newName) {
       requireValid(newName);
       requireFree(group, newName);
-      const follow = (node: DataNode<string>): Edit[] =>
-        setText(project.sources, node.at, node.value === pluginCall(name) ? pluginCall(newName) : newName) ?? [];
-      const code = uniqueBy(spellings, ({ at }) => locationKey(at)).flatMap(({ plugin, at }) =>
-        respellInCode(plugin, at, newName),
-      );
-      requireSameCode(host, project, code, [name, newName]);
-      return [
-        ...code,
-        ...grants.flatMap(({ agent, grant }) =>
-          coversServerTool(agent, grant) ? twin(project, grant, follow(grant.name)) : follow(grant.name),
-        ),
-        ...approvals.flatMap(follow),
-      ];
+      requireSameCode(host, project, inCode(newName), [name, newName]);
+      return [...inCode(newName), ...inData(newName)];
     },
   };
 }

@@ -6,9 +6,7 @@ export const LIBSQL: PackageFile = {
   packages: ["@libsql/client"],
   checkedWith: { "@libsql/client": "0.18.0" },
   rows: [
-    { does: "sql", calls: ["{execute,executeMultiple}"] },
-    // These take a list of statements, which `sql` would take for the pieces of one template.
-    { does: "unread", calls: ["{batch,migrate}"] },
+    { does: "sql", calls: ["{execute,executeMultiple,batch,migrate}"] },
     { does: "harmless", calls: ["{createClient,transaction,commit,rollback,close}"] },
     COLUMN_VALUES,
   ],

@@ -12,6 +12,7 @@ import { LANGCHAIN } from "./langchain";
 import { MASTRA } from "./mastra";
 import { MCP } from "./mcp";
 import { MCP_FRAMEWORK } from "./mcp-framework";
+import { NEXT } from "./next";
 import { OPENAI_AGENTS } from "./openai-agents";
 import { OPENAPI_FETCH } from "./openapi-fetch";
 import { RETRIES, LIMITS, FUNCTION_WRAPPERS, THROTTLE, TIMEOUT } from "./wrappers";
@@ -42,6 +43,7 @@ export const UTILITIES: readonly PackageFile[] = [
   MASTRA,
   MCP,
   MCP_FRAMEWORK,
+  NEXT,
   OPENAI_AGENTS,
   OPENAPI_FETCH,
   RETRIES,
