@@ -11,11 +11,16 @@ export interface ContractChange {
   readonly impact: Impact;
   /** A sentence that names the tool itself. */
   readonly message: string;
+  /** The old value. Absent if there was none. */
+  readonly before?: unknown;
+  /** The new value. Absent if there is none. */
+  readonly after?: unknown;
 }
 
 export interface TargetResult {
   readonly id: string;
-  readonly status: "ok" | "in-sync" | "drifted" | "failed" | "skipped";
+  /** `removed` is for an entry that a sync dropped from the lock, since its provider is gone. */
+  readonly status: "ok" | "in-sync" | "drifted" | "failed" | "skipped" | "removed";
   readonly tools: readonly string[];
   /** How the contract differs from the lock: held when `drifted`, recorded when `in-sync`. */
   readonly changes: readonly ContractChange[];
@@ -25,6 +30,8 @@ export interface TargetResult {
   readonly location?: SourcePlace;
   /** This run wrote the provider's entry in the lock. */
   readonly recorded?: boolean;
+  /** Only the definition's files were checked. Nothing ran, and no instance was asked. */
+  readonly validatedOnly?: boolean;
 }
 
 export interface SourcePlace {
@@ -33,14 +40,16 @@ export interface SourcePlace {
   readonly column: number;
 }
 
-export type ProviderState = "never-synced" | "in-sync" | "stale" | "drifted" | "failed" | "disabled" | "deleted";
+/** `unknown` is for a provider whose lock cannot be read. */
+export type ProviderState =
+  "unknown" | "never-synced" | "in-sync" | "stale" | "drifted" | "failed" | "disabled" | "deleted";
 
 export interface ProviderStatus {
   readonly id: string;
   readonly state: ProviderState;
   /** The latest test or sync on this machine. `time` is in ISO 8601. */
   readonly lastRun?: { readonly kind: "test" | "sync"; readonly time: string };
-  /** Why that run failed, or else why the last sync did. */
+  /** Why that run failed. */
   readonly error?: string;
   /** The last known good contract, from the lock. */
   readonly accepted?: Contract;
@@ -52,6 +61,8 @@ export interface PendingContract {
   readonly changes: readonly ContractChange[];
   /** Identifies what was shown to the reviewer. Accepting needs it. */
   readonly digest: string;
+  /** Of the configuration that it was read from, which may have been edited since. */
+  readonly fingerprint: string;
 }
 
 /** A secret that a definition refers to. A value belongs to one origin and is never sent to another. */

@@ -5,7 +5,14 @@ import { IMPACTS, type PendingContract, type TargetResult } from "../../schemas/
 import { count, list, printable } from "../base/wording";
 import { yaml } from "./yaml";
 
-const OUTCOMES = { failed: "failed", drifted: "drifted", ok: "passed", "in-sync": "in sync", skipped: "skipped" };
+const OUTCOMES = {
+  failed: "failed",
+  drifted: "drifted",
+  ok: "passed",
+  "in-sync": "in sync",
+  skipped: "skipped",
+  removed: "removed",
+};
 
 /** One sentence, for a notification. */
 export function runSummary(kind: RunKind, results: readonly TargetResult[]): string {
@@ -32,11 +39,16 @@ export function runDetails(kind: RunKind, result: TargetResult): string {
   return printable(lines.join("\n  "));
 }
 
-function outcomeOf(kind: RunKind, { id, status, tools, changes, error }: TargetResult): string {
+function outcomeOf(
+  kind: RunKind,
+  { id, status, tools, changes, error, warnings, validatedOnly }: TargetResult,
+): string {
   const withTools = tools.length > 0 ? `, with ${count(tools.length, "tool")}` : "";
   switch (status) {
     case "ok":
-      return `${id} passed its test${withTools}.`;
+      return validatedOnly
+        ? `${id} is valid${withTools}. It was only validated: nothing ran.`
+        : `${id} passed its test${withTools}.`;
     case "in-sync":
       return `${id} is in sync${withTools}.`;
     case "drifted":
@@ -44,7 +56,9 @@ function outcomeOf(kind: RunKind, { id, status, tools, changes, error }: TargetR
     case "failed":
       return `The ${kind} of ${id} failed. ${error ?? ""}`;
     case "skipped":
-      return `${id} was skipped.`;
+      return `${id} did not run. ${warnings.join(" ")}`;
+    case "removed":
+      return `${id} is no longer in the project, so its entry was removed from the lock.`;
   }
 }
 

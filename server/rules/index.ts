@@ -57,6 +57,7 @@ import { ungatedShell } from "./safety/ungated-shell";
 import { unverifiedSafety } from "./safety/unverified-safety";
 import { contractDrift } from "./servers/contract-drift";
 import { invisibleTool } from "./servers/invisible-tool";
+import { refusedTool } from "./servers/refused-tool";
 import { neverSynced } from "./servers/never-synced";
 import { relativeServerPath } from "./servers/relative-server-path";
 import { reservedServerName } from "./servers/reserved-server-name";
@@ -136,7 +137,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
   },
   {
     title: "MCP servers and sync",
-    rules: [reservedServerName, relativeServerPath, contractDrift, syncFailed, invisibleTool, neverSynced],
+    rules: [reservedServerName, relativeServerPath, contractDrift, syncFailed, invisibleTool, refusedTool, neverSynced],
   },
   {
     title: "RevoEngine definitions",

@@ -1,8 +1,7 @@
 /** What holds for the contract of every kind of provider. */
 import { pathToFileURL } from "node:url";
-import type { ToolContract } from "../../schemas/lock";
 import { LIMITS } from "../base/limits";
-import { quote } from "../base/wording";
+import { digestOf } from "../model/contracts/providers";
 import { mapText } from "./redactor";
 
 /** Replaces this machine's folders, which a description may mention, so that every checkout gets the same lock. */
@@ -31,10 +30,12 @@ export function refuseDeepTool(tool: unknown): void {
   }
 }
 
-export function rootCombinatorWarnings(tools: readonly ToolContract[]): string[] {
-  return tools.flatMap(({ name, inputSchema = {} }) =>
-    ["anyOf", "oneOf", "allOf"]
-      .filter((keyword) => keyword in inputSchema)
-      .map((keyword) => `The input schema of ${quote(name)} has ${keyword} at its root, which the model API refuses.`),
-  );
+/** Joins the pages of a list. A server whose cursor repeats sends a page twice, which is not two tools of one name. */
+export function joinPages<T>(pages: readonly (readonly T[])[]): T[] {
+  const earlier = new Set<string>();
+  return pages.flatMap((page) => {
+    const fresh = page.filter((item) => !earlier.has(digestOf(item)));
+    for (const item of fresh) earlier.add(digestOf(item));
+    return fresh;
+  });
 }

@@ -2,6 +2,7 @@ import type { Contract, ToolContract } from "../../schemas/lock";
 import { safetySchema } from "../../schemas/safety";
 import { compareText, isRecord } from "../base/collections";
 import { relative } from "../base/paths";
+import { quote } from "../base/wording";
 import { dependencyGraph, targetsOf } from "../model/definitions/dependencies";
 import { type DefinitionProvider, digestOf, instructionsOf } from "../model/contracts/providers";
 import type { DataNode } from "../readers/data";
@@ -22,6 +23,8 @@ const INVALID = [
   "duplicate-plugin",
 ];
 const MOST_FAULTS = 5;
+const PLACEHOLDER_ID =
+  /^\s*(?:todo|tbd|fixme|x{3,}|\.{3}|\?+|<.*>|[0-]+|(?:change|replace)[-_ ]?me|your[-_ ].*)\s*$|^(?:todo|fixme):/i;
 
 /** Validates a component, skill or package with all that it depends on, and gives its contract. Nothing runs. */
 export function definitionContract(provider: DefinitionProvider, { findingsIn }: RunOptions): Contract {
@@ -38,6 +41,12 @@ export function definitionContract(provider: DefinitionProvider, { findingsIn }:
   if (faults.length > 0) throw new ProviderError(faults.slice(0, MOST_FAULTS).join("\n"));
 
   const { root, guide, operations, dependencies } = definition;
+  const componentId = root.get("componentId").text()?.value ?? "";
+  if (!guide && PLACEHOLDER_ID.test(componentId)) {
+    throw new ProviderError(
+      `The "componentId" ${quote(componentId)} is a placeholder, so no component would run these tools. Set it to the id of a component on your RevoEngine instance.`,
+    );
+  }
   const shared = [root, root.get("componentToolset").get("defaultConfig")];
   const tools = guide ? [] : operations.map(({ name, node }) => toolContract(name, [...shared, node]));
   tools.forEach(refuseDeepTool);

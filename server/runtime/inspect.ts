@@ -4,10 +4,11 @@ import type { Contract } from "../../schemas/lock";
 import type { SourcePlace, TargetResult } from "../../schemas/runs";
 import type { RunRecord } from "../../schemas/state";
 import { getOrAdd } from "../base/memo";
-import { messageOf, printable } from "../base/wording";
+import { messageOf, printable, quote } from "../base/wording";
 import { invisibilityOf } from "../model/contracts/invisibility";
 import { activityOf } from "../model/contracts/provider-status";
 import { digestOf, fingerprintOf, type Provider } from "../model/contracts/providers";
+import { toolFaults } from "../model/contracts/tool-faults";
 import { definitionContract } from "./definition";
 import { type Connection, connectionOf } from "./mcp/connection";
 import { type ToolList, listTools } from "./mcp/listing";
@@ -27,6 +28,7 @@ export interface Inspection {
   readonly location?: SourcePlace;
   readonly warnings: readonly string[];
   readonly connectMs?: number;
+  readonly validatedOnly?: boolean;
 }
 
 type Reading = Omit<Inspection, "provider" | "fingerprint">;
@@ -49,13 +51,12 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
   async function read(provider: Provider): Promise<Reading> {
     const activity = activityOf(provider);
     if (activity === "deleted" || (activity === "disabled" && !options.includeDisabled)) {
-      return {
-        warnings: [activity === "deleted" ? "It is deleted." : "It is disabled. Name it alone to run it anyway."],
-      };
+      const advice = activity === "disabled" ? " To run it anyway, choose it alone, as with `--only`." : "";
+      return { warnings: [`Skipped ${quote(provider.id)}, which is ${activity}.${advice}`] };
     }
     if (provider.kind === "plugin") return inTurn(provider, () => loadPlugin(provider.plugin, options));
     if (provider.kind === "definition" && provider.definition.kind !== "mcp_server") {
-      return { contract: definitionContract(provider, options), warnings: [] };
+      return { contract: definitionContract(provider, options), warnings: [], validatedOnly: true };
     }
     const connection = await connectionOf(provider, options);
     const { root } = provider.project;
@@ -73,7 +74,8 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
       const reading = await read(provider).catch(failure);
       done++;
       report(provider);
-      return { provider, fingerprint, ...reading };
+      const faults = reading.contract ? toolFaults(provider, reading.contract) : [];
+      return { provider, fingerprint, ...reading, warnings: [...reading.warnings, ...faults] };
     }),
   );
   options.signal?.throwIfAborted();
@@ -85,16 +87,24 @@ function identityOf({ address, folder }: Connection, projectRoot: string): strin
   return digestOf([address, address.transport === "stdio" ? folder : projectRoot]);
 }
 
+/** The user closed the prompt for a secret, which says nothing about the server. */
+class PromptDismissed extends Error {}
+
 function askingOnce({ secret, signal }: RunOptions): RunOptions["secret"] {
   const answers = new Map<string, Promise<string | undefined>>();
   const oneAtATime = pLimit(1);
   return (request) =>
     getOrAdd(answers, `${request.origin} ${request.binding}`, () =>
-      oneAtATime(() => (signal?.aborted ? undefined : secret(request))),
+      oneAtATime(async () => {
+        const value = signal?.aborted ? undefined : await secret(request);
+        if (value === undefined) throw new PromptDismissed(`Skipped, because ${request.purpose} was not entered.`);
+        return value;
+      }),
     );
 }
 
 function failure(error: unknown): Reading {
+  if (error instanceof PromptDismissed) return { warnings: [printable(error.message)] };
   const location = error instanceof ProviderError ? error.location : undefined;
   return { error: printable(messageOf(error)), location, warnings: [] };
 }
@@ -110,9 +120,9 @@ function asSeenByRevoEngine(reading: Reading): Reading {
 }
 
 export function resultOf(inspection: Inspection): TargetResult {
-  const { provider, contract, error, location, warnings } = inspection;
+  const { provider, contract, error, location, warnings, validatedOnly } = inspection;
   const status = contract ? "ok" : error === undefined ? "skipped" : "failed";
-  return { id: provider.id, status, tools: namesIn(contract), changes: [], warnings, error, location };
+  return { id: provider.id, status, tools: namesIn(contract), changes: [], warnings, error, location, validatedOnly };
 }
 
 export function namesIn(contract: Contract | undefined): string[] {

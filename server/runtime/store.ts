@@ -1,7 +1,6 @@
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import lockfile from "proper-lockfile";
 import stringify from "safe-stable-stringify";
-import writeFileAtomic from "write-file-atomic";
 import { type Contract, type Lock, LOCK_VERSION, type LockEntry } from "../../schemas/lock";
 import { type ProviderRecord, type State, STATE_VERSION } from "../../schemas/state";
 import { compareText } from "../base/collections";
@@ -12,6 +11,7 @@ import { contractDigest } from "../model/contracts/providers";
 import { FILES } from "../platform/files";
 import type { TextFile } from "../readers/document";
 import { type LockDocument, readLock, readState } from "../readers/lock";
+import { removeLeftover, replaceFile } from "./replace-file";
 import { stateFolderIn } from "./state-folder";
 
 /** A run holds the mutex for milliseconds. One that was killed meanwhile loses it after `stale`. */
@@ -22,20 +22,29 @@ export interface EditableState {
   readonly contracts: Map<string, Contract>;
 }
 
-/** Changes the state as it is on disk now, while no other run can. */
-export async function updateState<T>(project: Project, update: (state: EditableState) => T | Promise<T>): Promise<T> {
+/** Changes the state as it is on disk now, while no other run can. In a read-only checkout the change is not saved. */
+export async function updateState<T>(
+  project: Project,
+  update: (state: EditableState, isWritable: boolean) => T | Promise<T>,
+): Promise<T> {
   const folder = await stateFolderIn(project.root);
+  if (folder === undefined) return update(await stateOnDisk(project), false);
   const release = await lockfile.lock(folder, { ...MUTEX, lockfilePath: `${folder}/mutex` });
   try {
-    const file = await readIfThere(project.statePath);
-    const saved = file && readState(file);
-    const state = { records: new Map(saved?.records), contracts: new Map(saved?.contracts) };
-    const result = await update(state);
-    await writeFileAtomic(project.statePath, serialized(stateJson(state)));
+    await removeLeftover(project.lockPath);
+    const state = await stateOnDisk(project);
+    const result = await update(state, true);
+    await replaceFile(project.statePath, serialized(stateJson(state)));
     return result;
   } finally {
     await release();
   }
+}
+
+async function stateOnDisk({ statePath }: Project): Promise<EditableState> {
+  const file = await readIfThere(statePath);
+  const saved = file && readState(file);
+  return { records: new Map(saved?.records), contracts: new Map(saved?.contracts) };
 }
 
 /** Likewise for the lock, which is written only if an entry was set or deleted. */
@@ -43,18 +52,23 @@ export function updateLock<T>(
   project: Project,
   update: (entries: Map<string, LockEntry>, state: EditableState) => T,
 ): Promise<T> {
-  return updateState(project, async (state) => {
+  return updateState(project, async (state, isWritable) => {
     const before = await lockEntriesOnDisk(project);
     const entries = new Map(before);
     const result = update(entries, state);
     if (entries.size === before.size && [...entries].every(([id, entry]) => before.get(id) === entry)) return result;
+    if (!isWritable) {
+      throw new Error(
+        `${FILES.lock} cannot be updated, because the project's folder or its ${FILES.stateFolder} folder is read-only. To compare without writing, run \`plugwright sync --frozen\`.`,
+      );
+    }
     const text = serialized(lockJson(entries));
     if (Buffer.byteLength(text) > LIMITS.lockBytes) {
       throw new Error(
         `${FILES.lock} would exceed the limit of ${describeBytes(LIMITS.lockBytes)}, so it was left as it is.`,
       );
     }
-    await writeFileAtomic(project.lockPath, text);
+    await replaceFile(project.lockPath, text);
     return result;
   });
 }
@@ -65,15 +79,17 @@ export async function lockEntriesOnDisk({ lockPath }: Project): Promise<LockDocu
   const lock = file && readLock(file);
   const [problem] = lock?.problems ?? [];
   if (problem) {
-    const line = file?.text.slice(0, problem.at.start).split("\n").length ?? 1;
-    const advice = "It was left as it is. Mend it, restore it from git, or delete it to record every contract anew.";
-    throw new Error(`${FILES.lock} cannot be read at line ${line}. ${problem.message} ${advice}`);
+    const place = file?.text ? ` at line ${file.text.slice(0, problem.at.start).split("\n").length}` : "";
+    const advice = "It was left as it is. Fix it, restore it from git, or delete it to record every contract again.";
+    throw new Error(`${FILES.lock} cannot be read${place}. ${problem.message} ${advice}`);
   }
   return lock?.entries ?? new Map();
 }
 
 async function readIfThere(path: string): Promise<TextFile | undefined> {
   try {
+    if ((await stat(path)).size > LIMITS.lockBytes)
+      return { path, text: "", hasByteOrderMark: false, obstacle: { kind: "too-large", limit: LIMITS.lockBytes } };
     return { path, text: new TextDecoder().decode(await readFile(path)), hasByteOrderMark: false };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;

@@ -1,13 +1,20 @@
 import type { Contract, LockEntry } from "../../schemas/lock";
 import type { ContractChange, TargetResult } from "../../schemas/runs";
 import type { ProviderRecord } from "../../schemas/state";
-import { firstBy, groupBy } from "../base/collections";
-import { quote } from "../base/wording";
+import { groupBy } from "../base/collections";
 import { contractChanges } from "../model/contracts/contract-diff";
+import { activityOf, pendingFor } from "../model/contracts/provider-status";
+import {
+  contractDigest,
+  entryIdOf,
+  isMcpServer,
+  type LockEntries,
+  type Provider,
+  providersOf,
+} from "../model/contracts/providers";
 import type { Project } from "../model/team/project";
-import { pendingIn } from "../model/contracts/provider-status";
-import { contractDigest, fingerprintOf, isMcpServer, type Provider, providersOf } from "../model/contracts/providers";
 import { inspect, type Inspection, namesIn, resultOf, runRecordOf } from "./inspect";
+import { redactedAlike } from "./redacted-entry";
 import type { RunOptions } from "./run";
 import { type EditableState, lockEntriesOnDisk, updateLock } from "./store";
 
@@ -30,9 +37,13 @@ export async function syncProviders(providers: readonly Provider[], options: Syn
   const results: TargetResult[][] = [];
   for (const project of projects) {
     const settled = await updateLock(project, (entries, state) => {
-      if (mode !== "frozen") followMoves(project, inspections.get(project) ?? [], entries);
-      const own = (inspections.get(project) ?? []).map((inspection) => settle(inspection, entries, state, mode));
-      const isWhole = wholeProjects.includes(project) && own.every(({ status }) => status !== "failed");
+      const inProject = inspections.get(project) ?? [];
+      const baselines = inProject.map(baselineFinder(project, new Map(entries), state));
+      const own = inProject.map((inspection, index) => settle(inspection, baselines[index], entries, state, mode));
+      // A server that could not be read may be one that was renamed, so the old entries must wait for it.
+      const isWhole =
+        wholeProjects.includes(project) &&
+        inProject.every(({ provider, contract, error }) => contract ?? (!error && activityOf(provider) !== "active"));
       return isWhole ? [...own, ...dropLeftovers(project, entries, state, mode)] : own;
     });
     results.push(settled);
@@ -40,44 +51,34 @@ export async function syncProviders(providers: readonly Provider[], options: Syn
   return results.flat();
 }
 
-/** Records the contract that a reviewer saw, which `digest` identifies. Nothing is fetched. */
-export async function acceptPending(provider: Provider, digest: string): Promise<TargetResult> {
-  const [result] = await acceptAll(provider.project, [{ provider, digest }]);
-  return result as TargetResult;
-}
-
-/** All or none. */
-export function acceptAll(
+/**
+ * Finds the entry that a provider's contract is compared with. A server that has none may be an old one under a new name
+ * and configuration. So it takes over the entry with most of its tools, among those that are left over or under review.
+ */
+function baselineFinder(
   project: Project,
-  reviewed: readonly { provider: Provider; digest: string }[],
-): Promise<TargetResult[]> {
-  return updateLock(project, (entries, state) =>
-    reviewed.map(({ provider, digest }) => {
-      const { id } = provider;
-      const pending = pendingIn(state, provider, entries.get(id));
-      if (!pending) throw new Error(`${quote(id)} has no changes that await review. Sync it again.`);
-      if (pending.digest !== digest) throw new Error(`${quote(id)} has changed since it was shown. Review it again.`);
-      const { contract, changes } = pending;
-      entries.set(id, { fingerprint: fingerprintOf(provider), contract });
-      state.records.set(id, { ...state.records.get(id), pending: undefined });
-      return { id, status: "in-sync", tools: namesIn(contract), changes, warnings: [], recorded: true };
-    }),
-  );
-}
-
-/** A server that was renamed or moved keeps its accepted contract, so that a move accepts no change. */
-function followMoves(project: Project, inspections: readonly Inspection[], entries: Entries): void {
+  entries: LockEntries,
+  state: EditableState,
+): (inspection: Inspection) => LockEntry | undefined {
   const present = new Set(providersOf(project).map(({ id }) => id));
-  const left = [...entries].flatMap(([id, entry]) => (present.has(id) ? [] : entry));
-  const byFingerprint = firstBy(left, ({ fingerprint }) => fingerprint);
-  for (const { provider, fingerprint, contract } of inspections) {
-    const entry = byFingerprint.get(fingerprint);
-    if (entry && contract && !entries.has(provider.id)) entries.set(provider.id, entry);
-  }
+  const candidates = [...entries].flatMap(([id, entry]) => {
+    const pending = pendingFor(state, id, entry);
+    const names = new Set([...namesIn(entry.contract), ...namesIn(pending?.contract)]);
+    return pending || !present.has(id) ? [{ entry, names }] : [];
+  });
+  return ({ provider, fingerprint, contract }) => {
+    const own = entries.get(entryIdOf(provider, entries));
+    if (own || !isMcpServer(provider)) return own;
+    const likenesses = candidates.map(({ entry, names }) =>
+      entry.fingerprint === fingerprint ? Infinity : namesIn(contract).filter((name) => names.has(name)).length,
+    );
+    return candidates[likenesses.indexOf(Math.max(1, ...likenesses))]?.entry;
+  };
 }
 
 function settle(
   inspection: Inspection,
+  baseline: LockEntry | undefined,
   entries: Entries,
   state: EditableState,
   mode: SyncOptions["mode"],
@@ -85,35 +86,38 @@ function settle(
   const { provider, fingerprint } = inspection;
   const { id } = provider;
   const result = resultOf(inspection);
-  const accepted = entries.get(id);
   if (result.status === "skipped") return result;
   const record: ProviderRecord = { ...state.records.get(id), sync: runRecordOf(inspection) };
   state.records.set(id, record);
-  if (!inspection.contract) return { ...result, tools: namesIn(accepted?.contract) };
+  if (!inspection.contract) return { ...result, tools: namesIn(baseline?.contract) };
 
   record.pending = undefined;
-  const contract = withLastGoodTools(inspection.contract, accepted?.contract);
+  const contract = withLastGoodTools(inspection.contract, baseline?.contract);
+  const accepted = baseline && redactedAlike(baseline, contract, provider);
   const changes = accepted ? contractChanges(accepted.contract, contract) : [];
   const isEmptied = contract.tools.length === 0 && accepted?.contract.tools.length !== 0;
   if (accepted && changes.length > 0 && isMcpServer(provider) && (mode !== "record" || isEmptied)) {
-    record.pending = { fingerprint, contract: contractDigest(contract), against: contractDigest(accepted.contract) };
+    if (mode !== "frozen") entries.set(id, accepted);
+    const against = contractDigest((mode === "frozen" ? baseline : accepted).contract);
+    record.pending = { fingerprint, contract: contractDigest(contract), against };
     state.contracts.set(contractDigest(contract), contract);
     return { ...result, status: "drifted", changes };
   }
-  if (accepted?.fingerprint === fingerprint && changes.length === 0) return { ...result, status: "in-sync" };
+  const isCurrent = accepted?.fingerprint === fingerprint && changes.length === 0;
   if (mode === "frozen") {
     if (!accepted || changes.length > 0)
       return { ...result, status: "drifted", changes: accepted ? changes : [MISSING] };
-    return { ...result, status: "in-sync", warnings: [...result.warnings, STALE] };
+    return { ...result, status: "in-sync", warnings: [...result.warnings, ...(isCurrent ? [] : [STALE])] };
   }
+  if (isCurrent && entries.get(id) === accepted) return { ...result, status: "in-sync" };
   entries.set(id, { fingerprint, contract: accepted && changes.length === 0 ? accepted.contract : contract });
   return { ...result, status: "in-sync", changes, recorded: true };
 }
 
-const MISSING: ContractChange = { impact: "review", message: "The lock has no entry for it." };
-const LEFT_OVER: ContractChange = { impact: "review", message: "It is in the lock, but no longer in the project." };
+const MISSING: ContractChange = { impact: "review", message: "The lock has no entry for this provider." };
+const LEFT_OVER: ContractChange = { impact: "review", message: "This provider is no longer in the project." };
 const STALE =
-  "It was edited since it was recorded, though its contract is the same. A sync brings the lock up to date.";
+  "This provider was edited after its last sync, though its contract is the same. Run a sync to update the lock.";
 
 /** A malformed tool is still there, so it keeps the definition that was last accepted. */
 function withLastGoodTools(contract: Contract, accepted: Contract | undefined): Contract {
@@ -138,7 +142,7 @@ function dropLeftovers(
       const result = { id, tools: [], changes: [LEFT_OVER], warnings: [] };
       if (mode === "frozen") return { ...result, status: "drifted" };
       entries.delete(id);
-      return { ...result, status: "in-sync", recorded: true };
+      return { ...result, status: "removed", recorded: true };
     });
 }
 

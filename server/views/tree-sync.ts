@@ -20,6 +20,7 @@ const MOST_UNGROUPED = 50;
 const STATES: Record<ProviderState, Appearance> = {
   failed: { label: "failed", icon: "error", tone: "bad" },
   drifted: { label: "drifted", icon: "warning", tone: "warning" },
+  unknown: { label: "unknown", icon: "question", tooltip: "The lock cannot be read." },
   stale: { label: "stale", icon: "history", tooltip: "It has changed since its last sync." },
   "never-synced": { label: "never synced", icon: "circle-large-outline" },
   "in-sync": { label: "in sync", icon: "pass", tone: "good" },

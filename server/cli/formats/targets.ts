@@ -8,6 +8,7 @@ const STATUS_PAINTS = {
   drifted: colors.yellow,
   failed: colors.red,
   skipped: colors.dim,
+  removed: colors.dim,
 };
 const IMPACT_PAINTS: Record<Impact, (text: string) => string> = {
   safety: colors.red,
@@ -30,11 +31,22 @@ export function printTargets(targets: readonly TargetResult[], isFrozen = false)
   console.log([...targets.flatMap(describe), "", summary].join("\n"));
 }
 
-function describe({ id, status, tools, changes, warnings, error, location, recorded }: TargetResult): string[] {
+function describe({
+  id,
+  status,
+  tools,
+  changes,
+  warnings,
+  error,
+  location,
+  recorded,
+  validatedOnly,
+}: TargetResult): string[] {
   const notes = [
     ...(tools.length > 0
       ? [count(tools.length, "tool") + (status === "failed" ? " kept from the last good sync" : "")]
       : []),
+    ...(validatedOnly ? ["only validated: nothing ran, and no instance was asked"] : []),
     ...(recorded ? ["lock updated"] : []),
   ];
   return [

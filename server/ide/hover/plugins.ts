@@ -21,6 +21,7 @@ export const PLUGIN_KINDS = {
 };
 
 export const SYNC_STATES: Readonly<Record<ProviderState, string>> = {
+  unknown: "unknown, as the lock cannot be read",
   "never-synced": "never synced",
   "in-sync": "in sync",
   stale: "changed since the last sync",

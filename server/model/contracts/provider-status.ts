@@ -3,9 +3,9 @@ import type { PendingContract, ProviderState, ProviderStatus, TargetResult } fro
 import type { RunRecord } from "../../../schemas/state";
 import { relative } from "../../base/paths";
 import type { SyncState } from "../../readers/lock";
-import { contractChanges } from "./contract-diff";
-import { contractDigest, fingerprintOf, lockEntryOf, type Provider } from "./providers";
 import type { Agent } from "../team/team";
+import { contractChanges } from "./contract-diff";
+import { contractDigest, entryIdOf, fingerprintOf, type LockEntries, lockEntryOf, type Provider } from "./providers";
 
 export function statusOf(provider: Provider): ProviderStatus {
   const { id, project } = provider;
@@ -13,37 +13,45 @@ export function statusOf(provider: Provider): ProviderStatus {
   const { test, sync } = project.state?.records.get(id) ?? {};
   const kind = test && (!sync || test.time > sync.time) ? "test" : "sync";
   const last = kind === "test" ? test : sync;
+  const error = currentRun(provider, kind)?.error;
   const pending = pendingOf(provider);
   return {
     id,
-    state: stateOf(provider, entry, pending),
+    state: stateOf(provider, entry, error === undefined ? pending && "drifted" : "failed"),
     lastRun: last && { kind, time: last.time },
-    error: currentRun(provider, kind)?.error ?? currentRun(provider, "sync")?.error,
+    error,
     accepted: entry?.contract,
     pending,
   };
 }
 
-function stateOf(provider: Provider, entry: LockEntry | undefined, pending?: PendingContract): ProviderState {
+function stateOf(provider: Provider, entry: LockEntry | undefined, trouble?: "failed" | "drifted"): ProviderState {
   const activity = activityOf(provider);
   if (activity !== "active") return activity;
-  if (currentRun(provider, "sync")?.error !== undefined) return "failed";
-  if (pending) return "drifted";
+  if (trouble) return trouble;
+  if (isDisabledServer(provider)) return "disabled";
+  if (provider.project.lock?.isBroken) return "unknown";
   if (!entry) return "never-synced";
   return entry.fingerprint === fingerprintOf(provider) ? "in-sync" : "stale";
 }
 
-/** Ravel starts every server in a `tools.json`, whatever a definition says of it. */
+/** Ravel starts every server in a `tools.json`, whatever a definition says of it, so test and sync do too. */
 export function activityOf(provider: Provider): "active" | "disabled" | "deleted" {
   if (provider.kind === "definition") return provider.definition.state;
   return provider.kind === "plugin" && provider.plugin.facts.safety.enabled?.value === false ? "disabled" : "active";
+}
+
+function isDisabledServer(provider: Provider): boolean {
+  if (provider.kind !== "server") return false;
+  const definition = provider.project.definitionWithId(provider.config.name);
+  return definition?.kind === "mcp_server" && definition.state === "disabled";
 }
 
 /** A `tools.json` whose fault may hide its servers fails in their place, so that no gate passes on what was not seen. */
 export function unreadableConfigs(agents: readonly Agent[]): TargetResult[] {
   return agents.flatMap(({ config, team }) => {
     if (config?.isComplete !== false || config.servers.length > 0) return [];
-    const error = `Its servers cannot be read. ${config.problems[0]?.message ?? ""}`;
+    const error = `The servers in this file cannot be read. ${config.problems[0]?.message ?? ""}`;
     return {
       id: relative(team.project.root, config.path),
       status: "failed",
@@ -62,18 +70,22 @@ export function currentRun(provider: Provider, kind: "test" | "sync"): RunRecord
 }
 
 export function pendingOf(provider: Provider): PendingContract | undefined {
-  return pendingIn(provider.project.state, provider, lockEntryOf(provider));
+  const { state, lock } = provider.project;
+  return state && lock && pendingIn(state, lock.entries, provider);
 }
 
-/** A held contract lapses when the provider is edited, or when the lock moves on, as after a pull. */
-export function pendingIn(
-  state: SyncState | undefined,
-  provider: Provider,
-  accepted: LockEntry | undefined,
-): PendingContract | undefined {
-  const held = state?.records.get(provider.id)?.pending;
+/** A server that goes by another's entry in the lock also shares the changes that await review there. */
+export function pendingIn(state: SyncState, entries: LockEntries, provider: Provider): PendingContract | undefined {
+  const entryId = entryIdOf(provider, entries);
+  const accepted = entries.get(entryId);
+  return pendingFor(state, provider.id, accepted) ?? pendingFor(state, entryId, accepted);
+}
+
+/** A held contract outlasts edits to its server. It lapses only when the lock moves on, as after a pull. */
+export function pendingFor(state: SyncState, id: string, accepted: LockEntry | undefined): PendingContract | undefined {
+  const held = state.records.get(id)?.pending;
   const contract = held && state.contracts.get(held.contract);
-  if (!contract || !accepted || held.fingerprint !== fingerprintOf(provider)) return undefined;
-  if (held.against !== contractDigest(accepted.contract)) return undefined;
-  return { contract, changes: contractChanges(accepted.contract, contract), digest: held.contract };
+  if (!contract || !accepted || held.against !== contractDigest(accepted.contract)) return undefined;
+  const changes = contractChanges(accepted.contract, contract);
+  return changes.length > 0 ? { contract, changes, digest: held.contract, fingerprint: held.fingerprint } : undefined;
 }

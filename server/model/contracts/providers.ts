@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import stringify from "safe-stable-stringify";
 import type { Contract, LockEntry } from "../../../schemas/lock";
-import { uniqueBy } from "../../base/collections";
+import { groupBy, uniqueBy } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { getOrAdd, memoByObject } from "../../base/memo";
 import { child, relative } from "../../base/paths";
@@ -108,8 +108,26 @@ export function isMcpServer(provider: Provider): boolean {
   return provider.kind === "server" || (provider.kind === "definition" && provider.definition.kind === "mcp_server");
 }
 
-export function lockEntryOf({ project, id }: Provider): LockEntry | undefined {
-  return project.lock?.entries.get(id);
+export type LockEntries = ReadonlyMap<string, LockEntry>;
+
+export function lockEntryOf(provider: Provider): LockEntry | undefined {
+  const entries = provider.project.lock?.entries;
+  return entries?.get(entryIdOf(provider, entries));
+}
+
+const idsByFingerprint = new WeakMap<LockEntries, Map<string, string[]>>();
+
+/**
+ * The id of the entry that holds a provider's contract. A server with no entry of its own, because it was just renamed,
+ * moved or attached to another agent, goes by one that is configured alike. `entries` must not change afterwards.
+ */
+export function entryIdOf(provider: Provider, entries: LockEntries): string {
+  if (provider.kind !== "server" || entries.has(provider.id)) return provider.id;
+  const index = getOrAdd(idsByFingerprint, entries, () =>
+    groupBy(entries.keys(), (id) => entries.get(id)?.fingerprint ?? ""),
+  );
+  const alike = index.get(fingerprintOf(provider)) ?? [];
+  return alike.find((id) => id.endsWith(`:${provider.config.name}`)) ?? alike[0] ?? provider.id;
 }
 
 /** The accepted contract, unless what it was read from has changed since. */

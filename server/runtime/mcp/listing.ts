@@ -2,10 +2,10 @@ import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { Contract, ToolContract } from "../../../schemas/lock";
-import { compareText, isRecord, uniqueBy } from "../../base/collections";
+import { compareText, isRecord } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { quote } from "../../base/wording";
-import { portable, refuseDeepTool, rootCombinatorWarnings } from "../contract";
+import { joinPages, portable, refuseDeepTool } from "../contract";
 import { isUnknownMethod, type McpSession, UNTIMED } from "./session";
 
 /** The SDK's own schema refuses a whole page for one bad tool or a null cursor. */
@@ -32,7 +32,7 @@ export async function listTools(session: McpSession, projectRoot: string): Promi
   });
   const clean = <T>(value: T): T => portable(redactor.contract(value), projectRoot, workFolder);
   const pages = received.map((page) => page.tools.map((tool) => judged(clean(tool))));
-  const all = uniqueBy(pages.flat(), ({ tool }) => tool.name).sort((a, b) => compareText(a.tool.name, b.tool.name));
+  const all = joinPages(pages).sort((a, b) => compareText(a.tool.name, b.tool.name));
   const tools = all.map(({ tool }) => tool).filter(({ name }) => name !== UNNAMED);
   const malformed = all.filter(({ fault }) => fault !== undefined);
 
@@ -57,7 +57,6 @@ export async function listTools(session: McpSession, projectRoot: string): Promi
       ...session.warnings(),
       ...redactor.warnings(),
       ...malformed.map(({ tool, fault = "" }) => `The tool ${quote(tool.name)} is malformed: ${fault}.`),
-      ...rootCombinatorWarnings(tools),
     ],
     connectMs,
   };

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { setTimeout } from "node:timers/promises";
+
+/** On Windows a rename fails with these while an editor, an indexer or a virus scanner has the file open. */
+const BUSY_CODES = ["EPERM", "EACCES", "EBUSY"];
+const RETRY_DELAYS_MS = [20, 50, 100, 200, 400, 800];
+
+/**
+ * Replaces a file whole or not at all. The caller must be its only writer: the temporary file has a fixed name,
+ * so that the next run can remove one that a kill left behind.
+ */
+export async function replaceFile(path: string, text: string): Promise<void> {
+  const target = await targetOf(path);
+  const mode = existsSync(target) ? (await stat(target)).mode : undefined;
+  try {
+    await writeFile(temporaryFor(target), text, { mode, flush: true });
+    await renameWhenFree(temporaryFor(target), target);
+  } finally {
+    await removeLeftover(path);
+  }
+}
+
+export async function removeLeftover(path: string): Promise<void> {
+  await rm(temporaryFor(await targetOf(path)), { force: true });
+}
+
+async function renameWhenFree(from: string, to: string): Promise<void> {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (!BUSY_CODES.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+      await setTimeout(delay);
+    }
+  }
+  await rename(from, to);
+}
+
+/** A symbolic link stays one. */
+async function targetOf(path: string): Promise<string> {
+  return existsSync(path) ? realpath(path) : path;
+}
+
+function temporaryFor(target: string): string {
+  return `${target}.plugwright-tmp`;
+}
