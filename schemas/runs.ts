@@ -26,6 +26,8 @@ export interface TargetResult {
   readonly changes: readonly ContractChange[];
   readonly warnings: readonly string[];
   readonly error?: string;
+  /** The status with which an HTTP server refused the run. Only after a 401 can another credential help. */
+  readonly httpStatus?: number;
   /** The line of a plugin at which it failed. Both numbers count from 1. */
   readonly location?: SourcePlace;
   /** This run wrote the provider's entry in the lock. */

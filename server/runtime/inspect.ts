@@ -14,7 +14,7 @@ import { type Connection, connectionOf } from "./mcp/connection";
 import { type ToolList, listTools } from "./mcp/listing";
 import { inSession } from "./mcp/session";
 import { loadPlugin } from "./plugin";
-import { ProviderError, type RunOptions } from "./run";
+import { HttpRefusal, ProviderError, type RunOptions } from "./run";
 
 const AT_ONCE = 8;
 
@@ -25,6 +25,7 @@ export interface Inspection {
   readonly fingerprint: string;
   readonly contract?: Contract;
   readonly error?: string;
+  readonly httpStatus?: number;
   readonly location?: SourcePlace;
   readonly warnings: readonly string[];
   readonly connectMs?: number;
@@ -106,7 +107,8 @@ function askingOnce({ secret, signal }: RunOptions): RunOptions["secret"] {
 function failure(error: unknown): Reading {
   if (error instanceof PromptDismissed) return { warnings: [printable(error.message)] };
   const location = error instanceof ProviderError ? error.location : undefined;
-  return { error: printable(messageOf(error)), location, warnings: [] };
+  const httpStatus = error instanceof HttpRefusal ? error.httpStatus : undefined;
+  return { error: printable(messageOf(error)), httpStatus, location, warnings: [] };
 }
 
 function asSeenByRavel(reading: Reading): Reading {
@@ -120,9 +122,19 @@ function asSeenByRevoEngine(reading: Reading): Reading {
 }
 
 export function resultOf(inspection: Inspection): TargetResult {
-  const { provider, contract, error, location, warnings, validatedOnly } = inspection;
+  const { provider, contract, error, httpStatus, location, warnings, validatedOnly } = inspection;
   const status = contract ? "ok" : error === undefined ? "skipped" : "failed";
-  return { id: provider.id, status, tools: namesIn(contract), changes: [], warnings, error, location, validatedOnly };
+  return {
+    id: provider.id,
+    status,
+    tools: namesIn(contract),
+    changes: [],
+    warnings,
+    error,
+    httpStatus,
+    location,
+    validatedOnly,
+  };
 }
 
 export function namesIn(contract: Contract | undefined): string[] {

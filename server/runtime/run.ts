@@ -31,6 +31,16 @@ export class ProviderError extends Error {
   }
 }
 
+/** An HTTP server answered with an error status. */
+export class HttpRefusal extends ProviderError {
+  constructor(
+    message: string,
+    readonly httpStatus: number,
+  ) {
+    super(message);
+  }
+}
+
 export class TimeoutError extends Error {}
 
 /** The longest delay that a timer accepts. */

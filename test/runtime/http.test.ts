@@ -30,7 +30,10 @@ test("an unset header variable is named before any connection", async () => {
 
 test.each([401, 403])("HTTP %i has its own message, and no other transport is tried", async (status) => {
   const { origin, requests } = await httpServer((_, response) => response.writeHead(status).end());
-  expect((await agentOf(origin).run("test")).error).toContain(`refused authentication (HTTP ${status}`);
+  expect(await agentOf(origin).run("test")).toMatchObject({
+    error: expect.stringContaining(`refused authentication (HTTP ${status}`),
+    httpStatus: status,
+  });
   expect(requests.map(({ method }) => method)).toEqual(["POST"]);
 });
 

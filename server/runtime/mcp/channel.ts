@@ -6,6 +6,8 @@ export interface Channel {
   readonly transport: Transport;
   /** Better words for a failure, if it has any. Asked before the end. */
   explain(error: unknown): string | undefined;
+  /** The error status of the latest essential HTTP request. */
+  httpStatus?(): number | undefined;
   /** What the server wrote beside the protocol, already redacted. */
   log(): string;
   warnings(): string[];

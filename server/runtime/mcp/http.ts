@@ -61,7 +61,8 @@ export function httpChannel(address: HttpAddress, otherTransport: string, fail: 
     await transport.close();
   }
 
-  return { transport, explain, end, log: () => "", warnings: () => [] };
+  const httpStatus = (): number | undefined => (latest instanceof Response && !latest.ok ? latest.status : undefined);
+  return { transport, explain, httpStatus, end, log: () => "", warnings: () => [] };
 }
 
 function metered(response: Response, isAffordable: (bytes: number) => boolean): Response {

@@ -4,7 +4,7 @@ import { ErrorCode, ListRootsRequestSchema, McpError } from "@modelcontextprotoc
 import { version } from "../../../package.json";
 import { messageOf } from "../../base/wording";
 import { Redactor } from "../redactor";
-import { FOREVER_MS, inTime, ProviderError, type RunOptions } from "../run";
+import { FOREVER_MS, HttpRefusal, inTime, ProviderError, type RunOptions } from "../run";
 import { inWorkFolder } from "../state-folder";
 import type { Channel, Fail } from "./channel";
 import type { Connection } from "./connection";
@@ -63,9 +63,9 @@ export function inSession<T>(
     options.signal?.throwIfAborted();
     const log = channel?.log();
     const cause = redactor.message(explanation ?? messageOf(error)).slice(0, LONGEST_ERROR);
-    throw new ProviderError(
-      [cause, ...(channel?.warnings() ?? []), ...(log ? ["Its last output:", log] : [])].join("\n"),
-    );
+    const message = [cause, ...(channel?.warnings() ?? []), ...(log ? ["Its last output:", log] : [])].join("\n");
+    const httpStatus = channel?.httpStatus?.();
+    throw httpStatus === undefined ? new ProviderError(message) : new HttpRefusal(message, httpStatus);
   });
 }
 
