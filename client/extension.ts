@@ -4,6 +4,7 @@ import { registerLifecycle } from "./lifecycle";
 import { registerProviders } from "./providers";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
+import { registerSnippets } from "./snippets";
 import { registerTry } from "./try";
 import { registerViews } from "./views";
 
@@ -28,6 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         ),
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => client.restart()),
+    registerSnippets(client),
     ...registerViews(client),
     ...registerProviders(client, context),
     ...registerTry(client),

@@ -1,4 +1,5 @@
 import {
+  type CompletionParams,
   type Location as LspLocation,
   LSPErrorCodes,
   MarkupKind,
@@ -20,6 +21,7 @@ import {
   referencesAt,
   Refusal,
   renamingAt,
+  skeletonSuggestions,
   symbolsMatching,
 } from "../engine/editing";
 import { completionItems, isWorthAnswering, TRIGGER_CHARACTERS } from "./completion";
@@ -53,12 +55,16 @@ export const serveLanguage: Service = (session) => {
     };
   const locations = (places: readonly Location[]): LspLocation[] => places.map((at) => session.locationOf(at));
 
+  const complete = atCursor((query, { context }: CompletionParams) =>
+    isWorthAnswering(query, context?.triggerCharacter) ? completionItems(session, completionsAt(query)) : null,
+  );
   connection.onCompletion(
-    session.quietly(
-      atCursor((query, { context }) =>
-        isWorthAnswering(query, context?.triggerCharacter) ? completionItems(session, completionsAt(query)) : null,
-      ),
-    ),
+    session.quietly((params) => {
+      const cursor = session.cursorAt(params);
+      if (!cursor || engine.placeOf(cursor.file.path)) return complete(params);
+      const skeletons = skeletonSuggestions(cursor.file, cursor.offset, undefined);
+      return skeletons.length > 0 ? completionItems(session, skeletons) : null;
+    }),
   );
   connection.onHover(
     session.quietly(

@@ -63,6 +63,18 @@ describe("editing", () => {
     await eventually(async () => assert.match(await textOf("triage/tools.json"), /\{ "name": "refund_issue" \},/));
   });
 
+  it("offers no granted tool, and nothing twice", async () => {
+    await replace("billing/tools.json", '"tools": [', '"tools": [\n    { "name": "" },');
+    const { document, selection } = await show("billing/tools.json", '" },');
+    const { items } = await run("vscode.executeCompletionItemProvider", document.uri, selection.active);
+    const labels = items
+      .filter(({ kind }) => kind !== 0)
+      .map(({ label }) => (label.label ?? label).replaceAll('"', ""));
+    assert.deepEqual(labels, [...new Set(labels)]);
+    assert.ok(labels.includes("Bash") && !labels.includes("refund_issue"), labels.join());
+    await run("workbench.action.files.revert");
+  });
+
   it("inserts a gated tool with its action, beside TypeScript's own suggestions", async () => {
     await replace("plugin.ts", "tools: [", "tools: [\n    gat");
     const editor = await show("plugin.ts", "gat\n");
@@ -74,8 +86,10 @@ describe("editing", () => {
     await run("editor.action.triggerSuggest");
     await suggestion("gated tool").click();
     await eventually(() => assert.equal(editor.document.getText().match(/^ {6}name: "new_tool",$/gm)?.length, 2));
+    await page.keyboard.type("order_cancel");
+    await eventually(() => assert.equal(editor.document.getText().match(/^ {6}name: "order_cancel",$/gm)?.length, 2));
     await screenshot("snippet");
-    assert.deepEqual(faultsIn("plugin.ts"), []);
+    await eventually(() => assert.deepEqual(faultsIn("plugin.ts"), ["warning empty-action"]));
   });
 
   it("renames a tool with its action, grants and approvals", async () => {

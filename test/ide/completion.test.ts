@@ -45,6 +45,17 @@ async function editor(files = {}) {
   };
 }
 
+describe("an empty file", () => {
+  it("is offered a skeleton of its kind, which checks without an error", async () => {
+    const { server, labels, accept } = await editor({ "new.plugin.json": "", "sales/plugin.ts": "" });
+    expect(await labels("new.plugin.json", CURSOR)).toEqual(["skill", "package", "MCP server", "component tool"]);
+    expect(JSON.parse(await accept("new.plugin.json", CURSOR, "skill"))).toMatchObject({ id: "new", kind: "skill" });
+    expect(await accept("sales/plugin.ts", CURSOR, "plugin")).toContain("export default definePlugin({");
+    await server.type("new.plugin.json", await accept("new.plugin.json", CURSOR, "skill"));
+    expect((await server.faults()).filter((fault) => fault.includes("new.plugin.json"))).toEqual([]);
+  });
+});
+
 describe("keys and values", () => {
   it("come from the schema of each format, without those that are already there", async () => {
     const { labels } = await editor();

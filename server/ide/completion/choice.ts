@@ -1,4 +1,4 @@
-import { type Edit, insert } from "../../edits/change";
+import { type Change, type Edit, insert } from "../../edits/change";
 import { yamlScalar } from "../../edits/text/data";
 import { printKey, printString } from "../../edits/text/print";
 import { styleOf } from "../../edits/text/style";
@@ -24,6 +24,10 @@ export interface Choice {
   readonly leadsOn?: boolean;
   /** Changes elsewhere in the file. */
   readonly edits?: readonly Edit[];
+  /** For an editor that can do more than the protocol's completion: a name to make one tab stop wherever it stands. */
+  readonly linkedName?: string;
+  /** The same, for files that the inserted code needs. */
+  readonly needs?: Change;
 }
 
 /** A choice, ready to replace a stretch of one line. */

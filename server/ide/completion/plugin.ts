@@ -1,5 +1,6 @@
 /** Names and snippets for the tools and actions of a `plugin.ts`. */
 import type { Edit } from "../../edits/change";
+import { addDeclaration } from "../../edits/declaration";
 import { codeAt } from "../../edits/text/editable";
 import { addItems } from "../../edits/text/lists";
 import { merge } from "../../edits/text/objects";
@@ -62,28 +63,30 @@ const GATING = "A tool to grant with `ask`, and the action that runs on approval
 
 export function toolSnippets(context: Context): Choice[] {
   const { source } = context.position;
+  const needs = source && addDeclaration(source.plugin);
   const plain: Choice = {
+    needs,
     label: "tool",
     kind: "snippet",
     documentation: "A tool that only reads, to grant with `auto`.",
     value: tool(context, inStyle(context, '"${1:new_tool}"'), READS),
   };
-  // One snippet cannot link its placeholders across two places, so the name is fixed until it is renamed.
+  // The protocol cannot link placeholders across two places, so in other editors the name is fixed until it is renamed.
   const name = source && freeName(source.plugin);
   const edits = name && addAction(context, source.plugin, name);
   if (!edits) return [plain];
-  const documentation = `${GATING} Rename Symbol on either name renames both.`;
-  return [plain, { ...GATED, documentation, value: tool(context, literal(context, name), WRITES), edits }];
+  const value = tool(context, literal(context, name), WRITES);
+  return [plain, { ...GATED, documentation: GATING, value, edits, linkedName: name, needs }];
 }
 
 /** For a plugin that has neither list yet. */
 export function listSnippets(context: Context): Choice[] {
-  const { node, next } = context.position;
+  const { node, next, source } = context.position;
   if (next === "colon" || ["tools", "actions"].some((key) => node.parent?.get(key).exists)) return [];
   const name = inStyle(context, '"${1:new_tool}"');
   const list = (item: string): string => block([item], ["[", "]"], styleOf(context.file).lastComma);
   const members = `tools: ${list(tool(context, name, WRITES))},\nactions: ${list(action(context, name))}`;
-  return [{ ...GATED, documentation: GATING, members }];
+  return [{ ...GATED, documentation: GATING, members, needs: source && addDeclaration(source.plugin) }];
 }
 
 const READS = ['safety: { mutationIntent: "read" }', "handler: async (input, ctx) => {\n\t$0return {};\n}"];
