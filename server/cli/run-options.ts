@@ -39,7 +39,6 @@ export async function withRunOptions<T>(
       timeoutMs: timeout * 1000,
       onProgress: ({ id, done, total }) => showProgress(`[${done}/${total}] ${id}`),
       secret: (request) => Promise.resolve(request).then(secretFromEnvironment),
-      findingsIn: engine.findingsIn,
     });
   } finally {
     showProgress("");

@@ -32,7 +32,6 @@ export class Runner {
       const result = work({
         signal,
         timeoutMs,
-        findingsIn: engine.findingsIn,
         secret: async (request) => (await connection.sendRequest(SECRET, request, token)) ?? undefined,
         onProgress: (progress) => {
           if (progressToken !== undefined) void connection.sendProgress(PROGRESS, progressToken, progress);

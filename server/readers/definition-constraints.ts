@@ -1,7 +1,8 @@
 import { type DefinitionKind, kindSchema } from "../../schemas/definition";
-import { isRecord } from "../base/collections";
+import { groupBy, isRecord } from "../base/collections";
 import { quote } from "../base/wording";
-import { AUTH_FIELDS, FIELDS_BY_KIND, METADATA_LIMITS } from "../platform/revoengine";
+import { AUTH_FIELDS, COMPONENT_DIGEST, FIELDS_BY_KIND, METADATA_LIMITS } from "../platform/revoengine";
+import { BUILTIN_TOOL_NAMES } from "../platform/revoengine/builtin-tools";
 import type { DataNode } from "./data";
 import type { Problem } from "./document";
 import { missingCondition } from "./safety";
@@ -18,6 +19,8 @@ export function definitionProblems(
     ...(kind === "skill" || kind === "package" ? content(root.get(kind)) : []),
     ...(kind === "mcp_server" ? authentication(root.get("mcpServer")) : []),
     ...safetyBlocks.flatMap((block) => missingCondition(block)),
+    ...(kind === "tools" ? digest(root.get("componentDigest").text()) : []),
+    ...aliases(safetyBlocks.flatMap((block) => block.get("alias").text() ?? [])),
     ...metadata(root.get("metadata")),
   ];
 }
@@ -69,6 +72,22 @@ function authentication(server: DataNode): Problem[] {
     problems.push(invalid(header.get("name"), message, { severity: "warning" }));
   }
   return problems;
+}
+
+function digest(node: DataNode<string> | undefined): Problem[] {
+  if (!node || COMPONENT_DIGEST.test(node.value)) return [];
+  const message =
+    'This digest can match no component: a digest is "v1:sha256:" and 64 lower-case hex digits. Copy it from RevoEngine, or remove "componentDigest" to use the latest code.';
+  return [invalid(node, message, { severity: "warning" })];
+}
+
+function aliases(nodes: readonly DataNode<string>[]): Problem[] {
+  return [...groupBy(nodes, ({ value }) => value)].flatMap(([alias, namesakes]) => {
+    const isBuiltin = BUILTIN_TOOL_NAMES.has(alias);
+    const other = isBuiltin ? "One of RevoEngine's built-in tools" : "Another tool of this plugin";
+    const message = `${other} is already called ${quote(alias)}, and the model cannot be given two tools of one name. Choose another alias.`;
+    return namesakes.slice(isBuiltin ? 0 : 1).map((node) => invalid(node, message, { severity: "warning" }));
+  });
 }
 
 function metadata(node: DataNode): Problem[] {

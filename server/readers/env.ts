@@ -1,4 +1,5 @@
 import type { Location } from "../base/location";
+import { quote } from "../base/wording";
 import type { TextFile } from "./document";
 
 export interface EnvEntry {
@@ -7,6 +8,8 @@ export interface EnvEntry {
   readonly value: string;
   /** The key alone. */
   readonly at: Location;
+  /** The line is written for dotenv, and Ravel takes another value from it than its author meant. */
+  readonly misreading?: "trailing-comment" | "several-lines";
 }
 
 export interface EnvFile {
@@ -26,12 +29,25 @@ export function readEnv({ path, text, obstacle }: TextFile): EnvFile {
     const key = line.slice(0, Math.max(equals, 0)).trim();
     if (key === "" || key.startsWith("#")) continue;
     const start = index + line.indexOf(key);
-    const value = line
-      .slice(equals + 1)
-      .trim()
-      .replace(/^(["'])(.*)\1$/, "$2");
-    entries.set(key, { key, value, at: { path, start, end: start + key.length } });
+    const written = line.slice(equals + 1).trim();
+    const value = written.replace(/^(["'])(.*)\1$/, "$2");
+    const misreading = value === written ? misreadingOf(written) : undefined;
+    entries.set(key, { key, value, at: { path, start, end: start + key.length }, misreading });
   }
   const isText = obstacle?.kind !== "not-text";
   return { path, entries, isText, isComplete: obstacle === undefined || !isText };
+}
+
+/** For a value that is not in quotes as a whole. Texts such as `Issue #12` and `#sales #ops` hold no comment. */
+function misreadingOf(value: string): EnvEntry["misreading"] {
+  if (/^(?:"[^"]*|'[^']*|[[{]|-----BEGIN [A-Z ]+-----)$/.test(value)) return "several-lines";
+  return /(?:^|\s)#\s|^(?:"[^"]*"|'[^']*'|[^\s#]+)\s+#\D/.test(value) ? "trailing-comment" : undefined;
+}
+
+/** What Ravel makes of a line that it misreads, and what to do. It never holds the value. */
+export function describeMisreading({ key, misreading }: EnvEntry): string | undefined {
+  if (misreading === undefined) return undefined;
+  return misreading === "trailing-comment"
+    ? `In .env, Ravel takes the comment after ${quote(key)} as part of its value. Move the comment to a line of its own, or put the whole value in quotes if the "#" belongs to it.`
+    : `In .env, Ravel reads only the first line of the value of ${quote(key)}. Write the value on one line, for example in base64.`;
 }

@@ -27,7 +27,7 @@ export interface ServerConfig {
 export interface EnvUse {
   readonly key: string;
   readonly node: DataNode<string>;
-  /** `list` is the file's or a stdio server's `env`. `sdk` is a `url`, `command` or argument. */
+  /** `list` is the file's or a stdio server's `env`. `sdk` is what Ravel leaves to the Agent SDK to expand. */
   readonly place: "list" | "header" | "sdk";
   readonly hasDefault: boolean;
 }
@@ -105,7 +105,7 @@ function listedKeys(holder: DataNode): EnvUse[] {
     .map((node) => ({ key: node.value, node, place: "list", hasDefault: false }));
 }
 
-function envUsesOf({ node: server }: ServerConfig): EnvUse[] {
+export function envUsesOf({ node: server }: ServerConfig): EnvUse[] {
   const variables = (nodes: DataNode<string>[], pattern: RegExp, place: EnvUse["place"]): EnvUse[] =>
     nodes.flatMap((node) =>
       [...node.value.matchAll(pattern)].map(([, key = "", fallback]) => ({
@@ -116,9 +116,15 @@ function envUsesOf({ node: server }: ServerConfig): EnvUse[] {
       })),
     );
   const expandedBySdk = ["url", "command", "args"].flatMap((key) => server.get(key).allTexts());
+  const headers = server.get("headers").allTexts();
+  const expandedByRavel = variables(headers, HEADER_VARIABLE, "header");
+  const leftInHeaders = variables(headers, SDK_VARIABLE, "sdk").filter(
+    ({ key }) => !expandedByRavel.some((use) => use.key === key),
+  );
   return [
     ...listedKeys(server),
-    ...variables(server.get("headers").allTexts(), HEADER_VARIABLE, "header"),
+    ...expandedByRavel,
+    ...leftInHeaders,
     ...variables(expandedBySdk, SDK_VARIABLE, "sdk"),
   ];
 }

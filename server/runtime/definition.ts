@@ -3,38 +3,24 @@ import { safetySchema } from "../../schemas/safety";
 import { compareText, isRecord } from "../base/collections";
 import { relative } from "../base/paths";
 import { quote } from "../base/wording";
-import { dependencyGraph, targetsOf } from "../model/definitions/dependencies";
 import { type DefinitionProvider, digestOf, instructionsOf } from "../model/contracts/providers";
+import { refusalsWithDependencies } from "../model/definitions/refusals";
 import type { DataNode } from "../readers/data";
 import { refuseDeepTool } from "./contract";
 import { Redactor } from "./redactor";
-import { ProviderError, type RunOptions } from "./run";
+import { ProviderError } from "./run";
 import { secretsWrittenIn } from "./secrets";
 
-/** Findings that make RevoEngine refuse a definition, or its workflow unavailable, whatever their severity here. */
-const BROKEN_DEPENDENCY = ["dependency-cycle", "nested-package", "unknown-dependency", "inactive-dependency"];
-/** And those that do so as errors. */
-const INVALID = [
-  "syntax",
-  "invalid-config",
-  "unreadable-file",
-  "loose-schema",
-  "safety-contradiction",
-  "duplicate-plugin",
-];
 const MOST_FAULTS = 5;
 const PLACEHOLDER_ID =
   /^\s*(?:todo|tbd|fixme|x{3,}|\.{3}|\?+|<.*>|[0-]+|(?:change|replace)[-_ ]?me|your[-_ ].*)\s*$|^(?:todo|fixme):/i;
 
 /** Validates a component, skill or package with all that it depends on, and gives its contract. Nothing runs. */
-export function definitionContract(provider: DefinitionProvider, { findingsIn }: RunOptions): Contract {
+export function definitionContract(provider: DefinitionProvider): Contract {
   const { project, definition } = provider;
-  const paths = pathsNeededBy(provider);
-  const faults = findingsIn(project)
-    .filter(
-      ({ code, severity }) => BROKEN_DEPENDENCY.includes(code) || (severity === "error" && INVALID.includes(code)),
-    )
-    .filter(({ at }) => paths.has(at.path))
+  const faults = refusalsWithDependencies(definition, project)
+    // A server at a local address is fine for a test on this machine.
+    .filter(({ stage }) => stage !== "connect")
     .map(({ at, message }) =>
       at.path === definition.path ? message : `${relative(project.root, at.path)}: ${message}`,
     );
@@ -57,12 +43,6 @@ export function definitionContract(provider: DefinitionProvider, { findingsIn }:
       dependencies: dependencies.map(({ value }) => value).sort(),
     }),
   });
-}
-
-function pathsNeededBy({ project, definition }: DefinitionProvider): Set<string> {
-  const reached = new Set(dependencyGraph(project).nodes.filter((node) => node.definition === definition));
-  for (const node of reached) for (const target of targetsOf(node)) reached.add(target);
-  return new Set([definition.path, ...[...reached].map(({ id }) => id.at.path)]);
 }
 
 /** `blocks` come from the most general to the most specific. */

@@ -57,7 +57,7 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
     }
     if (provider.kind === "plugin") return inTurn(provider, () => loadPlugin(provider.plugin, options));
     if (provider.kind === "definition" && provider.definition.kind !== "mcp_server") {
-      return { contract: definitionContract(provider, options), warnings: [], validatedOnly: true };
+      return { contract: definitionContract(provider), warnings: [], validatedOnly: true };
     }
     const connection = await connectionOf(provider, options);
     const { root } = provider.project;

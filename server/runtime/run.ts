@@ -1,7 +1,5 @@
 import type { SecretRequest, SourcePlace } from "../../schemas/runs";
-import type { Location } from "../base/location";
 import { LIMITS } from "../base/limits";
-import type { Project } from "../model/team/project";
 
 export interface RunOptions {
   /** Of a plugin's tools, load this one alone: a faulty schema harms only an agent that is granted its tool. */
@@ -13,10 +11,6 @@ export interface RunOptions {
   readonly onProgress?: (progress: { id: string; done: number; total: number }) => void;
   /** Called one request at a time, before any timeout starts. What it throws becomes that provider's error. */
   readonly secret: (request: SecretRequest) => Promise<string | undefined>;
-  /** The findings of `check`, by which a definition is judged. */
-  readonly findingsIn: (
-    project: Project,
-  ) => readonly { code: string; severity: string; message: string; at: Location }[];
   /** Runs disabled providers too, so that one can be tested before it is enabled. */
   readonly includeDisabled?: boolean;
 }

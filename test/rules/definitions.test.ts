@@ -121,7 +121,7 @@ describe("dependencies", () => {
     );
     expect(findings).toHaveLength(3000);
     expect(findings[0].message).toBe(
-      'This dependency is part of a cycle: "s0" → "s1" → … → "s0" (3000 plugins lead to each other). Remove one of its edges.',
+      'This dependency is part of a cycle: "s0" → "s1" → … → "s0" (3000 plugins lead to each other). Remove one of these dependencies, or none of the plugins can be created first.',
     );
   });
 

@@ -1,5 +1,3 @@
-import type { ToolContract } from "../../../schemas/lock";
-import type { Policy } from "../../../schemas/tools-json";
 import { firstBy } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
 import {
@@ -9,64 +7,17 @@ import {
   IMPLIED_POLICY,
   pluginCall,
   RUNTIME_SERVERS,
-  type RuntimeTool,
   runtimeToolFor,
 } from "../../platform/ravel";
-import type { DataNode } from "../../readers/data";
-import type { ToolFacts } from "../../readers/plugin-facts";
-import type { Safety } from "../../readers/safety";
 import type { Grant, ServerConfig, ToolsConfig } from "../../readers/tools-json";
 import { toolsOf } from "../team/catalog";
 import { lockedToolsOf } from "../team/locked-tools";
 import { type JudgedGrant, judgeGrants, type GrantOutcome } from "./grants";
 import { declaredSafety, type Server, serverOf, toolsOn } from "./servers";
+import type { AvailableTools, Ruling, Tool, ToolAccess } from "./tools";
 import type { Agent, Plugin } from "../team/team";
 
-export type Family = RuntimeTool["family"] | "plugin" | "mcp";
-
-/** A tool, apart from who may call it. */
-export interface Tool {
-  readonly name: string;
-  /** The name under which a call reaches the policy. */
-  readonly call: string;
-  readonly family: Family;
-  readonly description: string | undefined;
-  readonly safety?: Safety;
-  readonly runtime?: RuntimeTool;
-  readonly facts?: ToolFacts;
-  readonly server?: Server;
-  readonly contract?: ToolContract;
-}
-
-export interface Ruling {
-  /** Undefined when the file's policy cannot be read. */
-  readonly policy: Policy | undefined;
-  /** The grant that sets the policy. Without one a default applies. */
-  readonly grant: Grant | undefined;
-  /** `runtime-default` is Ravel's own, for a file with no `defaultPolicy`. Ravel's client does not see an `invisible` tool. */
-  readonly reason: "grant" | "default-policy" | "runtime-default" | "default-builtin" | "invisible";
-  /** What sets the policy: the grant's name, or the `defaultPolicy`. */
-  readonly decidedBy: DataNode | undefined;
-}
-
-/** One tool as one agent has it. A tool that is not offered has the policy `deny`. */
-export interface ToolAccess extends Tool, Ruling {
-  readonly agent: Agent;
-  readonly isOffered: boolean;
-}
-
-/** What an agent may call. */
-export interface AvailableTools {
-  /** The tools that the agent is offered, and those that a grant names only to deny. */
-  readonly tools: readonly ToolAccess[];
-  readonly servers: readonly Server[];
-  /** Servers whose name Ravel takes for one of its own. */
-  readonly replacedServers: readonly ServerConfig[];
-  /** The policy of any call, even to a tool that is not known yet. */
-  rulingFor(call: string): Ruling;
-  /** For a call that no grant matches. */
-  readonly defaultRuling: Ruling;
-}
+export type { Family, Ruling, Tool, ToolAccess } from "./tools";
 
 export interface Access extends AvailableTools {
   readonly grants: readonly JudgedGrant[];
@@ -162,7 +113,7 @@ function policyTable(firstOfName: ReadonlyMap<string, Grant>, fallback: Ruling):
     const bare = firstOfName.get(bareName(call));
     // The earlier of the two in the list decides.
     const grant = full && bare && Number(bare.node.key) < Number(full.node.key) ? bare : (full ?? bare);
-    return grant ? rulingOf(grant) : DEFAULT_BUILTINS.includes(call) ? BUILTIN_RULING : fallback;
+    return grant ? rulingOf(grant) : DEFAULT_BUILTINS.includes(bareName(call)) ? BUILTIN_RULING : fallback;
   };
 }
 

@@ -10,7 +10,7 @@ import {
   SELF_ALLOWED_BUILTINS,
 } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
-import type { AvailableTools, ToolAccess } from "./access";
+import type { AvailableTools, ToolAccess } from "./tools";
 import { toolsOf } from "../team/catalog";
 import type { Server } from "./servers";
 import type { Agent } from "../team/team";

@@ -1,6 +1,5 @@
-import { quote } from "../../base/wording";
 import { removeDependency } from "../../edits/fixes/values";
-import { dependencyGraph, liveEdges } from "../../model/definitions/dependencies";
+import { inactiveDependencies } from "../../model/definitions/dependency-refusals";
 import { skillFile } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -17,15 +16,6 @@ export const inactiveDependency: Rule = {
     },
     good: { "tone.plugin.json": skillFile("tone") },
   },
-  *project(project) {
-    for (const { from, id, to } of dependencyGraph(project).nodes.flatMap(liveEdges)) {
-      if (from.state !== "active" || !to || to.state === "active") continue;
-      yield {
-        at: id.at,
-        message: `${quote(id.value)} is ${to.state}, so ${quote(from.id.value)} is unavailable. ${to.state === "deleted" ? "Restore" : "Enable"} it, or remove the dependency.`,
-        related: [{ at: to.id.at, message: `This plugin is ${to.state}.` }],
-        fixes: () => removeDependency(project, { from, id }),
-      };
-    }
-  },
+  project: (project) =>
+    inactiveDependencies(project).map((refusal) => ({ ...refusal, fixes: () => removeDependency(project, refusal) })),
 };

@@ -1,6 +1,5 @@
-import { quote } from "../../base/wording";
 import { removeDependency } from "../../edits/fixes/values";
-import { dependencyGraph, liveEdges } from "../../model/definitions/dependencies";
+import { nestedPackages } from "../../model/definitions/dependency-refusals";
 import { jsonFile, skillFile } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -22,15 +21,6 @@ export const nestedPackage: Rule = {
     },
     good: { "triage.plugin.json": skillFile("triage") },
   },
-  *project(project) {
-    for (const { from, id, to } of dependencyGraph(project).nodes.flatMap(liveEdges)) {
-      if (to?.kind !== "package") continue;
-      yield {
-        at: id.at,
-        message: `${quote(id.value)} is a package, and nothing may depend on a package. Depend on what it holds.`,
-        related: [{ at: to.id.at, message: "The package." }],
-        fixes: () => removeDependency(project, { from, id }),
-      };
-    }
-  },
+  project: (project) =>
+    nestedPackages(project).map((refusal) => ({ ...refusal, fixes: () => removeDependency(project, refusal) })),
 };

@@ -1,7 +1,7 @@
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { correctConfig } from "../../edits/fixes/problems";
 import { changeKey } from "../../edits/fixes/values";
-import { contentFileOf } from "../../model/definitions/content";
+import { contentProblems } from "../../model/definitions/content";
 import { grantsFile } from "../support/examples";
 import { problemsOf } from "../support/problems";
 import type { Rule } from "../support/rule";
@@ -23,11 +23,7 @@ export function invalidConfig(knownCodes: () => readonly string[]): Rule {
         ...problem,
         fixes: () => correctConfig(project, problem),
       })),
-    *definition(definition, project) {
-      const content = contentFileOf(project, definition);
-      if (content?.fault)
-        yield { at: content.node.at, message: `The content file ${quote(content.node.value)} ${content.fault}.` };
-    },
+    definition: (definition, project) => contentProblems(project, definition),
     *project({ settings, sources }) {
       for (const [code, node] of settings && !settings.isBroken ? settings.ruleEntries : []) {
         if (knownCodes().includes(code)) continue;

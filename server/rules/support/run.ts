@@ -31,7 +31,8 @@ export function createChecker(
       for (const rule of applicable) {
         try {
           for (const report of call(rule, ...args) ?? []) {
-            findings.push({ ...report, code: rule.code, severity: report.severity ?? rule.severity, subject });
+            const { at, message, related, fixes, isCommonSyntax, severity = rule.severity } = report;
+            findings.push({ code: rule.code, severity, subject, at, message, related, fixes, isCommonSyntax });
           }
         } catch (error) {
           onFailure(rule.code, subject, error);

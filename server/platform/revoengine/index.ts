@@ -1,5 +1,5 @@
 /** What RevoEngine's published plugin contract (API 1.8.0) says beyond the shape of a definition. */
-import type { DefinitionKind } from "../../schemas/definition";
+import type { DefinitionKind } from "../../../schemas/definition";
 
 export interface KindFields {
   readonly required: string;
@@ -56,3 +56,8 @@ export const METADATA_LIMITS = { keys: 64, bytes: 16 * 1024 } as const;
 export function isRegistryId(id: string): boolean {
   return /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(id);
 }
+
+/** The token budget of a skill or package that sets no `maxPromptTokens`, and the most that it may set. */
+export const PROMPT_TOKENS = { implied: 10_000, most: 32_000 } as const;
+
+export const COMPONENT_DIGEST = /^v1:sha256:[a-f0-9]{64}$/;
