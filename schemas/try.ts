@@ -34,6 +34,8 @@ export interface TryResult extends Pick<TryPlan, "tool" | "call" | "agent" | "po
   readonly runs?: { readonly kind: "handler" | "action" | "server"; readonly provider: string };
   readonly result?: unknown;
   readonly error?: string;
+  /** The call failed because it was cancelled. `observed` has what it did until then. */
+  readonly isCancelled?: boolean;
   readonly location?: SourcePlace;
   readonly durationMs?: number;
   readonly resultBytes?: number;

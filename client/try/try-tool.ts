@@ -19,11 +19,21 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
   const plan = await requestWithProgress(server, "Reading the tool's schema", TRY_PLAN, { target });
   const call = (request: TryRequest): Thenable<TryReport> =>
     requestWithProgress(server, `Trying ${plan.tool}`, TRY, { target: { ...target, tool: plan.call }, ...request });
-  const show = ({ text }: TryReport): Thenable<unknown> =>
+  const show = ({ text }: Pick<TryReport, "text">): Thenable<unknown> =>
     vscode.window.showTextDocument(documents.put(`try-${plan.tool}`, text), {
       viewColumn: columnFor(documents),
       preserveFocus: true,
     });
+  // The last report stops being true as soon as the call starts.
+  const callAgain = async (request: TryRequest): Promise<TryReport> => {
+    await show({ text: "# Running. The report appears here when the call ends.\n" });
+    try {
+      return await call(request);
+    } catch (error) {
+      await show({ text: "# The run ended without a report. Try the tool again.\n" });
+      throw error;
+    }
+  };
 
   // The first call has no leave to write, so it checks the input and runs only what is known to read.
   let report: TryReport | undefined;
@@ -31,7 +41,7 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
   while (report.status === "invalid-input");
 
   const { input } = report;
-  const approve = report.status === "proposed";
+  const approve = report.status === "proposed" && report.runs !== undefined;
   if (approve || report.status === "needs-confirmation") {
     if (approve) await show(report);
     await confirm(
@@ -40,7 +50,7 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
       `This is not a sandbox. ${plan.confirmation ?? ""}`,
     );
     // To approve a tool that is declared to read is no leave to write.
-    report = await call({ input, approve, allowWrites: !approve || plan.confirmation !== undefined });
+    report = await callAgain({ input, approve, allowWrites: !approve || plan.confirmation !== undefined });
   }
   if (report.status === "held") {
     await show(report);
@@ -49,7 +59,7 @@ export async function tryTool(server: LanguageClient, documents: ReadOnlyDocumen
       "Run again and send it",
       "This is not a sandbox. The request in the report was held back, and not sent.",
     );
-    report = await call({ input, approve, allowWrites: true });
+    report = await callAgain({ input, approve, allowWrites: true });
   }
   await show(report);
 }

@@ -50,7 +50,11 @@ async function tryTool(tool: string, path: string | undefined, flags: TryFlags):
     const agent = flags.agent === undefined ? agentWith(tool, agents, engine) : agentNamed(flags.agent, agents);
     const result = await withRunOptions(engine, flags, (options) => runTry(agent, tool, flags, options));
     (flags.format === "json" ? printJson : printTry)({ ...result, location: shownPlace(result.location) });
-    process.exitCode = result.violations.length > 0 ? EXIT.failed : EXITS[result.status];
+    process.exitCode = result.isCancelled
+      ? EXIT.couldNotRun
+      : result.violations.length > 0
+        ? EXIT.failed
+        : EXITS[result.status];
   } catch (error) {
     if (flags.format === "json") printJson({ status: "failed", tool, error: messageOf(error) });
     throw error;

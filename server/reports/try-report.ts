@@ -1,5 +1,6 @@
 /** The result of try, in words for the editor. */
 import type { TryResult } from "../../schemas/try";
+import { valueOrText } from "../base/exact-json";
 import { textOf } from "../model/contracts/tool-result";
 import { yaml } from "./yaml";
 
@@ -14,11 +15,11 @@ const TRY_HEADLINES: Record<TryResult["status"], string> = {
 };
 
 export function tryText(tried: TryResult): string {
-  const { status, tool, agent, policy, reason, runs, input, result, error, location, limits, observed } = tried;
+  const { tool, agent, policy, reason, runs, input, result, error, location, limits, observed } = tried;
   const measured = (amount: number | undefined, limit: number | undefined, unit: string): string | undefined =>
     amount === undefined ? undefined : `${amount} ${unit}${limit === undefined ? "" : ` of ${limit} allowed`}`;
   const some = (items: readonly string[]): readonly string[] | undefined => (items.length > 0 ? items : undefined);
-  return yaml([TRY_HEADLINES[status], "Memory and working directory are temporary, but this is not a sandbox."], {
+  return yaml([headlineOf(tried), "Memory and ctx.cwd are temporary, but this is not a sandbox."], {
     tool,
     agent: agent || "(root)",
     policy,
@@ -38,12 +39,14 @@ export function tryText(tried: TryResult): string {
   });
 }
 
+function headlineOf({ status, isCancelled, runs }: TryResult): string {
+  if (isCancelled) return "It was cancelled while it ran. What it had done by then is below, and is not undone.";
+  if (status === "proposed" && !runs) return "Ravel would record a proposal, but there is no action here to approve.";
+  return TRY_HEADLINES[status];
+}
+
 /** What the model reads of an MCP result, which is most often JSON. */
 function readable(result: unknown): unknown {
   const text = textOf(result);
-  try {
-    return text === undefined ? result : JSON.parse(text);
-  } catch {
-    return text;
-  }
+  return text === undefined ? result : valueOrText(text);
 }

@@ -24,6 +24,8 @@ export interface Inspection {
   /** Taken before the run, so that an edit made meanwhile leaves the result stale. */
   readonly fingerprint: string;
   readonly contract?: Contract;
+  /** A plugin's contract with the parts of its zod 4 schemas that the model does not get. */
+  readonly writtenContract?: Contract;
   readonly error?: string;
   readonly httpStatus?: number;
   readonly location?: SourcePlace;

@@ -2,12 +2,13 @@ import path from "node:path";
 import minVersion from "semver/ranges/min-version";
 import validRange from "semver/ranges/valid";
 import { isRecord } from "../base/collections";
-import { messageOf } from "../base/wording";
+import { list, messageOf, quote } from "../base/wording";
+import { contractChanges } from "../model/contracts/contract-diff";
 import { nearestPackage, runtimeAge } from "../model/team/runtime";
 import type { Agent, Plugin } from "../model/team/team";
 import { portable, refuseDeepTool } from "./contract";
 import { processVariables } from "./environment";
-import type { Failure, HostCall, HostMessage, HostRequest, Loaded } from "./host/protocol";
+import type { CallOutcome, Failure, HostEvent, HostMessage, HostRequest, Loaded } from "./host/protocol";
 import { Redactor } from "./redactor";
 import { inTime, ProviderError, type RunOptions, TimeoutError } from "./run";
 import { secretsAround } from "./secrets";
@@ -17,11 +18,18 @@ import { Subprocess } from "./subprocess";
 const HOST = path.join(__dirname, "plugin-host.js");
 const LONGEST_ERROR = 1_500;
 
-/** Loads a plugin in a child process as Ravel would, and makes one call for an agent if asked to. */
+/** The call had begun when the process failed, was cancelled or ran out of time. */
+export class InterruptedCall extends ProviderError {
+  constructor(readonly outcome: CallOutcome & Failure) {
+    super(outcome.error, outcome.location);
+  }
+}
+
+/** Loads a plugin in a child process as Ravel would. If asked to, it checks an input or makes one call for an agent. */
 export async function loadPlugin(
   plugin: Plugin,
   options: RunOptions,
-  call?: HostCall,
+  { call, check }: Pick<HostRequest, "call" | "check"> = {},
   caller: Agent = plugin.owner,
 ): Promise<Loaded> {
   const { team } = plugin;
@@ -39,6 +47,7 @@ export async function loadPlugin(
     zodMajor: zodRange && (minVersion(zodRange)?.major ?? 0) >= 4 ? 4 : 3,
     refusesWebsiteForms: runtimeAge(team) === "known",
     onlyTool: call?.name ?? options.onlyTool,
+    check,
     call,
   };
   const redactor = new Redactor(
@@ -52,38 +61,68 @@ export async function loadPlugin(
     env: { ...processVariables(team), ELECTRON_RUN_AS_NODE: "1" },
     stdio: ["ignore", "pipe", "pipe", "ipc"],
   });
-  const reply = await inTime(ask(host, request), options)
+  const events: HostEvent[] = [];
+  let calledAt: number | undefined;
+  const onEvent = (event: HostEvent): void => {
+    events.push(event);
+    if (event.event === "called") calledAt = performance.now();
+  };
+  let endedAt = 0;
+  const reply = await inTime(ask(host, request, onEvent), options)
     .catch((error: unknown): Failure => ({
-      error: `${messageOf(error)}${error instanceof TimeoutError ? " The plugin hangs." : ""}`,
+      error: `${messageOf(error)}${error instanceof TimeoutError && calledAt === undefined ? " The plugin hangs." : ""}`,
     }))
-    .finally(() => host.end());
-  options.signal?.throwIfAborted();
+    .finally(() => {
+      endedAt = performance.now();
+      return host.end();
+    });
+  if (calledAt === undefined) options.signal?.throwIfAborted();
+  const observed = redactor.data({
+    memoryWrites: events.flatMap((each) => (each.event === "memory" ? each.write : [])),
+    requests: events.flatMap((each) => (each.event === "request" ? each.request : [])),
+  });
 
   const output = host.tail(redactor);
   const printed = output ? [`The plugin printed:\n${output}`] : [];
   if ("error" in reply) {
-    throw new ProviderError(
-      [redactor.message(reply.error).slice(0, LONGEST_ERROR), ...printed].join("\n"),
-      reply.location,
+    const isCancelled = options.signal?.aborted || undefined;
+    const error = [isCancelled ? "Cancelled." : redactor.message(reply.error).slice(0, LONGEST_ERROR), ...printed].join(
+      "\n",
     );
+    if (calledAt === undefined) throw new ProviderError(error, reply.location);
+    throw new InterruptedCall({ ...reply, error, isCancelled, observed, durationMs: Math.round(endedAt - calledAt) });
   }
   reply.contract.tools.forEach(refuseDeepTool);
-  const { warnings, outcome } = redactor.data(reply);
+  const { warnings, outcome, inputFaults } = redactor.data(reply);
+  const reported = new Set(events.flatMap((each) => (each.event === "warning" ? each.text : [])));
   const unpackaged = packageJson ? [] : ['Ravel needs a package.json with "type": "module" to load this plugin.'];
   return {
     contract: portable(redactor.contract(reply.contract), team.project.root),
-    warnings: [...warnings, ...redactor.warnings(), ...unpackaged, ...printed],
-    outcome,
+    warnings: [...warnings, ...reported, ...redactor.warnings(), ...unseenByModel(reply), ...unpackaged, ...printed],
+    writtenContract: portable(redactor.contract(reply.writtenContract), team.project.root),
+    inputFaults,
+    outcome: outcome && { ...outcome, observed },
   };
 }
 
-function ask(host: Subprocess, request: HostRequest): Promise<Loaded | Failure> {
+function unseenByModel({ contract, writtenContract }: Loaded): string[] {
+  const tools = new Set(contractChanges(writtenContract, contract).flatMap(({ tool }) => tool ?? []));
+  if (tools.size === 0) return [];
+  return [
+    `With zod 4, Ravel does not give the model the parameter descriptions and bounds of ${list([...tools].map(quote))}. To keep them, import zod from "zod/v3".`,
+  ];
+}
+
+function ask(host: Subprocess, request: HostRequest, onEvent: (event: HostEvent) => void): Promise<Loaded | Failure> {
   const { child } = host;
   host.capture(child.stdout);
   host.capture(child.stderr);
   return new Promise((resolve, reject) => {
     child.on("message", (message) => {
-      if (isRecord(message) && "plugwright" in message) resolve((message as unknown as HostMessage).plugwright);
+      if (!isRecord(message) || !("plugwright" in message)) return;
+      const { plugwright } = message as unknown as HostMessage;
+      if ("event" in plugwright) onEvent(plugwright);
+      else resolve(plugwright);
     });
     child.on("error", reject).on("close", () => resolve({ error: `The plugin's process ${host.ending ?? "ended"}.` }));
     child.send(request);

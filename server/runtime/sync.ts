@@ -93,7 +93,7 @@ function settle(
 
   record.pending = undefined;
   const contract = withLastGoodTools(inspection.contract, baseline?.contract);
-  const accepted = baseline && redactedAlike(baseline, contract, provider);
+  const accepted = baseline && asModelGetsIt(redactedAlike(baseline, contract, provider), inspection);
   const changes = accepted ? contractChanges(accepted.contract, contract) : [];
   const isEmptied = contract.tools.length === 0 && accepted?.contract.tools.length !== 0;
   if (accepted && changes.length > 0 && isMcpServer(provider) && (mode !== "record" || isEmptied)) {
@@ -112,6 +112,13 @@ function settle(
   if (isCurrent && entries.get(id) === accepted) return { ...result, status: "in-sync" };
   entries.set(id, { fingerprint, contract: accepted && changes.length === 0 ? accepted.contract : contract });
   return { ...result, status: "in-sync", changes, recorded: true };
+}
+
+/** A lock may hold zod 4 schemas as they are written. Holding them as the model gets them is no change. */
+function asModelGetsIt(entry: LockEntry, { contract, writtenContract }: Inspection): LockEntry {
+  if (!contract || !writtenContract) return entry;
+  const matches = (other: Contract): boolean => contractChanges(entry.contract, other).length === 0;
+  return matches(contract) || !matches(writtenContract) ? entry : { ...entry, contract };
 }
 
 const MISSING: ContractChange = { impact: "review", message: "The lock has no entry for this provider." };

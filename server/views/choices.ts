@@ -52,8 +52,8 @@ export function tryChoices(projects: readonly Project[], target: Target): Picker
   }
   const holders = candidates.filter(({ tool }) => fits(target.tool, tool.name, tool.call));
   const mayCall = holders.filter(({ tool }) => tool.policy !== undefined);
-  // When no agent has a grant, trying it as any of them tells why it does not run.
-  return (mayCall.length > 0 ? mayCall : holders).map(({ agent, tool }) => ({
+  // Those with no grant come last. Trying the tool as one of them tells why it does not run.
+  return [...new Set([...mayCall, ...holders])].map(({ agent, tool }) => ({
     icon: POLICIES[tool.policy ?? "deny"].icon,
     label: agent.document?.root.get("name").text()?.value ?? agent.id,
     description: joined(" · ", tool.policy ?? "not granted", relative(agent.team.project.root, agent.folder)),

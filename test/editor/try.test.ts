@@ -21,6 +21,7 @@ describe("Try Tool", () => {
   it("asks again for an input that does not fit, then runs a read-only tool at once", async () => {
     await palette("Plugwright: Try Tool");
     await pick("order_get");
+    await pick("auto");
     await answer("Try order_get (auto)", '{"id": 7}');
     await answer(/expected string|must be string/, '{"id": "A7"}');
     await seeReport(/result:\s+id: A7\s+total: 42/);
@@ -29,6 +30,7 @@ describe("Try Tool", () => {
   it("shows the proposal of a gated tool, and runs its action once approved", async () => {
     await palette("Plugwright: Try Tool");
     await pick("refund");
+    await pick("ask");
     await answer("Try refund (ask)", '{"id": "A7"}');
     await seeReport(/awaits approval/);
     await screenshot("try-proposal");

@@ -77,7 +77,7 @@ test("says when a package's source stands in for it, and gives a CommonJS helper
   });
   expect((await run("test")).warnings).toEqual([
     expect.stringContaining("zod is not installed"),
-    expect.stringContaining('"core" is not installed'),
+    expect.stringMatching(/^"core" is not installed/),
   ]);
 });
 
@@ -116,4 +116,21 @@ test("the lock fills in names that only a run reveals, and the author's own chan
   expect(await faults()).toEqual([]);
   expect(await run("sync")).toMatchObject({ status: "in-sync", tools: ["find"], exit: 0 });
   expect(await faults()).toEqual(["warning unknown-tool"]);
+});
+
+test("a zod 4 schema is locked as the model gets it, and a lock that has it as written does not drift", async () => {
+  const schema = 'schema: { size: z.number().max(5).describe("How many.") }';
+  const { run, read, write } = project({
+    "plugin.ts": plugin({ before: 'import { z } from "zod/v4";', tools: [tool("look", undefined, schema)] }),
+  });
+  const sizeIn = (lock) => lock.providers["plugin.ts"].contract.tools[0].inputSchema.properties.size;
+  expect((await run("sync")).warnings).toContainEqual(expect.stringContaining("With zod 4"));
+  const lock = JSON.parse(read(LOCK));
+  expect(sizeIn(lock)).toEqual({ type: "number" });
+
+  Object.assign(sizeIn(lock), { maximum: 5, description: "How many." });
+  write({ [LOCK]: JSON.stringify(lock) });
+  expect(await run("sync --frozen")).toMatchObject({ status: "in-sync", changes: [], exit: 0 });
+  await run("sync");
+  expect(sizeIn(JSON.parse(read(LOCK)))).toEqual({ type: "number" });
 });

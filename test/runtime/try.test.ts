@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { expect, test } from "vitest";
 import { agentFile, grants } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
@@ -102,5 +103,44 @@ test("a handler that throws is shown at its line", async () => {
     status: "failed",
     error: "Down.",
     location: { file: "plugin.ts", line: 6 },
+  });
+});
+
+test.each([
+  ["a value that is coerced", "schema: { size: z.coerce.number() }", '{"size":"7"}'],
+  ["an extra key", "schema: { size: z.number() }", '{"size":7,"extra":1}'],
+])("%s is accepted, as Ravel accepts it", async (_, schema, input) => {
+  const { result } = await withTool("auto", "(input) => input", `${READ}, ${schema}`).run(`try look --input ${input}`);
+  expect(result.content[0].text).toBe('{"size":7}');
+});
+
+test("an action gets input that the tool's schema refuses", async () => {
+  const actions = [action("look", "(input) => ({ ok: true, result: input })")];
+  const { run } = withTool("ask", undefined, `${READ}, schema: { size: z.number().max(5) }`, actions);
+  expect(await run('try look --input {"size":9} --approve')).toMatchObject({
+    result: { result: { size: 9 } },
+    warnings: expect.arrayContaining([expect.stringContaining("gives it to the action as it is")]),
+  });
+});
+
+test("a handler runs in the team's folder, and not in ctx.cwd", async () => {
+  const { run, root } = withTool("auto", "(_, ctx) => [process.cwd(), ctx.cwd === process.cwd()]");
+  expect(JSON.parse((await run("try look")).result.content[0].text)).toEqual([realpathSync(root), false]);
+});
+
+test.each([
+  ["times out", "await new Promise(() => setInterval(() => {}, 1000))", /Timed out/],
+  ["kills its process", 'process.kill(process.pid, "SIGKILL")', /was ended|exited/],
+])("a call that %s still reports what it did", async (_, ending, error) => {
+  const { origin } = await httpServer((_, response) => response.end());
+  const handler = `async (_, ctx) => {
+    await ctx.memory.set(ctx.teamScope, "seen", "1");
+    await fetch("${origin}/refund", { method: "PUT" });
+    ${ending};
+  }`;
+  expect(await withTool("auto", handler, "").run("try look --input {} --allow-writes --timeout 8")).toMatchObject({
+    status: "failed",
+    error: expect.stringMatching(error),
+    observed: { memoryWrites: [{ key: "seen" }], requests: [{ method: "PUT", url: `${origin}/refund` }] },
   });
 });

@@ -52,8 +52,8 @@ export function printTry(run: TryResult): void {
         ],
   );
   const closing =
-    ADVICE[status] ??
-    (hasRun ? "Memory and working directory were temporary. This is not a sandbox: other effects are real." : "");
+    (status === "proposed" && !runs ? "Nothing ran: Ravel records this call as a proposal." : ADVICE[status]) ??
+    (hasRun ? "Memory and ctx.cwd were temporary. This is not a sandbox: other effects are real." : "");
   const heading = `${paint(status)} ${colors.bold(quote(run.tool))} as ${run.agent ? quote(run.agent) : "the root agent"}`;
   console.log([heading, ...lines, "", closing].join("\n").trimEnd());
 }

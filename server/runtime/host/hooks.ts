@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import type { InitializeHook, LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import type { MessagePort } from "node:worker_threads";
 import type { Compiler } from "./compiler";
 import { PluginImports, TYPESCRIPT_FILE } from "./imports";
 import { STAND_IN_REGISTRY } from "./protocol";
@@ -10,23 +11,26 @@ export interface HookData {
   readonly teamFolder: string;
   /** The export names of each package that can be stood in for. */
   readonly standIns: Readonly<Record<string, readonly string[]>>;
+  /** Takes warnings to the main thread. */
+  readonly warnings: MessagePort;
 }
 
 const STAND_IN_SCHEME = "plugwright:";
 
 let teamFolder: string;
+let warnings: MessagePort;
 let standIns: ReadonlyMap<string, readonly string[]>;
 /** Set by the first import of a file, which is the plugin. */
 let loading: { readonly imports: PluginImports; readonly compiler: Compiler } | undefined;
 
 export const initialize: InitializeHook<HookData> = (data) => {
-  teamFolder = data.teamFolder;
+  ({ teamFolder, warnings } = data);
   standIns = new Map(Object.entries(data.standIns));
 };
 
 export const resolve: ResolveHook = async (specifier, context, nextResolve) => {
   if (!loading && specifier.startsWith("file:")) {
-    const imports = new PluginImports(fileURLToPath(specifier));
+    const imports = new PluginImports(fileURLToPath(specifier), (text) => warnings.postMessage(text));
     loading = { imports, compiler: new (await import("./compiler")).Compiler(imports, teamFolder) };
   }
   const { parentURL = "" } = context;

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync, writeSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { canonical } from "../../base/paths";
 import { quote } from "../../base/wording";
 import { type Resolution, type ResolvedFile, Resolver } from "../../platform/ravel/resolver";
@@ -36,9 +36,11 @@ function orElse<T>(fallback: T, read: () => T): T {
 /** Resolves a running plugin's imports with the resolver that `check` uses. */
 export class PluginImports {
   readonly resolver = new Resolver(disk);
-  private readonly warnedOf = new Set<string>();
 
-  constructor(private readonly plugin: string) {}
+  constructor(
+    private readonly plugin: string,
+    private readonly onWarning: (text: string) => void,
+  ) {}
 
   /** Undefined for an import in a third party's JavaScript, or in ours, which is left to Node. */
   resolve(specifier: string, importer: string, kind: ImportKind): Resolution | undefined {
@@ -55,11 +57,8 @@ export class PluginImports {
     return this.resolver.isCommonJs(path) && (path.endsWith(".cts") || this.resolver.packageOf(path) !== undefined);
   }
 
-  /** What the process prints comes back as a warning, from whichever thread. */
   private warn({ name, lacks }: NonNullable<ResolvedFile["standsInFor"]>): void {
-    if (this.warnedOf.has(name)) return;
-    this.warnedOf.add(name);
     const [state, step] = lacks === "build" ? ["built", "Build it"] : ["installed", "Install the team's dependencies"];
-    writeSync(2, `${quote(name)} is not ${state}, so its source stood in for it. ${step} before you start Ravel.\n`);
+    this.onWarning(`${quote(name)} is not ${state}, so its source stood in for it. ${step} before you start Ravel.`);
   }
 }

@@ -5,8 +5,8 @@ export type MemoryScope = { kind: "agent"; nodeId: string } | { kind: "team"; ma
 
 /** Behaves as Ravel's memory does, faults included, but starts empty and lasts for one call. */
 export class MemoryStore {
-  readonly writes: Observations["memoryWrites"][number][] = [];
   private readonly shelves = new Map<string, Map<string, string>>();
+  onWrite: ((write: Observations["memoryWrites"][number]) => void) | undefined;
 
   get(scope: MemoryScope, key: string): Promise<string | null> {
     return later(() => this.shelf(scope).get(storedKey(key)) ?? null);
@@ -19,7 +19,7 @@ export class MemoryStore {
         throw new Error("An org write needs { allowOrgWrite: true }.");
       if (typeof value !== "string") throw new TypeError("Memory holds only text.");
       shelf.set(storedKey(key), value);
-      this.writes.push({ scope: scope.kind, key });
+      this.onWrite?.({ scope: scope.kind, key });
     });
   }
 

@@ -64,7 +64,7 @@ export function pluginFrom(
   return { plugin, warnings };
 }
 
-function isZodType(value: unknown): boolean {
+export function isZodType(value: unknown): boolean {
   return isRecord(value) && typeof value.safeParse === "function";
 }
 

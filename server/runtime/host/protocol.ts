@@ -1,4 +1,4 @@
-/** The one request that a plugin's process gets, and its one reply. */
+/** The one request that a plugin's process gets, what it reports meanwhile, and its one reply. */
 import type { Contract } from "../../../schemas/lock";
 import type { SourcePlace } from "../../../schemas/runs";
 import type { Observations, SeenRequest } from "../../../schemas/try";
@@ -11,6 +11,8 @@ export interface HostRequest {
   /** The team is known to run a Ravel that refuses the forms on its website. */
   readonly refusesWebsiteForms: boolean;
   readonly onlyTool?: string;
+  /** An input to hold against the schema of `onlyTool`, which is not called. */
+  readonly check?: { readonly input: unknown };
   readonly call?: HostCall;
 }
 
@@ -34,22 +36,33 @@ export interface Failure {
 
 export interface CallOutcome extends Partial<Failure> {
   readonly result?: unknown;
-  /** The tool's own schema refused the input, by a check that its JSON Schema lacks. */
-  readonly isInputRefused?: boolean;
+  readonly isCancelled?: boolean;
   readonly durationMs: number;
   readonly observed?: Observations;
   readonly held?: SeenRequest;
 }
 
 export interface Loaded {
+  /** As the model gets it. */
   readonly contract: Contract;
+  /** With the descriptions and bounds of zod 4 schemas, which the model does not get. */
+  readonly writtenContract: Contract;
+  /** Why the tool's schema refuses the input to check. */
+  readonly inputFaults?: readonly string[];
   readonly warnings: readonly string[];
   readonly outcome?: CallOutcome;
 }
 
+/** Reported as it happens, so that it is known even if the process never replies. */
+export type HostEvent =
+  | { readonly event: "warning"; readonly text: string }
+  | { readonly event: "called" }
+  | { readonly event: "request"; readonly request: SeenRequest }
+  | { readonly event: "memory"; readonly write: Observations["memoryWrites"][number] };
+
 /** Wrapped, since the plugin can send messages too. */
 export interface HostMessage {
-  readonly plugwright: Loaded | Failure;
+  readonly plugwright: HostEvent | Loaded | Failure;
 }
 
 /** The global function through which a module made by the hooks reaches its stand-in. */

@@ -4,6 +4,7 @@ import { once } from "../../base/memo";
 import type * as compiler from "./compiler";
 import { PluginImports } from "./imports";
 import { type HostRequest, STAND_IN_REGISTRY } from "./protocol";
+import { report } from "./report";
 
 interface CommonJsLoader {
   _load: (specifier: string, parent: { filename?: string | null } | undefined, ...rest: unknown[]) => unknown;
@@ -12,7 +13,7 @@ interface CommonJsLoader {
 
 export function hookRequire({ path: plugin, teamFolder }: HostRequest): void {
   const loader = Module as unknown as CommonJsLoader;
-  const imports = new PluginImports(plugin);
+  const imports = new PluginImports(plugin, (text) => report({ event: "warning", text }));
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most plugins never need TypeScript in this thread.
   const compile = once(() => new (require("./compiler") as typeof compiler).Compiler(imports, teamFolder));
   for (const extension of [".ts", ".cts", ".mts", ".tsx"])

@@ -2,7 +2,11 @@ import { setImmediate } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { ZodRawShapeCompat } from "@modelcontextprotocol/sdk/server/zod-compat.js";
+import {
+  objectFromShape,
+  safeParseAsync,
+  type ZodRawShapeCompat,
+} from "@modelcontextprotocol/sdk/server/zod-compat.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { ToolContract } from "../../../schemas/lock";
 import { compareText, isRecord } from "../../base/collections";
@@ -11,22 +15,24 @@ import { pick } from "../environment";
 import { FOREVER_MS } from "../run";
 import { failureOf } from "./failure";
 import { MemoryStore } from "./memory";
+import { modelSchemaOf } from "./model-schema";
+import { report } from "./report";
 import { watchRequests } from "./requests";
-import { type LoadedPlugin, pluginFrom, type PluginTool } from "./plugin-shape";
+import { isZodType, type LoadedPlugin, pluginFrom, type PluginTool } from "./plugin-shape";
 import type { CallOutcome, Failure, HostCall, HostRequest, Loaded } from "./protocol";
 import { json } from "./ravel-stand-in";
 
-type Answer = Pick<CallOutcome, "result" | "isInputRefused"> & Partial<Failure>;
+type Answer = Pick<CallOutcome, "result"> & Partial<Failure>;
 
 /** Serves a plugin's tools through a real MCP server, as Ravel does, lists them, and makes the call if there is one. */
 export async function runPlugin(exported: unknown, request: HostRequest): Promise<Loaded> {
   const { plugin, warnings } = pluginFrom(exported, request);
-  const { call } = request;
+  const { call, check } = request;
   const { tools = [], actions = [] } = plugin;
   const listed =
     tools.length > 0 ? (await (await clientFor(tools, () => Promise.resolve(json(null)))).listTools()).tools : [];
   const safety = new Map(tools.map((tool) => [tool.name, mergedSafety(plugin, tool)]));
-  const contract = {
+  const writtenContract = {
     tools: listed
       .map((tool): ToolContract => ({ ...tool, safety: safety.get(tool.name) }))
       .sort((a, b) => compareText(a.name, b.name)),
@@ -34,7 +40,22 @@ export async function runPlugin(exported: unknown, request: HostRequest): Promis
     env: namesIn(plugin.env),
     dependencies: namesIn(plugin.dependencies),
   };
-  return { contract, warnings, outcome: call && (await observedCall(plugin, call)) };
+  const forModel = new Map(tools.map(({ name, schema }) => [name, modelSchemaOf(schema)]));
+  const contract = {
+    ...writtenContract,
+    tools: writtenContract.tools.map((tool) => ({ ...tool, inputSchema: forModel.get(tool.name) ?? tool.inputSchema })),
+  };
+  const inputFaults = check && (await faultsOf(tools[0], check.input));
+  return { contract, writtenContract, warnings, inputFaults, outcome: call && (await observedCall(plugin, call)) };
+}
+
+/** Under Ravel only the tool's own zod schema judges an input, so coercions count and extra keys are dropped. */
+async function faultsOf(tool: PluginTool | undefined, input: unknown): Promise<string[]> {
+  if (!tool?.schema || isZodType(tool.schema)) return [];
+  const parsed = await safeParseAsync(objectFromShape(tool.schema as ZodRawShapeCompat), input);
+  if (parsed.success) return [];
+  const { issues } = parsed.error as { issues: { path: PropertyKey[]; message: string }[] };
+  return issues.map(({ path, message }) => `${quote(path.join("."))}: ${message}`);
 }
 
 async function clientFor(
@@ -66,26 +87,24 @@ async function observedCall(plugin: LoadedPlugin, call: HostCall): Promise<CallO
   const { nodeId, managerNodeId, cwd } = call;
   const memory = new MemoryStore();
   const context = { memory, nodeId, managerNodeId, cwd, teamScope: { kind: "team", managerNodeId } };
-  const requests = watchRequests(call.allowWrites);
-  process.chdir(cwd);
+  memory.onWrite = (write) => report({ event: "memory", write });
+  const holding = watchRequests(call.allowWrites).then((held) => ({ held }));
+  report({ event: "called" });
   const started = performance.now();
   const answering = (call.role === "tool" ? callTool : callAction)(plugin, call, context).catch(failureOf);
-  const holding = requests.held.then((held) => ({ held }));
   // The call ends at a held request, whether the code then catches the error, tries again or waits.
   const answer = await Promise.race([holding, answering]);
   const durationMs = Math.round(performance.now() - started);
   // A request that the code did not await may be only just starting.
   const late = "held" in answer ? {} : await Promise.race([holding, setImmediate({})]);
-  return { ...answer, ...late, durationMs, observed: { memoryWrites: memory.writes, requests: requests.sent } };
+  return { ...answer, ...late, durationMs };
 }
 
 /** The server applies the tool's schema, with its defaults and transforms. */
 async function callTool(plugin: LoadedPlugin, { name, input, variables }: HostCall, context: object): Promise<Answer> {
   const env = pick(variables, namesIn(plugin.env));
   let failure: Failure | undefined;
-  let isInputRefused = true;
   const client = await clientFor(plugin.tools ?? [], async (tool, parsed) => {
-    isInputRefused = false;
     try {
       const value = await tool.handler(parsed, { ...context, env });
       if (value === undefined)
@@ -99,7 +118,7 @@ async function callTool(plugin: LoadedPlugin, { name, input, variables }: HostCa
   const result = await client.callTool({ name, arguments: input as Record<string, unknown> }, undefined, {
     timeout: FOREVER_MS,
   });
-  return failure ?? { result, isInputRefused };
+  return failure ?? { result };
 }
 
 /** An action gets the input raw, and no `env`. */

@@ -1,6 +1,6 @@
 import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { TryResult } from "../../../schemas/try";
-import { quote } from "../../base/wording";
+import { messageOf, quote } from "../../base/wording";
 import { backingOf } from "../../model/team/actions";
 import { actionsOf } from "../../model/team/catalog";
 import { pluginProvider, type ServerProvider } from "../../model/contracts/providers";
@@ -10,7 +10,7 @@ import { agentVariables } from "../environment";
 import type { CallOutcome, HostCall } from "../host/protocol";
 import { connectionOf } from "../mcp/connection";
 import { inSession, UNTIMED } from "../mcp/session";
-import { loadPlugin } from "../plugin";
+import { InterruptedCall, loadPlugin } from "../plugin";
 import type { RunOptions } from "../run";
 import { inWorkFolder } from "../state-folder";
 import type { TriedTool } from "./target";
@@ -47,7 +47,7 @@ function inPlugin(plugin: Plugin, { agent }: TriedTool, role: HostCall["role"], 
     runs: { kind: role === "tool" ? "handler" : "action", provider: pluginProvider(plugin).id },
     call: (request, options) =>
       inWorkFolder(agent.team.folder, (cwd) =>
-        loadPlugin(plugin, options, { role, name, ...request, cwd, ...identity }, agent),
+        loadPlugin(plugin, options, { call: { role, name, ...request, cwd, ...identity } }, agent),
       ),
   };
 }
@@ -55,15 +55,26 @@ function inPlugin(plugin: Plugin, { agent }: TriedTool, role: HostCall["role"], 
 function onServer(provider: ServerProvider, name: string): Callee {
   return {
     runs: { kind: "server", provider: provider.id },
-    call: async ({ input }, options) =>
-      inSession(await connectionOf(provider, options), options, async ({ client, redactor }) => {
-        const started = performance.now();
+    call: async ({ input }, options) => {
+      let started: number | undefined;
+      return inSession(await connectionOf(provider, options), options, async ({ client, redactor }) => {
+        started = performance.now();
         const params = { name, arguments: input as Record<string, unknown> };
         const result = await client.request({ method: "tools/call", params }, CallToolResultSchema, UNTIMED);
         return {
           outcome: { result: redactor.data(result), durationMs: Math.round(performance.now() - started) },
           warnings: [],
         };
-      }),
+      }).catch((error: unknown) => {
+        if (started === undefined) throw error;
+        const isCancelled = options.signal?.aborted || undefined;
+        const cause = isCancelled ? "Cancelled." : messageOf(error);
+        throw new InterruptedCall({
+          error: `${cause}\nThe call was sent to the server, and may have taken effect.`,
+          isCancelled,
+          durationMs: Math.round(performance.now() - started),
+        });
+      });
+    },
   };
 }

@@ -1,5 +1,5 @@
-import type { ToolContract } from "../../../schemas/lock";
 import type { Policy } from "../../../schemas/tools-json";
+import { isRecord } from "../../base/collections";
 import { didYouMean, list, nearMiss, quote } from "../../base/wording";
 import { accessOf, type ToolAccess } from "../../model/access/access";
 import { toolsOf } from "../../model/team/catalog";
@@ -8,22 +8,25 @@ import { declaredSafety, type Server } from "../../model/access/servers";
 import type { Agent } from "../../model/team/team";
 import { bareName, callName, pluginCall, RUNTIME_SERVERS } from "../../platform/ravel";
 import { inspect } from "../inspect";
+import { loadPlugin } from "../plugin";
 import { ProviderError, type RunOptions } from "../run";
 
-/** A tool as one agent has it. Its `contract` is what the provider lists now, unless the policy is `deny`. */
+/** A tool as one agent has it. Its `contract` is what the provider has now, unless the policy is `deny`. */
 export interface TriedTool extends ToolAccess {
   readonly policy: Policy;
   readonly warnings: readonly string[];
+  /** Why a plugin tool's own schema refuses the input. */
+  readonly inputFaults?: readonly string[];
 }
 
 /** Finds a tool by its bare or full name. A provider is started only if the agent might be allowed the call. */
-export async function findTarget(agent: Agent, name: string, options: RunOptions): Promise<TriedTool> {
+export async function findTarget(agent: Agent, name: string, input: unknown, options: RunOptions): Promise<TriedTool> {
   const candidates = candidatesFor(agent, name);
   const found: TriedTool[] = [];
   for (const candidate of candidates) {
     const { policy } = candidate;
     if (policy === undefined) throw new Error("The agent's tools.json is not valid. Run `plugwright check`.");
-    const listed = policy === "deny" ? { warnings: [] } : await listing(candidate, options);
+    const listed = policy === "deny" ? { warnings: [] } : await listing(candidate, input, options);
     if (listed) found.push({ ...candidate, policy, ...listed });
   }
   const allowed = found.filter(({ policy }) => policy !== "deny");
@@ -96,11 +99,23 @@ function providerOf({ server, agent }: ToolAccess): Provider {
 
 async function listing(
   tool: ToolAccess,
+  input: unknown,
   options: RunOptions,
-): Promise<{ name: string; contract: ToolContract; warnings: readonly string[] } | undefined> {
-  const [inspection] = await inspect([providerOf(tool)], { ...options, includeDisabled: true, onlyTool: tool.name });
-  if (!inspection?.contract)
-    throw new ProviderError(`${providerOf(tool).id}: ${inspection?.error}`, inspection?.location);
+): Promise<Pick<TriedTool, "name" | "contract" | "warnings" | "inputFaults"> | undefined> {
+  const provider = providerOf(tool);
+  if (provider.kind === "plugin") {
+    const check = isRecord(input) ? { input } : undefined;
+    const loading = loadPlugin(provider.plugin, { ...options, onlyTool: tool.name }, { check }, tool.agent);
+    const { writtenContract, warnings, inputFaults } = await loading.catch((error: unknown) => {
+      throw error instanceof ProviderError
+        ? new ProviderError(`${provider.id}: ${error.message}`, error.location)
+        : error;
+    });
+    const [contract] = writtenContract.tools;
+    return contract && { name: contract.name, contract, warnings, inputFaults };
+  }
+  const [inspection] = await inspect([provider], { ...options, includeDisabled: true });
+  if (!inspection?.contract) throw new ProviderError(`${provider.id}: ${inspection?.error}`, inspection?.location);
   const server = tool.server?.name ?? RUNTIME_SERVERS.plugin;
   const contract = inspection.contract.tools.find(({ name }) => callName(server, name) === tool.call);
   return contract && { name: contract.name, contract, warnings: inspection.warnings };

@@ -1,0 +1,19 @@
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+
+/** The first number in a JSON text that JavaScript cannot hold, such as a 64-bit id. */
+export function inexactNumberIn(json: string): string | undefined {
+  const digits = (number: string): string => number.replace(/e.*|[-.]/gi, "").replace(/^0+|0+$/g, "");
+  for (const [token] of json.matchAll(STRING_OR_NUMBER))
+    if (!token.startsWith('"') && digits(token) !== digits(String(Number(token)))) return token;
+  return undefined;
+}
+
+/** The value of a JSON text. Any other text stays as it is, and so does one that would lose digits. */
+export function valueOrText(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return inexactNumberIn(text) === undefined ? value : text;
+  } catch {
+    return text;
+  }
+}
