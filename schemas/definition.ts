@@ -108,6 +108,11 @@ export const definitionSchema = z.strictObject({
   providerSource: z.enum(["tenant_plugin", "community_plugin"]).optional().describe("Where the plugin comes from."),
   executionMode: z.enum(["sync", "background"]).optional().describe("Whether the agent waits for the result."),
   componentId: text.optional().describe("The component that runs the tools."),
+  componentSource: text
+    .optional()
+    .describe(
+      "The component's source file or folder, relative to this definition. It is only checked, and never sent.",
+    ),
   componentDigest: z.string().optional().describe("Pins the component's code. The latest if absent."),
   componentVersion: z.number().min(0).optional().describe("An older way to pin the component. Prefer the digest."),
   componentToolset: z

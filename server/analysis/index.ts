@@ -18,6 +18,8 @@ import { createMachine } from "./packages";
 import { PluginObject, unknownPlugin } from "./plugin-object";
 import { reusingTracer, type Tracer } from "./reuse/traces";
 
+export { readComponent } from "./component";
+
 /** A command checks each plugin once, so nothing is kept for reuse until one is evaluated again. */
 const evaluated = new WeakSet<object>();
 

@@ -6,7 +6,8 @@ import { maskSecrets } from "../base/secrets";
 import type { Fix } from "../edits/change";
 import { configPathOf } from "../edits/grants";
 import { settle } from "../edits/settle";
-import { countVerdicts, type VerdictCounts } from "../model/access/verdicts";
+import { countVerdicts, type VerdictCounts, verdictsOf } from "../model/access/verdicts";
+import { componentVerdictsOf } from "../model/definitions/component-verdicts";
 import { toolsOf } from "../model/team/catalog";
 import { privateValues } from "../model/team/inline-secrets";
 import { FILES } from "../platform/files";
@@ -31,7 +32,7 @@ export interface ToolSummary {
   readonly incompletePlugins: readonly string[];
 }
 
-/** Counts the tools of each plugin whose code, or one of whose agents, lies in the paths that were asked for. */
+/** Counts the tools of each plugin whose code, or one of whose agents, lies in the paths that were asked for, and those of each definition there. */
 export function toolSummary(engine: Engine): ToolSummary {
   const plugins = engine
     .projects()
@@ -41,8 +42,14 @@ export function toolSummary(engine: Engine): ToolSummary {
         [path, ...facts.modules].some((module) => engine.isAskedAbout(module)) ||
         users.some((agent) => engine.isAskedAbout(configPathOf(agent))),
     );
+  const componentTools = engine.projects().flatMap((project) =>
+    project
+      .definitions()
+      .filter(({ path }) => engine.isAskedAbout(path) && !project.settings?.ignores(path))
+      .flatMap((definition) => [...componentVerdictsOf(project, definition).values()]),
+  );
   return {
-    tools: countVerdicts(plugins),
+    tools: countVerdicts([...plugins.flatMap((plugin) => [...verdictsOf(plugin).values()]), ...componentTools]),
     incompletePlugins: plugins.filter((plugin) => !toolsOf(plugin).isComplete).map(({ path }) => path),
   };
 }

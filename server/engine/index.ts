@@ -8,6 +8,7 @@ import { isWithin } from "../base/paths";
 import { filesOf, type Role, roleOf } from "../model/team/ownership";
 import type { Project } from "../model/team/project";
 import type { Agent } from "../model/team/team";
+import type { ComponentReader } from "../readers/component-facts";
 import type { CursorReader } from "../readers/cursor";
 import type { PluginReader } from "../readers/plugin-facts";
 import { RULES } from "../rules";
@@ -77,12 +78,15 @@ export class Engine extends Workspace {
 }
 
 function realHost(): Host {
-  return { disk: realDisk, readPlugin, processEnv: new Set(Object.keys(process.env)) };
+  return { disk: realDisk, readPlugin, readComponent, processEnv: new Set(Object.keys(process.env)) };
 }
 
-const readPlugin: PluginReader = (...args) =>
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first plugin.
-  (require("../analysis") as typeof source).readPlugin(...args);
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first code to read.
+const analysis = (): typeof source => require("../analysis") as typeof source;
+
+const readPlugin: PluginReader = (...args) => analysis().readPlugin(...args);
+
+const readComponent: ComponentReader = (...args) => analysis().readComponent(...args);
 
 const sourceCursor: CursorReader = (file, offset) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- As above.

@@ -4,7 +4,7 @@ import { type Location, startOf } from "../base/location";
 import { maskSecrets } from "../base/secrets";
 import { capitalize } from "../base/wording";
 import { explainVerdict, qualifyEffect } from "../model/access/verdict-words";
-import type { JudgedTool } from "../model/access/verdicts";
+import type { CodeVerdict } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
 import { callName } from "../platform/ravel";
 import { agentAccess, type AgentAccess, type ToolEntry } from "../reports/access";
@@ -71,7 +71,7 @@ function toolNode(agent: Agent, tool: ToolEntry): TreeNode {
 }
 
 /** What a tool's code does, and what of it was not read. */
-function evidenceNodes({ effects, unread }: JudgedTool): TreeNode[] {
+export function evidenceNodes({ effects, unread }: CodeVerdict): TreeNode[] {
   const row = (text: string, description: string, icon: string, at: Location): TreeNode => {
     const label = maskSecrets(text);
     return { key: label, label, description, icon, at };

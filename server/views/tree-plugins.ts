@@ -3,6 +3,8 @@ import { compareText } from "../base/collections";
 import { startOf } from "../base/location";
 import { nameOf, relative } from "../base/paths";
 import { count } from "../base/wording";
+import { explainVerdict } from "../model/access/verdict-words";
+import { componentVerdictsOf, type JudgedComponentTool } from "../model/definitions/component-verdicts";
 import {
   type Dependency,
   dependencyGraph,
@@ -14,7 +16,7 @@ import type { Project } from "../model/team/project";
 import { definitionProvider, pluginProvider } from "../model/contracts/providers";
 import type { Team } from "../model/team/team";
 import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
-import { agentNode } from "./tree-agents";
+import { agentNode, evidenceNodes } from "./tree-agents";
 
 const KIND_ORDER = Object.keys(KINDS);
 
@@ -75,6 +77,7 @@ function pluginNode(project: Project, node: PluginNode, above: readonly PluginNo
   const provider = definition ? definitionProvider(project, definition) : plugin && pluginProvider(plugin);
   const closesCycle = above.includes(node);
   const edges = closesCycle ? [] : liveEdges(node);
+  const tools = definition ? [...componentVerdictsOf(project, definition).values()] : [];
   return {
     key: id.value,
     label: id.value,
@@ -91,7 +94,26 @@ function pluginNode(project: Project, node: PluginNode, above: readonly PluginNo
     target: provider && targetOf(provider),
     tags: ["provider", kind, state],
     children:
-      edges.length > 0 ? () => paged(edges, (edge) => dependencyNode(project, edge, [...above, node])) : undefined,
+      edges.length + tools.length > 0
+        ? () => [
+            ...paged(tools, componentToolNode),
+            ...paged(edges, (edge) => dependencyNode(project, edge, [...above, node])),
+          ]
+        : undefined,
+  };
+}
+
+function componentToolNode(tool: JudgedComponentTool): TreeNode {
+  const { operation, verdict, effects, unread } = tool;
+  return {
+    key: `tool ${operation.name}`,
+    label: operation.name,
+    description: verdict,
+    tooltip: explainVerdict(tool),
+    icon: "tools",
+    tone: verdict === "contradicted" ? "warning" : undefined,
+    at: operation.node.keyAt,
+    children: effects.length + unread.length > 0 ? () => evidenceNodes(tool) : undefined,
   };
 }
 

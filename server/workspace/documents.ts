@@ -3,12 +3,13 @@ import { getOrAdd, memoByKey } from "../base/memo";
 import { child, parentOf } from "../base/paths";
 import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
+import type { CodeReaders } from "../readers/component-facts";
 import { readDefinition } from "../readers/definition";
 import type { TextFile } from "../readers/document";
 import { readEnv } from "../readers/env";
 import { readJson } from "../readers/json";
 import { readLock, readState } from "../readers/lock";
-import type { PluginInputs, PluginReader } from "../readers/plugin-facts";
+import type { PluginInputs } from "../readers/plugin-facts";
 import { readSettings } from "../readers/settings";
 import { readAgent, readManifest, readProcess } from "../readers/team-files";
 import { readToolsJson } from "../readers/tools-json";
@@ -16,7 +17,11 @@ import type { Files } from "./files";
 import { markedRoot } from "./projects";
 
 /** Pairs each format's reader with the files, so that a file is read again only after it changes. */
-export function createSources(files: Files, readPlugin: PluginReader, processEnv: ReadonlySet<string>): Sources {
+export function createSources(
+  files: Files,
+  { readPlugin, readComponent }: CodeReaders,
+  processEnv: ReadonlySet<string>,
+): Sources {
   const cached = <T>(read: (file: TextFile) => T): ((path: string) => T | undefined) =>
     memoByKey((path) => {
       const file = files.read(path);
@@ -49,6 +54,8 @@ export function createSources(files: Files, readPlugin: PluginReader, processEnv
     state: cached(readState),
     plugin: memoByKey((path) => readPlugin(path, pluginInputs(path))),
     pluginInputs,
+    readComponent,
+    list: (folder) => files.list(folder),
     realPath: files.realPath,
     processEnv,
   };

@@ -4,7 +4,7 @@ import { memo, memoByKey } from "../base/memo";
 import { isWithin, parentOf } from "../base/paths";
 import { Project } from "../model/team/project";
 import type { Sources } from "../model/team/sources";
-import type { PluginReader } from "../readers/plugin-facts";
+import type { CodeReaders } from "../readers/component-facts";
 import { createClaims } from "./claims";
 import type { Disk } from "./disk";
 import { createSources } from "./documents";
@@ -12,10 +12,8 @@ import { Files } from "./files";
 import { findProjects, searchRoots } from "./projects";
 import { survey } from "./survey";
 
-export interface Host {
+export interface Host extends CodeReaders {
   readonly disk: Disk;
-  /** Passed in, so that a front end can put off loading TypeScript's parser until a plugin is found. */
-  readonly readPlugin: PluginReader;
   /** The names of the variables in the process environment. */
   readonly processEnv: ReadonlySet<string>;
 }
@@ -29,7 +27,7 @@ export class Workspace {
 
   constructor(host: Host, paths: readonly string[] = []) {
     const files = (this.files = new Files(host.disk));
-    const sources = (this.sources = createSources(files, host.readPlugin, host.processEnv));
+    const sources = (this.sources = createSources(files, host, host.processEnv));
     const claims = createClaims(files, sources);
     this.paths = paths;
 

@@ -130,7 +130,7 @@ function byRow(
   row: PackageRow,
   names: readonly string[],
 ): readonly Outcome[] | undefined {
-  const { does } = row;
+  const { does, scope = "external" } = row;
   const [first] = call.args;
   const summary = (deed: string): string => row.summary ?? `${deed} ${file.title} (${patternFor(names)})`;
   if (isSwitchedOff(call, row)) return [];
@@ -138,14 +138,11 @@ function byRow(
     case "read":
       return [read(summary("reads from"))];
     case "write":
-      return [effect(summary("writes to"), does, "external")];
+      return [effect(summary("writes to"), does, scope)];
     case "destructive":
-      return [effect(summary("deletes from"), does, "external")];
+      return [effect(summary("deletes from"), does, scope)];
     case "may-write":
-      return [
-        effect(summary("may write to"), "write", "external", "may-read"),
-        undecided(`what ${patternFor(names)} does`),
-      ];
+      return [effect(summary("may write to"), "write", scope, "may-read"), undecided(`what ${patternFor(names)} does`)];
     case "unread":
       return [undecided(`what ${patternFor(names)} does`)];
     case "subprocess":

@@ -1,4 +1,5 @@
 /** The format in which `known/` says what the calls into a package do. */
+import type { Effect } from "../../readers/plugin-facts";
 
 export interface PackageFile {
   /** How a message names what the package reaches: "Stripe", "a database". */
@@ -20,6 +21,8 @@ export interface PackageRow {
   readonly calls: readonly string[];
   /** For `read`, `write` and `destructive`, a verb phrase to use in messages: "sends mail". */
   readonly summary?: string;
+  /** For `write`, `may-write` and `destructive`, what the call touches, if that is not an outside system. */
+  readonly scope?: Effect["scope"];
   /** For `runs-wrapped`, the keys under which the wrapper finds the function, if it is not an argument itself. */
   readonly keys?: readonly string[];
   /** For `subprocess`, the program that gets the arguments, if the call does not name it. */

@@ -1,12 +1,12 @@
 import { uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { explainVerdict, qualifyEffect } from "../../model/access/verdict-words";
-import type { JudgedTool } from "../../model/access/verdicts";
+import type { CodeVerdict } from "../../model/access/verdicts";
 import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
 import { link, plain, section } from "../markdown";
 import type { FeatureHost } from "../query";
 
-export function describeVerdict(tool: JudgedTool | undefined): string {
+export function describeVerdict(tool: CodeVerdict | undefined): string {
   return tool ? `**Verdict:** ${tool.verdict}. ${explainVerdict(tool)}` : "";
 }
 

@@ -50,7 +50,7 @@ function describe({ host, project }: Query, mention: Mention, together: readonly
         toolsNamed(agent, name).map((tool) => paragraphs(`For ${agentList([agent])}:`, describeAccess(host, tool))),
       );
     case "operation":
-      return describeOperation(project, mention.definition, mention.operation);
+      return describeOperation(host, project, mention.definition, mention.operation);
     case "server":
       return describeServer(host, serverOf(mention.agent, mention.config));
     case "plugin":

@@ -2,6 +2,7 @@ import type { ToolContract } from "../../../schemas/lock";
 import type { ProviderState } from "../../../schemas/runs";
 import { uniqueBy } from "../../base/collections";
 import { count, list } from "../../base/wording";
+import { componentVerdictsOf } from "../../model/definitions/component-verdicts";
 import { type Dependency, dependencyGraph, isDangling, type PluginNode } from "../../model/definitions/dependencies";
 import type { Project } from "../../model/team/project";
 import { statusOf } from "../../model/contracts/provider-status";
@@ -10,6 +11,7 @@ import type { Server } from "../../model/access/servers";
 import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
 import { code, link, paragraphs, plain } from "../markdown";
 import type { FeatureHost } from "../query";
+import { describeEffects, describeVerdict } from "./effects";
 import { describeParameters, describeSafety, heading, parametersOf } from "./tools";
 
 export const PLUGIN_KINDS = {
@@ -71,18 +73,22 @@ export function describeServer(host: FeatureHost, { name, provider, definition, 
 }
 
 export function describeOperation(
+  host: FeatureHost,
   project: Project,
   definition: DefinitionDocument,
   operation: DeclaredOperation,
 ): string {
   const { name, node, safety } = operation;
   const contract = syncedTools(project, definition).find((tool) => tool.name === name);
+  const judged = componentVerdictsOf(project, definition).get(name);
   const description = node.get("description").text()?.value ?? contract?.description;
   return paragraphs(
     heading(name, `tool of ${definition.id?.value ?? "this definition"}`),
     description && plain(description),
     describeSafety({ safety, contract }),
     describeParameters(parametersOf(node.get("inputSchema").value ?? contract?.inputSchema)),
+    describeVerdict(judged),
+    judged && describeEffects(host, "component", judged.code[0]?.facts),
   );
 }
 

@@ -16,7 +16,7 @@ export interface ToolOfPlugin {
 }
 
 export interface ToolCode {
-  readonly role: "handler" | "action";
+  readonly role: "handler" | "action" | "component";
   /** The name of the tool or the action, or else the nearest thing to it. */
   readonly at: Location;
   /** The tool or the action that holds the code. */
@@ -70,7 +70,7 @@ function actionCode({ plugin, name, facts }: ToolOfPlugin): ToolCode | undefined
   return { role: "action", at, holder: undefined, facts: undefined, unread: [note] };
 }
 
-function codeOf(role: ToolCode["role"], holder: ActionFacts | undefined, fallback: Location): ToolCode {
+function codeOf(role: "handler" | "action", holder: ActionFacts | undefined, fallback: Location): ToolCode {
   const at = holder?.name.at ?? fallback;
   const facts = holder?.handler;
   const unread = facts?.unread ?? [

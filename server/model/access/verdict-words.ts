@@ -2,7 +2,7 @@
 import { type Verdict, VERDICTS } from "../../../schemas/safety";
 import { count } from "../../base/wording";
 import type { Effect } from "../../readers/plugin-facts";
-import type { JudgedTool, VerdictCounts } from "./verdicts";
+import type { CodeVerdict, VerdictCounts } from "./verdicts";
 
 const MEANINGS: Readonly<Record<Verdict, string>> = {
   verified: "All of its code was read, and does no more than declared.",
@@ -11,7 +11,7 @@ const MEANINGS: Readonly<Record<Verdict, string>> = {
   undeclared: "It declares no mutationIntent to hold its code against.",
 };
 
-export function explainVerdict({ verdict, unread }: JudgedTool): string {
+export function explainVerdict({ verdict, unread }: CodeVerdict): string {
   return verdict === "verified" && unread.length > 0
     ? "Part of its code was not read, but its declaration covers any effect."
     : MEANINGS[verdict];

@@ -1,7 +1,7 @@
-/** Holds each plugin tool's code against its safety declaration. */
+/** Holds a tool's code against its safety declaration. */
 import type { Verdict } from "../../../schemas/safety";
 import { flatMap, uniqueBy } from "../../base/collections";
-import { locationKey } from "../../base/location";
+import { type Location, locationKey } from "../../base/location";
 import { memoByObject } from "../../base/memo";
 import type { DataNode } from "../../readers/data";
 import type { Effect, UnreadCode } from "../../readers/plugin-facts";
@@ -21,7 +21,7 @@ export interface Contradiction {
   readonly code: ToolCode;
 }
 
-export interface JudgedTool extends ToolOfPlugin {
+export interface CodeVerdict {
   readonly verdict: Verdict;
   readonly safety: Safety;
   readonly code: readonly ToolCode[];
@@ -31,6 +31,8 @@ export interface JudgedTool extends ToolOfPlugin {
   readonly unread: readonly UnreadCode[];
   readonly contradictions: readonly Contradiction[];
 }
+
+export type JudgedTool = ToolOfPlugin & CodeVerdict;
 
 export type VerdictCounts = Readonly<Record<"total" | Verdict, number>>;
 
@@ -45,28 +47,24 @@ export function judgementOf({ agent, family, name }: ToolAccess): JudgedTool | u
   return family === "plugin" && agent.plugin ? verdictsOf(agent.plugin).get(name) : undefined;
 }
 
-export function countVerdicts(plugins: readonly Plugin[]): VerdictCounts {
-  const counts = { total: 0, verified: 0, contradicted: 0, unverified: 0, undeclared: 0 };
-  for (const plugin of plugins) {
-    for (const { verdict } of verdictsOf(plugin).values()) {
-      counts.total++;
-      counts[verdict]++;
-    }
-  }
+export function countVerdicts(tools: readonly CodeVerdict[]): VerdictCounts {
+  const counts = { total: tools.length, verified: 0, contradicted: 0, unverified: 0, undeclared: 0 };
+  for (const { verdict } of tools) counts[verdict]++;
   return counts;
 }
 
 function judgeTool(tool: ToolOfPlugin): JudgedTool {
   const { plugin, name, facts } = tool;
   const safety = facts?.safety ?? lockedToolsOf(plugin).get(name)?.safety ?? readSafety([]);
-  const code = runningCode(tool);
+  const declaredAt = facts?.safetyBlock ?? facts?.name.at ?? plugin.facts.anchor;
+  return { plugin, name, facts, ...judgeCode(safety, runningCode(tool), declaredAt) };
+}
+
+export function judgeCode(safety: Safety, code: readonly ToolCode[], declaredAt: Location): CodeVerdict {
   const effects = flatMap(code, (each) => each.facts?.effects ?? []);
-  const unread = [...unreadDeclaration(tool, safety), ...flatMap(code, (each) => each.unread)];
+  const unread = [...unreadDeclaration(safety, declaredAt), ...flatMap(code, (each) => each.unread)];
   const contradictions = effects.length > 0 ? contradictionsIn(code, effects, safety) : [];
   return {
-    plugin,
-    name,
-    facts,
     verdict: contradictions.length > 0 ? "contradicted" : uncontradictedVerdict(safety, unread),
     safety,
     code,
@@ -86,9 +84,8 @@ function hasUnknownIntent({ isDeclared, mutationIntent, approvalMode }: Safety):
   return isDeclared && !mutationIntent && (approvalMode?.parent?.parent?.get("mutationIntent").exists ?? true);
 }
 
-function unreadDeclaration({ plugin, facts }: ToolOfPlugin, safety: Safety): UnreadCode[] {
+function unreadDeclaration(safety: Safety, at: Location): UnreadCode[] {
   if (!hasUnknownIntent(safety)) return [];
-  const at = facts?.safetyBlock ?? facts?.name.at ?? plugin.facts.anchor;
   const advice = 'Write it out as "read", "write", "destructive" or "external".';
   return [{ at, message: 'the value of "mutationIntent"', advice }];
 }

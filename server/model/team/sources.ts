@@ -1,3 +1,4 @@
+import type { ComponentReader } from "../../readers/component-facts";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { DataDocument, TextFile } from "../../readers/document";
 import type { EnvFile } from "../../readers/env";
@@ -24,6 +25,10 @@ export interface Sources {
   readonly state: Reader<SyncState>;
   readonly plugin: (path: string) => PluginFacts;
   readonly pluginInputs: (path: string) => PluginInputs;
+  /** Not cached: its caller is. */
+  readonly readComponent: ComponentReader;
+  /** The names in a folder. */
+  readonly list: (folder: string) => { readonly folders: readonly string[]; readonly files: readonly string[] };
   /** Where a path leads once symbolic links are followed. */
   readonly realPath: (path: string) => string;
   /** The names of the variables in the process environment. */

@@ -1,13 +1,17 @@
 import type { ToolContract } from "../../../schemas/lock";
 import { flatMap } from "../../base/collections";
 import { quote } from "../../base/wording";
+import type { Fix } from "../../edits/change";
 import { recordEffects } from "../../edits/fixes/effects";
 import { markReadOnly, raiseDeclaration } from "../../edits/fixes/safety";
+import { setField } from "../../edits/fixes/values";
 import { accessOf } from "../../model/access/access";
 import { definitionProvider, lockEntryOf } from "../../model/contracts/providers";
 import { hintOf, rankOf } from "../../model/access/safety";
 import { declaredSafety } from "../../model/access/servers";
-import { type JudgedTool, verdictsOf } from "../../model/access/verdicts";
+import { type Contradiction, type JudgedTool, verdictsOf } from "../../model/access/verdicts";
+import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
+import type { Project } from "../../model/team/project";
 import type { Effect } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
 import { pluginSource, toolSource } from "../support/examples";
@@ -30,33 +34,58 @@ export const safetyBehavior: Rule = {
   severity: "error",
   summary: "The code does more than its safety declaration says.",
   explanation:
-    "The handler, or the action that runs on approval, has an effect beyond the declared `mutationIntent` or `targetScope`. The related information gives the call path. It is a warning when the evidence is not proof: an HTTP POST, a subprocess, the name of a call into an unknown package, an incidental write such as to a log file, or a server's hint. Put `// plugwright-read-only` on or above a call that only reads, or say what a package's call does under [`effects`](settings.md#effects). Declaring more than the code does is never reported.",
+    "The handler, the action that runs on approval, or a RevoEngine tool's component has an effect beyond the declared `mutationIntent` or `targetScope`. The related information gives the call path. It is a warning when the evidence is not proof: an HTTP POST, a subprocess, the name of a call into an unknown package, an incidental write such as to a log file, or a server's hint. Put `// plugwright-read-only` on or above a call that only reads, or say what a package's call does under [`effects`](settings.md#effects). Declaring more than the code does is never reported.",
   example: { bad: { "plugin.ts": deleting("read") }, good: { "plugin.ts": deleting("destructive") } },
   plugin: (plugin) => flatMap([...verdictsOf(plugin).values()], againstCode),
   agent: (agent) =>
     flatMap(accessOf(agent).tools, ({ safety, contract }) => (safety && contract ? againstHint(safety, contract) : [])),
   definition(definition, project) {
-    const tools =
-      definition.kind === "mcp_server"
-        ? lockEntryOf(definitionProvider(project, definition))?.contract.tools
-        : undefined;
-    return tools?.flatMap((contract) => againstHint(declaredSafety(definition, contract.name), contract)) ?? [];
+    if (definition.kind !== "mcp_server")
+      return [...componentVerdictsOf(project, definition).values()].flatMap((tool) => againstComponent(project, tool));
+    const tools = lockEntryOf(definitionProvider(project, definition))?.contract.tools ?? [];
+    return tools.flatMap((contract) => againstHint(declaredSafety(definition, contract.name), contract));
   },
 };
 
 function againstCode({ plugin, name, facts, contradictions }: JudgedTool): Report[] {
-  return contradictions.map(({ term, field, effect, code }) => ({
+  return contradictions.map((contradiction) => ({
+    ...describe(name, contradiction),
     // A declaration that only the lock knows is not the place to mend it.
-    at: facts ? field.at : code.at,
+    at: facts ? contradiction.field.at : contradiction.code.at,
+    fixes: () => [
+      ...(facts ? raiseDeclaration(plugin, facts) : []),
+      ...settleCall(plugin.team.project, contradiction.effect),
+      ...markReadOnly(plugin, contradiction.effect),
+    ],
+  }));
+}
+
+function againstComponent(project: Project, { operation, contradictions }: JudgedComponentTool): Report[] {
+  return contradictions.map((contradiction) => {
+    const { term, field, effect } = contradiction;
+    // A default is shared with other tools, so the finding and its fix stay with this one.
+    const isOwn = field.parent?.at.start === operation.node.at.start;
+    return {
+      ...describe(operation.name, contradiction),
+      at: isOwn ? field.at : operation.node.keyAt,
+      fixes: () => [
+        ...setField(project.sources, operation.node, String(field.key), effect[term]),
+        ...settleCall(project, effect),
+      ],
+    };
+  });
+}
+
+function describe(name: string, { term, field, effect, code }: Contradiction): Omit<Report, "at"> {
+  return {
     severity: effect.evidence === "proof" ? "error" : "warning",
     message: `${quote(name)} declares the ${term} "${field.value}", but its ${code.role} ${effect.summary}. ${adviceOn(effect, `Declare "${effect[term]}"`)}`,
     related: callPath(effect, `The ${code.role}`),
-    fixes: () => [
-      ...(facts ? raiseDeclaration(plugin, facts) : []),
-      ...recordEffects(plugin.team.project, effect.evidence === "proof" ? [] : [effect.packageCall]),
-      ...markReadOnly(plugin, effect),
-    ],
-  }));
+  };
+}
+
+function settleCall(project: Project, { evidence, packageCall }: Effect): Fix[] {
+  return recordEffects(project, evidence === "proof" ? [] : [packageCall]);
 }
 
 function adviceOn({ evidence }: Effect, raise: string): string {

@@ -2,6 +2,7 @@ import type { PackageFile } from "../package-file";
 import { DATABASES } from "./databases";
 import { HTTP_CLIENTS } from "./http";
 import { NODE } from "./node";
+import { REVOENGINE } from "./revoengine";
 import { SERVICES } from "./services";
 import { UTILITIES } from "./utilities";
 
@@ -11,4 +12,5 @@ export const PACKAGE_FILES: readonly PackageFile[] = [
   ...SERVICES,
   ...DATABASES,
   ...UTILITIES,
+  REVOENGINE,
 ];

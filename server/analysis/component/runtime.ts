@@ -1,0 +1,120 @@
+/** The globals that RevoEngine gives a component. What their calls do is in `packages/known/revoengine.ts`. */
+import type * as ts from "typescript";
+import { isRecord } from "../../base/collections";
+import { nameOf } from "../../base/paths";
+import type { ComponentCall } from "../../readers/component-facts";
+import type { Machine } from "../evaluator/machine";
+import {
+  type Constant,
+  type External,
+  external,
+  isNullish,
+  join,
+  LOST,
+  native,
+  NEVER,
+  optionsOf,
+  primitive,
+  step,
+  stringOf,
+  UNDEFINED,
+  UNFOLLOWED,
+  UNKNOWN,
+  type Value,
+} from "../evaluator/values";
+import { COMPONENT_RUNTIME } from "../packages/known/revoengine";
+
+const NAMESPACES = ["storage", "vault", "agent", "serviceAccount", "transport", "util", "sse", "lib"];
+
+/** What an element or the call's cache holds under a name that is not followed. A check on it proves nothing. */
+const UNTRACED = join([LOST, UNFOLLOWED]);
+
+export class ComponentRuntime {
+  readonly globals: Readonly<Record<string, Value>>;
+  hasReadInput = false;
+  private readonly results = new Map<string | undefined, Value>();
+  private readonly cache = new Map<string | undefined, Value>();
+
+  constructor(
+    readonly machine: Machine,
+    call: ComponentCall,
+  ) {
+    this.globals = {
+      ...Object.fromEntries(NAMESPACES.map((name) => [name, namespace(name)])),
+      api: this.api(call),
+      inject: native(([key]) => this.results.get(stringOf(key)) ?? UNTRACED),
+    };
+  }
+
+  /** `2_logic.ts` holds the element `logic`. */
+  keepResult(path: string, result: Value): void {
+    this.results.set(nameOf(path).replace(/^\d+_|\.\w+$/g, ""), result);
+  }
+
+  initArgument(): Value {
+    return this.machine.object(this.globals, { isOpen: true });
+  }
+
+  private api(call: ComponentCall): Value {
+    const { machine, cache } = this;
+    const input = machine.object({ agentTool: agentTool(machine, call) }, { isOpen: true });
+    const members = {
+      input: native(([key], site) => {
+        this.hasReadInput = true;
+        return key ? machine.member(input, stringOf(key), site) : input;
+      }),
+      exit: native(() => NEVER),
+      throw: native(() => NEVER),
+      getCache: native(([key]) => (cache.has(undefined) ? undefined : cache.get(stringOf(key))) ?? UNTRACED),
+      setCache: native(([key, value = UNDEFINED]) => {
+        cache.set(stringOf(key), join([cache.get(stringOf(key)) ?? NEVER, value]));
+        return UNDEFINED;
+      }),
+      httpCall: native((args, site) => httpCall(machine, args, site)),
+    };
+    return machine.object(members, { inherited: namespace("api") });
+  }
+}
+
+function namespace(name: string): External {
+  return step(external(COMPONENT_RUNTIME), `.${name}`);
+}
+
+/** One call is two deeds: the request, and with a `target` a write to Storage. */
+function httpCall(machine: Machine, [request = UNKNOWN, options]: readonly Value[], site: ts.Node): Value {
+  const part = (name: string): External => step(step(namespace("api"), ".httpCall"), `.${name}`);
+  const hasTarget = optionsOf(options ?? UNDEFINED).some(
+    (option) => option.kind === "object" && !isNullish(option.properties.get("target")?.value ?? UNDEFINED),
+  );
+  if (hasTarget) machine.call(part("target"), [], site);
+  return machine.call(part("request"), [request], site);
+}
+
+function agentTool(machine: Machine, { entrypoint, inputs, inputSchema }: ComponentCall): Value {
+  const members = {
+    entrypoint: entrypoint === undefined ? UNKNOWN : primitive(entrypoint),
+    inputs: fromJson(machine, inputs ?? {}),
+    args: acceptedBy(machine, inputSchema),
+  };
+  return machine.object(members, { isOpen: true });
+}
+
+function fromJson(machine: Machine, data: unknown): Value {
+  if (Array.isArray(data)) return machine.array(data.map((item) => fromJson(machine, item)));
+  if (!isRecord(data)) return primitive(data as Constant);
+  return machine.object(Object.fromEntries(Object.entries(data).map(([key, item]) => [key, fromJson(machine, item)])));
+}
+
+/** Any arguments that the schema accepts. Only a list of allowed values can rule a branch out. */
+function acceptedBy(machine: Machine, schema: unknown): Value {
+  if (!isRecord(schema)) return UNKNOWN;
+  const allowed: unknown = "const" in schema ? [schema.const] : schema.enum;
+  if (Array.isArray(allowed) && allowed.length > 0) return join(allowed.map((value) => fromJson(machine, value)));
+  if (!isRecord(schema.properties)) return UNKNOWN;
+  const required: readonly unknown[] = Array.isArray(schema.required) ? schema.required : [];
+  const members = Object.entries(schema.properties).map(([key, property]): [string, Value] => {
+    const value = acceptedBy(machine, property);
+    return [key, value === UNKNOWN || required.includes(key) ? value : join([value, UNDEFINED])];
+  });
+  return machine.object(Object.fromEntries(members), { isOpen: true });
+}
