@@ -6,7 +6,6 @@ export default defineConfig({
     exclude: ["test/editor/**"],
     // Loading the engine anew for each file would take a third of the run.
     isolate: false,
-    experimental: { fsModuleCache: true },
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
