@@ -100,7 +100,7 @@ function createBody(project: Project, definition: DefinitionDocument, ids: Ids):
   return Object.fromEntries(
     root
       .entries()
-      .filter(([key]) => key !== "$schema" && key !== "deletedAt")
+      .filter(([key]) => key !== "$schema" && key !== "deletedAt" && key !== "componentSource")
       .map(([key, { value }]) => [key, key === guide?.key ? Object.fromEntries(resolved) : value]),
   );
 }
