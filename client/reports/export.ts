@@ -7,11 +7,13 @@ import {
   type ExportProblem,
   type ExportResult,
 } from "../../schemas/protocol/export";
+import { plain } from "../plain";
 import { openPlace } from "./open";
 
 const TITLE = "Export for RevoEngine";
+const NOTHING_LEFT = "There is nothing left to create: every definition has its UUID, or is deleted.";
 
-/** Opens the create bodies as an untitled document. It asks for UUIDs only when a dependency needs one. */
+/** Opens the create bodies as an untitled document. When a dependency needs a UUID, each run gives the next round. */
 export async function exportDefinitions(server: LanguageClient, memory: vscode.Memento): Promise<void> {
   const project = await chooseProject(server);
   if (project === undefined) return;
@@ -19,6 +21,7 @@ export async function exportDefinitions(server: LanguageClient, memory: vscode.M
   while (params) {
     const { plugins, waiting, problems }: ExportResult<Location> = await server.sendRequest(EXPORT, params);
     if (problems.length === 0) {
+      if (plugins.length === 0) return void vscode.window.showInformationMessage(NOTHING_LEFT);
       const content = `${JSON.stringify({ plugins, waiting }, null, 2)}\n`;
       await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "json", content }));
       return;
@@ -43,22 +46,27 @@ async function askForUuids(
 ): Promise<ExportParams | undefined> {
   const key = `export.ids:${params.project}`;
   const last = memory.get<string>(key);
-  const useLast = { label: "Use the Last Map of Ids", detail: last && vscode.Uri.parse(last).fsPath };
-  const browse = { label: "Choose a Map of Ids…", detail: 'A JSON file of the form { "id": "uuid" }' };
   const next = {
     label: "Export What Can Be Created Now",
-    detail: "Definitions that have no UUID yet and whose dependencies all have one",
+    detail: last
+      ? `Leaves out the plugins whose UUIDs are in ${vscode.Uri.parse(last).fsPath}`
+      : "For the first round: the definitions that depend on no other",
   };
-  const choice = await vscode.window.showQuickPick([...(last && last !== params.ids ? [useLast] : []), browse, next], {
+  const browse = {
+    label: "Choose the File of UUIDs…",
+    detail: 'For a later round: a JSON file that lists the plugins already created, as { "id": "uuid" }',
+  };
+  const afresh = { label: "Start Again on Another Instance", detail: "Takes it that no plugin is created yet" };
+  const choice = await vscode.window.showQuickPick([next, browse, ...(last ? [afresh] : [])], {
     title: TITLE,
-    placeHolder: summarize(problems),
+    placeHolder: plain(summarize(problems)),
   });
-  if (choice === next) return { ...params, isNext: true };
-  if (choice !== browse) return choice && { ...params, ids: last };
+  if (choice === afresh) await memory.update(key, undefined);
+  if (choice !== browse) return choice && { ...params, ids: choice === next ? last : undefined, isNext: true };
   const defaultUri = vscode.Uri.file(params.project);
   const [file] = (await vscode.window.showOpenDialog({ defaultUri, filters: { JSON: ["json"] } })) ?? [];
   if (file) await memory.update(key, file.toString());
-  return file && { ...params, ids: file.toString() };
+  return file && { ...params, ids: file.toString(), isNext: true };
 }
 
 /** A list and not a notification, which would make a link of Markdown in a user's text. */

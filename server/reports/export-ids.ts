@@ -1,12 +1,10 @@
 import { isRecord } from "../base/collections";
 import { startOf } from "../base/location";
 import { quote } from "../base/wording";
+import type { Ids } from "../model/definitions/body";
 import type { Project } from "../model/team/project";
 import { isRegistryId } from "../platform/revoengine";
 import type { Note } from "../readers/plugin-facts";
-
-/** The UUID that one RevoEngine instance gave to each definition, by the definition's `id`. */
-export type Ids = ReadonlyMap<string, string>;
 
 const SHAPE = 'a JSON object from ids to UUIDs, such as { "crm": "3f2b8c1e-…" }, or {} when nothing is created yet';
 

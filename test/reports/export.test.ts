@@ -32,6 +32,15 @@ describe("plugwright export", () => {
     expect(run.json).toEqual({ plugins: [{ ...kept, skill: { content: "# Refunds 🎉\nBe kind.\n" } }], waiting: [] });
   });
 
+  test("leaves out a package's read-only metadata", async () => {
+    const kept = { externalId: "com.example.a", content: "Use it." };
+    const definition = { id: "a", name: "A", kind: "package", metadata: { team: "desk" } };
+    const run = await exported({
+      "a.plugin.json": json({ ...definition, package: { ...kept, metadata: { license: "MIT" } } }),
+    });
+    expect(run.json.plugins).toEqual([{ ...definition, package: kept }]);
+  });
+
   test("an id with no UUID is an error that says how to get one", async () => {
     const run = await exported(CHAIN);
     expect([run.exit, run.stdout]).toEqual([1, ""]);
@@ -56,7 +65,7 @@ describe("plugwright export", () => {
       { "a.plugin.json": skill("a", ["gone"]), "b.plugin.json": skill("b", []), "gone.plugin.json": gone },
       "--next",
     );
-    expect([run.exit, run.stderr]).toEqual([1, expect.stringContaining("never exported")]);
+    expect([run.exit, run.stderr]).toEqual([1, expect.stringContaining("It is deleted")]);
   });
 
   test("exports only the path that is given, whatever is wrong elsewhere", async () => {
@@ -72,7 +81,12 @@ describe("plugwright export", () => {
   const withContent = (contentFile) => json({ id: "a", name: "A", kind: "skill", skill: { contentFile } });
   test.each([
     ["a cycle", CYCLE, "dependency-cycle"],
-    ["a cycle whose rule is off", { ...CYCLE, ...RULES_OFF }, '"a" has no UUID'],
+    ["a cycle whose rule is off", { ...CYCLE, ...RULES_OFF }, "part of a cycle"],
+    [
+      "a server that RevoEngine will not connect to",
+      { "a.plugin.json": mcpServer("a", { mcpServer: { transport: "sse", url: "http://127.0.0.1:3000/mcp" } }) },
+      "private-url",
+    ],
     ["a syntax error", { "a.plugin.json": '{ "kind": "skill", "id": ' }, "syntax"],
     [
       "a syntax error whose rule is off",

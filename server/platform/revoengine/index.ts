@@ -61,3 +61,6 @@ export function isRegistryId(id: string): boolean {
 export const PROMPT_TOKENS = { implied: 10_000, most: 32_000 } as const;
 
 export const COMPONENT_DIGEST = /^v1:sha256:[a-f0-9]{64}$/;
+
+/** The field of a `package` block that the instance fills in itself. */
+export const READ_ONLY_IN_PACKAGE = "metadata";
