@@ -1,28 +1,15 @@
 // These files are made from the source. `npm run generate` rewrites them.
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { definitionSchema } from "../schemas/definition";
-import { agentSchema, processSchema } from "../schemas/frontmatter";
-import { lockSchema } from "../schemas/lock";
-import { ravelJsonSchema } from "../schemas/ravel-json";
-import { settingsSchema } from "../schemas/settings";
-import { toolsJsonSchema } from "../schemas/tools-json";
 import { declarationText } from "../server/edits/declaration";
-import { RULES } from "../server/rules";
+import { FORMATS } from "../server/readers/formats";
+import { RULE_GROUPS } from "../server/rules";
 import { manualPage } from "../server/rules/support/manual";
 import { json } from "./support/files";
 
-test.each(
-  Object.entries({
-    tools: toolsJsonSchema,
-    ravel: ravelJsonSchema,
-    agent: agentSchema,
-    process: processSchema,
-    "plugwright.definition": definitionSchema,
-    plugwright: settingsSchema,
-    "plugwright.lock": lockSchema,
-  }),
-)("the JSON Schema %s is up to date", async (name, schema) => {
+const published = Object.values(FORMATS).flatMap(({ structure }) => structure ?? []);
+
+test.each(published)("the JSON Schema $schemaName is up to date", async ({ schemaName: name, schema }) => {
   const text = json(z.toJSONSchema(schema, { target: "draft-7", io: "input" }));
   await expect(text).toMatchFileSnapshot(`../schemas/json/${name}.schema.json`);
 });
@@ -39,9 +26,14 @@ An **error** is something that the platform refuses or that provably goes wrong.
 prints a rule's page. In the examples, the files that are not shown form a valid team.
 
 This page is generated from \`server/rules\`.`;
-  const rows = RULES.map(({ code, severity, summary }) => `| [\`${code}\`](#${code}) | ${severity} | ${summary} |`);
-  const table = ["| Code | Severity | When |", "| --- | --- | --- |", ...rows].join("\n");
-  await expect(`${[introduction, table, ...RULES.map(manualPage)].join("\n\n")}\n`).toMatchFileSnapshot(
-    "../docs/rules.md",
-  );
+  const table = ({ title, rules }) =>
+    [
+      `**${title}**\n`,
+      "| Code | Severity | When |",
+      "| --- | --- | --- |",
+      ...rules.map(({ code, severity, summary }) => `| [\`${code}\`](#${code}) | ${severity} | ${summary} |`),
+    ].join("\n");
+  const section = ({ title, rules }) => [`## ${title}`, ...rules.map((rule) => `#${manualPage(rule)}`)];
+  const parts = [introduction, ...RULE_GROUPS.map(table), ...RULE_GROUPS.flatMap(section)];
+  await expect(`${parts.join("\n\n")}\n`).toMatchFileSnapshot("../docs/rules.md");
 });

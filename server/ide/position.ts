@@ -1,17 +1,13 @@
 import type * as z from "zod";
-import { definitionSchema } from "../../schemas/definition";
-import { agentSchema, processSchema } from "../../schemas/frontmatter";
 import { pluginSchema } from "../../schemas/plugin";
-import { ravelJsonSchema } from "../../schemas/ravel-json";
 import { behaviorFields } from "../../schemas/safety";
-import { settingsSchema } from "../../schemas/settings";
-import { toolsJsonSchema } from "../../schemas/tools-json";
 import { isRecord } from "../base/collections";
 import type { Location } from "../base/location";
 import type { Plugin } from "../model/team/team";
-import type { Cursor, CursorReader } from "../readers/cursor";
+import type { Cursor } from "../readers/cursor";
 import { DataNode, type DataPath } from "../readers/data";
 import { frontmatterCursor, jsonCursor } from "../readers/data-cursor";
+import { FORMATS } from "../readers/formats";
 import type { PluginFacts } from "../readers/plugin-facts";
 import { factsWith, type Query } from "./query";
 
@@ -23,21 +19,14 @@ export interface Position extends Cursor {
   readonly source?: { readonly plugin: Plugin; readonly facts: PluginFacts };
 }
 
-const FORMATS = {
-  tools: [jsonCursor, toolsJsonSchema],
-  manifest: [jsonCursor, ravelJsonSchema],
-  definition: [jsonCursor, definitionSchema],
-  settings: [jsonCursor, settingsSchema],
-  agent: [frontmatterCursor, agentSchema],
-  process: [frontmatterCursor, processSchema],
-} satisfies Record<string, [CursorReader, z.ZodType]>;
+const CURSORS = { json: jsonCursor, frontmatter: frontmatterCursor };
 
 export function positionAt({ role, file, offset, host }: Query): Position | undefined {
-  if (role.kind === "env" || role.kind === "lock") return undefined;
   if (role.kind !== "source") {
-    const [read, schema] = FORMATS[role.kind];
-    const cursor = read(file, offset);
-    return cursor && { ...cursor, schema };
+    const { structure, isGenerated } = FORMATS[role.kind];
+    if (!structure || isGenerated) return undefined;
+    const cursor = CURSORS[structure.syntax](file, offset);
+    return cursor && { ...cursor, schema: structure.schema };
   }
   const [plugin] = role.plugins;
   const cursor = file.path.endsWith(".json") ? undefined : host.parser.sourceCursor(file, offset);

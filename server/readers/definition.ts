@@ -35,7 +35,7 @@ const FORMAT: Format = {
 };
 
 export function readDefinition(file: TextFile): DefinitionDocument {
-  const document = validated(readJson(file), FORMAT);
+  const document = validated(readJson(file, null), FORMAT);
   const { root, isBroken } = document;
   const id = root.get("id").text();
   const kind = root.get("kind").exists ? root.get("kind").oneOf(kindSchema.options)?.value : "tools";

@@ -1,6 +1,6 @@
 import type { Location } from "../base/location";
 import { quote } from "../base/wording";
-import type { TextFile } from "./document";
+import type { Document, TextFile } from "./document";
 
 export interface EnvEntry {
   readonly key: string;
@@ -12,8 +12,8 @@ export interface EnvEntry {
   readonly misreading?: "trailing-comment" | "several-lines";
 }
 
-export interface EnvFile {
-  readonly path: string;
+/** Ravel skips a line that it cannot read, so no `.env` is invalid. */
+export interface EnvFile extends Document {
   readonly entries: ReadonlyMap<string, EnvEntry>;
   /** False when the file could not be read, so it may set anything. */
   readonly isComplete: boolean;
@@ -35,7 +35,7 @@ export function readEnv({ path, text, obstacle }: TextFile): EnvFile {
     entries.set(key, { key, value, at: { path, start, end: start + key.length }, misreading });
   }
   const isText = obstacle?.kind !== "not-text";
-  return { path, entries, isText, isComplete: obstacle === undefined || !isText };
+  return { path, problems: [], isBroken: false, entries, isText, isComplete: obstacle === undefined || !isText };
 }
 
 /** For a value that is not in quotes as a whole. Texts such as `Issue #12` and `#sales #ops` hold no comment. */

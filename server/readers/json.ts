@@ -13,17 +13,17 @@ import {
   type TextFile,
 } from "./document";
 
-/** Reads strict JSON. Comments and trailing commas are problems, but the meaning is plain, so the facts stand. */
-export function readJson(file: TextFile): DataDocument {
+/**
+ * Reads strict JSON. Comments and trailing commas are problems, but the meaning is plain, so the facts stand.
+ * `leastText` is the shortest valid file of the format, which the author of an empty one is advised to write.
+ */
+export function readJson(file: TextFile, leastText: string | null = "{}"): DataDocument {
   const { path, text, obstacle } = file;
   if (obstacle) return brokenDocument(obstacleProblem(path, obstacle));
   if (isTooDeep(text)) return brokenDocument(nestingProblem(path));
   if (text.trim() === "") {
-    return brokenDocument({
-      code: "syntax",
-      at: startOf(path),
-      message: "The file is empty, which is not JSON. Write {}.",
-    });
+    const message = `The file is empty, which is not valid JSON. ${leastText ? `Write ${leastText} in it` : "Fill it in"}, or delete it.`;
+    return brokenDocument({ code: "syntax", at: startOf(path), message, suggestion: leastText ?? undefined });
   }
   const tree = once(() => parseTree(text));
   const locate = locator(path, tree);

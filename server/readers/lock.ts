@@ -10,7 +10,7 @@ export interface LockDocument extends Document {
 }
 
 export function readLock(file: TextFile): LockDocument {
-  const { path, root, problems } = readJson(file);
+  const { path, root, problems } = readJson(file, `{ "version": ${LOCK_VERSION}, "providers": {} }`);
   const broken = (faults: readonly Problem[]): LockDocument => ({
     path,
     problems: faults,

@@ -1,18 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { getOrAdd, memoByKey } from "../base/memo";
 import { child, parentOf } from "../base/paths";
-import type { Sources } from "../model/team/sources";
+import type { FormatReaders, Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import type { CodeReaders } from "../readers/component-facts";
-import { readDefinition } from "../readers/definition";
 import type { TextFile } from "../readers/document";
-import { readEnv } from "../readers/env";
+import { FORMAT_IDS, FORMATS } from "../readers/formats";
 import { readJson } from "../readers/json";
-import { readLock, readState } from "../readers/lock";
+import { readState } from "../readers/lock";
 import type { PluginInputs } from "../readers/plugin-facts";
-import { readSettings } from "../readers/settings";
-import { readAgent, readManifest, readProcess } from "../readers/team-files";
-import { readToolsJson } from "../readers/tools-json";
 import type { Files } from "./files";
 import { markedRoot } from "./projects";
 
@@ -27,10 +23,10 @@ export function createSources(
       const file = files.read(path);
       return file && read(file);
     });
-  const settings = cached(readSettings);
+  const readers = Object.fromEntries(FORMAT_IDS.map((id) => [id, cached(FORMATS[id].read)])) as FormatReaders;
   const effectsIn = memoByKey((folder) => {
     const root = markedRoot(files, folder);
-    return (root === undefined ? undefined : settings(child(root, FILES.settings))?.effects) ?? {};
+    return (root === undefined ? undefined : readers.settings(child(root, FILES.settings))?.effects) ?? {};
   }, isDeepStrictEqual);
   const identities = new Map<string, object>();
   const pluginInputs = (path: string): PluginInputs => ({
@@ -41,16 +37,9 @@ export function createSources(
     identity: getOrAdd(identities, path, () => ({})),
   });
   return {
+    ...readers,
     text: files.read,
     json: cached(readJson),
-    agent: cached(readAgent),
-    tools: cached(readToolsJson),
-    process: cached(readProcess),
-    manifest: cached(readManifest),
-    env: cached(readEnv),
-    definition: cached(readDefinition),
-    settings,
-    lock: cached(readLock),
     state: cached(readState),
     plugin: memoByKey((path) => readPlugin(path, pluginInputs(path))),
     pluginInputs,

@@ -4,6 +4,7 @@ import { child, isWithin, nameOf, parentOf, relative, upward } from "../base/pat
 import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { canHoldAgent } from "../platform/ravel";
+import { FORMATS, formatsAt } from "../readers/formats";
 import type { Files } from "./files";
 
 /** A folder that holds, or leads to, a file with one of our names. */
@@ -16,7 +17,10 @@ export interface Folder {
 
 const NEVER_SEARCHED = new Set(["node_modules", ".git", ".ravel", FILES.stateFolder]);
 const EXACT_NAMES = new Set<string>([FILES.agent, FILES.tools, FILES.plugin]);
-const MARKERS = new Set<string>([FILES.manifest, FILES.env, FILES.package, FILES.settings]);
+const MARKERS = new Set([
+  FILES.package,
+  ...[...formatsAt("agent"), ...formatsAt("team")].map((id) => FORMATS[id].name),
+]);
 
 type IgnoreTest = (folder: string) => boolean;
 

@@ -1,15 +1,11 @@
 /** Fixes for what the readers find: broken syntax, and files that break their schema. */
-import type { ZodType } from "zod";
-import { definitionSchema } from "../../../schemas/definition";
-import { ravelJsonSchema } from "../../../schemas/ravel-json";
-import { settingsSchema } from "../../../schemas/settings";
-import { toolsJsonSchema } from "../../../schemas/tools-json";
 import { quote } from "../../base/wording";
 import { type Role, roleOf } from "../../model/team/ownership";
 import type { Project } from "../../model/team/project";
 import type { Sources } from "../../model/team/sources";
 import type { DataNode } from "../../readers/data";
 import type { Problem } from "../../readers/document";
+import { FORMATS } from "../../readers/formats";
 import { keysOf, schemasAt } from "../../readers/schema-at";
 import { type Fix, fix, replace, safeIf } from "../change";
 import { removeJson } from "../text/data";
@@ -19,7 +15,7 @@ import { lineStart, startsLine } from "../text/style";
 import { changeKey, changeText } from "./values";
 import { convertServer } from "./servers";
 
-export function correctSyntax(sources: Sources, { at }: Problem): Fix[] {
+export function correctSyntax(sources: Sources, { at, suggestion }: Problem): Fix[] {
   const file = sources.text(at.path);
   if (!file || file.obstacle) return [];
   const { path, text } = file;
@@ -30,7 +26,7 @@ export function correctSyntax(sources: Sources, { at }: Problem): Fix[] {
     return safeIf(true, fix('Start the file with exactly "---"', edits));
   }
   if (!path.endsWith(".json") || (file.hasByteOrderMark && at.end === 0)) return [];
-  if (text.trim() === "") return fix("Write {}", [replace(at, "{}")]);
+  if (text.trim() === "") return suggestion ? fix(`Write ${suggestion}`, [replace(at, suggestion)]) : [];
   if (sources.json(path)?.isBroken) return [];
   if (marked === ",") return safeIf(true, fix("Remove this comma", [replace(at, "")]));
   if (!marked.startsWith("/")) return [];
@@ -55,15 +51,9 @@ export function correctConfig(project: Project, { at, node, suggestion }: Proble
   return safeIf(node.key === "$schema", fix(`Remove ${quote(String(node.key))}`, removeJson(sources, node)));
 }
 
-const SCHEMAS: Partial<Record<Role["kind"], ZodType>> = {
-  tools: toolsJsonSchema,
-  manifest: ravelJsonSchema,
-  definition: definitionSchema,
-  settings: settingsSchema,
-};
-
 function isUnknownKey(role: Role | undefined, { parent, key }: DataNode): boolean {
-  const schema = role && SCHEMAS[role.kind];
+  const structure = role && role.kind !== "source" ? FORMATS[role.kind].structure : undefined;
+  const schema = structure?.syntax === "json" ? structure.schema : undefined;
   let root = parent;
   while (root?.parent) root = root.parent;
   const known = schema && parent && root ? keysOf(schemasAt(schema, parent, root)) : [];

@@ -1,16 +1,25 @@
+import { isDefined } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
 import { child } from "../../base/paths";
-import { FILES } from "../../platform/files";
+import type { Document } from "../../readers/document";
+import { type FormatId, type FormatIdAt, FORMATS, formatsAt } from "../../readers/formats";
 import type { Project } from "./project";
+import type { Sources } from "./sources";
 import type { Agent, Plugin, Team } from "./team";
 
 /** What a file is to its project. */
 export type Role =
-  | { readonly kind: "agent" | "tools" | "process" | "env"; readonly agent: Agent }
-  | { readonly kind: "manifest"; readonly team: Team }
+  | PlacedRole
   /** A `plugin.ts`, or a module that these plugins load. */
-  | { readonly kind: "source"; readonly plugins: readonly Plugin[] }
-  | { readonly kind: "definition" | "settings" | "lock" };
+  | { readonly kind: "source"; readonly plugins: readonly Plugin[] };
+
+/** The role of a file that gets it from its name and from where it lies. */
+type PlacedRole =
+  | { readonly kind: FormatIdAt<"agent" | "processes">; readonly agent: Agent }
+  | { readonly kind: FormatIdAt<"team">; readonly team: Team }
+  | { readonly kind: FormatIdAt<"project" | "anywhere"> };
+
+export type PlacedFile = readonly [path: string, role: PlacedRole];
 
 export function roleOf(project: Project, path: string): Role | undefined {
   const placed = placedFiles(project).get(path);
@@ -22,27 +31,46 @@ export function roleOf(project: Project, path: string): Role | undefined {
 /** Every file that the check of a project reads. */
 export function filesOf(project: Project): string[] {
   const placed = [...placedFiles(project)].filter(
-    ([path, { kind }]) => (kind !== "settings" && kind !== "lock") || project.sources.text(path),
+    ([path, { kind }]) => FORMATS[kind].place !== "project" || project.sources.text(path),
   );
   return [...new Set([...placed.map(([path]) => path), ...project.plugins.flatMap((plugin) => plugin.facts.modules)])];
 }
 
-const AGENT_FILES = ["agent", "tools", "env"] as const;
+const AGENT_FORMATS = formatsAt("agent");
 
-/** The files that get their role from where they lie. */
-const placedFiles = memoByObject((project: Project): ReadonlyMap<string, Role> => {
-  const roles = new Map<string, Role>();
-  for (const team of project.teams) {
-    for (const agent of team.agents) {
-      const { folder, files, processes } = agent.layout;
-      for (const kind of AGENT_FILES)
-        if (files.includes(FILES[kind])) roles.set(child(folder, FILES[kind]), { kind, agent });
-      for (const path of processes) roles.set(path, { kind: "process", agent });
-    }
-    if (team.root.layout.files.includes(FILES.manifest))
-      roles.set(child(team.folder, FILES.manifest), { kind: "manifest", team });
-  }
-  for (const path of project.layout.definitions) roles.set(path, { kind: "definition" });
-  for (const kind of ["settings", "lock"] as const) roles.set(child(project.root, FILES[kind]), { kind });
-  return roles;
-});
+export function agentFiles(agent: Agent): PlacedFile[] {
+  return [
+    ...presentIn(agent, AGENT_FORMATS).map((kind): PlacedFile => [pathIn(agent.folder, kind), { kind, agent }]),
+    ...agent.layout.processes.map((path): PlacedFile => [path, { kind: "process", agent }]),
+  ];
+}
+
+export function teamFiles(team: Team): PlacedFile[] {
+  return presentIn(team.root, formatsAt("team")).map((kind) => [pathIn(team.folder, kind), { kind, team }]);
+}
+
+/** They need not exist. */
+export function projectFiles({ root }: Project): PlacedFile[] {
+  return formatsAt("project").map((kind) => [pathIn(root, kind), { kind }]);
+}
+
+export function documentsIn(sources: Sources, files: readonly PlacedFile[]): Document[] {
+  return files.map(([path, { kind }]) => sources[kind](path)).filter(isDefined);
+}
+
+function presentIn<Id extends FormatId>({ layout }: Agent, ids: readonly Id[]): Id[] {
+  return ids.filter((id) => layout.files.includes(FORMATS[id].name));
+}
+
+function pathIn(folder: string, id: FormatId): string {
+  return child(folder, FORMATS[id].name);
+}
+
+const placedFiles = memoByObject(
+  (project: Project): ReadonlyMap<string, PlacedRole> =>
+    new Map([
+      ...project.teams.flatMap((team) => [...team.agents.flatMap(agentFiles), ...teamFiles(team)]),
+      ...project.layout.definitions.map((path): PlacedFile => [path, { kind: "definition" }]),
+      ...projectFiles(project),
+    ]),
+);

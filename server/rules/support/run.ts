@@ -1,6 +1,7 @@
 import { chunks, compareText, flatMap, uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import { memoByObject, once } from "../../base/memo";
+import { agentFiles, documentsIn, type PlacedFile, projectFiles, teamFiles } from "../../model/team/ownership";
 import type { Project } from "../../model/team/project";
 import type { Agent, Plugin, Team } from "../../model/team/team";
 import type { DefinitionDocument } from "../../readers/definition";
@@ -51,13 +52,15 @@ export function createChecker(
     ),
     project: runner("project", (rule, project: Project) => rule.project?.(project)),
   };
-  const inDocuments = (project: Project, documents: readonly (Document | undefined)[]): Finding[] =>
-    flatMap(documents, (document) => (document?.problems.length ? run.document(document.path, document, project) : []));
+  const inDocuments = (project: Project, documents: readonly Document[]): Finding[] =>
+    flatMap(documents, (document) =>
+      document.problems.length > 0 ? run.document(document.path, document, project) : [],
+    );
+  const inFiles = (project: Project, files: readonly PlacedFile[]): Finding[] =>
+    inDocuments(project, documentsIn(project.sources, files));
 
   const inAgent = (agent: Agent): Finding[] =>
-    inDocuments(agent.team.project, [agent.document, agent.config, ...agent.processes]).concat(
-      run.agent(agent.folder, agent),
-    );
+    inFiles(agent.team.project, agentFiles(agent)).concat(run.agent(agent.folder, agent));
   const inBatch = memoByObject((agents: readonly Agent[]) => flatMap(agents, inAgent), areBothEmpty);
   const batchesOf = memoByObject(({ agentsByPlugin }: Team) =>
     agentsByPlugin.flatMap((agents) => chunks(agents, AGENTS_PER_BATCH)),
@@ -70,7 +73,7 @@ export function createChecker(
     areBothEmpty,
   );
   const inTeam = memoByObject((team: Team) => [
-    ...inDocuments(team.project, [team.manifest]),
+    ...inFiles(team.project, teamFiles(team)),
     ...run.team(team.folder, team),
   ]);
   const inDefinitions = memoByObject((project: Project) =>
@@ -82,7 +85,7 @@ export function createChecker(
       ]),
   );
   const inProject = memoByObject((project: Project) => [
-    ...inDocuments(project, [project.settings, project.lock]),
+    ...inFiles(project, projectFiles(project)),
     ...run.project(project.root, project),
   ]);
 
