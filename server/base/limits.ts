@@ -21,6 +21,10 @@ export const LIMITS = {
   responseBytes: 16 * MEBIBYTE,
   /** Levels of JSON in one tool's definition. With the lock's own levels it must stay within `nesting`. */
   toolNesting: 90,
+  /** Steps to compare two versions of one schema. */
+  schemaSteps: 200_000,
+  /** The differences of each kind that are listed for one schema. */
+  schemaDifferences: 50,
 } as const;
 
 export function describeBytes(bytes: number): string {

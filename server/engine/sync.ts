@@ -6,13 +6,14 @@ import { groupBy } from "../base/collections";
 import { configPathOf } from "../edits/grants";
 import { pendingOf, statusOf, unreadableConfigs } from "../model/contracts/provider-status";
 import { pathOfProvider, providersOf } from "../model/contracts/providers";
-import { reviewOf } from "../reports/run-reports";
+import { reviewOf } from "../reports/contract-review";
 import { agentsFitting, providersFitting } from "../views/choices";
 import { targetOf } from "../views/tree";
 import { providerAppearance } from "../views/tree-sync";
 import type { Engine, Project, Provider, RunOptions } from ".";
 
 export { nameOfProvider, pathOfProvider } from "../model/contracts/providers";
+export { valueLines } from "../reports/contract-review";
 export { runDetails, runSummary } from "../reports/run-reports";
 export { projectsFitting, providersFitting } from "../views/choices";
 

@@ -1,9 +1,8 @@
 /** The results of test and sync, in words for the editor. */
-import type { Contract } from "../../schemas/lock";
-import type { Review, RunKind } from "../../schemas/protocol/sync";
-import { IMPACTS, type PendingContract, type TargetResult } from "../../schemas/runs";
+import type { RunKind } from "../../schemas/protocol/sync";
+import type { TargetResult } from "../../schemas/runs";
 import { count, list, printable } from "../base/wording";
-import { yaml } from "./yaml";
+import { valueLines } from "./contract-review";
 
 const OUTCOMES = {
   failed: "failed",
@@ -33,7 +32,10 @@ export function runDetails(kind: RunKind, result: TargetResult): string {
   const lines = [
     outcomeOf(kind, result),
     ...(location ? [`at ${location.file}:${location.line}:${location.column}`] : []),
-    ...changes.map(({ impact, message }) => `${impact}: ${message}`),
+    ...changes.flatMap((change) => [
+      `${change.impact}: ${change.message}`,
+      ...valueLines(change).map((line) => `  ${line}`),
+    ]),
     ...warnings.map((warning) => `warning: ${warning}`),
   ];
   return printable(lines.join("\n  "));
@@ -60,26 +62,4 @@ function outcomeOf(
     case "removed":
       return `${id} is no longer in the project, so its entry was removed from the lock.`;
   }
-}
-
-/** YAML, because a changed description reads better there than as one line of JSON. */
-export function reviewOf(accepted: Contract, { contract, changes, digest }: PendingContract): Review {
-  const tally = IMPACTS.flatMap((impact) => {
-    const amount = changes.filter((change) => change.impact === impact).length;
-    return amount > 0 ? [`${amount} ${impact}`] : [];
-  });
-  const byName = ({ tools, ...rest }: Contract): object => ({
-    ...rest,
-    tools: Object.fromEntries(tools.map(({ name, ...tool }) => [name, tool])),
-  });
-  return {
-    accepted: yaml([], byName(accepted), true),
-    pending: yaml(
-      changes.map(({ impact, message }) => `${impact}: ${message}`),
-      byName(contract),
-      true,
-    ),
-    digest,
-    summary: `${count(changes.length, "change")}: ${list(tally)}`,
-  };
 }

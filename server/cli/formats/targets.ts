@@ -1,6 +1,7 @@
 import colors from "picocolors";
-import type { Impact, SourcePlace, TargetResult } from "../../../schemas/runs";
+import type { ContractChange, Impact, SourcePlace, TargetResult } from "../../../schemas/runs";
 import { count, groupBy, printable } from "../../engine";
+import { valueLines } from "../../engine/sync";
 
 const STATUS_PAINTS = {
   ok: colors.green,
@@ -52,8 +53,17 @@ function describe({
   return [
     `${STATUS_PAINTS[status](status.padEnd(7))} ${colors.bold(printable(id))} ${colors.dim(notes.join(", "))}`.trimEnd(),
     ...(error === undefined ? [] : [indented(placed(error, location))]),
-    ...changes.map(({ impact, message }) => `  ${IMPACT_PAINTS[impact](impact.padEnd(10))} ${printable(message)}`),
+    ...changes.flatMap(describeChange),
     ...warnings.map((warning) => colors.dim(indented(warning))),
+  ];
+}
+
+function describeChange(change: ContractChange): string[] {
+  const { impact, message } = change;
+  const values = valueLines(change).map((line) => (line.startsWith("-") ? colors.red : colors.green)(line));
+  return [
+    `  ${IMPACT_PAINTS[impact](impact.padEnd(10))} ${printable(message)}`,
+    ...values.map((line) => " ".repeat(13) + line),
   ];
 }
 

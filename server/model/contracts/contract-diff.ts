@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Contract, ToolContract } from "../../../schemas/lock";
 import { type ContractChange, type Impact, IMPACTS } from "../../../schemas/runs";
-import { isRecord } from "../../base/collections";
+import { groupBy, isRecord } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
 import { count, list, quote } from "../../base/wording";
 import { hintOf } from "../access/safety";
 import { type SchemaDifference, schemaDifferences } from "./schema-diff";
+import { changeOf } from "./schema-difference";
 
 const known = new WeakMap<Contract, WeakMap<Contract, readonly ContractChange[]>>();
 
@@ -20,23 +21,49 @@ export function contractChanges(before: Contract, after: Contract): readonly Con
   );
 }
 
+/** Such as "1 safety and 2 review". */
+export function tallyOf(changes: readonly ContractChange[]): string {
+  const byImpact = groupBy(changes, ({ impact }) => impact);
+  return list(IMPACTS.flatMap((impact) => (byImpact.has(impact) ? `${byImpact.get(impact)?.length} ${impact}` : [])));
+}
+
 function changesToTools(before: Contract, after: Contract): ContractChange[] {
   const [old, current] = [byName(before), byName(after)];
   return [...new Set([...old.keys(), ...current.keys()])].sort().flatMap((tool) => {
-    const [was, is] = [old.get(tool), current.get(tool)];
-    const notes: ChangeNote[] = !is ? [["breaking", "was removed"]] : was ? toolNotes(was, is) : [arrival(is)];
-    return notes.map(([impact, phrase]) => ({ tool, impact, message: `${quote(tool)} ${phrase}.` }));
+    const notes = namesakeNotes(old.get(tool) ?? [], current.get(tool) ?? []);
+    return notes.map(([impact, phrase, was, is]) => change(impact, `${quote(tool)} ${phrase}.`, was, is, tool));
   });
 }
 
-function byName({ tools }: Contract): Map<string, ToolContract> {
-  return new Map(tools.map((tool) => [tool.name, tool]));
+function change(impact: Impact, message: string, before: unknown, after: unknown, tool?: string): ContractChange {
+  return { tool, impact, message, before, after };
 }
 
-/** An impact, and the rest of a sentence that starts with the tool's name. */
-type ChangeNote = readonly [Impact, string];
+function byName({ tools }: Contract): Map<string, ToolContract[]> {
+  return groupBy(tools, ({ name }) => name);
+}
 
-function arrival(tool: ToolContract): ChangeNote {
+/** An impact, the rest of a sentence that starts with the tool's name, and the old and new value. */
+type ChangeNote = readonly [impact: Impact, phrase: string, before: unknown, after: unknown];
+
+/** A server may list a name twice, and the second tool must not hide behind the first. */
+function namesakeNotes(before: readonly ToolContract[], after: readonly ToolContract[]): ChangeNote[] {
+  const gained = [...after];
+  const lost = before.filter((was) => {
+    const index = gained.findIndex((is) => isDeepStrictEqual(was, is));
+    return index < 0 || gained.splice(index, 1).length === 0;
+  });
+  return Array.from({ length: Math.max(lost.length, gained.length) }, (_, index): ChangeNote[] => {
+    const [was, is] = [lost[index], gained[index]];
+    if (!is) return [["breaking", after.length > 0 ? "lost one of its definitions" : "was removed", was, undefined]];
+    if (was) return toolNotes(was, is);
+    const [impact, phrase] = arrival(is);
+    if (before.length === 0) return [[impact, phrase, undefined, is]];
+    return [[impact === "safety" ? impact : "review", `is listed again, as a tool that ${phrase}`, undefined, is]];
+  }).flat();
+}
+
+function arrival(tool: ToolContract): [Impact, string] {
   const hint = hintOf(tool);
   if (hint === "read-only" || (isRecord(tool.safety) && tool.safety.mutationIntent === "read"))
     return ["compatible", "is new and read-only"];
@@ -52,10 +79,19 @@ function toolNotes(before: ToolContract, after: ToolContract): ChangeNote[] {
     ...hintNotes(before, after),
     ...schemaDifferences(before.inputSchema, after.inputSchema).map((each) => schemaNote(each, "input")),
     ...outputNotes(before.outputSchema, after.outputSchema),
-    ...differing
-      .sort()
-      .map((key): ChangeNote => [key === "safety" ? "safety" : "review", `has a different ${quote(key)}`]),
+    ...differing.sort().map((key): ChangeNote => {
+      const [was, is] = differingParts(before[key], after[key]);
+      return [key === "safety" ? "safety" : "review", changeOf(key, was, is), was, is];
+    }),
   ];
+}
+
+/** Of two objects, only the fields that differ. */
+function differingParts(before: unknown, after: unknown): [unknown, unknown] {
+  if (!isRecord(before) || !isRecord(after)) return [before, after];
+  const own = (one: Record<string, unknown>, other: Record<string, unknown>): unknown =>
+    Object.fromEntries(Object.entries(one).filter(([key, value]) => !isDeepStrictEqual(value, other[key])));
+  return [own(before, after), own(after, before)];
 }
 
 /** The fields that are compared as they stand, with their defaults filled in. */
@@ -99,53 +135,58 @@ function hintNotes(before: ToolContract, after: ToolContract): ChangeNote[] {
     .filter((hint) => old[hint] !== current[hint])
     .map((hint) => {
       const { word, isRisk } = HINTS[hint];
-      return [current[hint] === isRisk ? "safety" : "review", `is ${current[hint] ? "now" : "no longer"} ${word}`];
+      const phrase = `is ${current[hint] ? "now" : "no longer"} ${word}`;
+      return [current[hint] === isRisk ? "safety" : "review", phrase, { [hint]: old[hint] }, { [hint]: current[hint] }];
     });
 }
 
 function outputNotes(before: unknown, after: unknown): ChangeNote[] {
-  if (before === undefined) return after === undefined ? [] : [["compatible", "now has an output schema"]];
-  if (after === undefined) return [["breaking", "no longer has an output schema"]];
+  if (before === undefined)
+    return after === undefined ? [] : [["compatible", "now has an output schema", before, after]];
+  if (after === undefined) return [["breaking", "no longer has an output schema", before, after]];
   return schemaDifferences(before, after).map((each) => schemaNote(each, "output"));
 }
 
 /** A caller breaks when it may send less than before, or may receive more. */
-function schemaNote({ path, effect, phrase }: SchemaDifference, side: "input" | "output"): ChangeNote {
+function schemaNote({ path, effect, phrase, before, after }: SchemaDifference, side: "input" | "output"): ChangeNote {
   const breaks = effect === "removed" || effect === (side === "input" ? "narrowed" : "widened");
-  const name = quote(path.join(".").replaceAll(".[]", "[]"));
+  const name = quote(path.join(".").replaceAll(".[", "["));
   const subject = path.length === 0 ? side : `${side === "input" ? "parameter" : "output field"} ${name}`;
-  return [effect === "changed" ? "review" : breaks ? "breaking" : "compatible", `changed: its ${subject} ${phrase}`];
+  const impact = effect === "changed" ? "review" : breaks ? "breaking" : "compatible";
+  return [impact, `changed: its ${subject} ${phrase}`, before, after];
 }
 
 function changesToProvider(before: Contract, after: Contract): ContractChange[] {
   const changes: ContractChange[] = [];
-  const note = (impact: Impact, lead: string, names: readonly string[]): void => {
-    if (names.length > 0) changes.push({ impact, message: `${lead}: ${list(names.map(quote))}.` });
-  };
   const gained = (key: ListKey, from = before, to = after): string[] => {
     const had = new Set(from[key]);
     return (to[key] ?? []).filter((name) => !had.has(name)).sort();
   };
   const lost = (key: ListKey): string[] => gained(key, after, before);
-  const remaining = byName(after);
+  const note = (impact: Impact, lead: string, key: ListKey, names: readonly string[]): void => {
+    if (names.length > 0) changes.push(change(impact, `${lead}: ${list(names.map(quote))}.`, before[key], after[key]));
+  };
 
-  note("compatible", "New actions", gained("actions"));
-  note("breaking", "Actions that are gone", lost("actions"));
-  note("review", "New env keys", gained("env"));
-  note("compatible", "Env keys that are gone", lost("env"));
-  note("review", "New dependencies", gained("dependencies"));
-  note("review", "Dependencies that are gone", lost("dependencies"));
-  note("review", "Tools that are now malformed", gained("malformed"));
-  note("compatible", "Tools that are no longer malformed", lost("malformed"));
-  const existing = byName(before);
+  note("compatible", "New actions", "actions", gained("actions"));
+  note("breaking", "Actions that are gone", "actions", lost("actions"));
+  note("review", "New env keys", "env", gained("env"));
+  note("compatible", "Env keys that are gone", "env", lost("env"));
+  note("review", "New dependencies", "dependencies", gained("dependencies"));
+  note("review", "Dependencies that are gone", "dependencies", lost("dependencies"));
+  note("review", "Tools that are now malformed", "malformed", gained("malformed"));
+  note("compatible", "Tools that are no longer malformed", "malformed", lost("malformed"));
+  const [existing, remaining] = [byName(before), byName(after)];
   const hidden = gained("invisible").filter((name) => existing.has(name));
-  note("breaking", `Ravel no longer sees ${count(hidden.length, "tool")}`, hidden);
+  note("breaking", `Ravel no longer sees ${count(hidden.length, "tool")}`, "invisible", hidden);
   for (const tool of lost("invisible").flatMap((name) => remaining.get(name) ?? [])) {
     const [impact] = arrival(tool);
-    changes.push({ tool: tool.name, impact, message: `${quote(tool.name)} is now visible to Ravel.` });
+    changes.push(change(impact, `${quote(tool.name)} is now visible to Ravel.`, undefined, tool, tool.name));
   }
-  if ((before.instructions ?? "") !== (after.instructions ?? "") || before.content !== after.content)
-    changes.push({ impact: "review", message: "The instructions for the model changed." });
+  const instructions = "The instructions for the model changed.";
+  if ((before.instructions ?? "") !== (after.instructions ?? ""))
+    changes.push(change("review", instructions, before.instructions, after.instructions));
+  if (before.content !== after.content)
+    changes.push(change("review", instructions, { hash: before.content }, { hash: after.content }));
   return changes;
 }
 

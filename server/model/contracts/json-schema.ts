@@ -52,7 +52,7 @@ function asSchema(value: unknown): Schema {
   return isRecord(value) ? value : value === false ? { enum: [] } : {};
 }
 
-function targetOf(root: unknown, reference: string): unknown {
+export function targetOf(root: unknown, reference: string): unknown {
   const [document, ...steps] = reference.split("/");
   if (document !== "#") return undefined;
   return steps

@@ -1,9 +1,10 @@
 import type { Contract, ToolContract } from "../../../schemas/lock";
-import { IMPACTS, type PendingContract } from "../../../schemas/runs";
+import type { PendingContract } from "../../../schemas/runs";
 import { groupBy } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
 import { count, list, quote } from "../../base/wording";
 import { accessOf } from "../../model/access/access";
+import { tallyOf } from "../../model/contracts/contract-diff";
 import { pendingOf } from "../../model/contracts/provider-status";
 import {
   lockEntryOf,
@@ -41,11 +42,7 @@ export const contractDrift: Rule = {
 function report(provider: Provider, pending: PendingContract): Report {
   const { value: name = provider.id, at } = nameOfProvider(provider);
   const { changes } = pending;
-  const byImpact = groupBy(changes, ({ impact }) => impact);
-  const tally = list(
-    IMPACTS.flatMap((impact) => (byImpact.has(impact) ? `${byImpact.get(impact)?.length} ${impact}` : [])),
-  );
-  const summary = `${quote(name)} has ${count(changes.length, "change")} to review (${tally}).`;
+  const summary = `${quote(name)} has ${count(changes.length, "change")} to review (${tallyOf(changes)}).`;
   const [tool, ...others] = provider.kind === "server" ? ungatedTools(provider, pending) : [];
   if (provider.kind !== "server" || !tool) {
     return {
