@@ -1,6 +1,7 @@
 /** The access report as a table, which the command line and the editor both show. */
 
 export const ACCESS_COLUMNS = ["Tool", "From", "Policy", "Why", "Action", "Safety", "Verdict"] as const;
+export const DEFINITION_COLUMNS = ["Tool", "From", "Approval", "Safety", "Verdict"] as const;
 
 export interface AccessCell<Place> {
   /** One line of plain text. */
@@ -12,9 +13,11 @@ export interface AccessCell<Place> {
 }
 
 export interface AccessTable<Place> {
+  /** The heading: the agent, or the definition, that has these tools. */
   readonly agent: AccessCell<Place>;
   readonly warning?: string;
-  /** Each has a cell for each of `ACCESS_COLUMNS`. */
+  readonly columns: readonly string[];
+  /** Each has a cell for each column. */
   readonly rows: readonly (readonly AccessCell<Place>[])[];
 }
 

@@ -1,47 +1,52 @@
-import { ACCESS_COLUMNS, type AccessCell, type AccessView } from "../../schemas/access-table";
+import type { AccessCell, AccessTable, AccessView } from "../../schemas/access-table";
 import { type Html, html, type Linker } from "./html";
 
 export function accessPage<Place>({ tables, isPartial }: AccessView<Place>, link: Linker<Place>): Html {
-  if (tables.length === 0) return html`<p>There is no agent or tool to show.</p>`;
+  if (tables.length === 0) return html`<p>There is no agent, definition or tool to show.</p>`;
+  const notice = `Only the first ${tables.length} agents and definitions are shown. Filter to find others, or copy the whole report.`;
+  // Agents share one table, and definitions another, so that their columns line up.
+  const layouts = new Map(tables.map(({ columns }) => [columns.join(), columns]));
+  return html`${isPartial && html`<p class="notice">${notice}</p>`}
+  ${[...layouts].map(
+    ([layout, columns]) =>
+      html`<table>
+        <thead>
+          <tr>
+            ${columns.map((title) => html`<th scope="col">${title}</th>`)}
+          </tr>
+        </thead>
+        ${tables.filter((table) => table.columns.join() === layout).map((table) => rowGroup(table, link))}
+      </table>`,
+  )}`;
+}
+
+function rowGroup<Place>({ agent, warning, columns, rows }: AccessTable<Place>, link: Linker<Place>): Html {
   const content = ({ text, at }: AccessCell<Place>): Html => (at ? html`<a ${link(at)}>${text}</a>` : html`${text}`);
-  const cell = (each: AccessCell<Place>): Html =>
-    html`<td class="${each.isAlarming && "alarming"}">${content(each)}</td>`;
-  // Below the row, since they would not fit a column of a narrow panel.
+  const cell = (each: AccessCell<Place>, column: number): Html =>
+    html`<td class="${each.isAlarming && "alarming"}" data-column="${columns[column]}">${content(each)}</td>`;
+  // Below the row, since they would not fit a column.
   const detailsOf = (row: readonly AccessCell<Place>[]): Html | false => {
     const lines = row.flatMap(({ details = [] }) => details).map((each) => html`<div>${content(each)}</div>`);
     return (
       lines.length > 0 &&
-      html`<tr>
+      html`<tr class="details">
         <td></td>
-        <td colspan="${ACCESS_COLUMNS.length - 1}"><small>${lines}</small></td>
+        <td colspan="${columns.length - 1}"><small>${lines}</small></td>
       </tr>`
     );
   };
-  const wide = (row: Html): Html =>
-    html`<tr>
-      <th scope="rowgroup" colspan="${ACCESS_COLUMNS.length}">${row}</th>
-    </tr>`;
-  const groups = tables.map(
-    ({ agent, warning, rows }) =>
-      html`<tbody>
-        ${wide(html`${content(agent)} <span class="notice">${warning ?? (rows.length === 0 && "No tools.")}</span>`)}
-        ${rows.map(
-          (row) =>
-            html`<tr>
-                ${row.map(cell)}
-              </tr>
-              ${detailsOf(row)}`,
-        )}
-      </tbody>`,
-  );
-  const notice = `Only the first ${tables.length} agents are shown. Filter to find others, or copy the whole report.`;
-  return html`${isPartial && html`<p class="notice">${notice}</p>`}
-    <table>
-      <thead>
-        <tr>
-          ${ACCESS_COLUMNS.map((title) => html`<th scope="col">${title}</th>`)}
-        </tr>
-      </thead>
-      ${groups}
-    </table>`;
+  return html`<tbody>
+    <tr>
+      <th scope="rowgroup" colspan="${columns.length}">
+        ${content(agent)} <span class="notice">${warning ?? (rows.length === 0 && "No tools.")}</span>
+      </th>
+    </tr>
+    ${rows.map(
+      (row) =>
+        html`<tr>
+            ${row.map(cell)}
+          </tr>
+          ${detailsOf(row)}`,
+    )}
+  </tbody>`;
 }

@@ -11,6 +11,8 @@ export const LIMITS = {
   evaluationSteps: 500_000,
   /** The longest string or array that the evaluator builds. */
   valueLength: 100_000,
+  /** Those that `access` lists for one skill or package. */
+  indirectDependencies: 100,
   problemsPerFile: 200,
   /** The default time for one provider in a test, sync or try. */
   runMs: 60_000,

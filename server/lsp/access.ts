@@ -1,8 +1,8 @@
 import type { Location as LspLocation } from "vscode-languageserver/node";
 import type { AccessCell } from "../../schemas/access-table";
 import { ACCESS, ACCESS_MARKDOWN } from "../../schemas/protocol/access";
-import type { Agent, Location } from "../engine";
-import { accessLabels, accessMarkdown, accessTable, accessView, agentAccess } from "../engine/access";
+import type { Location } from "../engine";
+import { accessLabels, accessMarkdown, accessTables, accessView } from "../engine/access";
 import type { Service } from "./session";
 
 /** Show Access. */
@@ -14,21 +14,18 @@ export const serveAccess: Service = (session) => {
     at: at && session.locationOf(at),
     details: details?.map(placedCell),
   });
-  const agents = (): Agent[] => engine.agents().filter(({ folder }) => engine.isAskedAbout(folder));
 
   session.answer(ACCESS, ({ filter }) => {
-    const { tables, isPartial } = accessView(agents(), labels, filter);
+    const { tables, isPartial } = accessView(accessTables(engine, labels), filter);
     return {
       isPartial,
-      tables: tables.map(({ agent, warning, rows }) => ({
+      tables: tables.map(({ agent, rows, ...table }) => ({
+        ...table,
         agent: placedCell(agent),
-        warning,
         rows: rows.map((row) => row.map(placedCell)),
       })),
     };
   });
-  connection.onRequest(ACCESS_MARKDOWN, () =>
-    accessMarkdown(agents().map((agent) => accessTable(agentAccess(agent), labels))),
-  );
+  connection.onRequest(ACCESS_MARKDOWN, () => accessMarkdown([...accessTables(engine, labels)]));
   return {};
 };

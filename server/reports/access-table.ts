@@ -1,32 +1,26 @@
 /** An agent's access in words: the one table that the terminal, Markdown and the editor all show. */
-import type { AccessCell, AccessTable } from "../../schemas/access-table";
+import { ACCESS_COLUMNS, type AccessTable } from "../../schemas/access-table";
 import { type Location, startOf } from "../base/location";
 import { relative } from "../base/paths";
-import { maskSecrets } from "../base/secrets";
-import { list, printable, quote } from "../base/wording";
-import type { SafetyClass } from "../model/access/safety-class";
-import { qualifyEffect } from "../model/access/verdict-words";
-import type { JudgedTool } from "../model/access/verdicts";
+import { list, quote } from "../base/wording";
 import type { Backing } from "../model/team/actions";
 import type { Agent } from "../model/team/team";
 import type { AgentAccess, Decision, ToolEntry } from "./access";
-
-type TableCell = AccessCell<Location>;
+import { cell, type Labels, safetyCell, type TableCell, verdictCell } from "./access-cells";
 
 const FAMILIES = { builtin: "built-in", office: "office", memory: "memory", plugin: "plugin", unknown: "not synced" };
-const SOURCES = { declared: " (declared)", hint: " (server's hint)", runtime: "", none: "" };
-
-/** Words for an agent's folder and for a place in a file, as the reader knows them. */
-export interface Labels {
-  agent(agent: Agent): string;
-  place(at: Location): string;
-}
+const IDLE_REASONS = {
+  "no-such-tool": "this grant does nothing: the agent has no tool of exactly this name",
+  "earlier-grant": "this grant does nothing: an earlier one decides",
+  invalid: "this grant has a fault",
+  "org-write-flag": "Ravel's flag for writes to the organization's memory",
+};
 
 export function accessTable(
-  { agent, name, isComplete, tools, drifted, unsynced }: AgentAccess,
+  { agent, name, isComplete, tools, idleGrants, drifted, unsynced }: AgentAccess,
   labels: Labels,
 ): AccessTable<Location> {
-  const label = labels.agent(agent);
+  const label = labels.path(agent.folder);
   const builtins = tools.filter(({ reason }) => reason === "default-builtin");
   const defaults = builtins
     .slice(0, 1)
@@ -37,6 +31,7 @@ export function accessTable(
     warning: isComplete
       ? driftWarning(drifted)
       : "Its tools.json has a fault, so this may be incomplete. Ravel would not start.",
+    columns: ACCESS_COLUMNS,
     rows: [
       ...listed.map((tool) => toolRow(agent, tool, labels)),
       ...unsynced.map(({ server, ...decision }) => [
@@ -48,6 +43,15 @@ export function accessTable(
         cell(""),
       ]),
       ...defaults.map((tool) => toolRow(agent, tool, labels)),
+      ...idleGrants.map(({ grant: { name, policy }, reason }) => [
+        cell(name.value, name.at),
+        cell("no tool"),
+        cell(policy ?? "not known"),
+        { ...cell(IDLE_REASONS[reason], name.at), isAlarming: reason !== "org-write-flag" },
+        cell(""),
+        cell(""),
+        cell(""),
+      ]),
     ],
   };
 }
@@ -65,7 +69,7 @@ function toolRow(agent: Agent, tool: ToolEntry, labels: Labels): TableCell[] {
     ...decisionCells(tool, isUngated, tool.policy === "auto" ? undefined : sdkAllows),
     action ? actionCell(agent, action) : cell(""),
     family === "unknown" ? cell("not known") : safetyCell(safety, isUngated),
-    judged ? verdictCell(judged, labels) : cell(""),
+    verdictCell(judged, labels),
   ];
 }
 
@@ -104,25 +108,4 @@ function actionCell({ team }: Agent, backing: Backing): TableCell {
     case "unknown":
       return cell("not known");
   }
-}
-
-function safetyCell({ class: level, source, field }: SafetyClass, isUngated: boolean): TableCell {
-  const text = (level === "external" ? "external write" : level) + SOURCES[source];
-  return { ...cell(isUngated ? `${text}, runs without approval` : text, field?.at), isAlarming: isUngated };
-}
-
-function verdictCell({ verdict, effects, unread }: JudgedTool, labels: Labels): TableCell {
-  const detail = (text: string, at: Location): TableCell => cell(`${text} at ${labels.place(at)}`, at);
-  return {
-    text: verdict,
-    isAlarming: verdict === "contradicted",
-    details: [
-      ...effects.map((effect) => detail(`${effect.summary} (${qualifyEffect(effect)})`, effect.at)),
-      ...unread.map(({ message, at }) => detail(`not read: ${message}`, at)),
-    ],
-  };
-}
-
-function cell(text: string, at?: Location): TableCell {
-  return { text: printable(maskSecrets(text).replace(/\s/g, " ")), at };
 }

@@ -1,15 +1,14 @@
 /** Who may call what, and why: the facts behind `plugwright access` and Show Access. */
 import { type Location, startOf } from "../base/location";
-import { memoByObject } from "../base/memo";
-import { accessOf, type Family, type Ruling, rulingOf, type ToolAccess } from "../model/access/access";
+import { memoByObject, once } from "../base/memo";
+import { type Access, accessOf, type Family, type Ruling, rulingOf, type ToolAccess } from "../model/access/access";
 import { actionNamed, type Backing, backingOf } from "../model/team/actions";
 import { pendingOf } from "../model/contracts/provider-status";
-import { riskOf } from "../model/access/safety";
-import { type SafetyClass, safetyClassOf } from "../model/access/safety-class";
+import { isRisky, type SafetyClass, safetyClassOf } from "../model/access/safety-class";
 import type { Server } from "../model/access/servers";
 import { type JudgedTool, judgementOf } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
-import { DEFAULT_BUILTINS, SELF_ALLOWED_BUILTINS } from "../platform/ravel";
+import { bareName, DEFAULT_BUILTINS, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
 
 export interface AgentAccess {
@@ -18,10 +17,17 @@ export interface AgentAccess {
   /** False when a fault in `tools.json` may hide grants or servers. */
   readonly isComplete: boolean;
   readonly tools: readonly ToolEntry[];
+  /** The grants that set no tool's policy. */
+  readonly idleGrants: readonly IdleGrant[];
   /** The servers whose tools have changed since the contract that `tools` shows. */
   readonly drifted: readonly string[];
   /** Servers that may have more tools than are listed. Those fall to the default. */
   readonly unsynced: readonly (Decision & { readonly server: Server })[];
+}
+
+export interface IdleGrant {
+  readonly grant: Grant;
+  readonly reason: "no-such-tool" | "earlier-grant" | "invalid" | "org-write-flag";
 }
 
 export interface Decision extends Omit<Ruling, "decidedBy"> {
@@ -54,6 +60,7 @@ export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
     name: agent.document?.root.get("name").text()?.value,
     isComplete: agent.config?.isComplete ?? true,
     tools: [...access.tools.map(toolEntry), ...undecided.map(({ grant }) => grantEntry(agent, grant))],
+    idleGrants: idleGrants(access),
     drifted: access.servers.filter(({ provider }) => pendingOf(provider)).map(({ name }) => name),
     unsynced: access.servers
       .filter((server) => !server.isSynced)
@@ -61,10 +68,23 @@ export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
   };
 });
 
+function idleGrants({ grants, tools }: Access): IdleGrant[] {
+  const deciding = new Set(tools.map(({ grant }) => grant));
+  const calls = once(() => new Set(tools.flatMap(({ call }) => [call, bareName(call)])));
+  return grants
+    .filter(
+      ({ grant, outcome }) => !deciding.has(grant) && outcome.kind !== "undecided" && outcome.kind !== "effective",
+    )
+    .map(({ grant, outcome }) => {
+      const name = grant.name.value;
+      if (!grant.isValid) return { grant, reason: "invalid" };
+      if (outcome.kind === "duplicate" || calls().has(name)) return { grant, reason: "earlier-grant" };
+      return { grant, reason: name === ORG_WRITE_FLAG ? "org-write-flag" : "no-such-tool" };
+    });
+}
+
 function toolEntry(tool: ToolAccess): ToolEntry {
   const { name, family, policy, server } = tool;
-  const safety = safetyClassOf(tool);
-  const isRisky = safety.source === "hint" ? safety.class === "destructive" : tool.safety && riskOf(tool.safety);
   return {
     ...decision(tool.agent, tool),
     name,
@@ -72,9 +92,9 @@ function toolEntry(tool: ToolAccess): ToolEntry {
     server: server?.name,
     at: tool.facts?.name.at ?? server?.provider.config.node.keyAt,
     action: policy === "ask" && !SELF_ALLOWED_BUILTINS.includes(tool.call) ? backingOf(tool) : undefined,
-    safety,
+    safety: safetyClassOf(tool),
     judged: judgementOf(tool),
-    isUngated: policy === "auto" && Boolean(isRisky),
+    isUngated: policy === "auto" && isRisky(tool),
     sdkAllows: tool.isOffered ? allowedBySdk(tool.call) : undefined,
   };
 }

@@ -4,7 +4,7 @@ import { plugwright } from "../support/cli";
 import { open } from "../support/engine";
 import { agentFile, folderWith, grants, json, team } from "../support/files";
 import { startServer } from "../support/lsp";
-import { desk, mcpServer, PLUGIN, skill } from "./team";
+import { bundle, desk, mcpServer, PLUGIN, skill, uuid } from "./team";
 
 const access = (files, ...args) => plugwright(folderWith(files), ["access", ...args]);
 const agentsIn = async (files, ...args) => (await access(files, ...args, "--format", "json")).json.agents;
@@ -123,13 +123,93 @@ describe("plugwright access", () => {
     expect([lead.complete, sales.complete]).toEqual([false, true]);
   });
 
-  test.each([
-    [{ "notes.md": "" }, "Found no Ravel team"],
-    [{ "a.plugin.json": skill("a") }, "Found no Ravel agent"],
-  ])("cannot run without an agent, and still prints JSON", async (files, message) => {
-    const run = await access(files, "--format", "json");
-    expect([run.exit, run.json]).toEqual([2, { agents: [], error: expect.stringContaining(message) }]);
-    expect(run.stderr).toContain(message);
+  test("lists the grants that set no tool's policy", async () => {
+    const tools = [
+      { name: "find", policy: "auto" },
+      { name: "fnid", policy: "deny" },
+      { name: "find", policy: "deny" },
+    ];
+    const files = desk({ "tools.json": json({ tools }) });
+    expect((await agentsIn(files))[0].idleGrants).toEqual([
+      { name: "fnid", policy: "deny", reason: "no-such-tool" },
+      { name: "find", policy: "deny", reason: "earlier-grant" },
+    ]);
+    expect((await access(files)).stdout).toMatch(/fnid +no tool +deny +this grant does nothing/);
+  });
+
+  test("cannot run with nothing of ours, and still prints JSON", async () => {
+    const run = await access({ "notes.md": "" }, "--format", "json");
+    expect([run.exit, run.json]).toEqual([2, { agents: [], error: expect.stringContaining("Found no Ravel team") }]);
+    expect(run.stderr).toContain("Found no Ravel team");
+  });
+});
+
+describe("plugwright access, for definitions", () => {
+  const CATALOG = {
+    "billing.plugin.json": json({
+      id: "billing",
+      name: "Billing",
+      componentId: uuid(1),
+      approvalPolicy: { mode: "none" },
+      componentToolset: {
+        tools: {
+          find: { mutationIntent: "read", alias: "invoice_find" },
+          refund: { mutationIntent: "external", approvalPolicy: { mode: "conditional", condition: "Over 50" } },
+          erase: { mutationIntent: "destructive" },
+          purge: { mutationIntent: "destructive", enabled: false },
+        },
+      },
+    }),
+    "tracker.plugin.json": mcpServer("tracker", { approvalPolicy: { mode: "always" } }),
+    "triage.plugin.json": skill("triage", ["tracker", "triage", "gone"]),
+    "support.plugin.json": bundle("support", ["triage", uuid(2)]),
+  };
+
+  test("gives each tool's approval, safety and verdict in a project with no team", async () => {
+    const { exit, json: report } = await access(CATALOG, "--format", "json");
+    expect([exit, report.agents]).toEqual([0, []]);
+    const [billing, , tracker] = report.definitions;
+    expect(
+      billing.tools.map(({ name, enabled, approval, safety, ungated }) =>
+        [name, enabled, approval, safety.class, safety.verdict, ungated].join(" "),
+      ),
+    ).toEqual([
+      "find true none read unverified false",
+      "refund true conditional external verified false",
+      "erase true none destructive verified true",
+      "purge false none destructive verified false",
+    ]);
+    expect(tracker.unlistedTools).toMatchObject({ state: "never-synced", approval: "always" });
+  });
+
+  test("says what a package brings with it, through its skills", async () => {
+    expect((await access(CATALOG, "support.plugin.json", "--format", "markdown")).stdout).toMatchInlineSnapshot(`
+      "## Tool access
+
+      ### support (package, support.plugin.json)
+
+      | Tool | From | Approval | Safety | Verdict |
+      | --- | --- | --- | --- | --- |
+      | instructions only | skill triage |  |  |  |
+      | not known: only on the instance | plugin 00000000-0000-4000-8000-000000000002 |  |  |  |
+      | any other tool | server tracker, through triage (never synced) | always | not known |  |
+      | not known: not in this project | plugin gone, through triage |  |  |  |
+      "
+    `);
+  });
+
+  test("stops listing a long chain, and says so", async () => {
+    const chain = Array.from({ length: 110 }, (_, n) => [`s${n}.plugin.json`, skill(`s${n}`, [`s${n + 1}`])]);
+    const { definitions } = (await access(Object.fromEntries(chain), "s0.plugin.json", "--format", "json")).json;
+    expect(definitions.map(({ complete, brings }) => [complete, brings.length])).toEqual([[false, 101]]);
+  });
+
+  test("is in the editor's view too", async () => {
+    const server = await startServer(CATALOG);
+    const { tables } = await server.request("plugwright/access", { filter: "without approval" });
+    expect(tables.map(({ agent, rows }) => [agent.text, ...rows.map(([tool]) => tool.text)])).toEqual([
+      ["billing (component, billing.plugin.json)", "erase"],
+    ]);
   });
 });
 

@@ -1,7 +1,7 @@
 import type { SafetyClassName } from "../../../schemas/settings";
 import type { DataNode } from "../../readers/data";
 import type { Tool } from "./access";
-import { harmOf, hintOf } from "./safety";
+import { harmOf, hintOf, riskOf } from "./safety";
 
 /** One word for what a tool does, as `access` shows it and a guard selects by it. */
 export interface SafetyClass {
@@ -27,4 +27,10 @@ export function safetyClassOf({ safety, runtime, contract }: ClassifiableTool): 
   }
   const hint = hintOf(contract);
   return hint === "undeclared" ? UNDECLARED : { class: HINTED[hint], source: "hint" };
+}
+
+/** Its declaration, or else its server's hint, speaks against running it without approval. */
+export function isRisky(tool: ClassifiableTool): boolean {
+  const { class: level, source } = safetyClassOf(tool);
+  return source === "hint" ? level === "destructive" : tool.safety !== undefined && riskOf(tool.safety) !== undefined;
 }

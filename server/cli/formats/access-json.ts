@@ -1,0 +1,111 @@
+import { type Engine, maskSecrets } from "../../engine";
+import {
+  type AgentAccess,
+  type CodeVerdict,
+  type Decision,
+  type DefinitionAccess,
+  type DefinitionTool,
+  type DefinitionTools,
+  fieldOf,
+  isUngated,
+  safetyClassOf,
+} from "../../engine/access";
+import { shown } from "../shell";
+import { printedNote } from "./result";
+
+export function agentJson(access: AgentAccess, engine: Engine): object {
+  const { agent, name, isComplete, tools, idleGrants, drifted, unsynced } = access;
+  return {
+    id: agent.id,
+    name: name ?? null,
+    team: shown(agent.team.folder),
+    folder: shown(agent.folder),
+    complete: isComplete && drifted.length === 0,
+    tools: tools.map(({ action, safety, judged, ...tool }) => ({
+      name: tool.name,
+      family: tool.family,
+      server: tool.server ?? null,
+      ...decisionJson(tool),
+      grant: tool.grant?.name.value ?? null,
+      action: action ? { kind: action.kind, file: action.kind === "plugin" ? shown(action.plugin.path) : null } : null,
+      safety: { class: safety.class, source: safety.source, ...(judged && verdictJson(judged, engine)) },
+      ungated: tool.isUngated,
+      sdkAllows: tool.sdkAllows ?? null,
+    })),
+    idleGrants: idleGrants.map(({ grant, reason }) => ({
+      name: grant.name.value,
+      policy: grant.policy ?? null,
+      reason,
+    })),
+    driftedServers: drifted,
+    unsyncedServers: unsynced.map(({ server, ...decision }) => ({
+      name: server.name,
+      state: server.contract ? "stale" : "never-synced",
+      ...decisionJson(decision),
+    })),
+  };
+}
+
+export function definitionJson(access: DefinitionAccess, engine: Engine): object {
+  const { definition, isDrifted, brings, bringsMore } = access;
+  return {
+    id: definition.id?.value ?? null,
+    name: definition.root.get("name").text()?.value ?? null,
+    kind: definition.kind ?? null,
+    state: definition.state,
+    file: shown(definition.path),
+    complete: !definition.isBroken && definition.kind !== undefined && !isDrifted && !bringsMore,
+    ...toolsJson(access, engine),
+    brings: brings.map((brought) => ({
+      id: brought.id.value,
+      kind: brought.node?.kind ?? null,
+      state: brought.node?.state ?? "unknown",
+      through: brought.through ?? null,
+      ...toolsJson(brought, engine),
+    })),
+  };
+}
+
+function toolsJson({ tools, unlisted }: DefinitionTools, engine: Engine): object {
+  return {
+    tools: tools.map((tool) => ({
+      name: tool.name,
+      alias: fieldOf(tool, "alias")?.text()?.value ?? null,
+      ...termsJson(tool, engine),
+    })),
+    unlistedTools: unlisted ? { state: unlisted.state, ...termsJson(unlisted, engine) } : null,
+  };
+}
+
+function termsJson(tool: DefinitionTool, engine: Engine): object {
+  const { approvalMode, condition } = tool.safety;
+  const { class: level, source } = safetyClassOf(tool);
+  return {
+    enabled: tool.isEnabled,
+    approval: approvalMode?.value ?? null,
+    condition: condition ? maskSecrets(condition.value) : null,
+    safety: { class: level, source, ...(tool.judged && verdictJson(tool.judged, engine)) },
+    ungated: isUngated(tool),
+  };
+}
+
+function verdictJson({ verdict, effects, unread }: CodeVerdict, engine: Engine): object {
+  return {
+    verdict,
+    effects: effects.map(({ summary, at, intent, scope, evidence }) => ({
+      ...printedNote(engine, { message: maskSecrets(summary), at }),
+      intent,
+      scope,
+      evidence,
+    })),
+    unread: unread.map(({ message, at, packageCall }) => ({
+      ...printedNote(engine, { message: maskSecrets(message), at }),
+      package: packageCall?.package ?? null,
+      call: packageCall?.pattern ?? null,
+    })),
+  };
+}
+
+function decisionJson({ policy, reason }: Decision): object {
+  return { policy: policy ?? null, reason };
+}

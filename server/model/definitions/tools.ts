@@ -1,0 +1,72 @@
+/** The tools that a definition gives an agent on RevoEngine. */
+import type { ToolContract } from "../../../schemas/lock";
+import { firstBy } from "../../base/collections";
+import type { Location } from "../../base/location";
+import type { DataNode } from "../../readers/data";
+import type { DefinitionDocument } from "../../readers/definition";
+import type { Safety } from "../../readers/safety";
+import type { CodeVerdict } from "../access/verdicts";
+import { currentContract, definitionProvider, lockEntryOf } from "../contracts/providers";
+import type { Project } from "../team/project";
+import { componentVerdictsOf } from "./component-verdicts";
+
+export interface DefinitionTool {
+  readonly name: string;
+  /** Its entry in the toolset, or else the server that lists it. */
+  readonly at: Location;
+  /** The blocks that configure it, from the most specific to the most general. */
+  readonly blocks: readonly DataNode[];
+  readonly safety: Safety;
+  /** Both the tool and its definition are switched on. */
+  readonly isEnabled: boolean;
+  /** What its MCP server said of it in the accepted sync. */
+  readonly contract?: ToolContract;
+  /** Only a component's tool has code to judge. */
+  readonly judged?: CodeVerdict;
+}
+
+export interface DefinitionTools {
+  readonly tools: readonly DefinitionTool[];
+  /** Stands for the further tools that an MCP server may have, while no current sync lists them. */
+  readonly unlisted?: DefinitionTool & { readonly state: "never-synced" | "stale" };
+}
+
+/** The name that stands for each tool of a server that no sync has listed. */
+export const ANY_TOOL = "*";
+
+export function toolsOfDefinition(project: Project, definition: DefinitionDocument): DefinitionTools {
+  const { kind, root, operations, defaultSafety, state, isBroken } = definition;
+  if (isBroken || (kind !== "tools" && kind !== "mcp_server")) return { tools: [] };
+  const defaults = [root.get(kind === "tools" ? "componentToolset" : "mcpToolset").get("defaultConfig"), root];
+  const declared = firstBy(operations, ({ name }) => name);
+  const tool = (name: string): DefinitionTool => {
+    const { node, safety = defaultSafety } = declared.get(name) ?? {};
+    const isOwn = node !== undefined && node !== root;
+    return {
+      name,
+      at: isOwn ? node.keyAt : kind === "tools" ? root.get("id").at : root.get("mcpServer").keyAt,
+      blocks: isOwn ? [node, ...defaults] : defaults,
+      safety,
+      isEnabled: state === "active" && safety.enabled?.value !== false,
+    };
+  };
+  if (kind === "tools") {
+    const verdicts = componentVerdictsOf(project, definition);
+    return { tools: [...declared.keys()].map((name) => ({ ...tool(name), judged: verdicts.get(name) })) };
+  }
+
+  const provider = definitionProvider(project, definition);
+  const accepted = lockEntryOf(provider)?.contract;
+  const contracts = firstBy(accepted?.tools ?? [], ({ name }) => name);
+  const isSynced = currentContract(provider) !== undefined;
+  const names = new Set([...contracts.keys(), ...(isSynced ? [] : declared.keys())]);
+  return {
+    tools: [...names].map((name) => ({ ...tool(name), contract: contracts.get(name) })),
+    unlisted: isSynced ? undefined : { ...tool(ANY_TOOL), state: accepted ? "stale" : "never-synced" },
+  };
+}
+
+/** The most specific value of a field. */
+export function fieldOf({ blocks }: DefinitionTool, key: string): DataNode | undefined {
+  return blocks.map((block) => block.get(key)).find(({ exists }) => exists);
+}

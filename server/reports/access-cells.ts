@@ -1,0 +1,46 @@
+/** The cells that an agent's table and a definition's table share. */
+import type { AccessCell } from "../../schemas/access-table";
+import type { Location } from "../base/location";
+import { maskSecrets } from "../base/secrets";
+import { printable } from "../base/wording";
+import type { SafetyClass } from "../model/access/safety-class";
+import { qualifyEffect } from "../model/access/verdict-words";
+import type { CodeVerdict } from "../model/access/verdicts";
+
+export type TableCell = AccessCell<Location>;
+
+/** Words for a path and for a place in a file, as the reader knows them. */
+export interface Labels {
+  path(path: string): string;
+  place(at: Location): string;
+}
+
+const SOURCES = { declared: " (declared)", hint: " (server's hint)", runtime: "", none: "" };
+
+export function safetyCell({ class: level, source, field }: SafetyClass, isUngated: boolean): TableCell {
+  const text = (level === "external" ? "external write" : level) + SOURCES[source];
+  return { ...cell(isUngated ? `${text}, runs without approval` : text, field?.at), isAlarming: isUngated };
+}
+
+export function verdictCell(judged: CodeVerdict | undefined, labels: Labels): TableCell {
+  if (!judged) return cell("");
+  const { verdict, effects, unread } = judged;
+  const detail = (text: string, at: Location): TableCell => cell(`${text} at ${labels.place(at)}`, at);
+  return {
+    text: verdict,
+    isAlarming: verdict === "contradicted",
+    details: [
+      ...effects.map((effect) => detail(`${effect.summary} (${qualifyEffect(effect)})`, effect.at)),
+      ...unread.map(({ message, at }) => detail(`not read: ${message}`, at)),
+    ],
+  };
+}
+
+export function cell(text: string, at?: Location): TableCell {
+  return { text: oneLine(text), at };
+}
+
+/** Someone else's text, fit to show. */
+export function oneLine(text: string): string {
+  return printable(maskSecrets(text).replace(/\s/g, " "));
+}
