@@ -1,16 +1,18 @@
 import { accessSync, constants, readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
-import { count, type Engine, messageOf, printable, quote, type TextFile } from "../engine";
+import { count, type Engine, getOrAdd, messageOf, printable, quote, type TextFile } from "../engine";
 import { applySafeFixes } from "../engine/checking";
 import { shown } from "./shell";
 
 /** Applies the safe fixes in memory until they settle, then writes each file once. False if one could not be written. */
 export function fixFiles(engine: Engine): boolean {
   const { files } = engine;
+  // Of several links to one file only the first is edited, or each would undo the others' fixes.
+  const editedAs = new Map<string, string>();
   const { fixes, originals } = applySafeFixes(
     engine,
     () => engine.findings(),
-    (path) => engine.isAskedAbout(path),
+    (path) => engine.isAskedAbout(path) && getOrAdd(editedAs, files.realPath(path), () => path) === path,
   );
 
   const written = new Set<string>();
@@ -23,6 +25,7 @@ export function fixFiles(engine: Engine): boolean {
     }
     files.closeBuffer(path);
   }
+  files.refresh([...written]);
   const applied = fixes.filter(({ edits }) => edits.every(({ at }) => written.has(at.path))).length;
   if (applied > 0) console.error(`Fixed ${count(applied, "finding")} in ${count(written.size, "file")}.`);
   return written.size === originals.size;

@@ -13,9 +13,11 @@ export function formatOption(formats: readonly string[]): Option {
 /** Opens the projects around the given paths, or around the working directory. */
 export function openEngine(typed: readonly string[]): Engine {
   const paths = typed.length > 0 ? typed.map((path) => canonical(path)) : [canonical(".")];
-  return new Engine(paths, (code, subject, error) => {
+  const engine = new Engine(paths, (code, subject, error) => {
     console.error(`plugwright: the rule ${code} failed on ${shown(subject)}: ${messageOf(error)}`);
   });
+  engine.paths = paths.map((path) => engine.withinProject(path));
+  return engine;
 }
 
 /** Why there is nothing to work on, if there is not. One of several paths may be another project's, as in a git hook. */

@@ -22,7 +22,7 @@ import { type Host, Workspace } from "../workspace/workspace";
 
 export { groupBy, uniqueBy } from "../base/collections";
 export { LIMITS } from "../base/limits";
-export { sameItems } from "../base/memo";
+export { getOrAdd, sameItems } from "../base/memo";
 export { canonical, isWithin, nameOf, parentOf, relative } from "../base/paths";
 export { maskSecrets } from "../base/secrets";
 export { count, didYouMean, list, messageOf, nearMiss, printable, quote } from "../base/wording";

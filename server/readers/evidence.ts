@@ -1,9 +1,11 @@
 /** Tells our files from other projects' files of the same name, without loading TypeScript's parser. */
+import { definitionSchema, kindSchema } from "../../schemas/definition";
 import { toolsJsonSchema } from "../../schemas/tools-json";
 import { isRecord } from "../base/collections";
 import { RAVEL_PACKAGE } from "../platform/ravel";
 import { DISTINCTIVE_KEYS } from "../platform/revoengine";
 import type { DataNode } from "./data";
+import { suggest } from "./validate";
 
 const DEPENDENCY_SECTIONS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const RAVEL_IMPORT = new RegExp(`(?:\\bfrom|\\bimport|\\brequire)[ (]*["']${RAVEL_PACKAGE}["'/]`);
@@ -58,7 +60,9 @@ export function isDefinition(root: DataNode): boolean {
   return (
     isRecord(root.value) &&
     (/plugwright/i.test(root.get("$schema").text()?.value ?? "") ||
-      root.get("kind").oneOf(["tools", "mcp_server", "skill", "package"]) !== undefined ||
+      root.get("kind").oneOf(kindSchema.options) !== undefined ||
+      (hasOnlyDefinitionKeys(root) &&
+        suggest(root.get("kind").text()?.value ?? "", kindSchema.options) !== undefined) ||
       DISTINCTIVE_KEYS.some((key) => root.get(key).exists) ||
       hasAny("mcpServer", ["authMode", "bearerSecretId", "manifestTtlMs"]) ||
       root.get("mcpServer").get("transport").value === "streamable_http" ||
@@ -68,4 +72,9 @@ export function isDefinition(root: DataNode): boolean {
       hasAny("skill", ["pluginIds", "contentFile", "maxPromptTokens"]) ||
       hasAny("package", ["pluginIds", "contentFile", "externalId"]))
   );
+}
+
+/** It gives a kind, and no key that a definition cannot have. */
+export function hasOnlyDefinitionKeys(root: DataNode): boolean {
+  return root.get("kind").exists && root.entries().every(([key]) => Object.hasOwn(definitionSchema.shape, key));
 }

@@ -12,11 +12,14 @@ export interface Claims {
   isTeam(folder: string): boolean;
   /** Whether this `plugin.ts` is Ravel's even with no `agent.md` beside it. */
   isLonePlugin(path: string): boolean;
+  /** Whether this folder, which has no `agent.md`, holds other files that count only at a team's root. */
+  isRootWithoutAgent(folder: string): boolean;
   /** Whether a file with one of Ravel's names, in a place where Ravel does not look, was meant for Ravel. */
   isMeantForRavel(path: string): boolean;
   isToolCatalogue(path: string): boolean;
   isDefinition(path: string): boolean;
   modulesOf(plugin: string): readonly string[];
+  realPath(path: string): string;
 }
 
 export function createClaims(files: Files, sources: Sources): Claims {
@@ -30,19 +33,32 @@ export function createClaims(files: Files, sources: Sources): Claims {
     return root && evidence.ravelDependency(root) ? owner : undefined;
   }
 
+  function hasProcesses(folder: string): boolean {
+    const { folders, links } = files.list(folder);
+    return (
+      (folders.includes(FILES.processFolder) || links?.includes(FILES.processFolder) === true) &&
+      files.list(child(folder, FILES.processFolder)).files.some((name) => name.endsWith(FILES.processSuffix))
+    );
+  }
+
+  function agentFoldersIn(folder: string): string[] {
+    return files
+      .list(folder)
+      .folders.filter(canHoldAgent)
+      .map((name) => child(folder, name))
+      .filter((inner) => has(inner, FILES.agent));
+  }
+
   function showsRavel(folder: string): boolean {
-    const { files: names, folders } = files.list(folder);
+    const names = files.list(folder).files;
     const tools = names.includes(FILES.tools) ? sources.tools(child(folder, FILES.tools))?.root : undefined;
     const isNamed = (): boolean => evidence.looksLikeAgent(textOf(child(folder, FILES.agent)));
-    const processes = folders.includes(FILES.processFolder) ? files.list(child(folder, FILES.processFolder)).files : [];
     return (
-      processes.some((name) => name.endsWith(FILES.processSuffix)) ||
+      hasProcesses(folder) ||
       (tools !== undefined && (evidence.hasPolicies(tools) || (evidence.fitsToolsJson(tools) && isNamed()))) ||
       (names.includes(FILES.plugin) && evidence.looksLikePlugin(textOf(child(folder, FILES.plugin)))) ||
       (names.includes(FILES.manifest) && textOf(child(folder, FILES.manifest)).includes('"runtimeVersion"')) ||
-      folders.some(
-        (name) => canHoldAgent(name) && has(child(folder, name), FILES.agent) && showsRavel(child(folder, name)),
-      )
+      agentFoldersIn(folder).some(showsRavel)
     );
   }
 
@@ -51,7 +67,7 @@ export function createClaims(files: Files, sources: Sources): Claims {
     return root !== undefined && evidence.isDefinition(root);
   }
 
-  return {
+  const claims: Claims = {
     isTeam: memoByKey((folder) => {
       const owner = ravelPackageAround(folder);
       if (owner === folder) return true;
@@ -70,6 +86,19 @@ export function createClaims(files: Files, sources: Sources): Claims {
         (!source.includes(RAVEL_PACKAGE) && ravelPackageAround(parentOf(path)) !== undefined)
       );
     }),
+    isRootWithoutAgent: memoByKey((folder) => {
+      const names = files.list(folder).files;
+      if (names.includes(FILES.agent)) return false;
+      const isAgentFile = (name: string): boolean =>
+        (name === FILES.tools || name.toLowerCase() === FILES.agent) && claims.isMeantForRavel(child(folder, name));
+      const hasMembers = (): boolean =>
+        agentFoldersIn(folder).some(
+          (inner) => !has(inner, FILES.package) && !has(inner, FILES.manifest) && claims.isTeam(inner),
+        );
+      return names.some(isAgentFile) || hasProcesses(folder)
+        ? ravelPackageAround(folder) === folder || hasMembers()
+        : names.includes(FILES.manifest) && hasMembers();
+    }),
     isMeantForRavel: memoByKey((path) => {
       const name = nameOf(path).toLowerCase();
       if (name === FILES.plugin) return evidence.looksLikePlugin(textOf(path));
@@ -82,12 +111,19 @@ export function createClaims(files: Files, sources: Sources): Claims {
       return root !== undefined && evidence.isToolCatalogue(root);
     }),
     isDefinition: memoByKey((path) => {
-      if (!files.read(path)?.obstacle) return showsDefinition(path);
-      // A file that cannot be read, as in UTF-16, is judged by its neighbours.
+      if (showsDefinition(path)) return true;
+      // A file that shows too little, being empty, half typed or in UTF-16, is judged by its neighbours.
+      const document = sources.definition(path);
+      if (!document || !(document.isBroken || evidence.hasOnlyDefinitionKeys(document.root))) return false;
       const folder = parentOf(path);
       const siblings = files.list(folder).files.filter((name) => name.endsWith(FILES.definitionSuffix));
-      return siblings.some((name) => showsDefinition(child(folder, name))) || ravelPackageAround(folder) !== undefined;
+      return (
+        siblings.some((name) => showsDefinition(child(folder, name))) ||
+        (files.read(path)?.obstacle !== undefined && ravelPackageAround(folder) !== undefined)
+      );
     }),
     modulesOf: memoByKey((plugin) => sources.plugin(plugin).modules, sameItems),
+    realPath: files.realPath,
   };
+  return claims;
 }

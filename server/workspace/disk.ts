@@ -5,7 +5,7 @@ import { FILES } from "../platform/files";
 import type { Obstacle, TextFile } from "../readers/document";
 
 export interface FolderListing {
-  /** Real folders. A symbolic link to a folder is not followed, by Ravel or by us. */
+  /** Real folders. A symbolic link to a folder counts among the files. */
   readonly folders: readonly string[];
   readonly files: readonly string[];
   /** Those of `files` that are symbolic links. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { batch, type Signal, signal } from "@preact/signals-core";
 import { getOrAdd, memoByKey } from "../base/memo";
-import { child, nameOf, parentOf, upward } from "../base/paths";
+import { child, isWithin, nameOf, parentOf, upward } from "../base/paths";
 import type { TextFile } from "../readers/document";
 import { type Disk, type FolderListing, textFile } from "./disk";
 
@@ -46,7 +46,8 @@ export class Files {
   }
 
   /** Rereads these paths and all below them, since a moved or deleted folder may come as one event. */
-  refresh(paths: readonly string[]): void {
+  refresh(reported: readonly string[]): void {
+    const paths = this.withOtherNames(reported);
     const changed = new Set(paths);
     const around = new Set(paths.flatMap((path) => upward(parentOf(path))));
     const verdicts = new Map<string, boolean>();
@@ -61,6 +62,17 @@ export class Files {
         if (around.has(folder) || isChanged(folder)) replace(listing, () => this.disk.list(folder));
       }
     });
+  }
+
+  /** A change is reported under one name, and a link gives the same file or folder another. */
+  private withOtherNames(paths: readonly string[]): string[] {
+    const links = [...this.listings].flatMap(([folder, listing]) =>
+      (listing.peek().links ?? []).map((name) => [child(folder, name), this.realPath(child(folder, name))] as const),
+    );
+    const moved = (path: string, from: string, to: string): string[] =>
+      isWithin(from, path) ? [to + path.slice(from.length)] : [];
+    const real = paths.flatMap((path) => [path, ...links.flatMap(([link, target]) => moved(path, link, target))]);
+    return [...real, ...real.flatMap((path) => links.flatMap(([link, target]) => moved(path, target, link)))];
   }
 
   /** The disk still decides whether a file exists and how it is encoded: an editor hides both. */

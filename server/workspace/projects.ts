@@ -52,7 +52,8 @@ function teamAround(files: Files, claims: Claims, start: string): string | undef
     const continuesUp = parent !== folder && canHoldAgent(nameOf(folder)) && has(parent, FILES.agent);
     const isRoot = has(folder, FILES.agent)
       ? !continuesUp && claims.isTeam(folder)
-      : has(folder, FILES.plugin) && claims.isLonePlugin(child(folder, FILES.plugin));
+      : (has(folder, FILES.plugin) && claims.isLonePlugin(child(folder, FILES.plugin))) ||
+        claims.isRootWithoutAgent(folder);
     if (!isRoot) continue;
     root = folder;
     if (has(folder, FILES.package) || has(folder, FILES.manifest)) break;

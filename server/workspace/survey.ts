@@ -12,6 +12,8 @@ export interface Folder {
   readonly path: string;
   readonly files: readonly string[];
   readonly children: readonly Folder[];
+  /** The symbolic links in an agent's folder that lead to another `agent.md`. Ravel does not follow them. */
+  readonly linkedAgents: readonly string[];
   readonly failure?: string;
 }
 
@@ -26,10 +28,14 @@ type IgnoreTest = (folder: string) => boolean;
 
 /**
  * Lists the files below `root` that may be ours, by name alone. Ignored folders are skipped, except those that
- * Ravel would read as part of a team and those on the way to a path that the user asked for.
+ * Ravel would read as part of a team and those on the way to a path that the user asked for. A link to a
+ * folder is followed only on the way to such a path.
  */
 export function survey(files: Files, sources: Sources, root: string, asked: readonly string[]): Folder {
   const isAgent = (folder: string): boolean => files.list(folder).files.includes(FILES.agent);
+  const isOnTheWay = (folder: string): boolean => asked.some((target) => isWithin(folder, target));
+  // A folder that was asked for through a link is listed under that name alone.
+  const reachedByLink = asked.flatMap((folder) => (files.realPath(folder) === folder ? [] : files.realPath(folder)));
 
   function ignoreTests(folder: string): IgnoreTest[] {
     const names = files.list(folder).files;
@@ -43,22 +49,40 @@ export function survey(files: Files, sources: Sources, root: string, asked: read
   }
 
   function visit(path: string, outerTests: IgnoreTest[], outerRules: [string, Ignore][]): Folder {
-    const { files: names, folders, failure } = files.list(path);
+    const { files: names, folders: realFolders, links = [], failure } = files.list(path);
+    const isAgentHere = names.includes(FILES.agent);
+    const folders =
+      links.length === 0 || isAgentHere
+        ? realFolders
+        : [...realFolders, ...links.filter((name) => isOnTheWay(child(path, name)))];
     const tests = folders.length > 0 ? [...outerTests, ...ignoreTests(path)] : [];
     const rules = folders.length > 0 ? [...outerRules, ...gitRules(path)] : [];
     const children = flatMap(folders, (name) => {
       const folder = child(path, name);
       const isRead =
-        names.includes(FILES.agent) &&
+        isAgentHere &&
         !NEVER_SEARCHED.has(name) &&
         (name === FILES.processFolder || (canHoldAgent(name) && isAgent(folder)));
       const isIgnored =
         !isRead && (NEVER_SEARCHED.has(name) || isGitIgnored(rules, folder) || tests.some((test) => test(folder)));
-      if (isIgnored && !asked.some((target) => isWithin(folder, target))) return [];
+      if ((isIgnored || reachedByLink.includes(folder)) && !isOnTheWay(folder)) return [];
       const found = visit(folder, tests, isIgnored ? [] : rules);
       return found.files.length > 0 || found.children.length > 0 || found.failure ? [found] : [];
     });
-    return { path, files: names.filter(mayBeOurs), children, failure };
+    const linked = isAgentHere ? links.map((name) => child(path, name)) : [];
+    return {
+      path,
+      files: names.filter(mayBeOurs),
+      children: [...children, ...linked.filter((link) => nameOf(link) === FILES.processFolder).map(linkedProcesses)],
+      linkedAgents: linked.filter((link) => canHoldAgent(nameOf(link)) && isAgent(link)),
+      failure,
+    };
+  }
+
+  /** Ravel follows this one link to a folder, and looks no deeper. */
+  function linkedProcesses(path: string): Folder {
+    const names = files.list(path).files.filter((name) => name.endsWith(FILES.processSuffix));
+    return { path, files: names, children: [], linkedAgents: [] };
   }
 
   const above = upward(root);

@@ -18,20 +18,22 @@ export function findTeams(top: Folder, claims: Claims): TeamLayout[] {
 function teamsBelow(top: Folder, claims: Claims, hasLonePlugin: (folder: Folder) => boolean): TeamLayout[] {
   const teams: TeamLayout[] = [];
   const startsTeam = (folder: Folder): boolean => folder.files.includes(FILES.agent) && claims.isTeam(folder.path);
+  const lacksRootAgent = (folder: Folder): boolean => hasLonePlugin(folder) || claims.isRootWithoutAgent(folder.path);
   const standsAlone = (folder: Folder): boolean =>
     (folder.files.includes(FILES.package) || folder.files.includes(FILES.manifest)) &&
-    (startsTeam(folder) || hasLonePlugin(folder));
+    (startsTeam(folder) || lacksRootAgent(folder));
 
   function search(folder: Folder): void {
     const strays: Stray[] = [];
     if (startsTeam(folder)) teams.push({ root: chain(folder, strays), strays, isRootless: false });
-    else if (hasLonePlugin(folder))
+    else if (lacksRootAgent(folder))
       teams.push({ root: agentAt(folder, looseAgents(folder)), strays, isRootless: true });
     else folder.children.forEach(search);
   }
 
   function chain(folder: Folder, strays: Stray[]): AgentLayout {
     noteStrays(folder, strays, undefined);
+    strays.push(...folder.linkedAgents.map((gap) => ({ path: child(gap, FILES.agent), gap, isBehindLink: true })));
     const children = flatMap(folder.children, (inner) => {
       if (canHoldAgent(nameOf(inner.path)) && inner.files.includes(FILES.agent)) return [chain(inner, strays)];
       beyondChain(inner, strays, inner.path);
@@ -69,7 +71,8 @@ function teamsBelow(top: Folder, claims: Claims, hasLonePlugin: (folder: Folder)
       const isAgent =
         hasLonePlugin(inner) ||
         (inner.files.includes(FILES.tools) && !claims.isToolCatalogue(child(inner.path, FILES.tools))) ||
-        (inner.files.includes(FILES.agent) && claims.isMeantForRavel(child(inner.path, FILES.agent)));
+        (inner.files.includes(FILES.agent) &&
+          (claims.isMeantForRavel(child(inner.path, FILES.agent)) || claims.isTeam(inner.path)));
       return isAgent ? [agentAt(inner, looseAgents(inner))] : looseAgents(inner);
     });
   }
@@ -91,7 +94,7 @@ function agentAt({ path, files, children: folders }: Folder, children: AgentLayo
   };
 }
 
-/** Ravel plugins with no `agent.md` yet. One that another plugin imports is only a module. */
+/** Ravel plugins with no `agent.md` yet. One that another plugin imports, or links to, is only a module. */
 function lonePlugins(top: Folder, teams: readonly TeamLayout[], claims: Claims): Set<string> {
   const hasPlugin = ({ files }: Folder | AgentLayout): boolean => files.includes(FILES.plugin);
   const owners = teams.flatMap((team) => preorder(team.root).filter(hasPlugin));
@@ -104,7 +107,7 @@ function lonePlugins(top: Folder, teams: readonly TeamLayout[], claims: Claims):
     importer !== path && claims.modulesOf(importer).includes(path);
   // Two lone plugins share a team when one lies below the other, and then either may build on the other.
   const isModule = (path: string): boolean =>
-    [...loaded].some((importer) => imports(importer, path)) ||
+    [...loaded].some((importer) => imports(importer, path) || claims.realPath(importer) === claims.realPath(path)) ||
     candidates.some((importer) => !isWithin(parentOf(path), importer) && imports(importer, path));
   return new Set(candidates.filter((path) => !isModule(path)));
 }

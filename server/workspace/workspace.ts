@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { signal } from "@preact/signals-core";
 import { memo, memoByKey } from "../base/memo";
-import { isWithin, parentOf } from "../base/paths";
+import { canonical, isWithin, parentOf, relative } from "../base/paths";
 import { Project } from "../model/team/project";
 import type { Sources } from "../model/team/sources";
 import type { CodeReaders } from "../readers/component-facts";
@@ -9,7 +9,7 @@ import { createClaims } from "./claims";
 import type { Disk } from "./disk";
 import { createSources } from "./documents";
 import { Files } from "./files";
-import { findProjects, searchRoots } from "./projects";
+import { findProjects, markedRoot, searchRoots } from "./projects";
 import { survey } from "./survey";
 
 export interface Host extends CodeReaders {
@@ -53,6 +53,18 @@ export class Workspace {
 
   set paths(paths: readonly string[]) {
     this.given.value = paths;
+  }
+
+  /**
+   * A path as its project knows it. One that passes through a link to another folder of the same project is named by
+   * that folder, as the lock and the settings name it.
+   */
+  withinProject(path: string): string {
+    const { files } = this;
+    const folder = files.read(path) ? parentOf(path) : path;
+    const root = markedRoot(files, parentOf(folder));
+    if (root === undefined || !isWithin(files.realPath(root), files.realPath(folder))) return path;
+    return canonical(root, relative(files.realPath(root), files.realPath(folder)), relative(folder, path));
   }
 
   isAskedAbout(path: string): boolean {

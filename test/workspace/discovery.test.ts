@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { relative, respell } from "../../server/base/paths";
 import { engineAt, faultsIn, open } from "../support/engine";
-import { agentFile, folderWith, grants, json, PACKAGE_JSON, team } from "../support/files";
+import { agentFile, folderWith, grants, json, PACKAGE_JSON, skill, team } from "../support/files";
 import { plugin, tool } from "../support/plugins";
 
 const teamsOf = (engine, root) =>
@@ -66,6 +66,24 @@ describe("what is ours", () => {
   test("a skill stays ours while its kind is misspelt", () => {
     const definition = json({ id: "a", name: "A", kind: "skil", skill: { content: "Text." } });
     expect(placesOf({ "a.plugin.json": definition })).toEqual(["invalid-config a.plugin.json"]);
+  });
+
+  test.each([
+    ['{ "kind": "skil" }', true],
+    ['{ "id": "a", "name": "A", "kind": "mcp" }', true],
+    ['{ "id": "a", "kind": "Package" }', true],
+    ['{ "id": "a", "kind": "tool", "configSchema": {} }', false],
+  ])("whether %s is a definition with a misspelt kind: %s", (text, isOurs) => {
+    expect(faultsIn({ "a.plugin.json": text }).some((fault) => fault.startsWith("error invalid-config"))).toBe(isOurs);
+  });
+
+  test.each([
+    ["", ["syntax b.plugin.json"]],
+    ['{ "id": "b", "kind": ', ["syntax b.plugin.json"]],
+    ['{ "id": "b", "name": "B", "kind": "prompt" }', ["invalid-config b.plugin.json"]],
+    ['{ "id": "b", "kind": "theme", "colors": {} }', []],
+  ])("%j is judged by the definition beside it", (text, places) => {
+    expect(placesOf({ "a.plugin.json": skill("a"), "b.plugin.json": text })).toEqual(places);
   });
 
   test("a linked plugin imports from where the link leads", () => {
@@ -145,6 +163,43 @@ describe("the tree", () => {
         }),
       ).length;
     expect(["a/b", "ANN", '" lead "', "clerk", "b"].map(owned)).toEqual([0, 0, 0, 1, 1]);
+  });
+});
+
+describe("a root without agent.md", () => {
+  const members = { "package.json": PACKAGE_JSON, "a/agent.md": agentFile("A"), "b/agent.md": "No frontmatter." };
+  const process = "---\nname: P\nowner: lead\ndefinitionOfDone: Done.\n---\nSteps.\n";
+
+  test.each([
+    ["tools.json", grants({ Write: "auto" })],
+    ["ravel.json", '{ "name": "shop" }'],
+    ["processes/p.process.md", process],
+    ["Agent.md", agentFile()],
+    ["plugin.ts", plugin({ before: 'import "@runravel/ravel";' })],
+  ])("is known by its %s, and the team's other errors stay", (name, text) => {
+    const files = { ...members, "b/tools.json": grants({ Write: "allow" }), [name]: text };
+    expect(
+      faultsIn(files)
+        .map((fault) => fault.split(" ").slice(0, 3).join(" "))
+        .sort(),
+    ).toEqual([
+      "error invalid-config b/agent.md",
+      "error invalid-config b/tools.json",
+      `error unreachable-file ${name}`,
+    ]);
+  });
+
+  test("is found from one of its agents", () => {
+    const root = folderWith({ ...members, "tools.json": grants({ Write: "auto" }) });
+    expect(teamsOf(engineAt(`${root}/a`), root)).toEqual(["."]);
+  });
+
+  test("is not a package that only holds teams", () => {
+    expect(teamsIn({ ...members, "b/agent.md": agentFile("B"), ".env": "A=1" })).toEqual(["a", "b"]);
+  });
+
+  test("is not any folder with grants", () => {
+    expect(teamsIn({ "package.json": PACKAGE_JSON, "fixtures/tools.json": grants({ Write: "auto" }) })).toEqual([]);
   });
 });
 

@@ -9,7 +9,7 @@ export interface ProjectLayout {
 export interface TeamLayout {
   readonly root: AgentLayout;
   readonly strays: readonly Stray[];
-  /** Its root has a `plugin.ts` and no `agent.md` yet. */
+  /** Its root has a `plugin.ts` or other files of a team, and no `agent.md`. */
   readonly isRootless: boolean;
 }
 
@@ -26,4 +26,6 @@ export interface Stray {
   readonly path: string;
   /** The first folder on the way to it that is not an agent. */
   readonly gap: string | undefined;
+  /** That folder is a symbolic link. */
+  readonly isBehindLink?: boolean;
 }
