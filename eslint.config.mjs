@@ -53,6 +53,8 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
+  // What a user or a server wrote must pass `server/cli/output.ts`.
+  { files: ["server/cli/**"], rules: { "no-console": "error" } },
   // VS Code's API names classes, such as Disposable and TreeItem, where it takes any object of that shape.
   { files: ["client/**"], rules: { "@typescript-eslint/no-unsafe-class-instance-assignment": "off" } },
   // With no tsconfig.json, only a reference brings a declaration file to a plugin.

@@ -11,16 +11,17 @@ import {
 } from "../engine/access";
 import { agentJson, definitionJson } from "./formats/access-json";
 import { alignedTable } from "./formats/access-text";
-import { formatOption, openEngine, printJson, refusal, shown } from "./shell";
+import { print, printJson } from "./output";
+import { formatOption, openEngine, refusal, shown } from "./shell";
 
 const PRINTERS = {
-  text: (engine) => console.log(tablesOf(engine).map(alignedTable).join("\n\n")),
+  text: (engine) => print(tablesOf(engine).map(alignedTable).join("\n\n")),
   json: (engine) =>
     printJson({
       agents: agentsAskedAbout(engine).map((agent) => agentJson(agentAccess(agent), engine)),
       definitions: Array.from(definitionsAskedAbout(engine), (access) => definitionJson(access, engine)),
     }),
-  markdown: (engine) => console.log(accessMarkdown(tablesOf(engine)).trimEnd()),
+  markdown: (engine) => print(accessMarkdown(tablesOf(engine)).trimEnd()),
 } satisfies Record<string, (engine: Engine) => void>;
 
 export function addAccessCommand(program: Command): void {

@@ -6,7 +6,8 @@ import { printGithub } from "./formats/github";
 import { type CheckResult, printedFindings } from "./formats/result";
 import { printSarif } from "./formats/sarif";
 import { printText } from "./formats/text";
-import { EXIT, formatOption, openEngine, printJson, refusal, shown } from "./shell";
+import { printError, printJson } from "./output";
+import { EXIT, formatOption, openEngine, refusal, shown } from "./shell";
 
 const PRINTERS = {
   text: printText,
@@ -43,13 +44,13 @@ function check(paths: readonly string[], { format, fix, maxWarnings = Infinity }
   const isWritten = !fix || refusal(engine) !== undefined || fixFiles(engine);
   const findings = printedFindings(engine);
   const reason = findings.length === 0 || engine.paths.length > 1 ? refusal(engine) : undefined;
-  if (reason !== undefined) console.error(`plugwright: ${reason}`);
+  if (reason !== undefined) printError(`plugwright: ${reason}`);
   if (reason === undefined || format !== "text") PRINTERS[format]({ engine, findings, error: reason });
   if (reason !== undefined || !isWritten) return EXIT.couldNotRun;
 
   const { errors, warnings } = tally(findings);
   if (warnings > maxWarnings)
-    console.error(`plugwright: ${count(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.`);
+    printError(`plugwright: ${count(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.`);
   return errors > 0 || warnings > maxWarnings ? EXIT.failed : EXIT.ok;
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { didYouMean, nearMiss, quote } from "../engine";
 import { manualPage, RULES } from "../engine/checking";
+import { print } from "./output";
 
 export function addExplainCommand(program: Command): void {
   program
@@ -8,7 +9,7 @@ export function addExplainCommand(program: Command): void {
     .description("show a rule's manual page, or list the rules")
     .argument("[code]", "a rule code, such as missing-action")
     .action((code: string | undefined) => {
-      console.log(code === undefined ? ruleList() : pageFor(code));
+      print(code === undefined ? ruleList() : pageFor(code));
     });
 }
 

@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import type { ExportProblem } from "../../schemas/protocol/export";
 import { canonical, count, type Engine, list, type Location, printable, type Project, quote } from "../engine";
 import { exportableProjects, exportProject } from "../engine/export";
-import { EXIT, openEngine, printJson, refusal, shown } from "./shell";
+import { printError, printJson } from "./output";
+import { EXIT, openEngine, refusal, shown } from "./shell";
 
 interface ExportOptions {
   readonly ids?: string;
@@ -33,14 +34,14 @@ function runExport(engine: Engine, { ids, next = false }: ExportOptions): number
     isNext: next,
   });
   if (problems.length > 0) {
-    for (const problem of problems) console.error(describe(engine, problem));
+    for (const problem of problems) printError(describe(engine, problem));
     const advice = !next && problems.some(({ needsUuid }) => needsUuid) ? ` ${UUID_ADVICE}` : "";
-    console.error(`plugwright: Nothing was exported.${advice}`);
+    printError(`plugwright: Nothing was exported.${advice}`);
     return EXIT.failed;
   }
   printJson({ plugins, waiting });
   if (waiting.length > 0) {
-    console.error(`${count(waiting.length, "definition")} must wait. Add the new UUIDs to --ids and run again.`);
+    printError(`${count(waiting.length, "definition")} must wait. Add the new UUIDs to --ids and run again.`);
   }
   return EXIT.ok;
 }

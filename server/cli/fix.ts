@@ -2,6 +2,7 @@ import { accessSync, constants, readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { count, type Engine, getOrAdd, messageOf, printable, quote, type TextFile } from "../engine";
 import { applySafeFixes } from "../engine/checking";
+import { printError } from "./output";
 import { shown } from "./shell";
 
 /** Applies the safe fixes in memory until they settle, then writes each file once. False if one could not be written. */
@@ -21,13 +22,13 @@ export function fixFiles(engine: Engine): boolean {
       save(path, contentOf(original), contentOf(files.read(path)));
       written.add(path);
     } catch (error) {
-      console.error(`plugwright: ${quote(shown(path))} was not fixed: ${printable(messageOf(error))}`);
+      printError(`plugwright: ${quote(shown(path))} was not fixed: ${printable(messageOf(error))}`);
     }
     files.closeBuffer(path);
   }
   files.refresh([...written]);
   const applied = fixes.filter(({ edits }) => edits.every(({ at }) => written.has(at.path))).length;
-  if (applied > 0) console.error(`Fixed ${count(applied, "finding")} in ${count(written.size, "file")}.`);
+  if (applied > 0) printError(`Fixed ${count(applied, "finding")} in ${count(written.size, "file")}.`);
   return written.size === originals.size;
 }
 

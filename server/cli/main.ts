@@ -6,6 +6,7 @@ import { addAccessCommand } from "./access";
 import { addCheckCommand } from "./check";
 import { addExplainCommand } from "./explain";
 import { addExportCommand } from "./export";
+import { printError } from "./output";
 import { EXIT } from "./shell";
 import { addTestAndSyncCommands } from "./sync";
 import { addTryCommand } from "./try";
@@ -32,12 +33,17 @@ program
     (await import("../lsp/server")).serve();
   });
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+// A reader such as `head` may close the pipe early. Any other failure means that the output is incomplete.
+process.stdout
+  .on("error", () => undefined)
+  .once("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    printError(`plugwright: The output could not be written, so it is incomplete (${error.message}).`);
+    process.once("exit", () => (process.exitCode = EXIT.couldNotRun));
+  });
+process.stderr.on("error", () => undefined);
 
 program.parseAsync().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) console.error(`plugwright: ${printable(messageOf(error))}`);
+  if (!(error instanceof CommanderError)) printError(`plugwright: ${printable(messageOf(error))}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.couldNotRun;
 });

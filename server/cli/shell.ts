@@ -1,7 +1,8 @@
-/** What every command shares: exit codes, paths as the user typed them, and output. */
+/** What every command shares: exit codes, the format option, and paths as the user typed them. */
 import { existsSync } from "node:fs";
 import { Option } from "commander";
 import { canonical, Engine, messageOf, quote, relative } from "../engine";
+import { printError } from "./output";
 
 export const EXIT = { ok: 0, failed: 1, couldNotRun: 2 } as const;
 
@@ -14,7 +15,7 @@ export function formatOption(formats: readonly string[]): Option {
 export function openEngine(typed: readonly string[]): Engine {
   const paths = typed.length > 0 ? typed.map((path) => canonical(path)) : [canonical(".")];
   const engine = new Engine(paths, (code, subject, error) => {
-    console.error(`plugwright: the rule ${code} failed on ${shown(subject)}: ${messageOf(error)}`);
+    printError(`plugwright: the rule ${code} failed on ${shown(subject)}: ${messageOf(error)}`);
   });
   engine.paths = paths.map((path) => engine.withinProject(path));
   return engine;
@@ -35,8 +36,4 @@ export function refusal(engine: Engine): string | undefined {
 /** Relative to the working directory, with forward slashes. */
 export function shown(path: string): string {
   return relative(canonical("."), path) || ".";
-}
-
-export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }

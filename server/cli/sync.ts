@@ -14,8 +14,9 @@ import {
 } from "../engine";
 import { nameOfProvider, pathOfProvider, providersAskedAbout, sync, test, unreadableResults } from "../engine/sync";
 import { printTargets } from "./formats/targets";
+import { printJson } from "./output";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
-import { EXIT, formatOption, openEngine, printJson, refusal } from "./shell";
+import { EXIT, formatOption, openEngine, refusal } from "./shell";
 
 interface ProviderFlags extends RunFlags {
   readonly only?: string;

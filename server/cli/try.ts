@@ -3,8 +3,9 @@ import type { TryResult } from "../../schemas/try";
 import { type Agent, didYouMean, type Engine, list, messageOf, nearMiss, parentOf, quote } from "../engine";
 import { likelyCallers, runTry } from "../engine/try";
 import { printTry } from "./formats/try";
+import { printJson } from "./output";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
-import { EXIT, formatOption, openEngine, printJson, refusal, shown } from "./shell";
+import { EXIT, formatOption, openEngine, refusal, shown } from "./shell";
 
 interface TryFlags extends RunFlags {
   readonly agent?: string;

@@ -76,8 +76,25 @@ describe("formats", () => {
 
   test("github", async () => {
     expect((await check(nested, "--format", "github")).stdout).toMatch(
-      /^::warning file=a b%2Cc\/tools.json,line=4,endLine=4,col=15,endColumn=21,title=unknown-tool::[^\n]+\n$/,
+      /^::warning file=a b%2Cc\/tools.json,line=4,endLine=4,col=15,endColumn=21,title=unknown-tool::[^\n]+\nChecked \d files: 0 errors, 1 warning, 0 info\.[^\n]+\n$/,
     );
+  });
+
+  test("github says when there are more findings than it annotates", async () => {
+    const typos = Object.fromEntries(Array.from({ length: 11 }, (_, index) => [`typo${index}`, "auto"]));
+    const { stdout } = await check(team({ "tools.json": grants(typos) }), "--format", "github");
+    expect(stdout).toMatch(/11 warnings.*\nGitHub annotates only the first 10/);
+  });
+
+  test("sarif describes each rule within GitHub's limit, and has no stray placeholder", async () => {
+    const [{ tool, results }] = (await check(team({ "tools.json": grants({ "a{0}": "auto" }) }), "--format", "sarif"))
+      .json.runs;
+    expect(results[0].message.text).toContain('"a{{0}}"');
+    for (const { id, shortDescription, fullDescription, help } of tool.driver.rules) {
+      expect(fullDescription.text, id).toMatch(/^.{20,1024}$/);
+      for (const { text } of [shortDescription, fullDescription, help])
+        expect(text.replace(/\{\{|\}\}/g, ""), id).not.toMatch(/[{}]/);
+    }
   });
 
   test.each(["text", "json", "sarif", "github"])("%s repeats no secret and no terminal escape", async (format) => {

@@ -1,6 +1,6 @@
 import { version } from "../../../package.json";
 import { RULES } from "../../engine/checking";
-import { printJson } from "../shell";
+import { printJson } from "../output";
 import type { CheckResult, PrintedNote } from "./result";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
@@ -8,8 +8,10 @@ const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
 export function printSarif({ findings, error }: CheckResult): void {
   const rules = RULES.map(({ code, severity, summary, explanation }) => ({
     id: code,
-    shortDescription: { text: summary },
-    help: { text: explanation, markdown: explanation },
+    shortDescription: { text: withoutPlaceholders(summary) },
+    // GitHub takes 1,024 characters here, so the first paragraph stands for the page.
+    fullDescription: { text: withoutPlaceholders(explanation.replace(/\n\n.*/s, "").replaceAll("\n", " ")) },
+    help: { text: withoutPlaceholders(explanation), markdown: withoutPlaceholders(explanation) },
     defaultConfiguration: { level: LEVELS[severity] },
   }));
   const results = findings.map((finding) => ({
@@ -33,7 +35,12 @@ export function printSarif({ findings, error }: CheckResult): void {
 
 /** In SARIF, `[text](target)` is a link even in plain text, and a user's words must not become one. */
 function messageOf({ message }: Pick<PrintedNote, "message">): { text: string } {
-  return { text: message.replace(/\[([^[\]]*)\]\(/g, "\\[$1\\](") };
+  return { text: withoutPlaceholders(message).replace(/\[([^[\]]*)\]\(/g, "\\[$1\\](") };
+}
+
+/** In SARIF, `{0}` is a placeholder, and a brace that means itself is doubled. */
+function withoutPlaceholders(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
 }
 
 function locationOf({ file, line, column, endLine, endColumn }: PrintedNote): object {

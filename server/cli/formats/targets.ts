@@ -2,6 +2,7 @@ import colors from "picocolors";
 import type { ContractChange, Impact, SourcePlace, TargetResult } from "../../../schemas/runs";
 import { count, groupBy, printable } from "../../engine";
 import { valueLines } from "../../engine/sync";
+import { print } from "../output";
 
 const STATUS_PAINTS = {
   ok: colors.green,
@@ -20,7 +21,7 @@ const IMPACT_PAINTS: Record<Impact, (text: string) => string> = {
 
 export function printTargets(targets: readonly TargetResult[], isFrozen = false): void {
   if (targets.length === 0) {
-    console.log("There is no MCP server, plugin or definition here.");
+    print("There is no MCP server, plugin or definition here.");
     return;
   }
   const byStatus = groupBy(targets, ({ status }) => status);
@@ -29,7 +30,7 @@ export function printTargets(targets: readonly TargetResult[], isFrozen = false)
     ? " Run `plugwright sync`, review and accept the changes, and commit the lock."
     : " The lock keeps the accepted contracts. To record the changes above, run `plugwright sync --accept`.";
   const summary = `${count(targets.length, "provider")}: ${totals}.${byStatus.has("drifted") ? advice : ""}`;
-  console.log([...targets.flatMap(describe), "", summary].join("\n"));
+  print([...targets.flatMap(describe), "", summary].join("\n"));
 }
 
 function describe({

@@ -1,6 +1,7 @@
 import colors from "picocolors";
 import { canonical, count, groupBy, list, printable, quote } from "../../engine";
 import { describeCounts, displayedLines, tally, toolSummary, type ToolSummary } from "../../engine/checking";
+import { print } from "../output";
 import { shown } from "../shell";
 import type { CheckResult, PrintedFinding, PrintedNote } from "./result";
 
@@ -8,11 +9,17 @@ const PAINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };
 /** Of a longer line, the part around the finding is shown. */
 const WIDEST_LINE = 140;
 
-export function printText({ engine, findings }: CheckResult): void {
+export function printText(result: CheckResult): void {
+  const { engine, findings } = result;
   const blocks = [...groupBy(findings, ({ file }) => file)].flatMap(([file, inFile]) => {
     const lines = displayedLines(engine, canonical(file));
     return inFile.map((finding) => describe(finding, lines[finding.line - 1]));
   });
+  print([...blocks, closingLines(result)].join("\n\n"));
+}
+
+/** The totals of findings and of verdicts. */
+export function closingLines({ engine, findings }: CheckResult): string {
   const checked = new Set(engine.paths.flatMap((path) => engine.filesBelow(path))).size;
   const { errors, warnings, infos } = tally(findings);
   const totals =
@@ -20,8 +27,7 @@ export function printText({ engine, findings }: CheckResult): void {
       ? colors.green("no findings")
       : `${count(errors, "error")}, ${count(warnings, "warning")}, ${infos} info`;
   const hint = findings.length === 0 ? "" : colors.dim(" Run `plugwright explain CODE` to read about a rule.");
-  const closing = [`Checked ${count(checked, "file")}: ${totals}.${hint}`, ...verdictLine(toolSummary(engine))];
-  console.log([...blocks, closing.join("\n")].join("\n\n"));
+  return [`Checked ${count(checked, "file")}: ${totals}.${hint}`, ...verdictLine(toolSummary(engine))].join("\n");
 }
 
 function verdictLine({ tools, incompletePlugins }: ToolSummary): string[] {

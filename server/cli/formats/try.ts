@@ -2,6 +2,7 @@ import colors from "picocolors";
 import type { TryResult } from "../../../schemas/try";
 import { printable, quote } from "../../engine";
 import { textOf } from "../../engine/try";
+import { print } from "../output";
 import { placed } from "./targets";
 
 const LABEL_WIDTH = 10;
@@ -55,5 +56,5 @@ export function printTry(run: TryResult): void {
     (status === "proposed" && !runs ? "Nothing ran: Ravel records this call as a proposal." : ADVICE[status]) ??
     (hasRun ? "Memory and ctx.cwd were temporary. This is not a sandbox: other effects are real." : "");
   const heading = `${paint(status)} ${colors.bold(quote(run.tool))} as ${run.agent ? quote(run.agent) : "the root agent"}`;
-  console.log([heading, ...lines, "", closing].join("\n").trimEnd());
+  print([heading, ...lines, "", closing].join("\n").trimEnd());
 }
