@@ -44,7 +44,7 @@ export function addTestAndSyncCommands(program: Command): void {
     (path: string | undefined, flags: ProviderFlags) => runCommand(path, flags, test),
   );
   command("sync", "compare each provider's contract with plugwright.lock.json")
-    .option("--accept", "record the changes that await review")
+    .option("--accept", "record the changes that await review; if none do, record what each server offers now")
     .addOption(new Option("--frozen", "write no lock, and fail on any difference (for CI)").conflicts("accept"))
     .action((path: string | undefined, flags: ProviderFlags) =>
       runCommand(path, flags, (providers, options, wholeProjects) =>

@@ -27,12 +27,6 @@ export function definitionContract(provider: DefinitionProvider): Contract {
   if (faults.length > 0) throw new ProviderError(faults.slice(0, MOST_FAULTS).join("\n"));
 
   const { root, guide, operations, dependencies } = definition;
-  const componentId = root.get("componentId").text()?.value ?? "";
-  if (!guide && PLACEHOLDER_ID.test(componentId)) {
-    throw new ProviderError(
-      `The "componentId" ${quote(componentId)} is a placeholder, so no component would run these tools. Set it to the id of a component on your RevoEngine instance.`,
-    );
-  }
   const shared = [root, root.get("componentToolset").get("defaultConfig")];
   const tools = guide ? [] : operations.map(({ name, node }) => toolContract(name, [...shared, node]));
   tools.forEach(refuseDeepTool);
@@ -43,6 +37,15 @@ export function definitionContract(provider: DefinitionProvider): Contract {
       dependencies: dependencies.map(({ value }) => value).sort(),
     }),
   });
+}
+
+/** Only an instance knows which components exist, but a placeholder is worth a word. */
+export function definitionWarnings({ definition: { root, guide } }: DefinitionProvider): string[] {
+  const componentId = root.get("componentId").text()?.value ?? "";
+  if (guide || !PLACEHOLDER_ID.test(componentId)) return [];
+  return [
+    `The "componentId" ${quote(componentId)} looks like a placeholder. Set it to the id of a component on your RevoEngine instance, or its tools will not run.`,
+  ];
 }
 
 /** `blocks` come from the most general to the most specific. */

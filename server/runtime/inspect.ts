@@ -9,7 +9,7 @@ import { invisibilityOf } from "../model/contracts/invisibility";
 import { activityOf } from "../model/contracts/provider-status";
 import { digestOf, fingerprintOf, type Provider } from "../model/contracts/providers";
 import { toolFaults } from "../model/contracts/tool-faults";
-import { definitionContract } from "./definition";
+import { definitionContract, definitionWarnings } from "./definition";
 import { type Connection, connectionOf } from "./mcp/connection";
 import { type ToolList, listTools } from "./mcp/listing";
 import { inSession } from "./mcp/session";
@@ -54,12 +54,15 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
   async function read(provider: Provider): Promise<Reading> {
     const activity = activityOf(provider);
     if (activity === "deleted" || (activity === "disabled" && !options.includeDisabled)) {
-      const advice = activity === "disabled" ? " To run it anyway, choose it alone, as with `--only`." : "";
+      const advice =
+        activity === "disabled"
+          ? ` To run it anyway, pass \`--only ${provider.id}\`, or run it from its own row in Sync Status.`
+          : "";
       return { warnings: [`Skipped ${quote(provider.id)}, which is ${activity}.${advice}`] };
     }
     if (provider.kind === "plugin") return inTurn(provider, () => loadPlugin(provider.plugin, options));
     if (provider.kind === "definition" && provider.definition.kind !== "mcp_server") {
-      return { contract: definitionContract(provider), warnings: [], validatedOnly: true };
+      return { contract: definitionContract(provider), warnings: definitionWarnings(provider), validatedOnly: true };
     }
     const connection = await connectionOf(provider, options);
     const { root } = provider.project;

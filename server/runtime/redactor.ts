@@ -41,7 +41,7 @@ export class Redactor {
   warnings(): string[] {
     return [...this.hiddenInDoubt].map(
       (variable) =>
-        `The value of ${variable} appears in the tools' definitions, and is shown as ${REDACTED} in case it is a secret. To settle that, add "env": { "${variable}": "public" } or "secret" to ${FILES.settings}.`,
+        `The value of ${variable} appears in the tools' definitions, and was replaced by ${REDACTED} in case it is a secret. If it is not, add "env": { "${variable}": "public" } to ${FILES.settings}. If it is, write "secret" there to end this warning.`,
     );
   }
 }

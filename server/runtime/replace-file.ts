@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { chmod, chown, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 
 /** On Windows a rename fails with these while an editor, an indexer or a virus scanner has the file open. */
@@ -12,10 +12,11 @@ const RETRY_DELAYS_MS = [20, 50, 100, 200, 400, 800];
  */
 export async function replaceFile(path: string, text: string): Promise<void> {
   const target = await targetOf(path);
-  const mode = existsSync(target) ? (await stat(target)).mode : undefined;
+  const temporary = temporaryFor(target);
   try {
-    await writeFile(temporaryFor(target), text, { mode, flush: true });
-    await renameWhenFree(temporaryFor(target), target);
+    await writeFile(temporary, text, { flush: true });
+    if (existsSync(target)) await copyPermissions(target, temporary);
+    await renameWhenFree(temporary, target);
   } finally {
     await removeLeftover(path);
   }
@@ -23,6 +24,12 @@ export async function replaceFile(path: string, text: string): Promise<void> {
 
 export async function removeLeftover(path: string): Promise<void> {
   await rm(temporaryFor(await targetOf(path)), { force: true });
+}
+
+/** The owner too, or a run as root in a container would take the file from its user. Not every user or disk allows it. */
+async function copyPermissions(from: string, to: string): Promise<void> {
+  const { mode, uid, gid } = await stat(from);
+  await Promise.allSettled([chmod(to, mode), chown(to, uid, gid)]);
 }
 
 async function renameWhenFree(from: string, to: string): Promise<void> {

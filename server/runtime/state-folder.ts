@@ -1,10 +1,12 @@
 import { constants, existsSync } from "node:fs";
-import { access, mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { access, mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { canonical, child } from "../base/paths";
 import { FILES } from "../platform/files";
 
 const READ_ONLY_CODES = ["EACCES", "EPERM", "EROFS"];
+/** No run takes this long, so an older work folder is one that a kill left behind. */
+const ABANDONED_MS = 24 * 60 * 60 * 1000;
 
 /** Makes `.plugwright/` in a folder, with the file by which git ignores it. Undefined in a read-only checkout. */
 export async function stateFolderIn(folder: string): Promise<string | undefined> {
@@ -17,9 +19,13 @@ export async function stateFolderIn(folder: string): Promise<string | undefined>
     if (!existsSync(ignoreFile)) await writeFile(ignoreFile, "*\n");
     return stateFolder;
   } catch (error) {
-    if (READ_ONLY_CODES.includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    if (isReadOnlyError(error)) return undefined;
     throw error;
   }
+}
+
+export function isReadOnlyError(error: unknown): boolean {
+  return READ_ONLY_CODES.includes((error as NodeJS.ErrnoException).code ?? "");
 }
 
 /**
@@ -31,10 +37,21 @@ export async function inWorkFolder<T>(teamFolder: string, use: (folder: string) 
   const stateFolder = await stateFolderIn(teamFolder);
   const parent = stateFolder === undefined ? canonical(await realpath(tmpdir())) : child(stateFolder, "work");
   await mkdir(parent, { recursive: true });
+  if (stateFolder !== undefined) await removeAbandoned(parent);
   const folder = await mkdtemp(child(parent, "run-"));
   try {
     return await use(folder);
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** Another run may be removing the same folders, so a failure is no fault. */
+async function removeAbandoned(parent: string): Promise<void> {
+  const folders = (await readdir(parent)).map((name) => child(parent, name));
+  await Promise.allSettled(
+    folders.map(async (folder) => {
+      if (Date.now() - (await stat(folder)).mtimeMs > ABANDONED_MS) await rm(folder, { recursive: true, force: true });
+    }),
+  );
 }

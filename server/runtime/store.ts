@@ -12,10 +12,12 @@ import { FILES } from "../platform/files";
 import type { TextFile } from "../readers/document";
 import { type LockDocument, readLock, readState } from "../readers/lock";
 import { removeLeftover, replaceFile } from "./replace-file";
-import { stateFolderIn } from "./state-folder";
+import { isReadOnlyError, stateFolderIn } from "./state-folder";
 
 /** A run holds the mutex for milliseconds. One that was killed meanwhile loses it after `stale`. */
 const MUTEX = { stale: 10_000, retries: { retries: 300, factor: 1, minTimeout: 100, randomize: true } };
+
+const READ_ONLY = `${FILES.lock} was not updated, because it, its folder or the ${FILES.stateFolder} folder cannot be written. To compare without writing, run \`plugwright sync --frozen\`.`;
 
 export interface EditableState {
   readonly records: Map<string, ProviderRecord>;
@@ -57,18 +59,16 @@ export function updateLock<T>(
     const entries = new Map(before);
     const result = update(entries, state);
     if (entries.size === before.size && [...entries].every(([id, entry]) => before.get(id) === entry)) return result;
-    if (!isWritable) {
-      throw new Error(
-        `${FILES.lock} cannot be updated, because the project's folder or its ${FILES.stateFolder} folder is read-only. To compare without writing, run \`plugwright sync --frozen\`.`,
-      );
-    }
+    if (!isWritable) throw new Error(READ_ONLY);
     const text = serialized(lockJson(entries));
     if (Buffer.byteLength(text) > LIMITS.lockBytes) {
       throw new Error(
         `${FILES.lock} would exceed the limit of ${describeBytes(LIMITS.lockBytes)}, so it was left as it is.`,
       );
     }
-    await replaceFile(project.lockPath, text);
+    await replaceFile(project.lockPath, text).catch((error: unknown) => {
+      throw isReadOnlyError(error) ? new Error(READ_ONLY) : error;
+    });
     return result;
   });
 }

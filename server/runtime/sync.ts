@@ -2,17 +2,12 @@ import type { Contract, LockEntry } from "../../schemas/lock";
 import type { ContractChange, TargetResult } from "../../schemas/runs";
 import type { ProviderRecord } from "../../schemas/state";
 import { groupBy } from "../base/collections";
+import { quote } from "../base/wording";
 import { contractChanges } from "../model/contracts/contract-diff";
-import { activityOf, pendingFor } from "../model/contracts/provider-status";
-import {
-  contractDigest,
-  entryIdOf,
-  isMcpServer,
-  type LockEntries,
-  type Provider,
-  providersOf,
-} from "../model/contracts/providers";
+import { activityOf } from "../model/contracts/provider-status";
+import { contractDigest, isMcpServer, type Provider, providersOf } from "../model/contracts/providers";
 import type { Project } from "../model/team/project";
+import { type Baseline, baselineFinder } from "./baseline";
 import { inspect, type Inspection, namesIn, resultOf, runRecordOf } from "./inspect";
 import { redactedAlike } from "./redacted-entry";
 import type { RunOptions } from "./run";
@@ -51,34 +46,9 @@ export async function syncProviders(providers: readonly Provider[], options: Syn
   return results.flat();
 }
 
-/**
- * Finds the entry that a provider's contract is compared with. A server that has none may be an old one under a new name
- * and configuration. So it takes over the entry with most of its tools, among those that are left over or under review.
- */
-function baselineFinder(
-  project: Project,
-  entries: LockEntries,
-  state: EditableState,
-): (inspection: Inspection) => LockEntry | undefined {
-  const present = new Set(providersOf(project).map(({ id }) => id));
-  const candidates = [...entries].flatMap(([id, entry]) => {
-    const pending = pendingFor(state, id, entry);
-    const names = new Set([...namesIn(entry.contract), ...namesIn(pending?.contract)]);
-    return pending || !present.has(id) ? [{ entry, names }] : [];
-  });
-  return ({ provider, fingerprint, contract }) => {
-    const own = entries.get(entryIdOf(provider, entries));
-    if (own || !isMcpServer(provider)) return own;
-    const likenesses = candidates.map(({ entry, names }) =>
-      entry.fingerprint === fingerprint ? Infinity : namesIn(contract).filter((name) => names.has(name)).length,
-    );
-    return candidates[likenesses.indexOf(Math.max(1, ...likenesses))]?.entry;
-  };
-}
-
 function settle(
   inspection: Inspection,
-  baseline: LockEntry | undefined,
+  origin: Baseline | undefined,
   entries: Entries,
   state: EditableState,
   mode: SyncOptions["mode"],
@@ -86,6 +56,7 @@ function settle(
   const { provider, fingerprint } = inspection;
   const { id } = provider;
   const result = resultOf(inspection);
+  const baseline = origin?.entry;
   if (result.status === "skipped") return result;
   const record: ProviderRecord = { ...state.records.get(id), sync: runRecordOf(inspection) };
   state.records.set(id, record);
@@ -96,12 +67,15 @@ function settle(
   const accepted = baseline && asModelGetsIt(redactedAlike(baseline, contract, provider), inspection);
   const changes = accepted ? contractChanges(accepted.contract, contract) : [];
   const isEmptied = contract.tools.length === 0 && accepted?.contract.tools.length !== 0;
-  if (accepted && changes.length > 0 && isMcpServer(provider) && (mode !== "record" || isEmptied)) {
+  // Under its former name, a server may have shown the reviewer something else than it offers now.
+  const isOutdated = origin?.pending !== undefined && origin.pending.digest !== contractDigest(contract);
+  if (accepted && changes.length > 0 && isMcpServer(provider) && (mode !== "record" || isEmptied || isOutdated)) {
     if (mode !== "frozen") entries.set(id, accepted);
     const against = contractDigest((mode === "frozen" ? baseline : accepted).contract);
     record.pending = { fingerprint, contract: contractDigest(contract), against };
     state.contracts.set(contractDigest(contract), contract);
-    return { ...result, status: "drifted", changes };
+    const notes = origin.id === id ? [] : [comparedWith(origin.id)];
+    return { ...result, status: "drifted", changes, warnings: [...result.warnings, ...notes] };
   }
   const isCurrent = accepted?.fingerprint === fingerprint && changes.length === 0;
   if (mode === "frozen") {
@@ -119,6 +93,10 @@ function asModelGetsIt(entry: LockEntry, { contract, writtenContract }: Inspecti
   if (!contract || !writtenContract) return entry;
   const matches = (other: Contract): boolean => contractChanges(entry.contract, other).length === 0;
   return matches(contract) || !matches(writtenContract) ? entry : { ...entry, contract };
+}
+
+function comparedWith(id: string): string {
+  return `This server had no entry in the lock. It was compared with that of ${quote(id)}, which seems to be the same server.`;
 }
 
 const MISSING: ContractChange = { impact: "review", message: "The lock has no entry for this provider." };

@@ -5,7 +5,7 @@ import { inspect, resultOf, runRecordOf } from "./inspect";
 import type { RunOptions } from "./run";
 import { updateState } from "./store";
 
-/** Proves that each provider works. It calls no tool and never touches the lock. A pass clears the last error. */
+/** Proves that each provider works. It calls no tool and never touches the lock. */
 export async function testProviders(providers: readonly Provider[], options: RunOptions): Promise<TargetResult[]> {
   const inspections = await inspect(providers, options);
   const ran = inspections.filter((inspection) => resultOf(inspection).status !== "skipped");
@@ -13,9 +13,7 @@ export async function testProviders(providers: readonly Provider[], options: Run
     await updateState(project, ({ records }) => {
       for (const inspection of inProject) {
         const { id } = inspection.provider;
-        const { sync, pending } = records.get(id) ?? {};
-        const isRepaired = sync?.error !== undefined && inspection.error === undefined;
-        records.set(id, { sync: isRepaired ? undefined : sync, pending, test: runRecordOf(inspection) });
+        records.set(id, { ...records.get(id), test: runRecordOf(inspection) });
       }
     });
   }

@@ -5,11 +5,14 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
+import { statusOf } from "../../server/model/contracts/provider-status";
+import { providersOf } from "../../server/model/contracts/providers";
 import { plugwright } from "../support/cli";
+import { engineAt } from "../support/engine";
 import { folderWith, json, team, writeFiles } from "../support/files";
 
 export const LOCK = "plugwright.lock.json";
-const SCRIPTED = path.join(import.meta.dirname, "scripted-server.mjs");
+export const SCRIPTED = path.join(import.meta.dirname, "scripted-server.mjs");
 
 export const mcpTool = (name, more = {}) => ({ name, inputSchema: { type: "object" }, ...more });
 export const READ_ONLY = { annotations: { readOnlyHint: true } };
@@ -33,6 +36,14 @@ export function project(files) {
     /** The errors and warnings of `check`, each as "severity code". */
     faults: async () =>
       (await run("check")).findings.flatMap(({ severity, code }) => (severity === "info" ? [] : `${severity} ${code}`)),
+    /** Each provider's status as the editor shows it, by id. */
+    statuses: () =>
+      Object.fromEntries(
+        engineAt(root)
+          .projects()
+          .flatMap(providersOf)
+          .map((provider) => [provider.id, statusOf(provider)]),
+      ),
     /** The text of every file that Plugwright has written. */
     stored: () =>
       [

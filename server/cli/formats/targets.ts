@@ -27,8 +27,8 @@ export function printTargets(targets: readonly TargetResult[], isFrozen = false)
   const byStatus = groupBy(targets, ({ status }) => status);
   const totals = [...byStatus].map(([status, some]) => `${some.length} ${status}`).join(", ");
   const advice = isFrozen
-    ? " Run `plugwright sync`, review and accept the changes, and commit the lock."
-    : " The lock keeps the accepted contracts. To record the changes above, run `plugwright sync --accept`.";
+    ? " To update the lock, run `plugwright sync`, review the changes, run `plugwright sync --accept`, and commit the lock."
+    : " The changes of a drifted server are not in the lock yet. Review them above, then run `plugwright sync --accept` to record them.";
   const summary = `${count(targets.length, "provider")}: ${totals}.${byStatus.has("drifted") ? advice : ""}`;
   print([...targets.flatMap(describe), "", summary].join("\n"));
 }
@@ -48,7 +48,7 @@ function describe({
     ...(tools.length > 0
       ? [count(tools.length, "tool") + (status === "failed" ? " kept from the last good sync" : "")]
       : []),
-    ...(validatedOnly ? ["only validated: nothing ran, and no instance was asked"] : []),
+    ...(validatedOnly ? ["only validated: its files were checked, but nothing was run on RevoEngine"] : []),
     ...(recorded ? ["lock updated"] : []),
   ];
   return [

@@ -8,21 +8,27 @@ import { contractChanges } from "./contract-diff";
 import { contractDigest, entryIdOf, fingerprintOf, type LockEntries, lockEntryOf, type Provider } from "./providers";
 
 export function statusOf(provider: Provider): ProviderStatus {
-  const { id, project } = provider;
+  const { id } = provider;
   const entry = lockEntryOf(provider);
-  const { test, sync } = project.state?.records.get(id) ?? {};
-  const kind = test && (!sync || test.time > sync.time) ? "test" : "sync";
-  const last = kind === "test" ? test : sync;
-  const error = currentRun(provider, kind)?.error;
+  const lastRun = lastRunOf(provider);
+  const error = lastRun?.error;
   const pending = pendingOf(provider);
   return {
     id,
     state: stateOf(provider, entry, error === undefined ? pending && "drifted" : "failed"),
-    lastRun: last && { kind, time: last.time },
+    lastRun: lastRun && { kind: lastRun.kind, time: lastRun.time },
     error,
     accepted: entry?.contract,
     pending,
   };
+}
+
+/** The later of the last test and the last sync. A failure says nothing about a provider that was edited since. */
+function lastRunOf(provider: Provider): (RunRecord & { readonly kind: "test" | "sync" }) | undefined {
+  const { test, sync } = provider.project.state?.records.get(provider.id) ?? {};
+  const kind = test && (!sync || test.time > sync.time) ? "test" : "sync";
+  const run = kind === "test" ? test : sync;
+  return run && (run.error === undefined || currentRun(provider, kind)) ? { ...run, kind } : undefined;
 }
 
 function stateOf(provider: Provider, entry: LockEntry | undefined, trouble?: "failed" | "drifted"): ProviderState {

@@ -51,6 +51,7 @@ function schemaFaults(tool: ToolContract): string[] {
 }
 
 const typeName = z.enum(["array", "boolean", "integer", "null", "number", "object", "string"]);
+const size = z.number().min(0).multipleOf(1);
 const distinct = (item: z.ZodType): z.ZodArray => z.array(item).refine((items) => new Set(items).size === items.length);
 const keywords = (names: string, value: z.ZodType): Record<string, z.ZodType> =>
   Object.fromEntries(names.split(" ").map((name) => [name, value.optional()]));
@@ -61,16 +62,20 @@ const jsonSchema: z.ZodType = z.lazy(() =>
     (value) => (typeof value === "boolean" ? {} : value),
     z.object({
       ...keywords("items contains additionalProperties propertyNames not if then else", jsonSchema),
-      ...keywords("unevaluatedItems unevaluatedProperties", jsonSchema),
+      ...keywords("unevaluatedItems unevaluatedProperties contentSchema", jsonSchema),
       ...keywords("allOf anyOf oneOf prefixItems", z.array(jsonSchema).min(1)),
       ...keywords("properties patternProperties dependentSchemas $defs definitions", z.record(z.string(), jsonSchema)),
       ...keywords("minimum maximum exclusiveMinimum exclusiveMaximum", z.number()),
-      ...keywords("minLength maxLength minItems maxItems minProperties maxProperties", z.number().min(0).multipleOf(1)),
-      ...keywords("$ref $id $schema title description format pattern", z.string()),
+      ...keywords("minLength maxLength minItems maxItems minProperties maxProperties minContains maxContains", size),
+      ...keywords(
+        "$ref $id $schema $comment title description format pattern contentEncoding contentMediaType",
+        z.string(),
+      ),
       ...keywords("uniqueItems deprecated readOnly writeOnly", z.boolean()),
       ...keywords("enum examples", z.array(z.unknown())),
       ...keywords("multipleOf", z.number().positive()),
       ...keywords("required", distinct(z.string())),
+      ...keywords("dependentRequired", z.record(z.string(), distinct(z.string()))),
       ...keywords("type", z.union([typeName, distinct(typeName).min(1)])),
     }),
   ),

@@ -28,7 +28,7 @@ export const contractDrift: Rule = {
   severity: "warning",
   summary: "A sync found that a server's tools differ from the lock, and the changes await review.",
   explanation:
-    "Agents get whatever the server offers now, so the changes are already live. This is an error when a new or changed tool is not read-only and the agent would run it `auto`. Grant such a tool `ask` or `deny`, then accept the changes in Sync Status or with `plugwright sync --accept`.",
+    "Agents get whatever the server offers now, so the changes are already live. This is an error when a new or changed tool is not read-only and the agent would run it `auto`. Grant such a tool `deny` if the agent should not have it, then accept the changes in Sync Status or with `plugwright sync --accept`.",
   example: {
     bad: { ...EXAMPLE_SERVER, ...lockWith(EXAMPLE_CONTRACT), ...stateAfter({ found: GROWN }) },
     good: lockWith(GROWN),
@@ -54,7 +54,7 @@ function report(provider: Provider, pending: PendingContract): Report {
   const subject = `The ${isNew ? "new" : "changed"}${hintOf(tool) === "destructive" ? " destructive" : ""} ${quote(tool.name)}`;
   const agents = exposures(provider.agent.team).get(callName(name, tool.name))?.length ?? 1;
   const more = others.length > 0 ? ` So would ${namesOf(others)} for this agent.` : "";
-  const message = `${subject} would run without approval for ${count(agents, "agent")}.${more} ${summary} Grant "ask" or "deny", or accept them.`;
+  const message = `${subject} would run without approval for ${count(agents, "agent")}.${more} ${summary} To block the tool, grant it "deny". To allow it, accept the changes in Sync Status or with \`plugwright sync --accept\`.`;
   return { at, severity: "error", message };
 }
 

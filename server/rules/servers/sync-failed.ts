@@ -1,5 +1,5 @@
 import { printable, quote } from "../../base/wording";
-import { currentRun } from "../../model/contracts/provider-status";
+import { currentRun, statusOf } from "../../model/contracts/provider-status";
 import { lockEntryOf, nameOfProvider } from "../../model/contracts/providers";
 import type { Rule } from "../support/rule";
 import { EXAMPLE_CONTRACT, EXAMPLE_SERVER, forProviders, lockWith, stateAfter } from "../support/synced";
@@ -9,14 +9,14 @@ export const syncFailed: Rule = {
   severity: "warning",
   summary: "The last sync of a provider on this machine failed.",
   explanation:
-    "The lock keeps the last known good contract, and the other rules go on using it. The warning lasts until a sync succeeds or the provider is edited. `plugwright test --only ID` shows the whole error.",
+    "The lock keeps the last known good contract, and the other rules go on using it. The warning lasts until a test or a sync succeeds, or the provider is edited. `plugwright test --only ID` shows the whole error.",
   example: {
     bad: { ...EXAMPLE_SERVER, ...stateAfter({ error: "The server refused authentication (HTTP 401 Unauthorized)." }) },
     good: { ...lockWith(EXAMPLE_CONTRACT), ...stateAfter({}) },
   },
   ...forProviders((provider) => {
     const [cause] = currentRun(provider, "sync")?.error?.split("\n") ?? [];
-    if (cause === undefined) return [];
+    if (cause === undefined || statusOf(provider).error === undefined) return [];
     const { value: name = provider.id, at } = nameOfProvider(provider);
     const kept = lockEntryOf(provider) ? ", so checks use its last known good contract" : "";
     return [{ at, message: `The last sync of ${quote(name)} failed${kept}: ${printable(cause)}` }];
