@@ -1,30 +1,48 @@
-import type * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
+import * as vscode from "vscode";
 import type { Target } from "../../schemas/protocol/common";
-import { type ActivityVerb, type FormerGrant, SET_ACTIVITY, SUBJECTS } from "../../schemas/protocol/lifecycle";
-import { choose } from "../commands";
-import { apply } from "./apply";
+import {
+  type ActivityVerb,
+  type Doubt,
+  type FormerGrant,
+  SET_ACTIVITY,
+  SUBJECTS,
+} from "../../schemas/protocol/lifecycle";
+import { answered, choose } from "../commands";
+import { plain } from "../plain";
+import { apply, type Editing, type EditProposal } from "./apply";
 
 const WORDS: Record<ActivityVerb, { action: string; whenNone: string }> = {
   disable: { action: "Disable", whenNone: "There is no active plugin to disable." },
   enable: { action: "Enable", whenNone: "No plugin is disabled." },
-  delete: { action: "Delete", whenNone: "There is no definition to delete." },
+  delete: { action: "Delete", whenNone: "There is no definition to delete. To remove a plugin.ts, delete its file." },
   restore: { action: "Restore", whenNone: "No definition is deleted." },
 };
 
-/** A `tools.json` has no place for the policies that Disable replaces, so `memory` keeps them for Enable. */
+/** `memory` may hold the policies that Disable replaced in release 0.1. They serve one Enable. */
 export async function setActivity(
-  server: LanguageClient,
+  editing: Editing,
   memory: vscode.Memento,
   verb: ActivityVerb,
   given: Target,
 ): Promise<void> {
+  const { server } = editing;
   const { action, whenNone } = WORDS[verb];
   const subjects = await server.sendRequest(SUBJECTS, { verb, target: given });
   const target = await choose(subjects, `Choose a plugin to ${verb}`, whenNone, given.provider === undefined);
   const name = subjects.find((subject) => subject.target === target)?.label ?? "";
   const key = JSON.stringify(["formerGrants", target.project, target.provider]);
   const params = { verb, target, formerGrants: memory.get<FormerGrant[]>(key) };
-  const { formerGrants } = await apply(server, SET_ACTIVITY, params, `${action} ${name}`);
-  if (formerGrants) await memory.update(key, formerGrants);
+  const propose = (restoreUnsure?: boolean): Promise<EditProposal> =>
+    server.sendRequest(SET_ACTIVITY, { ...params, restoreUnsure });
+  const doubt = verb === "enable" ? (await propose()).doubt : undefined;
+  const restoreUnsure = doubt && (await askAbout(doubt));
+  await apply(editing, `${action} ${name}`, () => propose(restoreUnsure));
+  if (verb === "enable") await memory.update(key, undefined);
+}
+
+async function askAbout({ question, tools, suggestsRestore }: Doubt): Promise<boolean> {
+  const restore = { label: "Put the policies back", detail: plain(tools) };
+  const keep = { label: "Keep these tools denied", detail: plain(tools) };
+  const items = suggestsRestore ? [restore, keep] : [keep, restore];
+  return answered(await vscode.window.showQuickPick(items, { title: question, ignoreFocusOut: true })) === restore;
 }

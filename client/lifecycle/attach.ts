@@ -5,19 +5,22 @@ import { ATTACH, type Offer, OFFERS, RECIPIENTS, SUBJECTS } from "../../schemas/
 import type { Policy } from "../../schemas/tools-json";
 import { answered, choose, confirm } from "../commands";
 import { plain } from "../plain";
-import { apply } from "./apply";
+import { apply, type Editing } from "./apply";
+import { completeStep } from "./walkthrough";
 
+/** From wide to narrow. */
 const POLICIES: Record<Policy, { icon: string; meaning: string }> = {
   auto: { icon: "zap", meaning: "Runs without approval." },
   ask: { icon: "shield", meaning: "A person approves, then the action of that name runs." },
   deny: { icon: "circle-slash", meaning: "Never runs." },
 };
 
-export async function attach(server: LanguageClient, given: Target): Promise<void> {
+export async function attach(editing: Editing, given: Target): Promise<void> {
+  const { server } = editing;
   const provider = await choose(
     await server.sendRequest(SUBJECTS, { verb: "attach", target: given }),
     "Choose what to attach",
-    "There is nothing to attach. An agent can have a plugin.ts and MCP servers.",
+    "There is no active plugin.ts or MCP server to attach. Run New Plugin to create one.",
   );
   const target = await choose(
     await server.sendRequest(RECIPIENTS, provider),
@@ -25,14 +28,19 @@ export async function attach(server: LanguageClient, given: Target): Promise<voi
     "This project has no agent to attach it to.",
   );
   const policies = await confirmPolicies(await offersFor(server, target), target);
-  await apply(server, ATTACH, { target, policies }, "Attach");
+  await apply(editing, "Attach it", () => server.sendRequest(ATTACH, { target, policies }));
+  await completeStep("attach");
 }
 
 async function offersFor(server: LanguageClient, target: Target): Promise<Offer[]> {
   const ask = (): Promise<Offer[] | null> => server.sendRequest(OFFERS, target);
   const offers = await ask();
   if (offers) return offers;
-  await confirm("Its tools are not known yet", "Sync it now", "This connects to the server and lists its tools.");
+  await confirm(
+    "This server's tools are not known yet",
+    "Sync it now",
+    "This connects to the server and lists its tools.",
+  );
   await vscode.commands.executeCommand("plugwright.sync", target);
   // A sync that fails or finds drift has said so itself.
   return answered((await ask()) ?? undefined);
@@ -49,7 +57,7 @@ async function confirmPolicies(proposed: readonly Offer[], { provider = "" }: Ta
       { label: "Pick a tool to change its policy", kind: vscode.QuickPickItemKind.Separator },
       ...offers.map((offer) => ({
         label: plain(offer.tool),
-        description: `${offer.policy} · ${offer.reason}`,
+        description: plain(`${offer.policy} · ${offer.reason}`),
         iconPath: new vscode.ThemeIcon(POLICIES[offer.policy].icon),
         offer,
       })),
@@ -62,12 +70,18 @@ async function confirmPolicies(proposed: readonly Offer[], { provider = "" }: Ta
   }
 }
 
-async function askForPolicy({ tool, description, hasAction }: Offer): Promise<Policy | undefined> {
+/** Offers only the policies that the guards allow. */
+async function askForPolicy({ tool, description, hasAction, limit }: Offer): Promise<Policy | undefined> {
   const items = Object.entries(POLICIES).map(([label, { icon, meaning }]) => ({
     label: label as Policy,
     description: label === "ask" && !hasAction ? "It has no action yet, so an approved call would fail." : meaning,
     iconPath: new vscode.ThemeIcon(icon),
   }));
-  const options = { title: plain(tool), placeHolder: description, ignoreFocusOut: true };
-  return (await vscode.window.showQuickPick(items, options))?.label;
+  const allowed = items.slice(items.findIndex(({ label }) => label === (limit?.atMost ?? "auto")));
+  const options = {
+    title: plain(limit ? `${tool}: ${limit.reason}` : tool),
+    placeHolder: description,
+    ignoreFocusOut: true,
+  };
+  return (await vscode.window.showQuickPick(allowed, options))?.label;
 }

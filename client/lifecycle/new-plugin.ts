@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
 import { CREATE, type Draft, draftSchema, HOMES, LONGEST_PLUGIN_NAME } from "../../schemas/protocol/lifecycle";
 import { answered, itemOf, notify } from "../commands";
-import { apply } from "./apply";
+import { apply, type Editing } from "./apply";
+import { completeStep } from "./walkthrough";
 
 const KINDS: readonly (vscode.QuickPickItem & { value: Draft["kind"] })[] = [
   { value: "source", label: "$(plug) plugin.ts", description: "Ravel: tools and actions in TypeScript" },
@@ -24,15 +24,17 @@ const ADDRESS_BOXES: Partial<Record<Draft["kind"], vscode.InputBoxOptions>> = {
   mcp_server: {
     prompt: "The server's URL",
     placeHolder: "https://example.com/mcp",
-    validateInput: (text) => (/^https?:/.test(text) && URL.canParse(text) ? undefined : "Give a whole HTTP(S) URL."),
+    validateInput: (text) =>
+      /^https?:/.test(text) && URL.canParse(text) ? undefined : "Enter the whole URL, starting with https://.",
   },
   tools: {
     prompt: "The id of the RevoEngine component that runs the tools",
-    validateInput: (text) => (text.trim() ? undefined : "RevoEngine needs this id."),
+    validateInput: (text) => (text.trim() ? undefined : "Enter the component's id, as RevoEngine shows it."),
   },
 };
 
-export async function newPlugin(server: LanguageClient): Promise<void> {
+export async function newPlugin(editing: Editing): Promise<void> {
+  const { server } = editing;
   if (!vscode.workspace.workspaceFolders?.length) {
     notify(vscode.window.showInformationMessage, "Open a folder for the plugin first. An empty one will do.", {
       "Open Folder": ["workbench.action.files.openFolder"],
@@ -50,8 +52,10 @@ export async function newPlugin(server: LanguageClient): Promise<void> {
 
   const homes = await server.sendRequest(HOMES, draft);
   const items = homes.map((home) => ({ ...itemOf(home), folder: home.folder }));
-  if (items.length === 0) throw new Error(`The folder "${name}" is in use. Choose another name.`);
+  if (items.length === 0)
+    throw new Error(`A folder named "${name}" exists already, and holds other code. Choose another name.`);
   const options = { ...shared, placeHolder: "Where to put it" };
   const { folder } = answered(items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, options));
-  await apply(server, CREATE, { ...draft, folder }, "Create it");
+  await apply(editing, `Create ${name}`, () => server.sendRequest(CREATE, { ...draft, folder }));
+  await completeStep("create");
 }

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { IS_PLUGIN_CODE } from "../../schemas/protocol/lifecycle";
+import { NEEDS_RESTART } from "../../schemas/protocol/lifecycle";
 
 const SETTING = "plugwright.restartReminder";
 const TURN_OFF = "Don't Remind Me Again";
 
-/** Ravel loads plugin code once. Says so the first time that such code is changed and saved in this window. */
+/** Ravel loads plugin code once. Says so the first time that such code is saved in a team that Ravel has run. */
 export function remindOfRestart(server: LanguageClient): vscode.Disposable[] {
   const edited = new WeakSet<vscode.TextDocument>();
   let hasReminded = false;
@@ -13,9 +13,9 @@ export function remindOfRestart(server: LanguageClient): vscode.Disposable[] {
   async function onSave(document: vscode.TextDocument): Promise<void> {
     const isDue = (): boolean => !hasReminded && vscode.workspace.getConfiguration().get(SETTING) === true;
     if (!edited.delete(document) || !isDue() || !server.isRunning()) return;
-    const isPluginCode = await server.sendRequest(IS_PLUGIN_CODE, { uri: document.uri.toString() });
+    const needsRestart = await server.sendRequest(NEEDS_RESTART, { uri: document.uri.toString() });
     // Save All may have reminded for another file meanwhile.
-    if (!isPluginCode || !isDue()) return;
+    if (!needsRestart || !isDue()) return;
     hasReminded = true;
     const message = 'Ravel loads plugin code once. If "ravel serve" is running, restart it to pick up this change.';
     if ((await vscode.window.showInformationMessage(message, TURN_OFF)) === TURN_OFF) {

@@ -1,4 +1,5 @@
 /// <reference path="plugwright.d.ts" />
+/// <reference types="node" />
 import { definePlugin, type PluginToolCtx } from "@runravel/ravel";
 import { z } from "zod";
 import { Shop } from "./lib/shop.js";

@@ -5,6 +5,7 @@ import { kindSchema } from "../definition";
 import { type Policy, policySchema } from "../tools-json";
 import { type Appearance, type PickerItem, targetSchema } from "./common";
 import { ServerRequest } from "./request";
+import { runningSchema } from "./running";
 
 /** The answer to a request for a change. The client applies it, so that the user can undo it. */
 export interface Proposal<Edit> {
@@ -15,8 +16,19 @@ export interface Proposal<Edit> {
   readonly summary: string;
   /** What the user should confirm first. */
   readonly caution?: string;
-  /** What Disable changed, for the client to give back to Enable. */
-  readonly formerGrants?: readonly FormerGrant[];
+  /** The URIs of the files that the summary speaks for, edited or not. It holds only once they are saved. */
+  readonly reads?: readonly string[];
+  readonly doubt?: Doubt;
+  /** The path of a folder whose dependencies are not installed. */
+  readonly installIn?: string;
+}
+
+/** A question from Enable. The answer goes back as `restoreUnsure`. */
+export interface Doubt {
+  readonly question: string;
+  /** The tools in question, with the policies that they would get. */
+  readonly tools: string;
+  readonly suggestsRestore: boolean;
 }
 
 const PLUGIN_NAME = /^[A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)*$/;
@@ -69,6 +81,8 @@ export interface Offer {
   readonly description: string | undefined;
   /** Without one, an approved call fails. */
   readonly hasAction: boolean;
+  /** The strictest guard on the tool. */
+  readonly limit?: { readonly atMost: Policy; readonly reason: string };
 }
 
 /** The target names a provider and an agent. The answer is null if a sync must come first. */
@@ -83,6 +97,7 @@ export const ATTACH = new ServerRequest<typeof attachParamsSchema, Proposal<Work
   attachParamsSchema,
 );
 
+/** A grant that Disable replaced, as release 0.1 stored it in VS Code. */
 const formerGrantSchema = z.object({
   /** The path of the agent's folder. */
   agent: z.string(),
@@ -96,6 +111,7 @@ const activityParamsSchema = z.object({
   verb: activityVerbSchema,
   target: targetSchema,
   formerGrants: z.array(formerGrantSchema).default([]),
+  restoreUnsure: z.boolean().optional(),
 });
 export const SET_ACTIVITY = new ServerRequest<typeof activityParamsSchema, Proposal<WorkspaceEdit>>(
   "plugwright/setActivity",
@@ -104,8 +120,24 @@ export const SET_ACTIVITY = new ServerRequest<typeof activityParamsSchema, Propo
 
 const fileParamsSchema = z.object({ uri: z.string() });
 
-/** Whether the file is a `plugin.ts` or a module that one loads. */
-export const IS_PLUGIN_CODE = new ServerRequest<typeof fileParamsSchema, boolean>(
-  "plugwright/isPluginCode",
+/** Whether the file is the code of a plugin in a team that Ravel has run. */
+export const NEEDS_RESTART = new ServerRequest<typeof fileParamsSchema, boolean>(
+  "plugwright/needsRestart",
   fileParamsSchema,
+);
+
+/** The folders of the `package.json` files that plugins go by. */
+export const PACKAGES = new ServerRequest<typeof targetSchema, Home[]>("plugwright/packages", targetSchema);
+
+export interface InstallResult {
+  /** Such as "npm install". */
+  readonly command: string;
+  /** Why it failed. The log has the package manager's own output. */
+  readonly error?: string;
+}
+
+const installParamsSchema = runningSchema.extend({ folder: z.string() });
+export const INSTALL = new ServerRequest<typeof installParamsSchema, InstallResult>(
+  "plugwright/install",
+  installParamsSchema,
 );

@@ -3,20 +3,17 @@ import { child, isWithin, nameOf, upward } from "../base/paths";
 import { capitalize } from "../base/wording";
 import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
-import { canHoldAgent, RAVEL_PACKAGE } from "../platform/ravel";
+import { canHoldAgent } from "../platform/ravel";
 import { type Change, create, type Step } from "./change";
 import { jsonText, mergeJson, yamlScalar } from "./text/data";
-
-/** What a new team starts with: the release that Plugwright knows, and the zod that this release uses. */
-export const DEPENDENCIES = { [RAVEL_PACKAGE]: "^0.7.0", zod: "^3.25.0" };
 
 export function createAgent(folder: string): Change {
   const name = yamlScalar(titleFrom(nameOf(folder)) || "Lead");
   return create(child(folder, FILES.agent), `---\nname: ${name}\n---\n\nDescribe what this agent does, and how.\n`);
 }
 
-export function createPackage(folder: string, dependencies?: typeof DEPENDENCIES): Change {
-  return create(child(folder, FILES.package), jsonText({ private: true, type: "module", dependencies }));
+export function createPackage(folder: string): Change {
+  return create(child(folder, FILES.package), jsonText({ private: true, type: "module" }));
 }
 
 export function makeModule(sources: Sources, packagePath: string): Step {

@@ -1,15 +1,21 @@
 /** Creating, attaching, disabling, enabling, deleting and restoring a plugin. Each change is worked out, not made. */
 import type { Target } from "../../schemas/protocol/common";
-import type { ActivityVerb, FormerGrant, LifecycleVerb } from "../../schemas/protocol/lifecycle";
-import { disable, enable, restore, softDelete } from "../edits/lifecycle/activity";
+import type { ActivityVerb, LifecycleVerb } from "../../schemas/protocol/lifecycle";
+import { disable } from "../edits/lifecycle/disable";
+import { enable, type EnableOptions } from "../edits/lifecycle/enable";
+import type { ProjectFiles } from "../edits/lifecycle/package-setup";
 import type { Plan } from "../edits/lifecycle/plan";
+import { restore, softDelete } from "../edits/lifecycle/soft-delete";
+import { FILES } from "../platform/files";
+import type { Installation } from "../runtime/install";
 import { recipientsOf, subjectsOf } from "../views/lifecycle";
-import type { Agent, Engine, Provider } from ".";
+import type { Agent, Engine, Provider, RunOptions } from ".";
 
 export { attach } from "../edits/lifecycle/attach";
 export { createPlugin } from "../edits/lifecycle/create";
-export { offerOf, toolsToAttach } from "../edits/lifecycle/offers";
-export { homesFor, recipientChoice, recipientsOf, subjectChoice, subjectsOf } from "../views/lifecycle";
+export { offersOf, toolsToAttach } from "../edits/lifecycle/offers";
+export { homesFor, packagesOf } from "../views/homes";
+export { recipientChoice, recipientsOf, subjectChoice, subjectsOf } from "../views/lifecycle";
 export type { Plan };
 
 /** The one provider that the target names. */
@@ -23,15 +29,30 @@ export function attachmentAt(engine: Engine, target: Target): [Provider, Agent] 
   return [provider, only(recipientsOf(provider, target))];
 }
 
-export function planActivity(provider: Provider, verb: ActivityVerb, formerGrants: readonly FormerGrant[]): Plan {
+export function planActivity(provider: Provider, verb: ActivityVerb, options: EnableOptions): Plan {
   if (provider.kind === "definition" && verb === "delete") return softDelete(provider, new Date());
   if (provider.kind === "definition" && verb === "restore") return restore(provider);
-  return verb === "disable" ? disable(provider) : enable(provider, formerGrants);
+  return verb === "disable" ? disable(provider) : enable(provider, options);
 }
 
-/** Whether the file is a `plugin.ts` or a module that one loads. */
-export function isPluginCode(engine: Engine, path: string): boolean {
-  return engine.projects().some(({ plugins }) => plugins.some(({ facts }) => facts.modules.includes(path)));
+export function projectFiles({ sources, files }: Engine): ProjectFiles {
+  return { sources, list: (folder) => files.list(folder) };
+}
+
+/** Whether a plugin loads the file, in a team that Ravel has run. */
+export function needsRestart(engine: Engine, path: string): boolean {
+  return engine
+    .projects()
+    .flatMap(({ plugins }) => plugins)
+    .some(
+      ({ facts, team }) =>
+        facts.modules.includes(path) && engine.files.list(team.folder).folders.includes(FILES.ravelState),
+    );
+}
+
+/** The runtime is slow to load, so it is imported on first use. */
+export async function install(engine: Engine, folder: string, options: RunOptions): Promise<Installation> {
+  return (await import("../runtime")).install(engine.sources, folder, options);
 }
 
 function only<T>([first, second]: readonly T[]): T {

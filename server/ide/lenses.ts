@@ -25,7 +25,7 @@ export interface Lens {
   readonly title: string;
   /** Its title says nothing but what a click does. */
   readonly isButton?: boolean;
-  readonly command?: { readonly name: "test" | "sync" | "review" | "tryTool"; readonly target: Target };
+  readonly command?: { readonly name: "test" | "sync" | "review" | "tryTool" | "enable"; readonly target: Target };
   /** A function, since a tool may have thousands of grants and few lenses are ever in view. */
   readonly places?: () => Location[];
 }
@@ -71,7 +71,9 @@ function providerLenses(provider: Provider): Lens[] {
     title: capitalize(SYNC_STATES[state]),
     command: state === "drifted" ? { name: "review", target } : undefined,
   };
-  if (state === "disabled" || state === "deleted") return [status];
+  if (state === "deleted") return [status];
+  if (state === "disabled")
+    return [status, { at, title: "Enable", isButton: true, command: { name: "enable", target } }];
   const tries: Lens[] =
     provider.kind === "server"
       ? [

@@ -3,22 +3,28 @@ import {
   ATTACH,
   CREATE,
   HOMES,
-  IS_PLUGIN_CODE,
+  INSTALL,
+  NEEDS_RESTART,
   OFFERS,
+  PACKAGES,
   type Proposal,
   RECIPIENTS,
   SET_ACTIVITY,
   SUBJECTS,
 } from "../../schemas/protocol/lifecycle";
+import { canonical } from "../engine";
 import {
   attach,
   attachmentAt,
   createPlugin,
   homesFor,
-  isPluginCode,
-  offerOf,
+  install,
+  needsRestart,
+  offersOf,
+  packagesOf,
   type Plan,
   planActivity,
+  projectFiles,
   recipientChoice,
   recipientsOf,
   subjectAt,
@@ -28,19 +34,19 @@ import {
 } from "../engine/lifecycle";
 import type { Service } from "./session";
 
-/** These requests only work out edits, so they need no trust. */
+/** All but the install only work out edits, so they need no trust. */
 export const serveLifecycle: Service = (session) => {
   const { engine } = session;
-  const proposal = (plan: Plan): Proposal<WorkspaceEdit> => ({
+  const files = projectFiles(engine);
+  const proposal = ({ edit, deletes, show, reads = [], ...plan }: Plan): Proposal<WorkspaceEdit> => ({
     ...plan,
-    edit: session.workspaceEdit(plan.edit),
-    show: session.uriOf(plan.show),
+    edit: session.workspaceEdit(edit, deletes),
+    show: session.uriOf(show),
+    reads: reads.map((path) => session.uriOf(path)),
   });
 
-  session.answer(HOMES, (draft) => homesFor(engine.sources, engine.projects(), engine.paths, draft));
-  session.answer(CREATE, ({ folder, ...draft }) =>
-    proposal(createPlugin(engine.sources, engine.projects(), draft, folder)),
-  );
+  session.answer(HOMES, (draft) => homesFor(files, engine.projects(), engine.paths, draft));
+  session.answer(CREATE, ({ folder, ...draft }) => proposal(createPlugin(files, engine.projects(), draft, folder)));
   session.answer(SUBJECTS, ({ verb, target }) =>
     subjectsOf(engine.projects(), verb, target).map((provider) => subjectChoice(provider, verb, target)),
   );
@@ -49,14 +55,25 @@ export const serveLifecycle: Service = (session) => {
   );
   session.answer(OFFERS, (target) => {
     const [provider, agent] = attachmentAt(engine, target);
-    return toolsToAttach(provider, agent)?.map((tool) => offerOf(agent, tool)) ?? null;
+    const tools = toolsToAttach(provider, agent);
+    return tools ? offersOf(agent, tools) : null;
   });
   session.answer(ATTACH, ({ target, policies }) =>
     proposal(attach(...attachmentAt(engine, target), new Map(policies.map(({ tool, policy }) => [tool, policy])))),
   );
-  session.answer(SET_ACTIVITY, ({ verb, target, formerGrants }) =>
-    proposal(planActivity(subjectAt(engine, verb, target), verb, formerGrants)),
+  session.answer(SET_ACTIVITY, ({ verb, target, ...options }) =>
+    proposal(planActivity(subjectAt(engine, verb, target), verb, options)),
   );
-  session.answer(IS_PLUGIN_CODE, ({ uri }) => isPluginCode(engine, session.pathOf(uri) ?? ""));
+  session.answer(NEEDS_RESTART, ({ uri }) => needsRestart(engine, session.pathOf(uri) ?? ""));
+  session.answer(PACKAGES, () => packagesOf(engine.projects(), engine.paths));
+  session.answer(INSTALL, ({ folder, ...params }, token) =>
+    session.runner.run(token, params, async (options) => {
+      const { output, ...result } = await install(engine, canonical(folder), options);
+      session.connection.console.info(`${result.command} in ${session.shown(folder)}:\n${output}`);
+      // Editors do not watch this folder.
+      session.refresh([canonical(`${folder}/node_modules`)]);
+      return result;
+    }),
+  );
   return {};
 };

@@ -118,17 +118,21 @@ export class Session {
     return file && { file, offset: offsetIn(file, position) };
   }
 
-  workspaceEdit({ edits, creates = [] }: Change): WorkspaceEdit {
+  workspaceEdit({ edits, creates = [] }: Change, deletes: readonly string[] = []): WorkspaceEdit {
     const fills = creates.map(({ path, text }) => ({ at: { path, start: 0, end: 0 }, text }));
     const byFile = [...groupBy([...fills, ...edits], ({ at }) => at.path)].map(([path, inFile]) => ({
       textDocument: { uri: this.uriOf(path), version: this.openDocuments.get(path)?.version ?? null },
       edits: inFile.map(({ at, text }) => ({ range: this.engine.rangeOf(at), newText: text })),
     }));
-    if (creates.length === 0 && !this.params.capabilities.workspace?.workspaceEdit?.documentChanges) {
+    if (creates.length + deletes.length === 0 && !this.params.capabilities.workspace?.workspaceEdit?.documentChanges) {
       return { changes: Object.fromEntries(byFile.map((file) => [file.textDocument.uri, file.edits])) };
     }
     return {
-      documentChanges: [...creates.map(({ path }) => ({ kind: "create" as const, uri: this.uriOf(path) })), ...byFile],
+      documentChanges: [
+        ...creates.map(({ path }) => ({ kind: "create" as const, uri: this.uriOf(path) })),
+        ...byFile,
+        ...deletes.map((path) => ({ kind: "delete" as const, uri: this.uriOf(path) })),
+      ],
     };
   }
 

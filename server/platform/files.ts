@@ -13,6 +13,9 @@ export const FILES = {
   definitionSuffix: ".plugin.json",
   settings: "plugwright.json",
   lock: "plugwright.lock.json",
+  disabled: "plugwright.disabled.json",
+  /** Ravel makes this folder in a team when it first runs it. */
+  ravelState: ".ravel",
   stateFolder: ".plugwright",
   state: "state.json",
 } as const;

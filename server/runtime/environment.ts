@@ -6,9 +6,13 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 
 /** The environment of Ravel's own process: the root `.env`, below whatever is already set. */
 export function processVariables(team: Team): Variables {
-  const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith(SECRET_VARIABLE_PREFIX));
   const root = [...(envFileOf(team.root)?.entries.values() ?? [])].map(({ key, value }) => [key, value] as const);
-  return Object.fromEntries([...root, ...inherited]);
+  return { ...Object.fromEntries(root), ...inheritedVariables() };
+}
+
+/** Our own environment, without the secrets that were given to us alone. */
+export function inheritedVariables(): Variables {
+  return Object.fromEntries(Object.entries(process.env).filter(([key]) => !key.startsWith(SECRET_VARIABLE_PREFIX)));
 }
 
 /** What an agent's tools and headers can be given: its `.env` chain, above the process environment. */

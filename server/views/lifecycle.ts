@@ -1,11 +1,10 @@
 /** What a lifecycle command may apply to, for the editor to ask about. */
 import type { PickerItem, Target } from "../../schemas/protocol/common";
-import type { Draft, Home, LifecycleVerb } from "../../schemas/protocol/lifecycle";
-import { uniqueBy } from "../base/collections";
-import { child, isWithin, nameOf, parentOf, relative } from "../base/paths";
-import { callableTools, serversOf } from "../edits/lifecycle/denial";
+import type { LifecycleVerb } from "../../schemas/protocol/lifecycle";
+import { relative } from "../base/paths";
+import { disablingDefinition, hasFormerPolicies, isDeniedServer } from "../model/access/disabled";
 import type { Project } from "../model/team/project";
-import { activityOf } from "../model/contracts/provider-status";
+import { activityOf, lifecycleStateOf } from "../model/contracts/provider-status";
 import {
   definitionProvider,
   isMcpServer,
@@ -13,26 +12,23 @@ import {
   type Provider,
   providersOf,
 } from "../model/contracts/providers";
-import type { Sources } from "../model/team/sources";
 import type { Agent } from "../model/team/team";
-import { FILES } from "../platform/files";
 import { agentsFitting, projectsFitting } from "./choices";
 import { targetOf } from "./tree";
 import { providerAppearance } from "./tree-sync";
 
 const APPLIES: Record<LifecycleVerb, (provider: Provider) => boolean> = {
-  attach: (provider) => activityOf(provider) === "active" && (provider.kind === "plugin" || isMcpServer(provider)),
-  disable: (provider) => activityOf(provider) === "active" && !isDenied(provider),
-  enable: (provider) => activityOf(provider) === "disabled" || isDenied(provider),
+  attach: (provider) =>
+    activityOf(provider) === "active" &&
+    !disablingDefinition(provider) &&
+    (provider.kind === "plugin" || isMcpServer(provider)),
+  disable: (provider) => activityOf(provider) === "active" && !isDeniedServer(provider),
+  // Someone may have removed the flag by hand, and left the tools denied.
+  enable: (provider) =>
+    lifecycleStateOf(provider) === "disabled" || (activityOf(provider) === "active" && hasFormerPolicies(provider)),
   delete: (provider) => provider.kind === "definition" && activityOf(provider) !== "deleted",
   restore: (provider) => activityOf(provider) === "deleted",
 };
-
-/** A server in a `tools.json` has no flag: it is disabled when no call gets through. */
-function isDenied(provider: Provider): boolean {
-  if (provider.kind !== "server") return false;
-  return serversOf(provider).some(({ isSynced }) => isSynced) && callableTools(provider).length === 0;
-}
 
 /** A target may name a definition by its path, since several deleted ones can share an id. */
 export function subjectsOf(projects: readonly Project[], verb: LifecycleVerb, target: Target): Provider[] {
@@ -72,41 +68,4 @@ export function recipientChoice({ document, id, folder, team }: Agent, target: T
     icon: "hubot",
     target: { ...target, agent: folder },
   };
-}
-
-/** `roots` are the workspace's folders. */
-export function homesFor(
-  sources: Sources,
-  projects: readonly Project[],
-  roots: readonly string[],
-  draft: Draft,
-): Home[] {
-  const home = (folder: string, description: string, icon: string): Home => {
-    const root = roots.find((each) => isWithin(each, folder)) ?? folder;
-    return { folder, label: [nameOf(root), relative(root, folder)].filter(Boolean).join("/"), description, icon };
-  };
-  if (draft.kind !== "source") {
-    const used = projects.flatMap(({ layout }) => layout.definitions.map(parentOf));
-    const homes = [
-      ...used.map((folder) => home(folder, "beside other definitions", "library")),
-      ...roots.map((folder) => home(folder, "", "root-folder")),
-    ];
-    return uniqueBy(homes, ({ folder }) => folder);
-  }
-  const agents = agentsFitting(projects, {});
-  const isTaken = (folder: string): boolean =>
-    [FILES.package, FILES.agent, FILES.tools, FILES.plugin].some((name) => sources.text(child(folder, name)));
-  return [
-    ...agents
-      .filter((agent) => agent.plugin?.owner !== agent)
-      .map(({ folder, plugin }) => home(folder, plugin ? "in place of its inherited plugin" : "this agent's", "hubot")),
-    // A folder that belongs to other code is left as it is.
-    ...roots
-      .map((root) => (isTaken(root) ? child(root, draft.name) : root))
-      .filter((folder) => !isTaken(folder))
-      .map((folder) => {
-        const isInTeam = agents.some((agent) => agent.folder === parentOf(folder));
-        return home(folder, isInTeam ? "a new agent" : "a new team", "new-folder");
-      }),
-  ];
 }

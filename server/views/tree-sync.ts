@@ -8,7 +8,7 @@ import { nameOf, relative } from "../base/paths";
 import { capitalize, count } from "../base/wording";
 import { toolsOf } from "../model/team/catalog";
 import type { Project } from "../model/team/project";
-import { activityOf, statusOf } from "../model/contracts/provider-status";
+import { lifecycleStateOf, statusOf } from "../model/contracts/provider-status";
 import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/contracts/providers";
 import { hintOf } from "../model/access/safety";
 import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
@@ -108,7 +108,7 @@ function providerNode(provider: Provider, now: number): TreeNode {
     key: provider.id,
     at,
     target,
-    tags: ["provider", kind, activityOf(provider), ...(pending ? ["pending"] : [])],
+    tags: ["provider", kind, lifecycleStateOf(provider), ...(pending ? ["pending"] : [])],
     children: errors.length + changes.length + tools.length > 0 ? children : undefined,
   };
 }

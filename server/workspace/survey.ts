@@ -17,7 +17,7 @@ export interface Folder {
   readonly failure?: string;
 }
 
-const NEVER_SEARCHED = new Set(["node_modules", ".git", ".ravel", FILES.stateFolder]);
+const NEVER_SEARCHED = new Set(["node_modules", ".git", FILES.ravelState, FILES.stateFolder]);
 const EXACT_NAMES = new Set<string>([FILES.agent, FILES.tools, FILES.plugin]);
 const MARKERS = new Set([
   FILES.package,

@@ -1,24 +1,23 @@
 /** The policies that Attach to Agent starts from. */
 import type { Offer } from "../../../schemas/protocol/lifecycle";
 import type { ToolContract } from "../../../schemas/lock";
-import { accessOf, inProcessTools, type Tool } from "../../model/access/access";
-import { actionNamed } from "../../model/team/actions";
-import { toolsOf } from "../../model/team/catalog";
+import { accessOf, type Tool } from "../../model/access/access";
+import { providedTools } from "../../model/access/disabled";
+import { guardsOn, strictestGuard } from "../../model/access/guards";
 import { currentContract, nameOrIdOf, type Provider } from "../../model/contracts/providers";
 import { hintOf, riskOf } from "../../model/access/safety";
 import { declaredSafety } from "../../model/access/servers";
 import type { Agent } from "../../model/team/team";
-import { bareName, callName } from "../../platform/ravel";
+import { FILES } from "../../platform/files";
+import { callName } from "../../platform/ravel";
 import type { Safety } from "../../readers/safety";
+import { hasAction, withinGuards } from "./guarded";
 
 type Advice = Pick<Offer, "policy" | "reason">;
 
 /** A provider's tools, as an agent would have them. Undefined until a sync has named a server's. */
 export function toolsToAttach(provider: Provider, agent: Agent): Tool[] | undefined {
-  if (provider.kind === "plugin") {
-    const names = [...toolsOf(provider.plugin).byName.keys()];
-    return names.flatMap((name) => inProcessTools(agent, name).filter(({ family }) => family === "plugin"));
-  }
+  if (provider.kind === "plugin") return providedTools({ provider, agent });
   const server = nameOrIdOf(provider);
   const definition = provider.project.definitionWithId(server);
   return currentContract(provider)?.tools.map((contract) => ({
@@ -31,13 +30,27 @@ export function toolsToAttach(provider: Provider, agent: Agent): Tool[] | undefi
   }));
 }
 
-export function offerOf(agent: Agent, { name, call, family, description, safety, contract }: Tool): Offer {
-  const hasAction = actionNamed(agent.team, bareName(call)).kind !== "none";
-  const held = accessOf(agent).tools.find((tool) => tool.call === call)?.grant?.policy;
-  const advice = family === "plugin" ? forPluginTool(safety, hasAction) : forServerTool(safety, contract);
-  // A `deny` may be what Disable left, so only a grant that lets calls through is kept.
-  const kept: Advice | undefined = held && held !== "deny" ? { policy: held, reason: "as granted now" } : undefined;
-  return { tool: name, description, hasAction, ...(kept ?? advice) };
+/** A tool keeps the policy that a grant gives it, unless every tool is denied: then there is nothing to attach yet. */
+export function offersOf(agent: Agent, tools: readonly Tool[]): Offer[] {
+  const held = new Map(accessOf(agent).tools.map((tool) => [tool.call, tool]));
+  const isInUse = tools.some(({ call }) => (held.get(call)?.policy ?? "deny") !== "deny");
+  return tools.map((tool) => {
+    const { name, call, family, description, safety, contract } = tool;
+    const canAsk = hasAction(agent, tool);
+    const granted = isInUse ? held.get(call)?.grant?.policy : undefined;
+    const advice = family === "plugin" ? forPluginTool(safety, canAsk) : forServerTool(safety, contract);
+    const wanted: Advice = granted ? { policy: granted, reason: "as granted now" } : advice;
+    return { tool: name, description, hasAction: canAsk, ...guarded(agent, tool, wanted) };
+  });
+}
+
+function guarded(agent: Agent, tool: Tool, wanted: Advice): Advice & Pick<Offer, "limit"> {
+  const guard = strictestGuard(guardsOn(agent), tool);
+  if (!guard) return wanted;
+  const atMost = guard.atMost.value;
+  const reason = `a guard in ${FILES.settings} allows at most "${atMost}"${guard.reason ? `: ${guard.reason}` : ""}`;
+  const policy = withinGuards(agent, tool, wanted.policy);
+  return { policy, reason: policy === wanted.policy ? wanted.reason : reason, limit: { atMost, reason } };
 }
 
 function forPluginTool(safety: Safety | undefined, hasAction: boolean): Advice {

@@ -15,7 +15,8 @@ export function sampleTools(name: string): { reader: string; writer: string } {
 
 export function pluginText(name: string): string {
   const { reader, writer } = sampleTools(name);
-  return `import { definePlugin } from "${RAVEL_PACKAGE}";
+  return `/// <reference types="node" />
+import { definePlugin } from "${RAVEL_PACKAGE}";
 import { z } from "zod";
 
 const KEY = "${name}";

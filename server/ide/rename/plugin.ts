@@ -2,10 +2,11 @@ import { uniqueBy } from "../../base/collections";
 import { type Location, locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
 import type { Edit } from "../../edits/change";
+import { renameInDisabledFiles } from "../../edits/lifecycle/disabled-file";
 import { setText } from "../../edits/text/data";
 import { dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
 import type { Project } from "../../model/team/project";
-import { serverProvider, serverProviders, type ServerProvider } from "../../model/contracts/providers";
+import { pluginProvider, serverProvider, serverProviders, type ServerProvider } from "../../model/contracts/providers";
 import { serverOf } from "../../model/access/servers";
 import { callName, RUNTIME_SERVERS, sanitizeName } from "../../platform/ravel";
 import { isRegistryId } from "../../platform/revoengine";
@@ -47,6 +48,7 @@ export function pluginRenaming({ project, host }: Query, node: PluginNode): Rena
       const ownsEntry = node.definition !== undefined && node.definition === project.definitionWithId(name);
       return [
         ...edits,
+        ...(node.plugin ? renameInDisabledFiles(pluginProvider(node.plugin), newName) : []),
         ...(ownsEntry ? lockEdits(project, name, newName) : []),
         ...uniqueBy(
           servers.flatMap((server) => serverEdits(server, newName)),
@@ -74,8 +76,9 @@ function mayClash(node: PluginNode, other: PluginNode): boolean {
   return !node.plugin || !other.plugin || node.plugin.team === other.plugin.team;
 }
 
-/** Its key, the grants and approvals that name its tools in full, and its entry in the lock. */
-function serverEdits({ project, agent, config, id }: ServerProvider, newName: string): Edit[] {
+/** Its key, the grants and approvals that name its tools in full, and its entries in the lock and in what Disable keeps. */
+function serverEdits(server: ServerProvider, newName: string): Edit[] {
+  const { project, agent, config, id } = server;
   if (newName !== sanitizeName(newName) || /^$|__|_$/.test(newName))
     throw new Refusal("A server's name takes only the letters A to Z, digits, - and single _ between them.");
   if (Object.values<string>(RUNTIME_SERVERS).includes(newName))
@@ -98,6 +101,7 @@ function serverEdits({ project, agent, config, id }: ServerProvider, newName: st
   return [
     ...(setText(project.sources, config.node.keyAt, newName) ?? []),
     ...calls.flatMap(({ at, value }) => setText(project.sources, at, after + value.slice(before.length)) ?? []),
+    ...renameInDisabledFiles(server, newName),
     ...lockEdits(project, id, serverProvider(agent, { ...config, name: newName }).id),
   ];
 }

@@ -1,8 +1,10 @@
 import { uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { applyEdits, type Edit, insert } from "../../edits/change";
+import { renameInDisabledFiles } from "../../edits/lifecycle/disabled-file";
 import { setText } from "../../edits/text/data";
 import { accessOf } from "../../model/access/access";
+import { pluginProvider } from "../../model/contracts/providers";
 import type { Project } from "../../model/team/project";
 import type { Agent } from "../../model/team/team";
 import { pluginCall } from "../../platform/ravel";
@@ -57,6 +59,9 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
         coversServerTool(agent, grant) ? twin(project, grant, follow(grant.name)) : follow(grant.name),
       ),
       ...approvals.flatMap(follow),
+      ...uniqueBy(tools, ({ plugin }) => plugin.path).flatMap(({ plugin }) =>
+        renameInDisabledFiles(pluginProvider(plugin), newName, name),
+      ),
     ];
   };
   const plugins = [...new Set([...tools, ...actions].map(({ plugin }) => plugin))];

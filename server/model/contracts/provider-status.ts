@@ -3,6 +3,7 @@ import type { PendingContract, ProviderState, ProviderStatus, TargetResult } fro
 import type { RunRecord } from "../../../schemas/state";
 import { relative } from "../../base/paths";
 import type { SyncState } from "../../readers/lock";
+import { disablingDefinition, isDeniedServer } from "../access/disabled";
 import type { Agent } from "../team/team";
 import { contractChanges } from "./contract-diff";
 import { contractDigest, entryIdOf, fingerprintOf, type LockEntries, lockEntryOf, type Provider } from "./providers";
@@ -35,7 +36,7 @@ function stateOf(provider: Provider, entry: LockEntry | undefined, trouble?: "fa
   const activity = activityOf(provider);
   if (activity !== "active") return activity;
   if (trouble) return trouble;
-  if (isDisabledServer(provider)) return "disabled";
+  if (lifecycleStateOf(provider) === "disabled") return "disabled";
   if (provider.project.lock?.isBroken) return "unknown";
   if (!entry) return "never-synced";
   return entry.fingerprint === fingerprintOf(provider) ? "in-sync" : "stale";
@@ -47,10 +48,9 @@ export function activityOf(provider: Provider): "active" | "disabled" | "deleted
   return provider.kind === "plugin" && provider.plugin.facts.safety.enabled?.value === false ? "disabled" : "active";
 }
 
-function isDisabledServer(provider: Provider): boolean {
-  if (provider.kind !== "server") return false;
-  const definition = provider.project.definitionWithId(provider.config.name);
-  return definition?.kind === "mcp_server" && definition.state === "disabled";
+/** What the views and the lifecycle commands take a provider to be. */
+export function lifecycleStateOf(provider: Provider): ReturnType<typeof activityOf> {
+  return disablingDefinition(provider) || isDeniedServer(provider) ? "disabled" : activityOf(provider);
 }
 
 /** A `tools.json` whose fault may hide its servers fails in their place, so that no gate passes on what was not seen. */
