@@ -20,6 +20,7 @@ describe("reports", () => {
       desk({
         "plugin.ts": `import "./db";\n${PLUGIN.replace("tools:", 'dependencies: ["triage"], tools:')}`,
         "db.ts": "export const limit = 1;\n",
+        ".ravel/audit.jsonl": "",
         "support.plugin.json": bundle("support", ["triage", "refunds", "tone"]),
         "triage.plugin.json": skill("triage", ["tracker", "escalation"]),
         "escalation.plugin.json": skill("escalation", ["pager"]),

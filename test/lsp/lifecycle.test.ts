@@ -1,118 +1,12 @@
-import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { HABITS } from "../edits/harness";
-import { plugwright } from "../support/cli";
-import { ISSUE_GET, REPO_DELETE, trackerTools, writeDesk } from "../support/desk";
-import { applyEdit } from "../support/edits";
-import { agentFile, folderWith, grants, json, skill, team } from "../support/files";
+import { writeDesk } from "../support/desk";
+import { folderWith, grants, json, skill, team } from "../support/files";
+import { attach, change, codes, grantsIn, offered, setActivity, syncedDesk } from "../support/lifecycle";
 import { startServer } from "../support/lsp";
 import { action, plugin, tool } from "../support/plugins";
 import { exampleFiles } from "../support/samples";
 
-async function change(server, method, params) {
-  const proposal = await server.request(`plugwright/${method}`, params);
-  return { ...proposal, files: await applyEdit(server, proposal.edit) };
-}
-
-const create = (server, draft, folder = ".") =>
-  change(server, "create", { ...draft, folder: path.join(server.root, folder) });
-const setActivity = (server, verb, provider, more = {}) =>
-  change(server, "setActivity", { verb, target: { provider }, ...more });
-const homes = async (server, draft) =>
-  (await server.request("plugwright/homes", draft)).map(
-    ({ folder, description }) => `${path.relative(server.root, folder) || "."}: ${description}`,
-  );
-const codes = async (server) => (await server.diagnostics()).map(({ code }) => code);
-const grantsIn = (server, name) => JSON.parse(server.text(name)).tools.map(({ name, policy }) => `${name} ${policy}`);
-
-/** The desk, synced, whose tracker has a reading and a destructive tool. */
-async function syncedDesk() {
-  const root = folderWith({});
-  writeDesk(root, trackerTools(ISSUE_GET, REPO_DELETE));
-  await plugwright(root, ["sync"]);
-  return startServer({}, { root });
-}
-
-describe("New Plugin", () => {
-  const SOURCE = { kind: "source", name: "field-notes" };
-
-  test("makes a team in an empty folder that has no finding, loads, and runs its action", async () => {
-    const server = await startServer({});
-    expect(await homes(server, SOURCE)).toEqual([".: a new team"]);
-    const { files } = await create(server, SOURCE);
-    expect(files).toEqual(["agent.md", "package.json", "plugin.ts", "plugwright.d.ts", "tools.json"]);
-    expect(await codes(server)).toEqual([]);
-    const args = ["try", "field_notes_add", "--input", '{"text":"a"}', "--approve", "--allow-writes"];
-    expect(await plugwright(server.root, args)).toMatchObject({
-      exit: 0,
-      stdout: expect.stringContaining("field-notes"),
-    });
-  });
-
-  test.each([
-    ["tools", "c0ffee", []],
-    ["mcp_server", "https://example.com/mcp", ["never-synced"]],
-    ["skill", undefined, []],
-    ["package", undefined, []],
-  ])("makes a clean definition of the kind %s", async (kind, address, advice) => {
-    const server = await startServer({});
-    await create(server, { kind, name: "crm", address });
-    expect(JSON.parse(server.text("crm.plugin.json"))).toMatchObject({ id: "crm", kind });
-    expect(await codes(server)).toEqual(advice);
-  });
-
-  test("leaves another project's package.json alone", async () => {
-    const server = await startServer({ "package.json": json({ name: "site" }) });
-    expect(await homes(server, SOURCE)).toEqual(["field-notes: a new team"]);
-    const { files } = await create(server, SOURCE, "field-notes");
-    expect(files.filter((name) => !name.startsWith("field-notes/"))).toEqual([]);
-    expect(await codes(server)).toEqual([]);
-  });
-
-  test("adds to an agent's files, and makes its package a module", async () => {
-    const server = await startServer(
-      team({ "package.json": json({ name: "team" }), "tools.json": grants({ Read: "auto" }) }),
-    );
-    await create(server, SOURCE);
-    expect(grantsIn(server, "tools.json")).toEqual(["Read auto", "field_notes_list auto", "field_notes_add ask"]);
-    expect(await codes(server)).toEqual([]);
-  });
-
-  test("warns before a plugin takes the place of an inherited one", async () => {
-    const server = await startServer(exampleFiles("support-desk"));
-    expect(await homes(server, SOURCE)).toContain("triage: in place of its inherited plugin");
-    expect((await create(server, SOURCE, "triage")).caution).toMatch(/lose the tools of "desk"/);
-  });
-
-  test("makes a new agent in a team without a second package.json", async () => {
-    const server = await startServer(exampleFiles("support-desk"));
-    expect(await homes(server, SOURCE)).toContain("field-notes: a new agent");
-    const { files } = await create(server, SOURCE, "field-notes");
-    expect(files).toEqual(["field-notes/agent.md", "field-notes/plugin.ts", "field-notes/tools.json"]);
-    expect(await codes(server)).toEqual([]);
-  });
-
-  test("overwrites no file and reuses no id", async () => {
-    const server = await startServer({
-      "notes.md": "Mine.\n",
-      "a/tone.plugin.json": skill("tone"),
-      "plugwright.json": "{}",
-    });
-    await expect(create(server, { kind: "skill", name: "notes" })).rejects.toThrow("notes.md exists already");
-    await expect(create(server, { kind: "skill", name: "tone" })).rejects.toThrow('named "tone" already');
-    await expect(create(server, { kind: "skill", name: "../up" })).rejects.toThrow();
-  });
-});
-
 describe("Attach to Agent", () => {
-  const offered = (server, provider, agent) =>
-    server.request("plugwright/offers", { provider, agent: path.join(server.root, agent) });
-  const attach = async (server, provider, agent) =>
-    change(server, "attach", {
-      target: { provider, agent: path.join(server.root, agent) },
-      policies: await offered(server, provider, agent),
-    });
-
   test("starts a plugin's tools from their declared safety", async () => {
     const declared = (name, safety) => tool(name, undefined, safety && `safety: { ${safety} }`);
     const tools = [
@@ -138,10 +32,43 @@ describe("Attach to Agent", () => {
     expect(await server.faults()).toEqual([]);
   });
 
+  const READS = 'safety: { mutationIntent: "read" }';
+  const shop = (files) =>
+    team({
+      "plugin.ts": plugin({
+        tools: ["look", "peek", "scan"].map((name) => tool(name, undefined, READS)),
+        actions: [action("peek")],
+      }),
+      ...files,
+    });
+
+  test("keeps a deny that someone chose, and says when there is nothing to change", async () => {
+    const server = await startServer(shop({ "tools.json": grants({ look: "auto", peek: "ask", scan: "deny" }) }));
+    expect(await attach(server, "plugin.ts", ".")).toMatchObject({
+      files: [],
+      summary: '"shop" is already attached to the root agent with these policies: 2 of its 3 tools allowed.',
+    });
+  });
+
+  test("stays within the guards", async () => {
+    const guards = [{ tools: ["peek", "scan"], atMost: "ask", reason: "Audited." }];
+    const server = await startServer(shop({ "plugwright.json": json({ guards }) }));
+    const reason = 'a guard in plugwright.json allows at most "ask": Audited.';
+    expect((await offered(server, "plugin.ts", "."))[1]).toMatchObject({ reason, limit: { atMost: "ask", reason } });
+    const target = { provider: "plugin.ts", agent: server.root };
+    await expect(change(server, "attach", { target, policies: [{ tool: "peek", policy: "auto" }] })).rejects.toThrow(
+      'allows at most "ask" for "peek"',
+    );
+    await attach(server, "plugin.ts", ".");
+    // Under "ask", the tool with no action would fail once approved.
+    expect(grantsIn(server, "tools.json")).toEqual(["look auto", "peek ask", "scan deny"]);
+    expect(await codes(server)).not.toContain("guard-violation");
+  });
+
   test("copies a server to another agent, with full names, and allows only what reads", async () => {
     const server = await syncedDesk();
     const { summary } = await attach(server, "support:tracker", ".");
-    expect(summary).toBe('Attached "tracker", with 1 of its 2 tools allowed.');
+    expect(summary).toBe('Attached "tracker" to the root agent, with 1 of its 2 tools allowed.');
     expect(grantsIn(server, "tools.json").slice(2)).toEqual([
       "mcp__tracker__issue_get auto",
       "mcp__tracker__repo_delete deny",
@@ -205,67 +132,6 @@ describe("Attach to Agent", () => {
     });
     expect(summary).toContain("Set CRM_TOKEN and CRM_X_KEY in .env.");
     expect(await server.faults()).toEqual([]);
-  });
-});
-
-describe("Disable and Enable", () => {
-  test.each([["no habit", (files) => files], ...Object.entries(HABITS)])(
-    "give back each byte of a team with %s",
-    async (_, habit) => {
-      const files = habit(exampleFiles("support-desk"));
-      const server = await startServer(files);
-      const disabled = await setActivity(server, "disable", "plugin.ts");
-      expect(disabled.summary).toBe('Disabled "desk", and denied its tools to 3 agents.');
-      expect(grantsIn(server, "billing/tools.json").filter((grant) => !grant.endsWith("deny"))).toEqual([]);
-      expect(await server.faults()).toEqual([]);
-      await setActivity(server, "enable", "plugin.ts", { formerGrants: disabled.formerGrants });
-      for (const name of disabled.files) expect(server.text(name)).toBe(files[name]);
-    },
-  );
-
-  test("deny a defined server's tools to every agent, also those that fell to the default", async () => {
-    const mcpServer = { transport: "streamable_http", url: "https://tracker.example/mcp" };
-    const server = await syncedDesk();
-    await server.write({
-      "tracker.plugin.json": json({ id: "tracker", name: "Tracker", kind: "mcp_server", mcpServer }),
-    });
-    const { formerGrants } = await setActivity(server, "disable", "tracker");
-    expect(JSON.parse(server.text("tracker.plugin.json")).active).toBe(false);
-    expect(grantsIn(server, "support/tools.json")).toEqual([
-      "mcp__tracker__issue_get deny",
-      "mcp__tracker__repo_delete deny",
-    ]);
-    expect(await server.faults()).toEqual([]);
-    await setActivity(server, "enable", "tracker", { formerGrants });
-    expect(grantsIn(server, "support/tools.json")).toEqual([]);
-    expect(server.text("tracker.plugin.json")).not.toContain("active");
-  });
-
-  test("say that an unsynced server's tools stay callable", async () => {
-    const root = folderWith({});
-    writeDesk(root);
-    const { caution } = await setActivity(await startServer({}, { root }), "disable", "support:tracker");
-    expect(caution).toMatch(/not synced for "support".*stay callable/);
-  });
-
-  test("guess no policy where the former ones are not known", async () => {
-    const server = await startServer(
-      team({ "plugin.ts": plugin({ tools: [tool("look")] }), "tools.json": grants({ look: "auto" }) }),
-    );
-    await setActivity(server, "disable", "plugin.ts");
-    expect((await setActivity(server, "enable", "plugin.ts")).summary).toMatch(/Attach it to an agent/);
-    expect(grantsIn(server, "tools.json")).toEqual(["look deny"]);
-    expect(server.text("plugin.ts")).not.toContain("safety");
-  });
-
-  test("change nothing while one agent's grants cannot be read", async () => {
-    const files = {
-      "plugin.ts": plugin({ tools: [tool("look")] }),
-      "a/agent.md": agentFile(),
-      "a/tools.json": '{ "tools": [',
-    };
-    const server = await startServer(team(files));
-    await expect(setActivity(server, "disable", "plugin.ts")).rejects.toThrow("Nothing was changed");
   });
 });
 

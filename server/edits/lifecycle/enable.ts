@@ -5,7 +5,13 @@ import { relative } from "../../base/paths";
 import { count, list, quote } from "../../base/wording";
 import { accessOf } from "../../model/access/access";
 import { type Attachment, attachedCall, attachmentsOf, callableTools } from "../../model/access/attachments";
-import { disablingDefinition, formerPoliciesOf, hasFormerPolicies, hasReopenedTool } from "../../model/access/disabled";
+import {
+  disabledFileOf,
+  disablingDefinition,
+  formerPoliciesOf,
+  hasFormerPolicies,
+  hasReopenedTool,
+} from "../../model/access/disabled";
 import { lifecycleStateOf } from "../../model/contracts/provider-status";
 import { nameOrIdOf, pathOfProvider, type Provider } from "../../model/contracts/providers";
 import { FILES } from "../../platform/files";
@@ -93,6 +99,11 @@ function describeShortfalls(restorations: readonly Restoration[]): string[] {
 }
 
 function adviceIfStillDenied(attachments: readonly Attachment[], restorations: readonly Restoration[]): string {
+  const isDisabledAlone = ({ provider, agent, server }: Attachment): boolean =>
+    provider.kind === "definition" &&
+    disabledFileOf(agent).entries.some(({ kind, name }) => kind === "server" && name === server?.name);
+  const apart = attachments.filter(isDisabledAlone).map(({ agent }) => agentLabel(agent));
+  if (apart.length > 0) return `It stays disabled for ${list(apart)}, where the server was disabled on its own.`;
   const isCallable =
     restorations.some(({ policy }) => policy !== "deny") || attachments.some((each) => callableTools(each).length > 0);
   if (isCallable || attachments.length === 0) return "";
