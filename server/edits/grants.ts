@@ -1,7 +1,7 @@
 import type { Policy } from "../../schemas/tools-json";
 import { groupBy } from "../base/collections";
 import { child } from "../base/paths";
-import { type Access, accessOf, type Tool, type ToolAccess } from "../model/access/access";
+import { type Access, accessOf, inProcessTools, type Tool, type ToolAccess } from "../model/access/access";
 import type { Agent } from "../model/team/team";
 import { FILES } from "../platform/files";
 import { bareName, callName } from "../platform/ravel";
@@ -26,9 +26,9 @@ export function setPolicies(agent: Agent, wanted: readonly WantedPolicy[], more:
   for (const [grant, tools] of groupBy(wanted, ({ call }) => access.rulingFor(call).grant)) {
     const changed = tools.filter(({ policy }) => policy !== grant?.policy);
     if (!grant) added.push(...tools.flatMap((tool) => newGrants(access, tool)));
-    else if (changed[0] && governsOnly(access, grant, changed[0]))
+    else if (changed[0] && governsOnly(agent, grant, changed[0]))
       steps.push(mergeJson(sources, grant.node, { policy: changed[0].policy }));
-    else steps.push(overrule(agent, grant, changed));
+    else steps.push(split(agent, grant, changed));
   }
   const fields = { tools: added.length > 0 ? added : undefined, ...more };
   return combined([...steps, mergeJsonFile(sources, configPathOf(agent), fields)]);
@@ -57,11 +57,26 @@ function newGrants(access: Access, tool: WantedPolicy): { name: string; policy: 
   return [...namesakes.map(({ call, policy }) => ({ name: call, policy })), { name: tool.name, policy: tool.policy }];
 }
 
-/** A bare name covers every server, so also the tools that no sync has named yet. */
-function governsOnly({ tools, servers }: Access, grant: Grant, { call, family }: WantedPolicy): boolean {
+/** A bare name offers the in-process tool of that name, and covers every server, also tools that no sync has named. */
+function governsOnly(agent: Agent, grant: Grant, { call, family }: WantedPolicy): boolean {
   if (grant.name.value === call) return true;
+  if (family === "mcp" && inProcessTools(agent, grant.name.value).length > 0) return false;
+  const { tools, servers } = accessOf(agent);
   const unsynced = servers.filter(({ isSynced, name }) => !isSynced && !call.startsWith(callName(name, "")));
   return !tools.some((tool) => tool.grant === grant && tool.call !== call) && (family !== "mcp" || !unsynced[0]);
+}
+
+/** For a grant that other tools share. A `deny` offers no in-process tool, so then it is the others that move out. */
+function split(agent: Agent, grant: Grant, changed: readonly WantedPolicy[]): Step {
+  const inProcess = grant.policy === "deny" ? changed.find(({ family }) => family !== "mcp") : undefined;
+  if (!inProcess) return overrule(agent, grant, changed);
+  const others = accessOf(agent)
+    .tools.filter((tool) => tool.grant === grant && tool.call !== inProcess.call)
+    .map((tool): WantedPolicy => changed.find(({ call }) => call === tool.call) ?? { ...tool, policy: "deny" });
+  return combined([
+    overrule(agent, grant, others),
+    mergeJson(agent.team.project.sources, grant.node, { policy: inProcess.policy }),
+  ]);
 }
 
 /** The first grant that matches wins, so an exception goes above it. */

@@ -3,7 +3,6 @@ import type { Target } from "../../schemas/protocol/common";
 import type { ActivityVerb, LifecycleVerb } from "../../schemas/protocol/lifecycle";
 import { disable } from "../edits/lifecycle/disable";
 import { enable, type EnableOptions } from "../edits/lifecycle/enable";
-import type { ProjectFiles } from "../edits/lifecycle/package-setup";
 import type { Plan } from "../edits/lifecycle/plan";
 import { restore, softDelete } from "../edits/lifecycle/soft-delete";
 import { FILES } from "../platform/files";
@@ -33,10 +32,6 @@ export function planActivity(provider: Provider, verb: ActivityVerb, options: En
   if (provider.kind === "definition" && verb === "delete") return softDelete(provider, new Date());
   if (provider.kind === "definition" && verb === "restore") return restore(provider);
   return verb === "disable" ? disable(provider) : enable(provider, options);
-}
-
-export function projectFiles({ sources, files }: Engine): ProjectFiles {
-  return { sources, list: (folder) => files.list(folder) };
 }
 
 /** Whether a plugin loads the file, in a team that Ravel has run. */

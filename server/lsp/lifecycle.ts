@@ -24,7 +24,6 @@ import {
   packagesOf,
   type Plan,
   planActivity,
-  projectFiles,
   recipientChoice,
   recipientsOf,
   subjectAt,
@@ -37,7 +36,6 @@ import type { Service } from "./session";
 /** All but the install only work out edits, so they need no trust. */
 export const serveLifecycle: Service = (session) => {
   const { engine } = session;
-  const files = projectFiles(engine);
   const proposal = ({ edit, deletes, show, reads = [], ...plan }: Plan): Proposal<WorkspaceEdit> => ({
     ...plan,
     edit: session.workspaceEdit(edit, deletes),
@@ -45,8 +43,10 @@ export const serveLifecycle: Service = (session) => {
     reads: reads.map((path) => session.uriOf(path)),
   });
 
-  session.answer(HOMES, (draft) => homesFor(files, engine.projects(), engine.paths, draft));
-  session.answer(CREATE, ({ folder, ...draft }) => proposal(createPlugin(files, engine.projects(), draft, folder)));
+  session.answer(HOMES, (draft) => homesFor(engine.sources, engine.projects(), engine.paths, draft));
+  session.answer(CREATE, ({ folder, ...draft }) =>
+    proposal(createPlugin(engine.sources, engine.projects(), draft, folder)),
+  );
   session.answer(SUBJECTS, ({ verb, target }) =>
     subjectsOf(engine.projects(), verb, target).map((provider) => subjectChoice(provider, verb, target)),
   );

@@ -1,20 +1,23 @@
 import { DISABLED_VERSION, type DisabledEntry, disabledFileSchema } from "../../schemas/disabled";
-import type { DataDocument } from "./document";
-import { validate } from "./validate";
+import type { DataDocument, Problem, TextFile } from "./document";
+import { readJson } from "./json";
+import { invalid, validate } from "./validate";
 
-export interface DisabledFile {
-  /** Empty when the file has a fault. */
+export interface DisabledDocument extends DataDocument {
+  /** Empty when the file has a problem. */
   readonly entries: readonly DisabledEntry[];
-  /** Why it cannot be read, as a sentence. */
-  readonly fault?: string;
 }
 
-export function readDisabled({ root, problems: [problem] }: DataDocument): DisabledFile {
-  if (problem) return { entries: [], fault: problem.message };
-  const version = root.get("version").value;
-  if (typeof version === "number" && version > DISABLED_VERSION)
-    return { entries: [], fault: `It has version ${version}, from a newer Plugwright. Update Plugwright.` };
-  const entries = disabledFileSchema.safeParse(root.value).data?.disabled;
-  if (entries) return { entries };
-  return { entries: [], fault: validate(root, { schema: disabledFileSchema })[0]?.message ?? "It is not valid." };
+export function readDisabled(file: TextFile): DisabledDocument {
+  const document = readJson(file);
+  const problems = document.problems.length > 0 ? document.problems : shapeProblems(document);
+  const entries = problems.length > 0 ? [] : (disabledFileSchema.safeParse(document.root.value).data?.disabled ?? []);
+  return { ...document, problems, entries };
+}
+
+function shapeProblems({ root }: DataDocument): Problem[] {
+  const version = root.get("version");
+  if (typeof version.value !== "number" || version.value <= DISABLED_VERSION)
+    return validate(root, { schema: disabledFileSchema });
+  return [invalid(version, `This file has version ${version.value}, from a newer Plugwright. Update Plugwright.`)];
 }

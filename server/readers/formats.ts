@@ -4,6 +4,7 @@
  */
 import type * as z from "zod";
 import { definitionSchema } from "../../schemas/definition";
+import { disabledFileSchema } from "../../schemas/disabled";
 import { agentSchema, processSchema } from "../../schemas/frontmatter";
 import { lockSchema } from "../../schemas/lock";
 import { ravelJsonSchema } from "../../schemas/ravel-json";
@@ -11,6 +12,7 @@ import { settingsSchema } from "../../schemas/settings";
 import { toolsJsonSchema } from "../../schemas/tools-json";
 import { FILES } from "../platform/files";
 import { readDefinition } from "./definition";
+import { readDisabled } from "./disabled";
 import type { Document, TextFile } from "./document";
 import { readEnv } from "./env";
 import { readLock } from "./lock";
@@ -52,6 +54,12 @@ const TABLE = {
     structure: { syntax: "json", schema: toolsJsonSchema, schemaName: "tools" },
   },
   env: { name: FILES.env, place: "agent", read: readEnv },
+  disabled: {
+    name: FILES.disabled,
+    place: "agent",
+    read: readDisabled,
+    structure: { syntax: "json", schema: disabledFileSchema, schemaName: "plugwright.disabled" },
+  },
   process: {
     name: FILES.processSuffix,
     place: "processes",

@@ -3,20 +3,21 @@ import type { Draft, Home } from "../../schemas/protocol/lifecycle";
 import { uniqueBy } from "../base/collections";
 import { child, isWithin, nameOf, parentOf, relative } from "../base/paths";
 import { agentFolderName } from "../edits/lifecycle/create";
-import { packageSetup, type ProjectFiles } from "../edits/lifecycle/package-setup";
+import { packageSetup } from "../edits/lifecycle/package-setup";
 import type { Project } from "../model/team/project";
 import { nearestPackage } from "../model/team/runtime";
+import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { agentsFitting } from "./choices";
 
 /** `roots` are the workspace's folders. */
 export function homesFor(
-  files: ProjectFiles,
+  sources: Sources,
   projects: readonly Project[],
   roots: readonly string[],
   draft: Draft,
 ): Home[] {
-  if (draft.kind === "source") return sourceHomes(files, projects, roots, draft.name);
+  if (draft.kind === "source") return sourceHomes(sources, projects, roots, draft.name);
   const used = projects.flatMap(({ layout }) => layout.definitions.map(parentOf));
   const homes = [
     ...used.map((folder) => home(roots, folder, "beside other definitions", "library")),
@@ -26,17 +27,12 @@ export function homesFor(
 }
 
 /** A folder that belongs to other code is left as it is. */
-function sourceHomes(
-  files: ProjectFiles,
-  projects: readonly Project[],
-  roots: readonly string[],
-  name: string,
-): Home[] {
+function sourceHomes(sources: Sources, projects: readonly Project[], roots: readonly string[], name: string): Home[] {
   const agents = agentsFitting(projects, {});
   const holdsCommonJs = (folder: string, team?: string): boolean =>
-    packageSetup(files, folder, team).breaks !== undefined;
+    packageSetup(sources, folder, team).breaks !== undefined;
   const isTaken = (folder: string): boolean =>
-    [FILES.package, FILES.agent, FILES.tools, FILES.plugin].some((file) => files.sources.text(child(folder, file))) ||
+    [FILES.package, FILES.agent, FILES.tools, FILES.plugin].some((file) => sources.text(child(folder, file))) ||
     holdsCommonJs(folder);
   return [
     ...agents

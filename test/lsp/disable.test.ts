@@ -130,11 +130,12 @@ describe("the former policies", () => {
         version: 1,
         disabled: [{ kind: "plugin", name: "shop", tools: [{ name: "look", policy: "allow", setBy: "default" }] }],
       }),
-      "allow",
+      '"policy" must be',
     ],
   ])("are not overwritten or ignored when their file has %s", async (_, text, cause) => {
     const server = await disabledShop();
     await server.write({ [RECORD]: text });
+    expect((await server.faults()).join()).toMatch(RECORD);
     await expect(enable(server)).rejects.toThrow(new RegExp(`${RECORD} cannot be read.*${cause}`));
     await server.write(shop());
     await expect(disable(server)).rejects.toThrow(`${RECORD} cannot be read`);
@@ -169,6 +170,19 @@ describe("Enable widens nothing", () => {
       'Enabled "shop", and put back 1 grant for 1 agent. Because of a change made since Disable, "look" for the root agent is deny, not auto and "peek" for the root agent is ask, not auto.',
     );
     expect(grantsIn(server, "tools.json")).toEqual(["peek ask", "pay ask"]);
+  });
+
+  test("that a new server has under the same name", async () => {
+    const server = await syncedDesk();
+    const { mcpServers } = JSON.parse(server.text("support/tools.json"));
+    await server.write({
+      "plugin.ts": plugin({ tools: [tool("issue_get")] }),
+      "tools.json": grants({ issue_get: "auto" }),
+    });
+    await disable(server);
+    await server.write({ "tools.json": grants({ issue_get: "deny" }, { mcpServers }) });
+    await enable(server);
+    expect(grantsIn(server, "tools.json")).toEqual(["mcp__tracker__issue_get deny", "issue_get auto"]);
   });
 
   test("past a new guard", async () => {

@@ -68,8 +68,8 @@ describe("New Plugin", () => {
   });
 
   test.each([
-    ["a team", team({ "package.json": json({ name: "team" }) }), "a new agent"],
-    ["a team with no package.json", { "agent.md": agentFile() }, "a new agent"],
+    ["a team", team({ "package.json": json({ name: "team" }), "tools.json": grants({ Read: "auto" }) }), "a new agent"],
+    ["a team with no package.json", { "agent.md": agentFile(), "tools.json": grants({ Read: "auto" }) }, "a new agent"],
     ["a plain folder", {}, "a new team"],
   ])("keeps the CommonJS code of %s working", async (_, files, place) => {
     const server = await startServer({ ...files, "scripts/report.js": 'const fs = require("fs");\n' });

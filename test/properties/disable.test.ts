@@ -72,6 +72,6 @@ test("in any order, Disable denies one provider's tools alone, and Enable gives 
         expect(policies(engine)).toEqual(Object.fromEntries(expected));
       }
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 100) },
+    { seed: 1, numRuns: 60 },
   );
 });

@@ -1,9 +1,10 @@
 /** Plays the editor's part in the lifecycle commands. */
+import { readFileSync } from "node:fs";
 import path from "node:path";
-import { plugwright } from "./cli";
-import { ISSUE_GET, REPO_DELETE, trackerTools, writeDesk } from "./desk";
+import { digestOf } from "../../server/model/contracts/providers";
+import { ISSUE_GET, REPO_DELETE, writeDesk } from "./desk";
 import { applyEdit } from "./edits";
-import { folderWith } from "./files";
+import { folderWith, json, writeFiles } from "./files";
 import { startServer } from "./lsp";
 
 /** Asks for a change, applies it, and returns the proposal with the names of its `files`. */
@@ -31,9 +32,11 @@ export const grantsIn = (server, name) =>
   JSON.parse(server.text(name)).tools.map(({ name, policy }) => `${name} ${policy}`);
 
 /** The desk, synced, whose tracker has a reading and a destructive tool. */
-export async function syncedDesk() {
+export function syncedDesk() {
   const root = folderWith({});
-  writeDesk(root, trackerTools(ISSUE_GET, REPO_DELETE));
-  await plugwright(root, ["sync"]);
+  writeDesk(root);
+  const { tracker } = JSON.parse(readFileSync(path.join(root, "support/tools.json"), "utf8")).mcpServers;
+  const entry = { fingerprint: digestOf(tracker), contract: { tools: [ISSUE_GET, REPO_DELETE] } };
+  writeFiles(root, { "plugwright.lock.json": json({ version: 1, providers: { "support:tracker": entry } }) });
   return startServer({}, { root });
 }

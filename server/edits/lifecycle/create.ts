@@ -3,6 +3,7 @@ import type { Draft } from "../../../schemas/protocol/lifecycle";
 import { child, isWithin, nameOf, parentOf } from "../../base/paths";
 import { list, quote } from "../../base/wording";
 import type { Project } from "../../model/team/project";
+import type { Sources } from "../../model/team/sources";
 import type { Agent, Team } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import { canHoldAgent, pluginCall } from "../../platform/ravel";
@@ -11,18 +12,18 @@ import { declarationFor } from "../declaration";
 import { setPolicies, type WantedPolicy } from "../grants";
 import { createAgent } from "../team-files";
 import { jsonText, mergeJsonFile } from "../text/data";
-import { packageSetup, type ProjectFiles } from "./package-setup";
+import { packageSetup } from "./package-setup";
 import { allOf, type Plan, sentences } from "./plan";
 import { definitionBody, guideText, pluginText, sampleTools } from "./templates";
 
 /** A new plugin in `folder`, with whatever else its platform needs in order to load it. */
-export function createPlugin(files: ProjectFiles, projects: readonly Project[], draft: Draft, folder: string): Plan {
+export function createPlugin(sources: Sources, projects: readonly Project[], draft: Draft, folder: string): Plan {
   const { kind, name } = draft;
   const { agent, team } = placeIn(projects, folder);
   const plan =
-    kind === "source" ? createSource(files, name, folder, agent, team) : createDefinition(kind, draft, folder);
+    kind === "source" ? createSource(sources, name, folder, agent, team) : createDefinition(kind, draft, folder);
 
-  const taken = plan.edit.creates?.find(({ path }) => files.sources.text(path));
+  const taken = plan.edit.creates?.find(({ path }) => sources.text(path));
   if (taken) throw new Error(`Nothing was created: ${nameOf(taken.path)} exists already in that folder.`);
   const project = projects.findLast(({ root }) => isWithin(root, folder));
   if (project && isNameTaken(project, draft, team)) throw new Error(`Another plugin is named ${quote(name)} already.`);
@@ -50,16 +51,15 @@ function isNameTaken(project: Project, { kind, name }: Draft, team: Team | undef
   );
 }
 
-function createSource(files: ProjectFiles, name: string, folder: string, agent?: Agent, team?: Team): Plan {
+function createSource(sources: Sources, name: string, folder: string, agent?: Agent, team?: Team): Plan {
   if (team && !agent && !canHoldAgent(nameOf(folder)))
     throw new Error(`Nothing was created: Ravel loads no agent from a folder named ${quote(nameOf(folder))}.`);
-  const setup = packageSetup(files, folder, team?.folder);
+  const setup = packageSetup(sources, folder, team?.folder);
   if (setup.breaks !== undefined) {
     throw new Error(
       `Nothing was created: Ravel needs "type": "module" in package.json, which would break the CommonJS file ${setup.breaks}. Put the plugin in a new folder, or rename that file to .cjs.`,
     );
   }
-  const { sources } = files;
   const show = child(folder, FILES.plugin);
   const { reference, ...declaration } = declarationFor(sources, folder, team?.folder ?? folder);
   const { reader, writer } = sampleTools(name);

@@ -2,7 +2,7 @@
 import { DISABLED_VERSION, type DisabledEntry } from "../../../schemas/disabled";
 import { relative } from "../../base/paths";
 import { type Attachment, attachmentsOf } from "../../model/access/attachments";
-import { disabledFileOf, disabledPathOf, entriesFor } from "../../model/access/disabled";
+import { disabledFileOf, disabledPathOf, entriesFor, entriesOf } from "../../model/access/disabled";
 import type { Provider } from "../../model/contracts/providers";
 import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
@@ -14,7 +14,7 @@ import { setValue } from "../text/objects";
 /** A file that cannot be read may hold policies, so it is neither ignored nor overwritten. */
 export function requireDisabledFiles(agents: readonly Agent[]): void {
   for (const agent of agents) {
-    const { fault } = disabledFileOf(agent);
+    const fault = disabledFileOf(agent)?.problems[0]?.message;
     const path = relative(agent.team.project.root, disabledPathOf(agent));
     if (fault !== undefined) throw new Error(`Nothing was changed, because ${path} cannot be read. ${fault}`);
   }
@@ -49,12 +49,12 @@ export function renameInDisabledFiles(provider: Provider, newName: string, tool?
 
 function entryNodes(attachment: Attachment): DataNode[] {
   const { agent } = attachment;
-  const nodes = agent.team.project.sources.json(disabledPathOf(agent))?.root.get("disabled").items() ?? [];
-  return entriesFor(attachment).flatMap((entry) => nodes[disabledFileOf(agent).entries.indexOf(entry)] ?? []);
+  const nodes = disabledFileOf(agent)?.root.get("disabled").items() ?? [];
+  return entriesFor(attachment).flatMap((entry) => nodes[entriesOf(agent).indexOf(entry)] ?? []);
 }
 
 function entriesWithout(agent: Agent, unwanted: readonly DisabledEntry[]): DisabledEntry[] {
-  return disabledFileOf(agent).entries.filter((entry) => !unwanted.includes(entry));
+  return entriesOf(agent).filter((entry) => !unwanted.includes(entry));
 }
 
 function writeEntries(agent: Agent, disabled: readonly DisabledEntry[]): Step {

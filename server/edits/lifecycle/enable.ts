@@ -6,7 +6,7 @@ import { count, list, quote } from "../../base/wording";
 import { accessOf } from "../../model/access/access";
 import { type Attachment, attachedCall, attachmentsOf, callableTools } from "../../model/access/attachments";
 import {
-  disabledFileOf,
+  entriesOf,
   disablingDefinition,
   formerPoliciesOf,
   hasFormerPolicies,
@@ -101,7 +101,7 @@ function describeShortfalls(restorations: readonly Restoration[]): string[] {
 function adviceIfStillDenied(attachments: readonly Attachment[], restorations: readonly Restoration[]): string {
   const isDisabledAlone = ({ provider, agent, server }: Attachment): boolean =>
     provider.kind === "definition" &&
-    disabledFileOf(agent).entries.some(({ kind, name }) => kind === "server" && name === server?.name);
+    entriesOf(agent).some(({ kind, name }) => kind === "server" && name === server?.name);
   const apart = attachments.filter(isDisabledAlone).map(({ agent }) => agentLabel(agent));
   if (apart.length > 0) return `It stays disabled for ${list(apart)}, where the server was disabled on its own.`;
   const isCallable =

@@ -19,11 +19,6 @@ const SECTIONS = ["dependencies", "devDependencies", "peerDependencies", "option
 const COMMON_JS = /\brequire\s*[(.]|\bmodule\.exports\b|\bexports\.\w+\s*=|\b__(?:dir|file)name\b/;
 const ES_MODULE = /^\s*(?:import\s+[\w{*"']|export\s)/m;
 
-export interface ProjectFiles {
-  readonly sources: Sources;
-  readonly list: (folder: string) => { readonly files: readonly string[]; readonly folders: readonly string[] };
-}
-
 export interface PackageSetup {
   readonly path: string;
   readonly step: Step;
@@ -36,29 +31,28 @@ export interface PackageSetup {
 }
 
 /** `team` is the folder of the team that the plugin joins. A new team never uses a `package.json` above it. */
-export function packageSetup(files: ProjectFiles, folder: string, team: string | undefined): PackageSetup {
-  const { sources } = files;
+export function packageSetup(sources: Sources, folder: string, team: string | undefined): PackageSetup {
   const nearest = nearestPackage(sources, folder);
   const isModule = nearest?.root.get("type").value === "module";
   const isBeside = nearest !== undefined && parentOf(nearest.path) === folder;
   const isInTeam = nearest !== undefined && team !== undefined && isWithin(team, nearest.path);
   if (nearest && (isBeside || (isModule && team !== undefined) || (isInTeam && nearest.isBroken)))
-    return extended(files, nearest, isModule);
+    return extended(sources, nearest, isModule);
 
-  const home = team === undefined || isInTeam || commonJsFileIn(files, team) ? folder : team;
+  const home = team === undefined || isInTeam || commonJsFileIn(sources, team) ? folder : team;
   const path = child(home, FILES.package);
   return {
     path,
     step: create(path, jsonText({ private: true, type: "module", ...PACKAGES })),
     changesType: false,
-    breaks: isModule ? undefined : commonJsFileIn(files, home),
+    breaks: isModule ? undefined : commonJsFileIn(sources, home),
     needsInstall: true,
     hasZod4: false,
   };
 }
 
 /** A package that is listed already keeps its version. */
-function extended(files: ProjectFiles, { path, root, isBroken }: DataDocument, isModule: boolean): PackageSetup {
+function extended(sources: Sources, { path, root, isBroken }: DataDocument, isModule: boolean): PackageSetup {
   const rangeOf = (name: string): string | undefined =>
     SECTIONS.map((section) => root.get(section).get(name).text()?.value).find((range) => range !== undefined);
   const missing = (wanted: Record<string, string>): object | undefined => {
@@ -67,23 +61,23 @@ function extended(files: ProjectFiles, { path, root, isBroken }: DataDocument, i
   };
   const added = { dependencies: missing(PACKAGES.dependencies), devDependencies: missing(PACKAGES.devDependencies) };
   const isInstalled = (name: string): boolean =>
-    files.sources.text(child(parentOf(path), `node_modules/${name}/${FILES.package}`)) !== undefined;
+    sources.text(child(parentOf(path), `node_modules/${name}/${FILES.package}`)) !== undefined;
   const zod = validRange(rangeOf("zod"));
   return {
     path,
-    step: isBroken ? undefined : mergeJson(files.sources, root, { type: isModule ? undefined : "module", ...added }),
+    step: isBroken ? undefined : mergeJson(sources, root, { type: isModule ? undefined : "module", ...added }),
     changesType: !isModule,
-    breaks: isModule ? undefined : commonJsFileIn(files, parentOf(path)),
+    breaks: isModule ? undefined : commonJsFileIn(sources, parentOf(path)),
     needsInstall: Object.values(PACKAGES).some((wanted) => missing(wanted) ?? !Object.keys(wanted).every(isInstalled)),
     hasZod4: zod !== null && !intersects(zod, "<4"),
   };
 }
 
 /** The first CommonJS `.js` file that a `package.json` in `top` would govern, as a path from there. */
-function commonJsFileIn({ sources, list }: ProjectFiles, top: string): string | undefined {
+function commonJsFileIn(sources: Sources, top: string): string | undefined {
   const pending = [top];
   for (const folder of pending) {
-    const { files, folders } = list(folder);
+    const { files, folders } = sources.list(folder);
     if (folder !== top && files.includes(FILES.package)) continue;
     const found = files.find((name) => {
       const text = name.endsWith(".js") ? (sources.text(child(folder, name))?.text ?? "") : "";

@@ -3,7 +3,7 @@ import type { FormerPolicy } from "../../../schemas/disabled";
 import type { Policy } from "../../../schemas/tools-json";
 import { accessOf, type Tool } from "../../model/access/access";
 import { type Attachment, attachedCall, attachedTools } from "../../model/access/attachments";
-import { disabledFileOf, isRisky } from "../../model/access/disabled";
+import { entriesOf, isRisky } from "../../model/access/disabled";
 import { isWiderPolicy } from "../../model/access/guards";
 import type { Agent } from "../../model/team/team";
 import { FILES } from "../../platform/files";
@@ -79,6 +79,6 @@ function policyBeneath({ agent, server }: Attachment, removed: Grant, former: Fo
   const names = [removed.name.value, bareName(removed.name.value)];
   const next = agent.config?.grants.find((grant) => grant !== removed && names.includes(grant.name.value));
   if (!next) return server ? accessOf(agent).defaultRuling.policy : "deny";
-  const holders = disabledFileOf(agent).entries.filter(({ tools }) => tools.some(({ name }) => name === former.name));
+  const holders = entriesOf(agent).filter(({ tools }) => tools.some(({ name }) => name === former.name));
   return next.policy === "deny" && holders.length > 1 ? undefined : next.policy;
 }

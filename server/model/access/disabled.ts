@@ -3,11 +3,10 @@
  * agent. Its entries are matched by name, and after a rename by fingerprint.
  */
 import type { DisabledEntry, FormerPolicy } from "../../../schemas/disabled";
-import { memoByObject } from "../../base/memo";
 import { child } from "../../base/paths";
 import { FILES } from "../../platform/files";
 import type { DefinitionDocument } from "../../readers/definition";
-import { type DisabledFile, readDisabled } from "../../readers/disabled";
+import type { DisabledDocument } from "../../readers/disabled";
 import { digestOf, nameOrIdOf, pluginProvider, type Provider } from "../contracts/providers";
 import { toolsOf } from "../team/catalog";
 import type { Agent } from "../team/team";
@@ -20,10 +19,13 @@ export function disabledPathOf(agent: Agent): string {
   return child(agent.folder, FILES.disabled);
 }
 
-export const disabledFileOf = memoByObject((agent: Agent): DisabledFile => {
-  const document = agent.team.project.sources.json(disabledPathOf(agent));
-  return document ? readDisabled(document) : { entries: [] };
-});
+export function disabledFileOf(agent: Agent): DisabledDocument | undefined {
+  return agent.team.project.sources.disabled(disabledPathOf(agent));
+}
+
+export function entriesOf(agent: Agent): readonly DisabledEntry[] {
+  return disabledFileOf(agent)?.entries ?? [];
+}
 
 /** How an entry names this attachment today. */
 export function identityOf({ provider, server }: Attachment): Omit<DisabledEntry, "tools"> {
@@ -35,7 +37,7 @@ export function identityOf({ provider, server }: Attachment): Omit<DisabledEntry
 export function entriesFor(attachment: Attachment): DisabledEntry[] {
   const { provider, agent, server } = attachment;
   const { name, fingerprint } = identityOf(attachment);
-  const entries = disabledFileOf(agent).entries.filter(
+  const entries = entriesOf(agent).filter(
     ({ kind }) => kind === provider.kind || (kind === "definition" && provider.kind === "server"),
   );
   if (entries.length === 0) return [];
