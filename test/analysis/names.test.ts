@@ -104,6 +104,17 @@ describe("a POST", () =>
     [post('"https://a.example/search/reindex"'), "unproven"],
     [post("`https://a.example/search/${input.id}`"), "unproven"],
     [post('"https://a.example/api/tokens"'), "unproven"],
+    [post('"https://a.example/api/login"'), "reads"],
+    [post('"https://a.example/rpc"', '{ jsonrpc: "2.0", method: "user.login" }'), "reads"],
+    [post('"https://a.example/rpc"', '{ action: "findNotes" }'), "unknown"],
+    [post('"https://a.example/rpc"', '{ action: "deleteNotes" }'), "unproven"],
+    [post('"https://a.example/payments"', '{ method: "check" }'), "unproven"],
+    [post('"http://localhost:11434/api/generate"', '{ model: "a", prompt: input.text }'), "unknown"],
+    [post('"https://a.example/api/access-tokens"', "{ user: ctx.env.USER, password: ctx.env.PASSWORD }"), "reads"],
+    [post('"https://a.example/rpc/server.createSession"', "{ password: ctx.env.PASSWORD }"), "reads"],
+    [post('"https://a.example/sessions"', "{ prompt: input.text }"), "unproven"],
+    [post('"https://a.example/users"', "{ password: input.password }"), "unproven"],
+    [post('"https://a.example/api/channels.history"'), "unknown"],
     [post('"https://a.example/orders?next=/search"'), "unproven"],
   ])("%s", (body, label) => expect(labelOf("", body)).toBe(label)));
 
@@ -126,7 +137,50 @@ describe("a subprocess", () =>
     ['execFileSync("git", input.args)', "unproven"],
     ['execFileSync("aws", ["s3", "rm", input.key])', "unproven"],
     ["execSync(input.command)", "unproven"],
+    ['execFileSync("git", ["branch", "-C", input.name])', "unproven"],
+    ['execFileSync("git", ["tag", "-s", input.name])', "unproven"],
+    ['execSync("sudo -u app env LANG=C timeout 5 git log")', "reads"],
+    ["execSync(`curl -sL https://a.example/${input.id}`)", "reads"],
+    ["execSync(`curl -sX DELETE https://a.example/${input.id}`)", "unproven"],
+    ['execFileSync("curl", ["--data-raw", input.text, "https://a.example"])', "unproven"],
+    ['execSync("sudo rm -r build")', "unproven"],
+    ['execFileSync("ssh", ["-p", "22", input.host, "df -h | sort"])', "reads"],
+    ['execFileSync("ssh", [input.host, "ls; reboot"])', "unproven"],
+    ['execFileSync("ssh", [input.host, input.command])', "unproven"],
+    ['execFileSync("docker", ["exec", "-u", "root", input.name, "cat", "/etc/hosts"])', "reads"],
+    ['execFileSync("docker", ["exec", "ls", "touch", "a"])', "unproven"],
+    ['execFileSync("adb", ["-s", input.id, "shell", "pm list packages"])', "unknown"],
+    ['execFileSync("adb", ["shell", "pm clear a"])', "unproven"],
+    ['execFileSync("wsl", ["-d", "Debian", ctx.env.DOCKER, "ps"])', "unknown"],
+    ['execFileSync("powershell", ["-NoProfile", "-Command", "Get-Process"])', "unknown"],
+    ['execFileSync("powershell", ["-Command", "Get-Process | Stop-Process"])', "unproven"],
   ])("%s", (call, label) => expect(labelOf(SHELL, `return ${call};`)).toBe(label)));
+
+describe("a helper's name, where the request's own words say nothing", () => {
+  const TOP = `${SHELL}\nimport { writeFileSync } from "node:fs";\nconst send = (route) => fetch("https://a.example" + route, { method: "POST" });`;
+
+  test.each([
+    ["getBalance", 'send("/v2/wallet")', "unknown"],
+    ["handleListWindows", 'execFileSync("osascript", ["-e", "name of every window"])', "unknown"],
+    ["getBalance", 'send("/v2/wallet/charge")', "unproven"],
+    ["getBalance", 'execSync("rm -r cache")', "unproven"],
+    ["getBalance", 'execSync("git pull")', "unproven"],
+    ["getBalance", 'fetch("https://a.example/wallet", { method: "PUT" })', "write external"],
+    ["getOrCreateWallet", 'send("/v2/wallet")', "unproven"],
+    ["fetchJson", 'send("/v2/wallet")', "unproven"],
+    ["loadNotes", 'writeFileSync("notes.json", JSON.stringify([], null, 2))', "unknown"],
+    ["loadNotes", 'writeFileSync("notes.json", String(Date.now()))', "write agent"],
+    ["clearNotes", 'writeFileSync("notes.json", "[]")', "write agent"],
+    ["wallet", 'send("/v2/wallet")', "unproven"],
+  ])("%s: %s", (name, call, label) =>
+    expect(labelOf(`${TOP}\nconst ${name} = () => ${call};`, `return ${name}();`)).toBe(label),
+  );
+
+  test("a writing helper on the way keeps the alarm", () => {
+    const top = `${TOP}\nconst getWallet = () => send("/v2/wallet");\nconst createWallet = () => getWallet();`;
+    expect(labelOf(top, "return createWallet();")).toBe("unproven");
+  });
+});
 
 describe("a write on the side", () => {
   const FILES = 'import fs from "node:fs";\nconst get = () => fetch("https://a.example");';
@@ -156,6 +210,43 @@ describe("a write on the side", () => {
       "const saveConfig = () => fs.writeFileSync('a.json', '');",
       "saveConfig(); return get();",
       "write agent",
+    ],
+    ["a token's file", "", "fs.writeFileSync(process.env.AT || 'token.json', input.a); return get();", "reads"],
+    [
+      "a cache's helper",
+      "const saveCache = (at) => fs.writeFileSync(at, 'a');",
+      "saveCache(input.a); return get();",
+      "unknown",
+    ],
+    [
+      "clearing a cache",
+      "const clearCache = (at) => fs.rmSync(at);",
+      "clearCache(input.a); return get();",
+      "destructive agent",
+    ],
+    [
+      "storage that is set up",
+      "const ensureDataFile = () => fs.writeFileSync('a', 'b');",
+      "ensureDataFile(); return get();",
+      "unknown",
+    ],
+    [
+      "a project that is set up",
+      "const initProject = () => fs.writeFileSync('a', 'b');",
+      "initProject(); return get();",
+      "write agent",
+    ],
+    [
+      "a table, if it is missing",
+      'import pg from "pg";',
+      "await new pg.Pool().query('CREATE TABLE IF NOT EXISTS a (b text); SELECT * FROM a');",
+      "unknown",
+    ],
+    [
+      "a table that is the tool's only work",
+      'import pg from "pg";',
+      "await new pg.Pool().query('CREATE TABLE IF NOT EXISTS a (b text)');",
+      "unproven",
     ],
     ["a temporary file", "", "fs.writeFileSync('/tmp/reply.json', 'a'); return get();", "unknown"],
     ["a log that is the tool's only work", "", "fs.appendFileSync('work.log', input.line); return 1;", "unproven"],

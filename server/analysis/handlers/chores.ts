@@ -1,10 +1,10 @@
-/** Readers too keep a log, count their use and renew their token. A helper's name tells when a write is only that. */
-import * as ts from "typescript";
+/** Readers too keep a log or a cache, set up their storage and renew their token. A helper's name tells when a write is only that. */
 import type { Frame } from "../evaluator/machine";
 import type { CallImpact } from "../packages/call";
-import { CREATES_FOLDER } from "../packages/files";
+import { CREATES_FOLDER, SAVES_TOKEN } from "../packages/files";
+import { helperNames } from "./helper-names";
 
-export type Chore = "logging" | "telemetry" | "renewing a token" | "its own use";
+export type Chore = "logging" | "telemetry" | "renewing a token" | "caching" | "setting up its storage" | "its own use";
 
 /** Each matches `name`, or `Class.name`. */
 const HELPERS: readonly (readonly [Chore, RegExp])[] = [
@@ -18,7 +18,15 @@ const HELPERS: readonly (readonly [Chore, RegExp])[] = [
   ],
   [
     "renewing a token",
-    /Token(?:Manager|Store|Storage|Cache)\.|(?:^|\.)_?(?:refresh\w*Token|get\w*(?:Access|Auth|Valid)Token|ensure(?:Valid|Auth)|(?:save|store|persist|cache)\w*(?:Token|Credentials))\w*$/i,
+    /Token(?:Manager|Store|Storage|Cache)\.|(?:^|\.)_?(?:refresh\w*Token|get\w*(?:Access|Auth|Valid)Token|ensure(?:Valid|Auth|LoggedIn)|authenticate$|login$|(?:save|store|persist|cache)\w*(?:Token|Credentials))\w*$/i,
+  ],
+  [
+    "caching",
+    /Cache\w*\.(?:get|set|put|save|store|write|load)\w*$|(?:^|\.)_?(?:(?:get|set|put|save|store|write|update|persist)\w*Cached?\w*|cache\w+)$/i,
+  ],
+  [
+    "setting up its storage",
+    /(?:^|\.)_?(?:(?:open|get)(?:Db|Database)|(?:ensure|init|initialize|setup)(?:\w*(?:Db|Database|Schema|Tables?|Index(?:es)?|Stor(?:e|age)|File|Initialized)(?:Exists?)?)?|createTables|migrate|runMigrations)$/i,
   ],
 ];
 
@@ -27,8 +35,7 @@ const SAVES_SETTINGS = /(?:^|\.)_?(?:save|store|persist|write|update)\w*(?:Confi
 
 /** The chore of the helper that the current code runs in. */
 export function choreAt(top: Frame | undefined, hasAskedForToken: boolean): Chore | undefined {
-  for (let frame = top; frame?.caller; frame = frame.caller) {
-    const name = nameOf(frame.callee.node);
+  for (const name of helperNames(top)) {
     const [chore] = HELPERS.find(([, names]) => names.test(name)) ?? [];
     if (chore) return chore;
     if (hasAskedForToken && SAVES_SETTINGS.test(name)) return "renewing a token";
@@ -37,8 +44,12 @@ export function choreAt(top: Frame | undefined, hasAskedForToken: boolean): Chor
 }
 
 /** No helper's name excuses a removal outside the machine. */
-export function choreOf({ intent, scope, evidence }: CallImpact, helper: Chore | undefined): Chore | undefined {
+export function choreOf(
+  { summary, intent, scope, evidence }: CallImpact,
+  helper: Chore | undefined,
+): Chore | undefined {
   if (intent === "destructive" && scope !== "agent") return undefined;
+  if (summary === SAVES_TOKEN) return "renewing a token";
   return helper ?? (evidence === "incidental" ? "its own use" : undefined);
 }
 
@@ -51,12 +62,4 @@ export function isHarmlessChore(
   // The POST in such a helper is the request for the token.
   if (scope !== "agent") return chore === "renewing a token" && evidence === "may-read" && readsOutside;
   return chore === "logging" || summary === CREATES_FOLDER || (chore === "renewing a token" && readsOutside);
-}
-
-function nameOf(node: ts.FunctionLikeDeclaration): string {
-  const { parent } = node;
-  const own =
-    node.name ?? (ts.isVariableDeclaration(parent) || ts.isPropertyAssignment(parent) ? parent.name : undefined);
-  const name = own && ts.isMemberName(own) ? own.text : "";
-  return ts.isClassLike(parent) && parent.name ? `${parent.name.text}.${name}` : name;
 }

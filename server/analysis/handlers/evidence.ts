@@ -18,11 +18,12 @@ import {
   type Value,
 } from "../evaluator/values";
 import { calleeName, headOf } from "../locate";
-import { type Call, type CallImpact, MARK_ADVICE, type Outcome } from "../packages/call";
+import { type Call, type CallImpact, MARK_ADVICE, type Outcome, undecided } from "../packages/call";
 import { READS_FILE } from "../packages/files";
 import { ASKS_FOR_TOKEN } from "../packages/http";
 import { judge, suspected } from "../packages/judge";
 import { type Chore, choreAt, choreOf, isHarmlessChore } from "./chores";
+import { readingHelperAt } from "./helper-names";
 
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
@@ -149,7 +150,7 @@ export class Evidence {
   }
 
   private record(outcomes: readonly Outcome[], site: ts.Node, callee?: External): void {
-    for (const outcome of outcomes) {
+    for (const outcome of outcomes.map((each) => this.inContext(each))) {
       if (outcome.kind === "effect") this.effect(outcome.impact, site);
       else if (outcome.kind === "read") this.read(outcome.summary, site);
       else if (this.unread.size < MOST_NOTES) {
@@ -158,6 +159,14 @@ export class Evidence {
         this.unread.set(keyOf(note), note);
       }
     }
+  }
+
+  /** A helper's name takes the alarm off a vague call. A chore keeps it, as it is settled once the whole handler is read. */
+  private inContext(outcome: Outcome): Outcome {
+    const { frame } = this.machine;
+    if (outcome.kind !== "effect" || !outcome.isVague || choreAt(frame, this.hasAskedForToken)) return outcome;
+    const reader = readingHelperAt(frame);
+    return reader ? undecided(`whether ${reader}, which ${outcome.impact.summary}, only reads`) : outcome;
   }
 
   private traced(site: ts.Node): Pick<Effect, "at" | "path"> {

@@ -20,7 +20,8 @@ export interface Call {
 export type CallImpact = Omit<Effect, "at" | "path">;
 
 export type Outcome =
-  | { readonly kind: "effect"; readonly impact: CallImpact }
+  /** `isVague` when a reader may well do the same: a POST or a subprocess whose own words say nothing, or an empty file. */
+  | { readonly kind: "effect"; readonly impact: CallImpact; readonly isVague?: boolean }
   | { readonly kind: "read"; readonly summary: string }
   /** Without `what`, the note names the call. */
   | ({ readonly kind: "unread"; readonly what?: string } & Omit<UnreadCode, "at" | "message">);
@@ -37,6 +38,14 @@ export function effect(
   evidence: CallImpact["evidence"] = "proof",
 ): Outcome {
   return { kind: "effect", impact: { summary, intent, scope, evidence } };
+}
+
+export function vagueWrite(summary: string): Outcome {
+  return {
+    kind: "effect",
+    impact: { summary, intent: "write", scope: "external", evidence: "may-read" },
+    isVague: true,
+  };
 }
 
 export function read(summary: string): Outcome {

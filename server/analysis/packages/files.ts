@@ -1,6 +1,16 @@
 import { isDefined } from "../../base/collections";
-import { HOLE, isNullish, optionsOf, patternOf, stringOf, truthOf, UNKNOWN, type Value } from "../evaluator/values";
-import { type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
+import {
+  HOLE,
+  isNullish,
+  NEVER,
+  optionsOf,
+  patternOf,
+  stringOf,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "../evaluator/values";
+import { argumentsAt, type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
 import type { FileOperation } from "./package-file";
 
 /** How the path of a folder from `mkdtemp` starts, as a pattern. */
@@ -9,20 +19,36 @@ export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
 export const TEMPORARY_FOLDER = `${HOLE}tmp${HOLE}`;
 
 export const CREATES_FOLDER = "creates a folder";
+export const SAVES_TOKEN = "writes a token's file";
 export const READS_FILE = "reads a file";
 
 const READ = read(READS_FILE);
 const WRITE = effect("writes a file", "write", "agent");
-const LOG_FILE = /\.log$|(?:^|\/)logs?\/[^/]*$/;
+const EMPTY_CONTENT = /^\s*(?:\[\]|\{\})?\s*$/;
+
+/** What it is to write a file that a program keeps on the side, by the file's path. */
+const SIDE_FILES: readonly (readonly [string, RegExp])[] = [
+  ["writes a log file", /\.log$|(?:^|\/)logs?\/[^/]*$/],
+  [SAVES_TOKEN, /(?:^|[/._-])tokens?(?:\.json)?$/],
+];
 
 const writesFile: Judge = (call) => {
   const temporary = call.callee.path.includes("append") ? [] : temporaryFilesIn(call);
   for (const file of temporary) call.temporaryFiles.add(file);
-  const paths = textsOf(call.args[0]);
-  const isLog = paths.length > 0 && paths.every((path) => LOG_FILE.test(path));
-  const kind = isLog ? "a log file" : temporary.length > 0 ? "a temporary file" : undefined;
-  return changing(kind ? effect(`writes ${kind}`, "write", "agent", "incidental") : WRITE, 0)(call);
+  // A setting may name another place for the same file.
+  const paths = textsOf(call.args[0]).filter((path) => path !== HOLE);
+  const [side] = SIDE_FILES.find(([, pattern]) => paths.length > 0 && paths.every((path) => pattern.test(path))) ?? [];
+  const summary = side ?? (temporary.length > 0 ? "writes a temporary file" : undefined);
+  // A loader often starts a missing file off empty.
+  const plain = { ...WRITE, isVague: isEmptyContent(call.args[1]) };
+  return changing(summary ? effect(summary, "write", "agent", "incidental") : plain, 0)(call);
 };
+
+function isEmptyContent(content: Value | undefined): boolean {
+  const [data] = content?.kind === "external" ? argumentsAt(content, /^\.JSON\.stringify\(\)$/) : [];
+  if (data?.kind === "array") return data.items.length === 0 && optionsOf(data.rest ?? NEVER).length === 0;
+  return EMPTY_CONTENT.test(stringOf(content) ?? HOLE);
+}
 
 /** To clear away a temporary file that the same call wrote destroys nothing. */
 const removesFile: Judge = (call) => {

@@ -11,14 +11,26 @@ import {
   stringOf,
   type Value,
 } from "../evaluator/values";
-import { argumentsAt, type Call, effect, type Judge, type Outcome, read, textsOf, textsUnder, undecided } from "./call";
+import {
+  argumentsAt,
+  type Call,
+  effect,
+  type Judge,
+  type Outcome,
+  read,
+  textsOf,
+  textsUnder,
+  undecided,
+  vagueWrite,
+} from "./call";
 import { graphql } from "./graphql";
-import { purposeOfRoute } from "./naming/routes";
-import { verbOf } from "./naming/verbs";
+import { purposeOfRoute, signsIn } from "./naming/routes";
+import { verbOf, wordsIn } from "./naming/verbs";
 import { isSql, sqlOutcomes } from "./sql";
 
 export const ASKS_FOR_TOKEN = "asks for an access token";
 
+const CREDENTIAL = /passw(?:or)?d|secret|api_?key|refresh_?token/i;
 const BODY_KEYS = ["body", "json", "data", "form"];
 const URL_KEYS = ["url", "path", "pathname", "uri"];
 
@@ -129,21 +141,32 @@ function operationsIn(call: Call, payload: Value): Outcome[] | undefined {
   return found.length > 0 && found.every((each) => each !== undefined) ? found.flat() : undefined;
 }
 
-/** A POST may only read, and its route or its JSON-RPC method often says so. */
+/** A POST may only read, and its route or the procedure that it names often says so. */
 function postTo(call: Call, url: string, payload: Value | undefined, summary: string): Outcome {
   const has = (key: string): boolean => payload?.kind === "object" && payload.properties.has(key);
-  const purpose =
-    has("grant_type") || textsOf(payload).some((text) => text.includes("grant_type=")) ? "token" : purposeOfRoute(url);
-  if (purpose === "token") return read(ASKS_FOR_TOKEN);
+  const procedures = proceduresIn(call, payload);
+  const sendsCredential =
+    payload?.kind === "object" && [...payload.properties.keys()].some((key) => CREDENTIAL.test(key));
+  const isGrant = has("grant_type") || textsOf(payload).some((text) => text.includes("grant_type="));
+  const purpose = isGrant ? "token" : purposeOfRoute(url, sendsCredential);
+  if (purpose === "token" || (procedures.length > 0 && procedures.every(signsIn))) return read(ASKS_FOR_TOKEN);
   const holdsCode =
     has("sql") ||
     has("statement") ||
     (purpose === "query" && has("query") && textsUnder(call, payload, ["query"]).includes(HOLE));
   if ((purpose === "search" || purpose === "query") && !holdsCode) return read(`${summary} to search`);
-  const procedures = has("jsonrpc") ? textsUnder(call, payload, ["method"]) : [];
-  const readsByName =
-    procedures.length > 0 && procedures.every((name) => verbOf(name.replace(/^[a-z]+[_./]/, "")).kind === "read");
-  return purpose || readsByName
+  const verbs = procedures.map((name) => verbOf(name.replace(/^[a-z]+[_./]/, "")).kind);
+  const saysWrite = purpose === "write" || verbs.some((kind) => kind === "write" || kind === "weak");
+  if (saysWrite) return effect(summary, "write", "external", "may-read");
+  const asksModel = has("model") && (has("prompt") || has("messages"));
+  return purpose || asksModel || (verbs.length > 0 && verbs.every((kind) => kind === "read"))
     ? undecided("a POST request that may only read")
-    : effect(summary, "write", "external", "may-read");
+    : vagueWrite(summary);
+}
+
+/** The remote procedures that a body names. Outside JSON-RPC, one word may be mere data: `method: "check"`. */
+function proceduresIn(call: Call, payload: Value | undefined): string[] {
+  if (payload?.kind !== "object") return [];
+  const names = textsUnder(call, payload, ["method", "action", "operation", "command"]);
+  return payload.properties.has("jsonrpc") || names.every((name) => wordsIn(name).length > 1) ? names : [];
 }

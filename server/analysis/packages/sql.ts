@@ -10,6 +10,7 @@ const MYSQL_TEXT = /'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*"|`[^`]*`|(?:--|#).*|\
 const KEYWORD = /^[\s(]*(?:EXPLAIN\s+(?:ANALYZE|\(\s*ANALYZE[^)]*\))\s*)?([A-Z]+)\b(?!\0)/;
 const INNER_KEYWORDS = /(?<=[()]\s*)(?:INSERT(?=\s+INTO)|UPDATE(?=\s[^()]*\bSET\b)|DELETE(?=\s+FROM))/g;
 const NEW_TEMPORARY = /^\s*CREATE\s+TEMP(?:ORARY)?\s+(?:TABLE|VIEW)\s+(?:IF\s+NOT\s+EXISTS\s+)?(\w*)/;
+const CREATES_IF_MISSING = /^\s*CREATE\s+(?:\w+\s+){1,2}IF\s+NOT\s+EXISTS\b/;
 const TARGET = /^\s*[A-Z]+\s+(?:(?:INTO|FROM|TEMPORARY|TABLE|VIEW|IF|EXISTS)\s+)*(\w+)\b(?!\s*[,.\0])/;
 
 const READING_KEYWORDS = [
@@ -24,6 +25,7 @@ const PIECE =
   /^\s*(?:(?:WHERE|AND|OR|ORDER|GROUP|LIMIT|OFFSET|CASE|ASC|DESC)\b|[\w."]+\s*(?:\(|[=<>]|$)|$)(?<!\b(?:VACUUM|ANALYZE|REINDEX|CHECKPOINT)\s*)[^;]*$/i;
 
 const QUERY = read("queries a database");
+const SETS_UP = effect("runs an SQL CREATE … IF NOT EXISTS", "write", "external", "incidental");
 const UNKNOWN_SQL: Outcome = undecided("SQL that is made at run time");
 
 /** Whether text that could be anything is an SQL statement. */
@@ -71,7 +73,8 @@ export function sqlOutcomes(
       const created = NEW_TEMPORARY.exec(statement)?.[1];
       if (created) temporaryTables.add(created);
       const isTemporary = created !== undefined || temporaryTables.has(TARGET.exec(statement)?.[1] ?? "");
-      return isTemporary ? [QUERY] : keywordsOf(statement).map(outcomeOf);
+      if (isTemporary) return [QUERY];
+      return CREATES_IF_MISSING.test(statement) ? [SETS_UP] : keywordsOf(statement).map(outcomeOf);
     });
 }
 
@@ -86,7 +89,7 @@ function outcomeOf(keyword: string): Outcome {
   const summary = `runs an SQL ${keyword}`;
   if (["DELETE", "DROP", "TRUNCATE"].includes(keyword)) return effect(summary, "destructive", "external");
   if (["INSERT", "UPDATE", "REPLACE", "MERGE"].includes(keyword)) return effect(summary, "write", "external");
-  // These may change nothing, as with `IF NOT EXISTS`.
+  // These may change nothing, as when a right is granted again.
   if (["CREATE", "ALTER", "GRANT", "REVOKE"].includes(keyword)) return effect(summary, "write", "external", "may-read");
   return READING_KEYWORDS.includes(keyword) ? QUERY : UNKNOWN_SQL;
 }

@@ -1,14 +1,16 @@
 import * as ts from "typescript";
 import { HOLE, optionsOf, patternOf, type Value } from "../evaluator/values";
-import { type Call, effect, type Outcome, read, textsOf, undecided } from "./call";
+import { type Call, effect, type Outcome, read, textsOf, undecided, vagueWrite } from "./call";
 import { type CommandPurpose, purposeOfCommand, purposeOfShellLine } from "./naming/command-lines";
 
+const STARTS = "starts a subprocess";
 const UNCLEAR = undecided("what a subprocess does");
 
 const OUTCOMES: Readonly<Record<CommandPurpose, readonly Outcome[]>> = {
   reads: [read("runs a command that only reads")],
   unclear: [UNCLEAR],
-  "may-write": [effect("starts a subprocess", "write", "external", "may-read"), UNCLEAR],
+  vague: [vagueWrite(STARTS), UNCLEAR],
+  "may-write": [effect(STARTS, "write", "external", "may-read"), UNCLEAR],
 };
 
 /** `program` is given where the arguments do not name it. */

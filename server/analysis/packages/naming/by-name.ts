@@ -143,7 +143,7 @@ function toldByArguments(call: NamedCall, method: string): Suspicion | undefined
   const urls = [...texts, ...textsUnder(call, second, [])];
   for (const each of verbs) {
     const { intent, mayRead } = meaningOfMethod(each) ?? {};
-    if (intent !== "read" && !(mayRead && urls.some(purposeOfRoute)))
+    if (intent !== "read" && !(mayRead && urls.some((url) => (purposeOfRoute(url, false) ?? "write") !== "write")))
       return { name: each, isDestructive: intent === "destructive" };
   }
   if (verbs.length > 0) return undefined;

@@ -1,69 +1,23 @@
 /** What a subprocess does, as far as its command line says. */
 import { HOLE } from "../../evaluator/values";
+import {
+  FLAGS_WITH_VALUES,
+  LAUNCHERS,
+  list,
+  LISTS_WHEN_BARE,
+  OUTPUT_FLAGS,
+  READING_PROGRAMS,
+  READING_SUBCOMMANDS,
+  WRITING_FLAGS,
+  WRITING_PROGRAMS,
+} from "./programs";
 import { verbOf } from "./verbs";
 
-/** `unclear` reads by the name of its subcommand alone. */
-export type CommandPurpose = "reads" | "unclear" | "may-write";
+/** The gravest first. Of a `vague` command the words say nothing, and an `unclear` one reads by its words alone. */
+const PURPOSES = ["may-write", "vague", "unclear", "reads"] as const;
+export type CommandPurpose = (typeof PURPOSES)[number];
 
-const list = (text: string): string[] => text.split(/\s+/);
-
-const READING_PROGRAMS =
-  list(`ls cat grep egrep rg ag fd find head tail wc ps pgrep df du which where whereis stat file uname whoami
-  hostname pwd echo printf jq cut tr sort uniq diff cmp tree uptime free id printenv date lsof netstat ss nslookup dig host ping
-  whois ffprobe pdfinfo mdfind mdls sw_vers pbpaste sha256sum md5sum shasum basename dirname realpath test true cd
-  sed base64 yq column`);
-
-/** For each program, the subcommands that only read. `*` stands for any one word, and `-*` for any ending. */
-const READING_SUBCOMMANDS: Readonly<Record<string, readonly string[]>> = {
-  git: [
-    ...list("log show diff status blame grep rev-parse rev-list ls-* cat-file describe shortlog merge-base name-rev"),
-    ...list("for-each-ref show-ref diff-* check-* count-objects"),
-    ...["stash list", "stash show", "worktree list", "remote get-url", "remote show", "reflog show", "config get"],
-  ],
-  kubectl: [
-    ...list("get describe logs top explain api-* cluster-info version diff events"),
-    "auth can-i",
-    "config view",
-    "config get-*",
-    "config current-context",
-    "rollout status",
-    "rollout history",
-  ],
-  docker: [
-    ...list("ps images logs inspect info version stats top history search port"),
-    "* ls",
-    "* inspect",
-    "compose ps",
-    "compose logs",
-  ],
-  helm: list("list ls status get history show search template version"),
-  gh: ["* list", "* view", "* status", "* diff", "* checks", "search"],
-  npm: list("view info show ls list outdated search explain root"),
-  aws: ["* describe-*", "* list-*", "* get-*", "s3 ls"],
-  gcloud: ["* list", "* describe", "* * list", "* * describe"],
-  az: ["* list", "* show", "* * list", "* * show"],
-  terraform: list("show output validate version"),
-  systemctl: list("status is-* list-* show cat"),
-};
-
-/** With nothing but flags these list what there is. */
-const LISTS_WHEN_BARE = ["git branch", "git tag", "git remote", "git reflog"];
-
-/** Flags that make a reading command write. */
-const WRITING_FLAGS =
-  /^(?:-delete|-exec\w*|-ok\w*|-fprint\w*|--exec\S*|--delete|--unset\S*|--set\S*|--output=\S*\/.*)$/;
-/** The same, for programs that otherwise only print. */
-const OUTPUT_FLAGS: Readonly<Record<string, RegExp>> = {
-  sed: /^-\w*i|^--in-place/,
-  yq: /^-\w*i|^--inplace/,
-  sort: /^-o|^--output/,
-  base64: /^-o/,
-  tree: /^-o/,
-  date: /^-s|^--set/,
-};
-const FLAGS_WITH_VALUES = list(
-  "-C -c -n --namespace --context --kubeconfig --profile --region -R --repo --git-dir --work-tree",
-);
+const READING_WORDS = /^(?:status|ls|ps|info|logs|stats|history|version|(?:list|describe|show)[a-z]+s)$/;
 
 /** For text that a shell runs. */
 export function purposeOfShellLine(line: string): CommandPurpose {
@@ -74,12 +28,7 @@ export function purposeOfShellLine(line: string): CommandPurpose {
     .split(/[|&;\n]+/)
     .filter((part) => part.trim())
     .map((part) => purposeOfCommand(list(part.trim())));
-  return (
-    purposes.find((purpose) => purpose === "may-write") ??
-    purposes.find((purpose) => purpose === "unclear") ??
-    purposes[0] ??
-    "may-write"
-  );
+  return PURPOSES.find((purpose) => purposes.includes(purpose)) ?? "vague";
 }
 
 /** For a program and its arguments. */
@@ -87,28 +36,52 @@ export function purposeOfCommand([path = HOLE, ...args]: readonly string[]): Com
   const program = path.replace(/^.*[\\/]|\.exe$/g, "");
   if (["sh", "bash", "zsh"].includes(program) && /^-\w*c$/.test(args[0] ?? ""))
     return purposeOfShellLine(args[1] ?? HOLE);
-  if (
-    args.some(
-      (arg) => WRITING_FLAGS.test(arg) || (Object.hasOwn(OUTPUT_FLAGS, program) && OUTPUT_FLAGS[program]?.test(arg)),
-    )
-  )
+  const [subcommand, ...afterSubcommand] = withoutLeadingFlags(args, FLAGS_WITH_VALUES);
+  const launched = purposeOfLaunch(program, args) ?? purposeOfLaunch(`${program} ${subcommand ?? ""}`, afterSubcommand);
+  if (launched) return launched;
+  const outputFlag = Object.hasOwn(OUTPUT_FLAGS, program) ? OUTPUT_FLAGS[program] : undefined;
+  if (WRITING_PROGRAMS.includes(program) || args.some((arg) => WRITING_FLAGS.test(arg) || outputFlag?.test(arg)))
     return "may-write";
   if (READING_PROGRAMS.includes(program) || (args.length === 1 && /^--(?:version|help)$/.test(args[0] ?? "")))
     return "reads";
-  const words = args.filter((arg, index) => !arg.startsWith("-") && !FLAGS_WITH_VALUES.includes(args[index - 1] ?? ""));
-  const fits = (subcommand: string): boolean =>
-    list(subcommand).every((part, index) =>
+  const words = args.filter((arg, index) => !isFlag(arg) && !FLAGS_WITH_VALUES.includes(args[index - 1] ?? ""));
+  if (!Object.hasOwn(READING_SUBCOMMANDS, program)) return purposeOfWords(program, words);
+  const fits = (pattern: string): boolean =>
+    list(pattern).every((part, index) =>
       part.endsWith("*") ? words[index]?.startsWith(part.slice(0, -1)) : words[index] === part,
     );
-  if (Object.hasOwn(READING_SUBCOMMANDS, program)) {
-    const isListing =
-      LISTS_WHEN_BARE.includes([program, ...words].join(" ")) ||
-      (program === "git" && args.some((arg) => /^--(?:list|get\S*)$/.test(arg)));
-    return isListing || READING_SUBCOMMANDS[program]?.some(fits) ? "reads" : "may-write";
-  }
-  const verbs = words
-    .slice(0, 3)
-    .filter((word) => /^[a-z][\w-]*$/.test(word))
-    .map((word) => (/^(?:status|ls|info|logs|(?:list|describe|show)[a-z]+s)$/.test(word) ? "read" : verbOf(word).kind));
-  return verbs.find((kind) => kind !== "none") === "read" ? "unclear" : "may-write";
+  const isListing =
+    (LISTS_WHEN_BARE.includes(`${program} ${subcommand ?? ""}`) && afterSubcommand.every(isFlag)) ||
+    (program === "git" && args.some((arg) => /^--(?:list|get\S*)$/.test(arg)));
+  return isListing || READING_SUBCOMMANDS[program]?.some(fits) ? "reads" : "may-write";
+}
+
+/** That of the command which `sudo`, `ssh` or the like runs. Undefined for any other program. */
+function purposeOfLaunch(name: string, args: readonly string[]): CommandPurpose | undefined {
+  const launcher = LAUNCHERS.get(name);
+  if (!launcher) return undefined;
+  const flags = list(launcher.flags ?? "");
+  const command = withoutLeadingFlags(withoutLeadingFlags(args, flags).slice(launcher.operands), flags);
+  return launcher.takesLine ? purposeOfShellLine(command.join(" ")) : purposeOfCommand(command);
+}
+
+/** For a program that is not known. PowerShell's commands lead with their verb: `Get-Process`. */
+function purposeOfWords(program: string, words: readonly string[]): CommandPurpose {
+  const verb = [...(/^[A-Z][a-z]+-[A-Z]/.test(program) ? [program] : []), ...words.slice(0, 3)]
+    .filter((word) => /^[a-z][\w-]*$/i.test(word))
+    .map((word) => (READING_WORDS.test(word) ? "read" : word === "rm" ? "write" : verbOf(word).kind))
+    .find((kind) => kind !== "none");
+  return verb === undefined ? "vague" : verb === "read" ? "unclear" : "may-write";
+}
+
+function isFlag(word: string): boolean {
+  return word.startsWith("-");
+}
+
+/** It also skips `NAME=value`, and the `/c` of Windows. */
+function withoutLeadingFlags(args: readonly string[], flagsWithValues: readonly string[]): readonly string[] {
+  const start = args.findIndex(
+    (arg, index) => !/^(?:-|\w+=|\/\w$)/.test(arg) && !(index > 0 && flagsWithValues.includes(args[index - 1] ?? "")),
+  );
+  return start < 0 ? [] : args.slice(start);
 }
