@@ -21,6 +21,7 @@ const bundles = [
   { entryPoints: ["server/cli/main.ts"], outfile: "dist/cli.js", plugins: [separateTypeScript] },
   { stdin: { contents: 'export * from "typescript";' }, outfile: "dist/parser.js", plugins: [trimmableTypeScript] },
   { entryPoints: ["server/runtime/host/main.ts"], outfile: "dist/plugin-host.js" },
+  { entryPoints: ["server/runtime/mcp/proxy-client.ts"], outfile: "dist/proxy-client.js" },
   // zod looks at `navigator`, which VS Code's extension host logs as an error.
   { entryPoints: ["client/extension.ts"], outfile: "dist/extension.js", define: { navigator: "undefined" } },
 ];

@@ -1,7 +1,7 @@
 /** What every command shares: exit codes, the format option, and paths as the user typed them. */
 import { existsSync } from "node:fs";
 import { Option } from "commander";
-import { canonical, Engine, messageOf, quote, relative } from "../engine";
+import { canonical, Engine, messageOf, quote, realHost, relative } from "../engine";
 import { printError } from "./output";
 
 export const EXIT = { ok: 0, failed: 1, couldNotRun: 2 } as const;
@@ -14,9 +14,9 @@ export function formatOption(formats: readonly string[]): Option {
 /** Opens the projects around the given paths, or around the working directory. */
 export function openEngine(typed: readonly string[]): Engine {
   const paths = typed.length > 0 ? typed.map((path) => canonical(path)) : [canonical(".")];
-  const engine = new Engine(paths, (code, subject, error) => {
+  const onFailure = (code: string, subject: string, error: unknown): void =>
     printError(`plugwright: the rule ${code} failed on ${shown(subject)}: ${messageOf(error)}`);
-  });
+  const engine = new Engine(paths, onFailure, realHost(canonical(".")));
   engine.paths = paths.map((path) => engine.withinProject(path));
   return engine;
 }

@@ -77,8 +77,10 @@ export class Engine extends Workspace {
   }
 }
 
-function realHost(): Host {
-  return { disk: realDisk, readPlugin, readComponent, processEnv: new Set(Object.keys(process.env)) };
+export function realHost(currentFolder?: string): Host {
+  // Only process.env itself knows that Windows ignores the case of a name.
+  const processEnv = { has: (key: string): boolean => Object.hasOwn(process.env, key) };
+  return { disk: realDisk, readPlugin, readComponent, processEnv, currentFolder };
 }
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first code to read.

@@ -89,8 +89,8 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
 }
 
 /** A remote server is the same from any team, but a process may depend on where it starts. */
-function identityOf({ address, folder }: Connection, projectRoot: string): string {
-  return digestOf([address, address.transport === "stdio" ? folder : projectRoot]);
+function identityOf({ address, folder, connectTimeoutMs }: Connection, projectRoot: string): string {
+  return digestOf([address, connectTimeoutMs, address.transport === "stdio" ? folder : projectRoot]);
 }
 
 /** The user closed the prompt for a secret, which says nothing about the server. */

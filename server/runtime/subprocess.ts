@@ -3,39 +3,44 @@ import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import treeKill from "tree-kill";
+import { outputTail } from "./output-tail";
 import type { Redactor } from "./redactor";
+import { orphansOf } from "./windows-orphans";
 
 const IS_WINDOWS = process.platform === "win32";
 /** How long a process gets to leave after its input closes, and again after SIGTERM. */
 const GRACE_MS = 500;
 const KEPT_CHARACTERS = 16_000;
-const SHOWN_CHARACTERS = 1_500;
-const SHOWN_LINES = 12;
 
 /** A child process that is ended together with everything that it started. */
 export class Subprocess {
   readonly child: ChildProcess;
   private readonly closed: Promise<unknown>;
   private readonly watchdog: ChildProcess | undefined;
+  private readonly startedAt = Date.now();
+  private exitedAt: number | undefined;
   private output = "";
 
   constructor(command: string, args: readonly string[], options: SpawnOptions) {
     // Its own process group still holds the children of a wrapper that has already gone.
     this.child = spawn(command, args, { ...options, detached: !IS_WINDOWS, windowsHide: true });
     this.closed = new Promise((resolve) => this.child.once("close", resolve));
+    this.child.once("exit", () => (this.exitedAt = Date.now()));
     this.watchdog = IS_WINDOWS || this.child.pid === undefined ? undefined : watchOver(this.child.pid);
   }
 
   /** Drains a stream, keeping only its end. */
   capture(stream: Readable | null): void {
-    stream?.setEncoding("utf8").on("data", (text: string) => {
-      this.output = (this.output + text).slice(-KEPT_CHARACTERS);
-    });
+    stream?.setEncoding("utf8").on("data", (text: string) => this.remember(text));
+  }
+
+  remember(text: string): void {
+    this.output = (this.output + text).slice(-KEPT_CHARACTERS);
   }
 
   /** The last lines that were captured. They are cut only after redaction, which a cut secret would escape. */
   tail(redactor: Redactor): string {
-    return redactor.message(this.output).trim().slice(-SHOWN_CHARACTERS).split("\n").slice(-SHOWN_LINES).join("\n");
+    return outputTail(redactor.message(this.output));
   }
 
   /** Such as "exited with code 3". Undefined while it runs. */
@@ -49,8 +54,10 @@ export class Subprocess {
     const { pid, stdin, stdout, stderr } = this.child;
     if (pid === undefined) return;
     if (IS_WINDOWS) {
-      // Windows finds children through their parent, so the parent must still be there.
-      if (this.ending === undefined) await new Promise((resolve) => treeKill(pid, resolve));
+      const { startedAt, exitedAt } = this;
+      // Where PowerShell is barred, the closing of its input below is all that tells an orphan to leave.
+      const roots = exitedAt === undefined ? [pid] : await orphansOf({ pid, startedAt, exitedAt }).catch(() => []);
+      await Promise.all(roots.map((root) => new Promise((resolve) => treeKill(root, resolve))));
     } else {
       stdin?.end();
       for (const signal of ["SIGTERM", "SIGKILL"] as const) {

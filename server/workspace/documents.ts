@@ -16,7 +16,7 @@ import { markedRoot } from "./projects";
 export function createSources(
   files: Files,
   { readPlugin, readComponent }: CodeReaders,
-  processEnv: ReadonlySet<string>,
+  environment: Pick<Sources, "processEnv" | "startFolder">,
 ): Sources {
   const cached = <T>(read: (file: TextFile) => T): ((path: string) => T | undefined) =>
     memoByKey((path) => {
@@ -46,6 +46,6 @@ export function createSources(
     readComponent,
     list: (folder) => files.list(folder),
     realPath: files.realPath,
-    processEnv,
+    ...environment,
   };
 }

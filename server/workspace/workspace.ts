@@ -15,7 +15,9 @@ import { survey } from "./survey";
 export interface Host extends CodeReaders {
   readonly disk: Disk;
   /** The names of the variables in the process environment. */
-  readonly processEnv: ReadonlySet<string>;
+  readonly processEnv: Sources["processEnv"];
+  /** Where a command was typed. An editor has none, so its workspace folder stands in. */
+  readonly currentFolder?: string;
 }
 
 /** The projects around a set of paths, kept current as files and buffers change. */
@@ -27,7 +29,12 @@ export class Workspace {
 
   constructor(host: Host, paths: readonly string[] = []) {
     const files = (this.files = new Files(host.disk));
-    const sources = (this.sources = createSources(files, host, host.processEnv));
+    const startFolder = memoByKey((team) => {
+      const folder = host.currentFolder ?? this.paths.find((path) => isWithin(path, team)) ?? team;
+      // Someone who works in an agent's folder does not start the whole team from there.
+      return isWithin(team, folder) ? team : folder;
+    });
+    const sources = (this.sources = createSources(files, host, { processEnv: host.processEnv, startFolder }));
     const claims = createClaims(files, sources);
     this.paths = paths;
 

@@ -20,7 +20,7 @@ test("server-everything has one contract on all three transports", async () => {
   expect((await run("sync --frozen")).exit).toBe(0);
 });
 
-test("the wrong HTTP transport keeps its error and suggests the other", async () => {
+test("the wrong HTTP transport keeps its error and names the other", async () => {
   const { run } = withServers({
     a: { type: "http", url: `${await everythingOver("sse")}/sse` },
     b: { type: "sse", url: `${await everythingOver("streamableHttp")}/mcp` },

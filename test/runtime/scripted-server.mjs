@@ -31,6 +31,14 @@ const METHODS = {
 for await (const line of createInterface(process.stdin)) {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined || script.hangsAt === method) continue;
+  if (script.raw?.[method]) {
+    process.stdout.write(script.raw[method].replaceAll("$ID", id));
+    continue;
+  }
+  if (script.slow?.[method]) {
+    console.log(`Received ${line}`);
+    await new Promise((resolve) => setTimeout(resolve, script.slow[method]));
+  }
   const error = errors[method] ?? (METHODS[method] ? undefined : { code: -32601, message: "Method not found" });
   console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(error ? { error } : { result: METHODS[method](params) }) }));
 }

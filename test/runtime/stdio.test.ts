@@ -49,7 +49,7 @@ describe("a server that passes", () => {
     [
       "with anyOf at a schema's root",
       { tools: [mcpTool("a", { inputSchema: { type: "object", anyOf: [{}] } })] },
-      [expect.stringContaining("the model API refuses")],
+      [expect.stringContaining("model API refuses")],
     ],
   ])("%s", async (_, script, warnings) => {
     expect(await scripted(script).run("test")).toMatchObject({ status: "ok", tools: ["a"], warnings, exit: 0 });
@@ -99,7 +99,9 @@ describe("a server that fails", () => {
     expect(targets).toMatchObject([
       { status: "ok" },
       {
-        error: expect.stringContaining(`"no-such-program" was not found on the PATH ${process.env.PATH.slice(0, 20)}`),
+        error: expect.stringContaining(
+          `"no-such-program" was not found.\nIt was looked for on the PATH ${process.env.PATH.slice(0, 20)}`,
+        ),
       },
     ]);
   });

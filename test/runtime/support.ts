@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
@@ -116,3 +117,32 @@ export const serving =
     response.writeHead(200, { "content-type": "application/json", "mcp-session-id": "s1" });
     response.end(JSON.stringify({ jsonrpc: "2.0", id: body.id, result }));
   };
+
+/** A proxy on loopback that takes every tunnel to the loopback server at `origin`, and records where each was bound. */
+export async function proxyTo(origin) {
+  const tunnels = [];
+  const sockets = [];
+  const proxy = createServer().on("connect", (request, socket) => {
+    tunnels.push(request.url);
+    const upstream = connect(new URL(origin).port, "127.0.0.1", () => socket.write("HTTP/1.1 200 OK\r\n\r\n"));
+    sockets.push(...[socket, upstream].map((each) => each.on("error", () => undefined)));
+    socket.pipe(upstream).pipe(socket);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    proxy.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return { url: `http://127.0.0.1:${proxy.address().port}`, tunnels };
+}
+
+/** Runs `test` once on a team with all these servers, and gives each one's result by its name. */
+export async function tested(mcpServers, { files, env, flags = "" } = {}) {
+  const { targets } = await project({ "tools.json": json({ mcpServers }), ...files }).run(`test ${flags}`.trim(), env);
+  return Object.fromEntries(targets.map((target) => [target.id.slice(".:".length), target]));
+}
+
+/** The server of `scripted`, for a team that has several. */
+export function following(script) {
+  return stdio(SCRIPTED, path.join(folderWith({ "script.json": JSON.stringify(script) }), "script.json"));
+}

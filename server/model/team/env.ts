@@ -1,4 +1,6 @@
+import { isDefined } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
+import { child } from "../../base/paths";
 import { FILES } from "../../platform/files";
 import type { EnvEntry, EnvFile } from "../../readers/env";
 import type { Agent, Team } from "./team";
@@ -21,9 +23,15 @@ export function envFileOf(agent: Agent): EnvFile | undefined {
   return agent.read(FILES.env, agent.team.project.sources.env);
 }
 
-/** The agent's `.env` files from the root down. The deepest wins. */
+/** The `.env` of the folder from which Ravel is started, if that is not the team's own. */
+export function startEnvFile({ folder, project: { sources } }: Team): EnvFile | undefined {
+  const start = sources.startFolder(folder);
+  return start === folder ? undefined : sources.env(child(start, FILES.env));
+}
+
+/** The `.env` files that reach an agent: the start folder's, then the team's from the root down. The last wins. */
 export function envChain(agent: Agent): EnvFile[] {
-  return agent.lineage().flatMap((holder) => envFileOf(holder) ?? []);
+  return [startEnvFile(agent.team), ...agent.lineage().map(envFileOf)].filter(isDefined);
 }
 
 export function envEntry(agent: Agent, key: string): EnvEntry | undefined {

@@ -23,5 +23,7 @@ export interface Sources extends FormatReaders {
   /** Where a path leads once symbolic links are followed. */
   readonly realPath: (path: string) => string;
   /** The names of the variables in the process environment. */
-  readonly processEnv: ReadonlySet<string>;
+  readonly processEnv: Pick<ReadonlySet<string>, "has">;
+  /** The folder from which Ravel would be started for the team in this folder. */
+  readonly startFolder: (teamFolder: string) => string;
 }

@@ -122,8 +122,16 @@ export const PURE_HELPERS: readonly string[] = ["json", "lockKey", "resolveScope
 /** What Ravel expands in a header value, from the agent's whole `.env` chain. */
 export const HEADER_VARIABLE = /\$\{([A-Z_][A-Z0-9_]*)\}/g;
 
-/** What the Agent SDK expands in `url`, `command` and `args`, from the process environment alone. */
+/** What the Agent SDK then expands in every text of a server's settings, from the process environment alone. */
 export const SDK_VARIABLE = /\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\}/g;
+
+/** Expands as the Agent SDK does, which takes any text for a name and ends a default at a second `:-`. */
+export function expandLikeSdk(text: string, valueOf: (key: string) => string | undefined): string {
+  return text.replace(/\$\{([^}]+)\}/g, (written, inside: string) => {
+    const [key = "", fallback] = inside.split(":-");
+    return valueOf(key) ?? fallback ?? written;
+  });
+}
 
 export const FRONTMATTER = /^(---\r?\n)([\s\S]*?)\r?\n---\r?\n?([\s\S]*)$/;
 

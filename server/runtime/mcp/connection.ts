@@ -1,13 +1,17 @@
-import type { SecretRequest } from "../../../schemas/runs";
 import { nameOf } from "../../base/paths";
 import { list, quote } from "../../base/wording";
 import type { DefinitionProvider, ServerProvider } from "../../model/contracts/providers";
-import { HEADER_VARIABLE, SDK_VARIABLE } from "../../platform/ravel";
-import type { DataNode } from "../../readers/data";
-import { headerBindings } from "../../readers/header-bindings";
-import { agentVariables, pick, processVariables, type Variables } from "../environment";
+import { describeServer } from "../../model/mcp/describe";
+import type { CommandEndpoint, HeaderDescription, StoredSecret, UrlEndpoint } from "../../model/mcp/description";
+import { envChain, envEntry } from "../../model/team/env";
+import { likelyCauses } from "../../model/team/server-mistakes";
+import type { Agent } from "../../model/team/team";
+import { expandLikeSdk } from "../../platform/ravel";
+import { envUsesOf } from "../../readers/tools-json";
+import { agentVariables, overlay, pick, processVariables, valueIn, type Variables } from "../environment";
 import { ProviderError, type RunOptions } from "../run";
 import { type Secret, secretsAround, secretsIn, secretsWrittenIn } from "../secrets";
+import { type HttpProxy, proxyFor } from "./proxy";
 
 export interface StdioAddress {
   readonly transport: "stdio";
@@ -20,6 +24,9 @@ export interface HttpAddress {
   readonly transport: "http" | "sse";
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
+  readonly proxy: HttpProxy | undefined;
+  /** The setting that chooses the other HTTP transport, as its file would spell it. */
+  readonly otherTransport: string;
 }
 
 /** How to reach a server, with every variable and credential filled in. */
@@ -29,104 +36,107 @@ export interface Connection {
   readonly folder: string;
   readonly secrets: readonly Secret[];
   readonly warnings: readonly string[];
-  /** The setting that chooses the other HTTP transport, as its file would spell it. */
-  readonly otherTransport: string;
+  /** What is known to be wrong in its settings, to be said if it does not start or refuses us. */
+  readonly mistakes: readonly string[];
+  /** A definition's own limit, after which RevoEngine gives up. */
+  readonly connectTimeoutMs?: number;
 }
 
+/** Fills in a server's settings as its platform does. The caller's secrets stand in for RevoEngine's vault. */
 export async function connectionOf(
   provider: ServerProvider | DefinitionProvider,
-  { secret }: RunOptions,
+  options: RunOptions,
 ): Promise<Connection> {
-  // Either platform refuses the whole file over one fault.
-  const document = provider.kind === "server" ? provider.agent.config : provider.definition;
+  const { endpoint, document, folder, agent, connectTimeoutMs } = describeServer(provider);
   const fault = document?.problems.find(({ severity = "error" }) => severity === "error");
   if (fault) throw new ProviderError(`${nameOf(fault.at.path)} is not valid. ${fault.message}`);
-  return provider.kind === "server" ? serverConnection(provider) : definitionConnection(provider, secret);
-}
 
-/** Fills in a server of a `tools.json` as Ravel and the Agent SDK do. */
-function serverConnection({ agent, config: { node, transport } }: ServerProvider): Connection {
-  const [ofProcess, ofAgent] = [processVariables(agent.team), agentVariables(agent)];
-  const uses = agent.config?.envUses.filter((use) => use.node.path[1] === node.key) ?? [];
-  const keysIn = (place: string): string[] => uses.filter((use) => use.place === place).map(({ key }) => key);
-  const unset = [...new Set(keysIn("header").filter((key) => !ofAgent[key]))];
-  if (unset.length > 0) {
-    throw new ProviderError(
-      `A header needs ${list(unset)}, which has no value in this agent's .env files or in the environment.`,
-    );
-  }
-
-  const warnings = new Set<string>();
-  const expanded = ({ value }: DataNode): string =>
-    String(value).replace(SDK_VARIABLE, (written, key: string, fallback: string | undefined) => {
-      const replacement = ofProcess[key] ?? fallback;
-      if (replacement === undefined)
-        warnings.add(`${written} stays as it is: only the root .env and the environment can set it.`);
-      return replacement ?? written;
-    });
-  const headers = node
-    .get("headers")
-    .entries()
-    .map(
-      ([name, { value }]) =>
-        [name, String(value).replace(HEADER_VARIABLE, (_, key: string) => ofAgent[key] ?? "")] as const,
-    );
-  const address: Connection["address"] =
-    transport === "stdio"
-      ? {
-          transport,
-          command: expanded(node.get("command")),
-          args: node.get("args").items().map(expanded),
-          env: { ...ofProcess, ...pick(ofAgent, keysIn("list")) },
-        }
-      : { transport, url: expanded(node.get("url")), headers: Object.fromEntries(headers) };
-  const secrets = [
-    ...secretsAround(
-      agent,
-      uses.map(({ key }) => key),
-    ),
-    ...headers.flatMap(([name, value]) => secretsIn(name, value)),
-    ...secretsWrittenIn(agent.config),
-  ];
-  const otherTransport = `"type": "${transport === "sse" ? "http" : "sse"}"`;
-  return { address, folder: agent.team.folder, secrets, warnings: [...warnings], otherTransport };
-}
-
-/** Fills in an `mcp_server` definition as RevoEngine does, with secrets from the caller in place of its vault. */
-async function definitionConnection(provider: DefinitionProvider, lookUp: RunOptions["secret"]): Promise<Connection> {
-  const server = provider.definition.root.get("mcpServer");
-  const url = textOf(server, "url");
-  const secrets = secretsWrittenIn(provider.definition);
-  const secret = async (binding: string, purpose: string): Promise<string> => {
-    if (!binding) throw new ProviderError(`The definition names no secret for ${purpose}.`);
-    const request: SecretRequest = { origin: new URL(url).origin, binding, purpose, providerId: provider.id };
-    const value = await lookUp(request);
-    if (!value) throw new ProviderError(`No value was given for ${purpose}, the secret ${quote(binding)}.`);
-    secrets.push(value);
-    return value;
+  const uses = provider.kind === "server" ? envUsesOf(provider.config) : [];
+  const keys = uses.map(({ key }) => key);
+  const mistakes = provider.kind === "server" ? likelyCauses(provider.agent, provider.config) : [];
+  const secrets = [...(agent ? secretsAround(agent, keys) : []), ...secretsWrittenIn(document)];
+  const ofProcess = agent ? processVariables(agent.team) : process.env;
+  const filling: Filling = {
+    ofProcess,
+    ofAgent: agent ? agentVariables(agent) : {},
+    expand: (text) => (agent ? expandLikeSdk(text, (key) => valueIn(ofProcess, key)) : text),
+    secret: async (stored, header, origin) => {
+      const values = await storedValues(stored, header, { origin, providerId: provider.id }, options);
+      secrets.push(...values);
+      return values[0];
+    },
   };
+  const unset = uses.filter(({ key, place }) => place === "header" && !valueIn(filling.ofAgent, key));
+  if (agent && unset.length > 0)
+    throw new ProviderError(describeUnset(agent, [...new Set(unset.map(({ key }) => key))]));
+  const warnings = uses
+    .filter(({ key, place, hasDefault }) => place === "sdk" && !hasDefault && valueIn(ofProcess, key) === undefined)
+    .map(({ key }) => `\${${key}} stays as it is: only the root .env and the environment can set it.`);
 
+  const address =
+    endpoint.transport === "stdio" ? stdioAddress(endpoint, filling) : await httpAddress(endpoint, filling);
+  if (address.transport !== "stdio") {
+    const sent = { ...address.headers, proxy: address.proxy?.url ?? "" };
+    secrets.push(...Object.entries(sent).flatMap(([name, value]) => secretsIn(name, value)));
+  }
+  return { address, folder, secrets, warnings: [...new Set(warnings)], mistakes, connectTimeoutMs };
+}
+
+/** Where the values in a server's settings come from. */
+interface Filling {
+  readonly ofProcess: Variables;
+  readonly ofAgent: Variables;
+  /** The Agent SDK's pass over each text, which follows Ravel's own and so reaches into values too. */
+  readonly expand: (text: string) => string;
+  readonly secret: (stored: StoredSecret, header: string, origin: string) => Promise<string>;
+}
+
+function stdioAddress({ command, args, envKeys }: CommandEndpoint, filling: Filling): StdioAddress {
+  const { ofProcess, ofAgent, expand } = filling;
+  const named = Object.entries(pick(ofAgent, envKeys)).map(([key, value]) => [key, expand(value)] as const);
+  const env = overlay(ofProcess, Object.fromEntries(named));
+  return { transport: "stdio", command: expand(command), args: args.map(expand), env };
+}
+
+async function httpAddress(endpoint: UrlEndpoint, filling: Filling): Promise<HttpAddress> {
+  const { transport, otherTransport } = endpoint;
+  const url = filling.expand(endpoint.url);
+  const target = URL.parse(url);
+  if (!target) throw new ProviderError('Once its variables are filled in, "url" is not a valid address.');
   const headers: Record<string, string> = {};
-  for (const { name, prefix, secret: binding, literal = "", suffix } of headerBindings(server))
-    headers[name] = prefix + (binding ? await secret(binding, `the header ${quote(name)}`) : literal) + suffix;
-  const mode = server.get("authMode").value;
-  if (mode === "bearer") {
-    headers.Authorization = `Bearer ${await secret(textOf(server, "bearerSecretId"), "the bearer token")}`;
-  } else if (mode === "basic") {
-    const pair = `${textOf(server, "basicUsername")}:${await secret(textOf(server, "basicPasswordSecretId"), "the password")}`;
-    secrets.push(pair);
-    headers.Authorization = `Basic ${Buffer.from(pair).toString("base64")}`;
-  }
-  const isSse = server.get("transport").value === "sse";
-  return {
-    address: { transport: isSse ? "sse" : "http", url, headers },
-    folder: provider.project.root,
-    secrets,
-    warnings: [],
-    otherTransport: `"transport": "${isSse ? "streamable_http" : "sse"}"`,
-  };
+  for (const header of endpoint.headers) headers[header.name] = await headerValue(header, target.origin, filling);
+  return { transport, url, headers, proxy: proxyFor(target, filling.ofProcess), otherTransport };
 }
 
-function textOf(holder: DataNode, key: string): string {
-  return holder.get(key).text()?.value ?? "";
+async function headerValue({ name, parts }: HeaderDescription, origin: string, filling: Filling): Promise<string> {
+  let value = "";
+  for (const part of parts) {
+    if (part.kind === "secret") value += await filling.secret(part, name, origin);
+    else value += part.kind === "text" ? part.text : (valueIn(filling.ofAgent, part.key) ?? "");
+  }
+  return filling.expand(value);
+}
+
+/** The text to send, and then the forms that it was made from. */
+async function storedValues(
+  { binding, role, username = "" }: StoredSecret,
+  header: string,
+  asker: { readonly origin: string; readonly providerId: string },
+  { secret }: RunOptions,
+): Promise<[string, ...string[]]> {
+  const purpose = { token: "the bearer token", password: "the password", header: `the header ${quote(header)}` }[role];
+  if (!binding) throw new ProviderError(`The definition names no secret for ${purpose}.`);
+  const value = await secret({ ...asker, binding, purpose });
+  if (!value) throw new ProviderError(`No value was given for ${purpose}, the secret ${quote(binding)}.`);
+  const pair = `${username}:${value}`;
+  return role === "password" ? [Buffer.from(pair).toString("base64"), pair, value] : [value];
+}
+
+function describeUnset(agent: Agent, keys: readonly string[]): string {
+  const advice = keys.some((key) => envEntry(agent, `export ${key}`))
+    ? 'In .env, Ravel takes "export" for part of the name: remove that word.'
+    : envChain(agent).every(({ isText }) => isText)
+      ? "Set it in a .env at or above the agent's folder."
+      : "A .env is not UTF-8, so Ravel finds no key in it. Save it as UTF-8.";
+  return `A header needs ${list(keys)}, which has no value in this agent's .env files or in the environment. ${advice}`;
 }

@@ -1,56 +1,105 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { SSEClientTransport, SseError } from "@modelcontextprotocol/sdk/client/sse.js";
+import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { messageOf } from "../../base/wording";
+import { isRecord } from "../../base/collections";
+import { messageOf, quote } from "../../base/wording";
 import { TimeoutError } from "../run";
-import { byteBudget, type Channel, type Fail } from "./channel";
+import type { Channel, ChannelContext } from "./channel";
 import type { HttpAddress } from "./connection";
+import type { Diagnosis } from "./diagnosis";
+import type { Exchange } from "./exchange";
+import { describeRefusal, type Refusal } from "./http-refusal";
+import { describeUnreachable, refuseUnsendable } from "./http-unreachable";
+import { routeThrough } from "./proxy";
+import { parsedJson } from "./unreadable-reply";
 
 const GOODBYE_MS = 2_000;
-/** What a server of one HTTP transport answers to a client of the other. */
-const WRONG_TRANSPORT = [400, 404, 405, 406];
 
-/** The SDK follows a redirect only within the origin, so credentials never leave it. */
-export function httpChannel(address: HttpAddress, otherTransport: string, fail: Fail): Channel {
+export function httpChannel(address: HttpAddress, { exchange, redactor }: ChannelContext): Channel {
+  refuseUnsendable(address);
   const url = new URL(address.url);
-  const isAffordable = byteBudget(fail);
-  /** The latest answer to a request that must succeed. Streamable HTTP may refuse its GET. */
-  let latest: Response | Error | undefined;
-  let hasPosted = false;
+  const isSse = address.transport === "sse";
+  const route = routeThrough(address.proxy);
+  /** How the latest request that must succeed has failed. Streamable HTTP may refuse its GET. */
+  let failure: Diagnosis | undefined;
+  let contentType = "";
 
   const watchedFetch: FetchLike = async (target, init) => {
-    const isEssential = init?.method === "POST" || address.transport === "sse";
-    hasPosted ||= init?.method === "POST";
-    const response = await fetch(target, init).catch((error: unknown) => {
-      if (isEssential) latest = error as Error;
+    const sent = typeof init?.body === "string" ? parsedJson(init.body) : undefined;
+    const message = isRecord(sent) && "method" in sent ? sent : undefined;
+    const isEssential = message !== undefined || (isSse && sent === undefined);
+    const response = await route.fetch(target, init).catch((error: unknown) => {
+      if (isEssential) failure = describeUnreachable(error, address);
       throw error;
     });
-    if (isEssential) latest = response;
-    return metered(response, isAffordable);
+    if (!isEssential) return watched(response, exchange);
+    [failure, contentType] = [undefined, response.headers.get("content-type") ?? ""];
+    if (!response.ok) {
+      const body = await watched(response, exchange)
+        .text()
+        .catch(() => "");
+      const stage =
+        message && isSse ? "sse-messages" : isSse || message?.method === "initialize" ? "opening" : "session";
+      failure = describeRefusal(refusalOf(response, body, stage, new URL(target)), address);
+      return new Response(body || null, response);
+    }
+    const carriesReply = isSse ? !message : message?.id !== undefined;
+    // After `initialize`, a server that only accepts a request can still answer on the stream of its own.
+    if (!carriesReply || (response.status === 202 && message?.method !== "initialize"))
+      return watched(response, exchange);
+    return watched(response, exchange, (isBroken) => {
+      if (isSse || (exchange.pending?.id === message?.id && !exchange.isResumable))
+        exchange.expectNoMore(hungUp(exchange, isBroken));
+    });
   };
-  const options = { fetch: watchedFetch, requestInit: { headers: address.headers } };
-  const transport =
-    address.transport === "sse"
-      ? // eslint-disable-next-line @typescript-eslint/no-deprecated -- Both platforms still offer SSE.
-        new SSEClientTransport(url, options)
-      : new StreamableHTTPClientTransport(url, options);
 
-  function explain(error: unknown): string | undefined {
-    if (latest instanceof Error) return `Cannot reach ${url.origin}: ${causeOf(latest)}.`;
-    if (!latest) return undefined;
-    const { status, headers } = latest;
-    if (status === 401 || status === 403) {
-      const advice = Object.keys(address.headers).length > 0 ? "Check the credential." : "None was configured.";
-      return `The server refused authentication (HTTP ${status}${status === 401 ? " Unauthorized" : " Forbidden"}). ${advice}`;
+  function refusalOf({ status, headers }: Response, body: string, stage: Refusal["stage"], target: URL): Refusal {
+    const redirect = headers.has("location") ? URL.parse(headers.get("location") ?? "", target.href) : null;
+    return {
+      status,
+      stage,
+      body: redactor.message(body),
+      challenge: redactor.text(headers.get("www-authenticate") ?? ""),
+      location: redirect ? redactor.message(redirect.origin + redirect.pathname) : "",
+      path: redactor.message(target.pathname),
+    };
+  }
+
+  const options = {
+    fetch: watchedFetch,
+    requestInit: { headers: address.headers },
+    // Ravel follows every redirect. That is harmless only where there is no credential to carry off.
+    redirectPolicy: Object.keys(address.headers).length > 0 ? "same-origin" : "follow",
+  } as const;
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Both platforms still offer SSE.
+  const transport = isSse ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
+
+  function explain(error: unknown): Diagnosis | undefined {
+    if (failure) return failure;
+    const isOpening = exchange.method === "initialize";
+    const isStreamless =
+      error instanceof SseError || (isSse && isOpening && !exchange.pending && error instanceof TimeoutError);
+    if (error instanceof StreamableHTTPError || (error instanceof SseError && !contentType.includes("event-stream"))) {
+      const kind = contentType.includes("html")
+        ? "a web page"
+        : `the content type ${quote(redactor.message(contentType))}`;
+      return {
+        what: `The server answered with ${kind}, not with ${isSse ? "an event stream" : "an MCP message"}.`,
+        advice: 'Check that "url" is the server\'s MCP endpoint, with no sign-in page in front of it.',
+        mayBeOtherTransport: isOpening,
+      };
     }
-    if (headers.has("location") && status >= 300 && status < 400) {
-      return `${messageOf(error)}. Credentials never follow a redirect to another origin: set "url" to the final address.`;
+    if (isStreamless && contentType) {
+      return { what: "The server's event stream named no address for messages.", mayBeOtherTransport: true };
     }
-    const isMismatch = WRONG_TRANSPORT.includes(status) || (error instanceof TimeoutError && !hasPosted);
-    const detail = latest.ok ? messageOf(error) : `HTTP ${status}. ${messageOf(error)}`;
-    const hint = `\nCheck the URL's path. If the server speaks the other transport, set ${otherTransport}.`;
-    return latest.ok && !isMismatch ? undefined : brief(detail) + (isMismatch ? hint : "");
+    if (messageOf(error).startsWith("Endpoint origin does not match")) {
+      return {
+        what: `The server's event stream named an address for messages that is not on ${url.origin}, which no client accepts.`,
+        advice: "Behind a proxy, make the server name its public address or only a path.",
+      };
+    }
+    return error instanceof TypeError && error.message === "terminated" ? hungUp(exchange, true) : undefined;
   }
 
   async function end(): Promise<void> {
@@ -59,32 +108,37 @@ export function httpChannel(address: HttpAddress, otherTransport: string, fail: 
       await Promise.race([goodbye, delay(GOODBYE_MS, undefined, { ref: false })]);
     }
     await transport.close();
+    await route.close();
   }
 
-  const httpStatus = (): number | undefined => (latest instanceof Response && !latest.ok ? latest.status : undefined);
-  return { transport, explain, httpStatus, end, log: () => "", warnings: () => [] };
+  return { transport, explain, end, log: () => "", warnings: () => [] };
 }
 
-function metered(response: Response, isAffordable: (bytes: number) => boolean): Response {
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
+function hungUp({ method }: Exchange, isBroken: boolean): Diagnosis {
+  return {
+    what: isBroken
+      ? `The connection was closed before the server's reply to ${quote(method)} was complete.`
+      : `The server ended its response without a reply to ${quote(method)}.`,
+    advice: "Read the server's log, and that of any proxy in front of it.",
+  };
+}
+
+/** Shows the exchange each part of a body before the SDK gets it. */
+function watched(response: Response, exchange: Exchange, onEnd?: (isBroken: boolean) => void): Response {
+  if (!response.body) {
+    onEnd?.(false);
+    return response;
+  }
+  const decoder = new TextDecoder();
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
-      if (isAffordable(chunk.length)) controller.enqueue(chunk);
+      if (exchange.receive(decoder.decode(chunk, { stream: true }))) controller.enqueue(chunk);
       else controller.terminate();
     },
   });
-  return response.body ? new Response(response.body.pipeThrough(meter), response) : response;
-}
-
-/** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
-function causeOf({ cause, message }: Error): string {
-  if (cause instanceof AggregateError) return messageOf(cause.errors[0]);
-  return cause instanceof Error ? cause.message : message;
-}
-
-/** An error page is mostly markup. */
-function brief(text: string): string {
-  return text
-    .replace(/<[^<>]{0,200}>/g, " ")
-    .replace(/\s+/g, " ")
-    .trim();
+  response.body.pipeTo(writable).then(
+    () => onEnd?.(false),
+    (error: unknown) => onEnd?.(error !== undefined),
+  );
+  return new Response(readable, response);
 }

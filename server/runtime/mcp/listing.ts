@@ -6,7 +6,9 @@ import { compareText, isRecord } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { quote } from "../../base/wording";
 import { joinPages, portable, refuseDeepTool } from "../contract";
-import { isUnknownMethod, type McpSession, UNTIMED } from "./session";
+import { isUnknownMethod } from "./protocol-failure";
+import { type McpSession, UNTIMED } from "./session";
+import { describeIssue } from "./unreadable-reply";
 
 /** The SDK's own schema refuses a whole page for one bad tool or a null cursor. */
 const pageSchema = z.looseObject({ tools: z.unknown(), nextCursor: z.unknown().optional() });
@@ -90,5 +92,5 @@ function judged(tool: unknown): { tool: ToolContract; fault?: string } {
   const [issue] = ToolSchema.safeParse(tool).error?.issues ?? [];
   if (!issue) return { tool: tool as ToolContract };
   const name = isRecord(tool) && typeof tool.name === "string" ? tool.name : UNNAMED;
-  return { tool: { name }, fault: `${quote(issue.path.join("."))} is not valid MCP` };
+  return { tool: { name }, fault: describeIssue(issue) };
 }

@@ -1,19 +1,19 @@
 import { once } from "node:events";
-import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import { serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { LIMITS } from "../../base/limits";
-import { count, quote } from "../../base/wording";
-import type { Redactor } from "../redactor";
+import { JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { count } from "../../base/wording";
 import { Subprocess } from "../subprocess";
-import { byteBudget, type Channel, type Fail } from "./channel";
+import type { Channel, ChannelContext } from "./channel";
 import type { StdioAddress } from "./connection";
+import { describeExit, describeStartFailure } from "./stdio-failure";
+import { parsedJson } from "./unreadable-reply";
 
 /** The SDK's own stdio transport signals only its direct child, which leaves the server behind `npx` running. */
-export function stdioChannel(address: StdioAddress, cwd: string, redactor: Redactor, fail: Fail): Channel {
-  const server = new Subprocess(address.command, address.args, { cwd, env: address.env, stdio: "pipe" });
+export function stdioChannel(address: StdioAddress, { exchange, redactor, workFolder }: ChannelContext): Channel {
+  const server = new Subprocess(address.command, address.args, { cwd: workFolder, env: address.env, stdio: "pipe" });
   const { stdin, stdout, stderr } = server.child;
-  const buffer = new ReadBuffer({ maxBufferSize: LIMITS.responseBytes });
-  const isAffordable = byteBudget(fail);
+  let unfinishedLine = "";
   let strayLines = 0;
 
   const transport: Transport = {
@@ -22,54 +22,40 @@ export function stdioChannel(address: StdioAddress, cwd: string, redactor: Redac
     close: () => Promise.resolve(transport.onclose?.()),
   };
 
-  function deliver(): void {
-    for (;;) {
-      try {
-        const message = buffer.readMessage();
-        if (!message) return;
-        transport.onmessage?.(message);
-      } catch {
-        strayLines++;
-      }
-    }
+  function deliver(line: string): void {
+    const message = JSONRPCMessageSchema.safeParse(parsedJson(line)).data;
+    if (message) return transport.onmessage?.(message);
+    if (line.trim() !== "") strayLines++;
+    // A server that dies may say why on stdout.
+    server.remember(`${line}\n`);
   }
 
-  stdout?.on("data", (chunk: Buffer) => {
-    if (!isAffordable(chunk.length)) return void stdout.destroy();
-    buffer.append(chunk);
-    deliver();
+  stdout?.setEncoding("utf8").on("data", (text: string) => {
+    if (!exchange.receive(text)) return void stdout.destroy();
+    const [rest = "", ...later] = text.split("\n");
+    const lines = [unfinishedLine + rest, ...later];
+    unfinishedLine = lines.pop() ?? "";
+    lines.forEach(deliver);
   });
   // A write fails when the server has gone, and its exit says more.
   stdin?.on("error", () => undefined);
   server.capture(stderr);
-  server.child.on("error", fail).on("close", () => transport.onclose?.());
+  server.child.on("error", exchange.fail).on("close", () => transport.onclose?.());
 
+  const log = (): string => server.tail(redactor);
   return {
     transport,
-    explain: (error) =>
-      startFailure(error as NodeJS.ErrnoException, address) ??
-      (server.ending && `The server ${server.ending} before it answered.${relativePathHint(address)}`),
-    log: () => server.tail(redactor),
+    log,
+    explain: (error) => {
+      const started = describeStartFailure(error as NodeJS.ErrnoException, address);
+      if (started || !server.ending || !exchange.pending) return started;
+      const fault = exchange.replyFault(true);
+      return fault ? { what: `${fault.what} It then ${server.ending}.` } : describeExit(server.ending, log(), address);
+    },
     warnings: () =>
       strayLines > 0
         ? [`The server wrote ${count(strayLines, "line")} to stdout that MCP does not allow. Logs belong on stderr.`]
         : [],
     end: () => server.end(),
   };
-}
-
-function startFailure({ code }: NodeJS.ErrnoException, address: StdioAddress): string | undefined {
-  const { command, env } = address;
-  if (code === "EACCES") return `The command ${quote(command)} is not executable.`;
-  if (code !== "ENOENT") return undefined;
-  const searched = /[/\\]/.test(command) ? "" : ` on the PATH ${env.PATH ?? env.Path ?? ""}`;
-  const split = /\s/.test(command) ? ' Its arguments belong in "args".' : "";
-  return `The command ${quote(command)} was not found${searched}.${split}${relativePathHint(address)}`;
-}
-
-function relativePathHint({ command, args }: StdioAddress): string {
-  const path = [command, ...args].find((word) => /^\.\.?[/\\]|^[\w-][\w./-]*\.(?:[cm]?[jt]s|py|sh)$/.test(word));
-  return path === undefined
-    ? ""
-    : ` As under Ravel, it starts in an empty working directory, where the relative path ${quote(path)} is not the team's file.`;
 }
