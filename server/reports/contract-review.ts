@@ -42,6 +42,7 @@ function sectionOf({ tools, ...rest }: Contract, tool: string | undefined): stri
 
 /** The old value after "-" and the new one after "+". Lines that two texts start or end with are left out. */
 export function valueLines({ before, after }: ContractChange): string[] {
+  if (before === undefined && after === undefined) return [];
   let [old, current] = [linesOf(before), linesOf(after)];
   if (typeof before === "string" && typeof after === "string") {
     const start = sharedLength(old, current);
@@ -57,7 +58,7 @@ function sharedLength(one: readonly string[], other: readonly string[]): number 
 }
 
 function linesOf(value: unknown): string[] {
-  if (value === undefined) return [];
+  if (value === undefined) return ["(none)"];
   if (typeof value === "object" && value !== null) return yaml([], value).trimEnd().split("\n");
   const isPlain = typeof value === "string" && value !== "" && value.trim() === value;
   return isPlain ? value.split(/\r?\n/) : [JSON.stringify(value)];

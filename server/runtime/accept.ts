@@ -1,5 +1,6 @@
 import type { PendingContract, TargetResult } from "../../schemas/runs";
 import { list, quote } from "../base/wording";
+import { contractChanges } from "../model/contracts/contract-diff";
 import { pendingIn } from "../model/contracts/provider-status";
 import {
   contractDigest,
@@ -15,9 +16,11 @@ import { envEntry } from "../model/team/env";
 import type { Project } from "../model/team/project";
 import type { SyncState } from "../readers/lock";
 import { namesIn } from "./inspect";
+import { withoutSecrets } from "./redacted-entry";
 import { updateLock } from "./store";
 
-const EDITED_SINCE = "The server's configuration was edited after these changes were found. Sync it again.";
+const EDITED_SINCE =
+  "The server's configuration was edited after these changes were found. Sync it again to see what it offers now.";
 
 /** Records the contract that a reviewer saw, which `digest` identifies. Nothing is fetched. */
 export async function acceptPending(provider: Provider, digest: string): Promise<TargetResult> {
@@ -35,25 +38,36 @@ export function acceptAll(
     const held = { records: new Map(state.records), contracts: state.contracts };
     const named = new Set(reviewed.map(({ provider }) => provider.id));
     const others = providersOf(project).filter((provider) => isMcpServer(provider) && !named.has(provider.id));
-    const record = ({ id }: Provider, { fingerprint, contract }: PendingContract): void => {
-      entries.set(id, { fingerprint, contract });
+    const record = (provider: Provider, { fingerprint, contract }: PendingContract): void => {
+      const { id } = provider;
+      entries.set(id, { fingerprint, contract: withoutSecrets(contract, provider) });
       state.records.set(id, { ...state.records.get(id), pending: undefined });
     };
 
     return reviewed.map(({ provider, digest }) => {
       const { id } = provider;
       const pending = pendingIn(held, before, provider);
-      if (!pending) throw new Error(`${quote(id)} has no changes that await review. Sync it again.`);
-      if (pending.digest !== digest) throw new Error(`${quote(id)} has changed since it was shown. Review it again.`);
+      if (!pending)
+        throw new Error(
+          `${quote(id)} has no changes that await review, so nothing was accepted. Sync it to look for new ones.`,
+        );
+      if (pending.digest !== digest)
+        throw new Error(
+          `${quote(id)} has changed again since its changes were shown, so nothing was accepted. Review them again.`,
+        );
       record(provider, pending);
       const sharers = others.filter((other) => sharesChange(other, provider, held, before));
       for (const sharer of sharers) record(sharer, pendingIn(held, before, sharer) ?? pending);
       const sharerIds = list(sharers.map((sharer) => quote(sharer.id)));
       const warnings = [
-        ...(sharers.length > 0 ? [`The changes were also accepted for the same server as ${sharerIds}.`] : []),
+        ...(sharers.length > 0
+          ? [`The same server is also used as ${sharerIds}, so the changes were accepted there too.`]
+          : []),
         ...(pending.fingerprint === fingerprintOf(provider) ? [] : [EDITED_SINCE]),
       ];
-      const { contract, changes } = pending;
+      const contract = withoutSecrets(pending.contract, provider);
+      const former = before.get(entryIdOf(provider, before))?.contract ?? contract;
+      const changes = contractChanges(withoutSecrets(former, provider), contract);
       return { id, status: "in-sync", tools: namesIn(contract), changes, warnings, recorded: true };
     });
   });

@@ -31,7 +31,9 @@ export function baselineFinder(
     const own = baselines.get(entryIdOf(inspection.provider, entries));
     if (own || !isMcpServer(inspection.provider)) return own;
     const likenesses = candidates.map((candidate) => likeness(candidate, inspection, present.has(candidate.id)));
-    return candidates[likenesses.indexOf(likenesses.reduce((a, b) => Math.max(a, b), 1))];
+    const former = candidates[likenesses.indexOf(likenesses.reduce((a, b) => Math.max(a, b), 1))];
+    // A frozen sync holds changes under the new name, while the entry keeps the old one.
+    return former && { ...former, pending: pendingFor(state, inspection.provider.id, former.entry) ?? former.pending };
   };
 }
 

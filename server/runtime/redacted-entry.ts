@@ -2,26 +2,42 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Contract, type LockEntry, REDACTED } from "../../schemas/lock";
 import { isRecord } from "../base/collections";
-import type { Provider } from "../model/contracts/providers";
+import { contractDigest, type Provider } from "../model/contracts/providers";
 import { envChain } from "../model/team/env";
+import type { Agent } from "../model/team/team";
 import { Redactor } from "./redactor";
 import { secretsAround } from "./secrets";
 
-/** The entry with what is secret here taken out, and with each `[redacted]` filled in where `found` shows the value. */
-export function redactedAlike(entry: LockEntry, found: Contract, provider: Provider): LockEntry {
-  if (isDeepStrictEqual(entry.contract, found)) return entry;
-  const agent =
-    provider.kind === "server" ? provider.agent : provider.kind === "plugin" ? provider.plugin.owner : undefined;
+/** A stored contract may hold a value that is a secret here. If it holds none, the same object is returned. */
+export function withoutSecrets(contract: Contract, provider: Provider): Contract {
+  const agent = agentOf(provider);
   const redactor = new Redactor(agent ? secretsAround(agent, []) : []);
-  const { tools, instructions } = entry.contract;
+  const { tools, instructions } = contract;
   const scrubbed = {
-    ...entry.contract,
+    ...contract,
     tools: tools.map((tool) => redactor.contract(tool)),
     ...(instructions !== undefined && { instructions: redactor.contract(instructions) }),
   };
+  return isDeepStrictEqual(scrubbed, contract) ? contract : scrubbed;
+}
+
+/** The entry with what is secret here taken out, and with each `[redacted]` filled in where `found` shows the value. */
+export function redactedAlike(
+  entry: LockEntry,
+  found: Contract,
+  provider: Provider,
+): { entry: LockEntry; heldSecret: boolean } {
+  if (contractDigest(entry.contract) === contractDigest(found)) return { entry, heldSecret: false };
+  const agent = agentOf(provider);
   const values = (agent ? envChain(agent) : []).flatMap((file) => [...file.entries.values()].map(({ value }) => value));
+  const scrubbed = withoutSecrets(entry.contract, provider);
   const contract = filled(scrubbed, found, values) as Contract;
-  return isDeepStrictEqual(contract, entry.contract) ? entry : { ...entry, contract };
+  const isSame = isDeepStrictEqual(contract, entry.contract);
+  return { entry: isSame ? entry : { ...entry, contract }, heldSecret: !isSame && scrubbed !== entry.contract };
+}
+
+function agentOf(provider: Provider): Agent | undefined {
+  return provider.kind === "server" ? provider.agent : provider.kind === "plugin" ? provider.plugin.owner : undefined;
 }
 
 function filled(old: unknown, found: unknown, values: readonly string[]): unknown {

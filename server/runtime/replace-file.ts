@@ -35,7 +35,8 @@ async function copyPermissions(from: string, to: string): Promise<void> {
 async function renameWhenFree(from: string, to: string): Promise<void> {
   for (const delay of RETRY_DELAYS_MS) {
     try {
-      return await rename(from, to);
+      await rename(from, to);
+      return;
     } catch (error) {
       if (!BUSY_CODES.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
       await setTimeout(delay);

@@ -1,4 +1,4 @@
-import type { Contract, LockEntry } from "../../schemas/lock";
+import { type Contract, type LockEntry, REDACTED } from "../../schemas/lock";
 import type { ContractChange, TargetResult } from "../../schemas/runs";
 import type { ProviderRecord } from "../../schemas/state";
 import { groupBy } from "../base/collections";
@@ -46,9 +46,10 @@ export async function syncProviders(providers: readonly Provider[], options: Syn
   return results.flat();
 }
 
+/** Notes the run in the state, then holds the contract for review or records it, as the mode says. */
 function settle(
   inspection: Inspection,
-  origin: Baseline | undefined,
+  baseline: Baseline | undefined,
   entries: Entries,
   state: EditableState,
   mode: SyncOptions["mode"],
@@ -56,36 +57,44 @@ function settle(
   const { provider, fingerprint } = inspection;
   const { id } = provider;
   const result = resultOf(inspection);
-  const baseline = origin?.entry;
   if (result.status === "skipped") return result;
   const record: ProviderRecord = { ...state.records.get(id), sync: runRecordOf(inspection) };
   state.records.set(id, record);
-  if (!inspection.contract) return { ...result, tools: namesIn(baseline?.contract) };
-
+  if (!inspection.contract) return { ...result, tools: namesIn(baseline?.entry.contract) };
   record.pending = undefined;
-  const contract = withLastGoodTools(inspection.contract, baseline?.contract);
-  const accepted = baseline && asModelGetsIt(redactedAlike(baseline, contract, provider), inspection);
-  const changes = accepted ? contractChanges(accepted.contract, contract) : [];
-  const isEmptied = contract.tools.length === 0 && accepted?.contract.tools.length !== 0;
-  // Under its former name, a server may have shown the reviewer something else than it offers now.
-  const isOutdated = origin?.pending !== undefined && origin.pending.digest !== contractDigest(contract);
-  if (accepted && changes.length > 0 && isMcpServer(provider) && (mode !== "record" || isEmptied || isOutdated)) {
+  if (!baseline) {
+    if (mode === "frozen") return { ...result, status: "drifted", changes: [MISSING] };
+    entries.set(id, { fingerprint, contract: inspection.contract });
+    return { ...result, status: "in-sync", recorded: true };
+  }
+
+  const { entry, heldSecret } = redactedAlike(baseline.entry, inspection.contract, provider);
+  const accepted = asModelGetsIt(entry, inspection);
+  const contract = withLastGoodTools(inspection.contract, accepted.contract);
+  const changes = contractChanges(accepted.contract, contract);
+  const report = (status: "in-sync" | "drifted", ...notes: string[]): TargetResult => {
+    const warnings = [...result.warnings, ...(heldSecret ? [secretInLock(mode)] : []), ...notes];
+    return { ...result, status, changes, warnings };
+  };
+  if (changes.length > 0 && isMcpServer(provider) && (mode !== "record" || mustBeSeen(contract, baseline))) {
     if (mode !== "frozen") entries.set(id, accepted);
-    const against = contractDigest((mode === "frozen" ? baseline : accepted).contract);
+    const against = contractDigest((mode === "frozen" ? baseline.entry : accepted).contract);
     record.pending = { fingerprint, contract: contractDigest(contract), against };
     state.contracts.set(contractDigest(contract), contract);
-    const notes = origin.id === id ? [] : [comparedWith(origin.id)];
-    return { ...result, status: "drifted", changes, warnings: [...result.warnings, ...notes] };
+    return baseline.id === id ? report("drifted") : report("drifted", comparedWith(baseline.id));
   }
-  const isCurrent = accepted?.fingerprint === fingerprint && changes.length === 0;
-  if (mode === "frozen") {
-    if (!accepted || changes.length > 0)
-      return { ...result, status: "drifted", changes: accepted ? changes : [MISSING] };
-    return { ...result, status: "in-sync", warnings: [...result.warnings, ...(isCurrent ? [] : [STALE])] };
-  }
-  if (isCurrent && entries.get(id) === accepted) return { ...result, status: "in-sync" };
-  entries.set(id, { fingerprint, contract: accepted && changes.length === 0 ? accepted.contract : contract });
-  return { ...result, status: "in-sync", changes, recorded: true };
+  const isCurrent = accepted.fingerprint === fingerprint && changes.length === 0;
+  if (mode === "frozen")
+    return changes.length > 0 ? report("drifted") : report("in-sync", ...(isCurrent ? [] : [STALE]));
+  if (isCurrent && entries.get(id) === accepted) return report("in-sync");
+  entries.set(id, { fingerprint, contract: changes.length === 0 ? accepted.contract : contract });
+  return { ...report("in-sync"), recorded: true };
+}
+
+/** A list that was emptied is more likely a fault. And under a former name, a reviewer may have seen something else. */
+function mustBeSeen(contract: Contract, { entry, pending }: Baseline): boolean {
+  const isEmptied = contract.tools.length === 0 && entry.contract.tools.length > 0;
+  return isEmptied || (pending !== undefined && pending.digest !== contractDigest(contract));
 }
 
 /** A lock may hold zod 4 schemas as they are written. Holding them as the model gets them is no change. */
@@ -97,6 +106,14 @@ function asModelGetsIt(entry: LockEntry, { contract, writtenContract }: Inspecti
 
 function comparedWith(id: string): string {
   return `This server had no entry in the lock. It was compared with that of ${quote(id)}, which seems to be the same server.`;
+}
+
+function secretInLock(mode: SyncOptions["mode"]): string {
+  const fact =
+    mode === "frozen"
+      ? `The lock holds a value that counts as a secret here. Run \`plugwright sync\` to replace it by ${REDACTED}.`
+      : `The lock held a value that counts as a secret here, and now has ${REDACTED} in its place.`;
+  return `${fact} If it is a credential and the lock was committed, change the credential.`;
 }
 
 const MISSING: ContractChange = { impact: "review", message: "The lock has no entry for this provider." };

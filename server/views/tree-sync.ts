@@ -11,6 +11,7 @@ import type { Project } from "../model/team/project";
 import { lifecycleStateOf, statusOf } from "../model/contracts/provider-status";
 import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/contracts/providers";
 import { hintOf } from "../model/access/safety";
+import { valueLines } from "../reports/contract-review";
 import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
 
 /** With more providers than this, the few that need attention would be lost among the rest. */
@@ -113,12 +114,13 @@ function providerNode(provider: Provider, now: number): TreeNode {
   };
 }
 
-function changeNode({ tool, impact, message }: ContractChange): TreeNode {
+function changeNode(change: ContractChange): TreeNode {
+  const { tool, impact, message } = change;
   return {
     key: message,
     label: tool ?? "The server",
     description: `${impact} · ${message}`,
-    tooltip: message,
+    tooltip: [message, ...valueLines(change)].join("\n"),
     icon: "diff",
     tone: TONES[impact],
     tags: ["change"],

@@ -53,6 +53,11 @@ describe("test, sync and review, from the palette", () => {
     const { original, modified } = vscode.window.tabGroups.activeTabGroup.activeTab.input;
     assert.doesNotMatch((await vscode.workspace.openTextDocument(original)).getText(), /repo_delete/);
     assert.match((await vscode.workspace.openTextDocument(modified)).getText(), /repo_delete:/);
+    const headings = (await workbench()).locator(".monaco-diff-editor .view-line", { hasText: /2.of.2/ });
+    await eventually(async () => {
+      const [left, right] = await Promise.all((await headings.all()).map((heading) => heading.boundingBox()));
+      assert.equal(left.y, right.y);
+    });
     await (await workbench()).mouse.move(0, 0);
     await screenshotInBothThemes("drift");
   });

@@ -17,6 +17,7 @@ test.each([
     { safety: { mutationIntent: "write", riskLevel: "low" } },
     ["- mutationIntent: read", "+ mutationIntent: write"],
   ],
+  ["a new title", {}, { title: "T" }, ["- (none)", "+ T"]],
   ["a hint", { annotations: { readOnlyHint: true } }, {}, ["- readOnlyHint: true", "+ readOnlyHint: false"]],
 ])("the old and new value are shown for %s", (_, before, after, lines) => {
   expect(linesFor(before, after)).toEqual(lines);

@@ -7,7 +7,7 @@ const server = (script) => ({
   args: ["${SCRIPTED}", `\${TEAM}/${script}`],
   env: ["MODEL"],
 });
-const chat = { defaultPolicy: "deny", mcpServers: { chat: server("chat.json") } };
+const chat = { defaultPolicy: "auto", mcpServers: { chat: server("chat.json") } };
 
 export const ASK = {
   name: "ask",

@@ -36,9 +36,10 @@ describe("a change cannot skip its review", () => {
     expect((await run("sync --frozen")).targets).toMatchObject([{ status: "in-sync", warnings: [] }]);
   });
 
-  test("by coming after the review, when the server is renamed before the accept", async () => {
+  test.each(["before", "after"])("by coming after the review, when the server was renamed %s that", async (when) => {
     const { run, read, rescript, configure, edited } = await changed([GET, DELETE]);
-    await run("sync");
+    if (when === "before") configure({ renamed: edited });
+    await run("sync --frozen");
     configure({ renamed: edited });
     rescript({ tools: [GET, DELETE, mcpTool("unseen")] });
     expect((await run("sync --accept")).status).toBe("drifted");

@@ -8,7 +8,9 @@ import { LOCK, mcpTool, project, READ_ONLY, scripted } from "./support";
 const WORKING = { tools: [mcpTool("issue_get", READ_ONLY)] };
 
 async function synced() {
-  const made = scripted(WORKING, { config: { defaultPolicy: "deny" } });
+  const made = scripted(WORKING, {
+    config: { defaultPolicy: "deny", tools: [{ name: "mcp__mock__issue_get", policy: "auto" }] },
+  });
   await made.run("sync");
   return { ...made, status: () => made.statuses()[".:mock"] };
 }

@@ -51,7 +51,7 @@ describe("the lock and the state of the first release", () => {
     const { run, read } = released();
     const { targets } = await run("sync --frozen");
     expect(targets.filter(({ status }) => status !== "in-sync").map(({ id }) => id)).toEqual([".:tracker"]);
-    expect((await run("sync --accept")).exit).toBe(0);
+    expect((await run("sync --only chat")).warnings).toEqual([expect.stringContaining("change the credential")]);
     expect(JSON.parse(read(LOCK)).providers["a:chat"].contract.tools).toMatchObject([
       {
         description: "Asks claude-sonnet-4-5. Logs in with [redacted].",
@@ -68,6 +68,16 @@ describe("the lock and the state of the first release", () => {
       changes: [{ impact: "review" }],
     });
   });
+});
+
+test("a value that became a secret while its change awaited review is not accepted into the lock", async () => {
+  const { run, rescript, write, stored } = scripted({ tools: [ISSUE_GET] });
+  await run("sync");
+  rescript({ tools: [{ ...ISSUE_GET, description: "Logs in with sunshine." }] });
+  await run("sync");
+  write({ ".env": "PGPASSWORD=sunshine\n" });
+  expect((await run("sync --accept")).changes).toMatchObject([{ after: "Logs in with [redacted]." }]);
+  expect(stored()).not.toContain("sunshine");
 });
 
 test("a lock over the limit is left alone", async () => {

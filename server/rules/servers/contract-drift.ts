@@ -2,7 +2,7 @@ import type { Contract, ToolContract } from "../../../schemas/lock";
 import type { PendingContract } from "../../../schemas/runs";
 import { groupBy } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
-import { count, list, quote } from "../../base/wording";
+import { count, quote } from "../../base/wording";
 import { accessOf } from "../../model/access/access";
 import { tallyOf } from "../../model/contracts/contract-diff";
 import { pendingOf } from "../../model/contracts/provider-status";
