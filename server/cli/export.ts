@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { ExportProblem } from "../../schemas/protocol/export";
-import { canonical, count, type Engine, list, type Location, printable, type Project, quote } from "../engine";
-import { exportableProjects, exportProject } from "../engine/export";
+import { canonical, count, type Engine } from "../engine";
+import { exportProject } from "../engine/export";
+import { describeProblem, onlyProject } from "./definitions";
 import { printError, printJson } from "./output";
-import { EXIT, openEngine, refusal, shown } from "./shell";
+import { EXIT, openEngine } from "./shell";
 
 interface ExportOptions {
   readonly ids?: string;
@@ -28,13 +28,13 @@ export function addExportCommand(program: Command): void {
 
 /** A failure prints nothing to stdout, so that a script cannot take it for an empty export. */
 function runExport(engine: Engine, { ids, next = false }: ExportOptions): number {
-  const project = onlyProject(engine);
+  const project = onlyProject(engine, "Export one of these");
   const { plugins, waiting, problems } = exportProject(engine, project, {
     ids: ids === undefined ? undefined : canonical(ids),
     isNext: next,
   });
   if (problems.length > 0) {
-    for (const problem of problems) printError(describe(engine, problem));
+    for (const problem of problems) printError(describeProblem(engine, problem));
     const advice = !next && problems.some(({ needsUuid }) => needsUuid) ? ` ${UUID_ADVICE}` : "";
     printError(`plugwright: Nothing was exported.${advice}`);
     return EXIT.failed;
@@ -44,21 +44,4 @@ function runExport(engine: Engine, { ids, next = false }: ExportOptions): number
     printError(`${count(waiting.length, "definition")} must wait. Add the new UUIDs to --ids and run again.`);
   }
   return EXIT.ok;
-}
-
-function onlyProject(engine: Engine): Project {
-  const projects = exportableProjects(engine);
-  const [project, another] = projects;
-  if (project && !another) return project;
-  const quoted = (paths: readonly string[]): string => list(paths.map((path) => quote(shown(path))));
-  throw new Error(
-    project
-      ? `Ids are unique only within a project. Export one of these: ${quoted(projects.map(({ root }) => root))}.`
-      : (refusal(engine) ?? `Found no RevoEngine definition in ${quoted(engine.paths)}.`),
-  );
-}
-
-function describe(engine: Engine, { at, message }: ExportProblem<Location>): string {
-  const { line, character } = engine.rangeOf(at).start;
-  return printable(`${shown(at.path)}:${line + 1}:${character + 1} ${message}`);
 }

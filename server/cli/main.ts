@@ -7,6 +7,7 @@ import { addCheckCommand } from "./check";
 import { addExplainCommand } from "./explain";
 import { addExportCommand } from "./export";
 import { printError } from "./output";
+import { addRemoteCommands } from "./remote";
 import { EXIT } from "./shell";
 import { addTestAndSyncCommands } from "./sync";
 import { addTryCommand } from "./try";
@@ -21,6 +22,7 @@ addTestAndSyncCommands(program);
 addTryCommand(program);
 addAccessCommand(program);
 addExportCommand(program);
+addRemoteCommands(program);
 addExplainCommand(program);
 program
   .command("lsp")

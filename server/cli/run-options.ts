@@ -12,13 +12,11 @@ export interface RunFlags {
 
 const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export function timeoutOption(): Option {
-  return new Option("--timeout <seconds>", "how long each provider may take")
-    .default(LIMITS.runMs / 1000)
-    .argParser((text) => {
-      if (!(Number(text) > 0)) throw new InvalidArgumentError("It must be a number of seconds above 0.");
-      return Number(text);
-    });
+export function timeoutOption(description = "how long each provider may take"): Option {
+  return new Option("--timeout <seconds>", description).default(LIMITS.runMs / 1000).argParser((text) => {
+    if (!(Number(text) > 0)) throw new InvalidArgumentError("It must be a number of seconds above 0.");
+    return Number(text);
+  });
 }
 
 /** A signal cancels the run, which ends its processes before this returns. */

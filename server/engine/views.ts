@@ -7,6 +7,7 @@ import { nodesBelow, type TreeNode } from "../views/tree";
 import { pluginsTree } from "../views/tree-plugins";
 import { syncTree } from "../views/tree-sync";
 import type { Engine } from ".";
+import { instanceRows } from "./remote";
 
 export { graphView } from "../views/graph";
 export type { TreeNode };
@@ -15,7 +16,11 @@ const TREES = { sync: syncTree, plugins: pluginsTree };
 
 /** The children of the row at `path`, which is empty for the top of the tree. */
 export function treeNodes(engine: Engine, view: ViewName, path: readonly string[]): readonly TreeNode[] {
-  return nodesBelow(TREES[view](engine.projects(), Date.now()), path);
+  const now = Date.now();
+  return nodesBelow(
+    [...TREES[view](engine.projects(), now), ...(view === "sync" ? instanceRows(engine, now) : [])],
+    path,
+  );
 }
 
 export function overviewOf(engine: Engine): Overview {

@@ -8,6 +8,7 @@ import { serveFiles } from "./files";
 import { serveGraph } from "./graph";
 import { serveLanguage } from "./language";
 import { serveLifecycle } from "./lifecycle";
+import { serveRemote } from "./remote";
 import { type Service, Session } from "./session";
 import { serveSync } from "./sync";
 import { serveTry } from "./try";
@@ -25,6 +26,7 @@ const SERVICES: readonly Service[] = [
   serveLifecycle,
   serveAccess,
   serveExport,
+  serveRemote,
 ];
 
 export function serve(): void {

@@ -18,4 +18,5 @@ export const FILES = {
   ravelState: ".ravel",
   stateFolder: ".plugwright",
   state: "state.json",
+  published: "published.json",
 } as const;

@@ -1,12 +1,15 @@
 import { constants, existsSync } from "node:fs";
 import { access, mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
+import lockfile from "proper-lockfile";
 import { canonical, child } from "../base/paths";
 import { FILES } from "../platform/files";
 
 const READ_ONLY_CODES = ["EACCES", "EPERM", "EROFS"];
 /** No run takes this long, so an older work folder is one that a kill left behind. */
 const ABANDONED_MS = 24 * 60 * 60 * 1000;
+/** A run holds the mutex for milliseconds. One that was killed meanwhile loses it after `stale`. */
+const MUTEX = { stale: 10_000, retries: { retries: 300, factor: 1, minTimeout: 100, randomize: true } };
 
 /** Makes `.plugwright/` in a folder, with the file by which git ignores it. Undefined in a read-only checkout. */
 export async function stateFolderIn(folder: string): Promise<string | undefined> {
@@ -26,6 +29,11 @@ export async function stateFolderIn(folder: string): Promise<string | undefined>
 
 export function isReadOnlyError(error: unknown): boolean {
   return READ_ONLY_CODES.includes((error as NodeJS.ErrnoException).code ?? "");
+}
+
+/** Waits until no other run is changing the files in a state folder. The result lets go of it again. */
+export function takeMutex(stateFolder: string): Promise<() => Promise<void>> {
+  return lockfile.lock(stateFolder, { ...MUTEX, lockfilePath: child(stateFolder, "mutex") });
 }
 
 /**

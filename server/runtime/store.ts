@@ -1,5 +1,4 @@
 import { readFile, stat } from "node:fs/promises";
-import lockfile from "proper-lockfile";
 import stringify from "safe-stable-stringify";
 import { type Contract, type Lock, LOCK_VERSION, type LockEntry } from "../../schemas/lock";
 import { type ProviderRecord, type State, STATE_VERSION } from "../../schemas/state";
@@ -12,10 +11,7 @@ import { FILES } from "../platform/files";
 import type { TextFile } from "../readers/document";
 import { type LockDocument, readLock, readState } from "../readers/lock";
 import { removeLeftover, replaceFile } from "./replace-file";
-import { isReadOnlyError, stateFolderIn } from "./state-folder";
-
-/** A run holds the mutex for milliseconds. One that was killed meanwhile loses it after `stale`. */
-const MUTEX = { stale: 10_000, retries: { retries: 300, factor: 1, minTimeout: 100, randomize: true } };
+import { isReadOnlyError, stateFolderIn, takeMutex } from "./state-folder";
 
 const READ_ONLY = `${FILES.lock} was not updated, because it, its folder or the ${FILES.stateFolder} folder cannot be written. To compare without writing, run \`plugwright sync --frozen\`.`;
 
@@ -31,7 +27,7 @@ export async function updateState<T>(
 ): Promise<T> {
   const folder = await stateFolderIn(project.root);
   if (folder === undefined) return update(await stateOnDisk(project), false);
-  const release = await lockfile.lock(folder, { ...MUTEX, lockfilePath: `${folder}/mutex` });
+  const release = await takeMutex(folder);
   try {
     await removeLeftover(project.lockPath);
     const state = await stateOnDisk(project);
@@ -86,7 +82,7 @@ export async function lockEntriesOnDisk({ lockPath }: Project): Promise<LockDocu
   return lock?.entries ?? new Map();
 }
 
-async function readIfThere(path: string): Promise<TextFile | undefined> {
+export async function readIfThere(path: string): Promise<TextFile | undefined> {
   try {
     if ((await stat(path)).size > LIMITS.lockBytes)
       return { path, text: "", hasByteOrderMark: false, obstacle: { kind: "too-large", limit: LIMITS.lockBytes } };

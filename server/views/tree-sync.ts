@@ -147,7 +147,7 @@ function kindOf(provider: Provider): keyof typeof KINDS {
   return provider.kind === "plugin" ? "source" : "mcp_server";
 }
 
-function ageOf(time: string, now: number): string {
+export function ageOf(time: string, now: number): string {
   const minutes = Math.floor((now - Date.parse(time)) / 60_000);
   if (!(minutes >= 1)) return "just now";
   if (minutes < 60) return `${minutes} min ago`;

@@ -14,7 +14,7 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS on that port. Try "http://".'],
 ];
 
-export function describeUnreachable(error: unknown, { url, proxy }: HttpAddress): Diagnosis {
+export function describeUnreachable(error: unknown, { url, proxy }: Pick<HttpAddress, "url" | "proxy">): Diagnosis {
   const cause = rootCause(error);
   const { code = "", reason = messageOf(cause) } = cause as { code?: string; reason?: string };
   const { origin } = new URL(url);
@@ -29,7 +29,7 @@ export function describeUnreachable(error: unknown, { url, proxy }: HttpAddress)
 }
 
 /** `fetch` says only "fetch failed", and keeps the reason further in. */
-function rootCause(error: unknown): unknown {
+export function rootCause(error: unknown): unknown {
   if (error instanceof AggregateError) return rootCause(error.errors[0]);
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }

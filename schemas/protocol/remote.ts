@@ -1,0 +1,69 @@
+/** Definitions on a RevoEngine instance. The server asks for the API key with `SECRET`, as for any credential. */
+import { type Location, RequestType } from "vscode-languageserver-protocol";
+import * as z from "zod";
+import type { AgentSummary } from "../remote";
+import { type PickerItem, targetSchema } from "./common";
+import type { ExportProblem } from "./export";
+import { ServerRequest } from "./request";
+import { runningSchema } from "./running";
+
+export const URL_SETTING = "plugwright.instanceUrl";
+
+/** The definitions that fit the target. It does not connect. */
+export const DEFINITIONS = new ServerRequest<typeof targetSchema, PickerItem[]>("plugwright/definitions", targetSchema);
+
+/** The fields that differed at the last reading, as YAML. It does not connect. */
+export const INSTANCE_DIFF = new ServerRequest<typeof targetSchema, { instance: string; file: string } | null>(
+  "plugwright/instanceDiff",
+  targetSchema,
+);
+
+const connectingSchema = runningSchema.extend({ url: z.string() });
+
+export const INSTANCE_AGENTS = new ServerRequest<typeof connectingSchema, AgentSummary[]>(
+  "plugwright/instanceAgents",
+  connectingSchema,
+);
+
+const placeSchema = z.union([
+  z.object({ list: z.enum(["config", "policy"]), agent: z.string() }),
+  z.object({ list: z.literal("defaults") }),
+]);
+
+const operationSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["status", "publish"]) }),
+  z.object({ kind: z.enum(["test", "sync"]) }),
+  z.object({ kind: z.enum(["attach", "detach"]), place: placeSchema }),
+  z.object({ kind: z.literal("prompt"), text: z.string(), agent: z.string().optional() }),
+]);
+export type RemoteOperation = z.infer<typeof operationSchema>;
+
+const remoteParamsSchema = connectingSchema.extend({ operation: operationSchema });
+
+export interface RemoteOutcome {
+  /** Absent when the user said no to the change. */
+  readonly summary?: string;
+  readonly tone: "info" | "warning" | "error";
+  /** A longer text, to open in an editor. */
+  readonly details?: string;
+  /** Why nothing was published. */
+  readonly problems?: readonly ExportProblem<Location>[];
+}
+
+/** Status and publish take a target without a provider to mean the whole project. */
+export const REMOTE = new ServerRequest<typeof remoteParamsSchema, RemoteOutcome>(
+  "plugwright/remote",
+  remoteParamsSchema,
+);
+
+export interface WriteProposal {
+  readonly title: string;
+  /** The label of the answer that goes ahead. */
+  readonly action: string;
+  readonly summary: string;
+  /** The plan with its diffs. */
+  readonly details?: string;
+}
+
+/** From the server to the client, before every write. Only `true` goes ahead. */
+export const CONFIRM_WRITE = new RequestType<WriteProposal, boolean | null, void>("plugwright/confirmWrite");

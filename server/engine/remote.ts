@@ -1,0 +1,172 @@
+/** Definitions on a RevoEngine instance. Nothing connects until one of these functions is called. */
+import type {
+  AgentSummary,
+  AttachReport,
+  ProbeReport,
+  PromptReport,
+  PublishReport,
+  StatusReport,
+} from "../../schemas/remote";
+import { getOrAdd } from "../base/memo";
+import { didYouMean, list, nearMiss, quote } from "../base/wording";
+import { currentDefinitions, definitionsToPublish, planPublish, publishObstacleFinder } from "../model/instance/plan";
+import { statusesOf } from "../model/instance/statuses";
+import type { Survey } from "../model/instance/survey";
+import type { DefinitionDocument } from "../readers/definition";
+import type { AttachRequest, InstanceOptions } from "../runtime/instance";
+import { instanceTree } from "../views/tree-instance";
+import type { TreeNode } from "../views/tree";
+import type { Engine, Note, Project } from ".";
+
+export {
+  attachText,
+  outcomeSummary,
+  planSummary,
+  planText,
+  probeSummary,
+  probeText,
+  progressOf,
+  promptSummary,
+  promptText,
+  statusSummary,
+  statusText,
+} from "../reports/remote";
+export { sideText } from "../reports/remote-diff";
+export { definitionChoices } from "../views/tree-instance";
+export { currentDefinitions };
+export type { DefinitionDocument, InstanceOptions };
+
+/** The last reading of the instance, by the project's root. It is held in memory only. */
+const surveys = new WeakMap<Engine, Map<string, Survey>>();
+
+/** The definitions in the paths that were asked for. */
+export function definitionsAskedAbout(engine: Engine, project: Project): DefinitionDocument[] {
+  return currentDefinitions(project).filter(({ path }) => engine.isAskedAbout(path));
+}
+
+export function definitionNamed(project: Project, id: string): DefinitionDocument {
+  const definition = project.definitionWithId(id);
+  if (definition) return definition;
+  const ids = currentDefinitions(project).flatMap((each) => each.id?.value ?? []);
+  const choices = ids.length > 0 ? ` The ids are ${list(ids.map(quote), "and", 10)}.` : "";
+  throw new Error(`No definition here has the id ${quote(id)}.${didYouMean(nearMiss(id, ids)) || choices}`);
+}
+
+export async function remoteStatus(
+  engine: Engine,
+  project: Project,
+  definitions: readonly DefinitionDocument[],
+  options: InstanceOptions,
+): Promise<StatusReport> {
+  const { connect, surveyInstance } = await import("../runtime/instance");
+  const instance = await connect(options);
+  const survey = remember(engine, project, await surveyInstance(instance, project, definitions));
+  const plugins = statusesOf(project, definitions, survey, engine.findingsIn(project));
+  return instance.redactor.data({ instance: survey.origin, plugins });
+}
+
+/** The last reading against the files as they are now. Undefined before any reading. */
+export function lastStatus(engine: Engine, project: Project): (StatusReport & { time: string }) | undefined {
+  const survey = surveys.get(engine)?.get(project.root);
+  if (!survey) return undefined;
+  const read = currentDefinitions(project).filter(({ id }) => id && survey.counterparts.has(id.value));
+  const plugins = statusesOf(project, read, survey, engine.findingsIn(project));
+  return { instance: survey.origin, time: survey.time, plugins };
+}
+
+export function instanceRows(engine: Engine, now: number): TreeNode[] {
+  return engine.projects().flatMap((project) => {
+    const status = lastStatus(engine, project);
+    return status ? instanceTree(project, status, now) : [];
+  });
+}
+
+export type PublishResult = { readonly obstacles: readonly Note[] } | PublishReport;
+
+/** `confirm` is shown every plan that has a write. If it says no, the steps stay `planned`. */
+export async function publish(
+  engine: Engine,
+  project: Project,
+  chosen: readonly DefinitionDocument[],
+  options: InstanceOptions,
+  confirm: (plan: PublishReport) => Promise<boolean>,
+): Promise<PublishResult> {
+  const obstaclesOf = publishObstacleFinder(project, engine.findingsIn(project));
+  const inChosen = chosen.flatMap(obstaclesOf);
+  if (inChosen.length > 0) return { obstacles: inChosen };
+
+  const { applyWrites, connect, plannedStep, surveyInstance } = await import("../runtime/instance");
+  const instance = await connect(options);
+  const survey = remember(engine, project, await surveyInstance(instance, project, chosen));
+  if (chosen.some((definition) => !project.definitions().includes(definition)))
+    throw new Error("A definition changed while the instance was being read, so nothing was published. Try again.");
+  const definitions = definitionsToPublish(project, chosen, survey);
+  const obstacles = definitions.flatMap(obstaclesOf);
+  if (obstacles.length > 0) return { obstacles };
+
+  const { writes, unchanged } = planPublish(project, definitions, survey);
+  const plan = instance.redactor.data<PublishReport>({
+    instance: survey.origin,
+    steps: writes.map(plannedStep),
+    unchanged: unchanged.map(({ status }) => status),
+  });
+  if (writes.length === 0 || !(await confirm(plan))) return plan;
+  const applied = await applyWrites(instance, project, writes, survey);
+  remember(engine, project, applied.survey);
+  return { ...plan, steps: instance.redactor.data(applied.steps) };
+}
+
+export async function remoteProbe(
+  project: Project,
+  definition: DefinitionDocument,
+  kind: ProbeReport["kind"],
+  options: InstanceOptions,
+): Promise<ProbeReport> {
+  if (kind === "sync" && definition.guide)
+    throw new Error(`A ${definition.guide.key} has no list of tools to sync. Test it on the instance instead.`);
+  const { connect, probe, publishedPlugin } = await import("../runtime/instance");
+  const instance = await connect(options);
+  return probe(instance, await publishedPlugin(instance, project, definition), kind);
+}
+
+export async function remoteAttach(
+  project: Project,
+  definition: DefinitionDocument,
+  request: AttachRequest,
+  options: InstanceOptions,
+): Promise<AttachReport> {
+  const { changeAttachment, connect, publishedPlugin } = await import("../runtime/instance");
+  const instance = await connect(options);
+  const plugin = await publishedPlugin(instance, project, definition, { mayBeDeleted: request.action === "detach" });
+  return changeAttachment(instance, plugin, request);
+}
+
+export async function remotePrompt(
+  project: Project,
+  definition: DefinitionDocument,
+  { text, agent }: { readonly text: string; readonly agent?: string },
+  options: InstanceOptions,
+): Promise<PromptReport> {
+  if (text.trim() === "") throw new Error("The prompt is empty. Give the text to send.");
+  const { connect, prompt, publishedPlugin } = await import("../runtime/instance");
+  const instance = await connect(options);
+  return prompt(instance, await publishedPlugin(instance, project, definition), text, agent);
+}
+
+export async function remoteAgents(options: InstanceOptions): Promise<AgentSummary[]> {
+  const { connect, listAgents } = await import("../runtime/instance");
+  const instance = await connect(options);
+  return instance.redactor.data(await listAgents(instance));
+}
+
+/** A reading of some definitions joins the earlier one of the rest. */
+function remember(engine: Engine, project: Project, survey: Survey): Survey {
+  const byRoot = getOrAdd(surveys, engine, () => new Map<string, Survey>());
+  const earlier = byRoot.get(project.root);
+  const kept = [...(earlier?.origin === survey.origin ? earlier.counterparts : [])].filter(
+    ([id]) => !survey.counterparts.has(id),
+  );
+  const time = earlier && kept.length > 0 ? earlier.time : survey.time;
+  byRoot.set(project.root, { ...survey, time, counterparts: new Map([...kept, ...survey.counterparts]) });
+  return survey;
+}

@@ -1,0 +1,7 @@
+/** All that talks to a RevoEngine instance. The engine imports it on demand. */
+export { listAgents } from "./agents";
+export { type AttachRequest, changeAttachment } from "./attach";
+export { connect, type InstanceOptions } from "./client";
+export { probe, prompt } from "./exercise";
+export { applyWrites, plannedStep } from "./publish";
+export { publishedPlugin, surveyInstance } from "./registry";
