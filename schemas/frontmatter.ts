@@ -31,13 +31,16 @@ export const agentSchema = z.strictObject({
   systemPrompt: replacedByBody,
 });
 
-const TRIGGER_TYPE = "What starts the process.";
+const TRIGGER_TYPE = "How the process is meant to start. Ravel 0.7 starts none by itself.";
 
 export const processSchema = z.strictObject({
   name: text.describe("The process's name."),
   owner: text.describe("The id, role or name of exactly one agent at or below the one that holds this process."),
   definitionOfDone: text.describe("How to tell that the process is complete."),
-  participants: z.array(text).optional().describe("The roles that may take part."),
+  participants: z
+    .array(text)
+    .optional()
+    .describe("The agents that take part, by id, role or name. Shown to operators: it limits nothing."),
   approvals: z.array(text).optional().describe("Shown to operators. It gates nothing: only an `ask` grant does."),
   budget: budgetSchema,
   trigger: z
@@ -47,6 +50,6 @@ export const processSchema = z.strictObject({
       z.strictObject({ type: z.literal("event").describe(TRIGGER_TYPE), event: text.describe("The event's name.") }),
     ])
     .optional()
-    .describe("What starts the process. Manual if absent."),
+    .describe("How the process is meant to start. Ravel 0.7 only records it: a schedule or an event starts nothing."),
   playbook: replacedByBody,
 });

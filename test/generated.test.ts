@@ -3,9 +3,11 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { declarationText } from "../server/edits/declaration";
 import { FORMATS } from "../server/readers/formats";
-import { RULE_GROUPS } from "../server/rules";
+import { RULE_GROUPS, RULES } from "../server/rules";
 import { manualPage } from "../server/rules/support/manual";
-import { json } from "./support/files";
+import { casesOf } from "./rules/cases";
+import { findingsIn } from "./support/engine";
+import { json, team } from "./support/files";
 
 const published = Object.values(FORMATS).flatMap(({ structure }) => structure ?? []);
 
@@ -36,4 +38,20 @@ This page is generated from \`server/rules\`.`;
   const section = ({ title, rules }) => [`## ${title}`, ...rules.map((rule) => `#${manualPage(rule)}`)];
   const parts = [introduction, ...RULE_GROUPS.map(table), ...RULE_GROUPS.flatMap(section)];
   await expect(`${parts.join("\n\n")}\n`).toMatchFileSnapshot("../docs/rules.md");
+});
+
+test("the wording of every rule's findings and fixes is as reviewed", async () => {
+  const render = ({ severity, file, text, message, related = [], fixes }) => [
+    `  ${severity} in ${file}${text && `, at ${text.split(/\r?\n/)[0].slice(0, 60).trim()}`}`,
+    `    ${message}`,
+    ...related.map((note) => `    note: ${note.message}`),
+    ...(fixes?.() ?? []).map(({ title, isSafe }) => `    ${isSafe ? "safe fix" : "fix"}: ${title}`),
+  ];
+  const blocks = RULES.flatMap(({ code, example }) =>
+    [["the manual's example", example.bad], ...casesOf(code, "reported")].map(([title, files]) => {
+      const findings = findingsIn(team(files)).filter((finding) => finding.code === code);
+      return [`${code}: ${title}`, ...findings.flatMap(render)].join("\n");
+    }),
+  );
+  await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot("rules/messages.txt");
 });

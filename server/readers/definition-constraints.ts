@@ -40,10 +40,12 @@ function fieldsForKind(root: DataNode, kind: DefinitionKind): Problem[] {
     if (meant) return problems;
   }
   for (const node of present(forbidden)) {
-    problems.push(invalid(node, `RevoEngine refuses "${node.key}" on a plugin of kind "${kind}".`, { at: node.keyAt }));
+    problems.push(
+      invalid(node, `RevoEngine refuses "${node.key}" on a plugin of kind "${kind}". Remove it.`, { at: node.keyAt }),
+    );
   }
   for (const node of present(meaningless)) {
-    const message = `"${node.key}" means nothing on a plugin of kind "${kind}".`;
+    const message = `"${node.key}" has no effect on a plugin of kind "${kind}". Remove it.`;
     problems.push(invalid(node, message, { at: node.keyAt, severity: "warning" }));
   }
   return problems;
@@ -62,7 +64,11 @@ function authentication(server: DataNode): Problem[] {
   const needed = mode && AUTH_FIELDS[mode.value];
   if (needed && !server.get(needed).exists) {
     problems.push(
-      invalid(mode, `"${mode.value}" has no credential to send. Add "${needed}".`, { severity: "warning" }),
+      invalid(
+        mode,
+        `With "authMode": "${mode.value}", RevoEngine needs a credential to send, and none is named. Add "${needed}".`,
+        { severity: "warning" },
+      ),
     );
   }
   for (const header of server.get("headers").items()) {
@@ -94,7 +100,11 @@ function metadata(node: DataNode): Problem[] {
   const entries = node.entries();
   const problems = entries
     .filter(([key]) => key.startsWith("__"))
-    .map(([key, entry]) => invalid(entry, `${quote(key)} is reserved: it starts with "__".`, { at: entry.keyAt }));
+    .map(([key, entry]) =>
+      invalid(entry, `RevoEngine reserves the metadata keys that start with "__". Rename ${quote(key)}.`, {
+        at: entry.keyAt,
+      }),
+    );
   if (entries.length > METADATA_LIMITS.keys) {
     problems.push(invalid(node, `"metadata" may have at most ${METADATA_LIMITS.keys} keys.`));
   }

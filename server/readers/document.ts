@@ -60,15 +60,19 @@ export function obstacleProblem(path: string, obstacle: Obstacle): Problem {
       return {
         code: "unreadable-file",
         at,
-        message: `Not checked: the file is over ${describeBytes(obstacle.limit)}.`,
+        message: `This file was not checked, because it is over ${describeBytes(obstacle.limit)}. Make it smaller.`,
       };
     case "unreadable":
-      return { code: "unreadable-file", at, message: `Not checked: it cannot be read (${obstacle.reason}).` };
+      return {
+        code: "unreadable-file",
+        at,
+        message: `This file was not checked, because it cannot be read (${obstacle.reason}).`,
+      };
   }
 }
 
 export function nestingProblem(path: string): Problem {
-  const message = `Not checked: the file is nested more than ${LIMITS.nesting} levels deep.`;
+  const message = `This file was not checked, because it is nested more than ${LIMITS.nesting} levels deep.`;
   return { code: "unreadable-file", at: startOf(path), message };
 }
 

@@ -24,14 +24,19 @@ export interface EnvFile extends Document {
 /** Reads `.env` as Ravel does, which is not as dotenv does: no `export`, no trailing comments, no multi-line values. */
 export function readEnv({ path, text, obstacle }: TextFile): EnvFile {
   const entries = new Map<string, EnvEntry>();
+  let openQuote: string | undefined;
   for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
+    // What looks like a key inside a value of several lines may be part of a secret, so no message may name it.
+    const isInsideValue = openQuote !== undefined;
+    if (openQuote !== undefined && line.includes(openQuote)) openQuote = undefined;
     const equals = line.indexOf("=");
     const key = line.slice(0, Math.max(equals, 0)).trim();
     if (key === "" || key.startsWith("#")) continue;
     const start = index + line.indexOf(key);
     const written = line.slice(equals + 1).trim();
     const value = written.replace(/^(["'])(.*)\1$/, "$2");
-    const misreading = value === written ? misreadingOf(written) : undefined;
+    const misreading = value === written && !isInsideValue && /^\w+$/.test(key) ? misreadingOf(written) : undefined;
+    if (misreading === "several-lines") openQuote = /^["']/.exec(written)?.[0];
     entries.set(key, { key, value, at: { path, start, end: start + key.length }, misreading });
   }
   const isText = obstacle?.kind !== "not-text";

@@ -32,10 +32,11 @@ export function readFrontmatter(file: TextFile, bodyName: string): DataDocument 
   if ("problem" in parsed) return brokenDocument(parsed.problem);
 
   const problems: Problem[] = [];
-  if (file.hasByteOrderMark) problems.push(byteOrderMarkProblem(path, "Ravel takes the frontmatter for prose"));
+  if (file.hasByteOrderMark)
+    problems.push(byteOrderMarkProblem(path, "Ravel does not see the frontmatter and refuses the file"));
   if (body.trim() === "") {
     const start = text.indexOf("---", fence.length + yaml.length);
-    const message = `Nothing follows the frontmatter. Ravel needs ${bodyName} here.`;
+    const message = `Ravel refuses this file, because nothing follows the frontmatter. Write ${bodyName} below it.`;
     problems.push({ code: "invalid-config", at: { path, start, end: start + 3 }, message });
   }
   const tree = once(() => parseDocument(yaml));
@@ -84,7 +85,11 @@ function missingFrontmatter({ path, text }: TextFile): Problem {
       : lineEnd
         ? 'The frontmatter is empty or has no closing "---"'
         : 'The opening "---" is not followed by an LF or CRLF line end';
-  return { code: "syntax", at, message: `${cause}, so Ravel takes the frontmatter for prose and refuses the file.` };
+  return {
+    code: "syntax",
+    at,
+    message: `${cause}, so Ravel does not see the frontmatter and refuses the file. Start the file with a line of exactly "---", and end the fields with another.`,
+  };
 }
 
 function locator(path: string, tree: () => YamlDocument, spanOf: SpanOf): Locator {

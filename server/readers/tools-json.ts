@@ -139,5 +139,5 @@ function advice(node: DataNode): string | undefined {
   if (parent?.key === "tools" && typeof node.value === "string") return 'Write a grant as { "name": …, "policy": … }.';
   if (key !== "type" || node.exists || !parent) return undefined;
   const more = isRecord(parent.get("env").value) ? ` ${ENV_MAP}` : "";
-  return `Unlike desktop clients, Ravel does not infer it: add "type": "${transportOf(parent)}".${more}`;
+  return `Unlike other MCP clients, Ravel does not work it out from the other keys. Add "type": "${transportOf(parent)}".${more}`;
 }

@@ -90,6 +90,8 @@ function reasonOf({ policy, reason, grant }: Decision): string {
       return "defaultPolicy";
     case "runtime-default":
       return "Ravel's default";
+    case "builtin-name":
+      return "Ravel takes it for the built-in of the same name";
     case "default-builtin":
       return "offered by default; the Agent SDK allows these itself";
     case "invisible":

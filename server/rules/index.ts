@@ -14,9 +14,11 @@ import { looseSchema } from "./definitions/loose-schema";
 import { nestedPackage } from "./definitions/nested-package";
 import { privateUrl } from "./definitions/private-url";
 import { unknownDependency } from "./definitions/unknown-dependency";
+import { unknownToolInSkill } from "./definitions/unknown-tool-in-skill";
 import { envMissing } from "./environment/env-missing";
 import { envUndeclared } from "./environment/env-undeclared";
 import { inlineSecret } from "./environment/inline-secret";
+import { misreadEnvLine } from "./environment/misread-env-line";
 import { processEnv } from "./environment/process-env";
 import { unexpandedVariable } from "./environment/unexpanded-variable";
 import { unusedEnv } from "./environment/unused-env";
@@ -24,8 +26,10 @@ import { invalidConfig } from "./files/invalid-config";
 import { processOwner } from "./files/process-owner";
 import { runtimeVersionMismatch } from "./files/runtime-version-mismatch";
 import { syntax } from "./files/syntax";
+import { unknownParticipant } from "./files/unknown-participant";
 import { unreachableFile } from "./files/unreachable-file";
 import { unreadableFile } from "./files/unreadable-file";
+import { unusedTrigger } from "./files/unused-trigger";
 import { duplicateGrant } from "./grants/duplicate-grant";
 import { ineffectiveGrant } from "./grants/ineffective-grant";
 import { guardViolation } from "./grants/guard-violation";
@@ -46,6 +50,7 @@ import { pathAlias } from "./plugin/path-alias";
 import { schemaNotShape } from "./plugin/schema-not-shape";
 import { unknownContextMember } from "./plugin/unknown-context-member";
 import { autoDiscoveryWrites } from "./safety/auto-discovery-writes";
+import { builtinNamesake } from "./safety/builtin-namesake";
 import { gatedHandlerEffect } from "./safety/gated-handler-effect";
 import { missingLimits } from "./safety/missing-limits";
 import { missingSafety } from "./safety/missing-safety";
@@ -56,6 +61,7 @@ import { ungatedEffect } from "./safety/ungated-effect";
 import { ungatedShell } from "./safety/ungated-shell";
 import { unverifiedSafety } from "./safety/unverified-safety";
 import { contractDrift } from "./servers/contract-drift";
+import { invalidServerCommand } from "./servers/invalid-server-command";
 import { invisibleTool } from "./servers/invisible-tool";
 import { refusedTool } from "./servers/refused-tool";
 import { neverSynced } from "./servers/never-synced";
@@ -79,6 +85,8 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       unreadableFile,
       invalidConfig(() => RULES.map(({ code }) => code)),
       processOwner,
+      unknownParticipant,
+      unusedTrigger,
       unreachableFile,
       runtimeVersionMismatch,
     ],
@@ -125,6 +133,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       unverifiedSafety,
       ungatedEffect,
       ungatedShell,
+      builtinNamesake,
       gatedHandlerEffect,
       missingSafety,
       missingLimits,
@@ -133,11 +142,20 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
   },
   {
     title: "Environment and secrets",
-    rules: [unexpandedVariable, envUndeclared, envMissing, inlineSecret, unusedEnv, processEnv],
+    rules: [unexpandedVariable, envUndeclared, envMissing, misreadEnvLine, inlineSecret, unusedEnv, processEnv],
   },
   {
     title: "MCP servers and sync",
-    rules: [reservedServerName, relativeServerPath, contractDrift, syncFailed, invisibleTool, refusedTool, neverSynced],
+    rules: [
+      reservedServerName,
+      relativeServerPath,
+      invalidServerCommand,
+      contractDrift,
+      syncFailed,
+      invisibleTool,
+      refusedTool,
+      neverSynced,
+    ],
   },
   {
     title: "RevoEngine definitions",
@@ -145,6 +163,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       dependencyCycle,
       nestedPackage,
       unknownDependency,
+      unknownToolInSkill,
       duplicatePlugin,
       inactiveDependency,
       deepDependency,

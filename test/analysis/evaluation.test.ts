@@ -127,8 +127,8 @@ describe("what only a run reveals", () => {
   });
 
   test.each([
-    ["{ name: 'p', tools: load(), actions: load() }", "Not checked: tools and actions that only a run would reveal."],
-    ["load()", "Not checked: the whole plugin, which only a run would reveal."],
+    ["{ name: 'p', tools: load(), actions: load() }", "Some of this plugin's tools and actions were not checked"],
+    ["load()", "This plugin was not checked"],
   ])("the note on %s names what is unknown", (exported, opening) => {
     const files = team({ "plugin.ts": `import { load } from "toolbox";\nexport default ${exported};` });
     expect(findingsIn(files).find(({ code }) => code === "not-checked").message).toContain(opening);

@@ -100,7 +100,7 @@ test.each([
 describe("dependencies", () => {
   test("every edge of a cycle names the whole path", () => {
     const findings = findingsIn(skills({ a: ["b"], b: ["c"], c: ["a", "d"], d: [], e: ["e"] }));
-    expect(findings.map(({ message }) => /cycle: (.*)\. Remove/.exec(message)?.[1].replaceAll('"', ""))).toEqual([
+    expect(findings.map(({ message }) => /cycle: (.*)\. Each/.exec(message)?.[1].replaceAll('"', ""))).toEqual([
       "a → b → c → a",
       "b → c → a → b",
       "c → a → b → c",
@@ -121,7 +121,7 @@ describe("dependencies", () => {
     );
     expect(findings).toHaveLength(3000);
     expect(findings[0].message).toBe(
-      'This dependency is part of a cycle: "s0" → "s1" → … → "s0" (3000 plugins lead to each other). Remove one of these dependencies, or none of the plugins can be created first.',
+      'This dependency is part of a cycle: "s0" → "s1" → … → "s0" (3000 plugins depend on each other). Each plugin needs the next to exist first, so none can be created. Remove one of these dependencies.',
     );
   });
 

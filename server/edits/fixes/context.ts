@@ -18,7 +18,7 @@ export function correctMember(plugin: Plugin, { value: member, at }: Located<str
   if (!code) return [];
   if (WEBSITE_MEMORY_METHODS.some((method) => member === `memory.${method}`)) return appendWithSet(code, role);
   if (member === "env")
-    return code.node.kind === "member" ? fix("Read process.env", [replace(code.node, "process.env")]) : [];
+    return code.node.kind === "member" ? fix("Use process.env instead", [replace(code.node, "process.env")]) : [];
   return respellMember(plugin, at, nearMiss(member, CONTEXT_MEMBERS[role]));
 }
 
@@ -63,7 +63,7 @@ function appendWithSet(method: Editable, role: HandlerRole): Fix[] {
   const lineBreak = placed("\n", style, margin + style.indent);
   const args = [place.text, name, joined, ...flags].map((argument) => lineBreak + argument).join(",");
   const rewritten = `${store}.set(${args}${style.lastComma}${placed("\n)", style, margin)}`;
-  return fix("Append a line with get and set", place.edits, [replace(call, rewritten)]);
+  return fix("Replace append with get, then set", place.edits, [replace(call, rewritten)]);
 }
 
 function isIteration({ kind, children: [callee] }: Syntax): boolean {
@@ -75,7 +75,7 @@ export function correctMemoryArgument(plugin: Plugin, fault: MemoryFault, role: 
   const argument = codeAt(plugin, at);
 
   if (argument?.node.parent?.kind !== "call" || at.start === call.start) return [];
-  if (kind === "non-text") return fix("Store it as JSON", surround(at, "JSON.stringify(", ")"));
+  if (kind === "non-text") return fix("Wrap the value in JSON.stringify", surround(at, "JSON.stringify(", ")"));
   const scope = argument.node.kind === "name" ? undefined : scopeObject(argument, role);
   if (!scope) return [];
   const isOrgWrite = argument.node.value === "org" && fault.method === "set";

@@ -1,13 +1,15 @@
 import type { Located } from "../../base/location";
 import { list, quote } from "../../base/wording";
+import type { Sources } from "../../model/team/sources";
 import type { Agent, Plugin } from "../../model/team/team";
 import type { EnvEntry } from "../../readers/env";
 import type { Syntax } from "../../readers/syntax";
-import { type Fix, fix, replace, safeIf } from "../change";
+import { type Fix, fix, insert, replace, safeIf } from "../change";
 import { mergeJson } from "../text/data";
 import { codeAt, memberNamed } from "../text/editable";
 import { addItems, removeItems } from "../text/lists";
 import { merge } from "../text/objects";
+import { styleOf } from "../text/style";
 
 /** Not safe: it hands the key's value to every tool of the plugin. */
 export function declareInPlugin(plugin: Plugin, key: string): Fix[] {
@@ -27,6 +29,19 @@ export function declareForAgent({ config, team }: Agent, key: string): Fix[] {
 
 export function removeExport(entry: EnvEntry | undefined): Fix[] {
   return entry ? fix('Remove "export" in .env', [replace(entry.at, entry.key.replace(/^export\s+/, ""))]) : [];
+}
+
+/** Not safe: the "#" may belong to the value. */
+export function moveComment(sources: Sources, { at, misreading }: EnvEntry): Fix[] {
+  const file = misreading === "trailing-comment" ? sources.text(at.path) : undefined;
+  const [, kept, gap, comment] =
+    /^(\s*=\s*?(?:"[^"\n]*"|'[^'\n]*'|.*?))([ \t]+)(#.*)/.exec(file?.text.slice(at.end) ?? "") ?? [];
+  if (!file || kept === undefined || gap === undefined || comment === undefined) return [];
+  const start = at.end + kept.length;
+  return fix("Move the comment to a line of its own", [
+    insert(at.path, at.start, comment + styleOf(file).eol),
+    replace({ path: at.path, start, end: start + gap.length + comment.length }, ""),
+  ]);
 }
 
 export function undeclare(plugin: Plugin, keys: readonly Located<string>[]): Fix[] {

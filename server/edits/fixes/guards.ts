@@ -13,7 +13,7 @@ import { changePolicy } from "./policies";
 export function obeyGuard(tools: readonly ToolAccess[], { atMost }: Guard): Fix[] {
   const [first] = tools;
   if (first?.reason === "default-builtin") {
-    const title = `Withhold ${list(DEFAULT_BUILTINS)} unless they are granted`;
+    const title = `Set "builtins" to "none", so that ${list(DEFAULT_BUILTINS)} need a grant`;
     return fix(title, setPolicies(first.agent, [], { builtins: "none" }));
   }
   return [...(atMost.value === "ask" ? changePolicy(tools, "ask") : []), ...changePolicy(tools, "deny")];

@@ -2,8 +2,8 @@ import type { Policy } from "../../../schemas/tools-json";
 import { uniqueBy } from "../../base/collections";
 import { count, list, quote } from "../../base/wording";
 import { accessOf, type ToolAccess } from "../../model/access/access";
-import { backingOf } from "../../model/team/actions";
-import { riskOf } from "../../model/access/safety";
+import { actionNamed, backingOf } from "../../model/team/actions";
+import { mayRunUnattended } from "../../model/access/objections";
 import type { Agent } from "../../model/team/team";
 import { bareName, DEFAULT_BUILTINS } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
@@ -54,11 +54,6 @@ export function gated(uses: readonly ToolAccess[]): Step {
   return combined([withPolicy(uses, "ask"), first ? plugin && addAction(plugin, first.name) : []]);
 }
 
-function mayRunUnattended({ safety, facts }: ToolAccess): boolean {
-  const isRuledOut = safety !== undefined && (riskOf(safety) !== undefined || safety.enabled?.value === false);
-  return !isRuledOut && !facts?.handler?.badResults[0];
-}
-
 export function removeGrant(agent: Agent, grant: Grant): Fix[] {
   return fix("Remove this grant", removeJson(agent.team.project.sources, grant.node));
 }
@@ -97,7 +92,7 @@ export function moveGrantAbove(agent: Agent, grant: Grant, earlier: Grant | unde
 export function resolveSelfAllowed(tool: ToolAccess): Fix[] {
   const { config, team } = tool.agent;
   if (tool.grant?.policy !== "deny") return changePolicy([tool], "auto");
-  const title = `Withhold ${list(DEFAULT_BUILTINS)} unless they are granted`;
+  const title = `Set "builtins" to "none", so that ${list(DEFAULT_BUILTINS)} need a grant`;
   return fix(title, config && mergeJson(team.project.sources, config.root, { builtins: "none" }, ["tools"]));
 }
 
@@ -110,7 +105,8 @@ export function spellGrant({ name }: Grant, { agent, family, call, grant }: Tool
 /** Spells the name too, since a grant in another letter case sets no policy. */
 export function gateShell(agent: Agent, grant: Grant): Fix[] {
   const name = grant.name.value === "Bash" ? undefined : "Bash";
-  return ["ask", "deny"].flatMap((policy) =>
+  const policies = actionNamed(agent.team, "Bash").kind === "none" ? ["deny"] : ["ask", "deny"];
+  return policies.flatMap((policy) =>
     fix(`Set "Bash" to "${policy}"`, mergeJson(agent.team.project.sources, grant.node, { name, policy })),
   );
 }

@@ -63,6 +63,6 @@ function isUnknownKey(role: Role | undefined, { parent, key }: DataNode): boolea
 function spellOutGrant(sources: Sources, node: DataNode): Fix[] {
   const item = node.text() && jsonAt(sources, node.at);
   return item
-    ? fix("Write it as a grant that is denied for now", [setValue(item, { name: node.value, policy: "deny" })])
+    ? fix('Turn it into a grant with the policy "deny"', [setValue(item, { name: node.value, policy: "deny" })])
     : [];
 }

@@ -31,7 +31,7 @@ export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[
   });
   // TypeScript marks the key.
   const isOnSafety = tools.some(({ safetyBlock }) => isAtCursor(codeAt(plugin, safetyBlock)?.node.parent));
-  return [...(isOnSafety ? fix('Add the types of "safety"', addDeclaration(plugin)) : []), ...declarations];
+  return [...(isOnSafety ? fix('Add the TypeScript types for "safety"', addDeclaration(plugin)) : []), ...declarations];
 }
 
 /** Raises a declaration to what the code does. If that rules out `auto`, it gates the tool too. */
@@ -70,7 +70,7 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
 export function markReadOnly(plugin: Plugin, { evidence, path, at }: Effect): Fix[] {
   const call = path[0]?.at ?? at;
   const code = evidence === "proof" ? undefined : codeAt(plugin, call);
-  return fix("Mark the call as only reading", code && commentAbove(code, call, "plugwright-read-only"));
+  return fix("Mark this call as read-only with a comment", code && commentAbove(code, call, "plugwright-read-only"));
 }
 
 function declared(plugin: Plugin, tool: ToolFacts, declaration: Declaration): Step {

@@ -2,14 +2,16 @@ import { isRecord } from "../../base/collections";
 import { list, quote } from "../../base/wording";
 import { envEntry } from "../../model/team/env";
 import type { Server } from "../../model/access/servers";
+import type { ServerMistake } from "../../model/team/server-mistakes";
+import type { Sources } from "../../model/team/sources";
 import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import type { ServerConfig } from "../../readers/tools-json";
-import { type Edit, type Fix, fix, replace, safeIf } from "../change";
+import { type Edit, type Fix, fix, replace, safeIf, type Step } from "../change";
 import { addToEnvFile, envLine } from "../env-file";
-import { removeJson } from "../text/data";
+import { mergeJson, removeJson, setText } from "../text/data";
 import { type Editable, jsonAt, memberNamed } from "../text/editable";
-import { removeItems } from "../text/lists";
+import { addItems, removeItems } from "../text/lists";
 import { merge, setValue } from "../text/objects";
 import { looksLikeSse } from "../transport";
 
@@ -87,4 +89,20 @@ function movedValue(agent: Agent, key: string, value: unknown): { key: string; l
 
 export function removeServer({ name, provider }: Server): Fix[] {
   return fix(`Remove the server ${quote(name)}`, removeJson(provider.project.sources, provider.config.node));
+}
+
+export function correctServerSetting(sources: Sources, { node, correction }: ServerMistake): Fix[] {
+  if (!correction || !node.parent) return [];
+  const { title, value, args = [] } = correction;
+  return fix(
+    title,
+    setText(sources, node.at, value),
+    args.length > 0 ? leadingArguments(sources, node.parent, args) : [],
+  );
+}
+
+function leadingArguments(sources: Sources, server: DataNode, args: readonly string[]): Step {
+  if (!server.get("args").exists) return mergeJson(sources, server, { args }, ["env"]);
+  const written = jsonAt(sources, server.get("args").at);
+  return written?.node.kind === "array" ? addItems(written, args, written.node.children[0]) : undefined;
 }

@@ -81,6 +81,7 @@ function describeReason(host: FeatureHost, { grant, reason }: Ruling, hovered?: 
     return grant.node.get("policy").exists ? "from this grant" : "since this grant sets no policy";
   if (grant) return `from the ${hovered ? "first matching " : ""}grant at ${link(host, grant.name.at)}`;
   const unmatched = hovered ? "since this grant never matches the tool" : "since no grant matches";
+  if (reason === "builtin-name") return `Ravel takes it for the built-in of the same name, ${unmatched}`;
   if (reason === "default-builtin") return `the default for this built-in, ${unmatched}`;
   return `${reason === "default-policy" ? "from `defaultPolicy`" : "Ravel's default"}, ${unmatched}`;
 }

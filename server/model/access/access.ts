@@ -113,7 +113,9 @@ function policyTable(firstOfName: ReadonlyMap<string, Grant>, fallback: Ruling):
     const bare = firstOfName.get(bareName(call));
     // The earlier of the two in the list decides.
     const grant = full && bare && Number(bare.node.key) < Number(full.node.key) ? bare : (full ?? bare);
-    return grant ? rulingOf(grant) : DEFAULT_BUILTINS.includes(bareName(call)) ? BUILTIN_RULING : fallback;
+    if (grant) return rulingOf(grant);
+    if (!DEFAULT_BUILTINS.includes(bareName(call))) return fallback;
+    return call === bareName(call) ? BUILTIN_RULING : { ...BUILTIN_RULING, reason: "builtin-name" };
   };
 }
 

@@ -11,7 +11,7 @@ export function toolNameFault(name: string): string | undefined {
   if (bareName(call) === name) return undefined;
   const cause =
     name === sanitizeName(name)
-      ? 'Ravel cuts a name at its last "__"'
+      ? 'Only what follows the last "__" counts as a name'
       : 'A name may hold only letters, digits, "_" and "-"';
-  return `${cause}, so a call arrives as ${quote(bareName(call))} and matches no grant or action for ${quote(name)}. Rename the tool.`;
+  return `${cause}, so Ravel looks for a grant and an action named ${quote(bareName(call))}, and those for ${quote(name)} do not apply. Rename the tool.`;
 }

@@ -30,8 +30,11 @@ export interface Ruling {
   readonly policy: Policy | undefined;
   /** The grant that sets the policy. Without one a default applies. */
   readonly grant: Grant | undefined;
-  /** `runtime-default` is Ravel's own, for a file with no `defaultPolicy`. Ravel's client does not see an `invisible` tool. */
-  readonly reason: "grant" | "default-policy" | "runtime-default" | "default-builtin" | "invisible";
+  /**
+   * `runtime-default` is Ravel's own, for a file with no `defaultPolicy`. With `builtin-name`, Ravel takes another tool
+   * for a default built-in of the same name. Ravel's client does not see an `invisible` tool.
+   */
+  readonly reason: "grant" | "default-policy" | "runtime-default" | "default-builtin" | "builtin-name" | "invisible";
   /** What sets the policy: the grant's name, or the `defaultPolicy`. */
   readonly decidedBy: DataNode | undefined;
 }

@@ -48,11 +48,11 @@ function cycleThrough({ from, id, to }: Dependency, outgoing: Outgoing, size: nu
   const back = shortestPath(to, from, next, SEARCH_BUDGET);
   const names = [from, ...(back ?? [to, undefined, from])].map((node) => (node ? quote(node.id.value) : "…"));
   if (names.length > MOST_NAMES) names.splice(MOST_NAMES / 2, names.length - MOST_NAMES, "…");
-  const extent = back ? "" : ` (${size} plugins lead to each other)`;
+  const extent = back ? "" : ` (${size} plugins depend on each other)`;
   const onward = back && outgoing.get(to)?.get(back[1]);
   return {
     ...refusalAt({ from, id }, "dependency-cycle"),
-    message: `This dependency is part of a cycle: ${names.join(" → ")}${extent}. Remove one of these dependencies, or none of the plugins can be created first.`,
+    message: `This dependency is part of a cycle: ${names.join(" → ")}${extent}. Each plugin needs the next to exist first, so none can be created. Remove one of these dependencies.`,
     related: onward && [{ at: onward.id.at, message: "The cycle continues here." }],
   };
 }

@@ -11,3 +11,8 @@ export function agentsMatching(holder: Agent, owner: string): Agent[] {
   const wanted = owner.trim().toLowerCase();
   return holder.subtree().filter((agent) => ownerNames(agent).some((name) => name.toLowerCase() === wanted));
 }
+
+/** False while an `agent.md` is missing or half typed, since that one may be the agent that a name means. */
+export function areAllNamed(agents: readonly Agent[]): boolean {
+  return agents.every(({ document }) => document?.root.get("name").text());
+}

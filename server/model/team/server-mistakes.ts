@@ -11,14 +11,22 @@ export interface ServerMistake {
   readonly node: DataNode<string>;
   /** It never repeats the value, which may hold a secret. */
   readonly message: string;
-  /** The whole value as Ravel would understand it. */
-  readonly correction?: string;
+  readonly correction?: {
+    /** It names no more of the value than the message does. */
+    readonly title: string;
+    /** The whole value as Ravel would understand it. */
+    readonly value: string;
+    /** The arguments that go before those in `args`. */
+    readonly args?: readonly string[];
+  };
 }
 
 /** `$KEY` as in a shell, or `${env:KEY}` as in an editor's settings. */
 const FOREIGN_VARIABLE = /(?<![\w$])\$([A-Z_][A-Z0-9_]+)(?![\w$])|\$\{env:([A-Za-z_]\w*)\}/g;
 /** After such a flag the arguments are a script, which the shell expands itself. */
 const SHELL_FLAG = /^(?:-[a-z]*c|\/c|-command)$/i;
+/** Splitting at spaces would change what such a command line means. */
+const SHELL_SYNTAX = /["'`\\|&;<>*~]|^\s*(?:\w+=|cd\s)/;
 const LAUNCHER = /(?:^|[\\/])(?:node|npx|bunx?|deno|tsx|python[\d.]*|uvx?|docker|java|ruby|bash|sh)(?:\.exe|\.cmd)?$/;
 export const SCRIPT_FILE = /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/;
 
@@ -40,10 +48,11 @@ export function foreignVariables({ node: server }: ServerConfig): ServerMistake[
     const [match] = node.value.matchAll(FOREIGN_VARIABLE);
     if (!match) return [];
     const [written, shellKey, editorKey] = match;
+    const meant = `\${${shellKey ?? editorKey}}`;
     return {
       node,
-      message: `Ravel does not expand ${written}, so that text is used as it is, in place of the value. Write \${${shellKey ?? editorKey}}.`,
-      correction: node.value.replace(FOREIGN_VARIABLE, "${$1$2}"),
+      message: `Ravel does not expand ${written}, so the server gets that very text in place of the value. Write ${meant}.`,
+      correction: { title: `Write ${meant}`, value: node.value.replace(FOREIGN_VARIABLE, "${$1$2}") },
     };
   });
 }
@@ -54,7 +63,9 @@ export function commandMistakes({ node: server, transport }: ServerConfig): Serv
   if (isCommandLine(command.value)) {
     const message =
       'Ravel starts a server without a shell, so it looks for a program named like this whole command line. Give only the program in "command", and each argument as an item of "args".';
-    return [{ node: command, message }];
+    const [value = "", ...args] = command.value.trim().split(/\s+/);
+    const correction = { title: 'Move the arguments to "args"', value, args };
+    return [{ node: command, message, correction: SHELL_SYNTAX.test(command.value) ? undefined : correction }];
   }
   // A server may expand "~" in its own arguments, but nothing does so for the program or its script.
   const [script] = LAUNCHER.test(command.value)
@@ -67,7 +78,7 @@ export function commandMistakes({ node: server, transport }: ServerConfig): Serv
       node,
       message:
         'Ravel starts a server without a shell, so "~" is not expanded and this file is not found. Write ${HOME} in its place.',
-      correction: `\${HOME}${node.value.slice(1)}`,
+      correction: { title: 'Write ${HOME} for "~"', value: `\${HOME}${node.value.slice(1)}` },
     }));
 }
 

@@ -133,6 +133,9 @@ export function expandLikeSdk(text: string, valueOf: (key: string) => string | u
   });
 }
 
+/** The env keys that Ravel and the Agent SDK read themselves. */
+export const OWN_ENV_KEY = /^(?:ANTHROPIC|CLAUDE|RAVEL)_/;
+
 export const FRONTMATTER = /^(---\r?\n)([\s\S]*?)\r?\n---\r?\n?([\s\S]*)$/;
 
 /** Whether Ravel looks for a child agent in a sub-folder of this name. */

@@ -16,9 +16,9 @@ const submitting = (name: string, action: string): string =>
 export const actionConflict: Rule = {
   code: "action-conflict",
   severity: "error",
-  summary: "An earlier plugin or an office action already has this action's name.",
+  summary: "An action has the name of another action in the team, so it never runs.",
   explanation:
-    "A team's actions share one namespace: office actions first, then plugins in tree order. A later action of the same name is dropped, so on approval other code runs in its place. Two plugins may list the very same action.",
+    "A team has one list of actions. Ravel adds its own first, such as `send_email`, then those of each plugin, a parent's before its children's. It drops an action whose name is taken, so on approval other code runs in its place. Two plugins may list the very same action.",
   example: {
     bad: {
       "plugin.ts": submitting("blog", "submit"),
@@ -32,7 +32,7 @@ export const actionConflict: Rule = {
     for (const [index, { name, handler }] of plugin.facts.actions.items.entries()) {
       const fault = `This action never runs: approving ${quote(name.value)} runs`;
       if (OFFICE_ACTIONS.includes(name.value)) {
-        yield { at: name.at, message: `${fault} Ravel's own office action. Rename this action and its tool.` };
+        yield { at: name.at, message: `${fault} Ravel's own action of that name. Rename this action and its tool.` };
         continue;
       }
       const owner = owners[index];
@@ -44,7 +44,7 @@ export const actionConflict: Rule = {
           : `the action in ${quote(relative(plugin.team.folder, owner.path))}`;
       yield {
         at: name.at,
-        message: `${fault} ${other}, since a team's actions share one namespace. Rename one, with its tool.`,
+        message: `${fault} ${other}, because a team can have only one action of each name. Rename this action and its tool.`,
         related: [{ at: winner.name.at, message: "This action runs instead." }],
       };
     }

@@ -10,7 +10,7 @@ import type { Rule } from "../support/rule";
 export const bypassedAction: Rule = {
   code: "bypassed-action",
   severity: "warning",
-  summary: "A tool is granted `auto`, so its action never runs, and its handler only returns a value.",
+  summary: "A tool's work is in its action, which never runs because the tool is set to `auto`.",
   explanation:
     "`auto` runs the handler and never the action. The model is told that the call succeeded, and nothing was done.",
   example: {
@@ -29,10 +29,10 @@ export const bypassedAction: Rule = {
       if (!action?.handler || (isIdle(action.handler) && sharesCode(handler, action.handler))) continue;
       yield {
         at: tool.grant.name.at,
-        message: `Under "auto" the action ${quote(tool.name)} never runs, and the handler only returns a value, so the work is not done. Grant "ask", or do the work in the handler.`,
+        message: `${quote(tool.name)} does no work for this agent: "auto" runs only its handler, which just returns a value, and never its action. Set it to "ask", or move the work to the handler.`,
         related: [
-          { at: handler.at, message: "This runs." },
-          { at: action.name.at, message: "This does not." },
+          { at: handler.at, message: "The handler, which runs." },
+          { at: action.name.at, message: "The action, which does not run." },
         ],
         fixes: () => changePolicy([tool], "ask"),
       };

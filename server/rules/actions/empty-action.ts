@@ -39,7 +39,7 @@ export const emptyAction: Rule = {
       const deed = action.facts.reads.length > 0 ? "only reads" : "does nothing";
       yield {
         at: action.at,
-        message: `${quote(name)} is declared "${intent.value}", but its action ${deed}, so approving a call changes nothing. Do the work in the action, or grant "deny" until it is written.`,
+        message: `${quote(name)} is declared "${intent.value}", but its action ${deed}, so approving a call changes nothing. Do the work in the action, or set the tool to "deny" until then.`,
         related: [{ at: intent.at, message: "It is declared here." }],
         fixes: () => changePolicy(gated, "deny"),
       };

@@ -4,6 +4,7 @@ import type { Fix } from "../../edits/change";
 import { createAction } from "../../edits/fixes/actions";
 import { changePolicy, denyByDefault } from "../../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../../model/access/access";
+import { mayRunUnattended } from "../../model/access/objections";
 import { backingOf } from "../../model/team/actions";
 import type { Server } from "../../model/access/servers";
 import type { Agent } from "../../model/team/team";
@@ -16,7 +17,7 @@ import type { Report, Rule } from "../support/rule";
 export const missingAction: Rule = {
   code: "missing-action",
   severity: "error",
-  summary: "A tool needs approval, and no action has its name.",
+  summary: "A tool needs approval, but there is no action of the same name for the approval to run.",
   explanation:
     "`ask` records a proposal and does not run the handler. Approval runs the action of the same name, from any plugin in the team, so without one a person approves and nothing happens. A grant with no `policy` is `ask`. For a built-in, memory or MCP tool this is a warning, since `ravel run --sync` can run those.",
   example: {
@@ -36,7 +37,7 @@ export const missingAction: Rule = {
         "and",
         3,
       );
-      const message = `${quote(facts.name.value)} needs approval for ${agents}, but no action has its name, so approving it runs nothing. Add the action.`;
+      const message = `${quote(facts.name.value)} needs approval for ${agents}, but approving it runs nothing, because no action has the same name. Add that action.`;
       yield {
         at: facts.name.at,
         message,
@@ -66,16 +67,17 @@ function atGrant(grant: Grant, tool: ToolAccess): Report {
     ...changePolicy([tool], "auto"),
     ...changePolicy([tool], "deny"),
   ];
-  const implied = grant.node.get("policy").exists ? "" : ' A grant with no policy is "ask".';
-  const fault = `Approving ${quote(name)} runs nothing, because no action has its name.${implied}`;
+  const implied = grant.node.get("policy").exists ? "" : ' A grant with no policy means "ask".';
+  const action = quote(bareName(tool.call));
+  const fault = `${quote(name)} needs approval, but approving it runs nothing, because there is no action ${action}.${implied}`;
+  const policies = mayRunUnattended(tool) ? '"auto" or "deny"' : '"deny"';
   if (family !== "plugin") {
-    const advice =
-      'Only "ravel run --sync" and "ravel chat --sync" run the tool itself. Add an action to a plugin, or grant "auto" or "deny".';
+    const advice = `Add that action to a plugin.ts, or set the tool to ${policies}. Only "ravel run --sync" and "ravel chat --sync" run an approved tool itself.`;
     return { at: grant.name.at, severity: "warning", message: `${fault} ${advice}`, fixes };
   }
   return {
     at: grant.name.at,
-    message: `${fault} Add the action to plugin.ts, or grant "auto" to run the handler.`,
+    message: `${fault} Add that action to plugin.ts, or set the tool to ${policies}.`,
     related: facts && [{ at: facts.name.at, message: 'The tool. Under "ask" its handler does not run.' }],
     fixes,
   };
@@ -86,6 +88,6 @@ function atServer(agent: Agent, server: Server): Report[] {
     (tool) => tool.server === server && tool.contract && !tool.grant && isUnbacked(tool),
   );
   if (tools.length === 0 || !agent.config?.isComplete) return [];
-  const message = `The default policy "ask" applies to ${count(tools.length, "tool")} of ${quote(server.name)} with no action, so approving runs nothing: ${namesOf(tools)}. Grant them "auto" or "deny", or set "defaultPolicy" to "deny".`;
+  const message = `By the default policy, ${count(tools.length, "tool")} of ${quote(server.name)} would wait for approval: ${namesOf(tools)}. Approving runs nothing, because no action has the same name. Set "defaultPolicy" to "deny", and grant "auto" to the harmless tools that the agent needs.`;
   return [{ at: server.provider.config.node.keyAt, severity: "warning", message, fixes: () => denyByDefault(agent) }];
 }

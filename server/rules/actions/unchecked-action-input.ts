@@ -25,7 +25,7 @@ const REFINEMENTS: Readonly<Record<Parameter["refinements"][number], string>> = 
 export const uncheckedActionInput: Rule = {
   code: "unchecked-action-input",
   severity: "info",
-  summary: "A tool's schema has bounds, defaults or transforms, and its action uses the raw input.",
+  summary: "An action uses its input without the bounds, defaults or transforms of the tool's schema.",
   explanation:
     "Ravel applies the schema before it runs a handler, but gives an action the input just as the model wrote it. So an amount may be over its limit, and a field with a default may be missing. The quick fix parses the input with the tool's schema, when the tool and the action are in one file.",
   example: {

@@ -11,9 +11,9 @@ import type { Rule } from "../support/rule";
 export const unusedAction: Rule = {
   code: "unused-action",
   severity: "warning",
-  summary: "No tool or grant has the action's name.",
+  summary: "An action never runs, because no tool has its name.",
   explanation:
-    "An action runs only when a person approves a call of the same name, so this one never does. It is not reported while a tool that only a run or a sync would reveal could have the name.",
+    "An action runs only when a person approves a call of the same name, so this one never does. It is not reported while some tools are unknown, such as those of a server that was never synced.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: [toolSource("refund")], actions: [actionSource("refnud")] }) },
     good: { "plugin.ts": pluginSource({ tools: [toolSource("refund")], actions: [actionSource("refund")] }) },

@@ -19,9 +19,9 @@ const link = (from: string, to?: string): Record<string, string> => ({
 export const deepDependency: Rule = {
   code: "deep-dependency",
   severity: "warning",
-  summary: "A chain of dependencies is more than three edges long.",
+  summary: "A chain of dependencies is more than three steps long.",
   explanation:
-    "Each step is loaded only when it is needed, and one inactive plugin anywhere in the chain makes the workflow unavailable. The finding stands once, at the head of the chain.",
+    "RevoEngine advises short chains: one disabled or deleted plugin anywhere in a chain makes the plugin at its start unusable. A chain is reported once, at its start.",
   example: {
     bad: { ...link("a", "b"), ...link("b", "c"), ...link("c", "d"), ...link("d", "e"), ...link("e") },
     good: link("d"),
@@ -43,7 +43,7 @@ export const deepDependency: Rule = {
       const path = [quote(chain.edge.from.id.value), ...namesIn(chain, MOST_NAMES)].join(" → ");
       yield {
         at: chain.edge.id.at,
-        message: `This chain is ${chain.length} dependencies deep: ${path}. Keep it to ${LONGEST_CHAIN} by depending on the lower ones directly.`,
+        message: `This chain is ${chain.length} dependencies deep: ${path}. If any of them is disabled, the first cannot be used. Shorten the chain to ${LONGEST_CHAIN} by merging plugins, or by moving a dependency from a later plugin to the first.`,
       };
     }
   },

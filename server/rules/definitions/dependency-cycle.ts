@@ -8,7 +8,7 @@ export const dependencyCycle: Rule = {
   severity: "error",
   summary: "Plugins depend on each other in a circle.",
   explanation:
-    "None of them can be created first. Every edge of the cycle is marked, with the whole path unless that is very long. Remove one edge, or move what they share into a skill of its own.",
+    "RevoEngine needs a plugin's dependencies to exist before the plugin, so none of these can be created. Each dependency in the cycle is marked. Remove one, or move what the plugins share into a skill of its own.",
   example: {
     bad: { "triage.plugin.json": skillFile("triage", ["reply"]), "reply.plugin.json": skillFile("reply", ["triage"]) },
     good: { "reply.plugin.json": skillFile("reply") },

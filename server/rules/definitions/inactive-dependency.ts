@@ -8,7 +8,7 @@ export const inactiveDependency: Rule = {
   severity: "warning",
   summary: "A dependency is disabled or deleted.",
   explanation:
-    "The workflow that depends on it is then unavailable. It is not reported while the dependent is inactive too.",
+    "Agents cannot use a plugin while one that it depends on is disabled or deleted. It is not reported when both are.",
   example: {
     bad: {
       "triage.plugin.json": skillFile("triage", ["tone"]),

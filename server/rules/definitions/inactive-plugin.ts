@@ -11,7 +11,7 @@ export const inactivePlugin: Rule = {
   severity: "warning",
   summary: "An agent uses a server whose definition is disabled or deleted.",
   explanation:
-    "Ravel does not read definitions, so it still connects and offers the tools. It is not reported when the agent is refused every one of them.",
+    "Ravel does not read definitions, so it still connects and offers the tools. It is not reported when all of them are set to `deny` for that agent.",
   example: {
     bad: { "crm.plugin.json": serverDefinition({ active: false }), "tools.json": serverFile() },
     good: { "tools.json": "{}\n" },

@@ -9,9 +9,9 @@ const taking = (sku: object, more: object = {}): string =>
 export const looseSchema: Rule = {
   code: "loose-schema",
   severity: "error",
-  summary: "A definition's `inputSchema` breaks RevoEngine's strict-schema rule.",
+  summary: "A definition's `inputSchema` allows unknown properties, or leaves one undescribed.",
   explanation:
-    "RevoEngine wants an object schema with `additionalProperties: false` and a `description` on each property. It does not say whether that holds for nested objects, so those are not checked.",
+    "RevoEngine refuses anything but an object schema with `additionalProperties: false` and a `description` on each property. It does not say whether that holds for nested objects, so those are not checked.",
   example: {
     bad: { "stock.plugin.json": taking({ type: "string" }) },
     good: {

@@ -6,9 +6,9 @@ import type { Rule } from "../support/rule";
 export const nestedPackage: Rule = {
   code: "nested-package",
   severity: "error",
-  summary: "Something depends on a package.",
+  summary: "A plugin depends on a package, which RevoEngine does not allow.",
   explanation:
-    "RevoEngine lets a skill or package depend on skills, component tools and MCP servers, and never on a package. Depend on what the package holds.",
+    "RevoEngine lets a skill or package depend on skills, component tools and MCP servers, and never on a package. Depend on the plugins inside the package instead.",
   example: {
     bad: {
       "desk.plugin.json": jsonFile({

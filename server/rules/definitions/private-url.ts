@@ -5,7 +5,7 @@ import type { Rule } from "../support/rule";
 export const privateUrl: Rule = {
   code: "private-url",
   severity: "warning",
-  summary: "A definition's server is not public HTTPS.",
+  summary: "A definition's server has an address that RevoEngine will not connect to.",
   explanation:
     "Such an address is fine for a local test, but RevoEngine refuses plain HTTP, and private and loopback hosts, when it connects.",
   example: {

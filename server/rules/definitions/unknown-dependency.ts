@@ -7,9 +7,9 @@ import type { Rule } from "../support/rule";
 export const unknownDependency: Rule = {
   code: "unknown-dependency",
   severity: "error",
-  summary: "A dependency names nothing.",
+  summary: "A plugin depends on an id that no plugin has.",
   explanation:
-    "A workflow with a missing dependency is unavailable. A dependency is the `id` of a definition in the project, the `name` of a `plugin.ts` in the same team, or the UUID of a plugin in the remote registry.",
+    "Agents cannot use a plugin whose dependency is missing. A dependency is the `id` of a definition in the project, the `name` of a `plugin.ts` in the same team, or the UUID of a plugin in the remote registry.",
   example: {
     bad: { "triage.plugin.json": skillFile("triage", ["tones"]), "tone.plugin.json": skillFile("tone") },
     good: { "triage.plugin.json": skillFile("triage", ["tone"]) },

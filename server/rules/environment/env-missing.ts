@@ -12,9 +12,9 @@ import type { Rule } from "../support/rule";
 export const envMissing: Rule = {
   code: "env-missing",
   severity: "warning",
-  summary: "An env key that an agent needs is set nowhere in its chain.",
+  summary: "An env key that an agent needs is in none of the `.env` files that apply to it.",
   explanation:
-    "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. The key is one that its `tools.json` names, or that a tool granted to it uses with no fallback. A use behind a check of another key counts only if this agent's keys lead there. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",
+    "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. It needs each key that its `tools.json` names, and each that one of its tools reads with no fallback value. Code that this agent never reaches, because it first tests another key, does not count. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",
   example: {
     bad: { "tools.json": '{ "env": ["CRM_KEY"] }\n', ".env": "export CRM_KEY=…\n" },
     good: { ".env": "CRM_KEY=…\n" },
@@ -24,9 +24,9 @@ export const envMissing: Rule = {
       if (mayBeSet(agent, need.key)) continue;
       const exported = envEntry(agent, `export ${need.key}`);
       const advice = exported
-        ? 'Ravel takes "export" for part of the name: remove that word.'
+        ? 'Its line in .env starts with "export", which Ravel takes as part of the name. Remove that word.'
         : envChain(agent).every(({ isText }) => isText)
-          ? "Add it to a .env at or above this folder."
+          ? "Add it to a .env in this agent's folder or in one above it."
           : "A .env at or above this folder is not UTF-8, so Ravel finds no key in it. Save it as UTF-8.";
       yield {
         at: need.node.at,

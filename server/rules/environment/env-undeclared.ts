@@ -10,9 +10,9 @@ const reading = toolSource("mode", "async (input, ctx) => ctx.env.MODE ?? null")
 export const envUndeclared: Rule = {
   code: "env-undeclared",
   severity: "error",
-  summary: "An env key is used but not declared.",
+  summary: "An env key is used, but is not listed in `env`.",
   explanation:
-    "A tool's `ctx.env` holds only the keys in the plugin's `env`, so any other is always undefined. In a header this is a warning: the value still arrives, but Ravel warns unless the key is in the file's `env` or a stdio server's.",
+    "A tool's `ctx.env` holds only the keys in the plugin's `env`, so any other is always undefined. For a `${KEY}` in a server's header this is a warning: the value still arrives, but Ravel warns unless `env` in that `tools.json` lists the key.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: [reading] }) },
     good: { "plugin.ts": pluginSource({ tools: [reading], more: 'env: ["MODE"]' }) },
@@ -46,7 +46,7 @@ export const envUndeclared: Rule = {
       yield {
         at: node.at,
         severity: "warning",
-        message: `${key} is not declared, so Ravel cannot tell an operator that it is needed. Add it to this file's "env".`,
+        message: `This header uses ${key}, but this file's "env" does not list it, so Ravel warns and cannot tell an operator that it must be set. Add it to "env".`,
         fixes: () => declareForAgent(agent, key),
       };
     }

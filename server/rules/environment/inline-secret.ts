@@ -17,7 +17,7 @@ export const inlineSecret: Rule = {
   severity: "warning",
   summary: "A credential is written into a header, URL, argument, description or content.",
   explanation:
-    "It goes by well-known token formats, and by names such as `Authorization` or `--api-key`. The message and the code frame never repeat it. Under Ravel, use `${KEY}` and `.env`; under RevoEngine, a Secret or the vault.",
+    "A credential is recognised by a well-known token format, or by a name such as `Authorization` or `--api-key`. The report never repeats it. Under Ravel, use `${KEY}` and `.env`; under RevoEngine, a Secret or the vault.",
   example: {
     bad: { "tools.json": sending("sample-credential-0123456789") },
     good: { "tools.json": sending("${CRM_KEY}", { env: ["CRM_KEY"] }) },

@@ -11,7 +11,7 @@ export const processEnv: Rule = {
   severity: "info",
   summary: "A tool's handler reads `process.env`.",
   explanation:
-    "That holds only the team's root `.env`. `ctx.env` also has the values from the calling agent's own `.env` files, for the keys that the plugin declares.",
+    "`process.env` has the values of the team's root `.env` and of no other. `ctx.env` also has the values from the calling agent's own `.env` files, for the keys that the plugin declares.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: [toolSource("mode", "async () => process.env.MODE ?? null")] }) },
     good: {
@@ -29,7 +29,7 @@ export const processEnv: Rule = {
     if (read)
       yield {
         at: read.at,
-        message: `process.env misses what an agent's own .env sets. Declare ${quote(read.key)} in the plugin's "env" and read it from ctx.env.`,
+        message: `process.env has the team's root .env, but not an agent's own. To let each agent set its own value, list ${quote(read.key)} in the plugin's "env" and read it from ctx.env.`,
       };
   },
 };

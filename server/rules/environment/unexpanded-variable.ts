@@ -1,13 +1,21 @@
+import { flatMap } from "../../base/collections";
+import { relative } from "../../base/paths";
+import { quote } from "../../base/wording";
+import { correctServerSetting } from "../../edits/fixes/servers";
 import { envEntry, mayBeSet } from "../../model/team/env";
+import { foreignVariables } from "../../model/team/server-mistakes";
+import type { Agent } from "../../model/team/team";
+import { HEADER_VARIABLE } from "../../platform/ravel";
+import type { EnvUse } from "../../readers/tools-json";
 import { agentFile, serverFile } from "../support/examples";
-import type { Rule } from "../support/rule";
+import type { Report, Rule } from "../support/rule";
 
 export const unexpandedVariable: Rule = {
   code: "unexpanded-variable",
   severity: "warning",
-  summary: "A `${KEY}` outside a header is set only below the team's root.",
+  summary: "A variable in a server's settings is never replaced by its value.",
   explanation:
-    "Ravel expands a header value from the agent's whole chain of `.env` files. In `url`, `command` and `args` only the process environment counts, and Ravel copies only the root `.env` into it.",
+    "Only `${KEY}` and `${KEY:-default}` are expanded: `$KEY` and `${env:KEY}` are used as they are written. An agent's own `.env` counts only for a plain, upper-case `${KEY}` in a header. Every other variable gets its value from the process environment, into which Ravel copies only the team's root `.env`.",
   example: {
     bad: {
       "sales/agent.md": agentFile("Sales"),
@@ -16,15 +24,32 @@ export const unexpandedVariable: Rule = {
     },
     good: { ".env": "REGION=eu\n" },
   },
-  *agent(agent) {
-    for (const { key, node, place } of agent.config?.isBroken === false ? agent.config.envUses : []) {
-      const entry = place === "sdk" ? envEntry(agent, key) : undefined;
-      if (!entry || mayBeSet(agent.team.root, key)) continue;
-      yield {
-        at: node.at,
-        message: `This never gets the value of ${key}: outside a header only the team's root .env counts. Set it there, or pass it in a header or in "env".`,
-        related: [{ at: entry.at, message: "It is set only here." }],
-      };
-    }
+  agent(agent) {
+    const { config, team } = agent;
+    if (config?.isBroken !== false) return [];
+    return [
+      ...flatMap(config.envUses, (use) => (use.place === "sdk" ? setOnlyForAgent(agent, use) : [])),
+      ...flatMap(config.servers, foreignVariables).map((mistake) => ({
+        at: mistake.node.at,
+        message: mistake.message,
+        fixes: () => correctServerSetting(team.project.sources, mistake),
+      })),
+    ];
   },
 };
+
+function setOnlyForAgent(agent: Agent, { key, node, hasDefault }: EnvUse): Report[] {
+  const entry = envEntry(agent, key);
+  if (!entry || mayBeSet(agent.team.root, key)) return [];
+  const field = String(node.path[2]);
+  const outcome = hasDefault ? `\${${key}:-…} always gets its default` : `\${${key}} stays as it is`;
+  const plain = `\${${key}}`;
+  const alternative = field === "headers" && plain.match(HEADER_VARIABLE) ? `, or write ${plain} with no default` : "";
+  return [
+    {
+      at: node.at,
+      message: `${outcome} in "${field}", because ${key} is set only in ${quote(relative(agent.team.folder, entry.at.path))}. Move it to the team's root .env${alternative}.`,
+      related: [{ at: entry.at, message: "It is set only here." }],
+    },
+  ];
+}

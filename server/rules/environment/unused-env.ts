@@ -31,7 +31,7 @@ export const unusedEnv: Rule = {
         message: `No handler reads ${list(
           unused.map(({ value }) => quote(value)),
           "or",
-        )}. Remove what is not needed.`,
+        )}, yet every tool of this plugin is handed ${unused.length > 1 ? "their values" : "its value"}. Remove ${unused.length > 1 ? "them" : "it"} from "env".`,
         fixes: () => undeclare(plugin, unused),
       };
   },

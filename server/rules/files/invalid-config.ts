@@ -11,9 +11,9 @@ export function invalidConfig(knownCodes: () => readonly string[]): Rule {
   return {
     code: "invalid-config",
     severity: "error",
-    summary: "A file or a `safety` block breaks its schema.",
+    summary: "A file or a `safety` block has an unknown key, lacks a required one, or has a wrong value.",
     explanation:
-      "Ravel refuses every key that it does not know, and one invalid file stops the whole team. RevoEngine refuses a definition that breaks its contract. What that contract only implies, such as an unknown key, is a warning.",
+      "Ravel refuses every key that it does not know, and one invalid file stops the whole team. RevoEngine refuses a definition that does not fit its published API, and does not load a skill that is over its `maxPromptTokens`. Where that API does not say for sure, as with an unknown key, a malformed `componentDigest` or an alias that a built-in tool has, this is a warning.",
     example: {
       bad: { "tools.json": grantsFile(["Write", "allow"]) },
       good: { "tools.json": grantsFile(["Write", "auto"]) },
@@ -30,7 +30,7 @@ export function invalidConfig(knownCodes: () => readonly string[]): Rule {
         const meant = nearMiss(code, knownCodes());
         yield {
           at: node.keyAt,
-          message: `There is no rule ${quote(code)}.${didYouMean(meant)}`,
+          message: `There is no rule ${quote(code)}, so this setting does nothing.${didYouMean(meant) || " Run `plugwright explain` to list the rules."}`,
           fixes: () => changeKey(sources, node.keyAt, meant),
         };
       }

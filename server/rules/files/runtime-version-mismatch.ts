@@ -7,9 +7,9 @@ import type { Rule } from "../support/rule";
 export const runtimeVersionMismatch: Rule = {
   code: "runtime-version-mismatch",
   severity: "warning",
-  summary: "The installed runtime is outside the pin in `ravel.json`.",
+  summary: "The installed Ravel does not match `runtimeVersion` in `ravel.json`.",
   explanation:
-    "Ravel starts anyway and only warns, but the team was written for another release. It understands `^`, `~` and exact pins, and no other range.",
+    "Ravel starts anyway and only warns, but the team was written for another release. Ravel understands an exact version, or one that starts with `^` or `~`, and no other range.",
   example: {
     bad: {
       "ravel.json": '{ "runtimeVersion": "^0.5" }\n',
@@ -23,7 +23,7 @@ export const runtimeVersionMismatch: Rule = {
     if (!installed || satisfiesPin(installed.value, pin.value)) return;
     yield {
       at: pin.at,
-      message: `The team is pinned to ${quote(pin.value)}, but Ravel ${quote(installed.value)} is installed. Update the pin, or install a release that matches it.`,
+      message: `This team asks for Ravel ${quote(pin.value)}, but ${quote(installed.value)} is installed. Change "runtimeVersion", or install a release that matches it.`,
       related: [{ at: installed.at, message: "The installed version." }],
       fixes: () => changeText(team.project.sources, pin.at, (/^[\^~]/.exec(pin.value)?.[0] ?? "") + installed.value),
     };

@@ -106,6 +106,6 @@ function cause(team: Team, stray: Stray): string {
   if (stray.isBehindLink)
     return `${folder} is a symbolic link, and Ravel looks for agents only in real folders. Make it a real folder: the files in it may be links`;
   return gap !== undefined && !canHoldAgent(nameOf(gap))
-    ? `it does not look for agents in ${folder}. Move the file`
+    ? `no folder named ${quote(nameOf(gap))} can be an agent. Rename ${folder}, or move the file`
     : `the folder ${folder} has no agent.md, and Ravel skips such a folder with all that is in it. Add an agent.md there, or move this file`;
 }

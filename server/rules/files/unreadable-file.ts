@@ -17,6 +17,6 @@ export const unreadableFile: Rule = {
   project: ({ layout }) =>
     layout.unreadableFolders.map(({ path, reason }) => ({
       at: startOf(path),
-      message: `Not checked: this folder cannot be read (${reason}).`,
+      message: `This folder was not checked, because it cannot be read (${reason}). Make it readable, or list it under "ignore" in plugwright.json.`,
     })),
 };

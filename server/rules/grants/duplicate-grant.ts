@@ -9,9 +9,9 @@ import type { Rule } from "../support/rule";
 export const duplicateGrant: Rule = {
   code: "duplicate-grant",
   severity: "warning",
-  summary: "A later grant of one name is ignored.",
+  summary: "A tool is granted twice, and Ravel ignores the second grant.",
   explanation:
-    "The first grant of a name sets its policy, even if a later one is stricter. Granting an office tool twice is an error, because it crashes the agent.",
+    "The first grant of a name sets its policy, even if a later one is stricter. Granting an office tool, such as `send_email`, twice is an error, because it crashes the agent.",
   example: {
     bad: { "tools.json": grantsFile(["Write", "auto"], ["Write", "deny"]) },
     good: { "tools.json": grantsFile(["Write", "deny"]) },
@@ -35,7 +35,7 @@ export const duplicateGrant: Rule = {
         };
       } else {
         const result = first.policy && first.policy !== grant.policy ? `, so it ${OUTCOMES[first.policy]}` : "";
-        yield { ...place, message: `Ravel uses only the first grant of ${name}${result}. Remove one.` };
+        yield { ...place, message: `Ravel uses only the first grant of ${name}${result}. Remove one of the two.` };
       }
     }
   },

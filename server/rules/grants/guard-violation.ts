@@ -20,7 +20,7 @@ export const guardViolation: Rule = {
   severity: "error",
   summary: "An agent has a wider policy for a tool than a guard in `plugwright.json` allows.",
   explanation:
-    "A [guard](settings.md#guards) is a standing limit that the project sets itself. It is held against the policy that Ravel applies, so a default or the order of the grants can break it too. Narrow the policy, or add the agent to the guard's `except`.",
+    "A [guard](settings.md#guards) is a standing limit that the project sets itself. It is compared with the policy that Ravel really applies, so a default or the order of the grants can break it too. Narrow the policy, or add the agent to the guard's `except`.",
   example: {
     bad: {
       "plugwright.json": jsonFile({ guards: [{ tools: ["Write"], atMost: "deny", reason: "Agents only read." }] }),
@@ -86,11 +86,13 @@ function exceeds(policy: Policy | undefined, { atMost }: Guard): boolean {
 }
 
 function report(at: Location, guard: Guard, tools: string, policy: Policy | undefined, cause: string): Report {
-  const reason = guard.reason?.trim() ? ` (${printable(guard.reason.trim().replace(/\s+/g, " "))})` : "";
-  const limit = `a guard in ${FILES.settings} allows at most "${guard.atMost.value}"${reason}`;
+  const given = guard.reason?.trim().replace(/\s+/g, " ");
+  const reason = given ? ` Its reason: ${printable(given)}${/[.!?]$/.test(given) ? "" : "."}` : "";
+  const limit = guard.atMost.value;
+  const allowed = limit === "ask" ? '"deny", or "ask" if there is an action of the same name' : `"${limit}"`;
   return {
     at,
-    message: `This agent has "${policy}" for ${tools}${cause}, but ${limit}. Narrow the policy, or add the agent to the guard's "except".`,
+    message: `This agent has "${policy}" for ${tools}${cause}, but a guard in ${FILES.settings} allows at most "${limit}".${reason} Change the policy to ${allowed}. To make an exception, add the agent to the guard's "except".`,
     related: [{ at: guard.atMost.at, message: "The guard is here." }],
   };
 }

@@ -12,9 +12,9 @@ import type { Report, Rule } from "../support/rule";
 export const ineffectiveGrant: Rule = {
   code: "ineffective-grant",
   severity: "error",
-  summary: "The tool is reachable, the grant never matches it, and another policy results.",
+  summary: "A grant does not apply to the tool that it is meant for, so the tool gets another policy.",
   explanation:
-    "The first grant whose name equals a call's full or bare name, letter for letter, sets its policy. So `bash` offers Bash and loses its gate, `admin.list` never matches `admin_list`, and `*` matches nothing. A gate on Read, Glob, Grep or TodoWrite is a warning: the Agent SDK allows those itself.",
+    "A call has a full name, such as `mcp__crm__find`, and a short one, `find`. The first grant that equals either, letter for letter, sets its policy. So `bash` gives the agent Bash but sets no policy for it, `admin.list` never matches `admin_list`, and `*` matches nothing. `ask` or `deny` on Read, Glob, Grep or TodoWrite is a warning: the Agent SDK, on which Ravel runs, allows those without asking Ravel.",
   example: {
     bad: { "tools.json": '{ "defaultPolicy": "auto", "tools": [{ "name": "bash", "policy": "ask" }] }\n' },
     good: { "tools.json": '{ "defaultPolicy": "auto", "tools": [{ "name": "Bash", "policy": "deny" }] }\n' },
@@ -51,18 +51,19 @@ function describe(agent: Agent, grant: Grant, outcome: GrantOutcome): Report | u
     case "unmatchable": {
       const fallback = OUTCOMES[accessOf(agent).defaultRuling.policy ?? "ask"];
       const advice =
-        'Ravel knows no patterns, and a call arrives as mcp__server__tool, with "_" for any character but letters, digits and "-".';
+        'Ravel has no wildcards: grant each tool by its exact name, with "_" in place of any character other than a letter, a digit or "-".';
       return {
         at,
-        message: `No call can have this name, so a tool of ${namesOf(outcome.servers)} still ${fallback}. ${advice}`,
+        message: `This grant can match no tool, so each tool of ${namesOf(outcome.servers)} still ${fallback}. ${advice}`,
       };
     }
     case "self-allowed": {
-      const advice = policy === "deny" ? 'Set "builtins" to "none" to withhold it.' : 'Grant "auto", or withhold it.';
-      const extent = DEFAULT_BUILTINS.includes(outcome.tool.name)
-        ? " inside the working directory, so this grant stops nothing there"
-        : ", so this grant stops nothing";
-      const message = `The Agent SDK allows ${quote(outcome.tool.name)} itself${extent}. ${advice}`;
+      const advice =
+        policy === "deny"
+          ? 'To take the tool away, set "builtins" to "none".'
+          : 'Set it to "auto", so that the grant says what happens.';
+      const extent = DEFAULT_BUILTINS.includes(outcome.tool.name) ? " inside the agent's working directory" : "";
+      const message = `This grant does not stop ${quote(outcome.tool.name)}${extent}, because the Agent SDK allows such calls without asking Ravel. ${advice}`;
       return { at, severity: "warning", message, fixes: () => resolveSelfAllowed(outcome.tool) };
     }
     default:

@@ -7,9 +7,9 @@ import type { Rule } from "../support/rule";
 export const memoryWrite: Rule = {
   code: "memory-write",
   severity: "warning",
-  summary: "A generic memory writer is granted.",
+  summary: "An agent has a tool that can overwrite any key in the team's memory.",
   explanation:
-    "With it the model may overwrite any key in the team's memory, including those that plugins rely on. A plugin tool that writes one known key is safer.",
+    "With a tool such as `mem_json_set`, the model chooses the key, and may overwrite one that a plugin relies on. A plugin tool that writes one known key is safer.",
   example: {
     bad: { "tools.json": grantsFile(["mem_json_get", "auto"], ["mem_json_set", "auto"]) },
     good: { "tools.json": grantsFile(["mem_json_get", "auto"]) },

@@ -25,7 +25,7 @@ export const ungrantedTool: Rule = {
     if (!names[0] || !areUsesKnown(plugin)) return;
     yield {
       at: names[0].at,
-      message: `No tools.json grants ${list(names.map(({ value }) => quote(value)))}, so no agent can call ${names.length > 1 ? "them" : "it"}.`,
+      message: `No tools.json grants ${list(names.map(({ value }) => quote(value)))}, so no agent can call ${names.length > 1 ? "them" : "it"}. Add a grant to the tools.json of each agent that should.`,
     };
   },
 };

@@ -5,20 +5,22 @@ import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { removeGrant } from "../../edits/fixes/policies";
 import { changeKey, changeText } from "../../edits/fixes/values";
 import { accessOf } from "../../model/access/access";
+import { guardTargetsOf } from "../../model/access/guard-targets";
 import { toolsOf } from "../../model/team/catalog";
 import { currentContract, definitionProvider } from "../../model/contracts/providers";
 import type { Agent, Plugin } from "../../model/team/team";
 import { bareName, RUNTIME_TOOLS } from "../../platform/ravel";
+import type { DataNode } from "../../readers/data";
 import type { Note } from "../../readers/plugin-facts";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
-import type { Rule } from "../support/rule";
+import type { Reports, Rule } from "../support/rule";
 
 export const unknownTool: Rule = {
   code: "unknown-tool",
   severity: "warning",
-  summary: "A grant names nothing that this agent can reach.",
+  summary: "A grant, a process's `approvals` or a definition's settings name a tool that is not there.",
   explanation:
-    "Ravel ignores it without a word. An agent reaches built-in, office and memory tools, the tools of the nearest `plugin.ts` at or above it, and the servers in its own `tools.json`. A name that an unsynced server could have is not reported. In a synced definition, it is also a key of `mcpToolset.configs` that misspells one of the server's tools.",
+    "Ravel ignores such a grant without a word. An agent can have built-in, office and memory tools, the tools of the nearest `plugin.ts` at or above it, and those of the servers in its own `tools.json`. A grant is not reported while a server that was never synced could have the tool. An entry of `approvals` that resembles no tool is only `info`. A key of `mcpToolset.configs` is reported when it misspells one of the synced server's tools.",
   example: {
     bad: {
       "plugin.ts": pluginSource({ tools: [toolSource("stock", "async () => 3")] }),
@@ -38,6 +40,7 @@ export const unknownTool: Rule = {
         fixes: () => [...changeText(agent.team.project.sources, name.at, suggestion), ...removeGrant(agent, grant)],
       };
     }
+    for (const { root } of agent.processes) yield* unknownApprovals(agent, root.get("approvals").texts());
   },
   *definition(definition, project) {
     const contract =
@@ -58,6 +61,25 @@ export const unknownTool: Rule = {
   },
 };
 
+function* unknownApprovals(holder: Agent, approvals: readonly DataNode<string>[]): Reports {
+  const { project } = holder.team;
+  for (const { value, at } of approvals) {
+    // A grant of a name that is no tool has a finding of its own.
+    const isGranted = ({ config }: Agent): boolean => config?.grants.some(({ name }) => name.value === value) ?? false;
+    if (value === "" || holder.subtree().some(isGranted)) continue;
+    const { tools, isComplete } = guardTargetsOf(project);
+    const names = new Set(tools.flatMap(({ name, call }) => [name, call, bareName(call)]));
+    const meant = nearMiss(value, names);
+    if (names.has(value) || (!isComplete && meant === undefined)) continue;
+    yield {
+      at,
+      severity: isComplete && meant !== undefined ? "warning" : "info",
+      message: `No ${isComplete ? "" : "known "}tool is called ${quote(value)}, so operators are told to expect an approval that never comes.${didYouMean(meant) || " Name a tool, or remove the entry."}`,
+      fixes: () => changeText(project.sources, at, meant),
+    };
+  }
+}
+
 function explain(agent: Agent, name: string): { advice: string; related?: Note[]; suggestion?: string } {
   const { team } = agent;
   const holder = team.plugins.find((plugin) => plugin !== agent.plugin && toolsOf(plugin).byName.has(name));
@@ -75,11 +97,13 @@ function explain(agent: Agent, name: string): { advice: string; related?: Note[]
   }
   const suggestion = likelyTool(agent, name);
   if (suggestion === bareName(name))
-    return { advice: ` Only its bare name offers a tool: write ${quote(suggestion)}.`, suggestion };
-  if (/[*(]/.test(name)) return { advice: " Ravel matches whole names only, and knows no patterns." };
+    return { advice: ` This tool must be granted by its short name. Write ${quote(suggestion)}.`, suggestion };
+  if (/[*(]/.test(name)) return { advice: " Ravel matches whole names only, and has no wildcards." };
   const areNamesLocked = agent.plugin?.facts.tools.isComplete === false;
-  const resync = areNamesLocked ? " The plugin's names come from the last sync, so sync again if it is new." : "";
-  return { advice: didYouMean(suggestion) + resync, suggestion };
+  const resync = areNamesLocked
+    ? " The plugin's tools are known from the last sync, so run Sync if this one is new."
+    : "";
+  return { advice: (didYouMean(suggestion) || " Correct the name, or remove the grant.") + resync, suggestion };
 }
 
 function likelyTool(agent: Agent, name: string): string | undefined {

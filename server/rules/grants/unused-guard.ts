@@ -12,7 +12,7 @@ export const unusedGuard: Rule = {
   severity: "warning",
   summary: "A guard names a tool or an agent that the project does not have.",
   explanation:
-    "A misspelt or renamed tool leaves the [guard](settings.md#guards) protecting nothing. A tool counts even if no agent is granted it. This is only advice when the guard goes by a class that no tool has yet, or when a server that is not synced may have the tool.",
+    "A misspelt or renamed tool leaves the [guard](settings.md#guards) protecting nothing. A tool counts even if no agent is granted it. This is `info` when the guard names a class that no tool has yet, or when a server that is not synced may have the tool.",
   example: {
     bad: { "plugwright.json": jsonFile({ guards: [{ tools: ["bash"], atMost: "deny" }] }) },
     good: { "plugwright.json": jsonFile({ guards: [{ tools: ["Bash"], atMost: "deny" }] }) },

@@ -6,7 +6,7 @@ import type { Rule } from "../support/rule";
 export const actionsNotArray: Rule = {
   code: "actions-not-array",
   severity: "error",
-  summary: "`actions` is a map, and Ravel needs an array.",
+  summary: "A plugin's `actions` is an object, and Ravel needs an array.",
   explanation: `Ravel 0.7 skips the whole plugin, tools included. ${DIALECT_NOTE}`,
   example: {
     bad: {

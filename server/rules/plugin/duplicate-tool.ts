@@ -7,7 +7,8 @@ export const duplicateTool: Rule = {
   code: "duplicate-tool",
   severity: "error",
   summary: "Two tools of one plugin share a name.",
-  explanation: "Every call of an agent that is granted the name then crashes.",
+  explanation:
+    "An agent that is granted that name then crashes each time that it runs. Rename or remove one of the two.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: [toolSource("order"), toolSource("order")] }) },
     good: { "plugin.ts": pluginSource({ tools: [toolSource("order"), toolSource("order_cancel")] }) },
@@ -17,7 +18,7 @@ export const duplicateTool: Rule = {
       for (const tool of later) {
         yield {
           at: tool.name.at,
-          message: `A second tool is named ${quote(name)}, so every call of an agent that is granted it crashes. Rename or remove one.`,
+          message: `Two tools are named ${quote(name)}, so any agent that is granted this name crashes. Rename or remove one of them.`,
           related: [{ at: first.name.at, message: "The first tool of this name." }],
         };
       }

@@ -11,7 +11,7 @@ const note = 'await ctx.memory.set(ctx.teamScope, "note", "seen");';
 export const handlerResult: Rule = {
   code: "handler-result",
   severity: "error",
-  summary: "A handler that some agent runs `auto` returns nothing.",
+  summary: "A tool's handler returns nothing, and an agent runs it `auto`.",
   explanation:
     "The model then gets an error after the work is done, which invites it to do the work again. Return any JSON value.",
   example: {

@@ -6,9 +6,9 @@ import type { Rule } from "../support/rule";
 export const invalidPlugin: Rule = {
   code: "invalid-plugin",
   severity: "error",
-  summary: "Ravel's loader would skip the plugin.",
+  summary: "Ravel cannot load the plugin, and skips it.",
   explanation:
-    "The team then starts without the plugin's tools, and only an audit entry says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve, and no ES module may read `__dirname` as it loads.",
+    "The team then starts without the plugin's tools, and only Ravel's audit log says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve, and no ES module may read `__dirname` as it loads.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", handler: async () => 3 }'] }) },
     good: {

@@ -17,7 +17,7 @@ export const memoryArgument: Rule = {
   severity: "error",
   summary: "Memory is given a string as its scope, or a value that is not text.",
   explanation:
-    'Both throw. A scope is `ctx.teamScope`, `{ kind: "agent", nodeId }` or `{ kind: "org" }`, and `set` takes a string.',
+    'In both cases the call throws an error. A scope is `ctx.teamScope`, `{ kind: "agent", nodeId }` or `{ kind: "org" }`, and `set` takes a string.',
   example: { bad: { "plugin.ts": reading('"team"') }, good: { "plugin.ts": reading("ctx.teamScope") } },
   *plugin(plugin) {
     for (const { role, memoryFaults } of handlersOf(plugin)) {

@@ -12,7 +12,7 @@ export const moduleType: Rule = {
   severity: "error",
   summary: 'The team has a plugin, and its `package.json` lacks `"type": "module"`.',
   explanation:
-    "Ravel then fails to import `plugin.ts` and skips it, with only an audit entry. The nearest `package.json` above the plugin decides. With none at all this is `info`, since one may be added where the team is deployed.",
+    "Ravel then fails to import `plugin.ts` and skips it, and only its audit log says so. The nearest `package.json` above the plugin decides. With none at all this is `info`, since one may be added where the team is deployed.",
   example: {
     bad: { "package.json": jsonFile({ dependencies }), "plugin.ts": pluginSource({}) },
     good: { "package.json": jsonFile({ type: "module", dependencies }) },
@@ -27,7 +27,7 @@ export const moduleType: Rule = {
       yield type
         ? {
             at: type.at,
-            message: 'Ravel skips plugin.ts unless this file has "type": "module". Add it.',
+            message: 'Ravel cannot load plugin.ts, because this package.json does not have "type": "module". Set it.',
             related: [{ at: anchor, message: "This plugin would be skipped." }],
             fixes,
           }
@@ -35,7 +35,7 @@ export const moduleType: Rule = {
             at: anchor,
             severity: "info",
             message:
-              'Ravel loads this plugin only below a package.json that has "type": "module", and there is none. Add one.',
+              'Ravel can load this plugin only if a package.json in its folder, or above, has "type": "module". There is no package.json: add one.',
             fixes,
           };
     }

@@ -18,11 +18,14 @@ export const notChecked: Rule = {
     if (!gaps[0]) return;
     const areNamesKnown = toolsOf(plugin).isComplete && actionsOf(plugin).isComplete;
     const advice = areNamesKnown
-      ? "The names come from the lock."
-      : "A sync records the names, so that grants can be checked.";
-    const { at, part, limit = "only a run would reveal" } = gaps[0];
-    const unknown =
-      part === "plugin" ? `the whole plugin, which ${limit}` : `${list(gaps.map((gap) => gap.part))} that ${limit}`;
-    yield { at, message: `Not checked: ${unknown}. ${advice}` };
+      ? "Grants are checked against the names that the last sync recorded."
+      : "Run Sync to list the names, so that grants can be checked.";
+    const { at, part, limit } = gaps[0];
+    const parts = list([...new Set(gaps.map((gap) => gap.part))]);
+    const subject = part === "plugin" ? "This plugin was" : `Some of this plugin's ${parts} were`;
+    const cause = limit
+      ? `the code ${limit}`
+      : `only running the code would show ${part === "plugin" ? "what it exports" : "them"}`;
+    yield { at, message: `${subject} not checked, because ${cause}. ${advice}` };
   },
 };

@@ -14,7 +14,8 @@ export const orgWrite: Rule = {
   code: "org-write",
   severity: "error",
   summary: "A write to org memory lacks `allowOrgWrite`.",
-  explanation: "Ravel's memory store throws on it. Pass the flag, or write to `ctx.teamScope`.",
+  explanation:
+    "Org memory is shared by every team, so Ravel throws an error on a write that does not ask for it. Pass the flag, or write to `ctx.teamScope`.",
   example: { bad: { "plugin.ts": writing("") }, good: { "plugin.ts": writing(", { allowOrgWrite: true }") } },
   *plugin(plugin) {
     for (const { kind, method, at, call } of handlersOf(plugin).flatMap((handler) => handler.memoryFaults)) {
@@ -22,7 +23,7 @@ export const orgWrite: Rule = {
       if (kind === "org-write")
         yield {
           at,
-          message: `This write to org memory throws. Pass ${flag}, or write to ctx.teamScope.`,
+          message: `This throws an error, because Ravel refuses a write to org memory unless the call allows it. Pass ${flag}, or write to ctx.teamScope.`,
           fixes: () => allowOrgWrite(plugin, call, method),
         };
     }

@@ -11,7 +11,7 @@ export const pathAlias: Rule = {
   severity: "info",
   summary: "A plugin imports through a `tsconfig.json` alias, which works only when Ravel is started near that file.",
   explanation:
-    "Ravel's loader uses the one `tsconfig.json` that it finds upward from the folder where `ravel` was started. Started elsewhere, as with `--dir`, the import fails and Ravel skips the plugin with only an audit entry. A relative path, or `imports` in `package.json`, works from anywhere. It is reported once for each team.",
+    "Ravel's loader uses the one `tsconfig.json` that it finds upward from the folder where `ravel` was started. Started elsewhere, as with `--dir`, the import fails and Ravel skips the plugin, and only its audit log says so. A relative path, or `imports` in `package.json`, works from anywhere. It is reported once for each team.",
   example: {
     bad: {
       "plugin.ts": importing("@/stock"),

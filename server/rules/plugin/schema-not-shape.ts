@@ -10,7 +10,7 @@ const withSchema = (schema: string): string =>
 export const schemaNotShape: Rule = {
   code: "schema-not-shape",
   severity: "error",
-  summary: "A tool's `schema` is `z.object(…)` or a JSON Schema, and Ravel needs a raw zod shape.",
+  summary: "A tool's `schema` is `z.object(…)` or a JSON Schema, and Ravel needs a plain object of zod types.",
   explanation: `Ravel 0.7 then offers the model no parameters, and the handler never gets its input. A JSON Schema is always an error. For \`z.object\`: ${DIALECT_NOTE}`,
   example: {
     bad: { "plugin.ts": withSchema("z.object({ text: z.string() })") },
@@ -25,11 +25,11 @@ export const schemaNotShape: Rule = {
       if (form === "zod-object")
         yield websiteForm(plugin.team, {
           at,
-          message: `${harm}. Give the shape itself, without z.object(…).`,
+          message: `${harm}. Remove z.object(…) and keep the object inside it.`,
           fixes: () => unwrapSchema(plugin, at),
         });
       if (form === "json-schema" || form === "zod-type")
-        yield { at, message: `${harm}. Give a zod shape, such as { id: z.string() }.` };
+        yield { at, message: `${harm}. Write the schema as a plain object of zod types, such as { id: z.string() }.` };
     }
   },
 };

@@ -44,7 +44,7 @@ export const unknownContextMember: Rule = {
 
 function noMember(member: string, role: HandlerRole): string {
   if (member === "env")
-    return "An action's ctx has no env, so this fails after a person has approved. Read process.env, which holds the team's root .env.";
+    return "An action's ctx has no env, so this fails after a person has approved. Use process.env, which has the team's root .env.";
   const members = CONTEXT_MEMBERS[role];
   const advice = didYouMean(nearMiss(member, members)) || ` It has ${list(members, "and", members.length)}.`;
   return `${role === "tool" ? "A tool" : "An action"}'s ctx has no ${quote(member)}, so this is always undefined.${advice}`;

@@ -20,7 +20,8 @@ export const autoDiscoveryWrites: Rule = {
     if (flag.value !== true || ![defaultSafety, ...operations.map(({ safety }) => safety)].some(writes)) return;
     yield {
       at: flag.keyAt,
-      message: "Any agent can discover this plugin, and it writes. Consider attaching it only where it is needed.",
+      message:
+        'With "autoDiscovery", any agent can find this plugin, and its tools change data. Turn it off, and attach the plugin only to the agents that need it.',
       fixes: () => setField(sources, root, "autoDiscovery", false),
     };
   },

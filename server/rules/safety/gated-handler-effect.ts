@@ -15,7 +15,7 @@ const publishing = handlerOf('await ctx.memory.set(ctx.teamScope, "post", "live"
 export const gatedHandlerEffect: Rule = {
   code: "gated-handler-effect",
   severity: "warning",
-  summary: "A write sits in the handler of a tool that is only granted `ask`, where it never runs.",
+  summary: "A tool's work is in its handler, which never runs because the tool is set to `ask`.",
   explanation:
     "`ask` records a proposal without running the handler, and approval runs the action. It is not reported when the action runs the same code.",
   example: {
@@ -36,7 +36,7 @@ export const gatedHandlerEffect: Rule = {
       for (const effect of uniqueBy(lost ?? [], (each) => locationKey(entryOf(each)))) {
         yield {
           at: entryOf(effect),
-          message: `This ${effect.summary}, but it never runs: ${quote(name)} is only granted "ask", which skips the handler. Move it to the action.`,
+          message: `This code ${effect.summary}, but it never runs: ${quote(name)} always needs approval, and approval runs the action in place of the handler. Move the code to the action.`,
           related: [...(effect.path.length > 0 ? callPath(effect, "The handler") : []), ...policyNotes(uses)],
         };
       }

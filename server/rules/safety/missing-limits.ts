@@ -6,12 +6,18 @@ import type { Report, Rule } from "../support/rule";
 
 const LIMIT_KEYS = ["timeoutMs", "resultMaxBytes"] as const;
 
+const PURPOSES = {
+  timeoutMs: "how long a call may take",
+  resultMaxBytes: "how large a result may be",
+  outputSchema: "what a result holds",
+};
+
 export const missingLimits: Rule = {
   code: "missing-limits",
   severity: "info",
   summary: "A plugin sets no timeout, result limit or output schema.",
   explanation:
-    "RevoEngine advises all three, so that a slow or talkative tool cannot stall an agent or flood its context. Ravel enforces none, but `plugwright try` reports against them. A `plugin.ts` gets this advice only once its tools declare their safety.",
+    "RevoEngine advises all three, so that a slow tool cannot stall an agent, nor a huge result fill its context. Ravel enforces none of them, but `plugwright try` says when a call goes over a limit. A `plugin.ts` gets this advice only once its tools declare their safety.",
   example: {
     bad: { "crm.plugin.json": serverDefinition() },
     good: { "crm.plugin.json": serverDefinition({ timeoutMs: 10000, resultMaxBytes: 65536 }) },
@@ -19,7 +25,9 @@ export const missingLimits: Rule = {
   plugin({ facts: { tools, anchor } }) {
     const declarations = tools.items.map(({ safety }) => safety);
     const missing = LIMIT_KEYS.filter((key) => declarations.some((safety) => !safety[key]));
-    return declarations.every(({ mutationIntent }) => mutationIntent) ? advice(anchor, missing) : [];
+    return declarations.every(({ mutationIntent }) => mutationIntent)
+      ? advice(anchor, missing, ' in its "safety"')
+      : [];
   },
   definition({ id, kind, state, root, operations }) {
     if (!id || state === "deleted" || (kind !== "tools" && kind !== "mcp_server")) return [];
@@ -30,13 +38,21 @@ export const missingLimits: Rule = {
       operations.every(({ node }) => hasOutput(node));
     return advice(id.at, [
       ...LIMIT_KEYS.filter((key) => !root.get(key).exists),
-      ...(isDescribed ? [] : ["outputSchema"]),
+      ...(isDescribed ? [] : (["outputSchema"] as const)),
     ]);
   },
 };
 
-function advice(at: Location, keys: readonly string[]): Report[] {
+function advice(at: Location, keys: readonly (keyof typeof PURPOSES)[], where = ""): Report[] {
   return keys.length > 0
-    ? [{ at, message: `Set ${list(keys.map(quote))}, to say what a call may cost and return.` }]
+    ? [
+        {
+          at,
+          message: `This plugin does not say ${list(
+            keys.map((key) => PURPOSES[key]),
+            "or",
+          )}. Set ${list(keys.map(quote))}${where}.`,
+        },
+      ]
     : [];
 }

@@ -26,5 +26,5 @@ export const missingSafety: Rule = {
 };
 
 function advice(tools: string): string {
-  return `No safety is declared for ${tools}. With a "mutationIntent", grants and code are checked against it.`;
+  return `No safety is declared for ${tools}, so Plugwright cannot tell whether the code and the policies are what you intend. Declare a "mutationIntent", such as "read" or "write".`;
 }

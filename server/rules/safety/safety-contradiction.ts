@@ -16,7 +16,7 @@ export const safetyContradiction: Rule = {
   severity: "error",
   summary: "A safety declaration disagrees with itself.",
   explanation:
-    "It says `read` and `irreversible`; or it is destructive or an external write, with approval `none`; or its tier is below its intent. Defaults and a tool's own fields are merged first, the most specific winning. An external write is the intent `external`, or any intent but `read` with the scope `external`.",
+    "Three things are reported: `read` together with `irreversible`; a destructive tool or an external write whose approval mode is `none`; and a `safetyTier` that is lower than the `mutationIntent`. Defaults and a tool's own fields are merged first, the most specific winning. An external write is the intent `external`, or any intent but `read` with the scope `external`.",
   example: { bad: { "stock.plugin.json": declaring("none") }, good: { "stock.plugin.json": declaring("always") } },
   plugin: ({ team, facts }) => withFixes(team.project, pluginContradictions(facts)),
   definition: (definition, project) => withFixes(project, definitionContradictions(definition)),

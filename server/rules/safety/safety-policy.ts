@@ -1,3 +1,4 @@
+import type { Policy } from "../../../schemas/tools-json";
 import { flatMap, groupBy } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { list, quote } from "../../base/wording";
@@ -6,20 +7,20 @@ import { denyByDefault, restrict } from "../../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../../model/access/access";
 import { toolsOf } from "../../model/team/catalog";
 import { agentsMatching } from "../../model/team/owners";
-import { hintOf, riskOf } from "../../model/access/safety";
+import { type Objection, objectionTo } from "../../model/access/objections";
 import type { Agent } from "../../model/team/team";
-import type { DataNode } from "../../readers/data";
+import { bareName } from "../../platform/ravel";
 import type { DataDocument } from "../../readers/document";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
-import { agentLabel, namesOf, policyLocation, policyNotes } from "../support/notes";
+import { agentLabel, gatingAdvice, namesOf, policyLocation, policyNotes } from "../support/notes";
 import type { Report, Reports, Rule } from "../support/rule";
 
 export const safetyPolicy: Rule = {
   code: "safety-policy",
   severity: "error",
-  summary: "A tool's declaration rules out the policy that an agent has for it.",
+  summary: "An agent may call a tool more freely than the tool's safety declaration allows.",
   explanation:
-    "It is declared destructive, an external write, irreversible or always in need of approval, and an agent runs it `auto`; or it is declared disabled and still granted. Ravel reads no declaration: only a grant gates a call. This is a warning when it rests on the mode `conditional`, on a server's explicit hint, or on a process's `approvals`, which gate nothing.",
+    "An agent runs `auto` a tool that is declared destructive, an external write, irreversible or always in need of approval. Or it can call a tool that is declared disabled. Ravel reads no declaration: only the policy in `tools.json` stops a call. This is a warning when it rests on the approval mode `conditional`, on what a server says of its own tool, or on a process's `approvals`, which Ravel does not enforce.",
   example: {
     bad: {
       "plugin.ts": pluginSource({
@@ -36,54 +37,33 @@ export const safetyPolicy: Rule = {
   ],
 };
 
-interface Objection {
-  readonly severity: "error" | "warning";
-  /** Completes "It …". */
-  readonly claim: string;
-  readonly field?: DataNode;
-}
-
-function objectionTo({
-  policy,
-  safety,
-  contract,
-}: Pick<ToolAccess, "policy" | "safety" | "contract">): Objection | undefined {
-  if (policy === undefined || policy === "deny") return undefined;
-  if (safety?.enabled?.value === false)
-    return { severity: "error", claim: "is declared disabled", field: safety.enabled };
-  if (policy !== "auto") return undefined;
-  const risk = safety && riskOf(safety);
-  if (risk) return { severity: "error", claim: `is declared ${risk.phrase}`, field: risk.field };
-  if (safety?.approvalMode?.value === "conditional") {
-    return {
-      severity: "warning",
-      claim: "is declared to need approval on a condition, which Ravel cannot test",
-      field: safety.approvalMode,
-    };
-  }
-  if (safety?.isDeclared) return undefined;
-  if (hintOf(contract) === "destructive") return { severity: "warning", claim: "is destructive, says its server" };
-  const isExternalWrite = hintOf(contract) === "writes" && contract?.annotations?.openWorldHint === true;
-  return isExternalWrite ? { severity: "warning", claim: "writes to outside systems, says its server" } : undefined;
-}
-
+/** `cause` says why, when no grant of the tool's own is at fault. */
 function report(
   at: Location,
   subject: string,
-  policy: string | undefined,
   { severity, claim, field }: Objection,
+  cause: string,
+  advice: string,
 ): Report {
   const outcome =
     field?.key === "enabled"
-      ? 'this agent can still call it. Grant it "deny"'
-      : 'this agent runs it without approval. Grant it "ask" or "deny"';
-  const byDefault = policy === undefined ? "" : `by the default policy "${policy}" `;
+      ? `can still call it${cause}. Set it to "deny".`
+      : `runs it without approval${cause}. ${advice}`;
   return {
     at,
     severity,
-    message: `${subject} ${claim}, yet ${byDefault}${outcome}.`,
+    message: `${subject} ${claim}, but this agent ${outcome}`,
     related: field && [{ at: field.at, message: "It is declared here." }],
   };
+}
+
+function causeOf({ reason, policy, call }: ToolAccess): string {
+  if (reason === "builtin-name") return `, because Ravel takes it for its own ${bareName(call)}`;
+  return reason === "grant" ? "" : byDefault(policy);
+}
+
+function byDefault(policy: Policy | undefined): string {
+  return `, because the default policy is "${policy}"`;
 }
 
 /** The tools that fall to the default get one finding for each server and objection. */
@@ -94,7 +74,7 @@ function* knownTools(agent: Agent): Reports {
   });
   for (const [first, ...others] of groupBy(
     faults,
-    ({ tool, objection }) => tool.grant ?? `${tool.server?.name} ${objection.claim}`,
+    ({ tool, objection }) => tool.grant ?? `${tool.server?.name} ${tool.reason} ${objection.claim}`,
   ).values()) {
     const { tool, objection } = first;
     const at = policyLocation(tool);
@@ -102,8 +82,9 @@ function* knownTools(agent: Agent): Reports {
       others.length === 0 || tool.grant
         ? quote(tool.name)
         : `Each of ${namesOf([first, ...others].map((fault) => fault.tool))}`;
+    const advice = others.length === 0 || tool.grant ? gatingAdvice(agent, tool.call) : 'Set each of them to "deny".';
     const fixes = (): Fix[] => restrict([first, ...others].map((fault) => fault.tool));
-    if (at) yield { ...report(at, subject, tool.grant ? undefined : tool.policy, objection), fixes };
+    if (at) yield { ...report(at, subject, objection, causeOf(tool), advice), fixes };
   }
 }
 
@@ -120,7 +101,13 @@ function* unsyncedTools(agent: Agent): Reports {
       objectionTo({ policy: "auto", safety: definition.defaultSafety });
     if (objection)
       yield {
-        ...report(fallback.at, `Each tool of ${quote(name)}`, "auto", objection),
+        ...report(
+          fallback.at,
+          `Each tool of ${quote(name)}`,
+          objection,
+          byDefault("auto"),
+          'Set "defaultPolicy" to "deny".',
+        ),
         fixes: () => denyByDefault(agent),
       };
   }
@@ -129,7 +116,8 @@ function* unsyncedTools(agent: Agent): Reports {
     const objection =
       outcome.kind === "undecided" &&
       objectionTo({ policy: grant.policy, safety: unsynced[0]?.definition?.defaultSafety });
-    if (objection) yield report(grant.name.at, quote(grant.name.value), undefined, objection);
+    if (objection)
+      yield report(grant.name.at, quote(grant.name.value), objection, "", gatingAdvice(agent, grant.name.value));
   }
 }
 
@@ -147,7 +135,7 @@ function processApprovals(holder: Agent, { root, isBroken }: DataDocument): Repo
       "and",
       3,
     );
-    const message = `A process's approvals gate nothing, and ${quote(name)} runs without approval for ${agents}. Grant it "ask".`;
+    const message = `${quote(name)} runs without approval for ${agents}, because Ravel only displays "approvals" and does not enforce it. ${gatingAdvice(holder, name, "its grant in tools.json")}`;
     return uses.length > 0
       ? [{ at, severity: "warning", message, related: policyNotes(uses), fixes: () => restrict(uses) }]
       : [];

@@ -1,17 +1,18 @@
 import { quote } from "../../base/wording";
 import { restrict } from "../../edits/fixes/policies";
 import { accessOf } from "../../model/access/access";
-import { isGrave, mostSevere } from "../../model/access/safety";
+import { undeclaredHarm } from "../../model/access/objections";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
-import { callPath, policyLocation } from "../support/notes";
+import { callPath, gatingAdvice, policyLocation } from "../support/notes";
 import type { Rule } from "../support/rule";
 
 export const ungatedEffect: Rule = {
   code: "ungated-effect",
   severity: "warning",
-  summary: "A tool with no declaration provably deletes or writes externally, and an agent runs it `auto`.",
+  summary:
+    "A tool with no safety declaration deletes something or writes to an outside system, and runs without approval.",
   explanation:
-    "No person sees the call first. Grant it `ask` and move the work to an action, or declare what it does. Office tools count, since they are meant as external writes.",
+    "No person sees the call first. Set the tool to `ask` and move its work to an action of the same name, or set it to `deny`. It is reported only when the code proves the effect. Office tools such as `send_email` count too, since they are meant to reach people outside the team.",
   example: {
     bad: {
       "plugin.ts": pluginSource({
@@ -26,15 +27,13 @@ export const ungatedEffect: Rule = {
   *agent(agent) {
     for (const tool of accessOf(agent).tools) {
       if (tool.policy !== "auto" || tool.safety?.isDeclared || tool.grant?.isValid === false) continue;
-      const effect = mostSevere(
-        tool.facts?.handler?.effects.filter((each) => each.evidence === "proof" && isGrave(each)) ?? [],
-      );
+      const effect = undeclaredHarm(tool);
       const at = (effect ?? tool.family === "office") && policyLocation(tool);
       if (!at) continue;
       const deed = effect?.summary ?? "reaches people outside the team";
       yield {
         at,
-        message: `${quote(tool.name)} ${deed}, and this agent runs it without approval. Grant it "ask"${effect ? " and move the work to an action" : ""}.`,
+        message: `${quote(tool.name)} ${deed}, and this agent runs it without approval. ${gatingAdvice(agent, tool.call)}`,
         related: effect && callPath(effect, "The handler"),
         fixes: () => restrict([tool]),
       };

@@ -2,6 +2,7 @@ import { quote } from "../../base/wording";
 import { gateShell } from "../../edits/fixes/policies";
 import { accessOf } from "../../model/access/access";
 import { grantsFile } from "../support/examples";
+import { gatingAdvice } from "../support/notes";
 import type { Rule } from "../support/rule";
 
 export const ungatedShell: Rule = {
@@ -9,7 +10,7 @@ export const ungatedShell: Rule = {
   severity: "warning",
   summary: "An agent runs Bash `auto`.",
   explanation:
-    "A shell can do whatever any gated tool can, so the agent's other gates no longer hold. A grant in another letter case, such as `bash`, offers the tool and leaves its policy to `defaultPolicy`. If that grant asks for a gate, `ineffective-grant` reports it instead.",
+    "A shell can do whatever any other tool can, so the agent's other policies no longer limit it. A grant in another letter case, such as `bash`, gives the agent the shell and leaves its policy to `defaultPolicy`. If that grant says `ask`, `ineffective-grant` reports it instead.",
   example: {
     bad: { "tools.json": grantsFile(["Bash", "auto"]) },
     good: { "tools.json": grantsFile(["Bash", "deny"]) },
@@ -22,12 +23,12 @@ export const ungatedShell: Rule = {
     const grant = shell.grant ?? offering[0]?.grant;
     const isGateLost = !shell.grant && offering.some(({ outcome }) => outcome.kind === "misspelt");
     if (!grant?.isValid || isGateLost) return;
-    const advice = shell.grant
-      ? 'Grant it "ask" or "deny".'
-      : `The grant ${quote(grant.name.value)} offers it, and "defaultPolicy" sets its policy. Grant "Bash" as "ask" or "deny".`;
+    const cause = shell.grant
+      ? ""
+      : ` The grant ${quote(grant.name.value)} gives it the shell but sets no policy, so "defaultPolicy" applies.`;
     yield {
       at: grant.name.at,
-      message: `This agent runs any shell command without approval, which gets around every other gate. ${advice}`,
+      message: `This agent runs any shell command without approval, so it can do whatever its other policies forbid.${cause} ${gatingAdvice(agent, "Bash", 'the grant "Bash"')}`,
       fixes: () => gateShell(agent, grant),
     };
   },

@@ -51,7 +51,7 @@ function report(provider: Provider, pending: PendingContract): Report {
     };
   }
   const isNew = !lockEntryOf(provider)?.contract.tools.some((accepted) => accepted.name === tool.name);
-  const subject = `The ${isNew ? "new" : "changed"}${hintOf(tool) === "destructive" ? " destructive" : ""} ${quote(tool.name)}`;
+  const subject = `The ${isNew ? "new" : "changed"}${hintOf(tool) === "destructive" ? " destructive" : ""} tool ${quote(tool.name)}`;
   const agents = exposures(provider.agent.team).get(callName(name, tool.name))?.length ?? 1;
   const more = others.length > 0 ? ` So would ${namesOf(others)} for this agent.` : "";
   const message = `${subject} would run without approval for ${count(agents, "agent")}.${more} ${summary} To block the tool, grant it "deny". To allow it, accept the changes in Sync Status or with \`plugwright sync --accept\`.`;

@@ -19,9 +19,9 @@ const { plugin, definition } = forProviders((provider) =>
 export const neverSynced: Rule = {
   code: "never-synced",
   severity: "info",
-  summary: "A provider has never been synced, or has changed since it was.",
+  summary: "A server or plugin has never been synced, or has changed since its last sync.",
   explanation:
-    "Until a server is synced its tools are not known, so a misspelt grant or an ungated destructive tool goes unnoticed. A server that several agents of a team have is reported once. A plugin, component, skill or package is reported only in a project that has a lock.",
+    "Until a server is synced its tools are not known, so a misspelt grant or a destructive tool that needs no approval goes unnoticed. A server that several agents of a team have is reported once. A plugin, component, skill or package is reported only in a project that has a lock.",
   example: { bad: EXAMPLE_SERVER, good: lockWith(EXAMPLE_CONTRACT) },
   plugin,
   definition,
@@ -52,6 +52,8 @@ function report(provider: Provider, otherAgents = 0): Report[] {
   if (lag === undefined) return [];
   const { value: name = provider.id, at } = nameOfProvider(provider);
   const extent = otherAgents > 0 ? `, here and for ${count(otherAgents, "other agent")}` : "";
-  const gain = isMcpServer(provider) ? "check its tools" : "record its contract in the lock";
+  const gain = isMcpServer(provider)
+    ? "list its tools, so that they can be checked"
+    : "record it in plugwright.lock.json";
   return [{ at, message: `${quote(name)} ${lag}${extent}. Run \`plugwright sync\` to ${gain}.` }];
 }

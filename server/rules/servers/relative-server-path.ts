@@ -1,5 +1,6 @@
 import { canonical } from "../../base/paths";
 import { accessOf } from "../../model/access/access";
+import { SCRIPT_FILE } from "../../model/team/server-mistakes";
 import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import type { ServerConfig } from "../../readers/tools-json";
@@ -11,12 +12,11 @@ const starting = (script: string): string => serverFile({ type: "stdio", command
 /** These take a path that lies on another file system, or that they resolve themselves. */
 const OTHER_PLACES = /(?:^|[\\/])(?:docker|podman|ssh|kubectl|wsl)(?:\.exe)?$/;
 const FOLDER_FLAG = /^(?:--(?:directory|cwd|prefix|dir|project)|-C)(?:=|$)/;
-const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/;
 
 export const relativeServerPath: Rule = {
   code: "relative-server-path",
   severity: "warning",
-  summary: "A stdio server names a team file by a relative path.",
+  summary: "A stdio server's command or arguments hold a relative path, which will not be found.",
   explanation:
     "Ravel starts the server in the agent's working directory under `.ravel/`, not in the team's folder, so the file is not found. Give an absolute path, or one that starts with a `${KEY}` from the root `.env`.",
   example: {
@@ -30,7 +30,7 @@ export const relativeServerPath: Rule = {
         yield {
           at: word.at,
           message:
-            "Ravel starts this server under .ravel/, not in the team's folder, so this relative path is not found. Make it absolute.",
+            "Ravel starts this server under .ravel/, not in the team's folder, so this relative path is not found. Give an absolute path, or start it with a ${KEY} from the root .env.",
         };
       }
     }
@@ -47,6 +47,6 @@ function pathCandidates({ node, transport }: ServerConfig): DataNode<string>[] {
 function isRelativeTeamFile({ folder, team }: Agent, word: string, isCommand: boolean): boolean {
   // A command with no slash is looked up on PATH.
   if (/^(?:[/\\~$@-]|\w+:)|\s|\$\{/.test(word) || !(isCommand ? /[/\\]/ : /[./\\]/).test(word)) return false;
-  if (isCommand || (/^\.\.?[/\\]/.test(word) && SCRIPT.test(word))) return true;
+  if (isCommand || (/^\.\.?[/\\]/.test(word) && SCRIPT_FILE.test(word))) return true;
   return [folder, team.folder].some((base) => team.project.sources.text(canonical(base, word)));
 }

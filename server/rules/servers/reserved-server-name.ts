@@ -15,7 +15,7 @@ const RESERVED: readonly string[] = Object.values(RUNTIME_SERVERS);
 export const reservedServerName: Rule = {
   code: "reserved-server-name",
   severity: "warning",
-  summary: "A server has a name that Ravel uses.",
+  summary: "A server is named `office`, `mem` or `plugin`, like one of Ravel's own.",
   explanation:
     "Ravel offers its office, memory and plugin tools as the servers `office`, `mem` and `plugin`. Once the agent is granted one of those tools, Ravel's server replaces yours. Until then this is `info`.",
   example: { bad: { "tools.json": naming("office") }, good: { "tools.json": naming("desk") } },
@@ -24,11 +24,11 @@ export const reservedServerName: Rule = {
     for (const { name, node } of replacedServers) {
       yield {
         at: node.keyAt,
-        message: `Ravel replaces this server with its own ${quote(name)}, so the agent never gets its tools. Rename it.`,
+        message: `Ravel replaces this server with its own server ${quote(name)}, so the agent never gets this one's tools. Rename it.`,
       };
     }
     for (const { name, provider } of servers.filter((server) => RESERVED.includes(server.name))) {
-      const message = `Ravel will replace this server as soon as the agent is granted a tool of Ravel's own ${quote(name)}. Rename it.`;
+      const message = `Ravel has its own server ${quote(name)}, which will replace this one as soon as the agent is granted one of its tools. Rename this server.`;
       yield { at: provider.config.node.keyAt, severity: "info", message };
     }
   },

@@ -7,9 +7,9 @@ import { EXAMPLE_CONTRACT, EXAMPLE_SERVER, forProviders, lockWith, stateAfter } 
 export const syncFailed: Rule = {
   code: "sync-failed",
   severity: "warning",
-  summary: "The last sync of a provider on this machine failed.",
+  summary: "The last sync of a server or plugin on this machine failed.",
   explanation:
-    "The lock keeps the last known good contract, and the other rules go on using it. The warning lasts until a test or a sync succeeds, or the provider is edited. `plugwright test --only ID` shows the whole error.",
+    "The lock keeps what the last successful sync found, and the other rules go on using that. The warning lasts until a test or a sync succeeds, or you edit the server or plugin. `plugwright test --only ID` shows the whole error.",
   example: {
     bad: { ...EXAMPLE_SERVER, ...stateAfter({ error: "The server refused authentication (HTTP 401 Unauthorized)." }) },
     good: { ...lockWith(EXAMPLE_CONTRACT), ...stateAfter({}) },
@@ -18,7 +18,7 @@ export const syncFailed: Rule = {
     const [cause] = currentRun(provider, "sync")?.error?.split("\n") ?? [];
     if (cause === undefined || statusOf(provider).error === undefined) return [];
     const { value: name = provider.id, at } = nameOfProvider(provider);
-    const kept = lockEntryOf(provider) ? ", so checks use its last known good contract" : "";
+    const kept = lockEntryOf(provider) ? ", so checks use the tools from an earlier sync" : "";
     return [{ at, message: `The last sync of ${quote(name)} failed${kept}: ${printable(cause)}` }];
   }),
 };

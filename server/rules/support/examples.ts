@@ -44,8 +44,13 @@ export function agentFile(name: string): string {
   return `---\nname: ${name}\n---\nDo the work.\n`;
 }
 
-export function skillFile(id: string, pluginIds: string[] = [], more: object = {}): string {
-  return jsonFile({ id, name: id, kind: "skill", ...more, skill: { content: "…", pluginIds } });
+export function processFile(owner: string, ...lines: string[]): string {
+  const fields = ["name: Close", `owner: ${owner}`, "definitionOfDone: The deal is signed.", ...lines];
+  return `---\n${fields.join("\n")}\n---\nClose the deal.\n`;
+}
+
+export function skillFile(id: string, pluginIds: string[] = [], more: object = {}, content = "…"): string {
+  return jsonFile({ id, name: id, kind: "skill", ...more, skill: { content, pluginIds } });
 }
 
 export function serverDefinition(more: object = {}, url = "https://crm.example/mcp"): string {

@@ -3,7 +3,9 @@ import type { Policy } from "../../../schemas/tools-json";
 import type { Location } from "../../base/location";
 import { list, quote } from "../../base/wording";
 import type { ToolAccess } from "../../model/access/access";
+import { actionNamed } from "../../model/team/actions";
 import type { Agent } from "../../model/team/team";
+import { bareName } from "../../platform/ravel";
 import type { Effect, Note } from "../../readers/plugin-facts";
 
 export const MOST_RELATED = 20;
@@ -32,6 +34,16 @@ export function policyNotes(uses: readonly ToolAccess[]): Note[] {
     const at = policyLocation(use);
     return at && use.policy ? [{ at, message: `For ${agentLabel(use.agent)} it ${OUTCOMES[use.policy]}.` }] : [];
   });
+}
+
+/**
+ * How to stop a tool from running unattended, in a way that brings no new finding: `ask` works only with an action.
+ * `subject` names the tool.
+ */
+export function gatingAdvice({ team }: Agent, call: string, subject = "it"): string {
+  const name = bareName(call);
+  if (actionNamed(team, name).kind !== "none") return `Set ${subject} to "ask" or "deny".`;
+  return `Set ${subject} to "deny". To use "ask" instead, also add an action ${quote(name)} that does the work, because approval runs only an action.`;
 }
 
 /** The calls from `subject` down to the effect. */

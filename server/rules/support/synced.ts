@@ -31,7 +31,11 @@ const SERVER = { type: "http", url: "https://crm.example/mcp" };
 const SERVER_ID = ".:crm";
 const fingerprint = digestOf(SERVER);
 
-export const EXAMPLE_SERVER: ExampleFiles = { [FILES.tools]: serverFile(SERVER, { defaultPolicy: "deny" }) };
+export function exampleServerWith(more: object): ExampleFiles {
+  return { [FILES.tools]: serverFile(SERVER, { defaultPolicy: "deny", ...more }) };
+}
+
+export const EXAMPLE_SERVER = exampleServerWith({});
 export const EXAMPLE_CONTRACT: Contract = { tools: [{ name: "find_contact" }] };
 
 export function lockWith(contract: Contract): ExampleFiles {

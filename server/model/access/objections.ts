@@ -1,0 +1,56 @@
+/** Why an agent should not have a tool under the policy that it has. */
+import type { DataNode } from "../../readers/data";
+import type { Effect } from "../../readers/plugin-facts";
+import { hintOf, isGrave, mostSevere, riskOf } from "./safety";
+import type { ToolAccess } from "./tools";
+
+export interface Objection {
+  /** It is a warning when it rests on a server's hint or on a condition. */
+  readonly severity: "error" | "warning";
+  /** Completes "It …". */
+  readonly claim: string;
+  readonly field?: DataNode;
+}
+
+export function objectionTo({
+  policy,
+  safety,
+  contract,
+}: Pick<ToolAccess, "policy" | "safety" | "contract">): Objection | undefined {
+  if (policy === undefined || policy === "deny") return undefined;
+  if (safety?.enabled?.value === false)
+    return { severity: "error", claim: "is declared disabled", field: safety.enabled };
+  if (policy !== "auto") return undefined;
+  const risk = safety && riskOf(safety);
+  if (risk) return { severity: "error", claim: `is declared ${risk.phrase}`, field: risk.field };
+  if (safety?.approvalMode?.value === "conditional") {
+    return {
+      severity: "warning",
+      claim: "is declared to need approval on a condition, which Ravel cannot test",
+      field: safety.approvalMode,
+    };
+  }
+  if (safety?.isDeclared) return undefined;
+  if (hintOf(contract) === "destructive") return { severity: "warning", claim: "is marked destructive by its server" };
+  const isExternalWrite = hintOf(contract) === "writes" && contract?.annotations?.openWorldHint === true;
+  return isExternalWrite
+    ? { severity: "warning", claim: "is marked by its server as writing to outside systems" }
+    : undefined;
+}
+
+/** The gravest thing that a tool with no declaration provably does: it deletes, or writes outside the team. */
+export function undeclaredHarm({ safety, facts }: ToolAccess): Effect | undefined {
+  const effects = safety?.isDeclared ? [] : (facts?.handler?.effects ?? []);
+  return mostSevere(effects.filter((effect) => effect.evidence === "proof" && isGrave(effect)));
+}
+
+/** Whether a grant of `auto` would bring no finding. */
+export function mayRunUnattended(tool: ToolAccess): boolean {
+  const { call, safety, contract, facts } = tool;
+  return (
+    call !== "Bash" &&
+    !undeclaredHarm(tool) &&
+    !objectionTo({ policy: "auto", safety, contract }) &&
+    !facts?.handler?.badResults[0]
+  );
+}

@@ -1,0 +1,120 @@
+import { exampleServerWith, lockWith } from "../../../server/rules/support/synced";
+import { grants } from "../../support/files";
+import { action, tool } from "../../support/plugins";
+import { component, DELETE, doing, guide, serverDefinition, WRITE, withPlugin, withProcess, withTool } from "./support";
+
+const declared = (intent, more = "") => `safety: { mutationIntent: "${intent}", ${more} }`;
+const synced = (contract, more = {}) => ({ ...exampleServerWith(more), ...lockWith({ tools: [contract] }) });
+const DESTRUCTIVE = { annotations: { destructiveHint: true } };
+const viaPackage = (policy, intent = "read") =>
+  withPlugin(
+    { before: 'import acme from "acme-sdk";', tools: [tool("go", "async () => acme.peek()", declared(intent))] },
+    { go: policy },
+  );
+const shared = (policy, work) =>
+  withPlugin(
+    {
+      before: `const work = ${doing(WRITE)};`,
+      tools: [tool("go", "(i, c) => work(i, c)")],
+      actions: [action("go", work)],
+    },
+    { go: policy },
+  );
+
+export default {
+  "safety-contradiction": {
+    reported: {
+      "an irreversible read": component({ mutationIntent: "read", reversibility: "irreversible" }),
+      "a tier below the intent": component({ mutationIntent: "write", approvalPolicy: { safetyTier: "read" } }),
+    },
+    valid: {
+      "an unattended external read": component({
+        mutationIntent: "read",
+        targetScope: "external",
+        approvalPolicy: { mode: "none" },
+      }),
+    },
+  },
+  "safety-policy": {
+    reported: {
+      "a disabled tool": withTool(undefined, "auto", "safety: { enabled: false }"),
+      "a server's destructive tool, by default": synced({ name: "wipe", ...DESTRUCTIVE }, { defaultPolicy: "auto" }),
+      "a server's destructive Read": synced({ name: "Read", ...DESTRUCTIVE }),
+      "a process's approvals": {
+        "tools.json": grants({ Write: "auto" }),
+        ...withProcess("lead", "approvals: [Write]"),
+      },
+    },
+    valid: { "a write inside the team": withTool(doing(WRITE), "auto", declared("write")) },
+  },
+  "safety-behavior": {
+    reported: {
+      "a write to memory": withTool(doing(WRITE), "auto", declared("read")),
+      "a POST": withTool(doing('await fetch("https://crm.example/x", { method: "POST" });'), "auto", declared("read")),
+    },
+    valid: { "less than it declares": withTool("async () => 1", "deny", declared("destructive")) },
+  },
+  "unverified-safety": {
+    reported: { "a call into an unknown package": viaPackage("auto") },
+    valid: {
+      "a tool that never runs": viaPackage("deny"),
+      "a declaration that covers any effect": viaPackage("auto", "external"),
+    },
+  },
+  "ungated-effect": {
+    reported: { "an office tool": { "tools.json": grants({ send_email: "auto" }) } },
+    valid: {
+      "a write to the team's memory": withTool(doing(WRITE), "auto"),
+      "a denied delete": withTool(doing(DELETE), "deny"),
+    },
+  },
+  "ungated-shell": {
+    reported: { "another letter case": { "tools.json": grants({ bash: "auto" }, { defaultPolicy: "auto" }) } },
+    valid: { "a default that offers no shell": { "tools.json": grants({}, { defaultPolicy: "auto" }) } },
+  },
+  "builtin-namesake": {
+    reported: {
+      "a read-only Grep under the default ask": synced(
+        { name: "Grep", annotations: { readOnlyHint: true } },
+        { defaultPolicy: "ask" },
+      ),
+      "a name that ends in __Glob": synced({ name: "files__Glob" }),
+    },
+    valid: {
+      "another letter case": synced({ name: "read" }),
+      "a default of auto": synced({ name: "Read" }, { defaultPolicy: "auto" }),
+      "a grant of its own": synced({ name: "Read" }, { tools: [{ name: "mcp__crm__Read", policy: "auto" }] }),
+    },
+  },
+  "gated-handler-effect": {
+    reported: { "a write in a helper": shared("ask", undefined) },
+    valid: {
+      "an action that runs the same code": shared("ask", "work"),
+      "a handler that runs": shared("auto", undefined),
+    },
+  },
+  "missing-safety": {
+    reported: { "a server's definition": serverDefinition() },
+    valid: {
+      "a default on the plugin": withPlugin({ tools: [tool("go")], more: declared("read") }),
+      "a skill": guide("Help."),
+    },
+  },
+  "missing-limits": {
+    reported: {
+      "a component": component(),
+      "a plugin": withTool(undefined, "auto", declared("read", "timeoutMs: 5000")),
+    },
+    valid: { "a plugin that declares no safety": withTool(undefined), "a skill": guide("Help.") },
+  },
+  "auto-discovery-writes": {
+    reported: {
+      "one tool that writes": component({
+        autoDiscovery: true,
+        mutationIntent: "read",
+        componentToolset: { tools: { a: { mutationIntent: "write" } } },
+      }),
+    },
+    valid: { "a plugin that reads": component({ autoDiscovery: true, mutationIntent: "read" }) },
+  },
+};
