@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import path from "node:path";
+import { writeChangedTeam } from "./access-base.mjs";
 import { writeDoubling, writeIndexed, writeStale } from "./real-code.mjs";
 import { writeTeam } from "./team.mjs";
 import { startTyping } from "./typing.mjs";
@@ -104,6 +105,17 @@ const SECTIONS = {
     row("check, 5,000 agents, against reading the files", ratio(large, reading));
     row("check, 5,000 agents, against 500", ratio(large, medium));
     row("check, 5,000 agents, peak memory", `${probe(check(teamOf(5000))).peakMb.toFixed(0)} MB`);
+  },
+
+  access() {
+    for (const agents of [20, 5000]) {
+      const access = [CLI, "access", writeChangedTeam(path.join(scratch, `changed${agents}`), agents)];
+      node([...access, "--base", "HEAD", "--fail-on", "wider"], 1);
+      row(
+        `access --base, ${agents} agents, against access`,
+        ratio(...medians([[...access, "--base", "HEAD"], access])),
+      );
+    }
   },
 
   foreign() {

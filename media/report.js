@@ -5,6 +5,7 @@ const main = document.querySelector("main");
 const search = document.querySelector("input[type=search]");
 
 function sendFilter() {
+  editor.setState({ filter: search.value });
   editor.postMessage({ type: "filter", filter: search.value });
 }
 
@@ -23,5 +24,7 @@ main.addEventListener("keydown", (event) => {
   if (event.key === "Enter") open(event);
 });
 search.addEventListener("input", sendFilter);
-document.querySelector("button")?.addEventListener("click", () => editor.postMessage({ type: "button" }));
+for (const button of document.querySelectorAll("button"))
+  button.addEventListener("click", () => editor.postMessage({ type: "button", label: button.value }));
+search.value = editor.getState()?.filter ?? "";
 sendFilter();

@@ -13,7 +13,7 @@ export interface AccessCell<Place> {
 }
 
 export interface AccessTable<Place> {
-  /** The heading: the agent, or the definition, that has these tools. */
+  /** The heading: the agent or definition that has these tools, or the direction of these changes. */
   readonly agent: AccessCell<Place>;
   readonly warning?: string;
   readonly columns: readonly string[];
@@ -25,4 +25,21 @@ export interface AccessView<Place> {
   readonly tables: readonly AccessTable<Place>[];
   /** More rows match than a page can hold. */
   readonly isPartial: boolean;
+  /** A sentence to show above the tables. */
+  readonly summary?: string;
+}
+
+/** The same view, with each place in other terms. */
+export function withPlaces<From, To>(view: AccessView<From>, convert: (at: From) => To): AccessView<To> {
+  const cell = ({ at, details, ...rest }: AccessCell<From>): AccessCell<To> => ({
+    ...rest,
+    at: at === undefined ? undefined : convert(at),
+    details: details?.map(cell),
+  });
+  const tables = view.tables.map((table) => ({
+    ...table,
+    agent: cell(table.agent),
+    rows: table.rows.map((row) => row.map(cell)),
+  }));
+  return { ...view, tables };
 }

@@ -1,12 +1,13 @@
 import type { AccessCell, AccessTable, AccessView } from "../../schemas/access-table";
 import { type Html, html, type Linker } from "./html";
 
-export function accessPage<Place>({ tables, isPartial }: AccessView<Place>, link: Linker<Place>): Html {
-  if (tables.length === 0) return html`<p>There is no agent, definition or tool to show.</p>`;
-  const notice = `Only the first ${tables.length} agents and definitions are shown. Filter to find others, or copy the whole report.`;
+export function accessPage<Place>({ tables, isPartial, summary }: AccessView<Place>, link: Linker<Place>): Html {
+  const lead = summary !== undefined && html`<p>${summary}</p>`;
+  if (tables.length === 0) return lead || html`<p>There is no agent, definition or tool to show.</p>`;
+  const notice = "This page shows only the first rows. Filter to find others.";
   // Agents share one table, and definitions another, so that their columns line up.
   const layouts = new Map(tables.map(({ columns }) => [columns.join(), columns]));
-  return html`${isPartial && html`<p class="notice">${notice}</p>`}
+  return html`${lead} ${isPartial && html`<p class="notice">${notice}</p>`}
   ${[...layouts].map(
     ([layout, columns]) =>
       html`<table>
@@ -37,7 +38,7 @@ function rowGroup<Place>({ agent, warning, columns, rows }: AccessTable<Place>, 
   };
   return html`<tbody>
     <tr>
-      <th scope="rowgroup" colspan="${columns.length}">
+      <th scope="rowgroup" colspan="${columns.length}" class="${agent.isAlarming && "alarming"}">
         ${content(agent)} <span class="notice">${warning ?? (rows.length === 0 && "No tools.")}</span>
       </th>
     </tr>

@@ -2,6 +2,8 @@ import type { Location } from "../base/location";
 import { arrayType, unionType } from "../base/wording";
 import type { Parameter, SchemaFacts } from "../readers/plugin-facts";
 import { stringOf, type Value } from "./evaluator/values";
+import { acceptedBy } from "./input-schema";
+import { locate } from "./locate";
 import { isCoerced, isObjectSchema, type ZodCall, zodCalls } from "./packages/zod";
 import { modifierOf } from "./packages/zod-modifiers";
 
@@ -15,22 +17,24 @@ export function schemaFacts(schema: Value, at: Location): SchemaFacts {
     const isJsonSchema = [...schema.properties.values()].some(({ value }) => isPlain(value));
     return isJsonSchema
       ? { form: "json-schema", at, parameters: [] }
-      : { form: "shape", at, parameters: parametersOf(schema) };
+      : { form: "shape", at, parameters: parametersOf(schema, at) };
   }
   const calls = zodCalls(schema);
   const last = calls.at(-1);
   if (!last || last.call !== schema) return { form: "unknown", at, parameters: [] };
   if (last.name === "toJSONSchema") return { form: "json-schema", at, parameters: [] };
   const object = calls.find(isObjectSchema);
-  return { form: object ? "zod-object" : "zod-type", at, parameters: parametersOf(object?.call.args?.[0]) };
+  return { form: object ? "zod-object" : "zod-type", at, parameters: parametersOf(object?.call.args?.[0], at) };
 }
 
-function parametersOf(shape: Value | undefined): Parameter[] {
+function parametersOf(shape: Value | undefined, around: Location): Parameter[] {
   if (shape?.kind !== "object") return [];
-  return Array.from(shape.properties, ([name, { value }]) => {
+  return Array.from(shape.properties, ([name, { value, key }]) => {
     const calls = zodCalls(value);
     return {
       name,
+      at: key ? locate(key) : around,
+      accepts: acceptedBy(value),
       type: typeFrom(calls),
       isOptional: calls.some((call) => modifierOf(call.name).allowsAbsence),
       refinements: [...new Set(refinementsOf(calls))],

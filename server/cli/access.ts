@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { AccessTable } from "../../schemas/access-table";
 import { type Engine, type Location, quote } from "../engine";
 import {
@@ -9,10 +9,13 @@ import {
   agentsAskedAbout,
   definitionsAskedAbout,
 } from "../engine/access";
+import { type ChangesOptions, FAIL_ON, printAccessChanges } from "./access-changes";
 import { agentJson, definitionJson } from "./formats/access-json";
 import { alignedTable } from "./formats/access-text";
 import { print, printJson } from "./output";
 import { formatOption, openEngine, refusal, shown } from "./shell";
+
+type AccessOptions = Omit<ChangesOptions, "base"> & { readonly base?: string };
 
 const PRINTERS = {
   text: (engine) => print(tablesOf(engine).map(alignedTable).join("\n\n")),
@@ -30,8 +33,16 @@ export function addAccessCommand(program: Command): void {
     .description("show which tools each agent may call and each definition gives, or what changed since a git ref")
     .argument("[path]", "a project, a team, an agent or a definition (default: the working directory)")
     .addOption(formatOption(Object.keys(PRINTERS)))
-    .action((path: string | undefined, { format }: { format: keyof typeof PRINTERS }) => {
+    .option("--base <ref>", "show only what changed since the last commit shared with this branch, tag or commit")
+    .addOption(new Option("--fail-on <changes>", "with --base, exit with 1 on such changes").choices(FAIL_ON))
+    .action(async (path: string | undefined, { base, ...options }: AccessOptions) => {
+      const { format, failOn } = options;
       const engine = openEngine(path === undefined ? [] : [path]);
+      if (base !== undefined) {
+        process.exitCode = await printAccessChanges(engine, { base, ...options });
+        return;
+      }
+      if (failOn) throw new Error("--fail-on needs --base, to say what to compare with.");
       if (agentsAskedAbout(engine).length === 0 && definitionsAskedAbout(engine).next().done) {
         const error = refusal(engine) ?? `Found no Ravel agent and no RevoEngine definition in ${quote(path ?? ".")}.`;
         if (format === "json") printJson({ agents: [], error });

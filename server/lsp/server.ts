@@ -1,6 +1,7 @@
 import { createConnection, type InitializeResult, ProposedFeatures } from "vscode-languageserver/node";
 import { version } from "../../package.json";
 import { serveAccess } from "./access";
+import { serveAccessChanges } from "./access-changes";
 import { serveCodeActions } from "./code-actions";
 import { serveDiagnostics } from "./diagnostics";
 import { serveExport } from "./export";
@@ -25,6 +26,7 @@ const SERVICES: readonly Service[] = [
   serveTry,
   serveLifecycle,
   serveAccess,
+  serveAccessChanges,
   serveExport,
   serveRemote,
 ];

@@ -124,6 +124,15 @@ export interface Parameter {
   readonly description: string | undefined;
   /** What its schema does beyond checking the type. */
   readonly refinements: readonly ("bounds" | "default" | "transform")[];
+  readonly at: Location;
+  readonly accepts: AcceptedInput;
+}
+
+export interface AcceptedInput {
+  /** A JSON Schema, which allows anything where the code was not understood. */
+  readonly schema: Record<string, unknown>;
+  /** A text for each further check, such as a `refine`. It changes when the check does. */
+  readonly unreadChecks: readonly string[];
 }
 
 export interface HandlerFacts {

@@ -55,13 +55,13 @@ export function textFile(path: string, content: string): TextFile {
 }
 
 /** The lock and the sync state hold whole contracts, so they may be far larger than a file that people write. */
-function sizeLimit(path: string): number {
+export function sizeLimit(path: string): number {
   return path.endsWith(`/${FILES.lock}`) || path.includes(`/${FILES.stateFolder}/`)
     ? LIMITS.lockBytes
     : LIMITS.fileBytes;
 }
 
-function tooLarge(path: string): TextFile {
+export function tooLarge(path: string): TextFile {
   return obstructed(path, { kind: "too-large", limit: sizeLimit(path) });
 }
 

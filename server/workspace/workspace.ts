@@ -27,7 +27,10 @@ export class Workspace {
   readonly projects: () => readonly Project[];
   private readonly given = signal<readonly string[]>([]);
 
-  constructor(host: Host, paths: readonly string[] = []) {
+  constructor(
+    readonly host: Host,
+    paths: readonly string[] = [],
+  ) {
     const files = (this.files = new Files(host.disk));
     const startFolder = memoByKey((team) => {
       const folder = host.currentFolder ?? this.paths.find((path) => isWithin(path, team)) ?? team;

@@ -1,18 +1,10 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { bundle, desk, mcpServer, PLUGIN, skill } from "../reports/team";
-import { notification, palette, pick, screenshotInBothThemes, workbench } from "./harness/ui";
-import { eventually, replace, show, start } from "./harness/workspace";
+import { notification, palette, pick, screenshotInBothThemes, webview, workbench } from "./harness/ui";
+import { eventually, replace, selected, show, start } from "./harness/workspace";
 
 const MARKUP = "<b>bold</b>";
-
-/** A webview is a frame inside a frame. */
-const webview = async () => (await workbench()).frameLocator("iframe.webview:visible").frameLocator("#active-frame");
-
-function selected() {
-  const { document, selection } = vscode.window.activeTextEditor;
-  return `${vscode.workspace.asRelativePath(document.uri)} ${document.getText(selection)}`;
-}
 
 describe("reports", () => {
   before(() =>

@@ -42,7 +42,9 @@ export function describeTool(tool: Tool, ...between: string[]): string {
   );
 }
 
-export function describeParameters(parameters: readonly Parameter[]): string {
+type ShownParameter = Pick<Parameter, "name" | "type" | "isOptional" | "description">;
+
+export function describeParameters(parameters: readonly ShownParameter[]): string {
   const lines = parameters.map(
     ({ name, type, isOptional, description }) =>
       code(`${name}${isOptional ? "?" : ""}: ${type}`) + (description ? ` ${plain(description)}` : ""),
@@ -50,14 +52,13 @@ export function describeParameters(parameters: readonly Parameter[]): string {
   return section("Parameters", lines);
 }
 
-export function parametersOf(schema: unknown): Parameter[] {
+export function parametersOf(schema: unknown): ShownParameter[] {
   if (!isRecord(schema) || !isRecord(schema.properties)) return [];
   const required: unknown[] = Array.isArray(schema.required) ? schema.required : [];
   return Object.entries(schema.properties).map(([name, property]) => ({
     name,
     type: typeOf(property),
     isOptional: !required.includes(name),
-    refinements: [],
     description: isRecord(property) && typeof property.description === "string" ? property.description : undefined,
   }));
 }

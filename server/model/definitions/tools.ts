@@ -3,7 +3,7 @@ import type { ToolContract } from "../../../schemas/lock";
 import { firstBy } from "../../base/collections";
 import type { Location } from "../../base/location";
 import type { DataNode } from "../../readers/data";
-import type { DefinitionDocument } from "../../readers/definition";
+import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
 import type { Safety } from "../../readers/safety";
 import type { CodeVerdict } from "../access/verdicts";
 import { currentContract, definitionProvider, lockEntryOf } from "../contracts/providers";
@@ -35,21 +35,10 @@ export interface DefinitionTools {
 export const ANY_TOOL = "*";
 
 export function toolsOfDefinition(project: Project, definition: DefinitionDocument): DefinitionTools {
-  const { kind, root, operations, defaultSafety, state, isBroken } = definition;
+  const { kind, operations, isBroken } = definition;
   if (isBroken || (kind !== "tools" && kind !== "mcp_server")) return { tools: [] };
-  const defaults = [root.get(kind === "tools" ? "componentToolset" : "mcpToolset").get("defaultConfig"), root];
   const declared = firstBy(operations, ({ name }) => name);
-  const tool = (name: string): DefinitionTool => {
-    const { node, safety = defaultSafety } = declared.get(name) ?? {};
-    const isOwn = node !== undefined && node !== root;
-    return {
-      name,
-      at: isOwn ? node.keyAt : kind === "tools" ? root.get("id").at : root.get("mcpServer").keyAt,
-      blocks: isOwn ? [node, ...defaults] : defaults,
-      safety,
-      isEnabled: state === "active" && safety.enabled?.value !== false,
-    };
-  };
+  const tool = (name: string): DefinitionTool => toolOf(definition, name, declared.get(name));
   if (kind === "tools") {
     const verdicts = componentVerdictsOf(project, definition);
     return { tools: [...declared.keys()].map((name) => ({ ...tool(name), judged: verdicts.get(name) })) };
@@ -62,7 +51,25 @@ export function toolsOfDefinition(project: Project, definition: DefinitionDocume
   const names = new Set([...contracts.keys(), ...(isSynced ? [] : declared.keys())]);
   return {
     tools: [...names].map((name) => ({ ...tool(name), contract: contracts.get(name) })),
-    unlisted: isSynced ? undefined : { ...tool(ANY_TOOL), state: accepted ? "stale" : "never-synced" },
+    unlisted: isSynced ? undefined : { ...anyToolOf(definition), state: accepted ? "stale" : "never-synced" },
+  };
+}
+
+/** The terms for a tool that has no entry of its own. */
+export function anyToolOf(definition: DefinitionDocument): DefinitionTool {
+  return toolOf(definition, ANY_TOOL, undefined);
+}
+
+function toolOf(definition: DefinitionDocument, name: string, entry: DeclaredOperation | undefined): DefinitionTool {
+  const { kind, root, defaultSafety, state } = definition;
+  const { node = root, safety = defaultSafety } = entry ?? {};
+  const defaults = [root.get(kind === "tools" ? "componentToolset" : "mcpToolset").get("defaultConfig"), root];
+  return {
+    name,
+    at: node !== root ? node.keyAt : kind === "tools" ? root.get("id").at : root.get("mcpServer").keyAt,
+    blocks: node !== root ? [node, ...defaults] : defaults,
+    safety,
+    isEnabled: state === "active" && safety.enabled?.value !== false,
   };
 }
 

@@ -87,3 +87,7 @@ export async function screenshotInBothThemes(name) {
     await screenshot(`${name}-${theme}`);
   }
 }
+
+/** A webview is a frame inside a frame. */
+export const webview = async () =>
+  (await workbench()).frameLocator("iframe.webview:visible").frameLocator("#active-frame");

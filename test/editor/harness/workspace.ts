@@ -59,3 +59,9 @@ export async function eventually(assertion) {
     }
   }
 }
+
+/** The active file and the text that is selected in it. */
+export function selected() {
+  const { document, selection } = vscode.window.activeTextEditor;
+  return `${vscode.workspace.asRelativePath(document.uri)} ${document.getText(selection)}`;
+}

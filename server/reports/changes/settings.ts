@@ -1,0 +1,107 @@
+/** Changes to `plugwright.json` that let more through its checks. */
+import { type Level, LEVELS } from "../../../schemas/settings";
+import { groupBy } from "../../base/collections";
+import { startOf } from "../../base/location";
+import { child, relative } from "../../base/paths";
+import { list, quote } from "../../base/wording";
+import { filesOf } from "../../model/team/ownership";
+import type { Project } from "../../model/team/project";
+import { FILES } from "../../platform/files";
+import type { Settings } from "../../readers/settings";
+import { both, type Difference, directionOf, transition, type Versions } from "./change";
+import { guardDifferences } from "./guards";
+import { unreadable } from "./unreadable";
+
+/** The rules that stand for safety, each with its default severity. */
+export type SafetyRules = ReadonlyMap<string, Level>;
+
+export function settingsDifferences(projects: Versions<Project>, safetyRules: SafetyRules): Difference[] {
+  const settings = both(projects, (project) => project.settings);
+  const faults = unreadable(settings);
+  const texts = both(projects, ({ sources, root }) => sources.text(child(root, FILES.settings))?.text);
+  if (faults.length > 0 || texts.before === texts.after) return faults;
+  return [
+    ...guardDifferences(both(settings, (each) => each?.guards ?? [])),
+    ...effectDifferences(settings),
+    ...ruleDifferences(projects, safetyRules),
+  ];
+}
+
+/** An entry counts as proof. With none, a call may or may not be found to write. */
+const LENIENCE = { read: 2, write: 1, "no entry": 1, destructive: 0 };
+
+function effectDifferences(settings: Versions<Settings | undefined>): Difference[] {
+  const effects = both(
+    settings,
+    (each) =>
+      new Map(Object.entries(each?.effects ?? {}).map(([name, calls]) => [name, new Map(Object.entries(calls))])),
+  );
+  return [...new Set([...effects.before.keys(), ...effects.after.keys()])].flatMap((name) => {
+    const calls = both(effects, (each) => each.get(name));
+    return [...new Set([...(calls.before?.keys() ?? []), ...(calls.after?.keys() ?? [])])].flatMap((call) => {
+      const { before, after } = both(calls, (each) => each?.get(call) ?? "no entry");
+      const holder = after === "no entry" ? settings.before : settings.after;
+      if (before === after || !holder) return [];
+      return {
+        direction: directionOf(LENIENCE[before], LENIENCE[after]),
+        message: `"effects" says something else of ${quote(call)} in ${quote(name)} ${transition(before, after)}.`,
+        at: holder.root.descend(["effects", name, call]).keyAt,
+        isInBase: holder !== settings.after,
+      };
+    });
+  });
+}
+
+/** Goes by the level that each file ends up with, so that overrides, their order and `ignore` all count. */
+function ruleDifferences(projects: Versions<Project>, safetyRules: SafetyRules): Difference[] {
+  const { root, settings } = projects.after;
+  const files = filesOf(projects.after);
+  const asBefore = (path: string): string =>
+    projects.before.sources.text(path) ? path : child(projects.before.root, relative(root, path));
+  const isIgnored = (path: string): Versions<boolean> => ({
+    before: projects.before.settings?.ignores(asBefore(path)) ?? false,
+    after: settings?.ignores(path) ?? false,
+  });
+  const named = (paths: readonly string[]): string => list(paths.map((path) => quote(relative(root, path))));
+  const place = (at: Difference["at"] | undefined): Pick<Difference, "at" | "isInBase"> => ({
+    at: at ?? startOf(child(settings ? root : projects.before.root, FILES.settings)),
+    isInBase: !settings,
+  });
+
+  const byIgnoring = groupBy(files, (path) => `${isIgnored(path).before} ${isIgnored(path).after}`);
+  const ignoring = (key: string, direction: Difference["direction"], words: string): Difference[] => {
+    const paths = byIgnoring.get(key);
+    return paths
+      ? [{ direction, message: `${words} ${named(paths)}.`, ...place(settings?.root.get("ignore").anchor) }]
+      : [];
+  };
+
+  const checked = byIgnoring.get("false false") ?? [];
+  const mentioned = new Set(
+    [projects.before.settings, settings].flatMap((each) => each?.ruleEntries.map(([code]) => code) ?? []),
+  );
+  const levels = [...safetyRules]
+    .filter(([code]) => mentioned.has(code))
+    .flatMap(([code, byDefault]) => {
+      const levelsIn = (path: string): Versions<Level> => ({
+        before: projects.before.settings?.levelOf(code, asBefore(path)) ?? byDefault,
+        after: settings?.levelOf(code, path) ?? byDefault,
+      });
+      return [...groupBy(checked, (path) => Object.values(levelsIn(path)).join()).values()].flatMap(
+        (paths): Difference[] => {
+          const { before, after } = levelsIn(paths[0]);
+          if (before === after) return [];
+          const direction = directionOf(LEVELS.indexOf(before), LEVELS.indexOf(after));
+          const where = paths.length === checked.length ? "" : ` in ${named(paths)}`;
+          const entry = settings?.ruleEntries.findLast(([each, node]) => each === code && node.value === after)?.[1];
+          const message = `The rule ${code} is ${direction === "wider" ? "looser" : "stricter"}${where} ${transition(before, after)}.`;
+          return [{ direction, message, ...place(entry?.keyAt) }];
+        },
+      );
+    });
+  return [
+    ...ignoring("false true", "wider", 'No rule or guard is checked any more, through "ignore", in'),
+    ...ignoring("true false", "narrower", 'Rules and guards are now checked, since "ignore" no longer covers'),
+    ...levels,
+  ];
+}

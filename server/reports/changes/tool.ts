@@ -1,0 +1,83 @@
+/** Changes to a tool itself, on either platform and whoever may call it. */
+import type { ToolContract } from "../../../schemas/lock";
+import { type Location, startOf } from "../../base/location";
+import { type ClassifiableTool, safetyClassOf } from "../../model/access/safety-class";
+import { entryIdOf, lockEntryOf, type Provider } from "../../model/contracts/providers";
+import type { DataNode } from "../../readers/data";
+import type { Safety } from "../../readers/safety";
+import { both, type Difference, type Versions } from "./change";
+import { codeDifferences, type CodeOfTool, withVerdict } from "./code";
+import { declarationDifferences, hintDifferences } from "./declaration";
+import { inputDifferences, inputInJson, type ToolInput } from "./input";
+
+export interface ToolProfile {
+  /** Where the tool is defined. Finding a place in JSON costs a parse, so it waits for a difference. */
+  readonly at: () => Location;
+  readonly safety: Safety | undefined;
+  /** What an MCP server says of it. */
+  readonly contract?: ToolContract;
+  readonly input?: ToolInput;
+  readonly code?: CodeOfTool;
+}
+
+export function toolDifferences(tool: Versions<ToolProfile>): readonly Difference[] {
+  const { before, after } = tool;
+  const causes = [
+    ...(before.code && after.code ? codeDifferences({ before: before.code, after: after.code }, after.at) : []),
+    ...declarationDifferences(
+      both(tool, ({ safety }) => safety),
+      after.at,
+    ),
+  ];
+  return [
+    ...withVerdict(
+      causes,
+      both(tool, ({ code }) => code?.verdict),
+      after.at,
+    ),
+    ...hintDifferences(
+      both(tool, ({ contract }) => contract),
+      after.at,
+    ),
+    ...inputDifferences(both(tool, ({ input }) => input)),
+  ];
+}
+
+/** A tool that was just granted may also have been made weaker. One that was just denied cannot be wider for it. */
+export function bearsOnCaller({ direction }: Difference, isCallable: Versions<boolean>): boolean {
+  if (direction === "other") return isCallable.before && isCallable.after;
+  return direction === "wider" ? isCallable.after : isCallable.before;
+}
+
+export function hazardOf(tool: ClassifiableTool): string | undefined {
+  const level = safetyClassOf(tool).class;
+  return level === "destructive" ? level : level === "external" ? "external write" : undefined;
+}
+
+/** A tool as the lock has it. */
+export function lockedProfile(provider: Provider, contract: ToolContract, safety: Safety | undefined): ToolProfile {
+  const at = (): Location => lockedTool(provider, contract)?.get("name").at ?? startOf(provider.project.lockPath);
+  const schemaNode = (): DataNode | undefined => lockedTool(provider, contract)?.get("inputSchema");
+  return { at, safety, contract, input: inputInJson(contract.inputSchema, schemaNode, at) };
+}
+
+function lockedTool(provider: Provider, tool: ToolContract): DataNode | undefined {
+  return lockedTools(provider)?.get(lockEntryOf(provider)?.contract.tools.indexOf(tool) ?? 0);
+}
+
+/** Servers that are configured alike share one entry, so all their agents get one place. */
+export function lockedTools(provider: Provider): DataNode | undefined {
+  const { sources, lockPath, lock } = provider.project;
+  const providers = sources.json(lockPath)?.root.get("providers");
+  const id = lock ? entryIdOf(provider, lock.entries) : provider.id;
+  return providers?.descend([providers.get(id).get("sameAs").text()?.value ?? id, "contract", "tools"]);
+}
+
+/** A server's tool that is as callable as it was, but that only one revision's lock lists. */
+export function listingDifferences(provider: Provider, isListedNow: boolean): Difference[] {
+  const message = isListedNow
+    ? "Could be called before, and a sync has now listed it (not listed → listed)."
+    : "Can still be called, but the lock no longer lists it (listed → not listed).";
+  const at = lockedTools(provider)?.keyAt ?? startOf(provider.project.lockPath);
+  return [{ direction: "other", message, at, isInBase: !isListedNow }];
+}

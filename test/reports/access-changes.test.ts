@@ -1,0 +1,497 @@
+import { describe, expect, test } from "vitest";
+import { relative } from "../../server/base/paths";
+import { accessChanges, openBase } from "../../server/engine/access-changes";
+import { fingerprintOf, providersOf } from "../../server/model/contracts/providers";
+import { engineAt, open } from "../support/engine";
+import { agentFile, folderWith, grants, json, team } from "../support/files";
+import { asRepository, change } from "../support/git";
+import { action, plugin, tool } from "../support/plugins";
+import { bundle, desk, mcpServer, PLUGIN, skill, uuid } from "./team";
+
+/** Each row of the report, as one line. */
+async function rowsAfter(before, edits) {
+  const root = asRepository(folderWith(before));
+  change(root, edits);
+  const engine = engineAt(root);
+  const { tables } = accessChanges(engine, await openBase(engine, "main"), (path) => relative(root, path) || ".");
+  return tables.flatMap(({ agent, rows }) =>
+    rows.map((row) => [agent.text.replace(/ \(.*/, ""), ...row.map(({ text }) => text).filter(Boolean)].join(" | ")),
+  );
+}
+
+const moved = (files, from, to) =>
+  Object.fromEntries(
+    Object.entries(files)
+      .filter(([name]) => name.startsWith(from))
+      .flatMap(([name, text]) => [
+        [name, undefined],
+        [to + name.slice(from.length), text],
+      ]),
+  );
+
+/** With a lock in which each MCP server has these tools. */
+function synced(files, tools) {
+  const servers = providersOf(open(files).engine.projects()[0]).filter(({ kind }) => kind !== "plugin");
+  const entries = servers.map((server, index) => [
+    server.id,
+    index > 0 ? { sameAs: servers[0].id } : { fingerprint: fingerprintOf(server), contract: { tools } },
+  ]);
+  return { ...files, "plugwright.lock.json": json({ version: 1, providers: Object.fromEntries(entries) }) };
+}
+
+const clerks = (amount, config) =>
+  Object.fromEntries(
+    Array.from({ length: amount }, (_, n) => [
+      [`c${10 + n}/agent.md`, agentFile(`Clerk ${n}`)],
+      [`c${10 + n}/tools.json`, config],
+    ]).flat(),
+  );
+
+const tracker = (more = {}) => ({ mcpServers: { tracker: { type: "http", url: "https://a.example/mcp", ...more } } });
+const GET = { name: "get", annotations: { readOnlyHint: true } };
+const PURGE = { name: "purge", annotations: { destructiveHint: true } };
+
+describe("policies", () => {
+  test("a grant that is added, widened, narrowed or removed", async () => {
+    const edits = {
+      "sales/tools.json": grants({ refund: "auto", wipe: "ask", Bash: "auto" }),
+      "tools.json": grants({ find: "ask", refund: "ask", wipe: "auto", note: "ask" }, { builtins: "none" }),
+    };
+    expect(await rowsAfter(desk(), edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | refund (external write) | sales | Now runs without approval (ask → auto). | sales/tools.json:4",
+        "Wider | wipe (destructive) | sales | Can now be called, with approval (deny → ask). | sales/tools.json:8",
+        "Wider | Bash | sales | Now runs without approval (not available → auto). | sales/tools.json:12",
+        "Narrower | find | the root agent | Now needs approval (auto → ask). | tools.json:5",
+        "Narrower | send_email (external write) | sales | Can no longer be called (ask → not available), since its grant is gone. | sales/tools.json:2",
+      ]
+    `);
+  });
+
+  test("a default, and the order of two grants for one tool", async () => {
+    const config = (defaultPolicy, policies) => grants(policies, { defaultPolicy, ...tracker() });
+    const before = synced(team({ "tools.json": config("ask", { get: "ask", mcp__tracker__get: "auto" }) }), [
+      GET,
+      PURGE,
+      { name: "edit" },
+    ]);
+    const edits = { "tools.json": config("auto", { mcp__tracker__get: "auto", get: "ask" }) };
+    expect(await rowsAfter(before, edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | get of tracker | the root agent | Now runs without approval (ask → auto), through the order of the grants. | tools.json:11",
+        "Wider | purge of tracker (destructive) and edit of tracker | the root agent | Now runs without approval (ask → auto), through defaultPolicy. | tools.json:2",
+      ]
+    `);
+  });
+
+  test("a nearer plugin that hides the inherited one", async () => {
+    const before = desk({ "sales/tools.json": grants({ find: "auto", export: "auto" }) });
+    expect(await rowsAfter(before, { "sales/plugin.ts": plugin({ tools: [tool("export")] }) })).toMatchInlineSnapshot(`
+      [
+        "Wider | export | sales | Now runs without approval (not available → auto), since the agent's plugin now has it. | sales/plugin.ts:5",
+        "Narrower | find | sales | Can no longer be called (auto → not available), since the agent's plugin no longer has it. | sales/plugin.ts:3",
+      ]
+    `);
+  });
+
+  test("an agent that comes, and one that goes", async () => {
+    const edits = {
+      sales: undefined,
+      "triage/agent.md": agentFile("Triage"),
+      "triage/tools.json": grants({ wipe: "auto", mem_allow_org_write: "auto" }),
+    };
+    expect(await rowsAfter(desk(), edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | triage | This agent is new. | triage/agent.md:1",
+        "Wider | wipe (destructive) | triage | Now runs without approval (not available → auto). | triage/tools.json:4",
+        "Wider | Read, Glob and Grep | triage | Now runs without approval (not available → auto), as a default built-in. | triage/tools.json:1",
+        "Wider | mem_allow_org_write | triage | Now runs without approval (not available → auto). | triage/tools.json:8",
+        "Narrower | sales | This agent is gone. | sales/agent.md:1 (base)",
+        "Narrower | refund (external write) and send_email (external write) | sales | Can no longer be called (ask → not available). | sales/agent.md:1 (base)",
+        "Narrower | Read, Glob and Grep | sales | Can no longer be called (auto → not available). | sales/agent.md:1 (base)",
+      ]
+    `);
+  });
+
+  test("a server that was never synced goes by its default and its grants", async () => {
+    const before = team({ "tools.json": grants({ get: "ask" }, tracker()) });
+    const edits = { "tools.json": grants({ get: "auto", purge: "deny" }, { defaultPolicy: "auto", ...tracker() }) };
+    expect(await rowsAfter(before, edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | get | the root agent | Now runs without approval (ask → auto). | tools.json:11",
+        "Wider | any unlisted tool of tracker | the root agent | Now runs without approval (ask → auto), through defaultPolicy. | tools.json:2",
+        "Narrower | purge | the root agent | Can no longer be called (ask → deny). | tools.json:15",
+      ]
+    `);
+  });
+
+  test("a first sync widens nothing, and a lost lock narrows nothing", async () => {
+    const bare = team({ "tools.json": grants({ get: "auto" }, tracker()) });
+    const locked = synced(bare, [GET, PURGE]);
+    expect([await rowsAfter(bare, locked), await rowsAfter(locked, { "plugwright.lock.json": undefined })])
+      .toMatchInlineSnapshot(`
+      [
+        [
+          "Other | purge of tracker (destructive) and get of tracker | the root agent | Could be called before, and a sync has now listed it (not listed → listed). | plugwright.lock.json:7",
+        ],
+        [
+          "Other | purge of tracker (destructive) and get of tracker | the root agent | Can still be called, but the lock no longer lists it (listed → not listed). | plugwright.lock.json:7 (base)",
+        ],
+      ]
+    `);
+  });
+});
+
+describe("tools", () => {
+  const REFUND = (cap, safety) =>
+    plugin({
+      before: `import { z } from "zod";\nconst CAP = ${cap};`,
+      tools: [
+        `{ name: "refund", schema: {\n amount: z.number().positive().max(CAP) },\n safety: ${safety}, handler: async () => ({}) }`,
+      ],
+      actions: [action("refund")],
+    });
+
+  test("a weaker declaration and a higher cap", async () => {
+    const before = team({
+      "plugin.ts": REFUND(500, '{ mutationIntent: "external", approvalPolicy: { mode: "always" } }'),
+      "tools.json": grants({ refund: "ask" }),
+      "idle/agent.md": agentFile("Idle"),
+      "idle/tools.json": grants({ refund: "deny" }),
+    });
+    expect(await rowsAfter(before, { "plugin.ts": REFUND(50000, '{ mutationIntent: "write" }') }))
+      .toMatchInlineSnapshot(`
+      [
+        "Wider | refund | the root agent | Its declaration is weaker: mutationIntent (external → write). | plugin.ts:8",
+        "Wider | refund | the root agent | Its declaration is weaker: approval (always → not declared). | plugin.ts:6",
+        "Wider | refund | the root agent | Its parameter "amount" now has the "maximum" 50000 instead of 500. | plugin.ts:7",
+      ]
+    `);
+  });
+
+  test.each([
+    ['z.enum(["a"])', 'z.enum(["a", "b"])', "Wider"],
+    ["z.string().max(5)", "z.string()", "Wider"],
+    ["z.array(z.string()).max(5)", "z.array(z.string()).max(2)", "Narrower"],
+    ["z.object({ n: z.number().int() })", "z.object({ n: z.number() })", "Wider"],
+    ["z.string().regex(/^a/)", "z.string()", "Wider"],
+    ["z.number().refine((n) => n < 5)", "z.number()", "Wider"],
+    ["z.number().refine((n) => n < 5)", "z.number().refine((n) => n < 500)", "Other"],
+    ["z.number().refine((n) => n < 5)", "z.number().refine(n => n<5,)", undefined],
+    ["z.number().min(1).max(5)", 'z.number().lte(5).gte(1).describe("More")', undefined],
+  ])("the input %s becomes %s", async (before, after, heading) => {
+    const source = (schema) =>
+      plugin({
+        before: 'import { z } from "zod";',
+        tools: [`{ name: "t", schema: { v: ${schema} }, handler: () => 1 }`],
+      });
+    const rows = await rowsAfter(team({ "plugin.ts": source(before), "tools.json": grants({ t: "auto" }) }), {
+      "plugin.ts": source(after),
+    });
+    expect(rows.map((row) => row.split(" | ")[0])).toEqual(heading ? [heading] : []);
+  });
+
+  const READS = '{ mutationIntent: "read" }';
+  const WITH_HELPER = team({
+    "plugin.ts": plugin({
+      before: 'import { call } from "./shop";',
+      tools: ["find", "list"].map((name) => tool(name, "() => call()", `safety: ${READS}`)),
+    }),
+    "shop.ts": 'export const call = () => fetch("https://shop.example/a");\n',
+    ...clerks(40, grants({ find: "auto", list: "auto" })),
+  });
+
+  test("a helper that now deletes is one row for forty agents", async () => {
+    const edits = { "shop.ts": '\nexport const call = () => fetch("https://shop.example/a", { method: "DELETE" });\n' };
+    expect(await rowsAfter(WITH_HELPER, edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | find and list | c10, c11, c12, c13 and 36 more | Its code now sends an HTTP DELETE request (destructive, external scope). Its verdict changes (verified → contradicted). | shop.ts:2",
+      ]
+    `);
+  });
+
+  test("a tool that is no longer verified", async () => {
+    const edits = { "shop.ts": 'import acme from "acme";\nexport const call = () => acme.things();\n' };
+    expect(await rowsAfter(WITH_HELPER, edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | find and list | c10, c11, c12, c13 and 36 more | It has new code that was not read: a call to acme.things. Its verdict changes (verified → unverified). | shop.ts:2",
+      ]
+    `);
+  });
+
+  test("putting a tool behind approval is not wider for the action that then runs", async () => {
+    const source = plugin({
+      tools: [tool("wipe")],
+      actions: [action("wipe", '() => fetch("https://a.example", { method: "DELETE" })')],
+    });
+    const rows = await rowsAfter(team({ "plugin.ts": source, "tools.json": grants({ wipe: "auto" }) }), {
+      "tools.json": grants({ wipe: "ask" }),
+    });
+    expect(rows).toEqual(["Narrower | wipe | the root agent | Now needs approval (auto → ask). | tools.json:4"]);
+  });
+
+  test("a tool that is relabelled as it is granted shows both", async () => {
+    const before = desk({ "tools.json": grants({}) });
+    const edits = {
+      "plugin.ts": PLUGIN.replace('"destructive"', '"read"'),
+      "new/agent.md": agentFile("New"),
+      "new/tools.json": grants({ wipe: "auto" }, { builtins: "none" }),
+    };
+    expect(await rowsAfter(before, edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | new | This agent is new. | new/agent.md:1",
+        "Wider | wipe | new | Now runs without approval (not available → auto). | new/tools.json:5",
+        "Wider | wipe | new | Its declaration is weaker: mutationIntent (destructive → read). | plugin.ts:6",
+      ]
+    `);
+  });
+
+  test("an accepted contract that forty agents share", async () => {
+    const files = team(clerks(40, json({ defaultPolicy: "auto", ...tracker() })));
+    const get = (maximum, annotations) => ({
+      name: "get",
+      annotations,
+      inputSchema: { type: "object", properties: { n: { type: "number", maximum } } },
+    });
+    const after = synced(files, [get(100, { destructiveHint: true }), PURGE]);
+    expect(await rowsAfter(synced(files, [get(10, GET.annotations), { name: "old" }]), after)).toMatchInlineSnapshot(`
+      [
+        "Wider | get of tracker (destructive) | c10, c11, c12, c13 and 36 more | Its server says something else of what it does (read-only → destructive). | plugwright.lock.json:9",
+        "Wider | get of tracker (destructive) | c10, c11, c12, c13 and 36 more | Its parameter "n" now has the "maximum" 100 instead of 10. | plugwright.lock.json:16",
+        "Wider | purge of tracker (destructive) | c10, c11, c12, c13 and 36 more | Now runs without approval (not available → auto), through the accepted contract. | plugwright.lock.json:24",
+        "Narrower | old of tracker | c10, c11, c12, c13 and 36 more | Can no longer be called (auto → not available), since the accepted contract no longer has it. | plugwright.lock.json:7",
+      ]
+    `);
+  });
+});
+
+describe("servers", () => {
+  test("a new server, host and secret, with no value shown", async () => {
+    const token = "sk-abcdefghij0123456789abcdefghij";
+    const config = (servers) => json({ defaultPolicy: "deny", ...servers });
+    const { mcpServers } = tracker({
+      url: `https://b.example/${token}`,
+      headers: { Authorization: "Bearer ${ADMIN_KEY}" },
+    });
+    const files = { type: "stdio", command: "npx", args: ["files", "--token", "hunter2hunter2"], env: ["HOME_KEY"] };
+    const rows = await rowsAfter(team({ "tools.json": config(tracker()) }), {
+      "tools.json": config({ mcpServers: { ...mcpServers, files } }),
+    });
+    expect(rows).toMatchInlineSnapshot(`
+      [
+        "Wider | server tracker | the root agent | The server has a new host (https://a.example → https://b.example). | tools.json:6",
+        "Wider | server tracker | the root agent | The server is now given the variable "ADMIN_KEY". | tools.json:8",
+        "Wider | server tracker | the root agent | The server is now given a credential that is written in the file. | tools.json:6",
+        "Wider | server files | the root agent | The server is new. It runs "npx files --token ***". | tools.json:11",
+        "Wider | server files | the root agent | The server is now given the variable "HOME_KEY". | tools.json:20",
+        "Wider | server files | the root agent | The server is now given a credential that is written in the file. | tools.json:17",
+        "Narrower | server tracker | the root agent | The server is no longer reached through https://a.example. | tools.json:6",
+      ]
+    `);
+  });
+});
+
+describe("plugwright.json", () => {
+  const settingsRows = (before, after) =>
+    rowsAfter(desk({ "plugwright.json": json(before) }), { "plugwright.json": after && json(after) });
+
+  test("guards that are loosened, dropped and added", async () => {
+    const before = [
+      { tools: ["wipe", "Bash"], atMost: "deny" },
+      { class: "destructive", atMost: "ask" },
+      { tools: ["Edit"], atMost: "deny" },
+    ];
+    const after = [
+      { tools: ["wipe", "Write"], atMost: "ask" },
+      { class: "destructive", atMost: "ask", except: ["sales"] },
+      { tools: ["Ed*"], atMost: "deny" },
+    ];
+    expect(await settingsRows({ guards: before }, { guards: after })).toMatchInlineSnapshot(`
+      [
+        "Wider | the project | The guard on "wipe" is looser (at most deny → at most ask). | plugwright.json:5",
+        "Wider | the project | The guard on "Bash" is gone (at most deny → no limit). | plugwright.json:6 (base)",
+        "Wider | the project | The guard on destructive tools is looser (at most ask → at most ask, except "sales"). | plugwright.json:11",
+        "Narrower | the project | The guard on "Write" is new (no limit → at most ask). | plugwright.json:6",
+        "Narrower | the project | The guard on "Ed*" is new (no limit → at most deny). | plugwright.json:19",
+      ]
+    `);
+  });
+
+  test("effects, safety rules, overrides and ignore", async () => {
+    const before = { rules: { "unverified-safety": "error" }, effects: { acme: { void: "destructive" } } };
+    const after = {
+      rules: { "unused-env": "off" },
+      overrides: [{ files: ["plugin.ts"], rules: { "safety-behavior": "off" } }],
+      effects: { acme: { void: "read" } },
+      ignore: ["sales"],
+    };
+    expect(await settingsRows(before, after)).toMatchInlineSnapshot(`
+      [
+        "Wider | the project | "effects" says something else of "void" in "acme" (destructive → read). | plugwright.json:17",
+        "Wider | the project | No rule or guard is checked any more, through "ignore", in "sales/agent.md" and "sales/tools.json". | plugwright.json:20",
+        "Wider | the project | The rule safety-behavior is looser in "plugin.ts" (error → off). | plugwright.json:11",
+        "Wider | the project | The rule unverified-safety is looser (error → info). | plugwright.json:1",
+      ]
+    `);
+  });
+
+  test("guards lapse when the file goes, or a nearer one appears", async () => {
+    const settings = { guards: [{ tools: ["Bash"], atMost: "deny" }] };
+    const nested = { ...moved(desk(), "", "team/"), "plugwright.json": json(settings) };
+    const gone =
+      'Wider | the project | The guard on "Bash" is gone (at most deny → no limit). | plugwright.json:5 (base)';
+    expect([
+      await settingsRows(settings, undefined),
+      await rowsAfter(nested, { "team/plugwright.json": "{}" }),
+    ]).toEqual([[gone], [gone]]);
+  });
+});
+
+describe("definitions", () => {
+  const billing = (tools, more = {}) =>
+    json({ id: "billing", name: "Billing", componentId: uuid(1), componentToolset: { tools }, ...more });
+
+  test("a weaker approval, a tool and a plugin enabled, and a new dependency", async () => {
+    const before = {
+      "billing.plugin.json": billing({
+        refund: { approvalPolicy: { mode: "always" } },
+        erase: { mutationIntent: "destructive", enabled: false },
+      }),
+      "tracker.plugin.json": mcpServer("tracker", { active: false }),
+      "triage.plugin.json": skill("triage", ["tracker"]),
+    };
+    const edits = {
+      "billing.plugin.json": billing(
+        { refund: { approvalPolicy: { mode: "none" } }, erase: { mutationIntent: "destructive" } },
+        { autoDiscovery: true, componentVersion: 2 },
+      ),
+      "tracker.plugin.json": mcpServer("tracker", { active: true }),
+      "triage.plugin.json": skill("triage", ["billing"]),
+    };
+    expect(await rowsAfter(before, edits)).toMatchInlineSnapshot(`
+      [
+        "Wider | definition billing | Agents now find it unasked: autoDiscovery (false → true). | billing.plugin.json:17",
+        "Wider | refund | definition billing | Its declaration is weaker: approval (always → none). | billing.plugin.json:9",
+        "Wider | erase (destructive) | definition billing | Can now be called (disabled → enabled). Its approval is not declared. | billing.plugin.json:12",
+        "Wider | definition tracker | The plugin is now enabled (disabled → active). | tracker.plugin.json:9",
+        "Wider | any unlisted tool | definition tracker | Can now be called (disabled → enabled). Its approval is not declared. | tracker.plugin.json:9",
+        "Wider | definition triage | It now depends on "billing", and so brings its tools. | triage.plugin.json:8",
+        "Narrower | definition triage | It no longer depends on "tracker". | triage.plugin.json:8 (base)",
+        "Other | definition billing | Its componentVersion changed (not set → 2). | billing.plugin.json:18",
+      ]
+    `);
+  });
+
+  test("a server's default approval, new tool and new secret", async () => {
+    const server = (mode, more) => ({
+      "tracker.plugin.json": mcpServer("tracker", {
+        approvalPolicy: { mode },
+        mcpServer: { transport: "sse", url: "https://a.example", ...more },
+      }),
+    });
+    const after = synced(server("none", { authMode: "bearer", bearerSecretId: "admin" }), [
+      GET,
+      { name: "list" },
+      PURGE,
+    ]);
+    expect(await rowsAfter(synced(server("always"), [GET, { name: "list" }]), after)).toMatchInlineSnapshot(`
+      [
+        "Wider | definition tracker | The server is now given the secret "admin". | tracker.plugin.json:9",
+        "Wider | get and list | definition tracker | Its declaration is weaker: approval (always → none). | tracker.plugin.json:12",
+        "Wider | purge (destructive) | definition tracker | Can now be called (not available → enabled). Its approval is "none". | plugwright.lock.json:18",
+      ]
+    `);
+  });
+
+  test("a component whose code now deletes", async () => {
+    const before = {
+      "billing.plugin.json": billing({ find: { mutationIntent: "read" } }, { componentSource: "find.js" }),
+      "find.js": "return 1;\n",
+    };
+    const rows = await rowsAfter(before, { "find.js": 'await fetch("https://a.example", { method: "DELETE" });\n' });
+    expect(rows).toEqual([
+      expect.stringMatching(
+        /^Wider \| find \| definition billing \| .*DELETE.*\(verified → contradicted\)\. \| find.js:1$/,
+      ),
+    ]);
+  });
+});
+
+describe("no change", () => {
+  const FILES = desk({
+    "plugwright.json": json({ guards: [{ tools: ["Bash", "Write"], atMost: "deny" }] }),
+    "a.plugin.json": bundle("a", ["b", "c"]),
+    "b.plugin.json": mcpServer("b"),
+  });
+
+  test.each([
+    [
+      "reordering",
+      {
+        "sales/tools.json": grants({ send_email: "ask", wipe: "deny", refund: "ask" }),
+        "a.plugin.json": bundle("a", ["c", "b"]),
+      },
+    ],
+    [
+      "reformatting",
+      {
+        "plugin.ts": `\ufeff// Desk\r\n${PLUGIN.replaceAll("\n", "\r\n\r\n")}`,
+        "tools.json": JSON.stringify(JSON.parse(FILES["tools.json"])),
+      },
+    ],
+    [
+      "splitting a guard",
+      { "plugwright.json": json({ guards: ["Write", "Bash"].map((name) => ({ tools: [name], atMost: "deny" })) }) },
+    ],
+    [
+      "a grant that denies what was not granted",
+      { "sales/tools.json": grants({ refund: "ask", send_email: "ask", Bash: "deny" }) },
+    ],
+    ["moving code to a module", { "plugin.ts": 'export { default } from "./lib/desk";\n', "lib/desk.ts": PLUGIN }],
+    ["moving a definition", moved(FILES, "b.", "catalog/server.")],
+    ["moving an agent", moved(FILES, "sales/", "selling/")],
+    ["moving the whole project", moved(FILES, "", "team/")],
+  ])("%s", async (_, edits) => {
+    expect(await rowsAfter(FILES, edits)).toEqual([]);
+  });
+});
+
+describe("a side that cannot be read", () => {
+  const FILES = desk({
+    "plugwright.json": "{}",
+    "a.plugin.json": skill("a"),
+    "plugwright.lock.json": json({ version: 1, providers: {} }),
+  });
+
+  test.each([
+    ["sales/tools.json", '{ "tools": ['],
+    ["sales/tools.json", grants({ wipe: "atuo" })],
+    ["sales/tools.json", Buffer.from(`\ufeff${grants({})}`, "utf16le")],
+    ["plugin.ts", PLUGIN.replace("],", "")],
+    ["plugwright.json", "{ guards"],
+    ["plugwright.lock.json", "<<<<<<< HEAD"],
+    ["a.plugin.json", "{"],
+  ])("%s with a fault is never 'no change' or 'narrower'", async (name, text) => {
+    expect(await rowsAfter(FILES, { [name]: text })).toEqual([
+      expect.stringMatching(`^Not compared .* \\| ${name}:\\d+$`),
+    ]);
+    expect(await rowsAfter({ ...FILES, [name]: text }, FILES)).toEqual([
+      expect.stringMatching(`^Not compared .*in the base.* \\| ${name}:\\d+ \\(base\\)$`),
+    ]);
+  });
+
+  test("a plugin that changed, whose tools only a run lists", async () => {
+    const source = (from) => `import { tools } from "${from}";\nexport default { name: "x", tools };\n`;
+    const rows = await rowsAfter(team({ "plugin.ts": source("acme") }), { "plugin.ts": source("acme-admin") });
+    expect(rows).toEqual([expect.stringContaining("only a sync can list")]);
+  });
+
+  test("a team and a definition that are hidden by ignoring them", async () => {
+    const before = { ...moved(desk(), "", "x/team/"), "x/a.plugin.json": skill("a") };
+    const rows = await rowsAfter(before, { ".gitignore": "x\n" });
+    expect(rows).toEqual([
+      expect.stringMatching(/^Not compared.*team's files/),
+      expect.stringMatching(/^Not compared.*definition's files/),
+    ]);
+  });
+});
