@@ -24,10 +24,11 @@ export function commitDisk(commits: readonly Commit[], disk: Disk): Disk {
   const trees = commits.map(treeOf).sort((a, b) => b.commit.root.length - a.commit.root.length);
   const listings = listingsOf(commits);
   const treeAround = (path: string): Tree | undefined => trees.find(({ commit }) => isWithin(commit.root, path));
-  const isOnDiskOnly = (path: string): boolean => !treeAround(path) || isInstalled(path);
-  const isInstalled = (path: string): boolean => {
-    const modules = /^.*?\/node_modules(?=\/|$)/.exec(path)?.[0];
-    return modules !== undefined && !listings.has(modules);
+  const isOnDiskOnly = (path: string): boolean => {
+    const root = treeAround(path)?.commit.root;
+    if (root === undefined) return true;
+    const modules = /^.*?\/node_modules(?=\/|$)/.exec(path.slice(root.length))?.[0];
+    return modules !== undefined && !listings.has(root + modules);
   };
 
   const realPaths = new Map<string, string>();
@@ -54,7 +55,7 @@ export function commitDisk(commits: readonly Commit[], disk: Disk): Disk {
       if (committed) return committed;
       const real = realPath(path);
       const tree = treeAround(real);
-      if (!tree || isInstalled(real)) return at(path, disk.read(real));
+      if (!tree || isOnDiskOnly(real)) return at(path, disk.read(real));
       const onDisk = (): TextFile | undefined => {
         const file = disk.read(real);
         return file && upward(real).some((each) => tree.ignored().has(each)) ? file : undefined;
