@@ -9,6 +9,7 @@ const runSchema = z.object({
   fingerprint: z.string().describe("The provider's fingerprint at that time."),
   error: z.string().optional(),
   connectMs: z.number().optional().describe("How long a server took to connect."),
+  patienceMs: z.number().optional().describe("How long Ravel's client would have waited for that."),
 });
 export type RunRecord = z.infer<typeof runSchema>;
 

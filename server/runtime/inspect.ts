@@ -31,6 +31,7 @@ export interface Inspection {
   readonly location?: SourcePlace;
   readonly warnings: readonly string[];
   readonly connectMs?: number;
+  readonly patienceMs?: number;
   readonly validatedOnly?: boolean;
 }
 
@@ -70,7 +71,10 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
       inTurn(provider, () => inSession(connection, options, (session) => listTools(session, root))),
     );
     const reading = await listing.catch(failure);
-    const seen = provider.kind === "server" ? asSeenByRavel(reading) : asSeenByRevoEngine(reading);
+    const seen =
+      provider.kind === "server"
+        ? asSeenByRavel({ ...reading, patienceMs: connection.patienceMs })
+        : asSeenByRevoEngine(reading);
     return { ...seen, warnings: [...connection.warnings, ...seen.warnings] };
   }
 
@@ -117,7 +121,7 @@ function failure(error: unknown): Reading {
 }
 
 function asSeenByRavel(reading: Reading): Reading {
-  const shortfall = reading.contract && invisibilityOf(reading.contract, reading.connectMs);
+  const shortfall = reading.contract && invisibilityOf(reading.contract, reading);
   return shortfall ? { ...reading, warnings: [...reading.warnings, shortfall] } : reading;
 }
 
@@ -146,6 +150,6 @@ export function namesIn(contract: Contract | undefined): string[] {
   return contract?.tools.map(({ name }) => name) ?? [];
 }
 
-export function runRecordOf({ fingerprint, error, connectMs }: Inspection): RunRecord {
-  return { time: new Date().toISOString(), fingerprint, error, connectMs };
+export function runRecordOf({ fingerprint, error, connectMs, patienceMs }: Inspection): RunRecord {
+  return { time: new Date().toISOString(), fingerprint, error, connectMs, patienceMs };
 }

@@ -10,7 +10,7 @@ import { orphansOf } from "./windows-orphans";
 const IS_WINDOWS = process.platform === "win32";
 /** How long a process gets to leave after its input closes, and again after SIGTERM. */
 const GRACE_MS = 500;
-const KEPT_CHARACTERS = 16_000;
+const KEPT_CHARACTERS = 32_000;
 
 /** A child process that is ended together with everything that it started. */
 export class Subprocess {
@@ -40,7 +40,9 @@ export class Subprocess {
 
   /** The last lines that were captured. They are cut only after redaction, which a cut secret would escape. */
   tail(redactor: Redactor): string {
-    return outputTail(redactor.message(this.output));
+    const redacted = redactor.message(this.output);
+    // The start of a full buffer may be the rest of a secret.
+    return outputTail(this.output.length < KEPT_CHARACTERS ? redacted : redacted.slice(redacted.length / 2));
   }
 
   /** Such as "exited with code 3". Undefined while it runs. */

@@ -140,16 +140,22 @@ describe("a reply that cannot be read says why, without waiting for the timeout"
     );
   });
 
-  test("but a slow server that logs each request, or keeps its stream alive, is waited for", async () => {
+  test("but a slow server that logs each request, keeps its stream alive or ends its body late is waited for", async () => {
     const keepingAlive = (request, response) => {
       if (request.body?.method !== "tools/list") return serving([])(request, response);
       response.writeHead(200, STREAM_TYPE).write("data: ping\n\n");
       const reply = JSON.stringify({ jsonrpc: "2.0", id: request.body.id, result: { tools: [mcpTool("a")] } });
       setTimeout(() => response.end(`data: ${reply}\n\n`), 2_000);
     };
+    const endingLate = (request, response) => {
+      if (request.body?.method !== "initialize") return serving([mcpTool("a")])(request, response);
+      response.writeHead(200, JSON_TYPE).write(REPLY);
+      setTimeout(() => response.end(), 2_000);
+    };
     const stdout = JSON.stringify({ level: 30, id: 0, error: null });
     const logging = following({ tools: [mcpTool("a")], stdout, slow: { initialize: 2_000 } });
-    expect(await tested({ logging, alive: await http(keepingAlive) })).toMatchObject({
+    expect(await tested({ logging, lateEnd: await http(endingLate), alive: await http(keepingAlive) })).toMatchObject({
+      lateEnd: { tools: ["a"] },
       logging: { tools: ["a"] },
       alive: { tools: ["a"] },
     });

@@ -5,6 +5,7 @@ import {
   callName,
   DEFAULT_BUILTINS,
   IMPLIED_POLICY,
+  isDroppedByClient,
   pluginCall,
   RUNTIME_SERVERS,
   runtimeToolFor,
@@ -73,7 +74,7 @@ export const accessOf = memoByObject((agent: Agent): Access => {
     .map((server) => serverOf(agent, server));
   for (const server of servers) {
     for (const tool of serverTools(server, grants))
-      tools.push(withRuling(tool, !server.contract?.invisible?.includes(tool.name)));
+      tools.push(withRuling(tool, !server.contract?.invisible?.includes(tool.name) && !isDroppedByClient(tool.call)));
   }
   const judged = judgeGrants(agent, { tools, servers, replacedServers, rulingFor, defaultRuling }, firstOfName);
   return { tools, servers, replacedServers, rulingFor, defaultRuling, grants: judged };

@@ -1,6 +1,6 @@
 import type { Contract, ToolContract } from "../../../schemas/lock";
 import { uniqueBy } from "../../base/collections";
-import { callName, sanitizeName } from "../../platform/ravel";
+import { callName, sanitizeName, sanitizeToolName } from "../../platform/ravel";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Safety } from "../../readers/safety";
 import type { ServerConfig } from "../../readers/tools-json";
@@ -48,8 +48,8 @@ export function toolsOn(server: Server, grantNames: readonly string[]): ServerTo
     ...(server.definition?.operations.map(({ name }) => name) ?? []),
     ...granted.map((name) => name.slice(prefix.length)),
   ];
-  const listed = new Set(tools.map(({ name }) => sanitizeName(name)));
-  const unlisted = uniqueBy(named, sanitizeName).filter((name) => !listed.has(sanitizeName(name)));
+  const listed = new Set(tools.map(({ name }) => sanitizeToolName(name)));
+  const unlisted = uniqueBy(named, sanitizeToolName).filter((name) => !listed.has(sanitizeToolName(name)));
   return [...tools, ...unlisted.map((name) => ({ name, contract: undefined }))];
 }
 

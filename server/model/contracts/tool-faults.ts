@@ -4,7 +4,7 @@ import type { Contract, ToolContract } from "../../../schemas/lock";
 import { groupBy, isRecord, uniqueBy } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
 import { list, quote } from "../../base/wording";
-import { callName, LONGEST_CALL_NAME, sanitizeName } from "../../platform/ravel";
+import { callName, LONGEST_CALL_NAME, sanitizeToolName } from "../../platform/ravel";
 import type { Provider } from "./providers";
 
 const PARAMETER_NAME = /^[\w.-]{1,64}$/;
@@ -20,7 +20,7 @@ export function toolFaults(provider: Provider, contract: Contract): string[] {
 }
 
 function nameFaults(server: string, tools: readonly ToolContract[]): string[] {
-  return [...groupBy(tools, ({ name }) => sanitizeName(name))].flatMap(([sanitized, namesakes]) => {
+  return [...groupBy(tools, ({ name }) => sanitizeToolName(name))].flatMap(([sanitized, namesakes]) => {
     const names = uniqueBy(namesakes, ({ name }) => name).map(({ name }) => quote(name));
     if (names.length > 1) return `The tools ${list(names)} reach the model under one name, ${quote(sanitized)}`;
     if (namesakes.length > 1) return `The server lists ${namesakes.length} tools named ${list(names)}`;

@@ -89,9 +89,30 @@ export function sanitizeName(name: string): string {
   return name.replace(/[^A-Za-z0-9_-]/g, "_");
 }
 
+/** Ravel's client first gives a tool's name its plain Unicode form, without invisible characters. */
+export function sanitizeToolName(name: string): string {
+  return /^[\w-]*$/.test(name) ? name : sanitizeName(name.normalize("NFKC").replace(/[\p{Cf}\p{Co}\p{Cn}]/gu, ""));
+}
+
+/** Ravel's client takes a server of this name for an editor, and offers only two tools of it. */
+export const EDITOR_SERVER = "ide";
+const EDITOR_TOOLS = ["executeCode", "getDiagnostics"].map((tool) => callName(EDITOR_SERVER, tool));
+
+export function isDroppedByClient(call: string): boolean {
+  return call.startsWith(`mcp__${EDITOR_SERVER}__`) && !EDITOR_TOOLS.includes(call);
+}
+
+/** Ravel's client does not start with a server of this name. */
+export const REFUSED_SERVER = "claude-in-chrome";
+
+/** How long Ravel's client waits for a server to connect, given the value of MCP_TIMEOUT. */
+export function patienceMs(setting = ""): number {
+  return parseInt(setting, 10) || 30_000;
+}
+
 /** The name under which a call to an MCP tool reaches the policy. */
 export function callName(server: string, tool: string): string {
-  return `mcp__${sanitizeName(server)}__${sanitizeName(tool)}`;
+  return `mcp__${sanitizeName(server)}__${sanitizeToolName(tool)}`;
 }
 
 export function pluginCall(tool: string): string {

@@ -6,7 +6,7 @@ import type { CommandEndpoint, HeaderDescription, StoredSecret, UrlEndpoint } fr
 import { envChain, envEntry } from "../../model/team/env";
 import { likelyCauses } from "../../model/team/server-mistakes";
 import type { Agent } from "../../model/team/team";
-import { expandLikeSdk } from "../../platform/ravel";
+import { expandLikeSdk, patienceMs } from "../../platform/ravel";
 import { envUsesOf } from "../../readers/tools-json";
 import { agentVariables, overlay, pick, processVariables, valueIn, type Variables } from "../environment";
 import { ProviderError, type RunOptions } from "../run";
@@ -40,6 +40,8 @@ export interface Connection {
   readonly mistakes: readonly string[];
   /** A definition's own limit, after which RevoEngine gives up. */
   readonly connectTimeoutMs?: number;
+  /** Ravel's limit. We wait longer, to say how slow the server is. */
+  readonly patienceMs: number;
 }
 
 /** Fills in a server's settings as its platform does. The caller's secrets stand in for RevoEngine's vault. */
@@ -79,7 +81,15 @@ export async function connectionOf(
     const sent = { ...address.headers, proxy: address.proxy?.url ?? "" };
     secrets.push(...Object.entries(sent).flatMap(([name, value]) => secretsIn(name, value)));
   }
-  return { address, folder, secrets, warnings: [...new Set(warnings)], mistakes, connectTimeoutMs };
+  return {
+    address,
+    folder,
+    secrets,
+    warnings: [...new Set(warnings)],
+    mistakes,
+    connectTimeoutMs,
+    patienceMs: patienceMs(valueIn(ofProcess, "MCP_TIMEOUT")),
+  };
 }
 
 /** Where the values in a server's settings come from. */

@@ -64,7 +64,6 @@ export class Exchange {
       return false;
     }
     if (this.isWaiting) this.received += text;
-    this.awaitSilence();
     return true;
   }
 
@@ -79,11 +78,14 @@ export class Exchange {
     return this.pending && unreadableReply(this.received, this.pending, isWhole);
   }
 
-  private awaitSilence(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      const fault = this.pending && (this.replyFault(this.ending !== undefined) ?? this.ending);
+  /** For a stream of messages, which has no end to wait for: judges what has arrived once no more follows. */
+  awaitSilence(): void {
+    const judge = (): void => {
+      const fault = this.timer === timer && this.pending && (this.replyFault(this.ending !== undefined) ?? this.ending);
       if (fault) this.fail(new DiagnosedError(fault));
-    }, SILENCE_MS).unref();
+    };
+    clearTimeout(this.timer);
+    // On a busy machine the timer can fire with input still unread, which setImmediate lets in first.
+    const timer = (this.timer = setTimeout(() => setImmediate(judge), SILENCE_MS).unref());
   }
 }

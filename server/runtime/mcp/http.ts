@@ -129,11 +129,13 @@ function watched(response: Response, exchange: Exchange, onEnd?: (isBroken: bool
     onEnd?.(false);
     return response;
   }
+  const isStream = response.headers.get("content-type")?.includes("event-stream");
   const decoder = new TextDecoder();
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       if (exchange.receive(decoder.decode(chunk, { stream: true }))) controller.enqueue(chunk);
       else controller.terminate();
+      if (isStream) exchange.awaitSilence();
     },
   });
   response.body.pipeTo(writable).then(

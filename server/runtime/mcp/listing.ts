@@ -1,5 +1,5 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { ToolSchema } from "@modelcontextprotocol/sdk/types.js";
+import { IconSchema, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { Contract, ToolContract } from "../../../schemas/lock";
 import { compareText, isRecord } from "../../base/collections";
@@ -12,6 +12,9 @@ import { describeIssue } from "./unreadable-reply";
 
 /** The SDK's own schema refuses a whole page for one bad tool or a null cursor. */
 const pageSchema = z.looseObject({ tools: z.unknown(), nextCursor: z.unknown().optional() });
+
+/** Ravel's client is older than an icon's `theme`, and so takes any. */
+const toolSchema = ToolSchema.extend({ icons: z.array(IconSchema.omit({ theme: true })).optional() });
 
 interface ToolPage {
   readonly tools: readonly unknown[];
@@ -41,7 +44,7 @@ export async function listTools(session: McpSession, projectRoot: string): Promi
   const [firstPage = []] = pages;
   const blindness = !hasCapability
     ? "no-capability"
-    : received[0]?.nextCursor === null
+    : !["string", "undefined"].includes(typeof received[0]?.nextCursor)
       ? "null-cursor"
       : firstPage.some(({ fault }) => fault !== undefined)
         ? "malformed-tool"
@@ -89,7 +92,7 @@ const UNNAMED = "(unnamed)";
 
 /** Of a malformed tool only the name is kept. */
 function judged(tool: unknown): { tool: ToolContract; fault?: string } {
-  const [issue] = ToolSchema.safeParse(tool).error?.issues ?? [];
+  const [issue] = toolSchema.safeParse(tool).error?.issues ?? [];
   if (!issue) return { tool: tool as ToolContract };
   const name = isRecord(tool) && typeof tool.name === "string" ? tool.name : UNNAMED;
   return { tool: { name }, fault: describeIssue(issue) };

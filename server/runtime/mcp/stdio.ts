@@ -36,6 +36,7 @@ export function stdioChannel(address: StdioAddress, { exchange, redactor, workFo
     const lines = [unfinishedLine + rest, ...later];
     unfinishedLine = lines.pop() ?? "";
     lines.forEach(deliver);
+    exchange.awaitSilence();
   });
   // A write fails when the server has gone, and its exit says more.
   stdin?.on("error", () => undefined);

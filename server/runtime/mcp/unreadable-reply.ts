@@ -37,7 +37,7 @@ export function unreadableReply(received: string, request: JSONRPCRequest, isWho
   const index = lines.findIndex((line) => mayAnswer(line, request));
   const line = lines[index];
   if (line === undefined) {
-    const isSpread = /^\s+"jsonrpc"\s*:/m.test(received) && mayAnswer(received, request);
+    const isSpread = /^[ \t]+"jsonrpc"\s*:/m.test(received) && mayAnswer(received, request);
     return isSpread ? spreadReply(received, request, isWhole) : undefined;
   }
   const isLast = index === lines.length - 1;
