@@ -91,9 +91,11 @@ export function createClaims(files: Files, sources: Sources): Claims {
       if (names.includes(FILES.agent)) return false;
       const isAgentFile = (name: string): boolean =>
         (name === FILES.tools || name.toLowerCase() === FILES.agent) && claims.isMeantForRavel(child(folder, name));
+      const isMember = (inner: string): boolean =>
+        claims.isTeam(inner) || (evidence.looksLikeAgent(textOf(child(inner, FILES.agent))) && showsRavel(folder));
       const hasMembers = (): boolean =>
         agentFoldersIn(folder).some(
-          (inner) => !has(inner, FILES.package) && !has(inner, FILES.manifest) && claims.isTeam(inner),
+          (inner) => !has(inner, FILES.package) && !has(inner, FILES.manifest) && isMember(inner),
         );
       return names.some(isAgentFile) || hasProcesses(folder)
         ? ravelPackageAround(folder) === folder || hasMembers()

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { plugwright } from "../support/cli";
-import { folderWith, grants, json, team } from "../support/files";
+import { folderWith, grants, json, skill, team } from "../support/files";
 
 const WARNING = team({ "tools.json": grants({ typo: "auto" }) });
 const check = (files, ...args) => plugwright(folderWith(files), ["check", ...args]);
@@ -129,4 +129,22 @@ test("explain shows a rule's page, and suggests a code", async () => {
 test("SARIF from a check that could not run says so", async () => {
   const { json, exit } = await plugwright(folderWith({}), ["check", "--format", "sarif"]);
   expect([exit, json.runs[0].invocations[0].executionSuccessful]).toEqual([2, false]);
+});
+
+test.each(["text", "json", "sarif", "github"])("a finding in .env shows no value as %s", async (format) => {
+  const files = team({ "tools.json": json({ env: ["KEY"] }), ".env": 'KEY=sunshine # staging\nPEM="moon\nlight="\n' });
+  const { stdout, stderr } = await check(files, "--format", format);
+  expect(stdout).toContain("misread-env-line");
+  expect(stdout + stderr).not.toMatch(/sunshine|moon|light/);
+});
+
+test("a cycle fails a test even while its rule is off", async () => {
+  const root = folderWith({
+    "plugwright.json": json({ rules: { "dependency-cycle": "off" } }),
+    "a.plugin.json": skill("a", ["b"]),
+    "b.plugin.json": skill("b", ["a"]),
+  });
+  expect((await plugwright(root, ["check"])).exit).toBe(0);
+  const { exit, stdout } = await plugwright(root, ["test"]);
+  expect([exit, stdout]).toEqual([1, expect.stringContaining("part of a cycle")]);
 });

@@ -26,6 +26,37 @@ describe("the missing action", () => {
   });
 });
 
+describe("what is written for a shell", () => {
+  const serverAfter = (server, code) =>
+    JSON.parse(applyFix(team({ "tools.json": json({ mcpServers: { crm: server } }) }), code).files["tools.json"])
+      .mcpServers.crm;
+
+  test.each([
+    ["npx -y crm", undefined, { command: "npx", args: ["-y", "crm"] }],
+    ["node /srv/crm.js", ["--quiet"], { command: "node", args: ["/srv/crm.js", "--quiet"] }],
+    ["uvx crm", [], { command: "uvx", args: ["crm"] }],
+    ["~/srv/run", undefined, { command: "${HOME}/srv/run" }],
+  ])("the command %s is rewritten", (command, args, fixed) => {
+    expect(serverAfter({ type: "stdio", command, args }, "invalid-server-command")).toEqual({
+      type: "stdio",
+      ...fixed,
+    });
+  });
+
+  test("each variable of a value gets Ravel's form", () => {
+    const server = { type: "http", url: "https://crm.example/mcp", headers: { "X-Who": "$ORG/${env:TEAM}" } };
+    expect(serverAfter(server, "unexpanded-variable").headers).toEqual({ "X-Who": "${ORG}/${TEAM}" });
+  });
+
+  test.each([
+    ["A=1\nKEY=token # staging # eu\n", "A=1\n# staging # eu\nKEY=token\n"],
+    ['KEY = "a # b"  # staging\r\nB=2\r\n', '# staging\r\nKEY = "a # b"\r\nB=2\r\n'],
+    ["KEY= # fill me in", "# fill me in\nKEY="],
+  ])("the comment in %j moves above its line", (before, after) => {
+    expect(applyFix(team({ ".env": before }), "misread-env-line").files[".env"]).toBe(after);
+  });
+});
+
 describe("the website's forms become the released ones", () => {
   test.each([
     [

@@ -189,6 +189,11 @@ describe("a root without agent.md", () => {
     ]);
   });
 
+  test("is known with no package.json", () => {
+    const files = { "a/agent.md": agentFile("A"), "tools.json": grants({ Write: "auto" }) };
+    expect(placesOf(files)).toEqual(["unreachable-file tools.json"]);
+  });
+
   test("is found from one of its agents", () => {
     const root = folderWith({ ...members, "tools.json": grants({ Write: "auto" }) });
     expect(teamsOf(engineAt(`${root}/a`), root)).toEqual(["."]);

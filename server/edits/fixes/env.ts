@@ -31,11 +31,13 @@ export function removeExport(entry: EnvEntry | undefined): Fix[] {
   return entry ? fix('Remove "export" in .env', [replace(entry.at, entry.key.replace(/^export\s+/, ""))]) : [];
 }
 
+/** What follows a key: the "=" with its value, a gap, and the comment. */
+const TRAILING_COMMENT = /^(\s*=(?:[ \t]*(?:"[^"\n]*"|'[^'\n]*')|.*?))([ \t]+)(#.*)/;
+
 /** Not safe: the "#" may belong to the value. */
 export function moveComment(sources: Sources, { at, misreading }: EnvEntry): Fix[] {
   const file = misreading === "trailing-comment" ? sources.text(at.path) : undefined;
-  const [, kept, gap, comment] =
-    /^(\s*=\s*?(?:"[^"\n]*"|'[^'\n]*'|.*?))([ \t]+)(#.*)/.exec(file?.text.slice(at.end) ?? "") ?? [];
+  const [, kept, gap, comment] = TRAILING_COMMENT.exec(file?.text.slice(at.end) ?? "") ?? [];
   if (!file || kept === undefined || gap === undefined || comment === undefined) return [];
   const start = at.end + kept.length;
   return fix("Move the comment to a line of its own", [
