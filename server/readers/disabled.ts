@@ -9,7 +9,7 @@ export interface DisabledDocument extends DataDocument {
 }
 
 export function readDisabled(file: TextFile): DisabledDocument {
-  const document = readJson(file);
+  const document = readJson(file, `{ "version": ${DISABLED_VERSION}, "disabled": [] }`);
   const problems = document.problems.length > 0 ? document.problems : shapeProblems(document);
   const entries = problems.length > 0 ? [] : (disabledFileSchema.safeParse(document.root.value).data?.disabled ?? []);
   return { ...document, problems, entries };

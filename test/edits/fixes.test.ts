@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { FORMATS } from "../../server/readers/formats";
 import { plugwright } from "../support/cli";
 import { applyEdit } from "../support/edits";
+import { faultsIn } from "../support/engine";
 import { agentFile, folderWith, grants, json, team } from "../support/files";
 import { startServer } from "../support/lsp";
 import { action, plugin, tool } from "../support/plugins";
@@ -25,6 +27,12 @@ describe("the missing action", () => {
     expect(isSafe).toBe(false);
   });
 });
+
+test.each(
+  Object.values(FORMATS).filter(({ structure, place }) => structure?.syntax === "json" && place !== "anywhere"),
+)("the advice for an empty $name gives a valid file", ({ name }) =>
+  expect(faultsIn(applyFix(team({ [name]: "" }), "syntax", "Write").files)).toEqual([]),
+);
 
 describe("what is written for a shell", () => {
   const serverAfter = (server, code) =>
