@@ -6,7 +6,7 @@ import type { Policy } from "../../schemas/tools-json";
 import { answered, choose, confirm } from "../commands";
 import { plain } from "../plain";
 import { apply, type Editing } from "./apply";
-import { completeStep } from "./walkthrough";
+import { completeStep } from "../walkthrough";
 
 /** From wide to narrow. */
 const POLICIES: Record<Policy, { icon: string; meaning: string }> = {

@@ -4,7 +4,7 @@ import type { Target } from "../../schemas/protocol/common";
 import { INSTALL, PACKAGES } from "../../schemas/protocol/lifecycle";
 import { answered, itemOf, notify } from "../commands";
 import { requestWithProgress, requireTrust, saveFiles } from "../running";
-import { completeStep } from "./walkthrough";
+import { completeStep } from "../walkthrough";
 
 /** The target's `uri` is the folder of a `package.json`. */
 export async function installDependencies(server: LanguageClient, { uri }: Target): Promise<void> {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { CREATE, type Draft, draftSchema, HOMES, LONGEST_PLUGIN_NAME } from "../../schemas/protocol/lifecycle";
 import { answered, itemOf, notify } from "../commands";
 import { apply, type Editing } from "./apply";
-import { completeStep } from "./walkthrough";
+import { completeStep } from "../walkthrough";
 
 const KINDS: readonly (vscode.QuickPickItem & { value: Draft["kind"] })[] = [
   { value: "source", label: "$(plug) plugin.ts", description: "Ravel: tools and actions in TypeScript" },

@@ -6,6 +6,7 @@ import type { SourcePlace } from "../../schemas/runs";
 import { choose, notify } from "../commands";
 import type { Credentials } from "./credentials";
 import { requestWithProgress, requireTrust, saveFiles } from "../running";
+import { completeStep } from "../walkthrough";
 
 const DOING = { test: "Testing", sync: "Syncing" };
 
@@ -44,6 +45,7 @@ async function run(server: LanguageClient, credentials: Credentials, kind: RunKi
     "Remove Credentials": hasFailed && credentials.uses > usesBefore && ["plugwright.forgetSecrets"],
     "Show Log": (hasFailed || hasWarnings) && ["plugwright.showLog"],
   });
+  if (results.length > 0 && !hasFailed) await completeStep("test");
 }
 
 function cursorAt({ line, column }: SourcePlace): vscode.Range {

@@ -1,11 +1,24 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import * as vscode from "vscode";
 import { answer, notification, palette, pick, screenshot, seeRow, workbench } from "./harness/ui";
 import { eventually, faultsIn, replace, show, start, uriOf } from "./harness/workspace";
 
 const saved = (name) => readFileSync(uriOf(name).fsPath, "utf8");
 const policies = () => JSON.parse(saved("tools.json")).tools.map(({ policy }) => policy);
+const hasRecord = () => existsSync(uriOf("plugwright.disabled.json").fsPath);
+const isFlagged = () => saved("plugin.ts").includes("enabled: false");
+
+async function undoInAllFiles() {
+  const undone = vscode.commands.executeCommand("undo");
+  await (
+    await workbench()
+  )
+    .locator(".monaco-dialog-box")
+    .getByRole("button", { name: /^Undo in|^Yes/ })
+    .click();
+  await undone;
+}
 
 describe("from an empty folder, through a plugin's life", () => {
   before(async () => {
@@ -38,23 +51,44 @@ describe("from an empty folder, through a plugin's life", () => {
     assert.deepEqual(policies(), ["auto", "deny"]);
   });
 
-  it("undoes that in one step", async () => {
-    const { document } = await show("tools.json");
+  it("undoes that in one step, on disk too", async () => {
+    await show("tools.json");
     await vscode.commands.executeCommand("undo");
-    await eventually(() => assert.match(document.getText(), /"ask"/));
-    await document.save();
+    await eventually(() => assert.deepEqual(policies(), ["auto", "ask"]));
   });
 
-  it("disables it, and enables it with its former grants", async () => {
+  it("saves unsaved grants before it disables, or changes nothing", async () => {
+    await replace("tools.json", '"auto"', '"auto" ');
     await palette("Plugwright: Disable Plugin");
     await pick("plugin.ts");
+    await (await workbench()).getByText("unsaved changes in tools.json").waitFor();
+    await screenshot("disable-unsaved");
+    await pick("Cancel");
+    assert.deepEqual([policies(), hasRecord()], [["auto", "ask"], false]);
+
+    await palette("Plugwright: Disable Plugin");
+    await pick("plugin.ts");
+    await pick("Save and continue");
     await notification('Disabled "orders"');
     await seeRow(/plugin\.ts.*disabled/);
-    assert.deepEqual(policies(), ["deny", "deny"]);
+    assert.deepEqual([policies(), hasRecord()], [["deny", "deny"], true]);
+    await screenshot("disabled");
+  });
+
+  it("undoes and redoes that on disk", async () => {
+    await show("plugin.ts");
+    await undoInAllFiles();
+    await eventually(() => assert.deepEqual([policies(), hasRecord(), isFlagged()], [["auto", "ask"], false, false]));
+    await vscode.commands.executeCommand("redo");
+    await eventually(() => assert.deepEqual([policies(), hasRecord(), isFlagged()], [["deny", "deny"], true, true]));
+    await seeRow(/plugin\.ts.*disabled/);
+  });
+
+  it("enables it with its former grants", async () => {
     await palette("Plugwright: Enable Plugin");
     await pick("plugin.ts");
-    await notification('Enabled "orders"');
-    assert.deepEqual(policies(), ["auto", "ask"]);
+    await notification('Enabled "orders", and put back 2 grants');
+    assert.deepEqual([policies(), hasRecord(), isFlagged()], [["auto", "ask"], false, false]);
   });
 
   it("creates a skill, names what depends on it before a delete, and restores it", async () => {

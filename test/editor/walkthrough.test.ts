@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import * as vscode from "vscode";
+import { startRegistry } from "../support/registry";
+import { RAVEL_TYPES } from "./harness/ravel-types";
+import { answer, notification, REPOSITORY, screenshot, seeRow, workbench } from "./harness/ui";
+import { eventually, faultsIn, replace, ROOT, start, uriOf } from "./harness/workspace";
+
+const step = async (id) => (await workbench()).locator(`.getting-started-step[data-step-id$="#start#${id}"]`);
+const isDone = async (id) => (await (await step(id)).locator(".codicon.complete").count()) > 0;
+const expectDone = (id) => eventually(async () => assert.ok(await isDone(id), `The step ${id} is not ticked.`));
+const typeErrors = () =>
+  vscode.languages
+    .getDiagnostics(uriOf("plugin.ts"))
+    .filter(({ source, severity }) => source === "ts" && severity === vscode.DiagnosticSeverity.Error);
+
+async function click(id, button) {
+  const found = await step(id);
+  if (!(await found.getAttribute("class")).includes("expanded")) await found.locator(".step-title").click();
+  await found.getByRole("button", { name: button }).click();
+}
+
+/** Presses a key once the question with this text is open. */
+async function press(key, question) {
+  await (
+    await workbench()
+  )
+    .locator(".quick-input-widget:visible", { hasText: question })
+    .locator(".quick-input-box input")
+    .press(key);
+}
+
+describe("the walkthrough, from an empty folder, accepting every default", () => {
+  let registry;
+
+  before(async () => {
+    registry = await startRegistry();
+    Object.assign(process.env, registry.env);
+    await start();
+    await vscode.commands.executeCommand("workbench.action.closeSidebar");
+    // A new profile first shows VS Code's own.
+    await eventually(async () => {
+      await vscode.commands.executeCommand("workbench.action.openWalkthrough", "plugwright.plugwright#start");
+      await (await step("create")).waitFor({ timeout: 3000 });
+    });
+  });
+
+  after(() => registry.close());
+
+  it("ticks nothing and writes nothing when New Plugin is cancelled", async () => {
+    await screenshot("walkthrough-start");
+    await click("create", "New Plugin");
+    await press("Enter", "plugin.ts");
+    await press("Escape", "The plugin's name");
+    await setTimeout(1000);
+    assert.equal(await isDone("create"), false);
+    assert.deepEqual(readdirSync(ROOT), []);
+  });
+
+  it("creates a plugin", async () => {
+    await click("create", "New Plugin");
+    await press("Enter", "plugin.ts");
+    await answer("The plugin's name", "orders");
+    await notification("Created plugin.ts");
+    await expectDone("create");
+    await screenshot("walkthrough-created");
+  });
+
+  it("says why an install failed", async () => {
+    await (await notification("Created plugin.ts")).getByRole("button", { name: "Install Dependencies" }).click();
+    await notification(/"npm install" failed: Not Found/);
+    assert.equal(await isDone("install"), false);
+    await eventually(() => assert.notDeepEqual(typeErrors(), []));
+    await screenshot("walkthrough-install-failed");
+  });
+
+  it("stops an install that is cancelled", async () => {
+    registry.isStalled = true;
+    const asked = new Promise((resolve) => registry.server.once("request", (_, response) => resolve(response)));
+    await (await notification("failed")).getByRole("button", { name: "Try Again" }).click();
+    const response = await asked;
+    await (await notification("Installing dependencies")).getByRole("button", { name: "Cancel" }).click();
+    await eventually(() => assert.ok(response.closed));
+    assert.equal(await isDone("install"), false);
+    registry.isStalled = false;
+  });
+
+  it("installs, after which TypeScript has no error", async () => {
+    registry.publish("@runravel/ravel", "0.7.0", {
+      files: { "index.d.ts": RAVEL_TYPES, "index.js": "exports.definePlugin = (plugin) => plugin;" },
+    });
+    registry.publish("zod", "3.25.76", { from: path.join(REPOSITORY, "node_modules/zod3") });
+    registry.publish("@types/node", "22.0.0", { from: path.join(REPOSITORY, "node_modules/@types/node") });
+    await click("install", "Install Dependencies");
+    await notification("Installed the dependencies");
+    await expectDone("install");
+    await eventually(() =>
+      assert.deepEqual(
+        typeErrors().map(({ message }) => message),
+        [],
+      ),
+    );
+  });
+
+  it("attaches it", async () => {
+    await click("attach", "Attach to Agent");
+    await press("Enter", "Attach with these policies");
+    await notification('"orders" is already attached');
+    await expectDone("attach");
+    await screenshot("walkthrough-attached");
+  });
+
+  it("shows the fault that its text describes", async () => {
+    await click("check", "Show Problems");
+    await vscode.commands.executeCommand("workbench.action.focusSecondEditorGroup");
+    await replace("tools.json", '"auto"', '"ask"');
+    await seeRow("missing-action");
+    await replace("tools.json", '"ask"', '"auto"');
+    await eventually(() => assert.deepEqual(faultsIn("tools.json"), []));
+    await expectDone("check");
+    await vscode.commands.executeCommand("workbench.action.closePanel");
+  });
+
+  it("tests and syncs it, with no word of a restart", async () => {
+    await replace("plugin.ts", "What to record.", "The text to record.");
+    await click("test", "Test All Providers");
+    await notification("passed");
+    await expectDone("test");
+    assert.equal(await (await workbench()).getByText("ravel serve").count(), 0);
+    await vscode.commands.executeCommand("notifications.clearAll");
+    await click("test", "Sync All Providers");
+    await eventually(() => assert.ok(existsSync(path.join(ROOT, "plugwright.lock.json"))));
+    await screenshot("walkthrough-done");
+  });
+});
