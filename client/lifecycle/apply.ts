@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { type LanguageClient, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageclient/node";
 import type { Proposal } from "../../schemas/protocol/lifecycle";
 import { confirm, notify } from "../commands";
+import { columnBesideWalkthrough } from "../walkthrough";
 import type { UndoSaver } from "./undo";
 
 export type EditProposal = Proposal<WorkspaceEdit>;
@@ -31,10 +32,12 @@ export async function apply(editing: Editing, action: string, propose: () => Pro
   }
 
   await write(editing, proposal.edit);
-  await vscode.window.showTextDocument(vscode.Uri.parse(proposal.show));
-  const { summary, installIn } = proposal;
+  await vscode.window.showTextDocument(vscode.Uri.parse(proposal.show), { viewColumn: columnBesideWalkthrough() });
+  const { summary, installIn, reads = [] } = proposal;
+  // VS Code cuts a message that has no button to one line.
   notify(vscode.window.showInformationMessage, summary, {
     "Install Dependencies": installIn !== undefined && ["plugwright.install", vscode.Uri.file(installIn)],
+    "Show Access": reads.length > 0 && ["plugwright.showAccess"],
   });
 }
 

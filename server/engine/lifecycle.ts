@@ -3,7 +3,7 @@ import type { Target } from "../../schemas/protocol/common";
 import type { ActivityVerb, LifecycleVerb } from "../../schemas/protocol/lifecycle";
 import { disable } from "../edits/lifecycle/disable";
 import { enable, type EnableOptions } from "../edits/lifecycle/enable";
-import type { Plan } from "../edits/lifecycle/plan";
+import { oncePerFile, type Plan } from "../edits/lifecycle/plan";
 import { restore, softDelete } from "../edits/lifecycle/soft-delete";
 import { FILES } from "../platform/files";
 import type { Installation } from "../runtime/install";
@@ -31,7 +31,8 @@ export function attachmentAt(engine: Engine, target: Target): [Provider, Agent] 
 export function planActivity(provider: Provider, verb: ActivityVerb, options: EnableOptions): Plan {
   if (provider.kind === "definition" && verb === "delete") return softDelete(provider, new Date());
   if (provider.kind === "definition" && verb === "restore") return restore(provider);
-  return verb === "disable" ? disable(provider) : enable(provider, options);
+  const plan = verb === "disable" ? disable(provider) : enable(provider, options);
+  return { ...plan, edit: oncePerFile(provider.project.sources, plan.edit) };
 }
 
 /** Whether a plugin loads the file, in a team that Ravel has run. */

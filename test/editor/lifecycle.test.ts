@@ -9,17 +9,6 @@ const policies = () => JSON.parse(saved("tools.json")).tools.map(({ policy }) =>
 const hasRecord = () => existsSync(uriOf("plugwright.disabled.json").fsPath);
 const isFlagged = () => saved("plugin.ts").includes("enabled: false");
 
-async function undoInAllFiles() {
-  const undone = vscode.commands.executeCommand("undo");
-  await (
-    await workbench()
-  )
-    .locator(".monaco-dialog-box")
-    .getByRole("button", { name: /^Undo in|^Yes/ })
-    .click();
-  await undone;
-}
-
 describe("from an empty folder, through a plugin's life", () => {
   before(async () => {
     await start();
@@ -77,7 +66,7 @@ describe("from an empty folder, through a plugin's life", () => {
 
   it("undoes and redoes that on disk", async () => {
     await show("plugin.ts");
-    await undoInAllFiles();
+    await vscode.commands.executeCommand("undo");
     await eventually(() => assert.deepEqual([policies(), hasRecord(), isFlagged()], [["auto", "ask"], false, false]));
     await vscode.commands.executeCommand("redo");
     await eventually(() => assert.deepEqual([policies(), hasRecord(), isFlagged()], [["deny", "deny"], true, true]));

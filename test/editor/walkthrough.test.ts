@@ -32,8 +32,10 @@ async function press(key, question) {
     .press(key);
 }
 
-describe("the walkthrough, from an empty folder, accepting every default", () => {
+describe("the walkthrough, from an empty folder, accepting every default", function () {
   let registry;
+  // Each step needs the one before it.
+  this.bail(true);
 
   before(async () => {
     registry = await startRegistry();

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, renameSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { HABITS } from "../edits/harness";
@@ -336,6 +336,16 @@ describe("Disable", () => {
     const { reads, files } = await change(server, "setActivity", { verb: "disable", target: {} });
     expect(files).not.toContain("a/tools.json");
     expect(reads).toContain(server.uri("a/tools.json"));
+  });
+
+  test("edits a file that two agents link to once", async () => {
+    const root = folderWith(shop({ "a/agent.md": agentFile() }));
+    symlinkSync("../tools.json", path.join(root, "a/tools.json"));
+    const server = await startServer({}, { root });
+    expect((await disable(server)).files.filter((name) => name.endsWith("tools.json"))).toEqual(["tools.json"]);
+    await server.touched("a/tools.json");
+    await enable(server);
+    expect(grantsIn(server, "a/tools.json")).toEqual(BEFORE);
   });
 
   test("changes nothing while one agent's grants cannot be read", async () => {

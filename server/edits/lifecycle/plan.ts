@@ -1,6 +1,8 @@
 import type { Proposal } from "../../../schemas/protocol/lifecycle";
+import { firstBy } from "../../base/collections";
 import { relative } from "../../base/paths";
 import { quote } from "../../base/wording";
+import type { Sources } from "../../model/team/sources";
 import type { Agent } from "../../model/team/team";
 import { type Change, combined, type Step } from "../change";
 
@@ -15,6 +17,12 @@ export function allOf(...steps: Step[]): Change {
   const change = combined(steps);
   if (change) return change;
   throw new Error("Nothing was changed, because a file that this edits has an error. Fix it first: see Problems.");
+}
+
+/** Agents may share a `tools.json` through links. It is edited under one name, or the saves would conflict. */
+export function oncePerFile({ realPath }: Sources, change: Change): Change {
+  const first = firstBy(change.edits, ({ at }) => realPath(at.path));
+  return { ...change, edits: change.edits.filter(({ at }) => first.get(realPath(at.path))?.at.path === at.path) };
 }
 
 export function agentLabel({ team, folder }: Agent): string {
