@@ -11,9 +11,13 @@ export function command(name: string, run: (target: Target) => Promise<unknown>)
     try {
       await run({ provider, project, uri, tool, agent });
     } catch (error) {
-      if (!(error instanceof vscode.CancellationError)) showError(error);
+      showFailure(error);
     }
   });
+}
+
+function showFailure(error: unknown): void {
+  if (!(error instanceof vscode.CancellationError)) showError(error);
 }
 
 export function showError(error: unknown): void {
@@ -33,8 +37,19 @@ export async function choose(
     throw new vscode.CancellationError();
   }
   if (choices.length === 1 && !mustAsk) return only.target;
-  const items = choices.map((choice) => ({ ...itemOf(choice), target: choice.target }));
-  return answered(await vscode.window.showQuickPick(items, { title, matchOnDescription: true })).target;
+  const spansProjects = new Set(choices.map(({ target }) => target.project)).size > 1;
+  const items = choices.map(({ target, ...appearance }) => ({
+    ...itemOf(appearance),
+    detail: spansProjects && target.project !== undefined ? plain(`in ${folderLabel(target.project)}`) : undefined,
+    target,
+  }));
+  const options = { title: plain(title), matchOnDescription: true, matchOnDetail: true };
+  return answered(await vscode.window.showQuickPick(items, options)).target;
+}
+
+/** The path from its workspace folder, and the whole path for a workspace folder itself. */
+function folderLabel(path: string): string {
+  return vscode.workspace.asRelativePath(vscode.Uri.file(path));
 }
 
 export function itemOf({ label, description = "", icon }: Appearance): vscode.QuickPickItem {
@@ -54,15 +69,19 @@ export function answered<T>(answer: T | undefined): T {
   return answer;
 }
 
+/** A command with its arguments, or a function. */
+type ButtonAction = [command: string, ...args: unknown[]] | (() => Promise<unknown>);
+
 /** Runs what the user picks among the buttons of a notification, without making the command wait for that. */
 export function notify(
   show: (message: string, ...buttons: string[]) => Thenable<string | undefined>,
   message: string,
-  buttons: Record<string, [command: string, ...args: unknown[]] | false | undefined> = {},
+  buttons: Record<string, ButtonAction | false | undefined> = {},
 ): void {
   const labels = Object.keys(buttons).filter((label) => buttons[label]);
   void show(plain(message), ...labels).then((label) => {
     const call = label !== undefined && buttons[label];
-    if (call) void vscode.commands.executeCommand(...call);
+    if (typeof call === "function") call().catch(showFailure);
+    else if (call) void vscode.commands.executeCommand(...call);
   });
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient, Location, Position } from "vscode-languageclient/node";
 import { registerLifecycle } from "./lifecycle";
+import { registerManual } from "./manual";
 import { registerProviders } from "./providers";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
@@ -30,6 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => client.restart()),
     registerSnippets(client),
+    ...registerManual(client, context),
     ...registerViews(client),
     ...registerProviders(client, context),
     ...registerTry(client),

@@ -23,20 +23,31 @@ export async function saveFiles(): Promise<void> {
   if (!(await vscode.workspace.saveAll())) throw new Error("Nothing was run, because a file could not be saved.");
 }
 
-/** Sends a request under a notification that shows its progress and can cancel it. */
-export function requestWithProgress<Schema extends typeof runningSchema, Result>(
+/** The requests that are under way, with their params. */
+const underWay = new Set<string>();
+
+/**
+ * Sends a request under a notification that shows its progress and can cancel it.
+ * The same request again, as from a double click, cancels its own command and leaves the first one running.
+ */
+export async function requestWithProgress<Schema extends typeof runningSchema, Result>(
   server: LanguageClient,
   title: string,
   request: ServerRequest<Schema, Result>,
   params: z.input<Schema>,
-): Thenable<Result> {
+): Promise<Result> {
+  const key = JSON.stringify([request.method, params]);
+  if (underWay.has(key)) throw new vscode.CancellationError();
+  underWay.add(key);
   const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, async (progress, token) => {
+    token.onCancellationRequested(() => underWay.delete(key));
     const progressToken = randomUUID();
     const timeoutMs = vscode.workspace.getConfiguration("plugwright").get("timeoutSeconds", 60) * 1000;
     let shown = 0;
-    const listener = server.onProgress(PROGRESS, progressToken, ({ done, total }) => {
-      if (total > 1) progress.report({ message: `${done} of ${total}`, increment: ((done - shown) * 100) / total });
+    const listener = server.onProgress(PROGRESS, progressToken, ({ done, total, waitingFor }) => {
+      const message = plain(`${done} of ${total} done${waitingFor && `, waiting for ${waitingFor}`}`);
+      if (total > 1) progress.report({ message, increment: ((done - shown) * 100) / total });
       shown = done;
     });
     try {
@@ -45,6 +56,7 @@ export function requestWithProgress<Schema extends typeof runningSchema, Result>
       throw token.isCancellationRequested ? new vscode.CancellationError() : error;
     } finally {
       listener.dispose();
+      if (!token.isCancellationRequested) underWay.delete(key);
     }
   });
 }

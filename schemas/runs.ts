@@ -36,6 +36,13 @@ export interface TargetResult {
   readonly validatedOnly?: boolean;
 }
 
+export interface RunProgress {
+  readonly done: number;
+  readonly total: number;
+  /** The providers that have started and not ended, in words: "crm and support:tracker". Empty when there are none. */
+  readonly waitingFor: string;
+}
+
 export interface SourcePlace {
   readonly file: string;
   readonly line: number;

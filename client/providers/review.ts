@@ -13,7 +13,7 @@ interface Shown {
   readonly summary: string;
 }
 
-const NOTHING_PENDING = "No changes await review.";
+const NOTHING_PENDING = "No changes are waiting for review. Run Sync to see whether a server's tools have changed.";
 
 /** Opens the accepted contract beside the one that the last sync found. */
 export async function review(server: LanguageClient, documents: ReadOnlyDocuments, given: Target): Promise<Shown> {

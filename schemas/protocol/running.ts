@@ -1,7 +1,7 @@
 /** What the requests that run code or connect share. Each can be cancelled, and is refused in an untrusted workspace. */
 import { ProgressType, RequestType } from "vscode-languageserver-protocol";
 import * as z from "zod";
-import type { SecretRequest } from "../runs";
+import type { RunProgress, SecretRequest } from "../runs";
 import { targetSchema } from "./common";
 
 export const runningSchema = z.object({
@@ -10,12 +10,6 @@ export const runningSchema = z.object({
   /** Names the `PROGRESS` notifications of this run. */
   progressToken: z.string().optional(),
 });
-
-export interface RunProgress {
-  readonly id: string;
-  readonly done: number;
-  readonly total: number;
-}
 
 export const PROGRESS = new ProgressType<RunProgress>();
 

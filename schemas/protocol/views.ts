@@ -27,10 +27,13 @@ export const ROWS = new ServerRequest<typeof rowsParamsSchema, Row[]>("plugwrigh
 
 export interface Overview {
   readonly projects: number;
+  /** Not counting those that are disabled or deleted. */
   readonly providers: number;
   readonly inSync: number;
   readonly drifted: number;
   readonly failed: number;
+  /** The locks and `tools.json` files whose faults hide providers or their states. */
+  readonly unreadableFiles: number;
 }
 
 export const OVERVIEW = new RequestType0<Overview, void>("plugwright/overview");

@@ -35,7 +35,7 @@ export async function withRunOptions<T>(
     return await run({
       signal: controller.signal,
       timeoutMs: timeout * 1000,
-      onProgress: ({ id, done, total }) => showProgress(`[${done}/${total}] ${id}`),
+      onProgress: ({ done, total, waitingFor }) => showProgress(`[${done}/${total}] ${waitingFor}`),
       secret: (request) => Promise.resolve(request).then(secretFromEnvironment),
     });
   } finally {

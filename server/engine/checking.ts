@@ -3,6 +3,7 @@ import type { Severity } from "../../schemas/settings";
 import { getOrAdd } from "../base/memo";
 import { nameOf } from "../base/paths";
 import { maskSecrets } from "../base/secrets";
+import { didYouMean, nearMiss, quote } from "../base/wording";
 import type { Fix } from "../edits/change";
 import { configPathOf } from "../edits/grants";
 import { settle } from "../edits/settle";
@@ -11,11 +12,25 @@ import { componentVerdictsOf } from "../model/definitions/component-verdicts";
 import { toolsOf } from "../model/team/catalog";
 import { privateValues } from "../model/team/inline-secrets";
 import { FILES } from "../platform/files";
+import { RULES } from "../rules";
+import { manualPage } from "../rules/support/manual";
 import type { Engine, Finding, TextFile } from ".";
 
 export { describeCounts } from "../model/access/verdict-words";
-export { RULES } from "../rules";
-export { manualPage } from "../rules/support/manual";
+export { RULES };
+
+/** In Markdown. It throws for a code that is no rule's. */
+export function rulePage(code: string): string {
+  const rule = RULES.find((candidate) => candidate.code === code);
+  if (rule) return manualPage(rule);
+  const suggestion = nearMiss(
+    code,
+    RULES.map((candidate) => candidate.code),
+  );
+  throw new Error(
+    `There is no rule ${quote(code)}.${didYouMean(suggestion) || " Run `plugwright explain` for the list."}`,
+  );
+}
 
 export function tally(findings: readonly Pick<Finding, "severity">[]): {
   errors: number;

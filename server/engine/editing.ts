@@ -11,6 +11,7 @@ export { escapeSnippet, type Suggestion } from "../ide/completion/choice";
 export { skeletonSuggestions } from "../ide/completion/skeletons";
 export { hoverAt } from "../ide/hover";
 export { type Lens, lensesIn } from "../ide/lenses";
+export { withoutMarkup } from "../ide/markdown";
 export { definitionsAt } from "../ide/navigation";
 export type { FeatureHost, Query } from "../ide/query";
 export { referencesAt } from "../ide/references";

@@ -5,7 +5,7 @@ import { statusOf } from "../model/contracts/provider-status";
 import { providersOf } from "../model/contracts/providers";
 import { nodesBelow, type TreeNode } from "../views/tree";
 import { pluginsTree } from "../views/tree-plugins";
-import { syncTree } from "../views/tree-sync";
+import { syncTree, unreadableFiles } from "../views/tree-sync";
 import type { Engine } from ".";
 import { instanceRows } from "./remote";
 
@@ -29,9 +29,10 @@ export function overviewOf(engine: Engine): Overview {
   const amount = (wanted: ProviderState): number => states.filter((state) => state === wanted).length;
   return {
     projects: projects.length,
-    providers: states.length,
+    providers: states.length - amount("disabled") - amount("deleted"),
     inSync: amount("in-sync"),
     drifted: amount("drifted"),
     failed: amount("failed"),
+    unreadableFiles: projects.flatMap(unreadableFiles).length,
   };
 }

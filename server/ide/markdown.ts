@@ -23,6 +23,14 @@ export function code(text: string): string {
   return fence + pad + line + pad + fence;
 }
 
+/** For an editor that shows no Markdown. It undoes the escapes, code spans, links and bold that this file writes. */
+export function withoutMarkup(markdown: string): string {
+  return markdown.replace(
+    /\\(.)|(`+)(.+?)\2(?!`)|\]\([^)]*\)|\[|\*\*/g,
+    (_, escaped?: string, _fence?: string, span?: string) => escaped ?? span?.trim() ?? "",
+  );
+}
+
 /** For a label that is not Markdown. */
 export function oneLine(text: string): string {
   const line = printable(maskSecrets(text).replace(/\s+/g, " ")).trim();

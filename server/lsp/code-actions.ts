@@ -9,9 +9,10 @@ const FIX_ALL = `${CodeActionKind.SourceFixAll}.plugwright`;
 
 export const serveCodeActions: Service = (session) => {
   session.connection.onCodeAction(session.quietly((params: CodeActionParams) => codeActions(session, params)));
-  return {
-    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL] },
-  };
+  const codeActionKinds = [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL];
+  // An editor that knows only commands could apply none of these.
+  const takesEdits = session.params.capabilities.textDocument?.codeAction?.codeActionLiteralSupport !== undefined;
+  return takesEdits ? { codeActionProvider: { codeActionKinds } } : {};
 };
 
 function codeActions(session: Session, { textDocument, range, context: { only } }: CodeActionParams): CodeAction[] {
@@ -27,16 +28,20 @@ function codeActions(session: Session, { textDocument, range, context: { only } 
 }
 
 function quickFixes(session: Session, at: Location): CodeAction[] {
-  const actions = quickFixesAt(session.engine, at).map(({ finding, fix }) => ({
-    ...actionOf(session, CodeActionKind.QuickFix, fix),
-    diagnostics: [diagnosticOf(session, finding)],
-    isPreferred: fix.isSafe,
-  }));
+  const actions = quickFixesAt(session.engine, at)
+    .filter(({ fix }) => canApply(session, fix))
+    .map(({ finding, fix }) => ({
+      ...actionOf(session, CodeActionKind.QuickFix, fix),
+      diagnostics: [diagnosticOf(session, finding)],
+      isPreferred: fix.isSafe,
+    }));
   return uniqueBy(actions, ({ edit }) => JSON.stringify(edit));
 }
 
 function rewrites(session: Session, at: Location): CodeAction[] {
-  return rewritesAt(session.engine, at).map((fix) => actionOf(session, CodeActionKind.RefactorRewrite, fix));
+  return rewritesAt(session.engine, at)
+    .filter((fix) => canApply(session, fix))
+    .map((fix) => actionOf(session, CodeActionKind.RefactorRewrite, fix));
 }
 
 /** The passes run on the engine's copy of the buffer, which is put back before anything else can read it. */
@@ -58,6 +63,10 @@ function fixAll(session: Session, path: string): CodeAction[] {
   }
   const edits = difference(path, before, after);
   return edits.length > 0 ? [actionOf(session, FIX_ALL, { title: "Apply all safe Plugwright fixes", edits })] : [];
+}
+
+function canApply({ params }: Session, { creates = [] }: Fix): boolean {
+  return creates.length === 0 || !!params.capabilities.workspace?.workspaceEdit?.resourceOperations?.includes("create");
 }
 
 function actionOf(session: Session, kind: string, { title, ...change }: Omit<Fix, "isSafe">): CodeAction {

@@ -1,6 +1,7 @@
-import { type CompletionItem, CompletionItemKind, InsertTextFormat, MarkupKind } from "vscode-languageserver/node";
+import { type CompletionItem, CompletionItemKind, InsertTextFormat } from "vscode-languageserver/node";
 import { INSERT_SNIPPETS, type SnippetInsertion } from "../../schemas/protocol/editing";
 import { escapeSnippet, lineStart, type Query, type Suggestion } from "../engine/editing";
+import { kindFor, markupFor } from "./capabilities";
 import type { Session } from "./session";
 
 /** Each character that may open the list, and what the line must then end with. */
@@ -34,15 +35,16 @@ const KINDS: Readonly<Record<Suggestion["kind"], CompletionItemKind>> = {
 
 export function completionItems(session: Session, suggestions: readonly Suggestion[]): CompletionItem[] {
   const { engine, params, options } = session;
-  const takesSnippets = params.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
+  const { completionItem, completionItemKind } = params.capabilities.textDocument?.completion ?? {};
+  const takesSnippets = completionItem?.snippetSupport === true;
   return suggestions.map((suggestion, index) => {
     const { label, kind, detail, documentation, at, snippet, filter, edits, leadsOn, linkedName, needs } = suggestion;
     const hasMoreToDo = linkedName !== undefined || (needs?.creates?.length ?? 0) + (needs?.edits.length ?? 0) > 0;
     return {
       label,
-      kind: KINDS[kind],
+      kind: kindFor(completionItemKind?.valueSet, KINDS[kind], CompletionItemKind.Value),
       detail,
-      documentation: documentation ? { kind: MarkupKind.Markdown, value: documentation } : undefined,
+      documentation: documentation ? markupFor(completionItem?.documentationFormat, documentation) : undefined,
       filterText: filter,
       // Before TypeScript's own items, which start at "10".
       sortText: String(index).padStart(6, "0"),

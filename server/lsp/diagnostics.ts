@@ -1,6 +1,7 @@
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
 import { CHECKED, type Summary, SUMMARY } from "../../schemas/protocol/checking";
 import { type Finding, groupBy } from "../engine";
+import { ruleAddress } from "./manual";
 import type { Service, Session } from "./session";
 
 /** Long enough to take the edits of one rename or one burst of file events together. */
@@ -60,9 +61,11 @@ export const serveDiagnostics: Service = (session) => {
 };
 
 export function diagnosticOf(session: Session, { code, severity, message, at, related }: Finding): Diagnostic {
+  const takesLinks = session.params.capabilities.textDocument?.publishDiagnostics?.codeDescriptionSupport;
   return {
     source: "plugwright",
     code,
+    codeDescription: takesLinks ? { href: ruleAddress(session, code) } : undefined,
     message,
     severity: SEVERITIES[severity],
     range: session.engine.rangeOf(at),

@@ -2,7 +2,6 @@ import {
   type CompletionParams,
   type Location as LspLocation,
   LSPErrorCodes,
-  MarkupKind,
   MessageType,
   ResponseError,
   ShowMessageNotification,
@@ -24,6 +23,7 @@ import {
   skeletonSuggestions,
   symbolsMatching,
 } from "../engine/editing";
+import { kindFor, markupFor } from "./capabilities";
 import { completionItems, isWorthAnswering, TRIGGER_CHARACTERS } from "./completion";
 import { serveLenses } from "./lenses";
 import type { Service } from "./session";
@@ -40,6 +40,7 @@ const SYMBOL_KINDS: Readonly<Record<NamedSymbol["kind"], SymbolKind>> = {
 /** Completion, hover, navigation, rename and lenses. In a file that is not ours, every answer is null. */
 export const serveLanguage: Service = (session) => {
   const { connection, engine } = session;
+  const { textDocument, workspace } = session.params.capabilities;
   const host: FeatureHost = {
     rules: RULES,
     parser: engine.parser,
@@ -70,9 +71,8 @@ export const serveLanguage: Service = (session) => {
     session.quietly(
       atCursor((query) => {
         const hover = hoverAt(query);
-        return (
-          hover && { range: engine.rangeOf(hover.at), contents: { kind: MarkupKind.Markdown, value: hover.markdown } }
-        );
+        const formats = textDocument?.hover?.contentFormat;
+        return hover && { range: engine.rangeOf(hover.at), contents: markupFor(formats, hover.markdown) };
       }),
     ),
   );
@@ -81,7 +81,7 @@ export const serveLanguage: Service = (session) => {
   connection.onWorkspaceSymbol(({ query }) =>
     symbolsMatching(engine.projects(), query).map(({ name, kind, container, at }) => ({
       name,
-      kind: SYMBOL_KINDS[kind],
+      kind: kindFor(workspace?.symbol?.symbolKind?.valueSet, SYMBOL_KINDS[kind], SymbolKind.Module),
       containerName: container,
       location: session.locationOf(at),
     })),
@@ -114,7 +114,7 @@ export const serveLanguage: Service = (session) => {
     definitionProvider: true,
     referencesProvider: true,
     workspaceSymbolProvider: true,
-    renameProvider: session.params.capabilities.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
+    renameProvider: textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
     ...serveLenses(session),
   };
 };

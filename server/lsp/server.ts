@@ -9,6 +9,7 @@ import { serveFiles } from "./files";
 import { serveGraph } from "./graph";
 import { serveLanguage } from "./language";
 import { serveLifecycle } from "./lifecycle";
+import { serveManual } from "./manual";
 import { serveRemote } from "./remote";
 import { type Service, Session } from "./session";
 import { serveSync } from "./sync";
@@ -18,6 +19,7 @@ import { serveViews } from "./views";
 const SERVICES: readonly Service[] = [
   serveFiles,
   serveDiagnostics,
+  serveManual,
   serveLanguage,
   serveCodeActions,
   serveViews,

@@ -27,12 +27,12 @@ export const serveSync: Service = (session) => {
     runner.run(token, params, async (shared) => {
       const isOne = target.provider !== undefined;
       const providers = providersFitting(engine.projects(), target);
-      const options = { ...shared, includeDisabled: isOne };
+      const options = { ...shared, includeDisabled: isOne, keepsFinished: true };
       const wholeProjects = isOne ? [] : projectsFitting(engine.projects(), target);
       const results = await (kind === "test" ? test(providers, options) : sync(providers, options, { wholeProjects }));
       if (!isOne) results.push(...unreadableResults(engine, target));
       for (const result of results) connection.console.info(runDetails(kind, result));
-      return { summary: runSummary(kind, results), results };
+      return { summary: runSummary(kind, results, token.isCancellationRequested), results };
     }),
   );
 

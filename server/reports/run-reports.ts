@@ -13,16 +13,17 @@ const OUTCOMES = {
   removed: "removed",
 };
 
-/** One sentence, for a notification. */
-export function runSummary(kind: RunKind, results: readonly TargetResult[]): string {
+/** For a notification. */
+export function runSummary(kind: RunKind, results: readonly TargetResult[], isCancelled = false): string {
   const [only] = results;
-  if (!only) return `There is no provider to ${kind}.`;
+  if (!only) return `There is no MCP server, plugin or definition to ${kind}.`;
   if (results.length === 1) return outcomeOf(kind, only);
   const parts = Object.entries(OUTCOMES).flatMap(([status, word]) => {
     const ids = results.filter((result) => result.status === status).map(({ id }) => id);
-    const names = status === "failed" || status === "drifted" ? ` (${list(ids, "and", 3)})` : "";
+    const names = ["failed", "drifted", "skipped"].includes(status) ? ` (${list(ids, "and", 3)})` : "";
     return ids.length > 0 ? [`${ids.length} ${word}${names}`] : [];
   });
+  if (isCancelled) return `The ${kind} was cancelled. The results so far are kept: ${list(parts)}.`;
   return `${kind === "test" ? "Tested" : "Synced"} ${count(results.length, "provider")}: ${list(parts)}.`;
 }
 
@@ -58,7 +59,7 @@ function outcomeOf(
     case "failed":
       return `The ${kind} of ${id} failed. ${error ?? ""}`;
     case "skipped":
-      return `${id} did not run. ${warnings.join(" ")}`;
+      return warnings.join(" ");
     case "removed":
       return `${id} is no longer in the project, so its entry was removed from the lock.`;
   }

@@ -4,7 +4,7 @@ import type { Contract } from "../../schemas/lock";
 import type { SourcePlace, TargetResult } from "../../schemas/runs";
 import type { RunRecord } from "../../schemas/state";
 import { getOrAdd } from "../base/memo";
-import { messageOf, printable, quote } from "../base/wording";
+import { list, messageOf, printable, quote } from "../base/wording";
 import { invisibilityOf } from "../model/contracts/invisibility";
 import { activityOf } from "../model/contracts/provider-status";
 import { digestOf, fingerprintOf, type Provider } from "../model/contracts/providers";
@@ -37,18 +37,23 @@ export interface Inspection {
 
 type Reading = Omit<Inspection, "provider" | "fingerprint">;
 
-/** Reads providers concurrently. One failure does not stop the rest; a cancel throws once all have been ended. */
+/** Reads providers concurrently. One failure does not stop the rest; a cancel waits until all have been ended. */
 export async function inspect(providers: readonly Provider[], given: RunOptions): Promise<Inspection[]> {
   const options = { ...given, secret: askingOnce(given) };
   if (options.signal) setMaxListeners(0, options.signal);
   const limit = pLimit(AT_ONCE);
   const listings = new Map<string, Promise<ToolList>>();
   let done = 0;
-  const report = ({ id }: Provider): void => options.onProgress?.({ id, done, total: providers.length });
+  const running = new Set<Provider>();
+  const report = (): void => {
+    const ids = Array.from(running, ({ id }) => id);
+    options.onProgress?.({ done, total: providers.length, waitingFor: list(ids, "and", 3) });
+  };
   const inTurn = <T>(provider: Provider, work: () => Promise<T>): Promise<T> =>
     limit(() => {
       options.signal?.throwIfAborted();
-      report(provider);
+      running.add(provider);
+      report();
       return work();
     });
 
@@ -70,7 +75,7 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
     const listing = getOrAdd(listings, identityOf(connection, root), () =>
       inTurn(provider, () => inSession(connection, options, (session) => listTools(session, root))),
     );
-    const reading = await listing.catch(failure);
+    const reading = await listing.catch((error: unknown) => failure(provider, error));
     const seen =
       provider.kind === "server"
         ? asSeenByRavel({ ...reading, patienceMs: connection.patienceMs })
@@ -81,14 +86,17 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
   const inspections = await Promise.all(
     providers.map(async (provider) => {
       const fingerprint = fingerprintOf(provider);
-      const reading = await read(provider).catch(failure);
+      const reading = await read(provider).catch((error: unknown) => failure(provider, error));
+      if (options.signal?.aborted && !reading.contract)
+        return { provider, fingerprint, warnings: [`Cancelled before ${quote(provider.id)} had finished.`] };
       done++;
-      report(provider);
+      running.delete(provider);
+      report();
       const faults = reading.contract ? toolFaults(provider, reading.contract) : [];
       return { provider, fingerprint, ...reading, warnings: [...reading.warnings, ...faults] };
     }),
   );
-  options.signal?.throwIfAborted();
+  if (!options.keepsFinished || done === 0) options.signal?.throwIfAborted();
   return inspections;
 }
 
@@ -107,14 +115,15 @@ function askingOnce({ secret, signal }: RunOptions): RunOptions["secret"] {
     getOrAdd(answers, `${request.origin} ${request.binding}`, () =>
       oneAtATime(async () => {
         const value = signal?.aborted ? undefined : await secret(request);
-        if (value === undefined) throw new PromptDismissed(`Skipped, because ${request.purpose} was not entered.`);
+        if (value === undefined) throw new PromptDismissed(`${request.purpose} was not entered`);
         return value;
       }),
     );
 }
 
-function failure(error: unknown): Reading {
-  if (error instanceof PromptDismissed) return { warnings: [printable(error.message)] };
+function failure({ id }: Provider, error: unknown): Reading {
+  if (error instanceof PromptDismissed)
+    return { warnings: [`Skipped ${quote(id)}, because ${printable(error.message)}.`] };
   const location = error instanceof ProviderError ? error.location : undefined;
   const httpStatus = error instanceof HttpRefusal ? error.httpStatus : undefined;
   return { error: printable(messageOf(error)), httpStatus, location, warnings: [] };

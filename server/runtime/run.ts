@@ -1,4 +1,4 @@
-import type { SecretRequest, SourcePlace } from "../../schemas/runs";
+import type { RunProgress, SecretRequest, SourcePlace } from "../../schemas/runs";
 import { LIMITS } from "../base/limits";
 
 export interface RunOptions {
@@ -8,7 +8,9 @@ export interface RunOptions {
   /** For each provider. */
   readonly timeoutMs?: number;
   /** Called as each provider starts and ends. */
-  readonly onProgress?: (progress: { id: string; done: number; total: number }) => void;
+  readonly onProgress?: (progress: RunProgress) => void;
+  /** After a cancel, the providers that had ended are still reported and recorded, and the rest count as skipped. */
+  readonly keepsFinished?: boolean;
   /** Called one request at a time, before any timeout starts. What it throws becomes that provider's error. */
   readonly secret: (request: SecretRequest) => Promise<string | undefined>;
   /** Runs disabled providers too, so that one can be tested before it is enabled. */

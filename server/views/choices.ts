@@ -57,7 +57,7 @@ export function tryChoices(projects: readonly Project[], target: Target): Picker
     icon: POLICIES[tool.policy ?? "deny"].icon,
     label: agent.document?.root.get("name").text()?.value ?? agent.id,
     description: joined(" · ", tool.policy ?? "not granted", relative(agent.team.project.root, agent.folder)),
-    target: { ...target, agent: agent.folder, tool: tool.call },
+    target: { ...target, project: agent.team.project.root, agent: agent.folder, tool: tool.call },
   }));
 }
 

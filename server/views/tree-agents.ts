@@ -14,7 +14,7 @@ export const POLICIES: Record<Policy | "unknown", Pick<Appearance, "icon" | "ton
   auto: { icon: "zap", tooltip: "Runs without approval." },
   ask: { icon: "shield", tooltip: "Runs once a human approves." },
   deny: { icon: "circle-slash", tone: "muted", tooltip: "Never runs." },
-  unknown: { icon: "question", tooltip: "A fault in tools.json hides its policy." },
+  unknown: { icon: "question", tooltip: "Its policy is not known, because tools.json has a fault." },
 };
 
 const FAMILIES = { builtin: "built-in", office: "office", memory: "memory", plugin: "plugin", unknown: "not synced" };
@@ -58,7 +58,8 @@ function toolNode(agent: Agent, tool: ToolEntry): TreeNode {
     tooltip: joined(
       "\n\n",
       lacksAction ? "No action has its name, so an approved call fails." : tooltip,
-      safety.source !== "none" && `Safety: ${safety.class}${safety.source === "hint" ? ", by the server's hint" : ""}.`,
+      safety.source !== "none" &&
+        `Safety: ${safety.class}${safety.source === "hint" ? ", according to the server" : ""}.`,
       judged && `${capitalize(judged.verdict)}. ${explainVerdict(judged)}`,
     ),
     icon,

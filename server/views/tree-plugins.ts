@@ -15,7 +15,7 @@ import {
 import type { Project } from "../model/team/project";
 import { definitionProvider, pluginProvider } from "../model/contracts/providers";
 import type { Team } from "../model/team/team";
-import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
+import { folderAmong, joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
 import { agentNode, evidenceNodes } from "./tree-agents";
 
 const KIND_ORDER = Object.keys(KINDS);
@@ -23,20 +23,27 @@ const KIND_ORDER = Object.keys(KINDS);
 export function pluginsTree(projects: readonly Project[]): TreeNode[] {
   const teams = projects.flatMap((project) => project.teams);
   return [
-    ...paged(teams, (team) => ({ ...teamNode(team), isExpanded: teams.length === 1 })),
+    ...paged(teams, (team) => teamNode(team, teams)),
     ...projects
       .filter((project) => project.layout.definitions.length > 0)
-      .map((project) => ({ ...definitionsNode(project), isExpanded: projects.length === 1 })),
+      .map((project) => definitionsNode(project, projects)),
   ];
 }
 
-function teamNode(team: Team): TreeNode {
+function nameOfTeam({ manifest, folder }: Team): string {
+  return manifest?.root.get("name").text()?.value ?? nameOf(folder);
+}
+
+function teamNode(team: Team, all: readonly Team[]): TreeNode {
   const { project, manifest, folder, agents } = team;
   const source = manifest ?? team.root.document;
+  const label = nameOfTeam(team);
+  const hasNamesake = all.some((other) => other !== team && nameOfTeam(other) === label);
   return {
     key: folder,
-    label: manifest?.root.get("name").text()?.value ?? nameOf(folder),
-    description: count(agents.length, "agent"),
+    label,
+    description: joined(" · ", count(agents.length, "agent"), hasNamesake && folder),
+    isExpanded: all.length === 1,
     tooltip: `The Ravel team in ${folder}`,
     icon: "organization",
     at: source && startOf(source.path),
@@ -51,12 +58,13 @@ function teamNode(team: Team): TreeNode {
   };
 }
 
-function definitionsNode(project: Project): TreeNode {
+function definitionsNode(project: Project, all: readonly Project[]): TreeNode {
   const rank = ({ kind = "tools" }: PluginNode): number => KIND_ORDER.indexOf(kind);
   return {
     key: `definitions ${project.root}`,
     label: "Definitions",
-    description: nameOf(project.root),
+    description: joined(" · ", nameOf(project.root), folderAmong(all, project)),
+    isExpanded: all.length === 1,
     tooltip: `The RevoEngine definitions in ${project.root}`,
     icon: "library",
     tags: ["definitions"],
@@ -122,5 +130,5 @@ function dependencyNode(project: Project, edge: Dependency, above: readonly Plug
   const row = { key: edge.id.value, label: edge.id.value, at: edge.id.at };
   return isDangling(edge)
     ? { ...row, description: "not found", icon: "question", tone: "bad" }
-    : { ...row, description: "in the registry", icon: "cloud" };
+    : { ...row, description: "on the RevoEngine instance, not checked", icon: "cloud" };
 }

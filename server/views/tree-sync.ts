@@ -3,16 +3,16 @@ import type { ToolContract } from "../../schemas/lock";
 import type { Appearance } from "../../schemas/protocol/common";
 import type { ContractChange, Impact, ProviderState } from "../../schemas/runs";
 import { groupBy } from "../base/collections";
-import { startOf } from "../base/location";
+import { type Location, startOf } from "../base/location";
 import { nameOf, relative } from "../base/paths";
 import { capitalize, count } from "../base/wording";
 import { toolsOf } from "../model/team/catalog";
 import type { Project } from "../model/team/project";
-import { lifecycleStateOf, statusOf } from "../model/contracts/provider-status";
+import { hidesServers, lifecycleStateOf, statusOf } from "../model/contracts/provider-status";
 import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/contracts/providers";
 import { hintOf } from "../model/access/safety";
 import { valueLines } from "../reports/contract-review";
-import { joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
+import { folderAmong, joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
 
 /** With more providers than this, the few that need attention would be lost among the rest. */
 const MOST_UNGROUPED = 50;
@@ -20,10 +20,23 @@ const MOST_UNGROUPED = 50;
 /** From the most urgent to the least. */
 const STATES: Record<ProviderState, Appearance> = {
   failed: { label: "failed", icon: "error", tone: "bad" },
-  drifted: { label: "drifted", icon: "warning", tone: "warning" },
-  unknown: { label: "unknown", icon: "question", tooltip: "The lock cannot be read." },
-  stale: { label: "stale", icon: "history", tooltip: "It has changed since its last sync." },
-  "never-synced": { label: "never synced", icon: "circle-large-outline" },
+  drifted: {
+    label: "drifted",
+    icon: "warning",
+    tone: "warning",
+    tooltip: "Its tools differ from those in the lock. Review the changes, then accept them.",
+  },
+  unknown: {
+    label: "unknown",
+    icon: "question",
+    tooltip: "Its state is not known, because plugwright.lock.json cannot be read.",
+  },
+  stale: { label: "stale", icon: "history", tooltip: "It was edited after its last sync. Sync it to update the lock." },
+  "never-synced": {
+    label: "never synced",
+    icon: "circle-large-outline",
+    tooltip: "Sync it to record its tools in the lock.",
+  },
   "in-sync": { label: "in sync", icon: "pass", tone: "good" },
   disabled: { label: "disabled", icon: "circle-slash", tone: "muted" },
   deleted: { label: "deleted", icon: "trash", tone: "muted" },
@@ -37,11 +50,12 @@ const TONES: Record<Impact, Appearance["tone"]> = {
 };
 
 export function syncTree(projects: readonly Project[], now: number): TreeNode[] {
-  const shown = projects.filter((project) => providersOf(project).length > 0);
+  const shown = projects.filter((project) => providersOf(project).length + unreadableFiles(project).length > 0);
   if (shown.length === 1) return shown.flatMap((project) => projectRows(project, now));
   return paged(shown, (project) => ({
     key: project.root,
     label: nameOf(project.root),
+    description: folderAmong(shown, project),
     tooltip: project.root,
     icon: "root-folder",
     isExpanded: true,
@@ -50,18 +64,24 @@ export function syncTree(projects: readonly Project[], now: number): TreeNode[] 
 }
 
 function projectRows(project: Project, now: number): TreeNode[] {
-  const { lock, lockPath } = project;
   const providers = providersOf(project);
   const nodeOf = (provider: Provider): TreeNode => providerNode(provider, now);
-  const brokenLock: TreeNode = {
+  const unreadable = unreadableFiles(project).map((at): TreeNode => ({
     ...STATES.failed,
-    key: lockPath,
-    label: nameOf(lockPath),
+    key: at.path,
+    label: relative(project.root, at.path),
     description: "cannot be read",
-    at: lock?.problems[0]?.at ?? startOf(lockPath),
-  };
+    tooltip: "Until this file is repaired, the list below may be incomplete. Click to see the fault.",
+    at,
+  }));
   const rows = providers.length > MOST_UNGROUPED ? byState(providers, nodeOf) : providers.map(nodeOf);
-  return lock?.isBroken ? [brokenLock, ...rows] : rows;
+  return [...unreadable, ...rows];
+}
+
+/** The first fault of each file that hides providers, or their states. */
+export function unreadableFiles({ lock, teams }: Project): Location[] {
+  const configs = teams.flatMap(({ agents }) => agents.flatMap(({ config }) => config ?? [])).filter(hidesServers);
+  return [...(lock?.isBroken ? [lock] : []), ...configs].map(({ path, problems }) => problems[0]?.at ?? startOf(path));
 }
 
 function byState(providers: readonly Provider[], nodeOf: (provider: Provider) => TreeNode): TreeNode[] {

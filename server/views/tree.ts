@@ -1,7 +1,9 @@
 import type { Appearance, Target } from "../../schemas/protocol/common";
 import type { Location } from "../base/location";
 import { getOrAdd } from "../base/memo";
+import { nameOf, parentOf } from "../base/paths";
 import type { Provider } from "../model/contracts/providers";
+import type { Project } from "../model/team/project";
 
 /** More rows than this are split into pages, so that opening a row never builds thousands. */
 const PAGE_SIZE = 200;
@@ -58,6 +60,12 @@ export function paged<T>(items: readonly T[], nodeOf: (item: T) => TreeNode): Tr
       children: () => onPage.map(nodeOf),
     };
   });
+}
+
+/** The folder that tells a project from another of the same name. Undefined when its name is enough. */
+export function folderAmong(projects: readonly Project[], { root }: Project): string | undefined {
+  const hasNamesake = projects.some((other) => other.root !== root && nameOf(other.root) === nameOf(root));
+  return hasNamesake ? parentOf(root) : undefined;
 }
 
 /** Joins the parts that are there. */

@@ -5,14 +5,18 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import * as vscode from "vscode";
 import { json } from "../support/files";
-import { answer, notification, palette, pick, screenshot, workbench } from "./harness/ui";
+import { answer, notification, palette, screenshot, seeRow, workbench } from "./harness/ui";
 import { replace, start } from "./harness/workspace";
+
+const REFUSALS = { "Bearer expired": 401, "Bearer crashes": 500 };
 
 /** An MCP server on loopback that records the Authorization headers that it gets. */
 async function recordingServer() {
   const seen = new Set();
   const http = createServer(async (request, response) => {
     seen.add(request.headers.authorization);
+    const refusal = REFUSALS[request.headers.authorization];
+    if (refusal) return void response.writeHead(refusal).end();
     const server = new McpServer({ name: "crm", version: "1.0.0" });
     server.registerTool("contact_get", {}, () => ({ content: [] }));
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
@@ -45,6 +49,35 @@ describe("a definition's credentials", () => {
   });
   after(() => [first, second].forEach(({ http }) => http.close()));
 
+  async function remove(text) {
+    await palette("Plugwright: Remove Stored Credentials");
+    await (await workbench()).locator(".quick-input-list", { hasText: text }).waitFor();
+    await screenshot("credentials");
+    await answer("Choose the stored credential", text);
+    await notification(/Removed/);
+  }
+
+  async function failWith(secret) {
+    await vscode.commands.executeCommand("notifications.clearAll");
+    await palette("Plugwright: Test All Providers");
+    await answer("sent only to", secret);
+    return notification("The test of crm failed");
+  }
+
+  it("may be withheld, which is no failure", async () => {
+    await vscode.commands.executeCommand("plugwright.sync.focus");
+    await palette("Plugwright: Sync All Providers");
+    await (
+      await workbench()
+    )
+      .locator(".quick-input-widget", { hasText: "sent only to" })
+      .locator("input:visible")
+      .press("Escape");
+    await notification('Skipped "crm", because the bearer token was not entered.');
+    await seeRow(/crm\s*never synced$/);
+    assert.equal(first.seen.size, 0);
+  });
+
   it("are asked for once", async () => {
     await test("first-value", first);
     await test();
@@ -57,12 +90,26 @@ describe("a definition's credentials", () => {
     assert.deepEqual([...second.seen], ["Bearer second-value"]);
   });
 
-  it("can be removed", async () => {
-    await palette("Plugwright: Remove Stored Credentials");
-    await pick(second.origin);
-    await screenshot("credentials");
-    await (await workbench()).locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  it("can be removed with Enter", async () => {
+    await remove(second.origin);
     await test("third-value", second);
     assert.deepEqual([...second.seen], ["Bearer second-value", "Bearer third-value"]);
+  });
+
+  it("are not blamed for a server's own failure", async () => {
+    await remove("All 2");
+    const toast = await failWith("crashes");
+    await toast.getByRole("button", { name: "Show Log" }).waitFor();
+    assert.equal(await toast.getByRole("button", { name: /Credential/ }).count(), 0);
+  });
+
+  it("can be entered again after a 401, which repeats the test", async () => {
+    await remove(second.origin);
+    const toast = await failWith("expired");
+    await screenshot("credential-refused");
+    await toast.getByRole("button", { name: "Enter New Credential" }).click();
+    await answer("sent only to", "renewed");
+    await notification("crm passed its test");
+    assert.ok(second.seen.has("Bearer renewed"));
   });
 });

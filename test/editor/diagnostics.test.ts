@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { REFUND_ACTION, writeDesk } from "../support/desk";
-import { workbench } from "./harness/ui";
+import { palette, row, screenshot, workbench } from "./harness/ui";
 import { eventually, faultsIn, replace, ROOT, start, uriOf } from "./harness/workspace";
 
 const SYNTAX_ERRORS = [
@@ -29,6 +29,22 @@ describe("findings while typing", () => {
     await (await workbench()).locator(".monaco-editor .squiggly-error").first().waitFor();
     assert.ok(vscode.window.activeTextEditor.document.isDirty);
     assert.ok(!vscode.workspace.textDocuments.some(({ fileName }) => fileName.endsWith("tools.json")));
+  });
+
+  it("links a finding to its rule's page, and opens the manual", async () => {
+    const seeHeading = async (name) => {
+      const frames = (await workbench()).frames();
+      const found = await Promise.all(frames.map((frame) => frame.getByRole("heading", { name }).count()));
+      assert.ok(found.some(Boolean));
+    };
+    await replace("plugin.ts", REFUND_ACTION, "");
+    await vscode.commands.executeCommand("workbench.actions.view.problems");
+    await (await row("missing-action")).getByText("missing-action").click();
+    await eventually(() => seeHeading("missing-action"));
+    await screenshot("rule-page");
+    await palette("Plugwright: Show Manual");
+    await eventually(() => seeHeading("Editing"));
+    await screenshot("manual");
   });
 
   for (const { name, before, after, marker } of SYNTAX_ERRORS) {

@@ -13,11 +13,17 @@ const LANGUAGES = { ".ts": "typescript", ".json": "json", ".md": "markdown" };
 const CAPABILITIES = {
   workspace: {
     workspaceFolders: true,
+    symbol: { symbolKind: { valueSet: [] } },
     didChangeWatchedFiles: { dynamicRegistration: true },
     workspaceEdit: { documentChanges: true, resourceOperations: ["create"] },
   },
   textDocument: {
-    completion: { completionItem: { snippetSupport: true, documentationFormat: ["markdown"] } },
+    completion: {
+      completionItemKind: { valueSet: [] },
+      completionItem: { snippetSupport: true, documentationFormat: ["markdown"] },
+    },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } },
+    publishDiagnostics: { relatedInformation: true, versionSupport: true, codeDescriptionSupport: true },
     hover: { contentFormat: ["markdown"] },
     rename: { prepareSupport: true },
   },
@@ -25,9 +31,12 @@ const CAPABILITIES = {
 
 /**
  * Starts the built server on a new folder and plays the editor. Files are named by their path in that folder.
- * `options` are the initialization options; `folders` are the workspace folders.
+ * `options` are the initialization options; `folders` are the workspace folders; `editor` is what the client can do.
  */
-export async function startServer(files, { options, folders = ["."], env = {}, root = folderWith(files) } = {}) {
+export async function startServer(
+  files,
+  { options, folders = ["."], env = {}, editor = CAPABILITIES, root = folderWith(files) } = {},
+) {
   const child = spawn(process.execPath, [CLI, "lsp", "--stdio"], {
     env: { ...process.env, ...env },
     stdio: ["pipe", "pipe", "inherit"],
@@ -62,7 +71,7 @@ export async function startServer(files, { options, folders = ["."], env = {}, r
   const { capabilities } = await request("initialize", {
     processId: null,
     rootUri: null,
-    capabilities: CAPABILITIES,
+    capabilities: editor,
     workspaceFolders,
     initializationOptions: options,
   });

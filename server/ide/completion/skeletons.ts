@@ -57,7 +57,7 @@ export function skeletonSuggestions(file: TextFile, offset: number, role: Role |
   return Object.entries(skeletons || {}).map(([label, snippet]) => ({
     label,
     kind: "snippet",
-    documentation: "All that this kind of file must have.",
+    documentation: "Fills the file with the fields that it must have.",
     at,
     snippet,
     filter: file.text.startsWith("{") ? `{}${label}` : label,

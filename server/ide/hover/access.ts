@@ -30,11 +30,19 @@ export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): st
 
   const declared = pluginToolsNamed(agent, name);
   const isHalfTyped = agent.config?.isBroken === true || agent.plugin?.facts.isBroken === true;
-  const note = isHalfTyped ? "" : "**Not offered:** only a grant of its bare name offers a plugin tool.";
+  const note = isHalfTyped
+    ? ""
+    : "**The agent does not get this tool.** Ravel offers a plugin tool only if a grant has its name, with no `mcp__` prefix.";
   if (declared.length > 0) return declared.map(({ item }) => describeTool(pluginTool(item), note));
   if (name === ORG_WRITE_FLAG) return [paragraphs(heading(name, "flag"), "Lets the memory tools write to org memory.")];
   const outcome = outcomeOfGrant(agent, grant)?.kind;
-  if (outcome === "unknown") return [paragraphs(heading(name, "grant"), "This agent can reach no tool of this name.")];
+  if (outcome === "unknown")
+    return [
+      paragraphs(
+        heading(name, "grant"),
+        "This grant does nothing: no built-in, plugin or MCP server of this agent has a tool of this name.",
+      ),
+    ];
   if (outcome !== "undecided") return [];
   return [
     paragraphs(
@@ -56,10 +64,10 @@ export function describeAccess(host: FeatureHost, tool: ToolAccess, hovered?: Gr
     describeTool(
       tool,
       tool.server && !isOffered
-        ? "**Not offered:** Ravel's client does not see it."
+        ? "**The agent does not get this tool.** The server has it, but does not list it to Ravel's MCP client."
         : describePolicy(host, agent, call, tool, hovered),
       isOffered && policy !== "auto" && SELF_ALLOWED_BUILTINS.includes(call)
-        ? "The Agent SDK allows it inside the working directory, before this policy is asked."
+        ? "Inside the working directory it runs without approval anyway: the Agent SDK allows it before Ravel applies this policy."
         : "",
       describeVerdict(judged),
     ),
@@ -92,9 +100,9 @@ function describeBacking(host: FeatureHost, team: Team, name: string): string {
     case "plugin":
       return `**Action:** approval runs ${code(name)} at ${link(host, backing.action?.name.at ?? backing.plugin.facts.anchor)}.`;
     case "office":
-      return "**Action:** approval runs Ravel's own.";
+      return "**Action:** approval runs Ravel's built-in action.";
     case "none":
-      return "**Action:** none, so an approved call fails.";
+      return "**Action:** no action has this name, so an approved call fails.";
     case "unknown":
       return "**Action:** not known without running the team's plugins.";
   }
@@ -134,7 +142,10 @@ export function describeAction(host: FeatureHost, { plugin, item }: Declared): s
   const isDropped = backing.kind === "office" || (backing.kind === "plugin" && backing.plugin !== plugin);
   const agents = callsBackedBy(plugin, name).map(({ agent }) => agent);
   const use = isDropped
-    ? paragraphs("It never runs, since an earlier action has its name.", describeBacking(host, plugin.team, name))
+    ? paragraphs(
+        "It never runs, because Ravel loads another action of the same name first.",
+        describeBacking(host, plugin.team, name),
+      )
     : agents.length > 0
       ? `Runs when a person approves a call from ${agentList(agents)}.`
       : "Runs when a person approves a call. No agent is known to have the tool with `ask`.";

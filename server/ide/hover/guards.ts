@@ -36,7 +36,9 @@ export function describeGuardEntry({ project }: Query, { path }: DataNode, slot?
   const exceptions = guard.except.entries.map(({ node }) => code(node.value)).join(", ");
   return paragraphs(
     heading(glob?.node.value ?? guard.class?.value ?? limit, "guard"),
-    limit === "auto" ? "`auto` limits nothing." : `${LIMITS[limit]}${exceptions && `, except ${exceptions}`}.`,
+    limit === "auto"
+      ? "This guard limits nothing, because `auto` is the widest policy."
+      : `${LIMITS[limit]}${exceptions && `, except ${exceptions}`}.`,
     guard.reason && plain(guard.reason),
     section("Tools", [...new Set(covered.map(({ name }) => code(name)))]) || "It covers no known tool.",
     section("Who may call them", uses),

@@ -23,12 +23,12 @@ export const PLUGIN_KINDS = {
 };
 
 export const SYNC_STATES: Readonly<Record<ProviderState, string>> = {
-  unknown: "unknown, as the lock cannot be read",
+  unknown: "state unknown, because the lock cannot be read",
   "never-synced": "never synced",
   "in-sync": "in sync",
   stale: "changed since the last sync",
   drifted: "changes await review",
-  failed: "last sync failed",
+  failed: "last test or sync failed",
   disabled: "disabled",
   deleted: "deleted",
 };
@@ -55,9 +55,15 @@ export function describeDependency(host: FeatureHost, project: Project, edge: De
   const { id, to } = edge;
   const graph = dependencyGraph(project);
   if (to)
-    return paragraphs(describePlugin(host, project, to), graph.isOnCycle(edge) && "This dependency is on a cycle.");
+    return paragraphs(
+      describePlugin(host, project, to),
+      graph.isOnCycle(edge) && "This dependency is part of a cycle: it leads back to the plugin that names it.",
+    );
   if (!isDangling(edge))
-    return paragraphs(heading(id.value, "plugin in the remote registry"), "It is not checked here.");
+    return paragraphs(
+      heading(id.value, "plugin on a RevoEngine instance"),
+      "It is not defined in this project, so it is not checked.",
+    );
   return graph.isComplete ? `No plugin in this project has the id ${code(id.value)}.` : "";
 }
 

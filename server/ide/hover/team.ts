@@ -13,7 +13,7 @@ export function describeEnvKey(host: FeatureHost, key: string, agents: readonly 
   const supplyOf = (agent: Agent): string => {
     const entry = envEntry(agent, key);
     if (entry) return `Set in ${link(host, entry.at)}`;
-    return mayBeSet(agent, key) ? "Left to the process environment" : "Set in no `.env` file";
+    return mayBeSet(agent, key) ? "Must come from the environment in which Ravel starts" : "Not set in any `.env` file";
   };
   const supplies = [...groupBy(agents, supplyOf)];
   const lines = supplies.map(([supply, users]) => `${supply} for ${agentList(users)}.`);
@@ -33,5 +33,7 @@ export function describeAgent(host: FeatureHost, { id, document, children }: Age
 export function describeMember(host: FeatureHost, holder: Agent, name: string): string {
   const agents = agentsMatching(holder, name);
   if (agents.length === 1 && agents[0]) return describeAgent(host, agents[0]);
-  return `${code(name)} matches ${agents.length > 0 ? agentList(agents) : "no agent at or below this folder"}.`;
+  return agents.length > 0
+    ? `${code(name)} matches several agents: ${agentList(agents)}.`
+    : `No agent is called ${code(name)}. It must be this folder's agent or one below it.`;
 }

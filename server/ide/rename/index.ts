@@ -62,7 +62,7 @@ function renamingOf(query: Query, mention: Mention): Renaming | undefined {
     case "dependency":
       if (mention.edge.to) return pluginRenaming(query, mention.edge.to);
       throw new Refusal(
-        `${quote(name)} ${isDangling(mention.edge) ? "names no plugin in this project" : "is a plugin in the remote registry"}.`,
+        `${quote(name)} ${isDangling(mention.edge) ? "names no plugin in this project" : "is the UUID of a plugin on a RevoEngine instance"}, so it cannot be renamed here.`,
       );
     case "server": {
       const { definition, provider } = serverOf(mention.agent, mention.config);

@@ -38,7 +38,8 @@ export function pluginRenaming({ project, host }: Query, node: PluginNode): Rena
     editsFor(newName) {
       if (newName.trim() !== newName || !/^\P{C}+$/u.test(newName))
         throw new Refusal("An id must be one line of text, with no space around it.");
-      if (isRegistryId(newName)) throw new Refusal("A UUID names a plugin in the remote registry. Choose another id.");
+      if (isRegistryId(newName))
+        throw new Refusal("An id cannot be a UUID, because a UUID stands for a plugin on a RevoEngine instance.");
       const holder = nodes.find((other) => other.id.value === newName && mayClash(node, other));
       if (holder) throw new Refusal(`The id ${quote(newName)} is taken by ${shortPath(holder.id.at.path)}.`);
       const edits = uniqueBy(ids, ({ at }) => locationKey(at)).flatMap(({ plugin, at }) =>
@@ -80,9 +81,11 @@ function mayClash(node: PluginNode, other: PluginNode): boolean {
 function serverEdits(server: ServerProvider, newName: string): Edit[] {
   const { project, agent, config, id } = server;
   if (newName !== sanitizeName(newName) || /^$|__|_$/.test(newName))
-    throw new Refusal("A server's name takes only the letters A to Z, digits, - and single _ between them.");
+    throw new Refusal(
+      `A server's name may have only the letters A to Z, digits and "-", and a single "_" between those.`,
+    );
   if (Object.values<string>(RUNTIME_SERVERS).includes(newName))
-    throw new Refusal(`Ravel has a server of its own named ${quote(newName)}.`);
+    throw new Refusal(`Ravel has a server of its own named ${quote(newName)}. Choose another name.`);
   if (agent.config?.servers.some((other) => other !== config && sanitizeName(other.name) === newName))
     throw new Refusal(`The name ${quote(newName)} is taken by a server in ${shortPath(agent.config.path)}.`);
 

@@ -72,14 +72,16 @@ export function requireKnownAction({ name, grants }: Group): void {
   const backing = gated && actionNamed(gated.agent.team, name);
   if (backing?.kind === "unknown" || (backing?.kind === "plugin" && !backing.action))
     throw new Refusal(
-      `The action for ${quote(name)} may have a name that is computed, so it has to be renamed by hand.`,
+      `The action for ${quote(name)} could not be found for certain, because the code computes the names of some actions. Rename the tool by hand.`,
     );
 }
 
 export function requireValid(name: string): void {
   if (toolNameFault(name) === undefined) return;
   const most = LONGEST_CALL_NAME - pluginCall("").length;
-  throw new Refusal(`A tool's name takes 1 to ${most} letters, digits, "_" and "-", with no "__" and no "_" first.`);
+  throw new Refusal(
+    `A tool's name must have 1 to ${most} letters, digits, "_" or "-". It cannot start with "_" or contain "__".`,
+  );
 }
 
 /** A tool with no action may take the name of an action with no tool, and the other way round: that mends a typo. */

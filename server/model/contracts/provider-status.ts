@@ -56,7 +56,7 @@ export function lifecycleStateOf(provider: Provider): ReturnType<typeof activity
 /** A `tools.json` whose fault may hide its servers fails in their place, so that no gate passes on what was not seen. */
 export function unreadableConfigs(agents: readonly Agent[]): TargetResult[] {
   return agents.flatMap(({ config, team }) => {
-    if (config?.isComplete !== false || config.servers.length > 0) return [];
+    if (!config || !hidesServers(config)) return [];
     const error = `The servers in this file cannot be read. ${config.problems[0]?.message ?? ""}`;
     return {
       id: relative(team.project.root, config.path),
@@ -67,6 +67,10 @@ export function unreadableConfigs(agents: readonly Agent[]): TargetResult[] {
       error,
     };
   });
+}
+
+export function hidesServers({ isComplete, servers }: NonNullable<Agent["config"]>): boolean {
+  return !isComplete && servers.length === 0;
 }
 
 /** The last run of this kind, unless the provider has been edited since. */
