@@ -63,7 +63,12 @@ describe("on a grant", () => {
 
   it("does not guess at the tools of a server that is not synced", async () => {
     const hover = await hovering(
-      desk({ "tools.json": grants({ issue_get: "auto", bash: "ask" }, { mcpServers: { tracker: TRACKER } }) }),
+      desk({
+        "tools.json": grants(
+          { issue_get: "auto", bash: "ask" },
+          { mcpServers: { tracker: { ...TRACKER, url: "https://other.example/mcp" } } },
+        ),
+      }),
     );
     expect(await hover("tools.json", "issue_¦get")).toContain("not known yet");
     expect(await hover("tools.json", "ba¦sh")).toContain("**`Bash`** · built-in tool");

@@ -126,7 +126,11 @@ describe("try", () => {
     await server.run("sync", TRACKER);
     const tools = await choices(server, {});
     expect(lines(tools)).toEqual(["order_get | plugin.ts", "refund | plugin.ts", "issue_get | tracker"]);
-    expect(lines(await choices(server, tools[1].target))).toEqual(["Lead | ask", "EMEA | auto · support/emea"]);
+    expect(lines(await choices(server, tools[1].target))).toEqual([
+      "Lead | ask",
+      "EMEA | auto · support/emea",
+      "Support | not granted · support",
+    ]);
     expect(lines(await choices(server, { ...TRACKER, tool: "issue_get" }))).toEqual(["Support | auto · support"]);
   });
 

@@ -9,7 +9,14 @@ export interface KindFields {
 }
 
 const NOT_FOR_GUIDES = ["componentDigest", "componentToolset", "mcpToolset"];
-const IDLE_IN_GUIDES = ["componentId", "componentVersion", "inputSchema", "outputSchema", "mcpServer"];
+const IDLE_IN_GUIDES = [
+  "componentSource",
+  "componentId",
+  "componentVersion",
+  "inputSchema",
+  "outputSchema",
+  "mcpServer",
+];
 
 export const FIELDS_BY_KIND: Readonly<Record<DefinitionKind, KindFields>> = {
   tools: { required: "componentId", forbidden: ["mcpServer", "mcpToolset", "skill", "package"], meaningless: [] },
@@ -25,7 +32,7 @@ export const FIELDS_BY_KIND: Readonly<Record<DefinitionKind, KindFields>> = {
       "skill",
       "package",
     ],
-    meaningless: [],
+    meaningless: ["componentSource"],
   },
   skill: { required: "skill", forbidden: [...NOT_FOR_GUIDES, "package"], meaningless: IDLE_IN_GUIDES },
   package: { required: "package", forbidden: [...NOT_FOR_GUIDES, "skill"], meaningless: IDLE_IN_GUIDES },

@@ -33,7 +33,7 @@ export async function applyWrites(
     if (instance.options.signal?.aborted) break;
     const { wanted, counterpart, fields } = write;
     const progress = { hasWritten: false };
-    instance.options.onProgress?.({ id: wanted.id, done: at, total: writes.length });
+    instance.options.onProgress?.({ waitingFor: wanted.id, done: at, total: writes.length });
     try {
       if (write.action === "delete") await remember(instance, project, write, ids);
       const plugin = await perform(instance, write, ids, progress);

@@ -39,7 +39,7 @@ export async function surveyInstance(
   const find = async (id: string): Promise<[string, Counterpart]> => {
     const known = (remembered.get(id) ?? []).map(([uuid]) => uuid);
     const { plugin, isRetaken } = await findPlugin(instance, id, listed.get(id) ?? [], known);
-    options.onProgress?.({ id, done: (done += 1), total: ids.size });
+    options.onProgress?.({ waitingFor: "", done: (done += 1), total: ids.size });
     return [id, { plugin, isRetaken, baseline: plugin && baselines.get(plugin.uuid) }];
   };
   const found = await Promise.all([...ids].map((id) => limit(find, id))).finally(() => limit.clearQueue());
