@@ -30,8 +30,8 @@ const LAYERS = {
 /** Modules that reach outside the process or are costly to load, and the only layers that may import them. */
 const RESERVED = {
   typescript$: ["analysis", "runtime"],
-  "node:fs": ["workspace", "runtime", "cli", "client"],
-  "node:(child_process|net|https?)$|@modelcontextprotocol/": ["runtime"],
+  "(node:)?fs(/|$)": ["workspace", "runtime", "cli", "client"],
+  "(node:)?(child_process|net|https?)$|@modelcontextprotocol/": ["runtime"],
   "vscode-languageserver(/|$)": ["lsp"],
   vscode$: ["client"],
 };

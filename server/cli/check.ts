@@ -29,10 +29,10 @@ interface CheckOptions {
 export function addCheckCommand(program: Command): void {
   program
     .command("check")
-    .description("find faults in teams and definitions, without running any of their code")
+    .description("find faults in Ravel teams and RevoEngine definitions, without running any of their code")
     .argument("[paths...]", "folders or files (default: the working directory)")
     .addOption(formatOption(Object.keys(PRINTERS)))
-    .option("--fix", "first apply the fixes that are safe")
+    .option("--fix", "first edit the files, with only those fixes that cannot change what a working team does")
     .option("--max-warnings <n>", "fail when there are more warnings than this", wholeNumber)
     .action((paths: string[], options: CheckOptions) => {
       process.exitCode = check(paths, options);

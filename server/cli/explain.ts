@@ -6,7 +6,7 @@ export function addExplainCommand(program: Command): void {
   program
     .command("explain")
     .description("show a rule's manual page, or list the rules")
-    .argument("[code]", "a rule code, such as missing-action")
+    .argument("[code]", "the code that a finding shows, such as missing-action")
     .action((code: string | undefined) => {
       print(code === undefined ? ruleList() : rulePage(code));
     });

@@ -15,6 +15,10 @@ import { addTryCommand } from "./try";
 const program = new Command("plugwright")
   .description(description)
   .version(version)
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 if all is well, 1 if faults or changes were found, 2 if the command could not run.",
+  )
   .exitOverride()
   .showHelpAfterError("Run with --help for usage.");
 addCheckCommand(program);
@@ -26,7 +30,7 @@ addRemoteCommands(program);
 addExplainCommand(program);
 program
   .command("lsp")
-  .description("run the language server")
+  .description("start the language server, for an editor other than VS Code")
   .option("--stdio", "speak over standard input and output (the default)")
   // The language server library reads the other transports' options itself.
   .allowUnknownOption()

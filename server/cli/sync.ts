@@ -36,14 +36,21 @@ export function addTestAndSyncCommands(program: Command): void {
       .command(name)
       .description(description)
       .argument("[path]", "a folder or file (default: the working directory)")
-      .option("--only <id>", "one provider's id, or the name of a server, plugin or definition")
+      .option(
+        "--only <id>",
+        "run only this MCP server, plugin or definition, by its name or its id (such as sales:tracker)",
+      )
       .addOption(timeoutOption())
       .addOption(formatOption(["text", "json"]));
 
-  command("test", "prove that each MCP server, plugin and definition works, calling no tool").action(
-    (path: string | undefined, flags: ProviderFlags) => runCommand(path, flags, test),
-  );
-  command("sync", "compare each provider's contract with plugwright.lock.json")
+  command(
+    "test",
+    "connect to each MCP server, load each plugin and validate each definition, without calling a tool",
+  ).action((path: string | undefined, flags: ProviderFlags) => runCommand(path, flags, test));
+  command(
+    "sync",
+    "record the tools of each MCP server, plugin and definition in plugwright.lock.json, and show what changed",
+  )
     .option("--accept", "record the changes that await review; if none do, record what each server offers now")
     .addOption(new Option("--frozen", "write no lock, and fail on any difference (for CI)").conflicts("accept"))
     .action((path: string | undefined, flags: ProviderFlags) =>
