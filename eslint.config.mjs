@@ -21,7 +21,7 @@ const LAYERS = {
   ide: [...UP_TO_MODEL, "edits"],
   reports: UP_TO_MODEL,
   views: [...UP_TO_MODEL, "edits", "reports"],
-  runtime: UP_TO_MODEL,
+  runtime: [...UP_TO_MODEL, "analysis"],
   engine: [...UP_TO_MODEL, "analysis", "workspace", "edits", "rules", "ide", "views", "reports", "runtime"],
   lsp: ["engine"],
   cli: ["engine", "lsp"],

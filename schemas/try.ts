@@ -1,4 +1,5 @@
 /** What try reports, to the command line as JSON and to the editor alike. */
+import type { SavedRequest } from "./calls";
 import type { SourcePlace } from "./runs";
 import type { Policy } from "./tools-json";
 
@@ -6,8 +7,10 @@ export interface TryPlan {
   readonly tool: string;
   /** The name under which the call reaches the policy. */
   readonly call: string;
-  /** Its path from the team's root, which is empty for the root. */
-  readonly agent: string;
+  /** Its path from the team's root, which is empty for the root. Absent for a definition's tool. */
+  readonly agent?: string;
+  /** The id of the RevoEngine definition whose tool it is. */
+  readonly definition?: string;
   readonly policy: Policy;
   /** A sentence on which grant or default sets the policy. */
   readonly reason: string;
@@ -16,6 +19,8 @@ export interface TryPlan {
   readonly sample: Record<string, unknown>;
   /** Why running it needs a confirmation. Absent for a tool that is known to be read-only. */
   readonly confirmation?: string;
+  /** What runs, or for a proposal what approval would run. */
+  readonly runs?: { readonly kind: "handler" | "action" | "server"; readonly provider: string };
 }
 
 export interface TryRequest {
@@ -25,18 +30,29 @@ export interface TryRequest {
   readonly approve?: boolean;
   /** Runs a tool that is not known to be read-only, and holds back none of its requests. */
   readonly allowWrites?: boolean;
+  /** Sends only requests that are known to read. `allowWrites` then allows only what cannot be held back. */
+  readonly dryRun?: boolean;
 }
 
-export interface TryResult extends Pick<TryPlan, "tool" | "call" | "agent" | "policy" | "reason"> {
+export interface TryResult extends Pick<
+  TryPlan,
+  "tool" | "call" | "agent" | "definition" | "policy" | "reason" | "runs"
+> {
   readonly status: "ok" | "failed" | "held" | "denied" | "proposed" | "invalid-input" | "needs-confirmation";
   readonly input: unknown;
-  /** What ran, or for a proposal what approval would run. */
-  readonly runs?: { readonly kind: "handler" | "action" | "server"; readonly provider: string };
+  readonly dryRun?: boolean;
   readonly result?: unknown;
   readonly error?: string;
   /** The call failed because it was cancelled. `observed` has what it did until then. */
   readonly isCancelled?: boolean;
   readonly location?: SourcePlace;
+  /** What led to `error`, the nearest cause first. */
+  readonly causes?: readonly string[];
+  /** The calls in the author's own files that `error` passed through, the innermost first. */
+  readonly stack?: readonly StackFrame[];
+  /** The call did not end by itself: it was cancelled or timed out, or its process or server failed. */
+  readonly isInterrupted?: boolean;
+  readonly startedAt?: string;
   readonly durationMs?: number;
   readonly resultBytes?: number;
   readonly limits: { readonly timeoutMs?: number; readonly resultMaxBytes?: number };
@@ -44,19 +60,37 @@ export interface TryResult extends Pick<TryPlan, "tool" | "call" | "agent" | "po
   readonly observed?: Observations;
   /** The request that was held back and not sent. The call ended there. */
   readonly held?: SeenRequest;
+  /** What else the call ended at, since it could not be judged or held back. It completes "It tried to …". */
+  readonly refused?: string;
   /** Where the run went beyond the tool's declaration or limits. */
   readonly violations: readonly string[];
   readonly warnings: readonly string[];
 }
 
-export interface Observations {
-  readonly memoryWrites: readonly { readonly scope: "agent" | "team" | "org"; readonly key: string }[];
-  /** Those that were let through. */
-  readonly requests: readonly SeenRequest[];
+export interface StackFrame extends SourcePlace {
+  readonly function?: string;
 }
 
-export interface SeenRequest {
-  readonly method: string;
-  /** It has no query, which may hold a credential. */
-  readonly url: string;
+export interface Observations {
+  readonly memoryWrites: readonly MemoryWrite[];
+  /** Those that were let through. */
+  readonly requests: readonly SeenRequest[];
+  /** What it did past HTTP and memory, such as `start "git"`. Each completes "It tried to …". */
+  readonly otherEffects: readonly string[];
+  /** The project's variables that it read, with secrets masked. */
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface MemoryWrite {
+  readonly scope: "agent" | "team" | "org";
+  readonly key: string;
+  /** A text, or the JSON value in it. */
+  readonly value: unknown;
+}
+
+/** With no `status`, it got no answer. */
+export interface SeenRequest extends SavedRequest {
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Why its body, or its answer's, is left out. */
+  readonly omitted?: string;
 }

@@ -17,3 +17,12 @@ export function valueOrText(text: string): unknown {
     return text;
   }
 }
+
+/** As `valueOrText`, for objects and lists alone, so that `textOrJson` can undo it. */
+export function structureOrText(text: string): unknown {
+  return /^\s*[[{]/.test(text) ? valueOrText(text) : text;
+}
+
+export function textOrJson(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

@@ -21,6 +21,8 @@ export const LIMITS = {
   pages: 1_000,
   /** All that one server sends in one run, or one answer of a plugin. */
   responseBytes: 16 * MEBIBYTE,
+  /** The body of one request or answer that try shows or saves. */
+  bodyBytes: MEBIBYTE / 2,
   /** Levels of JSON in one tool's definition. With the lock's own levels it must stay within `nesting`. */
   toolNesting: 90,
   /** Steps to compare two versions of one schema. */

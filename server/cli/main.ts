@@ -8,6 +8,7 @@ import { addExplainCommand } from "./explain";
 import { addExportCommand } from "./export";
 import { printError } from "./output";
 import { addRemoteCommands } from "./remote";
+import { addReplayCommand } from "./replay";
 import { EXIT } from "./shell";
 import { addTestAndSyncCommands } from "./sync";
 import { addTryCommand } from "./try";
@@ -24,6 +25,7 @@ const program = new Command("plugwright")
 addCheckCommand(program);
 addTestAndSyncCommands(program);
 addTryCommand(program);
+addReplayCommand(program);
 addAccessCommand(program);
 addExportCommand(program);
 addRemoteCommands(program);

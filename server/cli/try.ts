@@ -1,18 +1,38 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { SavedReport } from "../../schemas/replay";
 import type { TryResult } from "../../schemas/try";
-import { type Agent, didYouMean, type Engine, list, messageOf, nearMiss, parentOf, quote } from "../engine";
-import { likelyCallers, runTry } from "../engine/try";
+import {
+  type Agent,
+  canonical,
+  didYouMean,
+  type Engine,
+  list,
+  messageOf,
+  nearMiss,
+  parentOf,
+  printable,
+  quote,
+} from "../engine";
+import { type Caller, likelyCallers, runTry, saveCall, serverDefinitions } from "../engine/try";
 import { printTry } from "./formats/try";
-import { printJson } from "./output";
+import { printError, printJson } from "./output";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
 import { EXIT, formatOption, openEngine, refusal, shown } from "./shell";
 
 interface TryFlags extends RunFlags {
   readonly agent?: string;
+  readonly definition?: string;
   readonly input?: unknown;
   readonly approve?: boolean;
   readonly allowWrites?: boolean;
+  readonly dryRun?: boolean;
+  readonly save?: string;
+  readonly inspect?: boolean;
 }
+
+type Definitions = ReturnType<typeof serverDefinitions>;
+
+const ONLY_SERVERS = "The tools of other kinds of definition run only on a RevoEngine instance.";
 
 const EXITS: Record<TryResult["status"], number> = {
   ok: EXIT.ok,
@@ -29,14 +49,23 @@ export function addTryCommand(program: Command): void {
     .command("try")
     .description("call one plugin or MCP tool as an agent would, with no model (this is not a sandbox)")
     .argument("<tool>", "its bare name, or mcp__server__tool")
-    .argument("[path]", "a team's or an agent's folder (default: the working directory)")
+    .argument("[path]", "a team's or an agent's folder, or a definition (default: the working directory)")
     .option("--agent <id>", "the agent's path from the team's root, or . for the root")
+    .addOption(
+      new Option("--definition <id>", "call it through this RevoEngine mcp_server definition").conflicts("agent"),
+    )
     .option("--input <json>", "the tool's input (default: a sample made from its schema)", parseInput)
     .option("--approve", "approve the proposal of a tool that is granted ask")
     .option(
       "--allow-writes",
       "run a tool that is not known to be read-only, and send its PUT, PATCH and DELETE requests",
     )
+    .option(
+      "--dry-run",
+      "send only requests that are known to read, and show the first other one instead of sending it",
+    )
+    .option("--save <file>", "add the call as a step to a *.calls.json file, for `plugwright replay`")
+    .option("--inspect", "wait for a debugger before the plugin loads, and set no timeout")
     .addOption(timeoutOption())
     .addOption(formatOption(["text", "json"]))
     .action(tryTool);
@@ -47,19 +76,61 @@ async function tryTool(tool: string, path: string | undefined, flags: TryFlags):
     const engine = openEngine(path === undefined ? [] : [path]);
     const reason = refusal(engine);
     if (reason !== undefined) throw new Error(reason);
-    const agents = agentsIn(engine);
-    const agent = flags.agent === undefined ? agentWith(tool, agents, engine) : agentNamed(flags.agent, agents);
-    const result = await withRunOptions(engine, flags, (options) => runTry(agent, tool, flags, options));
-    (flags.format === "json" ? printJson : printTry)({ ...result, location: shownPlace(result.location) });
-    process.exitCode = result.isCancelled
-      ? EXIT.couldNotRun
-      : result.violations.length > 0
-        ? EXIT.failed
-        : EXITS[result.status];
+    const caller = callerFor(tool, flags, engine);
+    const file = flags.save === undefined ? undefined : canonical(flags.save);
+    await withRunOptions(engine, flags, async (options) => {
+      const onInspector = flags.inspect ? announceInspector : undefined;
+      const result = await runTry(caller, tool, flags, { ...options, onInspector }, file);
+      // The call was made, so it is reported even if it cannot be saved.
+      const saving = file === undefined ? undefined : saveCall(caller, result, file, true, options);
+      report(result, await saving?.catch((error: unknown) => messageOf(error)), flags);
+    });
   } catch (error) {
     if (flags.format === "json") printJson({ status: "failed", tool, error: messageOf(error) });
     throw error;
   }
+}
+
+function announceInspector(url: string): void {
+  printError(
+    `Waiting for a debugger at ${url}. Attach one, such as VS Code's "Attach to Node Process" or chrome://inspect.`,
+  );
+}
+
+/** `saving` is a text when it failed. */
+function report(result: TryResult, saving: SavedReport | string | undefined, { format }: TryFlags): void {
+  const stack = result.stack?.map((frame) => ({ ...frame, file: shown(frame.file) }));
+  const tried = { ...result, location: shownPlace(result.location), stack };
+  const saved = typeof saving === "object" ? { ...saving, file: shown(saving.file) } : undefined;
+  const saveError = typeof saving === "string" ? saving : undefined;
+  if (format === "json") printJson({ ...tried, saved, saveError });
+  else printTry(tried, saved);
+  if (saveError !== undefined) printError(`plugwright: ${printable(saveError)}`);
+  process.exitCode = saveError === undefined ? exitFor(result) : EXIT.couldNotRun;
+}
+
+function exitFor({ isCancelled, violations, status, dryRun, held }: TryResult): number {
+  if (isCancelled) return EXIT.couldNotRun;
+  if (violations.length > 0) return EXIT.failed;
+  return dryRun && held ? EXIT.ok : EXITS[status];
+}
+
+function callerFor(tool: string, { agent, definition }: TryFlags, engine: Engine): Caller {
+  const agents = agentsIn(engine);
+  if (agent !== undefined) return agentNamed(agent, agents);
+  const definitions = engine
+    .projects()
+    .flatMap(serverDefinitions)
+    .filter((each) => engine.isAskedAbout(each.definition.path));
+  if (definition === undefined) return callerWith(tool, agents, definitions, engine);
+  const [named, other] = definitions.filter(({ id }) => id === definition);
+  if (other) throw new Error(`Several projects have the definition ${quote(definition)}. Give its file as the path.`);
+  if (named) return named;
+  const meant = nearMiss(
+    definition,
+    definitions.map(({ id }) => id),
+  );
+  throw new Error(`No "mcp_server" definition has the id ${quote(definition)}.${didYouMean(meant)} ${ONLY_SERVERS}`);
 }
 
 function parseInput(text: string): unknown {
@@ -96,18 +167,21 @@ function agentNamed(id: string, agents: readonly Agent[]): Agent {
   );
 }
 
-/** The agent whose folder was given, if it has the tool; else the only one that has it, or may. */
-function agentWith(tool: string, agents: readonly Agent[], engine: Engine): Agent {
-  const likely = likelyCallers(tool, agents);
-  const given = likely.find(({ folder }) => engine.paths.includes(folder));
-  const [agent, ...others] = given ? [given] : likely;
-  if (!agent) throw new Error("There is no Ravel agent here to call the tool as.");
-  if (others.length === 0) return agent;
+/** The agent whose folder, or the definition whose file, was given; else the only one that has the tool, or may. */
+function callerWith(tool: string, agents: readonly Agent[], definitions: Definitions, engine: Engine): Caller {
+  const likely = likelyCallers(tool, agents, definitions);
+  const given =
+    definitions.find(({ definition }) => engine.paths.includes(definition.path)) ??
+    likely.find((each) => "folder" in each && engine.paths.includes(each.folder));
+  const [caller, ...others] = given ? [given] : likely;
+  if (!caller) throw new Error(`There is no Ravel agent and no "mcp_server" definition here. ${ONLY_SERVERS}`);
+  if (others.length === 0) return caller;
+  const noun = "folder" in caller ? "agent" : "definition";
   throw new Error(
-    `Several agents may have ${quote(tool)}. Choose with --agent: ${list(likely.map(labelOf).map(quote), "or", 10)}.`,
+    `Several ${noun}s may have ${quote(tool)}. Choose with --${noun}: ${list(likely.map(labelOf).map(quote), "or", 10)}.`,
   );
 }
 
-function labelOf({ id }: Agent): string {
+function labelOf({ id }: Caller): string {
   return id || ".";
 }

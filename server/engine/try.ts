@@ -1,27 +1,66 @@
 /** One call of one tool. The runtime is slow to load, so it is imported on first use. */
+import type { SavedReport } from "../../schemas/replay";
 import type { TryPlan, TryRequest, TryResult } from "../../schemas/try";
 import { accessOf } from "../model/access/access";
+import type { Caller } from "../model/calls/callers";
+import { type DefinitionProvider, currentContract } from "../model/contracts/providers";
 import type { Agent, RunOptions } from ".";
 
+export { textOrJson } from "../base/exact-json";
+export { type Caller, serverDefinitions } from "../model/calls/callers";
+export { obstacleToSaving } from "../model/calls/steps";
 export { textOf } from "../model/contracts/tool-result";
-export { tryText } from "../reports/try-report";
-export { agentsFitting, tryChoices } from "../views/choices";
+export { addressOf, frameText, tryText } from "../reports/try-report";
+export { callerFitting, tryChoices } from "../views/choices";
 
-/** The agents that have the tool; else those with a grant for it; else those with a server that may turn out to have it. */
-export function likelyCallers(tool: string, agents: readonly Agent[]): readonly Agent[] {
+/** Those that have the tool; else the agents with a grant for it; else those with a server that may turn out to have it. */
+export function likelyCallers(
+  tool: string,
+  agents: readonly Agent[],
+  definitions: readonly DefinitionProvider[],
+): readonly Caller[] {
   const has = (agent: Agent): boolean => accessOf(agent).tools.some(({ name, call }) => name === tool || call === tool);
   const isGranted = ({ config }: Agent): boolean => config?.grants.some(({ name }) => name.value === tool) ?? false;
   const mayHave = (agent: Agent): boolean => accessOf(agent).servers.some(({ isSynced }) => !isSynced);
-  const [likely = agents.slice(0, 1)] = [has, isGranted, mayHave]
-    .map((test) => agents.filter(test))
-    .filter((some) => some.length > 0);
-  return likely;
+  const offers = (provider: DefinitionProvider): boolean =>
+    provider.definition.operations.some(({ name, node }) => name === tool || node.get("alias").value === tool) ||
+    (currentContract(provider)?.tools.some(({ name }) => name === tool) ?? false);
+  const circles = [
+    agents.filter(has),
+    agents.filter(isGranted),
+    agents.filter(mayHave),
+    definitions.filter(offers),
+    agents.filter(({ plugin }) => plugin?.facts.tools.items.some(({ name }) => name.value === tool)).slice(0, 1),
+    definitions.filter((provider) => !currentContract(provider)),
+    [...agents, ...definitions].slice(0, 1),
+  ];
+  return circles.find((some) => some.length > 0) ?? [];
 }
 
-export async function prepareTry(agent: Agent, tool: string, options: RunOptions): Promise<TryPlan> {
-  return (await import("../runtime")).prepareTry(agent, tool, options);
+export async function prepareTry(caller: Caller, tool: string, options: RunOptions): Promise<TryPlan> {
+  return (await import("../runtime")).prepareTry(caller, tool, options);
 }
 
-export async function runTry(agent: Agent, tool: string, request: TryRequest, options: RunOptions): Promise<TryResult> {
-  return (await import("../runtime")).runTry(agent, tool, request, options);
+/** With a file of saved calls, the call starts with the memory that its steps leave. */
+export async function runTry(
+  caller: Caller,
+  tool: string,
+  request: TryRequest,
+  options: RunOptions,
+  after?: string,
+): Promise<TryResult> {
+  const runtime = await import("../runtime");
+  const memory = after === undefined ? [] : await runtime.memoryAfter(caller, after, options);
+  return runtime.runTry(caller, tool, request, options, memory);
+}
+
+/** `ranAfter` says that the call was run after this file's steps. */
+export async function saveCall(
+  caller: Caller,
+  tried: TryResult,
+  path: string,
+  ranAfter: boolean,
+  options: RunOptions,
+): Promise<SavedReport> {
+  return (await import("../runtime")).saveCall(caller, tried, path, ranAfter, options);
 }

@@ -1,7 +1,6 @@
 import type { Target } from "../../schemas/protocol/common";
 import { TRY, TRY_CHOICES, TRY_PLAN } from "../../schemas/protocol/try";
-import type { Agent } from "../engine";
-import { agentsFitting, prepareTry, runTry, tryChoices, tryText } from "../engine/try";
+import { type Caller, callerFitting, prepareTry, runTry, tryChoices, tryText } from "../engine/try";
 import { refusal } from "./refusal";
 import type { Service } from "./session";
 
@@ -9,9 +8,9 @@ import type { Service } from "./session";
 export const serveTry: Service = (session) => {
   const { engine, runner } = session;
 
-  function callOf(target: Target): [Agent, string] {
-    const [agent] = agentsFitting(engine.projects(), target);
-    if (agent && target.agent !== undefined && target.tool !== undefined) return [agent, target.tool];
+  function callOf(target: Target): [Caller, string] {
+    const caller = callerFitting(engine.projects(), target);
+    if (caller && target.tool !== undefined) return [caller, target.tool];
     throw refusal("Choose a tool, and an agent that still exists.");
   }
 

@@ -11,6 +11,7 @@ export const FILES = {
   processFolder: "processes",
   processSuffix: ".process.md",
   definitionSuffix: ".plugin.json",
+  callsSuffix: ".calls.json",
   settings: "plugwright.json",
   lock: "plugwright.lock.json",
   disabled: "plugwright.disabled.json",

@@ -3,6 +3,7 @@
  * the JSON Schemas all go by this table, so a new format needs only its schema, its reader and an entry here.
  */
 import type * as z from "zod";
+import { callsSchema } from "../../schemas/calls";
 import { definitionSchema } from "../../schemas/definition";
 import { disabledFileSchema } from "../../schemas/disabled";
 import { agentSchema, processSchema } from "../../schemas/frontmatter";
@@ -11,6 +12,7 @@ import { ravelJsonSchema } from "../../schemas/ravel-json";
 import { settingsSchema } from "../../schemas/settings";
 import { toolsJsonSchema } from "../../schemas/tools-json";
 import { FILES } from "../platform/files";
+import { readCalls } from "./calls";
 import { readDefinition } from "./definition";
 import { readDisabled } from "./disabled";
 import type { Document, TextFile } from "./document";
@@ -77,6 +79,12 @@ const TABLE = {
     place: "anywhere",
     read: readDefinition,
     structure: { syntax: "json", schema: definitionSchema, schemaName: "plugwright.definition" },
+  },
+  calls: {
+    name: FILES.callsSuffix,
+    place: "anywhere",
+    read: readCalls,
+    structure: { syntax: "json", schema: callsSchema, schemaName: "plugwright.calls" },
   },
   settings: {
     name: FILES.settings,

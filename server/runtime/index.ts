@@ -4,4 +4,6 @@ export { acceptAll, acceptPending } from "./accept";
 export { install } from "./install";
 export { syncProviders } from "./sync";
 export { testProviders } from "./test";
+export { replayCalls, type ReplayOptions, type ReplayTarget } from "./calls/replay";
+export { memoryAfter, saveCall } from "./calls/save";
 export { prepareTry, runTry } from "./try/run";

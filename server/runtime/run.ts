@@ -2,8 +2,6 @@ import type { RunProgress, SecretRequest, SourcePlace } from "../../schemas/runs
 import { LIMITS } from "../base/limits";
 
 export interface RunOptions {
-  /** Of a plugin's tools, load this one alone: a faulty schema harms only an agent that is granted its tool. */
-  readonly onlyTool?: string;
   readonly signal?: AbortSignal;
   /** For each provider. */
   readonly timeoutMs?: number;
@@ -15,6 +13,8 @@ export interface RunOptions {
   readonly secret: (request: SecretRequest) => Promise<string | undefined>;
   /** Runs disabled providers too, so that one can be tested before it is enabled. */
   readonly includeDisabled?: boolean;
+  /** With this, a plugin's call waits for a debugger at the `ws:` address that it is told, and has no timeout. */
+  readonly onInspector?: (url: string) => void | Promise<void>;
 }
 
 /** A fault of a provider, worded for the user and free of secrets. */

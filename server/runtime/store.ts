@@ -82,11 +82,13 @@ export async function lockEntriesOnDisk({ lockPath }: Project): Promise<LockDocu
   return lock?.entries ?? new Map();
 }
 
-export async function readIfThere(path: string): Promise<TextFile | undefined> {
+export async function readIfThere(path: string, limit: number = LIMITS.lockBytes): Promise<TextFile | undefined> {
   try {
-    if ((await stat(path)).size > LIMITS.lockBytes)
-      return { path, text: "", hasByteOrderMark: false, obstacle: { kind: "too-large", limit: LIMITS.lockBytes } };
-    return { path, text: new TextDecoder().decode(await readFile(path)), hasByteOrderMark: false };
+    if ((await stat(path)).size > limit)
+      return { path, text: "", hasByteOrderMark: false, obstacle: { kind: "too-large", limit } };
+    const text = new TextDecoder().decode(await readFile(path));
+    const obstacle = text.slice(0, 16).includes("\0") ? ({ kind: "not-text" } as const) : undefined;
+    return { path, text, hasByteOrderMark: false, obstacle };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw error;

@@ -4,6 +4,9 @@ import type { Policy } from "../../schemas/tools-json";
 import { uniqueBy } from "../base/collections";
 import { relative } from "../base/paths";
 import { accessOf, inProcessTools, type Tool } from "../model/access/access";
+import { type Caller, serverDefinitions } from "../model/calls/callers";
+import { definitionRuling } from "../model/calls/definition-ruling";
+import { toolsOfDefinition } from "../model/definitions/tools";
 import { toolsOf } from "../model/team/catalog";
 import type { Project } from "../model/team/project";
 import { pluginProvider, type Provider, providersOf } from "../model/contracts/providers";
@@ -30,12 +33,55 @@ export function agentsFitting(projects: readonly Project[], target: Target): Age
     .filter(({ folder }) => fits(target.agent, folder));
 }
 
+/** The agent that a target names or, with none, the `mcp_server` definition. */
+export function callerFitting(projects: readonly Project[], target: Target): Caller | undefined {
+  if (target.agent !== undefined) return agentsFitting(projects, target)[0];
+  return projectsFitting(projects, target)
+    .flatMap(serverDefinitions)
+    .find(({ id }) => id === target.provider);
+}
+
 export function projectsFitting(projects: readonly Project[], target: Target): Project[] {
   return projects.filter(({ root }) => fits(target.project, root));
 }
 
 /** The plugin and MCP tools that can be tried or, once the target names one, the agents that have it. */
 export function tryChoices(projects: readonly Project[], target: Target): PickerItem[] {
+  return [
+    ...agentChoices(projects, target),
+    ...(target.agent === undefined ? definitionChoices(projects, target) : []),
+  ];
+}
+
+function definitionChoices(projects: readonly Project[], target: Target): PickerItem[] {
+  return projectsFitting(projects, target)
+    .flatMap(serverDefinitions)
+    .filter(({ id }) => fits(target.provider, id))
+    .flatMap(({ id, project, definition }) =>
+      toolsOfDefinition(project, definition)
+        .tools.filter(({ name }) => fits(target.tool, name))
+        .map(({ name, contract }): PickerItem => {
+          const { policy } = definitionRuling(definition, name);
+          const chosen = { project: project.root, provider: id, tool: name };
+          return target.tool === undefined
+            ? {
+                label: name,
+                description: `${id} on RevoEngine`,
+                tooltip: contract?.description,
+                icon: "symbol-method",
+                target: chosen,
+              }
+            : {
+                label: "RevoEngine",
+                description: joined(" · ", policy, id),
+                icon: POLICIES[policy].icon,
+                target: chosen,
+              };
+        }),
+    );
+}
+
+function agentChoices(projects: readonly Project[], target: Target): PickerItem[] {
   const candidates = agentsFitting(projects, target)
     .flatMap(candidatesOf)
     .filter(({ tool, source }) => fits(target.provider, source, tool.server?.provider.id));

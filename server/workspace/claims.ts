@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { memoByKey, sameItems } from "../base/memo";
 import { child, nameOf, parentOf, upward } from "../base/paths";
 import type { Sources } from "../model/team/sources";
@@ -18,6 +19,8 @@ export interface Claims {
   isMeantForRavel(path: string): boolean;
   isToolCatalogue(path: string): boolean;
   isDefinition(path: string): boolean;
+  /** Whether a `*.calls.json` inside a project is ours. One that is broken or only just begun is. */
+  isSavedCalls(path: string): boolean;
   modulesOf(plugin: string): readonly string[];
   realPath(path: string): string;
 }
@@ -122,6 +125,13 @@ export function createClaims(files: Files, sources: Sources): Claims {
       return (
         siblings.some((name) => showsDefinition(child(folder, name))) ||
         (files.read(path)?.obstacle !== undefined && ravelPackageAround(folder) !== undefined)
+      );
+    }),
+    isSavedCalls: memoByKey((path) => {
+      const { root, isBroken } = sources.calls(path) ?? {};
+      if (!root || isBroken) return root !== undefined;
+      return (
+        root.get("steps").exists || typeof root.get("version").value === "number" || isDeepStrictEqual(root.value, {})
       );
     }),
     modulesOf: memoByKey((plugin) => sources.plugin(plugin).modules, sameItems),

@@ -19,18 +19,23 @@ export function searchRoots(files: Files, claims: Claims, given: readonly string
 export function findProjects(files: Files, claims: Claims, top: Folder): ProjectLayout[] {
   const folders = preorder(top);
   const rootOf = (folder: string): string => markedRoot(files, folder) ?? top.path;
-  const definitionPaths = flatMap(folders, (folder) =>
-    folder.files.filter((name) => name.endsWith(FILES.definitionSuffix)).map((name) => child(folder.path, name)),
-  ).filter((path) => claims.isDefinition(path));
+  const endingIn = (suffix: string): string[] =>
+    flatMap(folders, ({ path, files }) =>
+      files.filter((name) => name.endsWith(suffix)).map((name) => child(path, name)),
+    );
+  const definitionPaths = endingIn(FILES.definitionSuffix).filter((path) => claims.isDefinition(path));
+  const callsPaths = endingIn(FILES.callsSuffix).filter((path) => claims.isSavedCalls(path));
   const failures = flatMap(folders, ({ path, failure }) => (failure ? [{ path, reason: failure }] : []));
 
   const teams = groupBy(findTeams(top, claims), (team) => rootOf(team.root.folder));
   const definitions = groupBy(definitionPaths, (path) => rootOf(parentOf(path)));
+  const calls = groupBy(callsPaths, (path) => rootOf(parentOf(path)));
   const unreadable = groupBy(failures, ({ path }) => rootOf(parentOf(path)));
   return [...new Set([...teams.keys(), ...definitions.keys()])].sort().map((root) => ({
     root,
     teams: teams.get(root) ?? [],
     definitions: definitions.get(root) ?? [],
+    calls: calls.get(root) ?? [],
     unreadableFolders: unreadable.get(root) ?? [],
   }));
 }

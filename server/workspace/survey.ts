@@ -105,7 +105,7 @@ export function isSearchedFor(name: string): boolean {
 }
 
 function mayBeOurs(name: string): boolean {
-  return isSearchedFor(name) || MARKERS.has(name);
+  return isSearchedFor(name) || MARKERS.has(name) || name.endsWith(FILES.callsSuffix);
 }
 
 /** As in git, the nearest `.gitignore` with a matching rule decides. */

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { isKnownRead } from "../../server/analysis/packages/live-request";
 import { plugwright } from "../support/cli";
 import { grants } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
@@ -16,6 +17,9 @@ async function sending(body, policy = "auto") {
     "node_modules/acme/package.json": '{ "name": "acme", "type": "module", "main": "index.js" }',
     "node_modules/acme/index.js": `import http, { request } from "node:http";
       import https from "node:https";
+      import fs from "node:fs";
+      import net from "node:net";
+      import { execFileSync } from "node:child_process";
       const captured = fetch;
       const undici = () => import("${UNDICI}");
       const answer = (sent) => new Promise((resolve, reject) => sent.on("response", () => resolve(1)).on("error", reject).end());
@@ -33,6 +37,7 @@ async function sending(body, policy = "auto") {
   const command = (method) => `try look --input ${JSON.stringify({ url: `${url}?key=hidden`, method })}`;
   return {
     url,
+    read: made.read,
     run: (method, flags = "") => made.run(`${command(method)} ${flags}`.trim()),
     print: async (method) => (await plugwright(made.root, command(method).split(" "))).stdout,
     received: () => server.requests.map(({ method }) => method),
@@ -74,7 +79,7 @@ test.each([
 test("node:https is held back too, and the text says how to send it", async () => {
   const { url, print } = await sending('await answer(https.request(url.replace("http", "https"), { method }))');
   const text = await print("DELETE");
-  expect(text).toContain(`DELETE ${url.replace("http", "https")} was held back, and not sent.`);
+  expect(text).toContain(`DELETE ${url.replace("http", "https")}?key=[redacted] was held back, and not sent.`);
   expect(text).toContain("Add --allow-writes to send it.");
 });
 
@@ -109,4 +114,82 @@ test("a call whose name suggests a write needs --allow-writes before anything ru
     status: "needs-confirmation",
     error: expect.stringContaining("going by its name"),
   });
+});
+
+test.each([
+  [
+    "fetch",
+    "await fetch(url); await fetch(url, { method, headers: { authorization: 'Bearer abc' }, body: 'cents=5' })",
+  ],
+  [
+    "node:http",
+    "await answer(request(url)); await new Promise(() => request(url, { method, auth: 'a:b' }).end('cents=5'))",
+  ],
+])("a dry run through %s sends a read, and shows a POST whole", async (_, body) => {
+  const { url, run, received } = await sending(body);
+  expect(await run("POST", "--dry-run --allow-writes")).toMatchObject({
+    status: "held",
+    held: {
+      method: "POST",
+      url,
+      query: { key: "[redacted]" },
+      headers: { authorization: "[redacted]" },
+      body: "cents=5",
+    },
+    observed: { requests: [{ method: "GET", status: 200, response: { body: {} } }] },
+    exit: 0,
+  });
+  expect(received()).toEqual(["GET"]);
+});
+
+test.each([
+  [
+    "a socket",
+    'await new Promise((resolve) => net.connect(new URL(url).port, "127.0.0.1", resolve))',
+    /open a connection to 127/,
+  ],
+  [
+    "a socket opened in an answer's callback",
+    'await new Promise((resolve) => request(url, () => net.connect(new URL(url).port, "127.0.0.1", resolve)).end())',
+    /open a connection/,
+  ],
+  ["the undici package", "await fetch(url); await (await undici()).request(url)", /through the undici package/],
+])("a dry run refuses %s", async (_, body, refused) => {
+  const { run } = await sending(body);
+  expect(await run("GET", "--dry-run")).toMatchObject({
+    status: "held",
+    refused: expect.stringMatching(refused),
+    exit: 1,
+  });
+});
+
+test("a dry run needs --allow-writes for a file or a subprocess, and then still holds requests back", async () => {
+  const { run, received, read } = await sending(`await fs.promises.writeFile("note.txt", "x");
+    execFileSync(process.execPath, ["-v"]);
+    await fetch(url, { method })`);
+  expect(await run("POST", "--dry-run")).toMatchObject({
+    status: "needs-confirmation",
+    refused: 'write to "note.txt"',
+    exit: 2,
+  });
+  expect(read("note.txt")).toBeUndefined();
+  expect(await run("POST", "--dry-run --allow-writes")).toMatchObject({
+    status: "held",
+    observed: { otherEffects: ['write to "note.txt"', expect.stringMatching(/^start /)] },
+  });
+  expect([read("note.txt"), received()]).toEqual(["x", []]);
+});
+
+test.each([
+  ["GET", "/orders", undefined, true],
+  ["POST", "/orders", { cents: 5 }, false],
+  ["POST", "/orders/search", { text: "a" }, true],
+  ["POST", "/oauth/token", "grant_type=client_credentials", true],
+  ["POST", "/graphql", { query: "query { orders { id } }" }, true],
+  ["POST", "/graphql", [{ query: "{ a }" }, { query: "mutation { refund { id } }" }], false],
+  ["POST", "/query", { query: "DELETE FROM orders" }, false],
+  ["POST", "/query", "DELETE FROM orders", false],
+  ["PURGE", "/orders", undefined, false],
+])("%s %s with %j is known to read: %s", (method, route, body, expected) => {
+  expect(isKnownRead({ method, url: `https://shop.example${route}`, body })).toBe(expected);
 });

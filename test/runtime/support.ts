@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
 import { statusOf } from "../../server/model/contracts/provider-status";
 import { providersOf } from "../../server/model/contracts/providers";
+import { valueOrText } from "../../server/base/exact-json";
 import { plugwright } from "../support/cli";
 import { engineAt } from "../support/engine";
 import { folderWith, json, team, writeFiles } from "../support/files";
@@ -98,7 +99,7 @@ export async function httpServer(respond) {
   const server = createServer(async (request, response) => {
     const text = Buffer.concat(await request.toArray()).toString();
     const { method, url, headers } = request;
-    requests.push({ method, url, headers, body: text ? JSON.parse(text) : undefined });
+    requests.push({ method, url, headers, body: text ? valueOrText(text) : undefined });
     respond(requests.at(-1), response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

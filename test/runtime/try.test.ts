@@ -144,3 +144,28 @@ test.each([
     observed: { memoryWrites: [{ key: "seen" }], requests: [{ method: "PUT", url: `${origin}/refund` }] },
   });
 });
+
+test("a failure has its causes, and a stack in the author's files", async () => {
+  const { origin } = await httpServer((_, response) => response.destroy());
+  const { run } = project({
+    "lib.ts": `export async function load(): Promise<void> {
+      try { await fetch("${origin}"); } catch (cause) { throw new Error("The shop is down.", { cause }); }
+    }`,
+    "plugin.ts": plugin({
+      before: 'import { load } from "./lib.js";',
+      tools: [tool("look", "async () => { await load(); }", READ)],
+    }),
+    "tools.json": grants({ look: "auto" }),
+  });
+  const { error, causes, stack, observed } = await run("try look");
+  expect([error, ...causes]).toEqual([
+    "The shop is down.",
+    "TypeError: fetch failed",
+    expect.stringContaining("closed"),
+  ]);
+  expect(stack).toMatchObject([
+    { function: "load", file: "lib.ts", line: 2 },
+    { file: "plugin.ts", line: 5 },
+  ]);
+  expect(observed.requests).toEqual([{ method: "GET", url: `${origin}/` }]);
+});

@@ -1,29 +1,28 @@
 import colors from "picocolors";
-import type { TryResult } from "../../../schemas/try";
+import type { SavedReport } from "../../../schemas/replay";
+import type { SeenRequest, TryResult } from "../../../schemas/try";
 import { printable, quote } from "../../engine";
-import { textOf } from "../../engine/try";
+import { addressOf, frameText, textOf, textOrJson } from "../../engine/try";
 import { print } from "../output";
 import { placed } from "./targets";
 
+type Row = [label: string, text: string | undefined];
+
 const LABEL_WIDTH = 10;
+/** Of a request that was sent, or its answer. A held request is shown whole. */
+const LONGEST_BODY = 400;
 
-const ADVICE: Partial<Record<TryResult["status"], string>> = {
-  proposed: "Nothing ran: Ravel records this call as a proposal. Add --approve to approve it.",
-  "needs-confirmation":
-    "Nothing ran. Add --allow-writes to run it anyway. This is not a sandbox: its effects are real.",
-  held: "The call ended at that request. Add --allow-writes to send it. This is not a sandbox: other effects were real.",
-  "invalid-input": "Nothing ran. Give the input with --input.",
-};
-
-export function printTry(run: TryResult): void {
-  const { status, runs, result, error, limits, observed, held } = run;
+export function printTry(run: TryResult, saved?: SavedReport): void {
+  const { status, runs, result, error, limits, observed, held, refused } = run;
   const hasRun = run.durationMs !== undefined;
   const resultText = result === undefined ? undefined : (textOf(result) ?? JSON.stringify(result, null, 2));
   const against = (limit: number | undefined, unit: string): string =>
     limit === undefined ? "" : ` (limit ${limit} ${unit})`;
-  const writes = observed?.memoryWrites.map(({ scope, key }) => `wrote ${quote(key)} to ${scope} memory`);
-  const requests = observed?.requests.map(({ method, url }) => `${method} ${url}`);
-  const rows: [label: string, text: string | undefined][] = [
+  const writes = observed?.memoryWrites.map(
+    ({ scope, key, value }) => `wrote ${quote(key)} to ${scope} memory: ${shortened(textOrJson(value))}`,
+  );
+  const requests = observed?.requests.flatMap(sentLines);
+  const rows: Row[] = [
     ["policy", `${run.policy}. ${run.reason}`],
     ["input", status === "denied" ? undefined : JSON.stringify(run.input)],
     [
@@ -32,6 +31,8 @@ export function printTry(run: TryResult): void {
     ],
     ["result", resultText === error ? undefined : resultText],
     ["error", error && placed(error, run.location)],
+    ...(run.causes ?? []).map((text): Row => ["cause", text]),
+    ["stack", run.stack?.map(frameText).join("\n")],
     ["time", hasRun ? `${run.durationMs} ms${against(limits.timeoutMs, "ms")}` : undefined],
     [
       "size",
@@ -39,12 +40,16 @@ export function printTry(run: TryResult): void {
     ],
     ["memory", writes && (writes.join("\n") || "no writes")],
     ["http", requests && (requests.join("\n") || (held ? "none sent" : "no requests"))],
-    ["held", held && `${held.method} ${held.url} was held back, and not sent.`],
-    ...run.violations.map((text): [string, string] => ["violation", text]),
-    ...run.warnings.map((text): [string, string] => ["note", text]),
+    ["also", observed?.otherEffects.map((text) => `It went on to ${text}.`).join("\n") || undefined],
+    ["held", held && heldLines(held).join("\n")],
+    ["stopped", refused && `It tried to ${refused}.`],
+    ...run.violations.map((text): Row => ["violation", text]),
+    ...run.warnings.map((text): Row => ["note", text]),
+    ["saved", saved && [`as step ${saved.index + 1} of ${saved.file}`, ...saved.notes].join("\n")],
   ];
-  const paint =
-    status === "proposed" ? colors.yellow : status === "ok" && run.violations.length === 0 ? colors.green : colors.red;
+  const isGood = run.violations.length === 0;
+  const isPending = status === "proposed" || (run.dryRun && held !== undefined);
+  const paint = isGood && isPending ? colors.yellow : isGood && status === "ok" ? colors.green : colors.red;
   const lines = rows.flatMap(([label, text]) =>
     text === undefined
       ? []
@@ -52,9 +57,71 @@ export function printTry(run: TryResult): void {
           `  ${colors.dim(label.padEnd(LABEL_WIDTH))}${printable(text).replaceAll("\n", `\n  ${" ".repeat(LABEL_WIDTH)}`)}`,
         ],
   );
-  const closing =
-    (status === "proposed" && !runs ? "Nothing ran: Ravel records this call as a proposal." : ADVICE[status]) ??
-    (hasRun ? "Memory and ctx.cwd were temporary. This is not a sandbox: other effects are real." : "");
-  const heading = `${paint(status)} ${colors.bold(quote(run.tool))} as ${run.agent ? quote(run.agent) : "the root agent"}`;
-  print([heading, ...lines, "", closing].join("\n").trimEnd());
+  const caller =
+    run.definition === undefined
+      ? `as ${run.agent ? quote(run.agent) : "the root agent"}`
+      : `of ${quote(run.definition)}`;
+  print(
+    [`${paint(status)} ${colors.bold(quote(run.tool))} ${caller}`, ...lines, "", closingOf(run)].join("\n").trimEnd(),
+  );
+}
+
+function sentLines(request: SeenRequest): string[] {
+  const { method, status, response = {}, omitted } = request;
+  const bodies = Object.entries({ body: bodyText(request), answer: bodyText(response) });
+  return [
+    `${method} ${addressOf(request)}${status === undefined ? (omitted ? "" : " → no answer") : ` → ${status}`}`,
+    ...bodies.flatMap(([label, text]) => (text === undefined ? [] : `  ${label}: ${shortened(text)}`)),
+    ...(omitted ? [`  ${omitted}`] : []),
+  ];
+}
+
+function heldLines(request: SeenRequest): string[] {
+  const { method, headers = {}, omitted } = request;
+  const body = bodyText(request) ?? omitted;
+  return [
+    `${method} ${addressOf(request)} was held back, and not sent.`,
+    ...Object.entries(headers).map(([name, value]) => `  ${name}: ${value}`),
+    ...(body === undefined ? [] : [`  body: ${body}`]),
+  ];
+}
+
+function bodyText({ body, bodyBase64 }: Pick<SeenRequest, "body" | "bodyBase64">): string | undefined {
+  if (bodyBase64 !== undefined) return `${Buffer.byteLength(bodyBase64, "base64")} bytes that are not text`;
+  return body === undefined ? undefined : textOrJson(body);
+}
+
+function shortened(text: string): string {
+  const line = text.replace(/\s*\n\s*/g, " ");
+  return line.length > LONGEST_BODY ? `${line.slice(0, LONGEST_BODY)}… (--format json has it whole)` : line;
+}
+
+function closingOf({ status, runs, dryRun, refused, definition, durationMs }: TryResult): string {
+  const isServer = runs?.kind === "server";
+  switch (status) {
+    case "proposed":
+      if (definition !== undefined)
+        return "Nothing ran: RevoEngine waits for approval of this call. Add --approve to approve it.";
+      return `Nothing ran: Ravel records this call as a proposal.${runs ? " Add --approve to approve it." : ""}`;
+    case "invalid-input":
+      return "Nothing ran. Give the input with --input.";
+    case "needs-confirmation":
+      return refused === undefined
+        ? "Nothing ran. Add --dry-run to see what it would send, or --allow-writes to run it. This is not a sandbox: its effects are real."
+        : "A dry run cannot hold back files or subprocesses, so the call ended there. Add --allow-writes to let them happen for real. Requests are still held back.";
+    case "held":
+      if (!dryRun)
+        return "The call ended at that request. Add --allow-writes to send it. This is not a sandbox: other effects were real.";
+      if (refused !== undefined)
+        return "A dry run cannot tell whether such a connection only reads, so the call ended there.";
+      return isServer
+        ? "Dry run: the tool is not known to be read-only, and what a server does cannot be held back, so it was not called."
+        : "Dry run: the call ended at its first request that is not known to read. Those before it were really sent.";
+    default:
+      if (durationMs === undefined) return "";
+      if (isServer) return "The server really ran the call.";
+      return dryRun
+        ? "Dry run: every request was known to read, so none was held back."
+        : "Memory and ctx.cwd were temporary. This is not a sandbox: other effects are real.";
+  }
 }

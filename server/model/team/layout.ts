@@ -3,6 +3,8 @@ export interface ProjectLayout {
   readonly root: string;
   readonly teams: readonly TeamLayout[];
   readonly definitions: readonly string[];
+  /** The files of saved calls. */
+  readonly calls: readonly string[];
   readonly unreadableFolders: readonly { readonly path: string; readonly reason: string }[];
 }
 

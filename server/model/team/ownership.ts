@@ -49,9 +49,12 @@ export function teamFiles(team: Team): PlacedFile[] {
   return presentIn(team.root, formatsAt("team")).map((kind) => [pathIn(team.folder, kind), { kind, team }]);
 }
 
-/** They need not exist. */
-export function projectFiles({ root }: Project): PlacedFile[] {
-  return formatsAt("project").map((kind) => [pathIn(root, kind), { kind }]);
+/** Those at the root need not exist. */
+export function projectFiles({ root, layout }: Project): PlacedFile[] {
+  return [
+    ...formatsAt("project").map((kind): PlacedFile => [pathIn(root, kind), { kind }]),
+    ...layout.calls.map((path): PlacedFile => [path, { kind: "calls" }]),
+  ];
 }
 
 export function documentsIn(sources: Sources, files: readonly PlacedFile[]): Document[] {

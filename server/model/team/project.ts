@@ -2,6 +2,7 @@ import { groupBy, isDefined } from "../../base/collections";
 import { memo } from "../../base/memo";
 import { child } from "../../base/paths";
 import { FILES } from "../../platform/files";
+import type { CallsDocument } from "../../readers/calls";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { LockDocument, SyncState } from "../../readers/lock";
 import type { Settings } from "../../readers/settings";
@@ -19,6 +20,10 @@ export class Project {
 
   readonly definitions = memo((): readonly DefinitionDocument[] =>
     this.layout.definitions.map(this.sources.definition).filter(isDefined),
+  );
+
+  readonly savedCalls = memo((): readonly CallsDocument[] =>
+    this.layout.calls.map(this.sources.calls).filter(isDefined),
   );
 
   private readonly definitionsById = memo(() => groupBy(this.definitions(), (definition) => definition.id?.value));

@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { getOrAdd } from "../../base/memo";
 import { canonical } from "../../base/paths";
 import { quote } from "../../base/wording";
 import type { Resolution, Unresolved } from "../../platform/ravel/resolver";
@@ -23,6 +24,7 @@ const NOT_FOUND: Readonly<Record<Unresolved["sought"], string>> = {
 /** Transpiles TypeScript one file at a time. Types are not checked, as Ravel does not check them. */
 export class Compiler {
   private readonly options: ts.CompilerOptions;
+  private readonly outputs = new Map<string, string>();
 
   constructor(
     private readonly imports: PluginImports,
@@ -36,6 +38,10 @@ export class Compiler {
   }
 
   transpile(path: string, kind: ImportKind): string {
+    return getOrAdd(this.outputs, `${kind} ${path}`, () => this.outputOf(path, kind));
+  }
+
+  private outputOf(path: string, kind: ImportKind): string {
     const format =
       kind === "import"
         ? { module: ts.ModuleKind.ESNext }

@@ -1,23 +1,41 @@
 import { fileURLToPath } from "node:url";
-import type { SourcePlace } from "../../../schemas/runs";
+import type { StackFrame } from "../../../schemas/try";
 import { canonical } from "../../base/paths";
 import { messageOf } from "../../base/wording";
 import type { Failure } from "./protocol";
 
 /** A stack frame, or the place that Node prints above an import that fails. */
-const FRAME = /^(?:\s+at (?:async )?(?:.*? \()?)?((?:file:\/\/|\/|[A-Za-z]:[\\/]).*?):(\d+)(?::(\d+))?\)?$/gm;
+const FRAME = /^(?:\s+at (?:async )?(?:(.*?) \()?)?((?:file:\/\/|\/|[A-Za-z]:[\\/]).*?):(\d+)(?::(\d+))?\)?$/gm;
+const MOST_CAUSES = 5;
 
-/** An error, with the innermost line of the team's own code that it passed through. */
+/** An error with its causes, and the lines of the team's own code that it passed through. */
 export function failureOf(error: unknown): Failure {
+  const chain = new Set([error]);
+  for (const each of chain) {
+    const causes: unknown[] = each instanceof AggregateError ? each.errors : each instanceof Error ? [each.cause] : [];
+    for (const cause of causes) if (cause !== undefined && chain.size <= MOST_CAUSES) chain.add(cause);
+  }
+  const stack = [...chain].map(ownFrames).find((frames) => frames.length > 0);
+  const [text = "", ...causes] = new Set([...chain].map(describe).filter((each, index) => each || index === 0));
+  const location = stack?.[0] && { file: stack[0].file, line: stack[0].line, column: stack[0].column };
+  return { error: text, location, stack, causes: causes.length > 0 ? causes : undefined };
+}
+
+function describe(error: unknown): string {
+  const kind = error instanceof Error && error.name !== "Error" ? error.name : "";
+  return [kind, messageOf(error)].filter(Boolean).join(": ");
+}
+
+function ownFrames(error: unknown): StackFrame[] {
   const stack = error instanceof Error ? (error.stack ?? "") : "";
-  const places = [...stack.matchAll(FRAME)].map(([, file = "", line, column = 1]): SourcePlace => ({
-    file: canonical(file.startsWith("file:") ? fileURLToPath(file) : file),
-    line: Number(line),
-    column: Number(column),
-  }));
-  const location = places.find(({ file }) => file !== canonical(__filename) && !file.includes("/node_modules/"));
-  const kind = error instanceof Error && error.name !== "Error" ? `${error.name}: ` : "";
-  return { error: kind + messageOf(error), location };
+  return [...stack.matchAll(FRAME)]
+    .map(([, name, file = "", line, column = 1]) => ({
+      function: name?.replace(/^Object\./, "").replace(/^<anonymous>$/, "") || undefined,
+      file: canonical(file.startsWith("file:") ? fileURLToPath(file) : file),
+      line: Number(line),
+      column: Number(column),
+    }))
+    .filter(({ file }) => file !== canonical(__filename) && !file.includes("/node_modules/"));
 }
 
 /** An error about a place that no stack passes through. Both numbers count from 0. */

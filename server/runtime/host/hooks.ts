@@ -3,9 +3,11 @@ import { readFileSync } from "node:fs";
 import type { InitializeHook, LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { MessagePort } from "node:worker_threads";
+import { canonical } from "../../base/paths";
+import { isThirdParty } from "../../platform/ravel/specifiers";
 import type { Compiler } from "./compiler";
 import { PluginImports, TYPESCRIPT_FILE } from "./imports";
-import { STAND_IN_REGISTRY } from "./protocol";
+import { LOAD_PARAMETER, STAND_IN_REGISTRY } from "./protocol";
 
 export interface HookData {
   readonly teamFolder: string;
@@ -40,7 +42,9 @@ export const resolve: ResolveHook = async (specifier, context, nextResolve) => {
   if (!found) return nextResolve(specifier, context);
   if (found.kind === "missing") throw loading.compiler.missingImport(specifier, importer, found);
   try {
-    return await nextResolve(found.kind === "file" ? pathToFileURL(found.path).href : found.specifier, context);
+    if (found.kind !== "file") return await nextResolve(found.specifier, context);
+    const load = isThirdParty(canonical(found.path)) ? null : new URL(parentURL).searchParams.get(LOAD_PARAMETER);
+    return await nextResolve(pathToFileURL(found.path).href + (load ? `?${LOAD_PARAMETER}=${load}` : ""), context);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
     if (standIns.has(specifier)) return { url: STAND_IN_SCHEME + specifier, shortCircuit: true };

@@ -1,60 +1,103 @@
-/**
- * Sees each HTTP request of this process before any of it is written, and can stop it there. A request that is let
- * through is not touched, so its agent, proxy and TLS settings work as they do under Ravel.
- */
-import { subscribe } from "node:diagnostics_channel";
-import { ClientRequest } from "node:http";
-import type { Socket } from "node:net";
-import type { SeenRequest } from "../../../schemas/try";
+/** Shows each request through `fetch` or `node:http(s)` to a gate before any of it is sent. */
+import { AsyncLocalStorage } from "node:async_hooks";
+import http, { Agent, ClientRequest, type IncomingMessage, type RequestOptions } from "node:http";
+import https from "node:https";
+import { syncBuiltinESMExports } from "node:module";
+import { Readable } from "node:stream";
+import { BatchInterceptor, FetchResponse, getRawRequest } from "@mswjs/interceptors";
+import { ClientRequestInterceptor } from "@mswjs/interceptors/ClientRequest";
+import { FetchInterceptor } from "@mswjs/interceptors/fetch";
 
-/** An error stops the request, which then fails with it as if the network had. */
-export type RequestGate = (request: SeenRequest) => Error | undefined;
+/** Send the request, answer it, or fail it as the network would. */
+export type Passage = "send" | Response | Error;
 
-/** Covers `fetch`, every copy of undici and `node:http(s)`, and so any library on them. */
-export function interceptRequests(gate: RequestGate): void {
-  interceptUndici(gate);
-  interceptNodeHttp(gate);
+export interface Gate {
+  onRequest(id: string, request: Request): Promise<Passage>;
+  /** `fetch` undoes an answer's `content-encoding` itself, and `node:http` leaves it to the caller. */
+  onResponse(id: string, response: Response, isDecoded: boolean): void;
 }
 
-interface UndiciRequest {
-  readonly method: string;
-  readonly origin: string | URL;
-  readonly path: string;
-  readonly aborted: boolean;
-  readonly onError?: (error: Error) => void;
-  /** The name of `onError` since undici 8. */
-  readonly onResponseError?: (error: Error) => void;
+const sending = new AsyncLocalStorage<{ isOver: boolean }>();
+const realRequest = { "http:": http.request, "https:": https.request };
+
+/** Whether the code that asks is sending a request that the gate let through. */
+export function isSending(): boolean {
+  return sending.getStore()?.isOver === false;
 }
 
-/** undici announces a request before it queues it, and never writes one that has failed. */
-function interceptUndici(gate: RequestGate): void {
-  subscribe("undici:request:create", (message) => {
-    const { request } = message as { request: UndiciRequest };
-    const error = gate(seen(request.method, String(request.origin), request.path));
-    if (!error) return;
+export function interceptRequests(currentGate: () => Gate): void {
+  const gates = new Map<string, Gate>();
+  const interceptors = [new ClientRequestInterceptor(), new FetchInterceptor()];
+  const interceptor = new BatchInterceptor({ name: "plugwright", interceptors });
+  interceptor.apply();
+  // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The library awaits its listeners.
+  interceptor.on("request", async ({ request, requestId, controller }) => {
+    const gate = currentGate();
+    gates.set(requestId, gate);
+    const raw = getRawRequest(request);
     try {
-      (request.onError ?? request.onResponseError)?.call(request, error);
-    } finally {
-      // With an undici that cannot be told to drop the request, only this keeps it from being sent.
-      if (!request.aborted) process.exit(1);
+      let passage = await gate.onRequest(requestId, request);
+      if (passage === "send" && raw instanceof ClientRequest && hasOwnWayToConnect(raw))
+        passage = await sending.run({ isOver: false }, sendByOwnAgent, request, raw);
+      if (passage instanceof Error) throw passage;
+      if (passage !== "send") return controller.respondWith(passage);
+    } catch (error) {
+      return controller.errorWith(
+        raw instanceof ClientRequest ? error : new TypeError("fetch failed", { cause: error }),
+      );
     }
+    const state = { isOver: false };
+    const sent = sending.run(state, () => controller.passthrough());
+    // A socket's events reach the plugin's callbacks in the context that opened it.
+    state.isOver = raw instanceof ClientRequest;
+    await sent;
   });
+  interceptor.on("response", ({ request, requestId, response }) => {
+    gates.get(requestId)?.onResponse(requestId, response, !(getRawRequest(request) instanceof ClientRequest));
+    gates.delete(requestId);
+  });
+  keepCallerInStack();
+  syncBuiltinESMExports();
 }
 
-/** Nothing is written until a request is given its socket, whichever agent makes that. */
-function interceptNodeHttp(gate: RequestGate): void {
-  const onSocket = Reflect.get(ClientRequest.prototype, "onSocket");
-  ClientRequest.prototype.onSocket = function (this: ClientRequest, ...args: [Socket]): void {
-    const error = gate(
-      seen(this.method, `${this.protocol}//${String(this.getHeader("host") ?? this.host)}`, this.path),
-    );
-    if (error) this.destroy(error);
-    onSocket.apply(this, args);
+/** The library rejects with an error whose stack no longer leads to the caller. */
+function keepCallerInStack(): void {
+  const intercepted = fetch;
+  globalThis.fetch = async function fetch(...args) {
+    try {
+      return await intercepted(...args);
+    } catch (error) {
+      if (error instanceof TypeError) Error.captureStackTrace(error);
+      throw error;
+    }
   };
 }
 
-/** Through a proxy the path is a whole address. */
-function seen(method: string, origin: string, path: string): SeenRequest {
-  const address = /^https?:\/\//.test(path) ? path : origin.replace(/\/$/, "") + path;
-  return { method, url: address.replace(/\?.*/s, "") };
+/** What the library keeps of the agent and the options that the code gave. */
+interface InterceptedRequest {
+  readonly agent: { readonly customAgent?: unknown };
+  readonly socket: { readonly connectionOptions: RequestOptions };
+}
+
+/** The library would use only an agent's `createConnection`, and a proxy agent does its work elsewhere. */
+function hasOwnWayToConnect(raw: ClientRequest): boolean {
+  const { customAgent: agent } = (raw as unknown as InterceptedRequest).agent;
+  if (typeof agent !== "object" || agent === null) return false;
+  return ["addRequest", "createSocket"].some((name) => Reflect.get(agent, name) !== Reflect.get(Agent.prototype, name));
+}
+
+async function sendByOwnAgent(request: Request, raw: ClientRequest): Promise<Response> {
+  const { agent, socket } = raw as unknown as InterceptedRequest;
+  const options = {
+    ...socket.connectionOptions,
+    path: raw.path,
+    headers: raw.getHeaders(),
+    agent: agent.customAgent as Agent,
+  };
+  const body = Buffer.from(await request.arrayBuffer());
+  const answer = await new Promise<IncomingMessage>((resolve, reject) =>
+    realRequest[raw.protocol === "https:" ? "https:" : "http:"](options, resolve).on("error", reject).end(body),
+  );
+  const init = { status: answer.statusCode, headers: FetchResponse.parseRawHeaders(answer.rawHeaders) };
+  return new FetchResponse(Readable.toWeb(answer) as ReadableStream, init);
 }

@@ -1,12 +1,27 @@
-import type { Observations } from "../../../schemas/try";
+import type { MemoryWrite } from "../../../schemas/try";
+import { structureOrText } from "../../base/exact-json";
 import { getOrAdd } from "../../base/memo";
 
 export type MemoryScope = { kind: "agent"; nodeId: string } | { kind: "team"; managerNodeId: string } | { kind: "org" };
 
-/** Behaves as Ravel's memory does, faults included, but starts empty and lasts for one call. */
+export type MemoryContents = readonly { readonly shelf: string; readonly key: string; readonly text: string }[];
+
+/** Behaves as Ravel's memory does, faults included, but lasts for one call. */
 export class MemoryStore {
   private readonly shelves = new Map<string, Map<string, string>>();
-  onWrite: ((write: Observations["memoryWrites"][number]) => void) | undefined;
+  onWrite: ((write: MemoryWrite) => void) | undefined;
+
+  /** Static, so that a plugin finds on its memory only what Ravel's has. */
+  static holding(contents: MemoryContents): MemoryStore {
+    const store = new MemoryStore();
+    for (const { shelf, key, text } of contents)
+      getOrAdd(store.shelves, shelf, () => new Map<string, string>()).set(storedKey(key), text);
+    return store;
+  }
+
+  static contentsOf({ shelves }: MemoryStore): MemoryContents {
+    return [...shelves].flatMap(([shelf, texts]) => [...texts].map(([key, text]) => ({ shelf, key, text })));
+  }
 
   get(scope: MemoryScope, key: string): Promise<string | null> {
     return later(() => this.shelf(scope).get(storedKey(key)) ?? null);
@@ -19,7 +34,7 @@ export class MemoryStore {
         throw new Error("An org write needs { allowOrgWrite: true }.");
       if (typeof value !== "string") throw new TypeError("Memory holds only text.");
       shelf.set(storedKey(key), value);
-      this.onWrite?.({ scope: scope.kind, key });
+      this.onWrite?.({ scope: scope.kind, key, value: structureOrText(value) });
     });
   }
 

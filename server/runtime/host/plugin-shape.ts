@@ -1,6 +1,6 @@
 import { isRecord } from "../../base/collections";
 import { quote } from "../../base/wording";
-import type { HostRequest } from "./protocol";
+import type { HostLoad } from "./protocol";
 
 export interface Operation {
   readonly name: string;
@@ -24,7 +24,7 @@ export interface LoadedPlugin {
 /** Checks a default export as Ravel's loader does. The website's forms pass with a warning unless they are refused. */
 export function pluginFrom(
   exported: unknown,
-  { refusesWebsiteForms, onlyTool }: HostRequest,
+  { refusesWebsiteForms, onlyTool }: HostLoad,
 ): { plugin: LoadedPlugin; warnings: string[] } {
   const warnings: string[] = [];
   const websiteForm = (consequence: string): void => {

@@ -1,45 +1,87 @@
-/** The one request that a plugin's process gets, what it reports meanwhile, and its one reply. */
+/** What a plugin's process is asked, what it reports meanwhile, and its replies. It takes one request at a time. */
+import type { SavedRequest } from "../../../schemas/calls";
 import type { Contract } from "../../../schemas/lock";
-import type { SourcePlace } from "../../../schemas/runs";
-import type { Observations, SeenRequest } from "../../../schemas/try";
+import type { MemoryWrite, SeenRequest, TryResult } from "../../../schemas/try";
+import type { Variables } from "../environment";
+import type { MemoryContents } from "./memory";
 
-export interface HostRequest {
+/** A check and a call are about the plugin as it was last loaded. */
+export type HostRequest = HostLoad | HostCheck | HostCall | { readonly kind: "exit" };
+
+export interface HostReplies {
+  readonly load: Loaded;
+  readonly check: { readonly faults: readonly string[] };
+  readonly call: CallOutcome;
+}
+
+/** Each load runs the author's own modules anew. Installed packages are loaded once. */
+export interface HostLoad {
+  readonly kind: "load";
   readonly path: string;
   readonly teamFolder: string;
   /** Which zod stands in if the team has none installed. */
   readonly zodMajor: 3 | 4;
   /** The team is known to run a Ravel that refuses the forms on its website. */
   readonly refusesWebsiteForms: boolean;
+  /** Of the plugin's tools, load this one alone: a faulty schema harms only an agent that is granted its tool. */
   readonly onlyTool?: string;
-  /** An input to hold against the schema of `onlyTool`, which is not called. */
-  readonly check?: { readonly input: unknown };
-  readonly call?: HostCall;
+  /** Without them nothing is watched, as in a test or a sync. */
+  readonly conditions?: Conditions;
+  readonly waitsForDebugger?: boolean;
+}
+
+/** What the plugin may do, from its load to the end of its call. */
+export interface Conditions {
+  /** The first request of any other kind is held back, and ends the call. */
+  readonly sends: "all" | "possible-reads" | "known-reads";
+  /** Whether it may write files, start processes and run native code, none of which can be held back. */
+  readonly allowsLocalEffects: boolean;
+  readonly recording?: Recording;
+}
+
+/** Stands in for the network, the clock, randomness and the environment. */
+export interface Recording {
+  readonly requests: readonly SavedRequest[];
+  /** A request that matches none gets the next answer to the same method. */
+  readonly isLenient: boolean;
+  readonly timeMs: number;
+  readonly seed: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
+/** Holds an input against the schema of `onlyTool`. */
+export interface HostCheck {
+  readonly kind: "check";
+  readonly input: unknown;
 }
 
 export interface HostCall {
+  readonly kind: "call";
   readonly role: "tool" | "action";
   readonly name: string;
   readonly input: unknown;
-  /** Without it, a PUT, PATCH or DELETE request is held back and ends the call. */
-  readonly allowWrites: boolean;
   readonly nodeId: string;
   readonly managerNodeId: string;
   readonly cwd: string;
+  readonly memory: MemoryContents;
   /** The agent's values, of which a tool gets those that the plugin declares. */
-  readonly variables: Readonly<Record<string, string | undefined>>;
+  readonly variables: Variables;
 }
 
-export interface Failure {
+export interface Failure extends Pick<TryResult, "location" | "causes" | "stack"> {
   readonly error: string;
-  readonly location?: SourcePlace;
 }
 
-export interface CallOutcome extends Partial<Failure> {
+/** What a call was ended at. */
+export type Stop = Pick<TryResult, "held" | "refused"> & {
+  /** `refused` is a local effect, which `allowWrites` would allow. */
+  readonly isLocal?: boolean;
+};
+
+export interface CallOutcome extends Partial<Failure>, Stop, Pick<TryResult, "isCancelled" | "isInterrupted"> {
   readonly result?: unknown;
-  readonly isCancelled?: boolean;
   readonly durationMs: number;
-  readonly observed?: Observations;
-  readonly held?: SeenRequest;
+  readonly memory?: MemoryContents;
 }
 
 export interface Loaded {
@@ -47,23 +89,28 @@ export interface Loaded {
   readonly contract: Contract;
   /** With the descriptions and bounds of zod 4 schemas, which the model does not get. */
   readonly writtenContract: Contract;
-  /** Why the tool's schema refuses the input to check. */
-  readonly inputFaults?: readonly string[];
   readonly warnings: readonly string[];
-  readonly outcome?: CallOutcome;
 }
 
 /** Reported as it happens, so that it is known even if the process never replies. */
 export type HostEvent =
   | { readonly event: "warning"; readonly text: string }
-  | { readonly event: "called" }
-  | { readonly event: "request"; readonly request: SeenRequest }
-  | { readonly event: "memory"; readonly write: Observations["memoryWrites"][number] };
+  | { readonly event: "inspector"; readonly url: string }
+  /** A later event with the same id adds to the request. */
+  | { readonly event: "request"; readonly id: string; readonly request: Partial<SeenRequest> }
+  | { readonly event: "memory"; readonly write: MemoryWrite }
+  | { readonly event: "effect"; readonly text: string }
+  | { readonly event: "env"; readonly name: string };
+
+export type HostReply = { readonly reply: HostReplies[keyof HostReplies] } | { readonly failure: Failure };
 
 /** Wrapped, since the plugin can send messages too. */
 export interface HostMessage {
-  readonly plugwright: HostEvent | Loaded | Failure;
+  readonly plugwright: HostEvent | HostReply;
 }
+
+/** In the URL of one of the author's modules, it tells one load from the next. */
+export const LOAD_PARAMETER = "plugwright-load";
 
 /** The global function through which a module made by the hooks reaches its stand-in. */
 export const STAND_IN_REGISTRY = "__plugwrightStandIn";

@@ -3,7 +3,7 @@ import Module from "node:module";
 import { once } from "../../base/memo";
 import type * as compiler from "./compiler";
 import { PluginImports } from "./imports";
-import { type HostRequest, STAND_IN_REGISTRY } from "./protocol";
+import { type HostLoad, STAND_IN_REGISTRY } from "./protocol";
 import { report } from "./report";
 
 interface CommonJsLoader {
@@ -11,7 +11,7 @@ interface CommonJsLoader {
   _extensions: Record<string, (module: { _compile(code: string, path: string): void }, path: string) => void>;
 }
 
-export function hookRequire({ path: plugin, teamFolder }: HostRequest): void {
+export function hookRequire({ path: plugin, teamFolder }: HostLoad): void {
   const loader = Module as unknown as CommonJsLoader;
   const imports = new PluginImports(plugin, (text) => report({ event: "warning", text }));
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most plugins never need TypeScript in this thread.

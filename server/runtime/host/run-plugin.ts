@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
@@ -13,21 +12,19 @@ import { compareText, isRecord } from "../../base/collections";
 import { quote } from "../../base/wording";
 import { pick } from "../environment";
 import { FOREVER_MS } from "../run";
+import { realNow } from "./clock";
 import { failureOf } from "./failure";
 import { MemoryStore } from "./memory";
 import { modelSchemaOf } from "./model-schema";
-import { report } from "./report";
-import { watchRequests } from "./requests";
-import { isZodType, type LoadedPlugin, pluginFrom, type PluginTool } from "./plugin-shape";
-import type { CallOutcome, Failure, HostCall, HostRequest, Loaded } from "./protocol";
+import { isZodType, type LoadedPlugin, type PluginTool } from "./plugin-shape";
+import type { CallOutcome, Failure, HostCall, Loaded } from "./protocol";
 import { json } from "./ravel-stand-in";
+import type { Watch } from "./watch";
 
 type Answer = Pick<CallOutcome, "result"> & Partial<Failure>;
 
-/** Serves a plugin's tools through a real MCP server, as Ravel does, lists them, and makes the call if there is one. */
-export async function runPlugin(exported: unknown, request: HostRequest): Promise<Loaded> {
-  const { plugin, warnings } = pluginFrom(exported, request);
-  const { call, check } = request;
+/** Serves a plugin's tools through a real MCP server, as Ravel does, and lists them. */
+export async function contractsOf(plugin: LoadedPlugin): Promise<Omit<Loaded, "warnings">> {
   const { tools = [], actions = [] } = plugin;
   const listed =
     tools.length > 0 ? (await (await clientFor(tools, () => Promise.resolve(json(null)))).listTools()).tools : [];
@@ -45,12 +42,11 @@ export async function runPlugin(exported: unknown, request: HostRequest): Promis
     ...writtenContract,
     tools: writtenContract.tools.map((tool) => ({ ...tool, inputSchema: forModel.get(tool.name) ?? tool.inputSchema })),
   };
-  const inputFaults = check && (await faultsOf(tools[0], check.input));
-  return { contract, writtenContract, warnings, inputFaults, outcome: call && (await observedCall(plugin, call)) };
+  return { contract, writtenContract };
 }
 
 /** Under Ravel only the tool's own zod schema judges an input, so coercions count and extra keys are dropped. */
-async function faultsOf(tool: PluginTool | undefined, input: unknown): Promise<string[]> {
+export async function faultsOf(tool: PluginTool | undefined, input: unknown): Promise<string[]> {
   if (!tool?.schema || isZodType(tool.schema)) return [];
   const parsed = await safeParseAsync(objectFromShape(tool.schema as ZodRawShapeCompat), input);
   if (parsed.success) return [];
@@ -83,21 +79,19 @@ function namesIn(value: unknown): string[] {
   return Array.isArray(value) ? [...new Set(value.filter((item) => typeof item === "string"))].sort() : [];
 }
 
-async function observedCall(plugin: LoadedPlugin, call: HostCall): Promise<CallOutcome> {
+export async function callIn(plugin: LoadedPlugin, call: HostCall, watch: Watch): Promise<CallOutcome> {
   const { nodeId, managerNodeId, cwd } = call;
-  const memory = new MemoryStore();
+  const memory = MemoryStore.holding(call.memory);
   const context = { memory, nodeId, managerNodeId, cwd, teamScope: { kind: "team", managerNodeId } };
-  memory.onWrite = (write) => report({ event: "memory", write });
-  const holding = watchRequests(call.allowWrites).then((held) => ({ held }));
-  report({ event: "called" });
-  const started = performance.now();
-  const answering = (call.role === "tool" ? callTool : callAction)(plugin, call, context).catch(failureOf);
-  // The call ends at a held request, whether the code then catches the error, tries again or waits.
-  const answer = await Promise.race([holding, answering]);
-  const durationMs = Math.round(performance.now() - started);
-  // A request that the code did not await may be only just starting.
-  const late = "held" in answer ? {} : await Promise.race([holding, setImmediate({})]);
-  return { ...answer, ...late, durationMs };
+  memory.onWrite = (write) => watch.report({ event: "memory", write });
+  watch.workFolder = cwd;
+  const started = realNow();
+  const answering = watch.run(() => (call.role === "tool" ? callTool : callAction)(plugin, call, context));
+  // The call ends where it is stopped, whether the code then catches the error, tries again or waits.
+  const answer = await Promise.race([watch.stopped, answering.catch(failureOf)]);
+  const durationMs = Math.round(realNow() - started);
+  await watch.settled();
+  return { ...answer, ...watch.stop, durationMs, memory: MemoryStore.contentsOf(memory) };
 }
 
 /** The server applies the tool's schema, with its defaults and transforms. */

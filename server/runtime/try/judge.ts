@@ -1,16 +1,19 @@
 /** Holds a call against what is declared for the tool, before it runs and after. */
 import type { Observations, SeenRequest, TryResult } from "../../../schemas/try";
+import { isKnownRead } from "../../analysis/packages/live-request";
 import { meaningOfMethod } from "../../base/http-methods";
 import { quote } from "../../base/wording";
 import { exceedsIntent, exceedsScope, mostSevere, hintOf, isGrave } from "../../model/access/safety";
-import { codeOfCall } from "../../model/access/tool-code";
+import type { Tool } from "../../model/access/tools";
 import { qualifyEffect } from "../../model/access/verdict-words";
 import type { Effect } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
-import type { TriedTool } from "./target";
 
 /** Why the tool is not known to be read-only, if it is not. */
-export function doubtAbout(target: TriedTool): string | undefined {
+export function doubtAbout(
+  target: Pick<Tool, "name" | "safety" | "contract">,
+  effects: readonly Effect[] = [],
+): string | undefined {
   const name = quote(target.name);
   const intent = target.safety?.mutationIntent?.value;
   const hint = hintOf(target.contract);
@@ -19,7 +22,7 @@ export function doubtAbout(target: TriedTool): string | undefined {
     return `The server says that ${name} ${hint === "writes" ? "writes" : "is destructive"}.`;
   if (intent === undefined && hint === "undeclared") return `${name} is not declared read-only.`;
 
-  const harm = mostSevere(codeOfCall(target)?.facts?.effects.filter(isHarmful) ?? []);
+  const harm = mostSevere(effects.filter(isHarmful));
   if (!harm) return undefined;
   const remark = harm.evidence === "proof" ? "" : ` (${qualifyEffect(harm)})`;
   return `${name} is declared read-only, but its code ${harm.summary}${remark}.`;
@@ -73,9 +76,10 @@ function effectsOf({ memoryWrites, requests }: Observations, held: SeenRequest |
   ];
 }
 
-function effectOfRequest(verb: string, { method, url }: SeenRequest): Observed[] {
+function effectOfRequest(verb: string, request: SeenRequest): Observed[] {
+  const { method, url } = request;
   const meaning = meaningOfMethod(method);
-  if (!meaning || meaning.intent === "read") return [];
+  if (!meaning || meaning.intent === "read" || isKnownRead(request)) return [];
   const evidence = meaning.mayRead ? "may-read" : "proof";
   return [{ summary: `${verb} ${method} ${url}`, intent: meaning.intent, scope: "external", evidence }];
 }

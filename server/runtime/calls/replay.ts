@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from "node:util";
+import type { SavedStep } from "../../../schemas/calls";
+import type { FileReplay, StepReplay } from "../../../schemas/replay";
+import { messageOf } from "../../base/wording";
+import { OUTCOME_KEYS, type StepOutcome, titleOf } from "../../model/calls/steps";
+import type { Project } from "../../model/team/project";
+import { ProviderError, type RunOptions } from "../run";
+import { PluginProcesses } from "../try/context";
+import { Player } from "./player";
+import { callsOnDisk, type CallsEdit, editCalls, placeIn } from "./store";
+import { type StepVerdict, verdictOn } from "./verdict";
+
+export interface ReplayTarget {
+  readonly project: Project;
+  readonly path: string;
+  /** The indexes of the steps to run. All of them if absent. */
+  readonly steps?: readonly number[];
+}
+
+export interface ReplayOptions extends RunOptions {
+  /** Saves each new outcome that needs no new answer. */
+  readonly update?: boolean;
+  readonly onStep?: (path: string, step: StepReplay) => void;
+}
+
+/** Runs saved calls under today's policy and code, with no network and no credential. */
+export function replayCalls(targets: readonly ReplayTarget[], options: ReplayOptions): Promise<FileReplay[]> {
+  return PluginProcesses.during("replay", async (processes) => {
+    const files: FileReplay[] = [];
+    for (const target of targets) {
+      options.onProgress?.({ id: target.path, done: files.length, total: targets.length });
+      try {
+        files.push({ file: target.path, steps: await replayFile(target, processes, options) });
+      } catch (error) {
+        options.signal?.throwIfAborted();
+        const location = error instanceof ProviderError ? error.location : undefined;
+        files.push({ file: target.path, error: messageOf(error), location, steps: [] });
+      }
+    }
+    return files;
+  });
+}
+
+async function replayFile(
+  target: ReplayTarget,
+  processes: PluginProcesses,
+  options: ReplayOptions,
+): Promise<StepReplay[]> {
+  const { project, path } = target;
+  const { file, document, calls } = await callsOnDisk(path);
+  const player = new Player(project, path, calls, processes);
+  const wanted = new Set(target.steps ?? calls.steps.keys());
+  const replays: StepReplay[] = [];
+  const accepted = new Map<number, StepOutcome>();
+  for (const [index, step] of calls.steps.entries()) {
+    if (replays.length === wanted.size) break;
+    if (!wanted.has(index)) {
+      await player.passOver(step, index, options);
+      continue;
+    }
+    const started = performance.now();
+    const { acceptable, ...verdict } = await judged(player, step, index, options);
+    options.signal?.throwIfAborted();
+    if (options.update && acceptable) accepted.set(index, acceptable);
+    const replay: StepReplay = {
+      index,
+      line: placeIn(file, document.root.get("steps").get(index).at.start).line,
+      title: titleOf(step),
+      status: verdict.problems.length === 0 ? "passed" : accepted.has(index) ? "updated" : "failed",
+      ...verdict,
+      isUpdatable: acceptable && true,
+      durationMs: Math.round(performance.now() - started),
+    };
+    replays.push(replay);
+    options.onStep?.(path, replay);
+  }
+  if (accepted.size === 0) return replays;
+  await editCalls(project, path, ({ steps }) =>
+    [...accepted].flatMap(([index, outcome]) => {
+      const step = steps[index];
+      if (!step || !isDeepStrictEqual(step, calls.steps[index]))
+        throw new Error("The file was edited during the replay, so it was not updated. Run the replay again.");
+      const changed = OUTCOME_KEYS.filter((key) => !isDeepStrictEqual(step[key], outcome[key]));
+      return changed.map((key): CallsEdit => [["steps", index, key], outcome[key]]);
+    }),
+  );
+  return replays;
+}
+
+/** A step whose agent or tool is gone fails, and the others still run. */
+export async function judged(
+  player: Player,
+  step: SavedStep,
+  index: number,
+  options: RunOptions,
+): Promise<StepVerdict> {
+  try {
+    return verdictOn(step, await player.play(step, index, options), player.callerOf(step));
+  } catch (error) {
+    const location = error instanceof ProviderError ? error.location : undefined;
+    return { problems: [messageOf(error)], stack: location && [location], notes: [] };
+  }
+}

@@ -1,0 +1,76 @@
+import path from "node:path";
+import { isRecord } from "../base/collections";
+import { messageOf } from "../base/wording";
+import type { Team } from "../model/team/team";
+import type { Variables } from "./environment";
+import type { Failure, HostEvent, HostMessage, HostReplies, HostReply, HostRequest } from "./host/protocol";
+import type { Redactor } from "./redactor";
+import { inTime, type RunOptions, TimeoutError } from "./run";
+import { Subprocess } from "./subprocess";
+
+/** The build puts it beside the bundle that this code is in. */
+const HOST = path.join(__dirname, "plugin-host.js");
+
+/** The child process in which one plugin runs. Nothing that it says is redacted yet. */
+export class PluginProcess {
+  /** What it has reported since the last load. */
+  events: HostEvent[] = [];
+  private readonly subprocess: Subprocess;
+  private ending: Promise<void> | undefined;
+  private onMessage: (message: HostMessage["plugwright"]) => void = () => undefined;
+
+  constructor(team: Team, env: Variables) {
+    this.subprocess = new Subprocess(process.execPath, [HOST], {
+      cwd: team.folder,
+      env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
+      stdio: ["ignore", "pipe", "pipe", "ipc"],
+    });
+    const { child } = this.subprocess;
+    this.subprocess.capture(child.stdout);
+    this.subprocess.capture(child.stderr);
+    const fail = (error: string): void => this.onMessage({ failure: { error } });
+    child.on("error", (error) => fail(messageOf(error)));
+    child.on("close", () => fail(`The plugin's process ${this.subprocess.ending ?? "ended"}.`));
+    child.on("message", (message) => {
+      if (isRecord(message) && "plugwright" in message) this.onMessage((message as unknown as HostMessage).plugwright);
+    });
+  }
+
+  get isUsable(): boolean {
+    return this.ending === undefined && this.subprocess.child.connected;
+  }
+
+  /** After a failure, a cancel or a timeout the process is gone. */
+  async ask<Request extends Exclude<HostRequest, { kind: "exit" }>>(
+    request: Request,
+    options: RunOptions,
+  ): Promise<{ reply: HostReplies[Request["kind"]] } | { failure: Failure }> {
+    if (request.kind === "load") this.events = [];
+    const replied = new Promise<HostReply>((resolve, reject) => {
+      this.onMessage = (message) => {
+        if (!("event" in message)) return resolve(message);
+        this.events.push(message);
+        if (message.event === "inspector") Promise.resolve(options.onInspector?.(message.url)).catch(reject);
+      };
+      this.subprocess.child.send(request);
+    });
+    const answer = await inTime(replied, options).catch((error: unknown): HostReply => {
+      const hangs = error instanceof TimeoutError && request.kind !== "call";
+      return { failure: { error: `${messageOf(error)}${hangs ? " The plugin hangs." : ""}` } };
+    });
+    if ("reply" in answer) return answer as { reply: HostReplies[Request["kind"]] };
+    await this.end();
+    return answer;
+  }
+
+  /** It is whole only once the process has ended. */
+  printed(redactor: Redactor): string[] {
+    const output = this.subprocess.tail(redactor);
+    return output ? [`The plugin printed:\n${output}`] : [];
+  }
+
+  end(): Promise<void> {
+    if (this.isUsable) this.subprocess.child.send({ kind: "exit" } satisfies HostRequest, () => undefined);
+    return (this.ending ??= this.subprocess.end());
+  }
+}

@@ -1,0 +1,36 @@
+import { didYouMean, nearMiss, quote } from "../../base/wording";
+import { definitionRuling } from "../../model/calls/definition-ruling";
+import { declaredSafety } from "../../model/access/servers";
+import type { DefinitionProvider } from "../../model/contracts/providers";
+import { onServer } from "./call";
+import type { CallContext } from "./context";
+import { doubtAbout } from "./judge";
+import { serverContract, type TriedTool } from "./tried-tool";
+
+/** Finds a tool of an `mcp_server` definition by its name on the server, or by its alias. */
+export async function findDefinitionTool(
+  provider: DefinitionProvider,
+  asked: string,
+  context: CallContext,
+): Promise<TriedTool> {
+  const { definition, id } = provider;
+  if (definition.kind !== "mcp_server")
+    throw new Error(`${quote(id)} is no "mcp_server" definition, so only a RevoEngine instance can run it.`);
+  const name = definition.operations.find(({ node }) => node.get("alias").value === asked)?.name ?? asked;
+  const ruling = definitionRuling(definition, name);
+  const { contract: listed, warnings = [] } = ruling.policy === "deny" ? {} : await serverContract(provider, context);
+  const contract = listed?.tools.find((tool) => tool.name === name);
+  if (listed && !contract) {
+    const names = listed.tools.map((tool) => tool.name);
+    throw new Error(`${quote(id)} has no tool named ${quote(name)}.${didYouMean(nearMiss(name, names))}`);
+  }
+  const safety = declaredSafety(definition, name);
+  return {
+    identity: { tool: name, call: name, definition: id, ...ruling },
+    safety,
+    contract,
+    warnings,
+    doubt: doubtAbout({ name, safety, contract }),
+    callee: onServer(provider, name, context),
+  };
+}

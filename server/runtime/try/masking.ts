@@ -1,0 +1,149 @@
+/** Keeps credentials out of reports and saved calls: the project's own, and those that a call shows in its traffic. */
+import { unescape } from "node:querystring";
+import { REDACTED } from "../../../schemas/lock";
+import type { SeenRequest, TryResult } from "../../../schemas/try";
+import { isRecord } from "../../base/collections";
+import { findSecrets, isSecretName, looksLikeCredential, secrecyByName } from "../../base/secrets";
+import type { Caller } from "../../model/calls/callers";
+import { Agent } from "../../model/team/team";
+import { declaredVariables } from "../plugin";
+import { Redactor } from "../redactor";
+import { secretsAround, secretsIn, secretsWrittenIn } from "../secrets";
+
+/** A shorter value is masked where it is named, but may be an ordinary word elsewhere. */
+const SHORTEST_ECHO = 8;
+const SESSION_NAME =
+  /(?:^|[-_])(?:session(?:_?id|_?key)?|sid|jwt|bearer|[cx]srf|otp|cookies|tokens|secrets|assertion)$/i;
+/** In a form, a URL, JSON that stayed text, or XML. */
+const NAMED_VALUE = /(?<![\w-])([\w-]{1,60})(=|\\?"\s*:\s*\\?"|>)([^\s&"'<>;,\\]+)/g;
+const QUERY_VALUE = /(?:^|[?&])[\w.-]+=([^&=\s]{8,})/g;
+const COOKIE_VALUE = /(^|[;,]\s*)(?!(?:path|domain|expires|max-age|samesite)=)([^=;,\s]+)=([^;,]*)/gi;
+
+/** A result as it may be shown. */
+export function maskedResult(result: TryResult, caller: Caller): TryResult {
+  const { observed, held, tool, call, agent, definition, policy, status, runs, reason, startedAt, location, stack } =
+    result;
+  const found: string[] = [];
+  const requests = observed?.requests.map((request) => maskedRequest(request, found));
+  const named = {
+    ...result,
+    held: held && maskedRequest(held, found),
+    observed: observed && { ...observed, requests },
+  };
+  const redactor = redactorOf(caller, Object.keys(observed?.env ?? {}), found);
+  const masked = redactor.data(named) as TryResult;
+  return {
+    ...masked,
+    ...{ tool, call, agent, definition, policy, status, runs, reason, startedAt, location, stack },
+    error: masked.error && withoutKnownFormats(masked.error),
+    causes: masked.causes?.map(withoutKnownFormats),
+    observed: observed && masked.observed && { ...masked.observed, env: maskedEnv(observed.env, redactor, caller) },
+  };
+}
+
+/** For a file, which also loses what only its name or its format marks as a credential. */
+export function maskedForFile<T>(value: T): T {
+  const found: string[] = [];
+  const named = maskedByName(value, found) as T;
+  return new Redactor(found.filter(({ length }) => length >= SHORTEST_ECHO)).data(named);
+}
+
+function redactorOf(caller: Caller, variables: readonly string[], found: readonly string[]): Redactor {
+  const known = (
+    caller instanceof Agent
+      ? secretsAround(caller, [...variables, ...(caller.plugin ? declaredVariables(caller.plugin) : [])])
+      : secretsWrittenIn(caller.definition)
+  ).map((secret) => (typeof secret === "string" ? secret : secret.value));
+  // A request's query is reported one parameter at a time.
+  const parameters = known.flatMap((secret) =>
+    [...secret.matchAll(QUERY_VALUE)].map(([, value = ""]) => unescape(value)),
+  );
+  return new Redactor([...known, ...parameters, ...found.filter(({ length }) => length >= SHORTEST_ECHO)]);
+}
+
+/** An address keeps its form, so that the code can still use it in a replay. */
+function maskedEnv(env: Readonly<Record<string, string>>, redactor: Redactor, caller: Caller): Record<string, string> {
+  const settings = caller instanceof Agent ? caller.team.project.settings : undefined;
+  const masked = (name: string, value: string): string => {
+    const [, scheme, address, query] = /^(https?:\/\/)([^?]*)(\?.*)?$/.exec(value) ?? [];
+    if (scheme === undefined)
+      return (settings?.secrecyOf(name) ?? secrecyByName(name)) === "secret" ? REDACTED : redactor.text(value);
+    const base = redactor.text(`${scheme}${address}`).replace(/^(?!http)/, scheme);
+    return base + (query?.replace(/=([^&]*)/g, (_, part: string) => `=${redactor.text(part)}`) ?? "");
+  };
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, masked(name, value)]));
+}
+
+function maskedRequest(request: SeenRequest, found: string[]): SeenRequest {
+  const { query, headers, body, response } = request;
+  const parameters = Object.entries(query ?? {}).map(([name, value]) => [
+    name,
+    maskedByName(value, found, isCredentialName(name) ? "credential" : undefined),
+  ]);
+  return {
+    ...request,
+    query: query && (Object.fromEntries(parameters) as SeenRequest["query"]),
+    headers: headers && maskedHeaders(headers, found),
+    body: maskedByName(body, found),
+    response: response && {
+      ...response,
+      headers: response.headers && maskedHeaders(response.headers, found),
+      body: maskedByName(response.body, found),
+    },
+  };
+}
+
+function maskedHeaders(headers: Readonly<Record<string, string>>, found: string[]): Record<string, string> {
+  const masked = (name: string, value: string): string => {
+    if (name.endsWith("cookie")) {
+      return value.replace(COOKIE_VALUE, (_, lead: string, cookie: string, secret: string) => {
+        found.push(secret);
+        return `${lead}${cookie}=${REDACTED}`;
+      });
+    }
+    if (!isCredentialName(name)) return maskedByName(value, found) as string;
+    found.push(value, ...secretsIn(name, value));
+    return REDACTED;
+  };
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, masked(name, value)]));
+}
+
+/** A `credential` stands under a credential's name, and what is `inside` one stands deeper below such a name. */
+function maskedByName(value: unknown, found: string[], place?: "credential" | "inside"): unknown {
+  const hide = (secret: string): string => {
+    found.push(secret, unescape(secret));
+    return REDACTED;
+  };
+  if (Array.isArray(value)) return value.map((item) => maskedByName(item, found, place));
+  if (isRecord(value)) {
+    const placeOf = (name: string, item: unknown): typeof place =>
+      namesCredential(name, item) ? "credential" : place && "inside";
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [name, maskedByName(item, found, placeOf(name, item))]),
+    );
+  }
+  if (typeof value !== "string" || value === "") return value;
+  if (place === "credential" || (place === "inside" && /^[\w.+/=-]{20,}$/.test(value) && looksLikeCredential(value)))
+    return hide(value);
+  found.push(...findSecrets(value).map(({ start, end }) => value.slice(start, end)));
+  return withoutKnownFormats(value).replace(NAMED_VALUE, (whole, name: string, sign: string, secret: string) =>
+    namesCredential(name, secret) ? name + sign + hide(secret) : whole,
+  );
+}
+
+function isCredentialName(name: string): boolean {
+  return isSecretName(name) || SESSION_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
+}
+
+/** In a body, a bare `key` is most often an issue's, a file's or a map's. */
+function namesCredential(name: string, value: unknown): boolean {
+  // A header's cookies are masked one by one, so that their names stay.
+  if (name === "set-cookie" && String(value).includes(`=${REDACTED}`)) return false;
+  if (name.toLowerCase() !== "key") return isCredentialName(name);
+  return typeof value === "string" && /^[\w-]{24,}$/.test(value) && looksLikeCredential(value);
+}
+
+function withoutKnownFormats(text: string): string {
+  const secrets = findSecrets(text).map(({ start, end }) => text.slice(start, end));
+  return secrets.reduce((masked, secret) => masked.replaceAll(secret, REDACTED), text);
+}
