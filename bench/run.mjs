@@ -5,6 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { writeChangedTeam } from "./access-base.mjs";
 import { writeDoubling, writeIndexed, writeStale } from "./real-code.mjs";
+import { writeSavedCalls } from "./replay.mjs";
 import { writeTeam } from "./team.mjs";
 import { startTyping } from "./typing.mjs";
 
@@ -176,6 +177,14 @@ const SECTIONS = {
     row("check, 2,000 stale grants against 200", ratio(...medians(roots.map(check))));
     const editors = await Promise.all(roots.map((root) => startTyping(CLI, root, "plugin.ts", [DESCRIPTION])));
     await compareTyping("2,000 stale grants against 200", editors, KEYSTROKES / 10);
+  },
+
+  replay() {
+    const folder = writeSavedCalls(path.join(scratch, "saved"));
+    const replay = [CLI, "replay", folder, "--format", "json"];
+    const { passed } = JSON.parse(node(replay).stdout).summary;
+    const once = [CLI, "try", "ticket_list", folder, "--agent", "triage"];
+    row(`replay, ${passed} steps in 20 files, against one try`, ratio(...medians([replay, once])));
   },
 
   async memory() {

@@ -6,6 +6,7 @@ import { registerProviders } from "./providers";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
 import { registerSnippets } from "./snippets";
+import { registerTesting } from "./testing";
 import { registerTry } from "./try";
 import { registerViews } from "./views";
 
@@ -34,7 +35,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...registerManual(client, context),
     ...registerViews(client),
     ...registerProviders(client, context),
-    ...registerTry(client),
+    ...registerTry(client, context),
+    ...registerTesting(client),
     ...registerLifecycle(client, context),
     ...registerReports(client, context),
   );

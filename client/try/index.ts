@@ -1,13 +1,20 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { command } from "../commands";
-import { ReadOnlyDocuments } from "../documents";
+import { attachOnRequest } from "./debugger";
+import { TryReports } from "./reports";
+import { saveAsTest } from "./save-as-test";
 import { tryTool } from "./try-tool";
 
-export function registerTry(server: LanguageClient): vscode.Disposable[] {
-  const reports = new ReadOnlyDocuments("plugwright-try");
+export function registerTry(server: LanguageClient, context: vscode.ExtensionContext): vscode.Disposable[] {
+  const reports = new TryReports();
+  const { scheme } = reports.documents;
   return [
-    vscode.workspace.registerTextDocumentContentProvider(reports.scheme, reports),
-    command("tryTool", (target) => tryTool(server, reports, target)),
+    vscode.workspace.registerTextDocumentContentProvider(scheme, reports.documents),
+    vscode.languages.registerCodeLensProvider({ scheme }, reports),
+    attachOnRequest(server, context),
+    command("tryTool", (target) => tryTool(server, reports, target, false)),
+    command("debugTool", (target) => tryTool(server, reports, target, true)),
+    command("saveAsTest", ({ uri }) => saveAsTest(server, reports.at(uri))),
   ];
 }

@@ -3,72 +3,66 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import type { Target } from "../../schemas/protocol/common";
 import { TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/protocol/try";
 import type { TryPlan, TryRequest } from "../../schemas/try";
-import { answered, choose, confirm } from "../commands";
+import { answered, choose } from "../commands";
 import { plain } from "../plain";
-import type { ReadOnlyDocuments } from "../documents";
 import { requestWithProgress, requireTrust, saveFiles } from "../running";
+import { nextQuestion } from "./questions";
+import type { TryReports } from "./reports";
 
 /** An author tries one tool again and again. An input may hold a secret, so it is kept in memory only. */
 const lastInputs = new Map<string, string>();
 
-/** Calls one tool as one agent, under that agent's real policy. */
-export async function tryTool(server: LanguageClient, documents: ReadOnlyDocuments, given: Target): Promise<void> {
+/** Calls one tool as one agent, under that agent's real policy. With `debug`, the call stops at breakpoints. */
+export async function tryTool(
+  server: LanguageClient,
+  reports: TryReports,
+  given: Target,
+  debug: boolean,
+): Promise<void> {
   requireTrust();
   const target = await chooseCall(server, given);
   await saveFiles();
   const plan = await requestWithProgress(server, "Reading the tool's schema", TRY_PLAN, { target });
+  const { tool } = plan;
+  if (debug && plan.runs?.kind === "server")
+    throw new Error(
+      `${tool} runs in its MCP server, where Plugwright cannot stop at a breakpoint. Use Try Tool to call it.`,
+    );
   const call = (request: TryRequest): Thenable<TryReport> =>
-    requestWithProgress(server, `Trying ${plan.tool}`, TRY, { target: { ...target, tool: plan.call }, ...request });
-  const show = ({ text }: Pick<TryReport, "text">): Thenable<unknown> =>
-    vscode.window.showTextDocument(documents.put(`try-${plan.tool}`, text), {
-      viewColumn: columnFor(documents),
-      preserveFocus: true,
+    requestWithProgress(server, `${debug ? "Debugging" : "Trying"} ${tool}`, TRY, {
+      target: { ...target, tool: plan.call },
+      ...request,
+      debug,
     });
-  // The last report stops being true as soon as the call starts.
-  const callAgain = async (request: TryRequest): Promise<TryReport> => {
-    await show({ text: "# Running. The report appears here when the call ends.\n" });
-    try {
-      return await call(request);
-    } catch (error) {
-      await show({ text: "# The run ended without a report. Try the tool again.\n" });
-      throw error;
-    }
-  };
 
   // The first call has no leave to write, so it checks the input and runs only what is known to read.
   let report: TryReport | undefined;
-  do report = await call(plan.policy === "deny" ? {} : { input: await askForInput(plan, report?.error) });
-  while (report.status === "invalid-input");
+  let input: unknown;
+  do {
+    input = plan.policy === "deny" ? undefined : await askForInput(plan, report?.error);
+    report = await call({ input });
+  } while (report.status === "invalid-input");
 
-  const { input } = report;
   const approve = report.status === "proposed" && report.runs !== undefined;
-  if (approve || report.status === "needs-confirmation") {
-    if (approve) await show(report);
-    await confirm(
-      approve ? `${plan.tool} needs approval` : `${plan.tool} may make real changes`,
-      approve ? "Approve and run" : "Run",
-      `This is not a sandbox. ${plan.confirmation ?? ""}`,
-    );
-    // To approve a tool that is declared to read is no leave to write.
-    report = await callAgain({ input, approve, allowWrites: !approve || plan.confirmation !== undefined });
+  for (;;) {
+    await reports.show(report);
+    const question = nextQuestion(plan, report);
+    if (!question) return;
+    const { title, ways } = question;
+    const picked = await vscode.window.showQuickPick([...ways, { label: "Cancel", request: undefined }], {
+      title: plain(title),
+      ignoreFocusOut: true,
+    });
+    const request = answered(picked?.request);
+    // The last report stops being true as soon as the call starts.
+    await reports.show({ tool, text: "# Running. The report appears here when the call ends.\n" });
+    try {
+      report = await call({ input, approve, ...request });
+    } catch (error) {
+      await reports.show({ tool, text: "# The run ended without a report. Try the tool again.\n" });
+      throw error;
+    }
   }
-  if (report.status === "held") {
-    await show(report);
-    await confirm(
-      `${plan.tool} tried to write`,
-      "Run again and send it",
-      "This is not a sandbox. The request in the report was held back, and not sent.",
-    );
-    report = await callAgain({ input, approve, allowWrites: true });
-  }
-  await show(report);
-}
-
-/** In place of the last report, else beside the code. */
-function columnFor(documents: ReadOnlyDocuments): vscode.ViewColumn {
-  const { visibleTextEditors: editors } = vscode.window;
-  const last = editors.find(({ document }) => documents.has(document.uri));
-  return last?.viewColumn ?? (editors.length > 0 ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
 }
 
 async function chooseCall(server: LanguageClient, given: Target): Promise<Target> {

@@ -3,6 +3,7 @@ import type { FileReplay } from "../../schemas/replay";
 import type { ReplayOptions, ReplayTarget } from "../runtime";
 import type { Engine } from ".";
 
+export { titleOf } from "../model/calls/steps";
 export type { ReplayTarget };
 
 /** The files of saved calls in the paths that were asked for. */

@@ -7,7 +7,7 @@ import { type DefinitionProvider, currentContract } from "../model/contracts/pro
 import type { Agent, RunOptions } from ".";
 
 export { textOrJson } from "../base/exact-json";
-export { type Caller, serverDefinitions } from "../model/calls/callers";
+export { type Caller, folderOfCaller, projectOfCaller, serverDefinitions } from "../model/calls/callers";
 export { obstacleToSaving } from "../model/calls/steps";
 export { textOf } from "../model/contracts/tool-result";
 export { addressOf, frameText, tryText } from "../reports/try-report";

@@ -45,6 +45,8 @@ function definitionsOf(mention: Mention): readonly Location[] {
     }
     case "grant":
       return toolPlaces(mention.agent, name, toolsOfGrant(mention.agent, mention.grant));
+    case "call":
+      return toolPlaces(mention.agent, name, toolsNamed(mention.agent, name));
     case "approval":
       return agentsOfApproval(mention.agent, mention.process, name).flatMap((agent) =>
         toolPlaces(agent, name, toolsNamed(agent, name)),

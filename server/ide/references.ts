@@ -56,6 +56,8 @@ function meaningsOf(mention: Mention): string[] {
       ];
     case "grant":
       return toolMeanings(mention.agent, name, toolsOfGrant(mention.agent, mention.grant));
+    case "call":
+      return toolMeanings(mention.agent, name, toolsNamed(mention.agent, name));
     case "approval":
       return agentsOfApproval(mention.agent, mention.process, name).flatMap((agent) =>
         toolMeanings(agent, name, toolsNamed(agent, name)),

@@ -11,6 +11,7 @@ import { serveLanguage } from "./language";
 import { serveLifecycle } from "./lifecycle";
 import { serveManual } from "./manual";
 import { serveRemote } from "./remote";
+import { serveReplay } from "./replay";
 import { type Service, Session } from "./session";
 import { serveSync } from "./sync";
 import { serveTry } from "./try";
@@ -26,6 +27,7 @@ const SERVICES: readonly Service[] = [
   serveGraph,
   serveSync,
   serveTry,
+  serveReplay,
   serveLifecycle,
   serveAccess,
   serveAccessChanges,

@@ -1,17 +1,42 @@
+import { randomUUID } from "node:crypto";
 import type { Target } from "../../schemas/protocol/common";
-import { TRY, TRY_CHOICES, TRY_PLAN } from "../../schemas/protocol/try";
-import { type Caller, callerFitting, prepareTry, runTry, tryChoices, tryText } from "../engine/try";
+import { SAVE_CALL, TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/protocol/try";
+import type { TryResult } from "../../schemas/try";
+import { isWithin, relative } from "../engine";
+import {
+  type Caller,
+  callerFitting,
+  folderOfCaller,
+  obstacleToSaving,
+  prepareTry,
+  projectOfCaller,
+  runTry,
+  saveCall,
+  tryChoices,
+  tryText,
+} from "../engine/try";
+import { withDebugger } from "./debugging";
 import { refusal } from "./refusal";
 import type { Service } from "./session";
 
-/** Try Tool. */
+/** Try Tool, Debug Tool and Save as Test. */
 export const serveTry: Service = (session) => {
   const { engine, runner } = session;
+  /** The last call of each tool that can be saved. */
+  const lastCalls = new Map<string, { id: string; target: Target; result: TryResult }>();
 
   function callOf(target: Target): [Caller, string] {
     const caller = callerFitting(engine.projects(), target);
     if (caller && target.tool !== undefined) return [caller, target.tool];
-    throw refusal("Choose a tool, and an agent that still exists.");
+    throw refusal("Choose a tool, and an agent or a definition that still exists.");
+  }
+
+  function keepForSaving(caller: Caller, target: Target, result: TryResult): TryReport["saving"] {
+    if (obstacleToSaving(result) !== undefined) return undefined;
+    const [id, folder] = [randomUUID(), folderOfCaller(caller)];
+    lastCalls.set(result.tool, { id, target, result });
+    const files = projectOfCaller(caller).layout.calls.filter((path) => isWithin(folder, path));
+    return { id, folder: session.uriOf(folder), files: files.map((path) => relative(folder, path)) };
   }
 
   session.answer(TRY_CHOICES, (target) => tryChoices(engine.projects(), target));
@@ -20,10 +45,22 @@ export const serveTry: Service = (session) => {
     runner.run(token, params, (options) => prepareTry(...callOf(target), options)),
   );
 
-  session.answer(TRY, ({ target, timeoutMs, progressToken, ...request }, token) =>
+  session.answer(TRY, ({ target, timeoutMs, progressToken, debug, ...request }, token) =>
     runner.run(token, { timeoutMs, progressToken }, async (options) => {
-      const result = await runTry(...callOf(target), request, options);
-      return { ...result, text: tryText(result) };
+      const [caller, tool] = callOf(target);
+      const result = await runTry(caller, tool, request, withDebugger(session, options, debug));
+      return { ...result, text: tryText(result), saving: keepForSaving(caller, target, result) };
+    }),
+  );
+
+  session.answer(SAVE_CALL, ({ id, uri, ...params }, token) =>
+    runner.run(token, params, async (options) => {
+      const [call, path] = [[...lastCalls.values()].find((each) => each.id === id), session.pathOf(uri)];
+      if (!call) throw refusal("The language server no longer has this call. Try the tool again, then save it.");
+      if (path === undefined) throw refusal("A call can be saved only to a file on disk.");
+      const saved = await saveCall(callOf(call.target)[0], call.result, path, false, options);
+      session.refresh([path]);
+      return saved;
     }),
   );
   return {};

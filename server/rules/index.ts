@@ -5,6 +5,7 @@ import { emptyAction } from "./actions/empty-action";
 import { missingAction } from "./actions/missing-action";
 import { uncheckedActionInput } from "./actions/unchecked-action-input";
 import { unusedAction } from "./actions/unused-action";
+import { staleSavedCall } from "./calls/stale-saved-call";
 import { deepDependency } from "./definitions/deep-dependency";
 import { dependencyCycle } from "./definitions/dependency-cycle";
 import { duplicatePlugin } from "./definitions/duplicate-plugin";
@@ -157,6 +158,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       neverSynced,
     ],
   },
+  { title: "Saved calls", rules: [staleSavedCall] },
   {
     title: "RevoEngine definitions",
     rules: [

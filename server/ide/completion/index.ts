@@ -4,6 +4,7 @@ import type { Agent } from "../../model/team/team";
 import { readToolsJson } from "../../readers/tools-json";
 import { positionAt } from "../position";
 import type { Query } from "../query";
+import { CALLS_SOURCES } from "./calls";
 import { type Choice, type Context, type Suggestion, suggestion } from "./choice";
 import { callChoices, packageChoices } from "./effects";
 import { entrySuggestions, envChoices, keyChoices, variableSuggestions } from "./env";
@@ -80,6 +81,8 @@ function sourcesFor(role: Role): ChoiceSources {
       };
     case "definition":
       return DEFINITION_SOURCES;
+    case "calls":
+      return CALLS_SOURCES;
     case "source":
       return PLUGIN_SOURCES;
     case "settings":

@@ -22,6 +22,7 @@ const TEAM_FILES: Partial<Record<Role["kind"], Skeletons>> = {
   process: {
     process: "---\nname: ${1:Name}\nowner: $2\ndefinitionOfDone: ${3:What is true at the end.}\n---\n${4:The steps.}\n",
   },
+  calls: { "saved calls": '{\n\t"version": 1,\n\t"steps": [$0]\n}\n' },
   source: { plugin: PLUGIN },
 };
 

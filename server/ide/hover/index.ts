@@ -45,6 +45,8 @@ function describe({ host, project }: Query, mention: Mention, together: readonly
       return describeAction(host, mention);
     case "grant":
       return describeGrant(host, mention.agent, mention.grant);
+    case "call":
+      return toolsNamed(mention.agent, name).map((tool) => describeAccess(host, tool));
     case "approval":
       return agentsOfApproval(mention.agent, mention.process, name).flatMap((agent) =>
         toolsNamed(agent, name).map((tool) => paragraphs(`For ${agentList([agent])}:`, describeAccess(host, tool))),

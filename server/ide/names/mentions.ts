@@ -1,9 +1,10 @@
 /** Every place where one of our names is written. Hover, navigation and rename all start here. */
 import { covers, type Location } from "../../base/location";
+import { stepsIn, stepsOf, type WrittenStep } from "../../model/calls/written-steps";
 import { type Dependency, dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
 import { envFileOf } from "../../model/team/env";
 import type { Project } from "../../model/team/project";
-import type { Agent, Plugin } from "../../model/team/team";
+import { Agent, type Plugin } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
 import type { DataDocument } from "../../readers/document";
@@ -16,6 +17,8 @@ type Subject =
   | { readonly kind: "action"; readonly plugin: Plugin; readonly item: ActionFacts }
   | { readonly kind: "grant"; readonly agent: Agent; readonly grant: Grant }
   | { readonly kind: "approval"; readonly agent: Agent; readonly process: DataDocument }
+  /** The tool of a saved call. */
+  | { readonly kind: "call"; readonly agent: Agent }
   | { readonly kind: "operation"; readonly definition: DefinitionDocument; readonly operation: DeclaredOperation }
   | { readonly kind: "server"; readonly agent: Agent; readonly config: ServerConfig }
   | { readonly kind: "plugin"; readonly node: PluginNode }
@@ -52,6 +55,10 @@ function mentionsIn({ project, role, file }: Place): Mention[] {
       const definition = project.sources.definition(file.path);
       return [...(definition ? inToolset(definition) : []), ...declared()];
     }
+    case "calls": {
+      const document = project.sources.calls(file.path);
+      return document ? stepsIn(project, document).flatMap(inStep) : [];
+    }
     case "agent":
     case "tools":
     case "process":
@@ -68,6 +75,7 @@ export function allMentions(project: Project): Mention[] {
     ...project.definitions().flatMap(inToolset),
     ...dependencyGraph(project).nodes.flatMap(inGraph),
     ...project.teams.flatMap((team) => team.agents.flatMap(inFolder)),
+    ...stepsOf(project).flatMap(inStep),
   ];
 }
 
@@ -95,6 +103,10 @@ function inToolset(definition: DefinitionDocument): Mention[] {
   return definition.operations
     .filter(({ node }) => node !== definition.root)
     .map((operation) => ({ kind: "operation", definition, operation, ...keyOf(operation) }));
+}
+
+function inStep({ caller, tool }: WrittenStep): Mention[] {
+  return tool && caller instanceof Agent ? [{ kind: "call", agent: caller, ...textOf(tool) }] : [];
 }
 
 function inGraph(node: PluginNode): Mention[] {

@@ -47,6 +47,11 @@ function renamingOf(query: Query, mention: Mention): Renaming | undefined {
         );
       throw new Refusal(`${quote(name)} cannot be renamed, because no tool in this agent's plugin.ts has that name.`);
     }
+    case "call": {
+      const [tool] = pluginToolsNamed(mention.agent, name);
+      if (tool) return toolRenaming(query, tool);
+      throw new Refusal(`${quote(name)} cannot be renamed here, because it is no tool of this agent's plugin.ts.`);
+    }
     case "approval": {
       const tools = agentsOfApproval(mention.agent, mention.process, name).flatMap((agent) =>
         pluginToolsNamed(agent, name),

@@ -4,6 +4,7 @@ import { quote } from "../../base/wording";
 import type { Edit } from "../../edits/change";
 import { renameInDisabledFiles } from "../../edits/lifecycle/disabled-file";
 import { setText } from "../../edits/text/data";
+import { stepsOf } from "../../model/calls/written-steps";
 import { dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
 import type { Project } from "../../model/team/project";
 import { pluginProvider, serverProvider, serverProviders, type ServerProvider } from "../../model/contracts/providers";
@@ -50,7 +51,7 @@ export function pluginRenaming({ project, host }: Query, node: PluginNode): Rena
       return [
         ...edits,
         ...(node.plugin ? renameInDisabledFiles(pluginProvider(node.plugin), newName) : []),
-        ...(ownsEntry ? lockEdits(project, name, newName) : []),
+        ...(ownsEntry ? [...lockEdits(project, name, newName), ...savedCallEdits(project, name, newName)] : []),
         ...uniqueBy(
           servers.flatMap((server) => serverEdits(server, newName)),
           ({ at }) => locationKey(at),
@@ -65,6 +66,12 @@ export function serverRenaming(server: ServerProvider): Renaming {
   const { project, agent, config } = server;
   requireReadable(project, [agent.config], config.name);
   return { name: config.name, editsFor: (newName) => serverEdits(server, newName) };
+}
+
+function savedCallEdits(project: Project, id: string, newId: string): Edit[] {
+  return stepsOf(project)
+    .filter(({ callerName }) => callerName.key === "definition" && callerName.value === id)
+    .flatMap(({ callerName }) => setText(project.sources, callerName.at, newId) ?? []);
 }
 
 function spellingOf({ value, at, spelling }: NameInCode): Location {
@@ -98,8 +105,9 @@ function serverEdits(server: ServerProvider, newName: string): Edit[] {
         .filter(({ value }) => agentsOfApproval(holder, process, value).includes(agent)),
     ),
   );
-  const calls = [...(agent.config?.grants.map((grant) => grant.name) ?? []), ...approvals].filter(({ value }) =>
-    value.startsWith(before),
+  const saved = stepsOf(project).flatMap(({ caller, tool }) => (caller === agent && tool) || []);
+  const calls = [...(agent.config?.grants.map((grant) => grant.name) ?? []), ...approvals, ...saved].filter(
+    ({ value }) => value.startsWith(before),
   );
   return [
     ...(setText(project.sources, config.node.keyAt, newName) ?? []),

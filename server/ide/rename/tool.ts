@@ -5,8 +5,9 @@ import { renameInDisabledFiles } from "../../edits/lifecycle/disabled-file";
 import { setText } from "../../edits/text/data";
 import { accessOf } from "../../model/access/access";
 import { pluginProvider } from "../../model/contracts/providers";
+import { stepsOf } from "../../model/calls/written-steps";
 import type { Project } from "../../model/team/project";
-import type { Agent } from "../../model/team/team";
+import { Agent } from "../../model/team/team";
 import { pluginCall } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
 import type { Grant } from "../../readers/tools-json";
@@ -37,6 +38,7 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
     project,
     [
       ...users.map(({ config }) => config),
+      ...project.savedCalls(),
       ...teams.flatMap(({ agents }) => agents.flatMap(({ processes }) => processes)),
     ],
     name,
@@ -58,7 +60,7 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
       ...grants.flatMap(({ agent, grant }) =>
         coversServerTool(agent, grant) ? twin(project, grant, follow(grant.name)) : follow(grant.name),
       ),
-      ...approvals.flatMap(follow),
+      ...[...approvals, ...savedCallsOf(project, group)].flatMap(follow),
       ...uniqueBy(tools, ({ plugin }) => plugin.path).flatMap(({ plugin }) =>
         renameInDisabledFiles(pluginProvider(plugin), newName, name),
       ),
@@ -76,6 +78,13 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
       return [...inCode(newName), ...inData(newName)];
     },
   };
+}
+
+function savedCallsOf(project: Project, { name, tools }: Group): DataNode<string>[] {
+  return stepsOf(project).flatMap(({ caller, tool }) => {
+    if (!(caller instanceof Agent) || !tool || ![name, pluginCall(name)].includes(tool.value)) return [];
+    return tools.some(({ plugin }) => plugin === caller.plugin) ? tool : [];
+  });
 }
 
 function coversServerTool(agent: Agent, grant: Grant): boolean {

@@ -17,6 +17,11 @@ export function projectOfCaller(caller: Caller): Project {
   return caller instanceof Agent ? caller.team.project : caller.project;
 }
 
+/** Its saved calls are found in or below this folder. */
+export function folderOfCaller(caller: Caller): string {
+  return caller instanceof Agent ? caller.team.folder : caller.project.root;
+}
+
 export function nameOfCaller(caller: Caller): CallerName {
   return caller instanceof Agent ? { agent: caller.id || "." } : { definition: caller.id };
 }
@@ -28,8 +33,9 @@ export function serverDefinitions(project: Project): DefinitionProvider[] {
     .map((each) => definitionProvider(project, each));
 }
 
-/** The agents that a file of saved calls can name: those of the team that it lies in, or else of any team. */
-export function agentsAround(project: Project, path: string): readonly Agent[] {
+/** Those that a file of saved calls can name. The agents are those of the team that it lies in, or else of any team. */
+export function callersAround(project: Project, path: string, kind: keyof CallerName): readonly Caller[] {
+  if (kind === "definition") return serverDefinitions(project);
   const holders = project.teams.filter(({ folder }) => isWithin(folder, path));
   const [innermost] = holders.toSorted((a, b) => b.folder.length - a.folder.length);
   return innermost?.agents ?? project.teams.flatMap(({ agents }) => agents);
@@ -37,7 +43,7 @@ export function agentsAround(project: Project, path: string): readonly Agent[] {
 
 /** The caller that a file of saved calls means, or why there is none. */
 export function callerNamed(project: Project, path: string, { agent, definition = "" }: CallerName): Caller | string {
-  const candidates = agent === undefined ? serverDefinitions(project) : agentsAround(project, path);
+  const candidates = callersAround(project, path, agent === undefined ? "definition" : "agent");
   const wanted = agent === undefined ? definition : agent || ".";
   const idOf = ({ id }: Caller): string => id || ".";
   const [found, other] = candidates.filter((each) => idOf(each) === wanted);

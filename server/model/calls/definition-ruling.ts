@@ -16,3 +16,8 @@ export function definitionRuling(definition: DefinitionDocument, tool: string): 
   const unjudged = `Only RevoEngine can judge its condition${condition ? ` ${quote(condition.value)}` : ""}, so every call asks here.`;
   return { policy: "ask", reason: `${reason} ${unjudged}` };
 }
+
+/** The name on the server of the tool that has this alias. Any other name stays as it is. */
+export function toolWithAlias({ operations }: DefinitionDocument, name: string): string {
+  return operations.find(({ node }) => node.get("alias").value === name)?.name ?? name;
+}

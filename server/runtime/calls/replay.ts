@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { SavedStep } from "../../../schemas/calls";
 import type { FileReplay, StepReplay } from "../../../schemas/replay";
+import { nameOf } from "../../base/paths";
 import { messageOf } from "../../base/wording";
 import { OUTCOME_KEYS, type StepOutcome, titleOf } from "../../model/calls/steps";
 import type { Project } from "../../model/team/project";
@@ -28,7 +29,7 @@ export function replayCalls(targets: readonly ReplayTarget[], options: ReplayOpt
   return PluginProcesses.during("replay", async (processes) => {
     const files: FileReplay[] = [];
     for (const target of targets) {
-      options.onProgress?.({ id: target.path, done: files.length, total: targets.length });
+      options.onProgress?.({ waitingFor: nameOf(target.path), done: files.length, total: targets.length });
       try {
         files.push({ file: target.path, steps: await replayFile(target, processes, options) });
       } catch (error) {

@@ -5,7 +5,7 @@ import type { SavedReport } from "../../../schemas/replay";
 import type { TryResult } from "../../../schemas/try";
 import { isWithin, nameOf } from "../../base/paths";
 import { list, messageOf, quote } from "../../base/wording";
-import { type Caller, callerNamed, nameOfCaller, projectOfCaller } from "../../model/calls/callers";
+import { type Caller, callerNamed, folderOfCaller, nameOfCaller, projectOfCaller } from "../../model/calls/callers";
 import { markVarying, plain, sentPartOf } from "../../model/calls/matching";
 import { obstacleToSaving, outcomeOf, type StepOutcome } from "../../model/calls/steps";
 import { Agent } from "../../model/team/team";
@@ -93,7 +93,7 @@ async function callsFor(caller: Caller, path: string): Promise<SavedCalls> {
       `A file of saved calls must have a name that ends in ${FILES.callsSuffix}, so that replay finds it.`,
     );
   if (!isWithin(project.root, path) || !isMeant(caller, path)) {
-    const folder = caller instanceof Agent ? caller.team.folder : project.root;
+    const folder = folderOfCaller(caller);
     throw new Error(
       `A replay of ${quote(nameOf(path))} would not find what it calls from there. Save it in or below ${folder}.`,
     );

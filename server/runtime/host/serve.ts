@@ -21,7 +21,10 @@ export function serve(): void {
   };
   Error.stackTraceLimit = 50;
   process.setSourceMapsEnabled(true);
-  process.on("uncaughtException", (error) => fail(failureOf(error)));
+  process.on("uncaughtException", (error) => {
+    // Code that was stopped inside a callback has nobody to catch that.
+    if (!Watch.current()?.stop) fail(failureOf(error));
+  });
   process.on("beforeExit", () => fail({ error: "The plugin hangs: it awaits something that can never finish." }));
   process.on("exit", (code) => {
     fail(failureOf(new Error(`The plugin exited with code ${code}, which would stop Ravel too.`)));

@@ -30,7 +30,13 @@ const startingEnv = { ...process.env };
 
 /** Watches one load of a plugin and its call, reports what they do, and stops them where the conditions say. */
 export class Watch implements Gate, EffectListener {
-  private static latest: Watch;
+  private static latest: Watch | undefined;
+
+  /** Code that was stopped may go on during a later call, and stays stopped. */
+  static current(): Watch | undefined {
+    const own = running.getStore();
+    return own?.stop ? own : Watch.latest;
+  }
 
   /** Set once the call begins. What happens in this temporary folder is no effect. */
   workFolder: string | undefined;
@@ -46,7 +52,7 @@ export class Watch implements Gate, EffectListener {
   }
 
   static async start(conditions: Conditions): Promise<Watch> {
-    Watch.latest = new Watch(conditions);
+    const watch = (Watch.latest = new Watch(conditions));
     await Watch.install();
     const { recording } = conditions;
     if (recording) {
@@ -55,12 +61,11 @@ export class Watch implements Gate, EffectListener {
       setClock(recording.timeMs);
       seedRandomness(recording.seed);
     }
-    return Watch.latest;
+    return watch;
   }
 
   private static readonly install = once(async () => {
-    // Code that was stopped may try again during a later call, and stays stopped.
-    const current = (): Watch => [running.getStore()].find((watch) => watch?.stop) ?? Watch.latest;
+    const current = (): Watch => Watch.current() as Watch;
     (await import("./interception")).interceptRequests(current);
     (await import("./effects")).watchEffects(current);
     process.env = new Proxy(process.env, {

@@ -1,5 +1,5 @@
 import { didYouMean, nearMiss, quote } from "../../base/wording";
-import { definitionRuling } from "../../model/calls/definition-ruling";
+import { definitionRuling, toolWithAlias } from "../../model/calls/definition-ruling";
 import { declaredSafety } from "../../model/access/servers";
 import type { DefinitionProvider } from "../../model/contracts/providers";
 import { onServer } from "./call";
@@ -16,7 +16,7 @@ export async function findDefinitionTool(
   const { definition, id } = provider;
   if (definition.kind !== "mcp_server")
     throw new Error(`${quote(id)} is no "mcp_server" definition, so only a RevoEngine instance can run it.`);
-  const name = definition.operations.find(({ node }) => node.get("alias").value === asked)?.name ?? asked;
+  const name = toolWithAlias(definition, asked);
   const ruling = definitionRuling(definition, name);
   const { contract: listed, warnings = [] } = ruling.policy === "deny" ? {} : await serverContract(provider, context);
   const contract = listed?.tools.find((tool) => tool.name === name);
