@@ -4,6 +4,7 @@ import { overlay, pick } from "../../server/runtime/environment";
 import { proxyFor } from "../../server/runtime/mcp/proxy";
 import { bornDuring } from "../../server/runtime/windows-orphans";
 import { plugwright } from "../support/cli";
+import { engineAt } from "../support/engine";
 import { agentFile, folderWith, json } from "../support/files";
 import { httpServer, mcpTool, project, proxyTo, serving, tested } from "./support";
 
@@ -36,6 +37,13 @@ test("the current folder's .env reaches the team, for check and test alike, and 
   expect(stdout).toContain("[redacted]");
   expect((await plugwright(root, ["check", "team"])).stdout).not.toContain("env-missing");
   expect((await plugwright(path.join(root, "team"), ["check"])).stdout).toContain("env-missing");
+  // In an editor, the workspace folder stands in.
+  const codesIn = (folder) =>
+    engineAt(folder)
+      .findings()
+      .map(({ code }) => code);
+  expect(codesIn(root)).not.toContain("env-missing");
+  expect(codesIn(path.join(root, "team"))).toContain("env-missing");
 });
 
 describe("a proxy", () => {
@@ -49,6 +57,15 @@ describe("a proxy", () => {
     );
     expect(results).toMatchObject({ proxied: { tools: ["a"] }, exempt: { tools: ["b"] } });
     expect(new Set(proxy.tunnels)).toEqual(new Set([new URL(front.origin).host]));
+  });
+
+  test("is not given a definition's request to this machine", async () => {
+    const { origin } = await httpServer(serving(TOOLS));
+    const proxy = await proxyTo(origin);
+    const mcpServer = { transport: "streamable_http", url: origin };
+    const { run } = project({ "crm.plugin.json": json({ id: "crm", name: "CRM", kind: "mcp_server", mcpServer }) });
+    expect((await run("test", { HTTPS_PROXY: proxy.url })).status).toBe("ok");
+    expect(proxy.tunnels).toEqual([]);
   });
 
   test("that refuses is named, without its password", async () => {

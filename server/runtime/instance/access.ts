@@ -1,7 +1,7 @@
 /** The address of an instance and the key to it. Neither is ever quoted back, since either may hold the other. */
+import { isLoopback } from "../../base/loopback";
 import { API_PATH } from "../../platform/revoengine/api";
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 const EXAMPLE = "such as https://api.revoengine.com";
 
 /** `source` names the variable or setting that gave the address. */
@@ -10,7 +10,7 @@ export function originOf(address: string, source: string): string {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !["https:", "http:"].includes(url.protocol))
     throw new Error(`${source} is not a web address. Set it to the address of RevoEngine's API, ${EXAMPLE}.`);
-  if (url.protocol === "http:" && !LOOPBACK.test(url.hostname))
+  if (url.protocol === "http:" && !isLoopback(url))
     throw new Error(`${source} starts with http://, which would send the API key unencrypted. Use https://.`);
   if (url.username || url.password || url.search || !["", API_PATH].includes(url.pathname.replace(/\/+$/, "")))
     throw new Error(`${source} must hold only a scheme and a host, ${EXAMPLE}. Remove the rest.`);

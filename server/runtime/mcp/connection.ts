@@ -1,3 +1,4 @@
+import { isLoopback } from "../../base/loopback";
 import { nameOf } from "../../base/paths";
 import { list, quote } from "../../base/wording";
 import type { DefinitionProvider, ServerProvider } from "../../model/contracts/providers";
@@ -62,6 +63,8 @@ export async function connectionOf(
     ofProcess,
     ofAgent: agent ? agentVariables(agent) : {},
     expand: (text) => (agent ? expandLikeSdk(text, (key) => valueIn(ofProcess, key)) : text),
+    // Only Ravel sends this machine's own addresses to a proxy.
+    proxyFor: (target) => (agent || !isLoopback(target) ? proxyFor(target, ofProcess) : undefined),
     secret: async (stored, header, origin) => {
       const values = await storedValues(stored, header, { origin, providerId: provider.id }, options);
       secrets.push(...values);
@@ -98,6 +101,7 @@ interface Filling {
   readonly ofAgent: Variables;
   /** The Agent SDK's pass over each text, which follows Ravel's own and so reaches into values too. */
   readonly expand: (text: string) => string;
+  readonly proxyFor: (target: URL) => HttpProxy | undefined;
   readonly secret: (stored: StoredSecret, header: string, origin: string) => Promise<string>;
 }
 
@@ -115,7 +119,7 @@ async function httpAddress(endpoint: UrlEndpoint, filling: Filling): Promise<Htt
   if (!target) throw new ProviderError('Once its variables are filled in, "url" is not a valid address.');
   const headers: Record<string, string> = {};
   for (const header of endpoint.headers) headers[header.name] = await headerValue(header, target.origin, filling);
-  return { transport, url, headers, proxy: proxyFor(target, filling.ofProcess), otherTransport };
+  return { transport, url, headers, proxy: filling.proxyFor(target), otherTransport };
 }
 
 async function headerValue({ name, parts }: HeaderDescription, origin: string, filling: Filling): Promise<string> {

@@ -17,7 +17,7 @@ const EITHER = { anyOf: [{ type: "string" }, { type: "number" }] };
 
 export default {
   "reserved-server-name": {
-    reported: { "a name that Ravel does not use yet": named("mem") },
+    reported: { "a name that Ravel does not use yet": named("mem"), "a name that its client keeps": named("ide") },
     valid: { "a longer name": named("memory") },
   },
   "relative-server-path": {
