@@ -1,38 +1,14 @@
 import { unescape } from "node:querystring";
-import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../base/collections";
-import { getOrAdd } from "../../base/memo";
 
 export type Schema = Readonly<Record<string, unknown>>;
 
-/** Keywords that say nothing about the values that a schema allows. */
-const BOOKKEEPING = ["$schema", "$id", "$comment", "$defs", "definitions"];
-
-/** What a keyword means when it is left out. */
-const DEFAULTS = new Map<string, unknown[]>(
-  Object.entries({
-    additionalProperties: [true, {}],
-    items: [true, {}],
-    properties: [{}],
-    required: [[]],
-    description: [""],
-    minLength: [0],
-    minItems: [0],
-    minProperties: [0],
-    uniqueItems: [false],
-    deprecated: [false],
-    readOnly: [false],
-    writeOnly: [false],
-  }),
-);
-
 /**
- * Returns a function that gives any schema inside `root` one spelling: local references followed, defaults left out,
- * `type` and `enum` as lists. Only the top level is rewritten, and the same schema gives the same object.
+ * Returns a function that reads any schema inside `root` with local references followed, and `type` and `enum` as lists.
+ * Only the top level is rewritten, which is enough to look at a schema. To compare two, see `schemaDifferences`.
  */
 export function plainSchema(root: unknown): (schema: unknown) => Schema {
-  const known = new Map<unknown, Schema>();
-  return (schema) => getOrAdd(known, schema, () => respelled(followed(root, schema)));
+  return (schema) => respelled(followed(root, schema));
 }
 
 /** A reference to another document is never fetched, and stays as it is. */
@@ -61,11 +37,7 @@ export function targetOf(root: unknown, reference: string): unknown {
 }
 
 function respelled(schema: Schema): Schema {
-  const isDefault = (key: string, value: unknown): boolean =>
-    DEFAULTS.get(key)?.some((implied) => isDeepStrictEqual(implied, value)) ?? false;
-  const { const: constant, ...plain } = Object.fromEntries(
-    Object.entries(schema).filter(([key, value]) => !BOOKKEEPING.includes(key) && !isDefault(key, value)),
-  );
+  const { const: constant, ...plain }: Record<string, unknown> = schema;
   if (constant !== undefined) plain.enum = [constant];
   if (typeof plain.type === "string") plain.type = [plain.type];
   const { anyOf, ...rest } = plain;
