@@ -8,7 +8,7 @@ const STATES = {
   disabled: "disabled",
   deleted: "deleted",
   missing: "not found",
-  remote: "in the registry",
+  remote: "on the instance",
 };
 
 const LONGEST_LABEL = 36;

@@ -58,7 +58,7 @@ export class Session {
   /** Answers one of our own requests, after checking its params. The user sees the message of what `handler` throws. */
   answer<Schema extends z.ZodType, Result>(
     request: ServerRequest<Schema, Result>,
-    handler: (params: z.output<Schema>, token: CancellationToken) => NoInfer<Result | Promise<Result>>,
+    handler: (params: z.output<Schema>, token: CancellationToken) => NoInfer<Result> | Promise<NoInfer<Result>>,
   ): void {
     this.connection.onRequest(request.method, async (params: unknown, token: CancellationToken): Promise<unknown> => {
       const parsed = request.schema.safeParse(params);

@@ -40,10 +40,10 @@ describe("on a grant", () => {
     );
     expect(await at("ba¦sh")).toContain("`auto`, from `defaultPolicy`, since this grant never matches");
     expect(await at("issue_¦get")).toMatch(
-      /`ask`, since this grant sets no policy[^]*none, so an approved call fails[^]*hints that it is read-only[^]*`id: number`/,
+      /`ask`, since this grant sets no policy[^]*no action has this name, so an approved call fails[^]*hints that it is read-only[^]*`id: number`/,
     );
-    expect(await at("plugin__ticket_¦close")).toContain("Not offered");
-    expect(await at("noth¦ing")).toContain("can reach no tool");
+    expect(await at("plugin__ticket_¦close")).toContain("does not get this tool");
+    expect(await at("noth¦ing")).toContain("This grant does nothing");
   });
 
   it("spells a parameter's type as TypeScript would, from zod and from JSON Schema", async () => {
@@ -138,8 +138,8 @@ it("names the .env file that supplies a key, and never its value", async () => {
     }),
   );
   expect(await hover("sales/tools.json", "API_¦KEY")).toBe("**`API_KEY`** · env key\n\nSet in sales/.env:1 for sales.");
-  expect(await hover("sales/tools.json", "UNSET_¦KEY")).toContain("Set in no `.env` file");
-  expect(await hover("sales/tools.json", "SALES_¦TOKEN")).toContain("Set in no `.env` file for the root agent");
+  expect(await hover("sales/tools.json", "UNSET_¦KEY")).toContain("Not set in any `.env` file");
+  expect(await hover("sales/tools.json", "SALES_¦TOKEN")).toContain("Not set in any `.env` file for the root agent");
   const inCode = await hover("plugin.ts", "ctx.env.API_¦KEY");
   expect(inCode).toMatch(/\.env:1 for the root agent\.\n- Set in sales\/\.env:1 for sales\./);
   expect(inCode).not.toContain("secret");
@@ -165,7 +165,7 @@ it("describes dependencies, servers, owners and keys", async () => {
   );
   for (const [name, context, expected] of [
     ["a.plugin.json", "be¦ta", "**`beta`** · skill, disabled"],
-    ["a.plugin.json", "e89b¦", "remote registry"],
+    ["a.plugin.json", "e89b¦", "RevoEngine instance"],
     ["a.plugin.json", "no¦pe", "No plugin in this project"],
     ["b.plugin.json", "be¦ta", "**Needed by:** `alpha`"],
     ["sales/tools.json", "tra¦cker", "**Sync:** in sync.\n\n**2 tools:** `issue_get` and `issue.delete`"],

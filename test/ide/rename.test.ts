@@ -261,7 +261,7 @@ describe("a rename is refused", () => {
     const server = await withCursor(desk({ "a.plugin.json": skill("alpha"), "b.plugin.json": skill("beta") }));
     for (const [name, context, newName, reason] of [
       ["plugin.ts", "ticket_¦close", "two words", "letters, digits"],
-      ["plugin.ts", "ticket_¦close", "a__b", 'no "__"'],
+      ["plugin.ts", "ticket_¦close", "a__b", 'contain "__"'],
       ["plugin.ts", "ticket_¦close", "x".repeat(116), "1 to 115"],
       ["plugin.ts", "ticket_¦close", "ticket_get", "taken by a tool in"],
       ["plugin.ts", "ticket_¦close", "send_email", "Ravel's own"],
@@ -273,7 +273,7 @@ describe("a rename is refused", () => {
       ],
       ["a.plugin.json", "al¦pha", "beta", "taken by"],
       ["a.plugin.json", "al¦pha", "", "one line of text"],
-      ["a.plugin.json", "al¦pha", "123e4567-e89b-12d3-a456-426614174000", "remote registry"],
+      ["a.plugin.json", "al¦pha", "123e4567-e89b-12d3-a456-426614174000", "RevoEngine instance"],
       ["sales/tools.json", '"tra¦cker"', "plugin", "server of its own"],
     ]) {
       await server.point(name, context);
@@ -309,7 +309,7 @@ describe("a rename is refused", () => {
       },
     ],
     [
-      "may have a name that is computed",
+      "could not be found for certain",
       {
         "plugin.ts": plugin(
           `name: "p", tools: [${tool('"clo¦se"')}], actions: [{ name: close.name, handler: close }]`,

@@ -4,14 +4,14 @@ import { grants, team } from "../support/files";
 import { startServer } from "../support/lsp";
 import { plugin, tool } from "../support/plugins";
 
-const { "package.json": _, ...WITHOUT_PACKAGE } = team({
+const SHOP = team({
   "plugin.ts": plugin({ tools: [tool("refund")] }),
   "tools.json": grants({ refund: "ask", "a*[b](c)`d": "auto" }),
   "processes/close.process.md": "---\nname: close\nowner: Lead\ndefinitionOfDone: Closed.\n---\nClose it.\n",
 });
 
 async function started(settings) {
-  const server = await startServer(WITHOUT_PACKAGE, settings);
+  const server = await startServer(SHOP, settings);
   const at = (name, text) => ({
     textDocument: { uri: server.uri(name) },
     position: server.document(name).positionAt(server.text(name).indexOf(text) + 1),

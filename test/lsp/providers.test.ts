@@ -67,6 +67,19 @@ describe("test and sync", () => {
     expect(server.lock()).toBe("<<<<<<< HEAD\n");
   });
 
+  it("name what they wait for, and keep what had finished when cancelled", async () => {
+    const server = await desk({ "plugin.ts": HANGS });
+    const source = new CancellationTokenSource();
+    server.connection.onProgress(new ProgressType(), "run", ({ done, waitingFor }) => {
+      if (done === 1 && waitingFor === "plugin.ts") source.cancel();
+    });
+    const params = { kind: "sync", target: {}, progressToken: "run" };
+    const { summary } = await server.connection.sendRequest("plugwright/run", params, source.token);
+    expect(summary).toBe("The sync was cancelled. The results so far are kept: 1 in sync and 1 skipped (plugin.ts).");
+    expect(Object.keys(JSON.parse(server.lock()).providers)).toEqual(["support:tracker"]);
+    expect(await server.request("plugwright/overview")).toMatchObject({ inSync: 1, failed: 0 });
+  });
+
   it.each(["cancel", "shutdown"])("end their child and write no lock on %s", async (how) => {
     const server = await desk({ "plugin.ts": HANGS });
     const source = new CancellationTokenSource();

@@ -48,7 +48,7 @@ describe("the Plugins view", () => {
     expect(lines(await rowsAt(server, "plugins", "Definitions", "a"))).toEqual([
       "b | skill · disabled",
       "gone | not found",
-      `${uuid} | in the registry`,
+      `${uuid} | on the RevoEngine instance, not checked`,
     ]);
     const [closing] = await rowsAt(server, "plugins", "Definitions", "a", "b");
     expect([closing.description, closing.fold]).toEqual(["skill · cycle", undefined]);
@@ -119,4 +119,18 @@ it("splits a large team into pages, and its providers by state", async () => {
   ]);
   expect(await rowsAt(server, "plugins", "big", "a399 … a449")).toHaveLength(51);
   expect(lines(await rowsAt(server, "sync"))).toEqual(["Never synced | 450 providers"]);
+});
+
+it("tells projects of one name apart, and counts a tools.json that hides its servers", async () => {
+  const shop = (folder, tools) =>
+    Object.entries(team({ "plugwright.json": "{}", "tools.json": tools })).map(([name, text]) => [
+      `${folder}/shop/${name}`,
+      text,
+    ]);
+  const server = await startServer(Object.fromEntries([...shop("eu", "{"), ...shop("us", "{")]));
+  for (const view of ["sync", "plugins"]) {
+    expect(lines(await rowsAt(server, view))).toEqual([expect.stringContaining("/eu"), expect.stringContaining("/us")]);
+  }
+  expect(lines(await rowsAt(server, "sync", "shop"))).toEqual(["tools.json | cannot be read"]);
+  expect(await server.request("plugwright/overview")).toMatchObject({ providers: 0, unreadableFiles: 2 });
 });
