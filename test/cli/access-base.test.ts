@@ -153,6 +153,10 @@ describe("when there is nothing to compare with", () => {
     ]);
   });
 
+  test("a path that neither side has", async () => {
+    expectRefusal(await compare(repository(), "sails"), 'no file or folder "sails"');
+  });
+
   test("--fail-on with no --base", async () => {
     expectRefusal(await plugwright(folderWith(desk()), ["access", "--fail-on", "any"]), "needs --base");
   });

@@ -73,7 +73,7 @@ describe("access", () => {
 
   it("shows idle grants and definitions, and cuts nothing off beside an editor", async () => {
     await show("tools.json");
-    await palette("Plugwright: Show Access");
+    await vscode.commands.executeCommand("plugwright.showAccess");
     const page = await webview();
     await page.getByText("this grant does nothing").waitFor();
     await page.getByText("tracker (server, tracker.plugin.json)").waitFor();

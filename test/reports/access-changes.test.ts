@@ -205,7 +205,7 @@ describe("tools", () => {
     const edits = { "shop.ts": '\nexport const call = () => fetch("https://shop.example/a", { method: "DELETE" });\n' };
     expect(await rowsAfter(WITH_HELPER, edits)).toMatchInlineSnapshot(`
       [
-        "Wider | find and list | c10, c11, c12, c13 and 36 more | Its code now sends an HTTP DELETE request (destructive, external scope). Its verdict changes (verified → contradicted). | shop.ts:2",
+        "Wider | find and list | c10, c11, c12, c13 and 36 more | Its handler now sends an HTTP DELETE request (destructive, external scope). Its verdict changes (verified → contradicted). | shop.ts:2",
       ]
     `);
   });
@@ -228,6 +228,21 @@ describe("tools", () => {
       "tools.json": grants({ wipe: "ask" }),
     });
     expect(rows).toEqual(["Narrower | wipe | the root agent | Now needs approval (auto → ask). | tools.json:4"]);
+  });
+
+  test("an effect that moves from the action into the handler, and an action that changes while it is idle", async () => {
+    const [harmless, deleting] = [undefined, '() => fetch("https://a.example", { method: "DELETE" })'];
+    const source = (handler, onApproval) => ({
+      "plugin.ts": plugin({ tools: [tool("wipe", handler)], actions: [action("wipe", onApproval)] }),
+    });
+    const before = (onApproval) => team({ ...source(harmless, onApproval), "tools.json": grants({ wipe: "auto" }) });
+    expect(await rowsAfter(before(deleting), source(deleting, harmless))).toEqual([
+      expect.stringMatching(/^Wider.*Its handler now sends/),
+      expect.stringMatching(/^Narrower.*Its action no longer sends/),
+    ]);
+    expect(await rowsAfter(before(harmless), source(harmless, deleting))).toEqual([
+      expect.stringMatching(/^Wider.*Its action now sends/),
+    ]);
   });
 
   test("a tool that is relabelled as it is granted shows both", async () => {

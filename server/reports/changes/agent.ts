@@ -135,8 +135,8 @@ function serverChanges(agents: Versions<Agent | undefined>): Omit<AccessChange, 
 }
 
 function pluginToolProfile(tool: JudgedTool): ToolProfile {
-  const { plugin, name, facts, safety, code: running, verdict } = tool;
-  const code = { running, all: codeBehind(tool), verdict };
+  const { plugin, name, facts, safety, verdict } = tool;
+  const code = { parts: codeBehind(tool), verdict };
   const contract = facts ? undefined : lockedToolsOf(plugin).get(name)?.contract;
   if (contract) return { ...lockedProfile(pluginProvider(plugin), contract, safety), contract: undefined, code };
   return { at: () => facts?.name.at ?? plugin.facts.anchor, safety, input: facts && inputInCode(facts.schema), code };
@@ -153,12 +153,8 @@ const BACKINGS = { plugin: "a plugin's action", office: "Ravel's own action", no
 function actionDifferences({ before, after }: Versions<ToolAccess | undefined>): Difference[] {
   if (before?.policy !== "ask" || after?.policy !== "ask") return [];
   const backings = both({ before, after }, backingOf);
-  const code = both({ before, after }, (tool) => {
-    const running = [codeOfCall(tool) ?? []].flat();
-    return { running, all: running };
-  });
-  const at = (): Difference["at"] =>
-    code.after.running[0]?.at ?? after.agent.plugin?.facts.anchor ?? startOfAgent(after.agent);
+  const code = both({ before, after }, (tool) => [codeOfCall(tool) ?? []].flat());
+  const at = (): Difference["at"] => code.after[0]?.at ?? after.agent.plugin?.facts.anchor ?? startOfAgent(after.agent);
   const effects = after.family === "plugin" ? [] : codeDifferences(code, at);
   const { before: was, after: is } = both(backings, ({ kind }) => kind);
   if (was === is || was === "unknown" || is === "unknown") return effects;

@@ -3,34 +3,36 @@ import type { Verdict } from "../../../schemas/safety";
 import type { Location } from "../../base/location";
 import type { ToolCode } from "../../model/access/tool-code";
 import { qualifyEffect } from "../../model/access/verdict-words";
-import type { Effect, UnreadCode } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/plugin-facts";
 import { both, type Difference, directionOf, gainedAndLost, transition, type Versions } from "./change";
 
 export interface CodeOfTool {
-  /** What runs under today's grants. */
-  readonly running: readonly ToolCode[];
-  /** All that could run. A grant that moves a call from the handler to the action gives the code no new effect. */
-  readonly all: readonly ToolCode[];
+  /** All that could run, whatever the grants. Else an action could change unseen while no agent has to ask. */
+  readonly parts: readonly ToolCode[];
   readonly verdict?: Verdict;
 }
 
-export function codeDifferences(code: Versions<CodeOfTool>, toolAt: () => Location): Difference[] {
-  const [newEffects, oldEffects] = turnover(code, (each) => each.facts?.effects ?? [], effectKey);
-  const [newUnread, oldUnread] = turnover(
-    code,
-    (each) => each.unread,
-    ({ message }: UnreadCode) => message,
+/** No place is compared, so code may move, except between the handler and the action, which run on other terms. */
+export function codeDifferences(code: Versions<readonly ToolCode[]>, toolAt: () => Location): Difference[] {
+  const effects = both(code, (parts) =>
+    parts.flatMap(({ role, facts }) => facts?.effects.map((effect) => ({ role, effect })) ?? []),
   );
+  const [newEffects, oldEffects] = gainedAndLost(
+    effects,
+    ({ role, effect: { summary, intent, scope } }) => `${role} ${summary} ${intent} ${scope}`,
+  );
+  const unread = both(code, (parts) => parts.flatMap((part) => part.unread));
+  const [newUnread, oldUnread] = gainedAndLost(unread, ({ message }) => message);
   const described = (effect: Effect): string => `${effect.summary} (${qualifyEffect(effect)})`;
   return [
-    ...newEffects.map((effect): Difference => ({
+    ...newEffects.map(({ role, effect }): Difference => ({
       direction: effect.evidence === "incidental" ? "other" : "wider",
-      message: `Its code now ${described(effect)}.`,
+      message: `Its ${role} now ${described(effect)}.`,
       at: effect.at,
     })),
-    ...oldEffects.map((effect): Difference => ({
+    ...oldEffects.map(({ role, effect }): Difference => ({
       direction: effect.evidence === "incidental" ? "other" : "narrower",
-      message: `Its code no longer ${described(effect)}.`,
+      message: `Its ${role} no longer ${described(effect)}.`,
       at: effect.at,
       isInBase: true,
     })),
@@ -45,23 +47,6 @@ export function codeDifferences(code: Versions<CodeOfTool>, toolAt: () => Locati
       at: toolAt(),
     })),
   ];
-}
-
-function effectKey({ summary, intent, scope }: Effect): string {
-  return `${summary} ${intent} ${scope}`;
-}
-
-/** What runs on one side, and is nowhere in the code of the other. A place is no part of the key, so code may move. */
-function turnover<T>(
-  code: Versions<CodeOfTool>,
-  itemsOf: (code: ToolCode) => readonly T[],
-  keyOf: (item: T) => string,
-): [gained: T[], lost: T[]] {
-  const running = both(code, (each) => each.running.flatMap(itemsOf));
-  const all = both(code, (each) => each.all.flatMap(itemsOf));
-  const [gained] = gainedAndLost({ before: all.before, after: running.after }, keyOf);
-  const [, lost] = gainedAndLost({ before: running.before, after: all.after }, keyOf);
-  return [gained, lost];
 }
 
 const VERDICT_RANKS: Readonly<Record<Verdict, number>> = { verified: 0, unverified: 1, undeclared: 1, contradicted: 2 };

@@ -184,6 +184,6 @@ function profileOf({ project, definition }: PlacedDefinition, tool: DefinitionTo
   const at = (): Difference["at"] => tool.at;
   if (!judged) return { at, safety };
   const schema = fieldOf(tool, "inputSchema");
-  const code = { running: judged.code, all: judged.code, verdict: judged.verdict };
+  const code = { parts: judged.code, verdict: judged.verdict };
   return { at, safety, code, input: inputInJson(schema?.value, () => schema, at) };
 }

@@ -5,7 +5,7 @@ import { isWithin, nameOf } from "../../base/paths";
 import { quote } from "../../base/wording";
 import type { Project } from "../../model/team/project";
 import { oneLine } from "../access-cells";
-import { AgentComparison } from "./agent";
+import { AgentComparison, type AgentPair } from "./agent";
 import { type AccessChange, both, type Difference, DIRECTIONS, type Revision, type Versions } from "./change";
 import { definitionChanges } from "./definition";
 import { hiddenDefinition, hiddenTeam, pairAgents, pairDefinitions, pairTeams } from "./pairing";
@@ -27,17 +27,17 @@ export function compareAccess(
   const isAskedAbout = (path: string): boolean => paths.some((asked) => isWithin(asked, path));
   const overlaps = ({ folder }: { readonly folder: string }): boolean =>
     isAskedAbout(folder) || paths.some((asked) => isWithin(folder, asked));
-  const teams = pairTeams(revisions, overlaps).filter(({ before, after }) => after ?? (before && overlaps(before)));
+  const isInScope = ({ agents: { before, after } }: AgentPair): boolean =>
+    [before, after].some((agent) => agent && isAskedAbout(agent.folder));
+  const teams = pairTeams(revisions, overlaps)
+    .map((pair) => ({ ...pair, agents: pairAgents(pair).filter(isInScope) }))
+    .filter(({ agents }) => agents.length > 0);
   const definitions = pairDefinitions(revisions, isAskedAbout);
   const comparison = new AgentComparison();
 
   const ofTeams = teams.flatMap((pair) => {
     const hidden = hiddenTeam(revisions, pair);
-    if (hidden.length > 0) return hidden;
-    const agents = pairAgents(pair).filter(({ agent, agents: { before } }) =>
-      [agent, before ?? agent].some(({ folder }) => isAskedAbout(folder)),
-    );
-    return flatMap(agents, (each) => comparison.changes(each));
+    return hidden.length > 0 ? hidden : flatMap(pair.agents, (each) => comparison.changes(each));
   });
   const ofDefinitions = definitions.flatMap((pair) => {
     const hidden = hiddenDefinition(revisions, pair);

@@ -23,7 +23,9 @@ export interface ToolProfile {
 export function toolDifferences(tool: Versions<ToolProfile>): readonly Difference[] {
   const { before, after } = tool;
   const causes = [
-    ...(before.code && after.code ? codeDifferences({ before: before.code, after: after.code }, after.at) : []),
+    ...(before.code && after.code
+      ? codeDifferences({ before: before.code.parts, after: after.code.parts }, after.at)
+      : []),
     ...declarationDifferences(
       both(tool, ({ safety }) => safety),
       after.at,
