@@ -48,8 +48,10 @@ test("tools that come and go, and new instructions, are listed gravest first", (
 });
 
 test("a server that takes over 30 s to connect is invisible to Ravel", () => {
-  expect(invisibilityOf({ tools: [{ name: "a" }] }, 29_000)).toBeUndefined();
-  expect(invisibilityOf({ tools: [{ name: "a" }] }, 31_000)).toContain("gets none, because it took 31 s");
+  expect(invisibilityOf({ tools: [{ name: "a" }] }, { connectMs: 29_000 })).toBeUndefined();
+  expect(invisibilityOf({ tools: [{ name: "a" }] }, { connectMs: 31_000 })).toContain(
+    "gets none, because it took 31 s",
+  );
 });
 
 const changesOf = (before, after, more = {}) =>
