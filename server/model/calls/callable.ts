@@ -1,6 +1,8 @@
 /** What a step's caller can call, as far as that is known without a run. */
 import type { Policy } from "../../../schemas/tools-json";
 import { accessOf } from "../access/access";
+import { lifecycleStateOf } from "../contracts/provider-status";
+import { pluginProvider } from "../contracts/providers";
 import { toolsOfDefinition } from "../definitions/tools";
 import { toolsOf } from "../team/catalog";
 import { Agent } from "../team/team";
@@ -30,4 +32,13 @@ export function policyOfCall(caller: Caller, name: string): Policy | "missing" |
   const [only, other] = candidatesFor(caller, name).filter(({ server, contract }) => !server?.isSynced || contract);
   if (only) return other ? undefined : only.policy;
   return plugin && !toolsOf(plugin).isComplete ? undefined : "missing";
+}
+
+/** Its whole plugin or server is disabled, which is meant to deny it for a while. */
+export function isSwitchedOff(caller: Caller, name: string): boolean {
+  const provider =
+    caller instanceof Agent
+      ? (candidatesFor(caller, name)[0]?.server?.provider ?? (caller.plugin && pluginProvider(caller.plugin)))
+      : caller;
+  return provider !== undefined && lifecycleStateOf(provider) !== "active";
 }

@@ -1,7 +1,7 @@
 import { policySchema } from "../../../schemas/tools-json";
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { changeText } from "../../edits/fixes/values";
-import { callableNames, policyOfCall } from "../../model/calls/callable";
+import { callableNames, isSwitchedOff, policyOfCall } from "../../model/calls/callable";
 import { callersAround } from "../../model/calls/callers";
 import { stepsIn, type WrittenStep } from "../../model/calls/written-steps";
 import type { Project } from "../../model/team/project";
@@ -16,7 +16,7 @@ export const staleSavedCall: Rule = {
   severity: "warning",
   summary: "A saved call names an agent or a tool that is gone, or expects another policy than today's.",
   explanation:
-    "Such a step fails in `plugwright replay`. If the policy was changed on purpose, `plugwright replay --update` accepts it. A tool that only a run or a sync would reveal gets no finding. See [saved calls](saved-calls.md).",
+    "Such a step fails in `plugwright replay`. If the policy was changed on purpose, `plugwright replay --update` accepts it. A tool that only a run or a sync would reveal gets no finding, nor does one whose plugin is disabled. See [saved calls](saved-calls.md).",
   example: {
     bad: {
       "plugin.ts": pluginSource({ tools: [toolSource("order_list", "async () => []")] }),
@@ -53,7 +53,7 @@ function* faultsOf(project: Project, path: string, { node, tool, caller, callerN
       message: `This step fails, because its ${String(callerName.key)} has no plugin or MCP tool named ${quote(tool.value)}.${didYouMean(meant) || " Correct the name, or remove the step."}`,
       fixes: () => changeText(sources, tool.at, meant),
     };
-  } else if (tool && policy && expected && policy !== expected.value) {
+  } else if (tool && policy && expected && policy !== expected.value && !isSwitchedOff(caller, tool.value)) {
     yield {
       at: expected.at,
       message: `This step fails, because the policy for ${quote(tool.value)} is now ${quote(policy)}. Change the policy back or, if that is intended, run \`plugwright replay --update\`.`,
