@@ -27,6 +27,7 @@ const requestSchema = z.strictObject({
     .max(599)
     .optional()
     .describe("The status of the answer. Without one, the request fails as if the network were down."),
+  failure: z.string().optional().describe("With no `status`: the network error, such as `connect ECONNREFUSED`."),
   response: z
     .strictObject({
       headers: z.record(z.string(), z.string()).optional().describe("The answer's headers."),

@@ -75,10 +75,16 @@ export interface Observations {
   readonly memoryWrites: readonly MemoryWrite[];
   /** Those that were let through. */
   readonly requests: readonly SeenRequest[];
-  /** What it did past HTTP and memory, such as `start "git"`. Each completes "It tried to …". */
-  readonly otherEffects: readonly string[];
+  readonly otherEffects: readonly OtherEffect[];
   /** The project's variables that it read, with secrets masked. */
   readonly env: Readonly<Record<string, string>>;
+}
+
+/** What a call did past HTTP and memory. */
+export interface OtherEffect {
+  readonly kind: "connection" | "file-read" | "file-write" | "program";
+  /** Completes "It tried to …", as `start "git"` does. */
+  readonly summary: string;
 }
 
 export interface MemoryWrite {

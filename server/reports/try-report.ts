@@ -43,7 +43,7 @@ export function tryText(tried: TryResult): string {
     size: measured(tried.resultBytes, limits.resultMaxBytes, "bytes"),
     memoryWrites: observed?.memoryWrites,
     requests: observed?.requests.map((request) => requestFields(request)),
-    otherEffects: some(observed?.otherEffects),
+    otherEffects: some(observed?.otherEffects.map(({ summary }) => summary)),
   });
 }
 
@@ -58,13 +58,14 @@ export function frameText({ function: name, file, line, column }: StackFrame): s
 }
 
 function requestFields(request: SeenRequest, headers?: SeenRequest["headers"]): object {
-  const { method, body, bodyBase64, status, response, omitted } = request;
+  const { method, body, bodyBase64, status, failure, response, omitted } = request;
   return {
     request: `${method} ${addressOf(request)}`,
     headers,
     body,
     bodyBase64,
     status,
+    failure,
     answer: response?.body,
     omitted,
   };

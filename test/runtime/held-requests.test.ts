@@ -175,7 +175,7 @@ test("a dry run needs --allow-writes for a file or a subprocess, and then still 
   expect(read("note.txt")).toBeUndefined();
   expect(await run("POST", "--dry-run --allow-writes")).toMatchObject({
     status: "held",
-    observed: { otherEffects: ['write to "note.txt"', expect.stringMatching(/^start /)] },
+    observed: { otherEffects: [{ kind: "file-write", summary: 'write to "note.txt"' }, { kind: "program" }] },
   });
   expect([read("note.txt"), received()]).toEqual(["x", []]);
 });

@@ -187,6 +187,30 @@ test("approved, proposed and denied calls replay, and JUnit reports a failure", 
   expect(exit).toBe(1);
 });
 
+test("saving never repeats a write to a file, for the new step or for an earlier one's memory", async () => {
+  const log = `async (_, { memory, teamScope }) => {
+    fs.appendFileSync("log", "x");
+    await memory.set(teamScope, "k", (await memory.get(teamScope, "k")) + "x");
+    return 1;
+  }`;
+  const first = step("log", { memoryWrites: [{ scope: "team", key: "k", value: "seen" }], result: 1 });
+  const { run, read } = withTools({ log }, { [FILE]: calls([first]) }, 'import fs from "node:fs";');
+  const { saved, observed } = await run(`try log ${SAVE}`);
+  expect(saved.notes).toEqual([expect.stringContaining('would write to "log" again')]);
+  expect([read("log"), observed.memoryWrites[0].value]).toEqual(["x", "seenx"]);
+});
+
+test("a network failure replays with its message", async () => {
+  const { origin } = await httpServer((_, response) => response.destroy());
+  const look = `() => new Promise((_, reject) => http.get("${origin}").on("error", reject))`;
+  const { run } = withTools({ look }, {}, 'import http from "node:http";');
+  expect(await run(`try look ${SAVE}`)).toMatchObject({
+    error: "socket hang up",
+    observed: { requests: [{ failure: "socket hang up" }] },
+    saved: { replays: true, notes: [] },
+  });
+});
+
 test("a body past the limit is refused, and the file keeps its steps", async () => {
   const { origin } = await httpServer((_, response) => response.end("x".repeat(600_000)));
   const before = calls([step("look")]);

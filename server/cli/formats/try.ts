@@ -40,7 +40,7 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
     ],
     ["memory", writes && (writes.join("\n") || "no writes")],
     ["http", requests && (requests.join("\n") || (held ? "none sent" : "no requests"))],
-    ["also", observed?.otherEffects.map((text) => `It went on to ${text}.`).join("\n") || undefined],
+    ["also", observed?.otherEffects.map(({ summary }) => `It went on to ${summary}.`).join("\n") || undefined],
     ["held", held && heldLines(held).join("\n")],
     ["stopped", refused && `It tried to ${refused}.`],
     ...run.violations.map((text): Row => ["violation", text]),
@@ -67,10 +67,10 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
 }
 
 function sentLines(request: SeenRequest): string[] {
-  const { method, status, response = {}, omitted } = request;
+  const { method, status, response = {}, omitted, failure } = request;
   const bodies = Object.entries({ body: bodyText(request), answer: bodyText(response) });
   return [
-    `${method} ${addressOf(request)}${status === undefined ? (omitted ? "" : " → no answer") : ` → ${status}`}`,
+    `${method} ${addressOf(request)}${status === undefined ? (omitted ? "" : ` → ${failure ?? "no answer"}`) : ` → ${status}`}`,
     ...bodies.flatMap(([label, text]) => (text === undefined ? [] : `  ${label}: ${shortened(text)}`)),
     ...(omitted ? [`  ${omitted}`] : []),
   ];

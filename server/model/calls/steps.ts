@@ -47,11 +47,14 @@ export function obstacleToSaving(tried: TryResult): string | undefined {
   if (status === "needs-confirmation") return "it did not run.";
   if (held && !dryRun) return "a request was held back. Save it as a dry run, or allow it to write.";
   const unseen = [...(observed?.requests ?? []), ...(held ? [held] : [])].find(({ omitted }) => omitted);
+  const connection = observed?.otherEffects.find(({ kind }) => kind === "connection");
+  if (connection && !unseen)
+    return `it went on to ${connection.summary}. Only HTTP requests can be recorded and replayed.`;
   return unseen && `${unseen.method} ${unseen.url} could not be recorded. ${unseen.omitted}`;
 }
 
 function savedPartOf(request: SeenRequest): SavedRequest {
-  return { ...sentPartOf(request), status: request.status, response: request.response };
+  return { ...sentPartOf(request), status: request.status, failure: request.failure, response: request.response };
 }
 
 export function savedOutcome({ policy, status, requests, memoryWrites, result, error }: SavedStep): StepOutcome {

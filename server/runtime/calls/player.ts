@@ -6,6 +6,7 @@ import { type Caller, callerNamed } from "../../model/calls/callers";
 import type { Project } from "../../model/team/project";
 import { Agent } from "../../model/team/team";
 import { type MemoryContents, nameOfScope } from "../host/memory";
+import type { Conditions, Recording } from "../host/protocol";
 import { resolveScope } from "../host/ravel-stand-in";
 import { mapText } from "../redactor";
 import type { RunOptions } from "../run";
@@ -17,6 +18,8 @@ import { attempt, conditionsFor } from "../try/run";
 const DEFAULT_TIME = "2026-01-01T09:00:00Z";
 /** Stands in for a masked value. It is valid in a host name, a path and a header. */
 const STAND_IN = "redacted";
+
+export type Manner = Partial<Pick<Recording, "isLenient"> & Pick<Conditions, "allowsLocalEffects">>;
 
 /** Runs the steps of one file offline, and carries memory from each to the next. */
 export class Player {
@@ -30,12 +33,9 @@ export class Player {
     private readonly processes: PluginProcesses,
     first?: Caller,
   ) {
-    this.memory = (calls.memory ?? []).flatMap(
-      ({ scope, key, value, agent = calls.steps.find((step) => step.agent)?.agent }) => {
-        const owner = agent === undefined ? first : this.callerOf({ agent });
-        if (!(owner instanceof Agent)) return [];
-        return { shelf: nameOfScope(resolveScope(scope, identityOf(owner))), key, text: textOrJson(value ?? "") };
-      },
+    const firstAgent = calls.steps.find((step) => step.agent)?.agent;
+    this.memory = (calls.memory ?? []).flatMap(({ agent = firstAgent, ...entry }) =>
+      contentsOf([entry], agent === undefined ? first : this.callerOf({ agent })),
     );
   }
 
@@ -46,7 +46,8 @@ export class Player {
   }
 
   /** Secrets are not masked in the result: the code may have read a `.env` file by itself. */
-  async play(step: SavedStep, index: number, options: RunOptions, isLenient = false): Promise<TryResult> {
+  async play(step: SavedStep, index: number, options: RunOptions, manner: Manner = {}): Promise<TryResult> {
+    const { isLenient = false, allowsLocalEffects = true } = manner;
     const { tool, input = {}, approve, dryRun, time, requests = [] } = step;
     const env = mapText({ ...this.calls.env, ...step.env }, (text) => text.replaceAll(REDACTED, STAND_IN));
     const recording = {
@@ -57,15 +58,28 @@ export class Player {
       seed: time ?? String(index),
     };
     const request = { input, approve, dryRun, allowWrites: true };
-    const conditions = { ...conditionsFor(request), recording };
+    const conditions = { ...conditionsFor(request), allowsLocalEffects, recording };
     const context = { options, processes: this.processes, conditions, memory: this.memory, step };
     const { result, memory = this.memory } = await attempt(this.callerOf(step), tool, request, context);
     this.memory = memory;
     return result;
   }
 
-  /** Runs a step only for the memory that it leaves. */
+  /** Runs a step only for the memory that it leaves. If it cannot run without effects, its saved writes stand in. */
   async passOver(step: SavedStep, index: number, options: RunOptions): Promise<void> {
-    if (step.memoryWrites?.length) await this.play(step, index, { ...options, onInspector: undefined });
+    if (!step.memoryWrites?.length) return;
+    const playing = this.play(step, index, { ...options, onInspector: undefined }, { allowsLocalEffects: false });
+    const played = await playing.catch(() => options.signal?.throwIfAborted());
+    if (played?.status !== step.status)
+      this.memory = [...this.memory, ...contentsOf(step.memoryWrites, this.callerOf(step))];
   }
+}
+
+function contentsOf(entries: NonNullable<SavedStep["memoryWrites"]>, owner: Caller | undefined): MemoryContents {
+  if (!(owner instanceof Agent)) return [];
+  return entries.map(({ scope, key, value }) => ({
+    shelf: nameOfScope(resolveScope(scope, identityOf(owner))),
+    key,
+    text: textOrJson(value ?? ""),
+  }));
 }

@@ -7,7 +7,7 @@ import { OUTCOME_KEYS, type StepOutcome, titleOf } from "../../model/calls/steps
 import type { Project } from "../../model/team/project";
 import { ProviderError, type RunOptions } from "../run";
 import { PluginProcesses } from "../try/context";
-import { Player } from "./player";
+import { type Manner, Player } from "./player";
 import { callsOnDisk, type CallsEdit, editCalls, placeIn } from "./store";
 import { type StepVerdict, verdictOn } from "./verdict";
 
@@ -94,9 +94,10 @@ export async function judged(
   step: SavedStep,
   index: number,
   options: RunOptions,
+  manner?: Manner,
 ): Promise<StepVerdict> {
   try {
-    return verdictOn(step, await player.play(step, index, options), player.callerOf(step));
+    return verdictOn(step, await player.play(step, index, options, manner), player.callerOf(step));
   } catch (error) {
     const location = error instanceof ProviderError ? error.location : undefined;
     return { problems: [messageOf(error)], stack: location && [location], notes: [] };

@@ -42,30 +42,17 @@ export async function saveCall(
   const calls = await callsFor(caller, path);
   const env = tried.observed?.env ?? {};
   const recorded = stepOf(caller, tried);
-  const notes: string[] = [];
-
-  const { step, problems } = await PluginProcesses.during("replay", async (processes) => {
-    const player = await playerAtEnd(caller, path, calls, processes, options);
-    const { memory } = player;
-    const index = calls.steps.length;
-    const replayed = await player.play({ ...recorded, env }, index, options, true);
-    const again = maskedForFile(outcomeOf(maskedResult(replayed, caller)));
-    let settled = recorded;
-    if (again?.status === recorded.status) {
-      const isOtherMemory = !hadMemory && memory.length > 0;
-      const { result, memoryWrites } = again;
-      if (isOtherMemory && !isDeepStrictEqual([result, memoryWrites], [recorded.result, recorded.memoryWrites])) {
-        notes.push("The saved result is that of a replay with the memory that this file's earlier steps leave.");
-        settled = { ...recorded, result, memoryWrites };
-      }
-      settled = { ...settled, ...withMarks(settled, again) };
-    }
-    player.memory = memory;
-    const verdict = await judged(player, { ...settled, env }, index, options);
-    notes.push(...verdict.notes);
-    return { step: plain(settled), problems: verdict.problems };
-    // A call that was really made is worth keeping, whatever became of its replay.
-  }).catch((error: unknown) => ({ step: recorded, problems: [messageOf(error)] }));
+  const local = tried.observed?.otherEffects.find(({ kind }) => kind === "file-write" || kind === "program");
+  const unreplayed = (note: string): Rehearsed => ({ step: recorded, replays: false, notes: [note] });
+  // A call that was really made is worth keeping, whatever becomes of its first replay.
+  const { step, replays, notes } = local
+    ? unreplayed(
+        `The step was not replayed yet, because that would ${local.summary} again, for real. Run a replay to check it.`,
+      )
+    : await PluginProcesses.during("replay", async (processes) => {
+        const player = await playerAtEnd(caller, path, calls, processes, options);
+        return rehearse(player, { ...recorded, env }, calls.steps.length, hadMemory, options);
+      }).catch((error: unknown) => unreplayed(`${FAILS} ${messageOf(error)}${maskingAdvice(env)}`));
   options.signal?.throwIfAborted();
 
   let index = 0;
@@ -76,14 +63,47 @@ export async function saveCall(
     if (index > 0 || own.length === 0) return [[["steps", -1], withEnv(step, Object.fromEntries(own))]];
     return [
       [["env"], { ...now.env, ...env }],
-      [["steps", -1], step],
+      [["steps", -1], withEnv(step, {})],
     ];
   });
+  return { file: path, index, replays, notes };
+}
+
+interface Rehearsed extends Pick<SavedReport, "replays" | "notes"> {
+  readonly step: SavedStep;
+}
+
+const FAILS = "The step does not pass a replay yet.";
+
+/** Replays a new step twice: once to see what varies, and once to see that it then passes. */
+async function rehearse(
+  player: Player,
+  recorded: SavedStep,
+  index: number,
+  hadMemory: boolean,
+  options: RunOptions,
+): Promise<Rehearsed> {
+  const { memory } = player;
+  const notes: string[] = [];
+  const replayed = await player.play(recorded, index, options, { isLenient: true, allowsLocalEffects: false });
+  const again = maskedForFile(outcomeOf(maskedResult(replayed, player.callerOf(recorded))));
+  let step = recorded;
+  if (again?.status === recorded.status) {
+    const { result, memoryWrites } = again;
+    const isSame = isDeepStrictEqual([result, memoryWrites], [recorded.result, recorded.memoryWrites]);
+    if (!hadMemory && memory.length > 0 && !isSame) {
+      notes.push("The saved result is that of a replay with the memory that this file's earlier steps leave.");
+      step = { ...step, result, memoryWrites };
+    }
+    step = plain({ ...step, ...withMarks(step, again) });
+  }
   if (JSON.stringify(step).includes(ANY))
-    notes.push(`What changes from run to run, such as a time or a random id, is marked ${ANY}.`);
-  if (problems.length > 0)
-    notes.push(`The step does not pass a replay yet. ${problems.join(" ")}${maskingAdvice(env)}`);
-  return { file: path, index, replays: problems.length === 0, notes };
+    notes.push(`What came out differently in a replay, such as a time or a random id, is marked ${ANY}.`);
+  player.memory = memory;
+  const verdict = await judged(player, step, index, options, { allowsLocalEffects: false });
+  const replays = verdict.problems.length === 0;
+  const failure = replays ? [] : [`${FAILS} ${verdict.problems.join(" ")}${maskingAdvice(step.env ?? {})}`];
+  return { step, replays, notes: [...notes, ...verdict.notes, ...failure] };
 }
 
 async function callsFor(caller: Caller, path: string): Promise<SavedCalls> {
@@ -160,9 +180,18 @@ function withMarks(first: StepOutcome, second: StepOutcome): StepOutcome {
 }
 
 function withEnv(step: SavedStep, env: Record<string, string>): SavedStep {
-  if (Object.keys(env).length === 0) return step;
   const { policy, status, requests, memoryWrites, result, error, ...call } = step;
-  return plain({ ...call, env, policy, status, requests, memoryWrites, result, error });
+  // The outcome comes last.
+  return plain({
+    ...call,
+    env: Object.keys(env).length > 0 ? env : undefined,
+    policy,
+    status,
+    requests,
+    memoryWrites,
+    result,
+    error,
+  });
 }
 
 function maskingAdvice(env: Readonly<Record<string, string>>): string {

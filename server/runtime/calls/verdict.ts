@@ -19,7 +19,9 @@ export function verdictOn(step: SavedStep, replayed: TryResult, caller: Caller):
   const notes = [
     ...(runs?.kind === "server" ? shown.warnings : []),
     ...(observed?.otherEffects.length
-      ? [`Nothing stands in for files or subprocesses, and this step went on to ${list(observed.otherEffects)}.`]
+      ? [
+          `Nothing stands in for files or subprocesses, and this step went on to ${list(observed.otherEffects.map(({ summary }) => summary))}.`,
+        ]
       : []),
   ];
   const [outcome, maskedOutcome] = [outcomeOf(replayed), outcomeOf(shown)];

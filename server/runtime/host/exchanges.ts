@@ -41,8 +41,13 @@ export async function seenAnswer(
   return { response: { headers: headersOf(response.headers, [TRANSFER_HEADERS, IDLE_HEADERS]), ...body }, omitted };
 }
 
-export function savedAnswer({ status, response = {} }: SavedRequest): Response | Error {
-  if (status === undefined) return new Error("The saved request got no answer.");
+export function savedAnswer({
+  status,
+  response = {},
+  failure = "The saved request got no answer.",
+}: SavedRequest): Response | Error {
+  if (status === undefined)
+    return Object.assign(new Error(failure), { code: /\bE[A-Z_]{4,}\b/.exec(failure)?.[0] ?? "ECONNRESET" });
   const { headers = {}, body, bodyBase64 } = response;
   const content = body === undefined ? Buffer.from(bodyBase64 ?? "", "base64") : Buffer.from(textOrJson(body));
   const kept = new Headers(Object.entries(headers).filter(([name]) => !TRANSFER_HEADERS.test(name.toLowerCase())));

@@ -1,5 +1,6 @@
 /** Shows each request through `fetch` or `node:http(s)` to a gate before any of it is sent. */
 import { AsyncLocalStorage } from "node:async_hooks";
+import { errorMonitor } from "node:events";
 import http, { Agent, ClientRequest, type IncomingMessage, type RequestOptions } from "node:http";
 import https from "node:https";
 import { syncBuiltinESMExports } from "node:module";
@@ -15,6 +16,8 @@ export interface Gate {
   onRequest(id: string, request: Request): Promise<Passage>;
   /** `fetch` undoes an answer's `content-encoding` itself, and `node:http` leaves it to the caller. */
   onResponse(id: string, response: Response, isDecoded: boolean): void;
+  /** The request got no answer. Only `node:http` says why. */
+  onFailure(id: string, message?: string): void;
 }
 
 const sending = new AsyncLocalStorage<{ isOver: boolean }>();
@@ -35,6 +38,10 @@ export function interceptRequests(currentGate: () => Gate): void {
     const gate = currentGate();
     gates.set(requestId, gate);
     const raw = getRawRequest(request);
+    const fail = (error?: Error): void => {
+      if (gates.delete(requestId)) gate.onFailure(requestId, error?.message);
+    };
+    if (raw instanceof ClientRequest) raw.once(errorMonitor, fail);
     try {
       let passage = await gate.onRequest(requestId, request);
       if (passage === "send" && raw instanceof ClientRequest && hasOwnWayToConnect(raw))
@@ -42,15 +49,16 @@ export function interceptRequests(currentGate: () => Gate): void {
       if (passage instanceof Error) throw passage;
       if (passage !== "send") return controller.respondWith(passage);
     } catch (error) {
-      return controller.errorWith(
-        raw instanceof ClientRequest ? error : new TypeError("fetch failed", { cause: error }),
-      );
+      if (raw instanceof ClientRequest) return controller.errorWith(error);
+      fail();
+      return controller.errorWith(new TypeError("fetch failed", { cause: error }));
     }
     const state = { isOver: false };
     const sent = sending.run(state, () => controller.passthrough());
     // A socket's events reach the plugin's callbacks in the context that opened it.
     state.isOver = raw instanceof ClientRequest;
     await sent;
+    if (!(raw instanceof ClientRequest)) fail();
   });
   interceptor.on("response", ({ request, requestId, response }) => {
     gates.get(requestId)?.onResponse(requestId, response, !(getRawRequest(request) instanceof ClientRequest));

@@ -1,7 +1,7 @@
 /** What a plugin's process is asked, what it reports meanwhile, and its replies. It takes one request at a time. */
 import type { SavedRequest } from "../../../schemas/calls";
 import type { Contract } from "../../../schemas/lock";
-import type { MemoryWrite, SeenRequest, TryResult } from "../../../schemas/try";
+import type { MemoryWrite, OtherEffect, SeenRequest, TryResult } from "../../../schemas/try";
 import type { Variables } from "../environment";
 import type { MemoryContents } from "./memory";
 
@@ -99,7 +99,7 @@ export type HostEvent =
   /** A later event with the same id adds to the request. */
   | { readonly event: "request"; readonly id: string; readonly request: Partial<SeenRequest> }
   | { readonly event: "memory"; readonly write: MemoryWrite }
-  | { readonly event: "effect"; readonly text: string }
+  | { readonly event: "effect"; readonly effect: OtherEffect }
   | { readonly event: "env"; readonly name: string };
 
 export type HostReply = { readonly reply: HostReplies[keyof HostReplies] } | { readonly failure: Failure };

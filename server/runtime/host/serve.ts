@@ -73,9 +73,10 @@ async function load(request: HostLoad): Promise<Loaded> {
     if (!watch?.stop) throw error;
   });
   if (watch?.stop) {
-    const advice = watch.stop.isLocal
-      ? " A dry run cannot hold that back. To let it happen, allow writes as well."
-      : "";
+    const advice =
+      watch.stop.isLocal && !request.conditions?.recording
+        ? " A dry run cannot hold that back. To let it happen, allow writes as well."
+        : "";
     throw new Error(`While it loaded, the plugin tried to ${describeStop(watch.stop)}, and was stopped.${advice}`);
   }
   const { plugin, warnings } = pluginFrom(exported, request);

@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { SavedRequest } from "../../../schemas/calls";
-import type { SeenRequest } from "../../../schemas/try";
+import type { OtherEffect, SeenRequest } from "../../../schemas/try";
 import { isKnownRead } from "../../analysis/packages/live-request";
 import { meaningOfMethod } from "../../base/http-methods";
 import { once } from "../../base/memo";
@@ -100,7 +100,7 @@ export class Watch implements Gate, EffectListener {
     this.open.set(id, { ended, end });
     const seen = await seenRequest(request);
     const passage = this.stop ? undefined : this.passageFor(seen);
-    if (passage !== "send" && !(passage instanceof Response)) end();
+    if (!passage) end();
     if (passage) {
       this.report({ event: "request", id, request: seen });
       return passage;
@@ -120,6 +120,11 @@ export class Watch implements Gate, EffectListener {
       .finally(() => this.open.get(id)?.end());
   }
 
+  onFailure(id: string, failure: string | undefined): void {
+    this.report({ event: "request", id, request: { failure } });
+    this.open.get(id)?.end();
+  }
+
   onUndiciRequest(request: SeenRequest): void {
     if (this.stop || !this.maySend(request)) this.refuse({ held: request });
     if (this.isSealed) this.refuse({ refused: `send ${request.method} ${request.url} through the undici package` });
@@ -128,9 +133,9 @@ export class Watch implements Gate, EffectListener {
   }
 
   onConnection(address: string): void {
-    const text = `open a connection to ${address}`;
-    if (this.stop || this.isSealed) this.refuse({ refused: text });
-    this.note({ event: "effect", text });
+    const summary = `open a connection to ${address}`;
+    if (this.stop || this.isSealed) this.refuse({ refused: summary });
+    this.note({ event: "effect", effect: { kind: "connection", summary } });
   }
 
   onFile(path: string, isWrite: boolean): void {
@@ -138,13 +143,17 @@ export class Watch implements Gate, EffectListener {
     if (!isWrite && (this.workFolder === undefined || isThirdParty(path) || MODULE_FILE.test(path))) return;
     const folder = canonical(process.cwd());
     const name = quote(isWithin(folder, path) ? relative(folder, path) || "." : path);
-    if (isWrite) this.onProgram(`write to ${name}`);
-    else this.note({ event: "effect", text: `read ${name}` });
+    if (isWrite) this.onLocalEffect({ kind: "file-write", summary: `write to ${name}` });
+    else this.note({ event: "effect", effect: { kind: "file-read", summary: `read ${name}` } });
   }
 
-  onProgram(text: string): void {
-    if (this.stop || !this.conditions.allowsLocalEffects) this.refuse({ refused: text, isLocal: true });
-    this.note({ event: "effect", text });
+  onProgram(summary: string): void {
+    this.onLocalEffect({ kind: "program", summary });
+  }
+
+  private onLocalEffect(effect: OtherEffect): void {
+    if (this.stop || !this.conditions.allowsLocalEffects) this.refuse({ refused: effect.summary, isLocal: true });
+    this.note({ event: "effect", effect });
   }
 
   /** No connection may open that cannot be judged. */

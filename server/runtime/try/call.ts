@@ -114,7 +114,7 @@ function observationsIn(events: readonly HostEvent[]): Omit<Observations, "env">
   return {
     memoryWrites: events.flatMap((each) => (each.event === "memory" ? each.write : [])),
     requests: [...requests.values()],
-    otherEffects: events.flatMap((each) => (each.event === "effect" ? each.text : [])),
+    otherEffects: events.flatMap((each) => (each.event === "effect" ? each.effect : [])),
   };
 }
 

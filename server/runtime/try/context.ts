@@ -1,6 +1,8 @@
 import type { SavedStep } from "../../../schemas/calls";
-import type { Plugin } from "../../model/team/team";
-import { pick, processVariables } from "../environment";
+import { child } from "../../base/paths";
+import type { Plugin, Team } from "../../model/team/team";
+import { FILES } from "../../platform/files";
+import { pick, processVariables, type Variables } from "../environment";
 import type { MemoryContents } from "../host/memory";
 import type { Conditions } from "../host/protocol";
 import { PluginProcess } from "../plugin-process";
@@ -17,7 +19,7 @@ export interface CallContext {
 }
 
 /** All that a replay's code gets of this machine's environment. */
-const SYSTEM_VARIABLES = ["PATH", "HOME", "TMPDIR", "TEMP", "TMP", "SystemRoot", "USERPROFILE", "ComSpec", "PATHEXT"];
+const SYSTEM_VARIABLES = ["PATH", "TMPDIR", "TEMP", "TMP", "SystemRoot", "ComSpec", "PATHEXT"];
 
 /** One process for each plugin, kept from call to call, since starting one takes most of a call's time. */
 export class PluginProcesses {
@@ -44,8 +46,7 @@ export class PluginProcesses {
 
   /** One that no other call shares. */
   start({ team }: Plugin): PluginProcess {
-    const env =
-      this.purpose === "live" ? processVariables(team) : { ...pick(process.env, SYSTEM_VARIABLES), TZ: "UTC" };
+    const env = this.purpose === "live" ? processVariables(team) : replayVariables(team);
     const started = new PluginProcess(team, env);
     this.started.push(started);
     return started;
@@ -54,4 +55,10 @@ export class PluginProcesses {
   async end(): Promise<void> {
     await Promise.all(this.started.map((each) => each.end()));
   }
+}
+
+/** The home folder is an empty one, since SDKs look for credentials there. */
+function replayVariables({ folder }: Team): Variables {
+  const home = child(child(folder, FILES.stateFolder), "home");
+  return { ...pick(process.env, SYSTEM_VARIABLES), HOME: home, USERPROFILE: home, TZ: "UTC" };
 }

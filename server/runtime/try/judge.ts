@@ -35,7 +35,7 @@ function isHarmful(effect: Effect): boolean {
 
 type Measurements = Pick<TryResult, "durationMs" | "resultBytes" | "observed" | "held">;
 
-/** A POST may only read, so it gives a warning where other effects give a violation. */
+/** A POST may only read, and a file may be a log, so each gives a warning where other effects give a violation. */
 export function judgeRun(safety: Safety | undefined, run: Measurements): Pick<TryResult, "violations" | "warnings"> {
   if (!safety) return { violations: [], warnings: [] };
   const { durationMs = 0, resultBytes = 0, observed, held } = run;
@@ -63,7 +63,7 @@ export function judgeRun(safety: Safety | undefined, run: Measurements): Pick<Tr
 
 type Observed = Pick<Effect, "summary" | "intent" | "scope" | "evidence">;
 
-function effectsOf({ memoryWrites, requests }: Observations, held: SeenRequest | undefined): Observed[] {
+function effectsOf({ memoryWrites, requests, otherEffects }: Observations, held: SeenRequest | undefined): Observed[] {
   return [
     ...memoryWrites.map(({ scope, key }): Observed => ({
       summary: `wrote ${quote(key)} to ${scope} memory`,
@@ -71,6 +71,15 @@ function effectsOf({ memoryWrites, requests }: Observations, held: SeenRequest |
       scope: scope === "agent" ? "agent" : "tenant",
       evidence: "proof",
     })),
+    // The file may be only a log or a cache.
+    ...otherEffects
+      .filter(({ kind }) => kind === "file-write")
+      .map(({ summary }): Observed => ({
+        summary: `went on to ${summary}`,
+        intent: "write",
+        scope: "agent",
+        evidence: "incidental",
+      })),
     ...requests.flatMap((request) => effectOfRequest("sent", request)),
     ...(held ? effectOfRequest("tried to send", held) : []),
   ];

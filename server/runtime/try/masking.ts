@@ -14,8 +14,9 @@ import { secretsAround, secretsIn, secretsWrittenIn } from "../secrets";
 const SHORTEST_ECHO = 8;
 const SESSION_NAME =
   /(?:^|[-_])(?:session(?:_?id|_?key)?|sid|jwt|bearer|[cx]srf|otp|cookies|tokens|secrets|assertion)$/i;
-/** In a form, a URL, JSON that stayed text, or XML. */
-const NAMED_VALUE = /(?<![\w-])([\w-]{1,60})(=|\\?"\s*:\s*\\?"|>)([^\s&"'<>;,\\]+)/g;
+/** In a URL or a form, in JSON that stayed text, in XML, or in a multipart form. */
+const NAMED_VALUE =
+  /(?<![\w-])([\w-]{1,60})(=|\\?"\s*:\s*\\?"|>|"\r\n\r\n)((?<=:\s*")(?:[^"\\]|\\.)+|(?<=\n)[^\r]+|[^\s&"'<>;,\\]+)/g;
 const QUERY_VALUE = /(?:^|[?&])[\w.-]+=([^&=\s]{8,})/g;
 const COOKIE_VALUE = /(^|[;,]\s*)(?!(?:path|domain|expires|max-age|samesite)=)([^=;,\s]+)=([^;,]*)/gi;
 
