@@ -8,8 +8,8 @@ export class ReadOnlyDocuments implements vscode.TextDocumentContentProvider {
 
   constructor(readonly scheme: string) {}
 
-  put(name: string, text: string, query = ""): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: this.scheme, path: `/${encodeURIComponent(name)}.yaml`, query });
+  put(name: string, text: string, query = "", extension = "yaml"): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: this.scheme, path: `/${encodeURIComponent(name)}.${extension}`, query });
     this.texts.set(uri.toString(), text);
     this.changed.fire(uri);
     return uri;

@@ -3,6 +3,7 @@ import type { LanguageClient, Location, Position } from "vscode-languageclient/n
 import { registerLifecycle } from "./lifecycle";
 import { registerManual } from "./manual";
 import { registerProviders } from "./providers";
+import { registerRemote } from "./remote";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
 import { registerSnippets } from "./snippets";
@@ -39,6 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...registerTesting(client),
     ...registerLifecycle(client, context),
     ...registerReports(client, context),
+    ...registerRemote(client, context),
   );
   await client.start();
 }

@@ -1,4 +1,5 @@
 /** What the `remote` commands report, in the CLI's JSON and to the editor. */
+import type { SecretRequest } from "./runs";
 
 /** `differs` is a difference of which this machine has no history, so it cannot tell which side changed. */
 export type InstanceState =
@@ -101,3 +102,7 @@ export interface PromptReport {
 /** The variables that name the instance for the command line. The editor keeps the key under the same name. */
 export const URL_VARIABLE = "REVO_URL";
 export const TOKEN_VARIABLE = "REVO_TOKEN";
+
+export function keyRequest(origin: string): SecretRequest {
+  return { origin, binding: TOKEN_VARIABLE, purpose: "your API key", providerId: "RevoEngine" };
+}

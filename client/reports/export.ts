@@ -8,7 +8,7 @@ import {
   type ExportResult,
 } from "../../schemas/protocol/export";
 import { plain } from "../plain";
-import { openPlace } from "./open";
+import { showProblems } from "./problems";
 
 const TITLE = "Export for RevoEngine";
 const NOTHING_LEFT = "There is nothing left to create: every definition has its UUID, or is deleted.";
@@ -26,7 +26,8 @@ export async function exportDefinitions(server: LanguageClient, memory: vscode.M
       await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "json", content }));
       return;
     }
-    if (params.isNext || !problems.every(({ needsUuid }) => needsUuid)) return void showProblems(server, problems);
+    if (params.isNext || !problems.every(({ needsUuid }) => needsUuid))
+      return void showProblems(server, "Nothing was exported", problems);
     params = await askForUuids(params, problems, memory);
   }
 }
@@ -67,18 +68,6 @@ async function askForUuids(
   const [file] = (await vscode.window.showOpenDialog({ defaultUri, filters: { JSON: ["json"] } })) ?? [];
   if (file) await memory.update(key, file.toString());
   return file && { ...params, ids: file.toString(), isNext: true };
-}
-
-/** A list and not a notification, which would make a link of Markdown in a user's text. */
-async function showProblems(server: LanguageClient, problems: readonly ExportProblem<Location>[]): Promise<void> {
-  const items = problems.map(({ message, at }) => ({
-    label: `${vscode.workspace.asRelativePath(vscode.Uri.parse(at.uri))}:${at.range.start.line + 1}`,
-    detail: message,
-    at,
-  }));
-  const placeHolder = "Nothing was exported. Choose a problem to open it.";
-  const choice = await vscode.window.showQuickPick(items, { title: TITLE, placeHolder });
-  if (choice) await openPlace(server, choice.at);
 }
 
 function summarize([first, ...others]: readonly ExportProblem<Location>[]): string {

@@ -12,13 +12,31 @@ export const URL_SETTING = "plugwright.instanceUrl";
 /** The definitions that fit the target. It does not connect. */
 export const DEFINITIONS = new ServerRequest<typeof targetSchema, PickerItem[]>("plugwright/definitions", targetSchema);
 
-/** The fields that differed at the last reading, as YAML. It does not connect. */
-export const INSTANCE_DIFF = new ServerRequest<typeof targetSchema, { instance: string; file: string } | null>(
+/** The fields that differ, as YAML, or the reason why there is nothing to show. */
+export interface DiffSides {
+  readonly instance?: string;
+  readonly file?: string;
+  readonly reason?: string;
+}
+
+/** The last reading against the file as it is now. It does not connect, and is null before any reading. */
+export const INSTANCE_DIFF = new ServerRequest<typeof targetSchema, DiffSides | null>(
   "plugwright/instanceDiff",
   targetSchema,
 );
 
-const connectingSchema = runningSchema.extend({ url: z.string() });
+const addressSchema = z.object({ url: z.string() });
+
+/** Fails for an address to which no key may be sent. It does not connect. */
+export const INSTANCE_ORIGIN = new ServerRequest<typeof addressSchema, string>(
+  "plugwright/instanceOrigin",
+  addressSchema,
+);
+
+/** The error code of a request that the instance answered with HTTP 401. */
+export const KEY_REFUSED = 401;
+
+const connectingSchema = runningSchema.extend(addressSchema.shape);
 
 export const INSTANCE_AGENTS = new ServerRequest<typeof connectingSchema, AgentSummary[]>(
   "plugwright/instanceAgents",

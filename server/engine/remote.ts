@@ -13,7 +13,7 @@ import { currentDefinitions, definitionsToPublish, planPublish, publishObstacleF
 import { statusesOf } from "../model/instance/statuses";
 import type { Survey } from "../model/instance/survey";
 import type { DefinitionDocument } from "../readers/definition";
-import type { AttachRequest, InstanceOptions } from "../runtime/instance";
+import type { AttachRequest, InstanceError, InstanceOptions } from "../runtime/instance";
 import { instanceTree } from "../views/tree-instance";
 import type { TreeNode } from "../views/tree";
 import type { Engine, Note, Project } from ".";
@@ -21,6 +21,7 @@ import type { Engine, Note, Project } from ".";
 export {
   attachText,
   outcomeSummary,
+  overwriteCount,
   planSummary,
   planText,
   probeSummary,
@@ -31,10 +32,10 @@ export {
   statusSummary,
   statusText,
 } from "../reports/remote";
-export { sideText } from "../reports/remote-diff";
+export { diffSides } from "../reports/remote-diff";
 export { definitionChoices } from "../views/tree-instance";
 export { currentDefinitions };
-export type { DefinitionDocument, InstanceOptions };
+export type { DefinitionDocument, InstanceError, InstanceOptions };
 
 /** The last reading of the instance, by the project's root. It is held in memory only. */
 const surveys = new WeakMap<Engine, Map<string, Survey>>();
@@ -151,6 +152,11 @@ export async function remotePrompt(
   const { connect, prompt, publishedPlugin } = await import("../runtime/instance");
   const instance = await connect(options);
   return prompt(instance, await publishedPlugin(instance, project, definition), text, agent);
+}
+
+/** Throws for an address to which no key may be sent. It does not connect. */
+export async function instanceOrigin(url: string, source: string): Promise<string> {
+  return (await import("../runtime/instance")).originOf(url, source);
 }
 
 export async function remoteAgents(options: InstanceOptions): Promise<AgentSummary[]> {

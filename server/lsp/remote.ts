@@ -1,9 +1,12 @@
+import { ResponseError } from "vscode-languageserver/node";
 import type { Target } from "../../schemas/protocol/common";
 import {
   CONFIRM_WRITE,
   DEFINITIONS,
   INSTANCE_AGENTS,
   INSTANCE_DIFF,
+  INSTANCE_ORIGIN,
+  KEY_REFUSED,
   REMOTE,
   type RemoteOperation,
   type RemoteOutcome,
@@ -11,7 +14,7 @@ import {
   type WriteProposal,
 } from "../../schemas/protocol/remote";
 import type { AttachReport } from "../../schemas/remote";
-import { type Engine, type Project, quote } from "../engine";
+import { type Engine, messageOf, type Project, quote } from "../engine";
 import * as remote from "../engine/remote";
 import type { Service, Session } from "./session";
 
@@ -28,25 +31,31 @@ export const serveRemote: Service = (session) => {
     const plugin = remote
       .lastStatus(engine, projectAt(engine, target))
       ?.plugins.find(({ id }) => id === target.provider);
-    if (!plugin || plugin.state === "invalid") return null;
-    return {
-      instance: remote.sideText(plugin.differences, "instance"),
-      file: remote.sideText(plugin.differences, "file"),
-    };
+    return plugin ? remote.diffSides(plugin) : null;
   });
 
+  session.answer(INSTANCE_ORIGIN, ({ url }) => remote.instanceOrigin(url, "this field"));
+
   session.answer(INSTANCE_AGENTS, ({ url, ...params }, token) =>
-    runner.run(token, params, (options) => remote.remoteAgents({ ...options, url, urlSource })),
+    runner.run(token, params, (options) => remote.remoteAgents({ ...options, url, urlSource })).catch(explainFailure),
   );
 
   session.answer(REMOTE, ({ url, target, operation, ...params }, token) =>
-    runner.run(token, params, async (options) => {
-      const confirm: Confirm = async (proposal) =>
-        (await connection.sendRequest(CONFIRM_WRITE, proposal, token)) === true;
-      const outcome = await perform(session, target, operation, { ...options, url, urlSource }, confirm);
-      if (outcome.summary !== undefined) connection.console.info(outcome.summary);
-      return outcome;
-    }),
+    runner
+      .run(token, params, async (options) => {
+        const confirm: Confirm = async (proposal) =>
+          (await connection.sendRequest(CONFIRM_WRITE, proposal, token)) === true;
+        const outcome = await perform(session, target, operation, { ...options, url, urlSource }, confirm).catch(
+          (error: unknown): RemoteOutcome => {
+            // Even after a cancel, the user must hear that a write may have been made.
+            if (!(error as remote.InstanceError).isUncertain) throw error;
+            return { tone: "error", summary: messageOf(error) };
+          },
+        );
+        if (outcome.summary !== undefined) connection.console.info(outcome.summary);
+        return outcome;
+      })
+      .catch(explainFailure),
   );
   return {};
 };
@@ -81,7 +90,12 @@ async function perform(
       const { kind: action, place } = operation;
       const label = action === "attach" ? "Attach" : "Detach";
       const ask = (plan: AttachReport): Promise<boolean> =>
-        confirm({ title: `${label} ${quote(plan.id)}?`, action: label, summary: remote.attachText(plan) });
+        confirm({
+          title: `${label} ${quote(plan.id)}?`,
+          action: label,
+          summary: remote.attachText({ ...plan, notes: [] }),
+          details: plan.notes.length > 0 ? remote.attachText(plan) : undefined,
+        });
       const report = await remote.remoteAttach(project, one(), { action, place, confirm: ask }, options);
       return { tone: "info", summary: report.outcome === "planned" ? undefined : remote.attachText(report) };
     }
@@ -103,7 +117,7 @@ async function publish(
   const result = await remote.publish(session.engine, project, chosen, options, (plan) =>
     confirm({
       title: "Publish this plan?",
-      action: "Publish",
+      action: remote.overwriteCount(plan) > 0 ? "Publish and Overwrite the Edits Made on the Instance" : "Publish",
       summary: remote.planSummary(plan),
       details: remote.planText(plan),
     }),
@@ -127,4 +141,9 @@ function projectAt(engine: Engine, target: Target): Project {
   const project = engine.projects().find(({ root }) => root === target.project);
   if (!project) throw new Error("The project is no longer in the workspace.");
   return project;
+}
+
+function explainFailure(error: unknown): never {
+  const isKeyRefused = (error as remote.InstanceError).httpStatus === KEY_REFUSED;
+  throw isKeyRefused ? new ResponseError(KEY_REFUSED, messageOf(error)) : error;
 }

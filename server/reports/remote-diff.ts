@@ -1,6 +1,8 @@
 /** How a definition differs from its plugin on an instance. Each side is YAML, so that long text is compared by line. */
 import { structuredPatch } from "diff";
+import type { DiffSides } from "../../schemas/protocol/remote";
 import type { ChangedSide, FieldDifference, PluginStatus } from "../../schemas/remote";
+import { quote } from "../base/wording";
 import { yaml } from "./yaml";
 
 const CONTEXT_LINES = 3;
@@ -14,7 +16,13 @@ export const SIDE_WORDS: Record<ChangedSide, string> = {
   unknown: "differs",
 };
 
-export function sideText(differences: readonly FieldDifference[], side: "instance" | "file"): string {
+export function diffSides({ id, state, differences, notes }: PluginStatus): DiffSides {
+  if (state === "invalid") return { reason: `${quote(id)} cannot be compared until it is fixed. ${notes[0] ?? ""}` };
+  if (differences.length === 0) return { reason: [`${quote(id)} has nothing to publish.`, ...notes].join(" ") };
+  return { instance: sideText(differences, "instance"), file: sideText(differences, "file") };
+}
+
+function sideText(differences: readonly FieldDifference[], side: "instance" | "file"): string {
   const fields = differences.flatMap((each) => (each[side] === undefined ? [] : [[each.field, each[side]] as const]));
   return fields.length > 0 ? yaml([], Object.fromEntries(fields), true) : "";
 }

@@ -78,6 +78,11 @@ export function planSummary({ instance, steps, unchanged }: PublishReport): stri
   return `Plan for ${instance}: ${totals.join(", ")}, ${unchanged.length} unchanged.${warning}`;
 }
 
+/** How many plugins lose a change that was made on the instance. */
+export function overwriteCount({ steps }: PublishReport): number {
+  return steps.filter(isEditedThere).length;
+}
+
 function isEditedThere({ state }: PublishStep): boolean {
   return state === "changed-there" || state === "changed-both";
 }

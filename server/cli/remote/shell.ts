@@ -48,7 +48,6 @@ export async function confirm(
   change: string,
   { signal }: InstanceOptions,
 ): Promise<boolean> {
-  clearProgress();
   if (format === "json") printError(change);
   else print(painted(change));
   if (yes) return true;
@@ -68,13 +67,10 @@ export function printReport<Report>(
   report: Report,
   inWords: (report: Report) => string,
 ): void {
-  clearProgress();
+  // The line of progress is still there.
+  if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
   if (format === "json") printJson(report);
   else print(painted(inWords(report)));
-}
-
-function clearProgress(): void {
-  if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
 }
 
 function painted(text: string): string {

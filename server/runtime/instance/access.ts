@@ -1,5 +1,6 @@
 /** The address of an instance and the key to it. Neither is ever quoted back, since either may hold the other. */
 import { isLoopback } from "../../base/loopback";
+import { capitalize } from "../../base/wording";
 import { API_PATH } from "../../platform/revoengine/api";
 
 const EXAMPLE = "such as https://api.revoengine.com";
@@ -9,11 +10,15 @@ export function originOf(address: string, source: string): string {
   if (address.trim() === "") throw new Error(`Set ${source} to the address of RevoEngine's API, ${EXAMPLE}.`);
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !["https:", "http:"].includes(url.protocol))
-    throw new Error(`${source} is not a web address. Set it to the address of RevoEngine's API, ${EXAMPLE}.`);
+    throw new Error(
+      `${capitalize(source)} is not a web address. Set it to the address of RevoEngine's API, ${EXAMPLE}.`,
+    );
   if (url.protocol === "http:" && !isLoopback(url))
-    throw new Error(`${source} starts with http://, which would send the API key unencrypted. Use https://.`);
+    throw new Error(
+      `${capitalize(source)} starts with http://, which would send the API key unencrypted. Use https://.`,
+    );
   if (url.username || url.password || url.search || !["", API_PATH].includes(url.pathname.replace(/\/+$/, "")))
-    throw new Error(`${source} must hold only a scheme and a host, ${EXAMPLE}. Remove the rest.`);
+    throw new Error(`${capitalize(source)} must hold only a scheme and a host, ${EXAMPLE}. Remove the rest.`);
   return url.origin;
 }
 

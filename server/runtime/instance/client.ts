@@ -1,6 +1,6 @@
 /** Requests to one RevoEngine instance. This is the only code that holds the API key. */
 import { setTimeout as delay } from "node:timers/promises";
-import { TOKEN_VARIABLE } from "../../../schemas/remote";
+import { keyRequest } from "../../../schemas/remote";
 import { describeBytes, LIMITS } from "../../base/limits";
 import { messageOf } from "../../base/wording";
 import { API_PATH, PAGE_SIZE } from "../../platform/revoengine/api";
@@ -37,8 +37,7 @@ const NOT_CONNECTED =
 
 export async function connect(options: InstanceOptions): Promise<Instance> {
   const origin = originOf(options.url, options.urlSource);
-  const request = { origin, binding: TOKEN_VARIABLE, purpose: "your API key", providerId: "RevoEngine" };
-  const token = await options.secret(request);
+  const token = await options.secret(keyRequest(origin));
   if (!token) throw new Error(`Nothing was sent to ${origin}, because no API key was given.`);
   return new Instance(origin, tokenIn(token), options);
 }

@@ -62,7 +62,7 @@ async function run(instance: Instance, uuid: string, instruction: string, nameOr
     }
   } catch (error) {
     const fate = `The run ${result.runId} was started, and may still be going on the instance.`;
-    throw new Error(instance.redactor.message(`${messageOf(error)} ${fate}`), { cause: error });
+    throw new InstanceError(instance.redactor.message(`${messageOf(error)} ${fate}`), true);
   }
   return result;
 }

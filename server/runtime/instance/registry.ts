@@ -24,7 +24,7 @@ export async function surveyInstance(
   project: Project,
   chosen: readonly DefinitionDocument[],
 ): Promise<Survey> {
-  const { origin, options } = instance;
+  const { origin } = instance;
   const definitions = withDependencies(project, chosen);
   const ids = new Set([...definitions, ...chosen].flatMap(({ id }) => id?.value ?? []));
   const baselines = await baselinesOnDisk(project);
@@ -35,11 +35,9 @@ export async function surveyInstance(
   const listed = groupBy(await instance.list(ROUTES.plugins, PLUGIN_PAGE, ({ uuid }) => uuid), ({ id }) => id);
 
   const limit = pLimit(PARALLEL_READS);
-  let done = 0;
   const find = async (id: string): Promise<[string, Counterpart]> => {
     const known = (remembered.get(id) ?? []).map(([uuid]) => uuid);
     const { plugin, isRetaken } = await findPlugin(instance, id, listed.get(id) ?? [], known);
-    options.onProgress?.({ waitingFor: "", done: (done += 1), total: ids.size });
     return [id, { plugin, isRetaken, baseline: plugin && baselines.get(plugin.uuid) }];
   };
   const found = await Promise.all([...ids].map((id) => limit(find, id))).finally(() => limit.clearQueue());

@@ -1,0 +1,18 @@
+import * as vscode from "vscode";
+import type { WriteProposal } from "../../schemas/protocol/remote";
+import type { ReadOnlyDocuments } from "../documents";
+import { plain } from "../plain";
+
+/** A list and not a dialog, so that the plan beside it can be scrolled. */
+export async function confirmWrite(
+  documents: ReadOnlyDocuments,
+  { title, action, summary, details }: WriteProposal,
+  token: vscode.CancellationToken,
+): Promise<boolean> {
+  const plan = details === undefined ? undefined : documents.put("plan", `${details}\n`, "", "diff");
+  if (plan) await vscode.window.showTextDocument(plan, { preview: false });
+  const proceed = { label: plain(action), detail: plain(summary) };
+  const options = { title: plain(title), ignoreFocusOut: true };
+  const picked = await vscode.window.showQuickPick([proceed, { label: "Cancel" }], options, token);
+  return picked === proceed;
+}
