@@ -7,19 +7,17 @@ import type {
   PublishReport,
   StatusReport,
 } from "../../schemas/remote";
-import { getOrAdd } from "../base/memo";
 import { didYouMean, list, nearMiss, quote } from "../base/wording";
 import { currentDefinitions, definitionsToPublish, planPublish, publishObstacleFinder } from "../model/instance/plan";
 import { statusesOf } from "../model/instance/statuses";
-import type { Survey } from "../model/instance/survey";
 import type { DefinitionDocument } from "../readers/definition";
 import type { AttachRequest, InstanceError, InstanceOptions } from "../runtime/instance";
-import { instanceTree } from "../views/tree-instance";
-import type { TreeNode } from "../views/tree";
 import type { Engine, Note, Project } from ".";
+import { rememberReading } from "./last-reading";
 
 export {
   attachText,
+  hasErrorStatus,
   outcomeSummary,
   overwriteCount,
   planSummary,
@@ -34,11 +32,9 @@ export {
 } from "../reports/remote";
 export { diffSides } from "../reports/remote-diff";
 export { definitionChoices } from "../views/tree-instance";
+export { lastStatus } from "./last-reading";
 export { currentDefinitions };
 export type { DefinitionDocument, InstanceError, InstanceOptions };
-
-/** The last reading of the instance, by the project's root. It is held in memory only. */
-const surveys = new WeakMap<Engine, Map<string, Survey>>();
 
 /** The definitions in the paths that were asked for. */
 export function definitionsAskedAbout(engine: Engine, project: Project): DefinitionDocument[] {
@@ -61,25 +57,10 @@ export async function remoteStatus(
 ): Promise<StatusReport> {
   const { connect, surveyInstance } = await import("../runtime/instance");
   const instance = await connect(options);
-  const survey = remember(engine, project, await surveyInstance(instance, project, definitions));
+  const survey = await surveyInstance(instance, project, definitions);
+  rememberReading(engine, project, survey);
   const plugins = statusesOf(project, definitions, survey, engine.findingsIn(project));
   return instance.redactor.data({ instance: survey.origin, plugins });
-}
-
-/** The last reading against the files as they are now. Undefined before any reading. */
-export function lastStatus(engine: Engine, project: Project): (StatusReport & { time: string }) | undefined {
-  const survey = surveys.get(engine)?.get(project.root);
-  if (!survey) return undefined;
-  const read = currentDefinitions(project).filter(({ id }) => id && survey.counterparts.has(id.value));
-  const plugins = statusesOf(project, read, survey, engine.findingsIn(project));
-  return { instance: survey.origin, time: survey.time, plugins };
-}
-
-export function instanceRows(engine: Engine, now: number): TreeNode[] {
-  return engine.projects().flatMap((project) => {
-    const status = lastStatus(engine, project);
-    return status ? instanceTree(project, status, now) : [];
-  });
 }
 
 export type PublishResult = { readonly obstacles: readonly Note[] } | PublishReport;
@@ -98,7 +79,8 @@ export async function publish(
 
   const { applyWrites, connect, plannedStep, surveyInstance } = await import("../runtime/instance");
   const instance = await connect(options);
-  const survey = remember(engine, project, await surveyInstance(instance, project, chosen));
+  const survey = await surveyInstance(instance, project, chosen);
+  rememberReading(engine, project, survey);
   if (chosen.some((definition) => !project.definitions().includes(definition)))
     throw new Error("A definition changed while the instance was being read, so nothing was published. Try again.");
   const definitions = definitionsToPublish(project, chosen, survey);
@@ -113,7 +95,7 @@ export async function publish(
   });
   if (writes.length === 0 || !(await confirm(plan))) return plan;
   const applied = await applyWrites(instance, project, writes, survey);
-  remember(engine, project, applied.survey);
+  rememberReading(engine, project, applied.survey);
   return { ...plan, steps: instance.redactor.data(applied.steps) };
 }
 
@@ -165,14 +147,3 @@ export async function remoteAgents(options: InstanceOptions): Promise<AgentSumma
   return instance.redactor.data(await listAgents(instance));
 }
 
-/** A reading of some definitions joins the earlier one of the rest. */
-function remember(engine: Engine, project: Project, survey: Survey): Survey {
-  const byRoot = getOrAdd(surveys, engine, () => new Map<string, Survey>());
-  const earlier = byRoot.get(project.root);
-  const kept = [...(earlier?.origin === survey.origin ? earlier.counterparts : [])].filter(
-    ([id]) => !survey.counterparts.has(id),
-  );
-  const time = earlier && kept.length > 0 ? earlier.time : survey.time;
-  byRoot.set(project.root, { ...survey, time, counterparts: new Map([...kept, ...survey.counterparts]) });
-  return survey;
-}

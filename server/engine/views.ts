@@ -7,7 +7,7 @@ import { nodesBelow, type TreeNode } from "../views/tree";
 import { pluginsTree } from "../views/tree-plugins";
 import { syncTree, unreadableFiles } from "../views/tree-sync";
 import type { Engine } from ".";
-import { instanceRows } from "./remote";
+import { instanceRows } from "./last-reading";
 
 export { graphView } from "../views/graph";
 export type { TreeNode };

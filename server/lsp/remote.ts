@@ -83,7 +83,8 @@ async function perform(
     case "test":
     case "sync": {
       const report = await remote.remoteProbe(project, one(), operation.kind, options);
-      return { tone: "info", summary: remote.probeSummary(report), details: remote.probeText(report) };
+      const tone = remote.hasErrorStatus(report) ? "error" : "info";
+      return { tone, summary: remote.probeSummary(report), details: remote.probeText(report) };
     }
     case "attach":
     case "detach": {

@@ -130,8 +130,14 @@ export function outcomeSummary({ instance, steps }: PublishReport): string {
   ]);
 }
 
-export function probeSummary({ id, kind, httpStatus, instance }: ProbeReport): string {
-  return `${instance} answered the ${kind} of ${quote(id)} with HTTP ${httpStatus}. That status does not say whether the ${kind} passed: read the reply.`;
+export function hasErrorStatus({ httpStatus }: ProbeReport): boolean {
+  return httpStatus >= 400;
+}
+
+export function probeSummary(report: ProbeReport): string {
+  const { id, kind, httpStatus, instance } = report;
+  const meaning = hasErrorStatus(report) ? "is an error" : `does not say whether the ${kind} passed`;
+  return `${instance} answered the ${kind} of ${quote(id)} with HTTP ${httpStatus}. That status ${meaning}: read the reply.`;
 }
 
 export function probeText(report: ProbeReport): string {

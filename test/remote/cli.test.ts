@@ -9,7 +9,7 @@ import { mcpServer, skill } from "../reports/team";
 import { CLI } from "../support/cli";
 import { json } from "../support/files";
 import { KEY } from "./stand-in";
-import { CHAIN, instanceFor, published, unpublished } from "./support";
+import { CHAIN, DELETED, instanceFor, published, unpublished } from "./support";
 
 const JSON_FORMAT = ["--format", "json"];
 
@@ -39,6 +39,13 @@ describe("remote publish", () => {
       0,
       ["crm done", "triage done"],
     ]);
+  });
+
+  test("--only names the definitions that a deletion leaves without their dependency", async () => {
+    const { remote, write } = await published();
+    write({ "c.plugin.json": mcpServer("crm", DELETED) });
+    const { stdout } = await remote(["publish", "--only", "crm", "--dry-run"]);
+    expect(stdout).toContain('Agents will no longer be able to use "desk" and "triage"');
   });
 
   test("refuses what RevoEngine refuses without connecting, even when the rule is off", async () => {
@@ -119,6 +126,13 @@ describe("remote test and sync", () => {
     expect(stdout).toContain("HTTP 201. That status does not say whether the test passed");
     expect(stdout).toContain('"error": "The server refused the connection"');
     expect((await remote(["sync", "crm", ...JSON_FORMAT])).json).toMatchObject({ reply: { tools: ["contact_get"] } });
+  });
+
+  test("show the reply that comes with an error status too", async () => {
+    const { remote, instance } = await published();
+    instance.intercept("POST /agent/plugins/:/sync", () => ({ status: 502, body: { lastError: `No ${KEY}` } }));
+    const run = await remote(["sync", "crm", ...JSON_FORMAT]);
+    expect([run.exit, run.json]).toMatchObject([1, { httpStatus: 502, reply: { lastError: "No [redacted]" } }]);
   });
 
   test.each([

@@ -1,13 +1,13 @@
 /** What publish writes, and in which order. */
 import type { PublishAction } from "../../../schemas/remote";
-import { firstBy } from "../../base/collections";
-import { quote } from "../../base/wording";
-import { FIELDS_BY_KIND } from "../../platform/revoengine";
+import { firstBy, groupBy } from "../../base/collections";
+import { list, quote } from "../../base/wording";
+import { FIELDS_BY_KIND, isRegistryId } from "../../platform/revoengine";
 import { CLEARING_VALUES } from "../../platform/revoengine/api";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Note } from "../../readers/plugin-facts";
-import { type Body, type Ids, uuidOf, withUuids } from "../definitions/body";
-import { dependencyGraph, type PluginNode, targetsOf } from "../definitions/dependencies";
+import { type Body, type Ids, withUuids } from "../definitions/body";
+import { type Dependency, dependencyGraph, type PluginNode, targetsOf } from "../definitions/dependencies";
 import { stronglyConnected } from "../definitions/graph";
 import { type CheckFinding, obstacleFinder, whyNeverCreated } from "../definitions/obstacles";
 import type { Project } from "../team/project";
@@ -52,7 +52,7 @@ export function publishObstacleFinder(
     const obstacles = obstaclesOf(definition);
     if (obstacles.length > 0) return obstacles;
     return (node?.edges ?? []).flatMap(({ id, to }) => {
-      const reason = uuidOf(id.value, new Map()) && !to ? undefined : whyNeverCreated(to);
+      const reason = isRegistryId(id.value) && !to ? undefined : whyNeverCreated(to);
       return reason ? { at: id.at, message: `The dependency ${quote(id.value)} cannot be published. ${reason}` } : [];
     });
   };
@@ -75,17 +75,26 @@ export function definitionsToPublish(
 /** `definitions` come dependencies first. Deletions come last and the other way round, so nothing is left dangling. */
 export function planPublish(project: Project, definitions: readonly DefinitionDocument[], survey: Survey): PublishPlan {
   const assess = assessor(project, survey);
+  const inUse = dependencyGraph(project).nodes.filter(({ definition }) => definition?.state === "active");
+  const dependents = groupBy(inUse.flatMap(({ edges }) => edges), ({ id }) => id.value);
   const [writes, unchanged]: [PlannedWrite[], Assessment[]] = [[], []];
   for (const assessment of definitions.map((definition) => assess(definition))) {
     const { wanted, status } = assessment;
     const differing = wanted.isDeleted ? [] : status.differences.map(({ field }) => field);
     const fields = differing.filter((field) => isWritable(wanted, field));
     const action = actionFor(assessment, fields);
-    if (action) writes.push({ ...assessment, action, fields });
+    const stranded = action === "delete" || action === "disable" ? dependents.get(wanted.id) : undefined;
+    const notes = [...status.notes, ...(stranded ? [strandedNote(stranded)] : [])];
+    if (action) writes.push({ ...assessment, status: { ...status, notes }, action, fields });
     else unchanged.push(assessment);
   }
   const deletions = writes.filter(({ action }) => action === "delete").reverse();
   return { writes: [...writes.filter(({ action }) => action !== "delete"), ...deletions], unchanged };
+}
+
+function strandedNote(edges: readonly Dependency[]): string {
+  const ids = [...new Set(edges.map(({ from }) => quote(from.id.value)))];
+  return `Agents will no longer be able to use ${list(ids)}, which ${ids.length > 1 ? "depend" : "depends"} on it.`;
 }
 
 function actionFor({ wanted, status }: Assessment, fields: readonly string[]): PublishAction | undefined {

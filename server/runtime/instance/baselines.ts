@@ -1,13 +1,14 @@
 /** Reads and writes `.plugwright/published.json`. */
 import stringify from "safe-stable-stringify";
 import { type Baseline, type Published, PUBLISHED_VERSION, publishedSchema } from "../../../schemas/published";
+import { isRecord } from "../../base/collections";
 import { child } from "../../base/paths";
 import type { Project } from "../../model/team/project";
 import { FILES } from "../../platform/files";
-import { readJson } from "../../readers/json";
 import { replaceFile } from "../replace-file";
 import { stateFolderIn, takeMutex } from "../state-folder";
 import { readIfThere } from "../store";
+import { jsonOrText } from "./client";
 
 /** By the plugin's UUID. */
 export type Baselines = ReadonlyMap<string, Baseline>;
@@ -18,11 +19,11 @@ const NAME = `${FILES.stateFolder}/${FILES.published}`;
 export async function baselinesOnDisk({ root }: Project): Promise<Baselines> {
   const file = await readIfThere(child(child(root, FILES.stateFolder), FILES.published));
   if (!file) return new Map();
-  const { root: data, isBroken } = readJson(file);
-  const published = isBroken ? undefined : publishedSchema.safeParse(data.value).data;
+  const data = jsonOrText(file.text);
+  const published = publishedSchema.safeParse(data).data;
   if (published) return new Map(Object.entries(published.plugins));
   throw new Error(
-    Number(data.get("version").value) > PUBLISHED_VERSION
+    isRecord(data) && Number(data.version) > PUBLISHED_VERSION
       ? `${NAME} is from a newer Plugwright than this one. Update Plugwright.`
       : `${NAME} is damaged. Delete it: it only tells which side a difference came from, and the next publish writes it again.`,
   );

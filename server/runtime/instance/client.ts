@@ -89,8 +89,9 @@ export class Instance {
       const mayRetry = status === 429 ? isRepeatable : !isWrite && GATEWAY_FAULTS.includes(status);
       const waitMs = mayRetry ? waitBefore(attempt, response) : undefined;
       if (waitMs === undefined) {
-        const message = this.redactor.message(describeRefusal(request, response, this.redactor.data(reply)));
-        throw new InstanceError(message, isWrite && (status >= 500 || status === 408), status);
+        const shown = this.redactor.data(reply);
+        const message = this.redactor.message(describeRefusal(request, response, shown));
+        throw new InstanceError(message, isWrite && (status >= 500 || status === 408), status, shown);
       }
       await this.pause(waitMs);
     }
@@ -131,7 +132,7 @@ export class Instance {
         redirect: "manual",
         signal: AbortSignal.any(cancel ? [cancel, timeout] : [timeout]),
       });
-      return { response, reply: parsed(await boundedText(response)) };
+      return { response, reply: jsonOrText(await boundedText(response)) };
     } catch (error) {
       const cause = rootCause(error);
       if (NOT_CONNECTED.test(String((cause as NodeJS.ErrnoException).code))) {
@@ -169,7 +170,7 @@ async function boundedText({ body }: Response): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-function parsed(text: string): unknown {
+export function jsonOrText(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

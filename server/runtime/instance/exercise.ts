@@ -10,6 +10,8 @@ import { InstanceError } from "./failures";
 import type { PublishedPlugin } from "./registry";
 
 const POLL_MS = { first: 250, longest: 2_000 };
+/** Any other error status may be how the instance reports a failed test. */
+const NOT_ABOUT_THE_PLUGIN = [401, 403, 404, 429];
 const RUN_PERMISSIONS =
   "RevoEngine takes no permission setting for a run, so the Agent's policy and the plugin's own decide what waits for approval.";
 
@@ -18,7 +20,11 @@ export async function probe(
   { id, plugin: { uuid }, notes }: PublishedPlugin,
   kind: ProbeReport["kind"],
 ): Promise<ProbeReport> {
-  const { status, body } = await instance.send("POST", ROUTES.pluginAction(uuid, kind));
+  const { status, body } = await instance.send("POST", ROUTES.pluginAction(uuid, kind)).catch((error: unknown) => {
+    const { httpStatus = 0, reply } = error instanceof InstanceError ? error : {};
+    if (httpStatus < 400 || NOT_ABOUT_THE_PLUGIN.includes(httpStatus)) throw error;
+    return { status: httpStatus, body: reply };
+  });
   return instance.redactor.data({ instance: instance.origin, id, uuid, kind, httpStatus: status, reply: body, notes });
 }
 

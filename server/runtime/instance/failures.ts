@@ -8,6 +8,8 @@ export class InstanceError extends Error {
     /** A write was sent, and it may have taken effect. */
     readonly isUncertain = false,
     readonly httpStatus?: number,
+    /** The body that came with that status. */
+    readonly reply?: unknown,
   ) {
     super(message);
   }
