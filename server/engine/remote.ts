@@ -146,4 +146,3 @@ export async function remoteAgents(options: InstanceOptions): Promise<AgentSumma
   const instance = await connect(options);
   return instance.redactor.data(await listAgents(instance));
 }
-

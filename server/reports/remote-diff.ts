@@ -1,13 +1,15 @@
 /** How a definition differs from its plugin on an instance. Each side is YAML, so that long text is compared by line. */
 import { structuredPatch } from "diff";
+import { stringify } from "yaml";
 import type { DiffSides } from "../../schemas/protocol/remote";
 import type { ChangedSide, FieldDifference, PluginStatus } from "../../schemas/remote";
-import { quote } from "../base/wording";
-import { yaml } from "./yaml";
+import { printable, quote } from "../base/wording";
 
 const CONTEXT_LINES = 3;
 /** Past this, finding the shortest diff takes long, and both sides are shown whole. */
 const MOST_EDITS = 2_000;
+/** Text keeps the lines that its author gave it. */
+const YAML_STYLE = { sortMapEntries: true, lineWidth: 0, aliasDuplicateObjects: false } as const;
 
 export const SIDE_WORDS: Record<ChangedSide, string> = {
   here: "changed here",
@@ -24,7 +26,7 @@ export function diffSides({ id, state, differences, notes }: PluginStatus): Diff
 
 function sideText(differences: readonly FieldDifference[], side: "instance" | "file"): string {
   const fields = differences.flatMap((each) => (each[side] === undefined ? [] : [[each.field, each[side]] as const]));
-  return fields.length > 0 ? yaml([], Object.fromEntries(fields), true) : "";
+  return fields.length > 0 ? printable(stringify(Object.fromEntries(fields), YAML_STYLE)) : "";
 }
 
 /** A unified diff of each field, from the instance to the file. */

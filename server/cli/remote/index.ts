@@ -60,4 +60,3 @@ export function addRemoteCommands(program: Command): void {
     .option("--agent <name|uuid>", "start a run of this Agent, and wait for it as long as --timeout")
     .action(async (id: string, text: string, flags: RemoteFlags) => (await actions()).runPrompt(id, text, flags));
 }
-

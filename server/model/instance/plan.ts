@@ -76,7 +76,10 @@ export function definitionsToPublish(
 export function planPublish(project: Project, definitions: readonly DefinitionDocument[], survey: Survey): PublishPlan {
   const assess = assessor(project, survey);
   const inUse = dependencyGraph(project).nodes.filter(({ definition }) => definition?.state === "active");
-  const dependents = groupBy(inUse.flatMap(({ edges }) => edges), ({ id }) => id.value);
+  const dependents = groupBy(
+    inUse.flatMap(({ edges }) => edges),
+    ({ id }) => id.value,
+  );
   const [writes, unchanged]: [PlannedWrite[], Assessment[]] = [[], []];
   for (const assessment of definitions.map((definition) => assess(definition))) {
     const { wanted, status } = assessment;

@@ -67,7 +67,7 @@ function notesOn(wanted: Wanted, { plugin, isRetaken }: Counterpart, { differenc
   const notes: string[] = [];
   if (wanted.body.active === undefined && !plugin?.isActive) {
     notes.push(
-      `It ${plugin ? "is" : "starts"} disabled on the instance, so no agent can use it. Test and sync it there, then set "active": true in its file and publish.`,
+      `It ${plugin ? "is" : "starts"} disabled on the instance, so agents cannot use it or what depends on it. Test and sync it there, then set "active": true in its file and publish.`,
     );
   }
   const stuck = differences
