@@ -103,6 +103,7 @@ export interface PromptReport {
 export const URL_VARIABLE = "REVO_URL";
 export const TOKEN_VARIABLE = "REVO_TOKEN";
 
+/** A definition's secrets are kept by a bare origin, so with this path no definition can ask for the key. */
 export function keyRequest(origin: string): SecretRequest {
-  return { origin, binding: TOKEN_VARIABLE, purpose: "your API key", providerId: "RevoEngine" };
+  return { origin: `${origin}/api`, binding: TOKEN_VARIABLE, purpose: "your API key", providerId: "RevoEngine" };
 }
