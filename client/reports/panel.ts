@@ -44,7 +44,10 @@ export class ReportPanel implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       onDidCheck(server, () => this.refresh()),
       vscode.window.registerWebviewPanelSerializer(page.id, {
-        deserializeWebviewPanel: (panel) => Promise.resolve(this.adopt(panel)),
+        deserializeWebviewPanel: (panel) => {
+          this.adopt(panel);
+          return Promise.resolve();
+        },
       }),
     );
   }

@@ -1,8 +1,6 @@
 /** What the working tree lets agents do that a commit did not. Git is imported on first use, like all of the runtime. */
 import type { AccessTable } from "../../schemas/access-table";
-import type { Commit } from "../base/commit";
 import { isDefined } from "../base/collections";
-import { getOrAdd } from "../base/memo";
 import { isWithin, upward } from "../base/paths";
 import { quote } from "../base/wording";
 import { compareAccess } from "../reports/changes";
@@ -36,27 +34,21 @@ export interface AccessChanges {
 }
 
 /** The editor compares after each edit, and a commit never changes. */
-const lastBases = new WeakMap<Engine, Map<string, Engine>>();
+const lastBases = new WeakMap<Engine, { readonly key: string; readonly engine: Engine }>();
 
 export async function openBase(engine: Engine, ref: string): Promise<Base> {
   const git = await import("../runtime/git");
   const roots = repositoriesOf(engine);
   const commits = roots.map((root) => git.mergeBase(root, ref));
   const key = JSON.stringify([roots, commits, engine.paths]);
-  if (!lastBases.get(engine)?.has(key)) lastBases.set(engine, new Map());
-  const opened = getOrAdd(
-    getOrAdd(lastBases, engine, () => new Map<string, Engine>()),
-    key,
-    () => {
-      const read = roots.flatMap((root, index): Commit[] => git.readCommits(root, commits[index] ?? ""));
-      // The roots are there so that a team is found also where it was before a move.
-      return new Engine([...roots, ...engine.paths], () => undefined, {
-        ...engine.host,
-        disk: commitDisk(read, engine.host.disk),
-      });
-    },
-  );
-  return { ref, commits, engine: opened };
+  let last = lastBases.get(engine);
+  if (last?.key !== key) {
+    const read = roots.flatMap((root, index) => git.readCommits(root, commits[index] ?? ""));
+    const host = { ...engine.host, disk: commitDisk(read, engine.host.disk) };
+    // With the roots among its paths, a team is found also where it was before a move. No rule runs on it.
+    lastBases.set(engine, (last = { key, engine: new Engine([...roots, ...engine.paths], () => undefined, host) }));
+  }
+  return { ref, commits, engine: last.engine };
 }
 
 export async function branchesOf(engine: Engine): Promise<string[]> {

@@ -42,7 +42,7 @@ describe("plugwright access --base", () => {
     const [text, report] = await Promise.all([compare(root), compare(root, "--format", "json")]);
     expect([text.exit, text.stdout]).toEqual([
       0,
-      `Wider (1)\n  refund (external write) for sales: Now runs without approval (ask → auto). sales/tools.json:4\n\nAccess changes since main (${base.slice(0, 7)}): 1 wider.\n`,
+      `Wider\n  refund (external write) for sales: Now runs without approval (ask → auto). sales/tools.json:4\n\nAccess changes since main (${base.slice(0, 7)}): 1 wider.\n`,
     ]);
     expect(report.json).toEqual({
       base: { ref: "main", commit: base },

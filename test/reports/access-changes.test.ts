@@ -15,7 +15,7 @@ async function rowsAfter(before, edits) {
   const engine = engineAt(root);
   const { tables } = accessChanges(engine, await openBase(engine, "main"), (path) => relative(root, path) || ".");
   return tables.flatMap(({ agent, rows }) =>
-    rows.map((row) => [agent.text.replace(/ \(.*/, ""), ...row.map(({ text }) => text).filter(Boolean)].join(" | ")),
+    rows.map((row) => [agent.text, ...row.map(({ text }) => text).filter(Boolean)].join(" | ")),
   );
 }
 
@@ -174,6 +174,8 @@ describe("tools", () => {
     ["z.string().max(5)", "z.string()", "Wider"],
     ["z.array(z.string()).max(5)", "z.array(z.string()).max(2)", "Narrower"],
     ["z.object({ n: z.number().int() })", "z.object({ n: z.number() })", "Wider"],
+    ["z.object({ n: z.number() })", "z.object({ n: z.number(), m: z.number() })", "Other"],
+    ["z.object({ n: z.number(), m: z.number() })", "z.object({ n: z.number() })", "Other"],
     ["z.string().regex(/^a/)", "z.string()", "Wider"],
     ["z.number().refine((n) => n < 5)", "z.number()", "Wider"],
     ["z.number().refine((n) => n < 5)", "z.number().refine((n) => n < 500)", "Other"],
@@ -416,6 +418,14 @@ describe("definitions", () => {
         "Wider | purge (destructive) | definition tracker | Can now be called (not available → enabled). Its approval is "none". | plugwright.lock.json:18",
       ]
     `);
+  });
+
+  test("an input schema that is opened, and closed again", async () => {
+    const files = (additionalProperties) => ({
+      "billing.plugin.json": billing({ find: { inputSchema: { type: "object", additionalProperties } } }),
+    });
+    expect(await rowsAfter(files(false), files(true))).toEqual([expect.stringMatching(/^Wider.*other properties/)]);
+    expect(await rowsAfter(files(true), files(false))).toEqual([expect.stringMatching(/^Narrower.*other properties/)]);
   });
 
   test("a component whose code now deletes", async () => {

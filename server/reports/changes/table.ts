@@ -1,8 +1,8 @@
 /** The changes in words, one row for each cause: what the terminal, Markdown and the editor all show. */
 import type { AccessCell, AccessTable } from "../../../schemas/access-table";
 import { groupBy } from "../../base/collections";
-import { type Location, locationKey } from "../../base/location";
-import { count, list } from "../../base/wording";
+import { locationKey } from "../../base/location";
+import { capitalize, count, list } from "../../base/wording";
 import { ANY_TOOL } from "../../model/definitions/tools";
 import { type Labels, oneLine } from "../access-cells";
 import { inertMarkdown, markdownTable } from "../markdown";
@@ -15,7 +15,7 @@ export interface ChangeLabels extends Pick<Labels, "path"> {
 }
 
 const COLUMNS = ["Tool", "For", "Change", "Where"];
-const HEADINGS = ["Wider", "Not compared", "Narrower", "Other"] as const;
+const HEADINGS = ["wider", "not compared", "narrower", "other"] as const;
 const MOST_AGENTS = 5;
 const MOST_TOOLS = 20;
 /** GitHub shows no job summary of over 1 MiB, and takes no comment of over 65,536 characters. */
@@ -25,12 +25,9 @@ const MOST_MARKDOWN_CHARACTERS = 60_000;
 export function changeTables(changes: readonly AccessChange[], labels: ChangeLabels): AccessTable<CausePlace>[] {
   const byHeading = groupBy(changes, ({ direction, isUnknown }) => (isUnknown ? "not compared" : direction));
   return HEADINGS.flatMap((heading) => {
-    const causes = groupBy(byHeading.get(heading.toLowerCase() as "wider") ?? [], causeKey);
+    const causes = groupBy(byHeading.get(heading) ?? [], causeKey);
     const rows = [...causes.values()].map((group) => causeRow(group, labels));
-    const agent = {
-      text: `${heading} (${rows.length})`,
-      isAlarming: heading === "Wider" || heading === "Not compared",
-    };
+    const agent = { text: capitalize(heading), isAlarming: heading === "wider" || heading === "not compared" };
     return rows.length > 0 ? [{ agent, columns: COLUMNS, rows }] : [];
   });
 }
@@ -68,7 +65,7 @@ function ownerText({ agent, definition }: AccessChange, labels: ChangeLabels): s
 
 /** "2 wider, 1 narrower", by causes. */
 export function changeSummary(tables: readonly AccessTable<CausePlace>[], base: string, isBaseEmpty: boolean): string {
-  const totals = tables.map(({ agent, rows }) => `${rows.length} ${agent.text.replace(/ \(.*/, "").toLowerCase()}`);
+  const totals = tables.map(({ agent, rows }) => `${rows.length} ${agent.text.toLowerCase()}`);
   const sentence =
     tables.length === 0 ? `No access changes since ${base}.` : `Access changes since ${base}: ${totals.join(", ")}.`;
   return oneLine(
