@@ -67,5 +67,5 @@ function causeIn(output: string): string {
     .filter((line) => ERROR_PREFIX.test(line))
     .map((line) => line.replace(ERROR_PREFIX, "").trim())
     .filter((line) => line !== "" && !/^(?:code|errno|syscall|path) \S+$/.test(line));
-  return (errors.length > 0 ? errors.slice(0, SHOWN_LINES) : lines.slice(-SHOWN_LINES)).join(" ");
+  return (errors.length > 0 ? errors.slice(0, SHOWN_LINES) : lines.slice(-SHOWN_LINES)).join(" — ");
 }

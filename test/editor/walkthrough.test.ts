@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
@@ -39,7 +39,6 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
 
   before(async () => {
     registry = await startRegistry();
-    Object.assign(process.env, registry.env);
     await start();
     await vscode.commands.executeCommand("workbench.action.closeSidebar");
     // A new profile first shows VS Code's own.
@@ -71,8 +70,9 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
   });
 
   it("says why an install failed", async () => {
+    writeFileSync(path.join(ROOT, ".npmrc"), registry.npmrc);
     await (await notification("Created plugin.ts")).getByRole("button", { name: "Install Dependencies" }).click();
-    await notification(/"npm install" failed: Not Found/);
+    await notification(`"npm install" failed: Not Found - GET ${registry.origin}`);
     assert.equal(await isDone("install"), false);
     await eventually(() => assert.notDeepEqual(typeErrors(), []));
     await screenshot("walkthrough-install-failed");

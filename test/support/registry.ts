@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { json, writeFiles } from "./files";
 
-/** `env` points npm at it. With `isStalled` set, it answers nothing. */
+/** `env`, or `npmrc` as a project's file, points npm at it. With `isStalled` set, it answers nothing. */
 export async function startRegistry() {
   const home = mkdtempSync(path.join(tmpdir(), "plugwright-registry-"));
   const answers = new Map();
@@ -27,7 +27,11 @@ export async function startRegistry() {
 
   const registry = {
     server,
+    origin,
     isStalled: false,
+    npmrc: Object.entries(settings)
+      .map(([key, value]) => `${key.replace("_", "-")}=${value}\n`)
+      .join(""),
     env: Object.fromEntries(
       Object.entries(settings).flatMap(([key, value]) =>
         [`npm_config_${key}`, `npm_config_${key}`.toUpperCase()].map((name) => [name, value]),
