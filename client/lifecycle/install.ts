@@ -18,6 +18,9 @@ export async function installDependencies(server: LanguageClient, { uri }: Targe
   if (error === undefined) {
     notify(vscode.window.showInformationMessage, `Installed the dependencies with "${command}".`);
     await completeStep("install");
+    // TypeScript can miss a new node_modules, and would go on reporting the imports.
+    if (vscode.extensions.getExtension("vscode.typescript-language-features")?.isActive)
+      await vscode.commands.executeCommand("typescript.restartTsServer");
   } else {
     notify(vscode.window.showErrorMessage, `"${command}" failed: ${error}`, {
       "Try Again": ["plugwright.install", vscode.Uri.file(folder)],

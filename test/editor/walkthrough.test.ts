@@ -98,12 +98,19 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
     await click("install", "Install Dependencies");
     await notification("Installed the dependencies");
     await expectDone("install");
+    // A deliberate error shows that TypeScript has checked the file, with the types of "safety".
+    await vscode.commands.executeCommand("workbench.action.focusSecondEditorGroup");
+    await replace("plugin.ts", '"read"', '"reed"');
     await eventually(() =>
-      assert.deepEqual(
-        typeErrors().map(({ message }) => message),
-        [],
+      assert.match(
+        typeErrors()
+          .map(({ message }) => message)
+          .join("\n"),
+        /^Type '"reed"'.*$/,
       ),
     );
+    await replace("plugin.ts", '"reed"', '"read"');
+    await eventually(() => assert.deepEqual(typeErrors(), []));
   });
 
   it("attaches it", async () => {
