@@ -1,13 +1,15 @@
 // Every name in a row must occur in the package's type declarations. This finds a misspelt or invented name; it cannot
 // tell whether the name belongs to the right class.
+import { ChildProcess } from "node:child_process";
 import { EventEmitter } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { Readable } from "node:stream";
 
 /** Steps of a path that are no names, and what results inherit from the language or from Node. */
 const UNDECLARED = new Set([
   ...["default", "<call>", "<item>", "?"],
-  ...[Date, Number, Promise, Response, Headers, EventEmitter].flatMap(({ prototype }) =>
+  ...[Date, Number, Promise, Response, Headers, EventEmitter, Readable, ChildProcess].flatMap(({ prototype }) =>
     Object.getOwnPropertyNames(prototype),
   ),
 ]);

@@ -248,6 +248,24 @@ describe("a write on the side", () => {
       "await new pg.Pool().query('CREATE TABLE IF NOT EXISTS a (b text)');",
       "unproven",
     ],
+    [
+      "a bad token file that is removed",
+      "const loadTokens = () => fs.rmSync('a.json');",
+      "loadTokens(); return get();",
+      "reads",
+    ],
+    [
+      "a POST that only sounds like signing in",
+      "const updateCredentials = () => fetch('https://a.example/keys', { method: 'POST' });",
+      "updateCredentials(); return get();",
+      "unknown",
+    ],
+    [
+      "its own folder, which a setting may move",
+      "",
+      "fs.mkdirSync(process.env.AT || 'data', { recursive: true }); return get();",
+      "reads",
+    ],
     ["a temporary file", "", "fs.writeFileSync('/tmp/reply.json', 'a'); return get();", "unknown"],
     ["a log that is the tool's only work", "", "fs.appendFileSync('work.log', input.line); return 1;", "unproven"],
     ["a folder that the caller names", "", "fs.mkdirSync(input.path, { recursive: true }); return get();", "unproven"],
@@ -259,3 +277,29 @@ describe("a write on the side", () => {
     ],
   ])("%s", (_, top, body, label) => expect(labelOf(`${FILES}\n${top}`, body)).toBe(label));
 });
+
+describe("a file that a sign-in module keeps", () => {
+  const files = {
+    "auth.ts": 'import fs from "node:fs";\nexport const keep = () => fs.writeFileSync("a.json", "b");',
+    "api.ts": 'import { keep } from "./auth";\nexport const orders = () => [keep(), fetch("https://a.example")];',
+  };
+
+  test("is harmless on the way to a request", () =>
+    expect(labelOf('import { orders } from "./api";', "return orders();", files)).toBe("reads"));
+
+  test("is the tool's work when the handler calls that module itself", () =>
+    expect(labelOf('import { keep } from "./auth";', 'keep(); return fetch("https://a.example");', files)).toBe(
+      "write agent",
+    ));
+});
+
+describe("a stored function goes by its name", () =>
+  test.each([
+    ["get_totals", "unknown"],
+    ["set_user_id", "unknown"],
+    ["close_account", "unproven"],
+  ])("%s", (name, label) =>
+    expect(
+      labelOf('import { createClient } from "@supabase/supabase-js";', `return createClient().rpc("${name}");`),
+    ).toBe(label),
+  ));

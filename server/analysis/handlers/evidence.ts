@@ -22,7 +22,7 @@ import { type Call, type CallImpact, MARK_ADVICE, type Outcome, undecided } from
 import { READS_FILE } from "../packages/files";
 import { ASKS_FOR_TOKEN } from "../packages/http";
 import { judge, suspected } from "../packages/judge";
-import { type Chore, choreAt, choreOf, isHarmlessChore } from "./chores";
+import { type Chore, choreAt, choreOf, choreOfModule, isHarmlessChore } from "./chores";
 import { readingHelperAt } from "./helper-names";
 
 /** Of a longer call path, half this many calls at each end are kept. */
@@ -98,7 +98,8 @@ export class Evidence {
     const effect = { ...this.traced(site), ...impact };
     if (this.effects.size >= MOST_NOTES && impact.intent !== "destructive") return;
     this.effects.set(impact.summary + keyOf(effect), effect);
-    const chore = choreOf(impact, choreAt(this.machine.frame, this.hasAskedForToken));
+    const { frame } = this.machine;
+    const chore = choreOf(impact, choreAt(frame, this.hasAskedForToken) ?? choreOfModule(impact, frame));
     if (chore) this.chores.set(effect, chore);
   }
 

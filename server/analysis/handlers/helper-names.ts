@@ -7,11 +7,16 @@ import { verbOf } from "../packages/naming/verbs";
 const PLUMBING =
   /^(?:api|json|data|http|rest|rpc|graphql|gql|request|response|result|output|call|command|url|endpoint|with|auth|retry|timeout|raw)$/;
 
-/** Those of the functions that the handler has called on its way here, the innermost first: `name` or `Class.name`. */
+/** The functions that the handler has called on its way here, the innermost first. */
+export function helpersAt(top: Frame | undefined): ts.FunctionLikeDeclaration[] {
+  const helpers: ts.FunctionLikeDeclaration[] = [];
+  for (let frame = top; frame?.caller; frame = frame.caller) helpers.push(frame.callee.node);
+  return helpers;
+}
+
+/** Each as `name` or `Class.name`. */
 export function helperNames(top: Frame | undefined): string[] {
-  const names: string[] = [];
-  for (let frame = top; frame?.caller; frame = frame.caller) names.push(nameOf(frame.callee.node));
-  return names;
+  return helpersAt(top).map(nameOf);
 }
 
 /** The helper that says what it reads, such as `getBalance`, unless another on the way says that it writes. */

@@ -35,14 +35,18 @@ const SIDE_FILES: readonly (readonly [string, RegExp])[] = [
 const writesFile: Judge = (call) => {
   const temporary = call.callee.path.includes("append") ? [] : temporaryFilesIn(call);
   for (const file of temporary) call.temporaryFiles.add(file);
-  // A setting may name another place for the same file.
-  const paths = textsOf(call.args[0]).filter((path) => path !== HOLE);
+  const paths = namedPaths(call);
   const [side] = SIDE_FILES.find(([, pattern]) => paths.length > 0 && paths.every((path) => pattern.test(path))) ?? [];
   const summary = side ?? (temporary.length > 0 ? "writes a temporary file" : undefined);
   // A loader often starts a missing file off empty.
   const plain = { ...WRITE, isVague: isEmptyContent(call.args[1]) };
   return changing(summary ? effect(summary, "write", "agent", "incidental") : plain, 0)(call);
 };
+
+/** What the code itself gives as the first argument. A setting may name another place for the same thing. */
+function namedPaths({ args }: Call): string[] {
+  return textsOf(args[0]).filter((path) => path !== HOLE);
+}
 
 function isEmptyContent(content: Value | undefined): boolean {
   const [data] = content?.kind === "external" ? argumentsAt(content, /^\.JSON\.stringify\(\)$/) : [];
@@ -71,7 +75,8 @@ const makesFolder: Judge = (call) => {
     /ensure|mkdir[ps]\b|mkdir[ps]Sync/.test(call.callee.module + call.callee.path) ||
     truthOf(call.member(call.args[1], "recursive")) === true;
   // A folder that the code names is its own. One that the caller names is what the tool is for.
-  const isOwn = textsOf(call.args[0]).every((path) => !path.endsWith(HOLE));
+  const paths = namedPaths(call);
+  const isOwn = paths.length > 0 && paths.every((path) => !path.endsWith(HOLE));
   return changing(
     effect(CREATES_FOLDER, "write", "agent", !mayExist ? "proof" : isOwn ? "incidental" : "may-read"),
     0,

@@ -11,6 +11,7 @@ import {
   HOLE,
   optionsOf,
   step,
+  stringOf,
   truthOf,
   UNKNOWN,
   type Value,
@@ -23,7 +24,7 @@ import { sendsGraphql } from "./graphql";
 import { request, route, verb } from "./http";
 import { rowFor } from "./lookup";
 import { type NamedCall, suspicionOf } from "./naming/by-name";
-import { makesClient, verbOf } from "./naming/verbs";
+import { concernsLocalThing, makesClient, verbOf } from "./naming/verbs";
 import type { Behaviour, PackageFile, PackageRow } from "./package-file";
 import { preparedSql, sql } from "./sql";
 import { startsSubprocess } from "./subprocess";
@@ -142,7 +143,10 @@ function byRow(
     case "destructive":
       return [effect(summary("deletes from"), does, scope)];
     case "may-write":
-      return [effect(summary("may write to"), "write", scope, "may-read"), undecided(`what ${patternFor(names)} does`)];
+      return [
+        ...unlessNamedToRead(first, effect(summary("may write to"), "write", scope, "may-read")),
+        undecided(`what ${patternFor(names)} does`),
+      ];
     case "unread":
       return [undecided(`what ${patternFor(names)} does`)];
     case "subprocess":
@@ -158,6 +162,12 @@ function byRow(
     default:
       return JUDGES[does]?.(call) ?? [];
   }
+}
+
+/** A stored function's name, such as `get_totals` or `set_user_id`, takes the alarm off and proves nothing. */
+function unlessNamedToRead(name: Value | undefined, write: Outcome): Outcome[] {
+  const verb = verbOf(/^\w+$/.exec(stringOf(name) ?? "")?.[0] ?? "");
+  return verb.kind === "read" || concernsLocalThing(verb) ? [] : [write];
 }
 
 /** Judges the calls that gave these values in the place of this one. */

@@ -32,7 +32,7 @@ const WEAK =
 const READING =
   words(`get list search find fetch read retrieve query describe show lookup count check view select scan load browse
   inspect has is exists head filter validate preview estimate calculate resolve suggest autocomplete aggregate download parse format
-  compare verify`);
+  compare verify match`);
 
 /** These stand before the verb: `bulkCreate`. */
 const PREFIXES = words("bulk batch try do async safe soft hard force auto raw");

@@ -4,7 +4,7 @@ import type { PackageFile } from "../../package-file";
 export const got: PackageFile = {
   title: "an HTTP server",
   packages: ["got", "ky", "got-scraping"],
-  checkedWith: { got: "14.6.5", ky: "1.14.1" },
+  checkedWith: { got: "14.6.5", ky: "1.14.1", "got-scraping": "4.1.2" },
   rows: [
     { does: "harmless", calls: ["{create,extend,*Error,blob,buffer,arrayBuffer,formData,on,pipe}", "headers.*"] },
     {

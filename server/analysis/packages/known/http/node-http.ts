@@ -5,6 +5,6 @@ export const nodeHttp: PackageFile = {
   packages: ["http", "https", "follow-redirects"],
   rows: [
     { does: "http-request", calls: ["^{request,get}", "^{http,https}.{request,get}"] },
-    { does: "harmless", calls: ["^{request,get,Agent}.**", "^{http,https}.{request,get}.**"] },
+    { does: "harmless", calls: ["^{request,get,Agent,createServer}.**", "^{http,https}.{request,get}.**"] },
   ],
 };

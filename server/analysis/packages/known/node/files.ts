@@ -5,14 +5,15 @@ const fileCalls = (names: string): string[] => [`^{${names}}`, `^{${names}}Sync`
 export const files: PackageFile = {
   title: "the disk",
   packages: ["fs", "fs-extra", "graceful-fs"],
-  checkedWith: { "fs-extra": "11.3.2", "@types/fs-extra": "11.0.4" },
+  checkedWith: { "fs-extra": "11.3.2", "@types/fs-extra": "11.0.4", "@types/node": "22.18.0" },
   rows: [
     { does: "makes-scratch-folder", calls: fileCalls("mkdtemp") },
     { does: "removes-file", calls: fileCalls("rm,rmdir,unlink,remove,emptyDir,emptydir") },
     {
       does: "writes-file",
       calls: [
-        ...fileCalls("writeFile,appendFile,createWriteStream,truncate,chmod,chown,utimes,lchown,lutimes"),
+        ...fileCalls("writeFile,appendFile,truncate,chmod,chown,utimes,lchown,lutimes"),
+        "^createWriteStream",
         ...fileCalls("outputFile,outputJson,outputJSON,writeJson,writeJSON,ensureFile,createFile"),
       ],
     },
@@ -25,9 +26,11 @@ export const files: PackageFile = {
     { does: "opens-file", calls: fileCalls("open") },
     {
       does: "reads-file",
-      calls: fileCalls(
-        "read*,createReadStream,stat,lstat,fstat,statfs,access,exists,pathExists,realpath,opendir,glob,watch",
-      ),
+      calls: [
+        ...fileCalls("read*,stat,lstat,fstat,statfs,access,exists,pathExists,realpath,opendir,glob"),
+        "^{createReadStream,watch}",
+        "^promises.watch",
+      ],
     },
     // What may be done with a handle or a stream was settled when it was opened.
     {

@@ -2,7 +2,15 @@ import type { PackageFile } from "../../package-file";
 
 export const BROWSERS: PackageFile = {
   title: "a web page",
-  packages: ["playwright", "playwright-core", "@playwright/test", "puppeteer", "puppeteer-core"],
+  packages: [
+    "playwright",
+    "playwright-core",
+    "@playwright/test",
+    "puppeteer",
+    "puppeteer-core",
+    "puppeteer-extra",
+    "playwright-extra",
+  ],
   checkedWith: { "playwright-core": "1.66.1", "puppeteer-core": "24.43.1" },
   rows: [
     {

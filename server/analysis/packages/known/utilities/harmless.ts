@@ -56,7 +56,7 @@ const LOGGERS =
   @axiomhq/logging @axiomhq/pino @axiomhq/winston @logtail/* loglayer roarr npmlog electron-log`);
 
 const TRACING = words(
-  `@opentelemetry/* @sentry/node @sentry/core @sentry/nextjs @sentry/cloudflare @sentry/bun dd-trace`,
+  `@opentelemetry/* @sentry/node @sentry/core @sentry/nextjs @sentry/cloudflare @sentry/bun dd-trace prom-client`,
 );
 
 const SETTINGS = words(`dotenv dotenv-expand dotenv-flow env-var config convict commander @commander-js/extra-typings
