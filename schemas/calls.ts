@@ -55,7 +55,10 @@ const stepSchema = z
     input: z.unknown().optional().describe("The tool's input. The default is `{}`."),
     approve: z.boolean().optional().describe("A person approves the call, if its policy is `ask`."),
     dryRun: z.boolean().optional().describe("The call ends at its first request that is not known to read."),
-    time: z.iso.datetime({ offset: true }).optional().describe("What the clock shows when the step starts."),
+    time: z.iso
+      .datetime({ offset: true, error: 'must be a time such as "2026-01-31T09:00:00Z"' })
+      .optional()
+      .describe("What the clock shows when the step starts."),
     env: envSchema.optional().describe("Variables that differ from those at the top of the file."),
     policy: z.enum(policySchema.options).describe("The policy that the call must get."),
     status: z

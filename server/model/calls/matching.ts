@@ -38,15 +38,23 @@ export function withFreeParts(saved: unknown, actual: unknown): unknown {
 export function markVarying(first: unknown, second: unknown): unknown {
   if (matches(first, second)) return first;
   if (typeof first === "number" && typeof second === "number") return ANY;
-  if (typeof first === "string" && typeof second === "string") {
-    const [ours, theirs] = [first.split(TOKEN_BORDERS), second.split(TOKEN_BORDERS)];
-    if (ours.length !== theirs.length) return first;
-    return ours.map((token, index) => (token === theirs[index] ? token : ANY)).join("");
-  }
+  if (typeof first === "string" && typeof second === "string") return markVaryingText(first, second);
   if (Array.isArray(first) && Array.isArray(second))
     return first.map((item, index) => markVarying(item, second[index]));
   if (!isRecord(first) || !isRecord(second)) return first;
   return Object.fromEntries(Object.entries(first).map(([key, item]) => [key, markVarying(item, second[key])]));
+}
+
+function markVaryingText(first: string, second: string): string {
+  const [ours, theirs] = [first.split(TOKEN_BORDERS), second.split(TOKEN_BORDERS)];
+  if (ours.length === theirs.length)
+    return ours.map((token, index) => (token === theirs[index] ? token : ANY)).join("");
+  // A random value may itself hold borders, as base64 does.
+  const shared = Math.min(ours.length, theirs.length);
+  let [head, tail] = [0, 0];
+  while (head < shared && ours[head] === theirs[head]) head++;
+  while (head + tail < shared && ours.at(-1 - tail) === theirs.at(-1 - tail)) tail++;
+  return [...ours.slice(0, head), ANY, ...ours.slice(ours.length - tail)].join("");
 }
 
 /** As JSON holds it, with no `undefined`. */
