@@ -80,7 +80,7 @@ export type SavedStep = z.infer<typeof stepSchema>;
 
 export const callsSchema = z.strictObject({
   $schema: z.string().optional().describe("The JSON Schema of this file."),
-  version: z.literal(CALLS_VERSION).describe("The version of this format."),
+  version: z.int().min(1).max(CALLS_VERSION).describe("The version of this format."),
   env: envSchema.optional().describe("The variables that the code gets in a replay, in place of any `.env`."),
   memory: z
     .array(

@@ -39,7 +39,9 @@ function createController(server: LanguageClient, refresh: () => Promise<void>):
   const controller = vscode.tests.createTestController("plugwright", "Plugwright saved calls");
   const handler = (mode: RunMode) => (request: vscode.TestRunRequest, token: vscode.CancellationToken) => {
     const run = (): Promise<void> => runSteps({ server, controller, refresh }, request, mode, token);
-    return request.continuous ? runOnEachSave(run, token) : run();
+    if (!request.continuous) return run();
+    runOnEachSave(run, token);
+    return undefined;
   };
   const { Run, Debug } = vscode.TestRunProfileKind;
   controller.createRunProfile("Replay", Run, handler({}), true, undefined, true);

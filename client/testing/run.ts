@@ -99,7 +99,10 @@ function report(run: vscode.TestRun, item: vscode.TestItem, step: StepReplay): v
   const { status, problems, expected, actual, stack, notes, durationMs } = step;
   const remarks = status === "updated" ? [`Updated. ${problems.join(" ")}`, ...notes] : notes;
   for (const remark of remarks) run.appendOutput(`${item.label}: ${remark}\r\n`, undefined, item);
-  if (status !== "failed") return run.passed(item, durationMs);
+  if (status !== "failed") {
+    run.passed(item, durationMs);
+    return;
+  }
 
   const text = problems.join("\n");
   const message =

@@ -48,9 +48,10 @@ export class PluginProcess {
     if (request.kind === "load") this.events = [];
     const replied = new Promise<HostReply>((resolve, reject) => {
       this.onMessage = (message) => {
-        if (!("event" in message)) return resolve(message);
-        this.events.push(message);
-        if (message.event === "inspector") Promise.resolve(options.onInspector?.(message.url)).catch(reject);
+        if ("event" in message) this.events.push(message);
+        else resolve(message);
+        if ("event" in message && message.event === "inspector")
+          Promise.resolve(options.onInspector?.(message.url)).catch(reject);
       };
       this.subprocess.child.send(request);
     });

@@ -38,7 +38,10 @@ const replaceClock = once(() => {
   globalThis.setTimeout = new Proxy(setTimeout, {
     apply(target, _, [callback, delay, ...rest]: [(...args: unknown[]) => void, number, ...unknown[]]) {
       const fire = timerFor(delay);
-      return target(() => (fire(), callback(...rest)), delay);
+      return target(() => {
+        fire();
+        callback(...rest);
+      }, delay);
     },
   });
   timers.setTimeout = new Proxy(timers.setTimeout, {

@@ -41,24 +41,26 @@ export function interceptRequests(currentGate: () => Gate): void {
     const fail = (error?: Error): void => {
       if (gates.delete(requestId)) gate.onFailure(requestId, error?.message);
     };
-    if (raw instanceof ClientRequest) raw.once(errorMonitor, fail);
-    try {
-      let passage = await gate.onRequest(requestId, request);
-      if (passage === "send" && raw instanceof ClientRequest && hasOwnWayToConnect(raw))
-        passage = await sending.run({ isOver: false }, sendByOwnAgent, request, raw);
-      if (passage instanceof Error) throw passage;
-      if (passage !== "send") return controller.respondWith(passage);
-    } catch (error) {
-      if (raw instanceof ClientRequest) return controller.errorWith(error);
-      fail();
-      return controller.errorWith(new TypeError("fetch failed", { cause: error }));
+    const isHttp = raw instanceof ClientRequest;
+    if (isHttp) raw.once(errorMonitor, fail);
+    const passage = await passageOf(gate, requestId, request).catch((error: unknown) =>
+      error instanceof Error ? error : new Error(String(error)),
+    );
+    if (passage instanceof Error) {
+      controller.errorWith(isHttp ? passage : new TypeError("fetch failed", { cause: passage }));
+      if (!isHttp) fail();
+      return;
+    }
+    if (passage !== "send") {
+      controller.respondWith(passage);
+      return;
     }
     const state = { isOver: false };
     const sent = sending.run(state, () => controller.passthrough());
     // A socket's events reach the plugin's callbacks in the context that opened it.
-    state.isOver = raw instanceof ClientRequest;
+    state.isOver = isHttp;
     await sent;
-    if (!(raw instanceof ClientRequest)) fail();
+    if (!isHttp) fail();
   });
   interceptor.on("response", ({ request, requestId, response }) => {
     gates.get(requestId)?.onResponse(requestId, response, !(getRawRequest(request) instanceof ClientRequest));
@@ -66,6 +68,12 @@ export function interceptRequests(currentGate: () => Gate): void {
   });
   keepCallerInStack();
   syncBuiltinESMExports();
+}
+
+async function passageOf(gate: Gate, id: string, request: Request): Promise<Passage> {
+  const [passage, raw] = [await gate.onRequest(id, request), getRawRequest(request)];
+  const needsOwnAgent = passage === "send" && raw instanceof ClientRequest && hasOwnWayToConnect(raw);
+  return needsOwnAgent ? sending.run({ isOver: false }, sendByOwnAgent, request, raw) : passage;
 }
 
 /** The library rejects with an error whose stack no longer leads to the caller. */

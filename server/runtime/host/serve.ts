@@ -35,7 +35,8 @@ export function serve(): void {
     process.once("message", (request: HostRequest) => {
       if (request.kind === "exit") {
         hasFailed = true;
-        return leave();
+        leave();
+        return;
       }
       answer(request).then(
         (reply) => {
