@@ -63,7 +63,7 @@ describe("Saved calls", () => {
     await page.locator(".codelens-decoration a", { hasText: "Save as Test" }).click();
     await screenshot("try-dry-run");
     await pick("New file");
-    await answer("which file", "tests/dry.calls.json");
+    await answer("meant to be committed", "tests/dry.calls.json");
     await notification("Saved as step 1 of tests/dry.calls.json");
     const [step] = JSON.parse(readFileSync(uriOf("tests/dry.calls.json").fsPath, "utf8")).steps;
     assert.deepEqual([step.status, step.requests[0].body, received], ["held", { cents: 700 }, []]);

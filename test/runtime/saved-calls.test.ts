@@ -200,6 +200,19 @@ test("saving never repeats a write to a file, for the new step or for an earlier
   expect([read("log"), observed.memoryWrites[0].value]).toEqual(["x", "seenx"]);
 });
 
+test("only the project's variables are saved, also those from the shell", async () => {
+  const look = "() => { const { SHOP_REGION, PATH } = { ...process.env }; return [SHOP_REGION, PATH.length > 0]; }";
+  const { run, read } = withTools({ look });
+  const { saved } = await run(`try look ${SAVE}`, { SHOP_REGION: "eu-north", EDITOR_THEME: "dark" });
+  const { env } = JSON.parse(read(FILE));
+  expect([saved.replays, env.SHOP_REGION, env.EDITOR_THEME, env.PATH]).toEqual([
+    true,
+    "eu-north",
+    undefined,
+    undefined,
+  ]);
+});
+
 test("a network failure replays with its message", async () => {
   const { origin } = await httpServer((_, response) => response.destroy());
   const look = `() => new Promise((_, reject) => http.get("${origin}").on("error", reject))`;

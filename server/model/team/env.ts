@@ -6,7 +6,7 @@ import type { EnvEntry, EnvFile } from "../../readers/env";
 import type { Agent, Team } from "./team";
 
 /** Set on any machine, whether or not the one that runs the check has them. */
-const SYSTEM_KEYS = new Set([
+export const SYSTEM_KEYS = new Set([
   "HOME",
   "PATH",
   "PWD",

@@ -8,7 +8,7 @@ import type { ToolAccess } from "../../model/access/tools";
 import { type DefinitionProvider, pluginProvider, type ServerProvider } from "../../model/contracts/providers";
 import { backingOf } from "../../model/team/actions";
 import { actionsOf } from "../../model/team/catalog";
-import { envEntry } from "../../model/team/env";
+import { envEntry, SYSTEM_KEYS } from "../../model/team/env";
 import type { Agent, Plugin } from "../../model/team/team";
 import { bareName } from "../../platform/ravel";
 import { agentVariables, pick, processVariables } from "../environment";
@@ -80,12 +80,8 @@ async function callPlugin(
   const durationMs = Math.round(performance.now() - started);
   if (waitsForDebugger) await process.end();
 
-  const belongs = (name: string): boolean =>
-    declared.includes(name) ||
-    envEntry(agent, name) !== undefined ||
-    isNamedInCode(plugin, name) ||
-    secrecyByName(name) === "secret";
-  const read = process.events.flatMap((each) => (each.event === "env" && belongs(each.name) ? each.name : []));
+  const names = process.events.flatMap((each) => (each.event === "env" ? each.name : []));
+  const read = names.filter((name) => declared.includes(name) || isOfProject(name, plugin, agent));
   const env = { ...pick(processVariables(agent.team), read), ...(call.role === "tool" && variables) };
   const seen = { observed: { ...observationsIn(process.events), env }, warnings: fresh?.warnings };
   if ("reply" in answer) return { ...answer.reply, ...seen };
@@ -100,8 +96,15 @@ export function identityOf(agent: Agent): Pick<HostCall, "nodeId" | "managerNode
   return { nodeId: agent.id, managerNodeId: manager.id };
 }
 
-function isNamedInCode({ facts, team }: Plugin, name: string): boolean {
-  return facts.modules.some((path) => team.project.sources.text(path)?.text.includes(name));
+/** Node and packages read much of the machine's environment, which has no place in a report. */
+function isOfProject(variable: string, { facts, team }: Plugin, agent: Agent): boolean {
+  if (SYSTEM_KEYS.has(variable) || !/^[a-z]\w+$/i.test(variable)) return false;
+  const word = new RegExp(`\\b${variable}\\b`);
+  return (
+    envEntry(agent, variable) !== undefined ||
+    secrecyByName(variable) === "secret" ||
+    facts.modules.some((path) => word.test(team.project.sources.text(path)?.text ?? ""))
+  );
 }
 
 function observationsIn(events: readonly HostEvent[]): Omit<Observations, "env"> {
