@@ -108,6 +108,8 @@ describe("a POST", () =>
     [post('"https://a.example/rpc"', '{ jsonrpc: "2.0", method: "user.login" }'), "reads"],
     [post('"https://a.example/rpc"', '{ action: "findNotes" }'), "unknown"],
     [post('"https://a.example/rpc"', '{ action: "deleteNotes" }'), "unproven"],
+    [post("ctx.env.JMAP", '{ methodCalls: [["Email/query", {}, "a"], ["Email/get", {}, "b"]] }'), "unknown"],
+    [post("ctx.env.JMAP", '{ methodCalls: [["Email/query", {}, "a"], ["Email/set", {}, "b"]] }'), "unproven"],
     [post('"https://a.example/payments"', '{ method: "check" }'), "unproven"],
     [post('"http://localhost:11434/api/generate"', '{ model: "a", prompt: input.text }'), "unknown"],
     [post('"https://a.example/api/access-tokens"', "{ user: ctx.env.USER, password: ctx.env.PASSWORD }"), "reads"],
@@ -303,3 +305,18 @@ describe("a stored function goes by its name", () =>
       labelOf('import { createClient } from "@supabase/supabase-js";', `return createClient().rpc("${name}");`),
     ).toBe(label),
   ));
+
+describe("a check that always throws", () => {
+  const TOP = "const user = { id: 1 };\nfunction authorize() { if (!user.role) throw new Error('No role.'); }";
+  const REMOVE = 'await fetch("https://a.example", { method: "DELETE" });';
+
+  test.each([
+    [`authorize(); ${REMOVE}`, "unknown"],
+    [`try { authorize(); ${REMOVE} } catch { return "Failed."; }`, "unknown"],
+    ['throw new Error("This needs approval.");', "reads"],
+    [
+      'for (const left of [1, 0]) try { return await fetch("https://a.example"); } catch (e) { if (!left) throw e; }',
+      "reads",
+    ],
+  ])("%s", (body, label) => expect(labelOf(TOP, body)).toBe(label));
+});

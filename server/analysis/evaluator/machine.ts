@@ -32,6 +32,8 @@ export interface Observer {
   mentioned(value: Unknown | Union, site: ts.Node): void;
   /** The code checks the value, or supplies a default for it. */
   tested(value: Value, site: ts.Node): void;
+  /** A check is sure to fail and throw. */
+  failedCheck(check: ts.Node): void;
   /** The code calls, or reads a member of, `undefined` or `null`. */
   dereferenced(value: Value): void;
   /** Stands in for an external that was kept from the load, such as a value of `process.env`. */

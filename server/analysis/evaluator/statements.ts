@@ -64,8 +64,13 @@ function executeIf(node: ts.IfStatement, scope: Scope): boolean {
   const run = (branch: ts.Statement | undefined): boolean => !branch || execute(branch, scope);
   const check = scope.test(node.expression);
   const truth = truthOf(check);
-  if (truth !== undefined) return run(truth ? node.thenStatement : node.elseStatement);
   const { machine, activation } = scope;
+  if (truth !== undefined) {
+    const taken = truth ? node.thenStatement : node.elseStatement;
+    const last = taken && ts.isBlock(taken) ? taken.statements.at(-1) : taken;
+    if (last && ts.isThrowStatement(last)) machine.observer?.failedCheck(node.expression);
+    return run(taken);
+  }
   const jumpsBefore = jumps(activation);
   const [survivor, other] = flatMap([node.thenStatement, node.elseStatement], (branch, index) => {
     const given = assume(node.expression, index === 0, scope);

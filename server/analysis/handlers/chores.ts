@@ -19,7 +19,7 @@ const HELPERS: readonly (readonly [Chore, RegExp])[] = [
   ],
   [
     "renewing a token",
-    /Token(?:Manager|Store|Storage|Cache)\.|(?:^|\.)_?(?:refresh\w*Token|get\w*(?:Access|Auth|Valid)Token|ensure(?:Valid|Auth|LoggedIn)|authenticate$|login$|(?:save|store|persist|cache)\w*(?:Token|Credentials))\w*$/i,
+    /Token(?:Manager|Store|Storage|Cache)\.|(?:^|\.)_?(?:(?:refresh|acquire)\w*Token|get\w*(?:Access|Auth|Valid)Token|ensure(?:Valid|Auth|LoggedIn)|authenticate$|login$|(?:save|store|persist|cache)\w*(?:Token|Credentials))\w*$/i,
   ],
   [
     "signing in",

@@ -79,6 +79,13 @@ export class Evidence {
     this.record([{ kind: "unread", what: `the rest of a handler that ${cause}`, advice }], site);
   }
 
+  /** A tool that can only fail is more likely misread than harmless. One that got its work done met a limit on retries. */
+  stoppedAt(check: ts.Node, mayReturn: boolean): void {
+    if (mayReturn && (this.readsOutside || this.effects.size > 0)) return;
+    const advice = "With the values that the code gives it, that check throws. See whether a value is missing.";
+    this.record([{ kind: "unread", what: "the code after a check that always fails", advice }], check);
+  }
+
   read(summary: string, site: ts.Node): void {
     const at = headOf(site);
     if (summary === ASKS_FOR_TOKEN) this.hasAskedForToken = true;

@@ -7,7 +7,7 @@ import { runClosure } from "../evaluator/functions";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import { TOO_DEEP, TOO_MANY_STEPS } from "../evaluator/module-obstacles";
 import type { Exit } from "../evaluator/scope";
-import { patternOf, UNKNOWN, type Value } from "../evaluator/values";
+import { NEVER, patternOf, UNKNOWN, type Value } from "../evaluator/values";
 import { headOf } from "../locate";
 import { isPure } from "../packages/classify";
 import { acceptedByShape } from "../packages/zod";
@@ -43,6 +43,7 @@ export function traceHandler(
   const context = new ContextTracker(machine, role, env, memory);
   const functions = new Set<ts.Node>();
   const trace = { steps: 0, texts: [] as string[] };
+  let failedCheck: ts.Node | undefined;
   const observer: Observer = {
     entered: ({ node }) => functions.add(node),
     calledExternal: (callee, args, at) => {
@@ -68,6 +69,7 @@ export function traceHandler(
       context.tested(value);
       memory.tested(value);
     },
+    failedCheck: (check) => (failedCheck ??= check),
     dereferenced: (value) => {
       context.dereferenced(value);
     },
@@ -84,6 +86,11 @@ export function traceHandler(
           ? runClosure(handler, args, site, owner)
           : [{ value: callValue(machine, handler, args, site, owner), node: site }];
       for (const { value, node } of exits) env.handedOn([value], node);
+      if (failedCheck)
+        evidence.stoppedAt(
+          failedCheck,
+          exits.some(({ value }) => value !== NEVER),
+        );
       trace.steps = machine.steps;
     });
   } catch (error) {

@@ -1,4 +1,5 @@
 import { meaningOfMethod } from "../../base/http-methods";
+import { possibleItems } from "../evaluator/items";
 import {
   chainOf,
   type External,
@@ -155,7 +156,7 @@ function postTo(call: Call, url: string, payload: Value | undefined, summary: st
     has("statement") ||
     (purpose === "query" && has("query") && textsUnder(call, payload, ["query"]).includes(HOLE));
   if ((purpose === "search" || purpose === "query") && !holdsCode) return read(`${summary} to search`);
-  const verbs = procedures.map((name) => verbOf(name.replace(/^[a-z]+[_./]/, "")).kind);
+  const verbs = procedures.map((name) => verbOf(name.replace(/^[a-z]+[_./]/i, "")).kind);
   const saysWrite = purpose === "write" || verbs.some((kind) => kind === "write" || kind === "weak");
   if (saysWrite) return effect(summary, "write", "external", "may-read");
   const asksModel = has("model") && (has("prompt") || has("messages"));
@@ -167,6 +168,9 @@ function postTo(call: Call, url: string, payload: Value | undefined, summary: st
 /** The remote procedures that a body names. Outside JSON-RPC, one word may be mere data: `method: "check"`. */
 function proceduresIn(call: Call, payload: Value | undefined): string[] {
   if (payload?.kind !== "object") return [];
+  // JMAP sends a list of `["Mailbox/get", arguments, id]`.
+  const batch = payload.properties.has("methodCalls") ? call.member(payload, "methodCalls") : undefined;
+  if (batch?.kind === "array") return possibleItems(batch).flatMap((each) => textsOf(call.member(each, "0")));
   const names = textsUnder(call, payload, ["method", "action", "operation", "command"]);
   return payload.properties.has("jsonrpc") || names.every((name) => wordsIn(name).length > 1) ? names : [];
 }

@@ -9,6 +9,7 @@ export const MICROSOFT_GRAPH: PackageFile = {
       does: "harmless",
       calls: [
         "Client.{init,initWithMiddleware}",
+        "Client.init.<item>",
         "^{TokenCredentialAuthenticationProvider,PageIterator}",
         "api",
         "api.**.{select,expand,filter,search,orderby,top,skip,skipToken,count,query,version,header,headers,option}",
