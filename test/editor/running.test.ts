@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import * as vscode from "vscode";
 import { DESK_PLUGIN, ISSUE_GET, trackerTools, writeDesk } from "../support/desk";
-import { json, team, writeFiles } from "../support/files";
+import { json, writeFiles } from "../support/files";
 import { answer, notification, palette, pick, row, screenshot, seeRow, workbench } from "./harness/ui";
 import { eventually, ROOT, start, uriOf } from "./harness/workspace";
 
@@ -68,20 +68,17 @@ describe("running", () => {
     });
 
     it("a double click has started one run", async () => {
-      const provider = await row("plugin.ts");
-      await provider.hover();
-      await provider.getByRole("button", { name: "Test Provider" }).dblclick();
-      await cancel("Testing plugin.ts");
-      await (await workbench()).getByText("Testing plugin.ts").first().waitFor({ state: "detached" });
+      await (await row("plugin.ts")).hover();
+      await (await workbench()).getByRole("button", { name: "Test All Providers" }).dblclick();
+      await cancel("1 of 2 done, waiting for plugin.ts");
+      await notification("The test was cancelled");
       assert.equal(pids().length, 1);
     });
 
     it("Try Tool ends its process, and reports that the call had started", async () => {
       writeFiles(ROOT, { "plugin.ts": DESK_PLUGIN.replace("({ id, total: 42 })", HANG) });
-      await run("plugwright.sync.focus");
       void run("plugwright.tryTool", { agent: ROOT, tool: "order_get" });
       await answer("Try order_get (auto)", '{"id": "A7"}');
-      await pick(/^Run/);
       await cancel("Trying order_get");
       await eventually(() => assert.match(vscode.window.visibleTextEditors[0].document.getText(), /cancel/i));
       await run("workbench.action.closeAllEditors");
@@ -124,15 +121,20 @@ describe("running", () => {
     });
   });
 
-  it("tells the providers of two projects apart", async () => {
-    const other = team({ "plugin.ts": DESK_PLUGIN, "plugwright.json": "{}" });
-    writeFiles(uriOf("other").fsPath, other);
-    await seeRow(/^other/);
-    await palette("Plugwright: Test Provider");
-    await (await workbench()).locator(".quick-input-list", { hasText: "in other" }).waitFor();
-    await screenshot("two-projects");
-    await pick("in other");
-    await notification("plugin.ts passed its test");
-    assert.ok(existsSync(uriOf("other/.plugwright").fsPath));
+  describe("with two projects", () => {
+    it("a picker tells their providers apart", async () => {
+      for (const name of readdirSync(ROOT)) rmSync(uriOf(name).fsPath, { recursive: true });
+      for (const name of ["eu", "us"]) writeDesk(uriOf(name).fsPath, { "plugwright.json": "{}" });
+      await seeStatus("0 of 4 providers in sync");
+      await palette("Plugwright: Test Provider");
+      await (await workbench()).locator(".quick-input-list", { hasText: "in us" }).waitFor();
+      await screenshot("two-projects");
+      await pick(/plugin\.ts.*in us/);
+      await notification("plugin.ts passed its test");
+      assert.deepEqual(
+        ["eu", "us"].filter((name) => textOf(`${name}/.plugwright/state.json`)),
+        ["us"],
+      );
+    });
   });
 });
