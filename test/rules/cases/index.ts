@@ -3,6 +3,7 @@
  * Each case is checked inside an otherwise valid team, and `messages.txt` shows what is reported.
  */
 import actions from "./actions";
+import calls from "./calls";
 import definitions from "./definitions";
 import environment from "./environment";
 import files from "./files";
@@ -20,6 +21,7 @@ export const CASES = {
   ...environment,
   ...servers,
   ...definitions,
+  ...calls,
 };
 
 export const casesOf = (code, kind) => Object.entries(CASES[code]?.[kind] ?? {});
