@@ -24,7 +24,7 @@ export async function showDiff(link: InstanceLink, given: Target): Promise<void>
   const { server, documents } = link;
   if (!(await server.sendRequest(INSTANCE_DIFF, target))) await link.run(READING, target, { kind: "status" });
   const { instance = "", file = "", reason } = (await server.sendRequest(INSTANCE_DIFF, target)) ?? {};
-  if (reason !== undefined) return notify(vscode.window.showInformationMessage, reason);
+  if (reason !== undefined) return void vscode.window.showInformationMessage(plain(reason));
   const query = JSON.stringify(target);
   const sides = [documents.put("instance", instance, query), documents.put("file", file, query)];
   await vscode.commands.executeCommand("vscode.diff", ...sides, `${target.provider ?? ""} (Instance ↔ File)`);
