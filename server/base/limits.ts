@@ -7,7 +7,7 @@ export const LIMITS = {
   lockBytes: 64 * MEBIBYTE,
   /** Levels of JSON or YAML. */
   nesting: 100,
-  /** Syntax nodes evaluated to load one plugin, and again to follow one handler. */
+  /** Syntax nodes evaluated to load one module, and again to follow one handler. */
   evaluationSteps: 500_000,
   /** The longest string or array that the evaluator builds. */
   valueLength: 100_000,

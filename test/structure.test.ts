@@ -1,0 +1,48 @@
+// What docs/architecture.md promises of the source, and ESLint does not hold.
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { groupBy } from "../server/base/collections";
+
+const ROOT = path.resolve(import.meta.dirname, "..");
+const SOURCES = new Map(
+  ["client", "schemas", "server"]
+    .flatMap((top) => readdirSync(path.join(ROOT, top), { recursive: true }).map((name) => path.join(top, name)))
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => [file, readFileSync(path.join(ROOT, file), "utf8")]),
+);
+
+/** An import of types alone loads nothing. */
+function loadedBy(file) {
+  const imports = SOURCES.get(file).matchAll(/^(?:import|export) (?!type )[^;]*?from "(\.[^"]*)"/gm);
+  return Array.from(imports, ([, specifier]) => path.join(path.dirname(file), specifier))
+    .flatMap((target) => [`${target}.ts`, path.join(target, "index.ts")])
+    .filter((target) => SOURCES.has(target));
+}
+
+test("no modules load each other in a circle", () => {
+  const done = new Set();
+  const circles = [];
+  const visit = (file, trail) => {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(" → "));
+    else if (!done.has(file)) for (const next of loadedBy(file)) visit(next, [...trail, file]);
+    done.add(file);
+  };
+  for (const file of SOURCES.keys()) visit(file, []);
+  expect(loadedBy(path.join("server", "cli", "main.ts"))).toContain(path.join("server", "engine", "index.ts"));
+  expect(circles).toEqual([]);
+});
+
+test("no two types share a name", () => {
+  const types = [...SOURCES].flatMap(([file, text]) =>
+    Array.from(withoutTemplates(text).matchAll(/^(?:export )?(?:abstract )?(?:interface|type|class) (\w+)/gm), ([, name]) => ({ name, file })),
+  );
+  const shared = [...groupBy(types, ({ name }) => name).values()].filter((group) => group.length > 1);
+  expect(types.map(({ name }) => name)).toContain("Engine");
+  expect(shared.flat()).toEqual([]);
+});
+
+/** Some hold code that is written for users. */
+function withoutTemplates(text) {
+  return text.replace(/= `[^]*?^`;/gm, "");
+}
