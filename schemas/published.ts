@@ -12,7 +12,7 @@ const baselineSchema = z.object({
   file: digests.describe("A hash of each field of the definition."),
   instance: digests.describe("A hash of each field as the instance gave it back."),
 });
-export type Baseline = z.infer<typeof baselineSchema>;
+export type PublishedBaseline = z.infer<typeof baselineSchema>;
 
 export const publishedSchema = z.object({
   version: z.literal(PUBLISHED_VERSION),

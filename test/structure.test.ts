@@ -34,15 +34,14 @@ test("no modules load each other in a circle", () => {
 });
 
 test("no two types share a name", () => {
+  // A declaration whose body is `${…}` is text that is written for users.
   const types = [...SOURCES].flatMap(([file, text]) =>
-    Array.from(withoutTemplates(text).matchAll(/^(?:export )?(?:abstract )?(?:interface|type|class) (\w+)/gm), ([, name]) => ({ name, file })),
+    Array.from(text.matchAll(/^(?:export )?(?:abstract )?(?:interface|type|class) (\w+)\b(?! \$\{)/gm), ([, name]) => ({
+      name,
+      file,
+    })),
   );
   const shared = [...groupBy(types, ({ name }) => name).values()].filter((group) => group.length > 1);
   expect(types.map(({ name }) => name)).toContain("Engine");
   expect(shared.flat()).toEqual([]);
 });
-
-/** Some hold code that is written for users. */
-function withoutTemplates(text) {
-  return text.replace(/= `[^]*?^`;/gm, "");
-}

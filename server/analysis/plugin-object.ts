@@ -11,6 +11,7 @@ import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
 import { findProperty, getMember } from "./evaluator/members";
 import {
+  GLOBAL,
   isCallable,
   isKnown,
   isUndefined,
@@ -66,7 +67,7 @@ export class PluginObject {
     loadFaults.push(...importFaults);
     if (plugin.kind !== "object") {
       if (isKnown(plugin)) this.fault(this.around, `its default export is ${describe(plugin)}, not an object`);
-      else gaps.push({ at: this.around, part: "plugin" });
+      else gaps.push({ at: this.around, part: "plugin", package: packageBehind(plugin) });
       return unknown;
     }
     const name = this.nameOf(plugin, "it", this.around);
@@ -112,7 +113,8 @@ export class PluginObject {
       return [];
     });
     const isComplete = isExactList(value) && items.length === candidates.length;
-    if (!isComplete && this.loadFaults.length === faultsBefore) this.gaps.push({ at, part: `${role}s` });
+    if (!isComplete && this.loadFaults.length === faultsBefore)
+      this.gaps.push({ at, part: `${role}s`, package: packageBehind(value) });
     return { items, isComplete, literal: literalOf(value) };
   }
 
@@ -228,6 +230,12 @@ function describe(value: Value): string {
 
 function literalOf(value: Value): Location | undefined {
   return (value.kind === "object" || value.kind === "array") && value.literal ? locate(value.literal) : undefined;
+}
+
+function packageBehind(value: Value): string | undefined {
+  const parts = value.kind === "array" ? [...value.items, ...(value.rest ? [value.rest] : [])] : [value];
+  const found = parts.flatMap(optionsOf).find((part) => part.kind === "external");
+  return found && found.module !== GLOBAL && !/^[./]/.test(found.module) ? found.module : undefined;
 }
 
 function isExactList(value: Value): boolean {

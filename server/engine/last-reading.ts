@@ -10,18 +10,18 @@ import type { Engine, Project } from ".";
 
 type TimedStatus = StatusReport & { readonly time: string };
 
-interface Reading {
+interface InstanceReading {
   readonly survey: Survey;
   /** A project is built anew when a file is created or deleted. */
   readonly statuses: WeakMap<Project, () => TimedStatus>;
 }
 
 /** By the project's root. */
-const readings = new WeakMap<Engine, Map<string, Reading>>();
+const readings = new WeakMap<Engine, Map<string, InstanceReading>>();
 
 /** A reading of some definitions joins the earlier one of the rest, and is then as old as that. */
 export function rememberReading(engine: Engine, project: Project, survey: Survey): void {
-  const byRoot = getOrAdd(readings, engine, () => new Map<string, Reading>());
+  const byRoot = getOrAdd(readings, engine, () => new Map<string, InstanceReading>());
   const earlier = byRoot.get(project.root)?.survey;
   const kept = [...(earlier?.origin === survey.origin ? earlier.counterparts : [])].filter(
     ([id]) => !survey.counterparts.has(id) && project.definitionWithId(id),

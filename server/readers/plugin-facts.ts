@@ -72,6 +72,8 @@ export interface Gap {
   readonly part: "plugin" | "tools" | "actions";
   /** The limit that stopped the evaluation, as a verb phrase. Without one, only a run would reveal the part. */
   readonly limit?: string;
+  /** The package that supplies the part, if one does. */
+  readonly package?: string;
 }
 
 /** Its message completes "Ravel skips this plugin: …". */

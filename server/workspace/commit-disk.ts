@@ -10,7 +10,7 @@ import { type Disk, type FolderListing, sizeLimit, textFile, tooLarge } from "./
 /** Starting git costs as much as reading this, so each read brings the neighbouring files of its type along. */
 const READ_AHEAD_BYTES = 2 * 1024 * 1024;
 
-interface Listing extends FolderListing {
+interface GrowingListing extends FolderListing {
   readonly folders: string[];
   readonly files: string[];
   readonly links: string[];
@@ -119,10 +119,10 @@ function batches(files: readonly CommittedFile[]): Map<CommittedFile, readonly C
   return batchOf;
 }
 
-function listingsOf(commits: readonly Commit[]): Map<string, Listing> {
-  const listings = new Map<string, Listing>();
+function listingsOf(commits: readonly Commit[]): Map<string, GrowingListing> {
+  const listings = new Map<string, GrowingListing>();
   for (const { root, files, failure } of commits) {
-    const listingOf = (folder: string): Listing =>
+    const listingOf = (folder: string): GrowingListing =>
       getOrAdd(listings, folder, () => {
         const isBelowRoot = commits.some((commit) => isWithin(commit.root, parentOf(folder)));
         if (isBelowRoot && folder !== parentOf(folder)) listingOf(parentOf(folder)).folders.push(nameOf(folder));

@@ -111,7 +111,7 @@ describe("review", () => {
     expect(lines(await rowsAt(server, "sync", "support:tracker"))[0]).toMatch(/^repo_delete \| safety/);
     const { accepted, pending, digest, summary } = await server.request("plugwright/review", TRACKER);
     expect([accepted.includes("repo_delete"), pending.includes("repo_delete:")]).toEqual([false, true]);
-    expect(summary).toBe("1 change: 1 safety");
+    expect(summary).toBe("1 change: 1 affecting safety");
     await server.request("plugwright/accept", { target: TRACKER, digest });
     expect(server.lock()).toContain("repo_delete");
     expect(await server.request("plugwright/review", TRACKER)).toBeNull();

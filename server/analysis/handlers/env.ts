@@ -18,17 +18,17 @@ import { locate } from "../locate";
 import { branchesOf, guardFails, isOnlyStored, isSecondChoice, type KeyState } from "./env-checks";
 import { inputsOf, partsOf } from "./parts";
 
-type Guard = readonly [key: string, state: KeyState];
+type KeyCondition = readonly [key: string, state: KeyState];
 
 /** Stands in for `ctx.env` and `process.env`, and notes which keys a handler reads and whether it can do without them. */
 export class EnvTracker {
-  private readonly reads = new Map<Value, Omit<EnvRead, "neededWhen"> & { guards: Guard[] }>();
+  private readonly reads = new Map<Value, Omit<EnvRead, "neededWhen"> & { guards: KeyCondition[] }>();
   private readonly optional = new Set<string>();
   private readonly required = new Set<string>();
   /** The code that a check of some key may skip. */
   private readonly branches = new Map<ts.Node, Map<string, KeyState>>();
   /** For each key, the distinct sets of guards behind which it is used. */
-  private readonly uses = new Map<string, Map<string, Guard[]>>();
+  private readonly uses = new Map<string, Map<string, KeyCondition[]>>();
   private mayReadAnyEnv = false;
 
   constructor(private readonly machine: Machine) {}
@@ -113,13 +113,13 @@ export class EnvTracker {
       const read = this.reads.get(value);
       if (!read) continue;
       const guards = [...read.guards, ...this.guardsAt(site)];
-      getOrAdd(this.uses, read.key, () => new Map<string, Guard[]>()).set(JSON.stringify(guards), guards);
+      getOrAdd(this.uses, read.key, () => new Map<string, KeyCondition[]>()).set(JSON.stringify(guards), guards);
     }
   }
 
   /** The checks of keys that this place, or a call on the way to it, lies behind. */
-  private guardsAt(site: ts.Node): Guard[] {
-    const guards: Guard[] = [];
+  private guardsAt(site: ts.Node): KeyCondition[] {
+    const guards: KeyCondition[] = [];
     const collect = (node: ts.Node): boolean => {
       guards.push(...(this.branches.get(node) ?? []));
       return false;

@@ -6,7 +6,7 @@ import { addressOf, frameText, textOf, textOrJson } from "../../engine/try";
 import { print } from "../output";
 import { placed } from "./targets";
 
-type Row = [label: string, text: string | undefined];
+type LabelledLine = [label: string, text: string | undefined];
 
 const LABEL_WIDTH = 10;
 /** Of a request that was sent, or its answer. A held request is shown whole. */
@@ -22,7 +22,7 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
     ({ scope, key, value }) => `wrote ${quote(key)} to ${scope} memory: ${shortened(textOrJson(value))}`,
   );
   const requests = observed?.requests.flatMap(sentLines);
-  const rows: Row[] = [
+  const rows: LabelledLine[] = [
     ["policy", `${run.policy}. ${run.reason}`],
     ["input", status === "denied" ? undefined : JSON.stringify(run.input)],
     [
@@ -31,7 +31,7 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
     ],
     ["result", resultText === error ? undefined : resultText],
     ["error", error && placed(error, run.location)],
-    ...(run.causes ?? []).map((text): Row => ["cause", text]),
+    ...(run.causes ?? []).map((text): LabelledLine => ["cause", text]),
     ["stack", run.stack?.map(frameText).join("\n")],
     ["time", hasRun ? `${run.durationMs} ms${against(limits.timeoutMs, "ms")}` : undefined],
     [
@@ -43,8 +43,8 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
     ["also", observed?.otherEffects.map(({ summary }) => `It went on to ${summary}.`).join("\n") || undefined],
     ["held", held && heldLines(held).join("\n")],
     ["stopped", refused && `It tried to ${refused}.`],
-    ...run.violations.map((text): Row => ["violation", text]),
-    ...run.warnings.map((text): Row => ["note", text]),
+    ...run.violations.map((text): LabelledLine => ["violation", text]),
+    ...run.warnings.map((text): LabelledLine => ["note", text]),
     ["saved", saved && [`as step ${saved.index + 1} of ${saved.file}`, ...saved.notes].join("\n")],
   ];
   const isGood = run.violations.length === 0;

@@ -21,10 +21,21 @@ export function contractChanges(before: Contract, after: Contract): readonly Con
   );
 }
 
-/** Such as "1 safety and 2 review". */
+const IMPACT_PHRASES: Readonly<Record<Impact, string>> = {
+  safety: "affecting safety",
+  breaking: "breaking",
+  review: "needing a look",
+  compatible: "compatible",
+};
+
+/** Such as "1 affecting safety and 2 breaking". */
 export function tallyOf(changes: readonly ContractChange[]): string {
   const byImpact = groupBy(changes, ({ impact }) => impact);
-  return list(IMPACTS.flatMap((impact) => (byImpact.has(impact) ? `${byImpact.get(impact)?.length} ${impact}` : [])));
+  return list(
+    IMPACTS.flatMap((impact) =>
+      byImpact.has(impact) ? `${byImpact.get(impact)?.length} ${IMPACT_PHRASES[impact]}` : [],
+    ),
+  );
 }
 
 function changesToTools(before: Contract, after: Contract): ContractChange[] {

@@ -175,8 +175,8 @@ class Comparison {
       additionalProperties: schema,
     }));
     const others = isClosed
-      ? here("narrowed", "no longer allows other properties", before, after)
-      : here("added", "now allows other properties", before, after);
+      ? here("narrowed", "no longer allows other properties", before, after, "other-properties")
+      : here("added", "now allows other properties", before, after, "other-properties");
     return [...named, ...others];
   }
 
@@ -187,7 +187,7 @@ class Comparison {
       return here("removed", "was removed", writtenOf(was), undefined);
     if (!old.members.has(name) && current.members.has(name) && !wasRequired && !this.takesAnyName(old)) {
       const phrase = isRequired ? "is new and required" : "is new";
-      return here(isRequired ? "narrowed" : "added", phrase, undefined, writtenOf(is));
+      return here(isRequired ? "narrowed" : "added", phrase, undefined, writtenOf(is), "new-property");
     }
     const need = isRequired
       ? here("narrowed", "is now required", "optional", "required")
@@ -220,7 +220,7 @@ class Comparison {
     return [...new Set([...lost, ...gained].map(({ keyword }) => keyword))].sort().flatMap((keyword) => {
       const [before, after] = [lost, gained].map((some) => some.find((each) => each.keyword === keyword)?.written);
       const effect = before === undefined ? "narrowed" : after === undefined ? "widened" : "changed";
-      return here(effect, changeOf(keyword, before, after), before, after);
+      return here(effect, changeOf(keyword, before, after), before, after, "keyword");
     });
   }
 

@@ -14,6 +14,8 @@ export interface SchemaDifference {
   readonly effect: "narrowed" | "widened" | "added" | "removed" | "changed";
   /** A verb phrase, such as "is now required". */
   readonly phrase: string;
+  /** What kind of difference it is, for the kinds that a caller treats apart. */
+  readonly topic?: "new-property" | "other-properties" | "keyword";
   readonly before?: unknown;
   readonly after?: unknown;
 }
@@ -23,8 +25,9 @@ export function here(
   phrase: string,
   before: unknown,
   after: unknown,
+  topic?: SchemaDifference["topic"],
 ): SchemaDifference[] {
-  return [{ path: [], effect, phrase, before, after }];
+  return [{ path: [], effect, phrase, before, after, topic }];
 }
 
 export function below(name: string, differences: readonly SchemaDifference[]): SchemaDifference[] {
@@ -65,7 +68,7 @@ export function annotationDifferences(old: Variant, current: Variant): SchemaDif
   return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((keyword) => {
     const [was, is] = [before.get(keyword), after.get(keyword)];
     const isSame = before.has(keyword) === after.has(keyword) && literalOf(was) === literalOf(is);
-    return isSame ? [] : here("changed", changeOf(keyword, was, is), was, is);
+    return isSame ? [] : here("changed", changeOf(keyword, was, is), was, is, "keyword");
   });
 }
 

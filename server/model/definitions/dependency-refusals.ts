@@ -7,9 +7,9 @@ import { didYouMean, nearMiss, quote } from "../../base/wording";
 import type { Project } from "../team/project";
 import { type Dependency, dependencyGraph, isDangling, liveEdges, type PluginNode } from "./dependencies";
 import { shortestPath } from "./graph";
-import type { Refusal } from "./refusal";
+import type { DefinitionRefusal } from "./refusal";
 
-export interface DependencyRefusal extends Refusal, Pick<Dependency, "from" | "id"> {
+export interface DependencyRefusal extends DefinitionRefusal, Pick<Dependency, "from" | "id"> {
   /** The id that was probably meant. */
   readonly suggestion?: string;
 }
@@ -124,7 +124,7 @@ function edgesOf(project: Project): Dependency[] {
 function refusalAt(
   { from, id }: Pick<Dependency, "from" | "id">,
   code: string,
-  stage: Refusal["stage"] = "create",
+  stage: DefinitionRefusal["stage"] = "create",
 ): Omit<DependencyRefusal, "message"> {
   return { code, stage, from, id, at: id.at };
 }

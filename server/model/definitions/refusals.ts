@@ -11,20 +11,20 @@ import type { Project } from "../team/project";
 import { contentProblems } from "./content";
 import { dependencyGraph, type PluginNode, targetsOf } from "./dependencies";
 import { dependencyRefusals } from "./dependency-refusals";
-import type { Refusal } from "./refusal";
+import type { DefinitionRefusal } from "./refusal";
 
 /** Why RevoEngine would refuse this definition itself. Empty when it is valid. */
-export function refusalsOf(definition: DefinitionDocument, project: Project): Refusal[] {
+export function refusalsOf(definition: DefinitionDocument, project: Project): DefinitionRefusal[] {
   const problems = [...definition.problems, ...(definition.isBroken ? [] : contentProblems(project, definition))]
     .filter(({ severity }) => (severity ?? "error") === "error")
-    .map(({ code, at, message }): Refusal => ({ code, stage: "create", at, message }));
+    .map(({ code, at, message }): DefinitionRefusal => ({ code, stage: "create", at, message }));
   if (definition.isBroken) return problems;
   const node = nodesOf(project).get(definition);
-  return uniqueBy<Refusal>(
+  return uniqueBy<DefinitionRefusal>(
     [
       ...problems,
       ...looseSchemas(definition),
-      ...definitionContradictions(definition).map(({ at, message }): Refusal => ({
+      ...definitionContradictions(definition).map(({ at, message }): DefinitionRefusal => ({
         code: "safety-contradiction",
         stage: "create",
         at,
@@ -38,7 +38,7 @@ export function refusalsOf(definition: DefinitionDocument, project: Project): Re
 }
 
 /** The same for the definition and then for everything that it depends on, directly or not. */
-export function refusalsWithDependencies(definition: DefinitionDocument, project: Project): Refusal[] {
+export function refusalsWithDependencies(definition: DefinitionDocument, project: Project): DefinitionRefusal[] {
   const start = nodesOf(project).get(definition);
   if (!start) return refusalsOf(definition, project);
   const reached = new Set([start]);
@@ -53,7 +53,7 @@ const nodesOf = memoByObject(
     new Map(dependencyGraph(project).nodes.map((node) => [node.definition, node])),
 );
 
-export interface SchemaRefusal extends Refusal {
+export interface SchemaRefusal extends DefinitionRefusal {
   /** The field that would correct it, where its value is fixed. */
   readonly correction?: { readonly schema: DataNode; readonly key: string; readonly value: string | boolean };
 }
@@ -89,7 +89,7 @@ export function looseSchemas({ kind, root, operations }: DefinitionDocument): Sc
 
 const ADDRESS_FAULTS = { "private-host": "to a private or local host", "not-https": "without HTTPS" };
 
-export function privateUrls({ kind, root, state }: DefinitionDocument): Refusal[] {
+export function privateUrls({ kind, root, state }: DefinitionDocument): DefinitionRefusal[] {
   const url = root.descend(["mcpServer", "url"]).text();
   if (kind !== "mcp_server" || state === "deleted" || !url || !URL.canParse(url.value)) return [];
   const fault = addressFault(new URL(url.value));

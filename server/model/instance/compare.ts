@@ -1,6 +1,6 @@
 /** A definition against its plugin on an instance. With a baseline, it also tells which side changed. */
 import type { DefinitionKind } from "../../../schemas/definition";
-import type { Baseline } from "../../../schemas/published";
+import type { PublishedBaseline } from "../../../schemas/published";
 import type { ChangedSide, FieldDifference, InstanceState } from "../../../schemas/remote";
 import { relative } from "../../base/paths";
 import { CLEARING_VALUES, MEANINGFUL_WHEN_ABSENT } from "../../platform/revoengine/api";
@@ -9,7 +9,7 @@ import type { DefinitionDocument } from "../../readers/definition";
 import { digestOf } from "../contracts/providers";
 import { type Body, bodyOf, type Ids, withUuids } from "../definitions/body";
 import type { Project } from "../team/project";
-import { covers, digestsOf, type Fields, fieldsOf } from "./fields";
+import { covers, digestsOf, type PluginFields, fieldsOf } from "./fields";
 import type { Counterpart } from "./survey";
 
 /** What a definition asks for. It is plain data, so that an edit after the plan was shown changes nothing that is sent. */
@@ -20,7 +20,7 @@ export interface Wanted {
   readonly body: Body;
 }
 
-export interface Comparison {
+export interface InstanceComparison {
   readonly state: InstanceState;
   readonly differences: readonly FieldDifference[];
   readonly instanceOnly: readonly string[];
@@ -30,7 +30,11 @@ export interface Comparison {
 export const DELETED = "deleted";
 
 /** An MCP server is enabled only when its file says so: by `"active": true`, or by dropping a published `false`. */
-export function wantedBy(project: Project, definition: DefinitionDocument, baseline: Baseline | undefined): Wanted {
+export function wantedBy(
+  project: Project,
+  definition: DefinitionDocument,
+  baseline: PublishedBaseline | undefined,
+): Wanted {
   const { id, kind = "tools", state } = definition;
   const body = bodyOf(project, definition);
   const isEnabledByDefault = kind !== "mcp_server" || baseline?.file.active === digestOf(false);
@@ -42,7 +46,7 @@ export function wantedBy(project: Project, definition: DefinitionDocument, basel
   };
 }
 
-export function compare(wanted: Wanted, { plugin, baseline, isRetaken }: Counterpart, ids: Ids): Comparison {
+export function compare(wanted: Wanted, { plugin, baseline, isRetaken }: Counterpart, ids: Ids): InstanceComparison {
   if (!plugin || (wanted.isDeleted && isRetaken)) {
     const fields = wanted.isDeleted ? [] : [...fieldsOf(withUuids(wanted.body, ids), "all")];
     const differences = fields.map(([field, file]): FieldDifference => ({ field, changed: "here", file }));
@@ -64,9 +68,9 @@ export function compare(wanted: Wanted, { plugin, baseline, isRetaken }: Counter
 function compareFields(
   wanted: Wanted,
   plugin: InstancePlugin,
-  baseline: Baseline | undefined,
+  baseline: PublishedBaseline | undefined,
   ids: Ids,
-): Omit<Comparison, "state"> {
+): Omit<InstanceComparison, "state"> {
   const file = fieldsOf(withUuids(wanted.body, ids), "all");
   const [known, all] = [fieldsOf(plugin.body, "known"), fieldsOf(plugin.body, "all")];
   const [fileDigests, instanceDigests] = [digestsOf(file), digestsOf(known)];
@@ -117,11 +121,11 @@ export function baselineOf(
   wanted: Wanted,
   ids: Ids,
   { before, written, plugin }: { before: Counterpart; written: readonly string[]; plugin: InstancePlugin },
-): Baseline {
+): PublishedBaseline {
   const { baseline } = before;
   const differences = before.plugin ? compareFields(wanted, before.plugin, baseline, ids).differences : [];
   const unsettled = differences.map(({ field }) => field).filter((field) => !written.includes(field));
-  const merged = (now: Fields, earlier: Record<string, string> = {}): Record<string, string> =>
+  const merged = (now: PluginFields, earlier: Record<string, string> = {}): Record<string, string> =>
     Object.fromEntries([
       ...Object.entries(digestsOf(now)).filter(([field]) => !unsettled.includes(field)),
       ...Object.entries(earlier).filter(([field]) => unsettled.includes(field)),

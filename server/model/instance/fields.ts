@@ -6,15 +6,15 @@ import { IMPLIED_VALUES } from "../../platform/revoengine/replies";
 import { digestOf } from "../contracts/providers";
 import { AUTHORING_KEYS, type Body } from "../definitions/body";
 
-export type Fields = ReadonlyMap<string, unknown>;
+export type PluginFields = ReadonlyMap<string, unknown>;
 
 /** `known` keeps only what the definition format has. An instance adds more, such as times and its last sync. */
-export function fieldsOf(body: Body, extent: "known" | "all"): Fields {
+export function fieldsOf(body: Body, extent: "known" | "all"): PluginFields {
   const fields = Object.entries(tidy(definitionSchema, body, extent) as Body);
   return new Map(fields.filter(([key]) => key !== "id" && !AUTHORING_KEYS.includes(key)));
 }
 
-export function digestsOf(fields: Fields): Record<string, string> {
+export function digestsOf(fields: PluginFields): Record<string, string> {
   return Object.fromEntries([...fields].map(([key, value]) => [key, digestOf(value)]));
 }
 

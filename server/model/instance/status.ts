@@ -8,7 +8,7 @@ import type { DefinitionDocument } from "../../readers/definition";
 import { type Ids, renameDependencies } from "../definitions/body";
 import { refusalsOf } from "../definitions/refusals";
 import type { Project } from "../team/project";
-import { compare, type Comparison, DELETED, isWritable, type Wanted, wantedBy } from "./compare";
+import { compare, type InstanceComparison, DELETED, isWritable, type Wanted, wantedBy } from "./compare";
 import { type Counterpart, idsIn, type Survey } from "./survey";
 
 export interface Assessment {
@@ -31,7 +31,7 @@ export function assessor(
     const counterpart = survey.counterparts.get(definition.id?.value ?? "") ?? {};
     const { plugin, baseline } = counterpart;
     const wanted = wantedBy(project, definition, baseline);
-    const comparison: Comparison =
+    const comparison: InstanceComparison =
       obstacles.length > 0
         ? { state: "invalid", differences: [], instanceOnly: [] }
         : compare(wanted, counterpart, ids);
@@ -59,7 +59,7 @@ export function activityOf({ deletedAt, isActive }: InstancePlugin): NonNullable
   return deletedAt !== undefined ? "deleted" : isActive ? "active" : "disabled";
 }
 
-function notesOn(wanted: Wanted, { plugin, isRetaken }: Counterpart, { differences }: Comparison): string[] {
+function notesOn(wanted: Wanted, { plugin, isRetaken }: Counterpart, { differences }: InstanceComparison): string[] {
   if (wanted.isDeleted) {
     if (!plugin) return ["Its file marks it as deleted, so it is not created."];
     return isRetaken ? ["Its plugin was deleted, and another has taken the id since. That one is left alone."] : [];

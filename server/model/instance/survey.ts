@@ -1,4 +1,4 @@
-import type { Baseline } from "../../../schemas/published";
+import type { PublishedBaseline } from "../../../schemas/published";
 import type { InstancePlugin } from "../../platform/revoengine/replies";
 import type { Ids } from "../definitions/body";
 
@@ -6,7 +6,7 @@ import type { Ids } from "../definitions/body";
 export interface Counterpart {
   /** The live plugin or, without one, the one that was deleted last. */
   readonly plugin?: InstancePlugin;
-  readonly baseline?: Baseline;
+  readonly baseline?: PublishedBaseline;
   /** A deleted plugin has this id too, and this machine has never published the live one. */
   readonly isRetaken?: boolean;
 }

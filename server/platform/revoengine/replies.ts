@@ -14,13 +14,13 @@ export interface ReplyShape<T> {
   readonly schema: z.ZodType<T>;
 }
 
-export interface Page<Row> {
+export interface ListPage<Row> {
   readonly rows: readonly Row[];
   readonly isLast: boolean;
 }
 
 /** `next` is never followed, since it may be an address. Without it, only an empty page ends a list. */
-function pageOf<Row>(row: z.ZodType<Row>, expected: string): ReplyShape<Page<Row>> {
+function pageOf<Row>(row: z.ZodType<Row>, expected: string): ReplyShape<ListPage<Row>> {
   return {
     expected: `{ "data": [...] }, with ${expected}`,
     schema: z

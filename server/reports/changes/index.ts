@@ -12,7 +12,7 @@ import { hiddenDefinition, hiddenTeam, pairAgents, pairDefinitions, pairTeams } 
 import { type SafetyRules, settingsDifferences } from "./settings";
 import { unknown, unreadable } from "./unreadable";
 
-export interface Comparison {
+export interface AccessComparison {
   /** Wider first. */
   readonly changes: readonly AccessChange[];
   /** Whether each revision has a team or a definition in the paths that were asked for. */
@@ -23,7 +23,7 @@ export function compareAccess(
   revisions: Versions<Revision>,
   paths: readonly string[],
   safetyRules: SafetyRules,
-): Comparison {
+): AccessComparison {
   const isAskedAbout = (path: string): boolean => paths.some((asked) => isWithin(asked, path));
   const overlaps = ({ folder }: { readonly folder: string }): boolean =>
     isAskedAbout(folder) || paths.some((asked) => isWithin(folder, asked));

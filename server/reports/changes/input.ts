@@ -46,14 +46,14 @@ export function inputDifferences({ before, after }: Versions<ToolInput | undefin
 }
 
 /** A parameter that comes or goes gives the caller another choice, and neither loosens nor tightens a bound. */
-function directionOfInput({ effect, phrase }: SchemaDifference): Direction {
-  if (effect === "widened" || phrase === "now allows other properties") return "wider";
-  return effect === "narrowed" && !phrase.startsWith("is new") ? "narrower" : "other";
+function directionOfInput({ effect, topic }: SchemaDifference): Direction {
+  if (effect === "widened" || (effect === "added" && topic === "other-properties")) return "wider";
+  return effect === "narrowed" && topic !== "new-property" ? "narrower" : "other";
 }
 
 /** The phrase has the values of a bound or a choice, but not those of a text. */
-function valuesOf({ phrase, before, after }: SchemaDifference): string {
-  const isText = phrase.startsWith("has a different") && typeof before === "string" && typeof after === "string";
+function valuesOf({ topic, before, after }: SchemaDifference): string {
+  const isText = topic === "keyword" && typeof before === "string" && typeof after === "string";
   return isText ? ` ${transition(quote(before), quote(after))}` : "";
 }
 

@@ -1,5 +1,6 @@
-import { list } from "../../base/wording";
+import { list, quote } from "../../base/wording";
 import { actionsOf, toolsOf } from "../../model/team/catalog";
+import type { Gap } from "../../readers/plugin-facts";
 import { pluginSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -20,12 +21,16 @@ export const notChecked: Rule = {
     const advice = areNamesKnown
       ? "Grants are checked against the names that the last sync recorded."
       : "Run Sync to list the names, so that grants can be checked.";
-    const { at, part, limit } = gaps[0];
+    const { at, part } = gaps[0];
     const parts = list([...new Set(gaps.map((gap) => gap.part))]);
     const subject = part === "plugin" ? "This plugin was" : `Some of this plugin's ${parts} were`;
-    const cause = limit
-      ? `the code ${limit}`
-      : `only running the code would show ${part === "plugin" ? "what it exports" : "them"}`;
-    yield { at, message: `${subject} not checked, because ${cause}. ${advice}` };
+    yield { at, message: `${subject} not checked, because ${causeOf(gaps[0])}. ${advice}` };
   },
 };
+
+function causeOf({ part, limit, package: supplier }: Gap): string {
+  if (limit) return `the code ${limit}`;
+  if (supplier)
+    return `${part === "plugin" ? "it comes" : "they come"} from the package ${quote(supplier)}, which Plugwright does not read`;
+  return `only running the code would show ${part === "plugin" ? "what it exports" : "them"}`;
+}

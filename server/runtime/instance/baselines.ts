@@ -1,6 +1,6 @@
 /** Reads and writes `.plugwright/published.json`. */
 import stringify from "safe-stable-stringify";
-import { type Baseline, type Published, PUBLISHED_VERSION, publishedSchema } from "../../../schemas/published";
+import { type PublishedBaseline, type Published, PUBLISHED_VERSION, publishedSchema } from "../../../schemas/published";
 import { isRecord } from "../../base/collections";
 import { child } from "../../base/paths";
 import type { Project } from "../../model/team/project";
@@ -11,7 +11,7 @@ import { readIfThere } from "../store";
 import { jsonOrText } from "./client";
 
 /** By the plugin's UUID. */
-export type Baselines = ReadonlyMap<string, Baseline>;
+export type Baselines = ReadonlyMap<string, PublishedBaseline>;
 
 const NAME = `${FILES.stateFolder}/${FILES.published}`;
 

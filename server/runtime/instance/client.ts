@@ -4,7 +4,7 @@ import { keyRequest } from "../../../schemas/remote";
 import { describeBytes, LIMITS } from "../../base/limits";
 import { messageOf } from "../../base/wording";
 import { API_PATH, PAGE_SIZE } from "../../platform/revoengine/api";
-import type { Page, ReplyShape } from "../../platform/revoengine/replies";
+import type { ListPage, ReplyShape } from "../../platform/revoengine/replies";
 import { describeUnreachable, rootCause } from "../mcp/http-unreachable";
 import { proxyFor, routeThrough } from "../mcp/proxy";
 import { Redactor } from "../redactor";
@@ -26,7 +26,7 @@ export interface InstanceReply {
   as<T>(shape: ReplyShape<T>): T;
 }
 
-type Method = "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
+type RequestMethod = "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
 
 const RETRY_DELAYS_MS = [500, 1_000, 2_000, 4_000];
 const LONGEST_WAIT_MS = 30_000;
@@ -61,7 +61,7 @@ export class Instance {
   }
 
   /** Every row of a paged list. An instance may give fewer rows to a page than were asked for. */
-  async list<Row>(path: string, shape: ReplyShape<Page<Row>>, keyOf: (row: Row) => string): Promise<Row[]> {
+  async list<Row>(path: string, shape: ReplyShape<ListPage<Row>>, keyOf: (row: Row) => string): Promise<Row[]> {
     const found = new Map<string, Row>();
     for (let [pages, skip] = [0, 0]; pages < LIMITS.pages; pages += 1) {
       const { rows, isLast } = await this.get(`${path}?skip=${skip}&take=${PAGE_SIZE}`, shape);
@@ -79,7 +79,7 @@ export class Instance {
    * A write is sent again only after a 429, and only if a repeat can do no harm, as under a version or a unique id.
    * One that timed out or failed on the server is never sent again.
    */
-  async send(method: Method, path: string, body?: object, { isRepeatable = true } = {}): Promise<InstanceReply> {
+  async send(method: RequestMethod, path: string, body?: object, { isRepeatable = true } = {}): Promise<InstanceReply> {
     const request = `${method} ${path.replace(/\?.*/, "")}`;
     const isWrite = method !== "GET";
     for (let attempt = 0; ; attempt += 1) {
@@ -109,7 +109,7 @@ export class Instance {
   }
 
   private async exchange(
-    method: Method,
+    method: RequestMethod,
     path: string,
     body: object | undefined,
     request: string,

@@ -1,7 +1,7 @@
 /** Finds each definition's plugin in an instance's registry. Nothing here writes to the instance. */
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
-import type { Baseline } from "../../../schemas/published";
+import type { PublishedBaseline } from "../../../schemas/published";
 import { compareText, groupBy, isDefined } from "../../base/collections";
 import { quote } from "../../base/wording";
 import { baselineOf } from "../../model/instance/compare";
@@ -105,7 +105,7 @@ async function withAgreementsRecorded(
   survey: Survey,
 ): Promise<Survey> {
   const [assess, ids] = [assessor(project, survey), idsIn(survey)];
-  const [counterparts, changed] = [new Map(survey.counterparts), new Map<string, Baseline>()];
+  const [counterparts, changed] = [new Map(survey.counterparts), new Map<string, PublishedBaseline>()];
   for (const { wanted, counterpart, status } of definitions.map((definition) => assess(definition))) {
     const { plugin } = counterpart;
     if (!plugin || status.state !== "same") continue;

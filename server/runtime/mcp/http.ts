@@ -9,7 +9,7 @@ import type { Channel, ChannelContext } from "./channel";
 import type { HttpAddress } from "./connection";
 import type { Diagnosis } from "./diagnosis";
 import type { Exchange } from "./exchange";
-import { describeRefusal, type Refusal } from "./http-refusal";
+import { describeRefusal, type HttpRefusal } from "./http-refusal";
 import { describeUnreachable, refuseUnsendable } from "./http-unreachable";
 import { routeThrough } from "./proxy";
 import { parsedJson } from "./unreadable-reply";
@@ -54,7 +54,12 @@ export function httpChannel(address: HttpAddress, { exchange, redactor }: Channe
     });
   };
 
-  function refusalOf({ status, headers }: Response, body: string, stage: Refusal["stage"], target: URL): Refusal {
+  function refusalOf(
+    { status, headers }: Response,
+    body: string,
+    stage: HttpRefusal["stage"],
+    target: URL,
+  ): HttpRefusal {
     const redirect = headers.has("location") ? URL.parse(headers.get("location") ?? "", target.href) : null;
     return {
       status,
