@@ -7,7 +7,7 @@ import type { Diagnosis } from "./diagnosis";
 import { refusedRevision } from "./protocol-failure";
 import { parsedJson } from "./unreadable-reply";
 
-export interface HttpRefusal {
+export interface RefusedResponse {
   readonly status: number;
   /** These three are already redacted. */
   readonly body: string;
@@ -23,11 +23,11 @@ const WRONG_TRANSPORT = [400, 404, 405, 406];
 const LONGEST_BODY = 300;
 const NO_OAUTH = "Neither Ravel nor RevoEngine signs in with OAuth.";
 
-export function describeRefusal(refusal: HttpRefusal, address: HttpAddress): Diagnosis {
+export function describeRefusal(refusal: RefusedResponse, address: HttpAddress): Diagnosis {
   return { ...diagnose(refusal, address), httpStatus: refusal.status };
 }
 
-function diagnose(refusal: HttpRefusal, address: HttpAddress): Diagnosis {
+function diagnose(refusal: RefusedResponse, address: HttpAddress): Diagnosis {
   const { status, body, location, stage, path } = refusal;
   const reply = parsedJson(body);
   const error = isRecord(reply) && isRecord(reply.error) ? reply.error : {};
@@ -67,7 +67,7 @@ function diagnose(refusal: HttpRefusal, address: HttpAddress): Diagnosis {
   return { what, advice: status === 429 || status >= 500 ? "Try again later, or read the server's log." : undefined };
 }
 
-function credentialAdvice({ status, challenge }: HttpRefusal, { headers }: HttpAddress): Omit<Diagnosis, "what"> {
+function credentialAdvice({ status, challenge }: RefusedResponse, { headers }: HttpAddress): Omit<Diagnosis, "what"> {
   const hasHeaders = Object.keys(headers).length > 0;
   if (challenge.includes("insufficient_scope")) {
     const scope = /\bscope=(?:"([^"]*)"|([^\s,]+))/.exec(challenge)?.slice(1).join("");

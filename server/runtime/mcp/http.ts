@@ -9,7 +9,7 @@ import type { Channel, ChannelContext } from "./channel";
 import type { HttpAddress } from "./connection";
 import type { Diagnosis } from "./diagnosis";
 import type { Exchange } from "./exchange";
-import { describeRefusal, type HttpRefusal } from "./http-refusal";
+import { describeRefusal, type RefusedResponse } from "./http-refusal";
 import { describeUnreachable, refuseUnsendable } from "./http-unreachable";
 import { routeThrough } from "./proxy";
 import { parsedJson } from "./unreadable-reply";
@@ -57,9 +57,9 @@ export function httpChannel(address: HttpAddress, { exchange, redactor }: Channe
   function refusalOf(
     { status, headers }: Response,
     body: string,
-    stage: HttpRefusal["stage"],
+    stage: RefusedResponse["stage"],
     target: URL,
-  ): HttpRefusal {
+  ): RefusedResponse {
     const redirect = headers.has("location") ? URL.parse(headers.get("location") ?? "", target.href) : null;
     return {
       status,
