@@ -22,7 +22,7 @@ export function nextQuestion(
     "Dry run",
     runs?.kind === "server"
       ? "Shows the call, and does not send it to the server."
-      : "Sends only requests that read. Stops before any other request, connection, file write or subprocess.",
+      : "Sends only requests that read, and shows the first one that may write.",
     { dryRun: true },
   );
   const forReal = `This is not a sandbox. ${confirmation ?? ""}`;

@@ -24,7 +24,9 @@ const stoppedAt = () =>
   eventually(async () => {
     const { session, threadId } = vscode.debug.activeStackItem;
     const [{ source, line }] = (await session.customRequest("stackTrace", { threadId })).stackFrames;
-    return [source.path, readFileSync(source.path, "utf8").split("\n")[line - 1].trim()];
+    // In a remote window the path is a URI.
+    const file = source.path.replace(/^vscode-remote:\/\/[^/]+/, "");
+    return [file, readFileSync(file, "utf8").split("\n")[line - 1].trim()];
   });
 
 async function resume() {
@@ -116,7 +118,8 @@ describe("Saved calls", () => {
   it("debugs one saved step", async () => {
     await vscode.workspace.getConfiguration("plugwright").update("timeoutSeconds", undefined, true);
     await show("tests/refunds.calls.json", "An approved refund");
-    await run("testing.debugAtCursor");
+    // The command ends only with the run.
+    void run("testing.debugAtCursor");
     assert.match((await stoppedAt())[1], /^const response = await fetch/);
     await resume();
     await run("workbench.view.testing.focus");
