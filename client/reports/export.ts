@@ -65,7 +65,12 @@ async function askForUuids(
   if (choice === afresh) await memory.update(key, undefined);
   if (choice !== browse) return choice && { ...params, ids: choice === next ? last : undefined, isNext: true };
   const defaultUri = vscode.Uri.file(params.project);
-  const [file] = (await vscode.window.showOpenDialog({ defaultUri, filters: { JSON: ["json"] } })) ?? [];
+  const [file] =
+    (await vscode.window.showOpenDialog({
+      title: "Choose the file of UUIDs",
+      defaultUri,
+      filters: { JSON: ["json"] },
+    })) ?? [];
   if (file) await memory.update(key, file.toString());
   return file && { ...params, ids: file.toString(), isNext: true };
 }

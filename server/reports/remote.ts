@@ -50,7 +50,7 @@ export function statusSummary({ instance, plugins }: StatusReport): string {
   const totals = [...groupBy(plugins, ({ state }) => state)].map(
     ([state, some]) => `${some.length} ${STATE_WORDS[state]}`,
   );
-  return `${count(plugins.length, "definition")} compared with ${instance}: ${totals.join(", ")}.`;
+  return `${totals.join(", ")} (${count(plugins.length, "definition")} compared with ${instance}).`;
 }
 
 export function planText(report: PublishReport): string {

@@ -4,7 +4,7 @@ import { KEY, startInstance } from "../remote/stand-in";
 import { bundle, mcpServer, skill } from "../reports/team";
 import { json, writeFiles } from "../support/files";
 import { answer, notification, palette, pick, row, screenshot, seeRow, workbench } from "./harness/ui";
-import { eventually, replace, ROOT, start, uriOf } from "./harness/workspace";
+import { eventually, replace, ROOT, start } from "./harness/workspace";
 
 const shownText = () => vscode.window.activeTextEditor.document.getText();
 const press = async (text, button) => (await notification(text)).getByRole("button", { name: button }).click();
@@ -108,8 +108,7 @@ describe("a RevoEngine instance", () => {
     await vscode.workspace.getConfiguration("files").update("simpleDialog.enable", true, true);
     await palette("Plugwright: Export for RevoEngine");
     await pick("Choose the File of UUIDs");
-    await (await workbench()).locator(".quick-input-list .monaco-list-row", { hasText: "ids.json" }).waitFor();
-    await answer("Open", uriOf("ids.json").fsPath);
+    await choose("ids.json");
     const { plugins } = await eventually(() => JSON.parse(shownText()));
     assert.deepEqual(
       plugins.map(({ id }) => id),
