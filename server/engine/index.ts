@@ -5,7 +5,7 @@
 import type { Range } from "vscode-languageserver-textdocument";
 import type { Location } from "../base/location";
 import { isWithin } from "../base/paths";
-import { filesOf, type Role, roleOf } from "../model/team/ownership";
+import { filesOf, type Role, roleOf } from "../model/team/file-roles";
 import type { Project } from "../model/team/project";
 import type { Agent } from "../model/team/team";
 import type { ComponentReader } from "../readers/component-facts";

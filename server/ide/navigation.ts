@@ -4,7 +4,7 @@ import type { ToolAccess } from "../model/access/access";
 import { backingOf } from "../model/team/actions";
 import { contentFileOf } from "../model/definitions/content";
 import { envEntry } from "../model/team/env";
-import { agentsMatching } from "../model/team/owners";
+import { agentsMatching } from "../model/team/process-owners";
 import { serverOf } from "../model/access/servers";
 import type { Agent } from "../model/team/team";
 import { type Mention, mentionsAt } from "./names/mentions";

@@ -1,5 +1,5 @@
 import type { Location } from "../base/location";
-import type { Role } from "../model/team/ownership";
+import type { Role } from "../model/team/file-roles";
 import type { Project } from "../model/team/project";
 import type { Plugin } from "../model/team/team";
 import type { CursorReader } from "../readers/cursor";

@@ -1,7 +1,7 @@
 import { uniqueBy } from "../base/collections";
 import { type Location, locationKey } from "../base/location";
 import type { ToolAccess } from "../model/access/access";
-import { agentsMatching } from "../model/team/owners";
+import { agentsMatching } from "../model/team/process-owners";
 import type { Project } from "../model/team/project";
 import { serverOf } from "../model/access/servers";
 import type { Agent } from "../model/team/team";

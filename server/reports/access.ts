@@ -8,7 +8,7 @@ import { isRisky, type SafetyClass, safetyClassOf } from "../model/access/safety
 import type { Server } from "../model/access/servers";
 import { type JudgedTool, judgementOf } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
-import { bareName, DEFAULT_BUILTINS, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../platform/ravel";
+import { bareName, DEFAULT_BUILTINS, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS, SHELL_TOOL } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
 
 export interface AgentAccess {
@@ -120,7 +120,7 @@ function decision({ config }: Agent, { policy, grant, reason, decidedBy }: Rulin
 }
 
 function allowedBySdk(call: string): string | undefined {
-  if (call === "Bash") return "read-only commands";
+  if (call === SHELL_TOOL) return "read-only commands";
   if (DEFAULT_BUILTINS.includes(call)) return "calls inside the working directory";
   return SELF_ALLOWED_BUILTINS.includes(call) ? "every call" : undefined;
 }

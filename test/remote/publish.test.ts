@@ -211,7 +211,7 @@ describe("a publish that stops halfway", () => {
 });
 
 describe(STATE, () => {
-  const sample = readFileSync(path.join(import.meta.dirname, "published-v1.json"), "utf8");
+  const sample = readFileSync(path.join(import.meta.dirname, "../samples/published-v1.json"), "utf8");
 
   test("of version 1 still tells which side changed", async () => {
     const { write, states, instance } = await unpublished({ "a.plugin.json": skill("triage", [], { name: "Ours" }) });

@@ -116,7 +116,7 @@ function closingOf({ status, runs, dryRun, refused, definition, durationMs }: Tr
         return "A dry run cannot tell whether such a connection only reads, so the call ended there.";
       return isServer
         ? "Dry run: the tool is not known to be read-only, and what a server does cannot be held back, so it was not called."
-        : "Dry run: the call ended at its first request that is not known to read. Those before it were really sent.";
+        : "Dry run: the call ended at its first request that is not known to read. Only requests that read were sent.";
     default:
       if (durationMs === undefined) return "";
       if (isServer) return "The server really ran the call.";

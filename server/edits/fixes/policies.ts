@@ -5,7 +5,7 @@ import { accessOf, type ToolAccess } from "../../model/access/access";
 import { actionNamed, backingOf } from "../../model/team/actions";
 import { mayRunUnattended } from "../../model/access/objections";
 import type { Agent } from "../../model/team/team";
-import { bareName, DEFAULT_BUILTINS } from "../../platform/ravel";
+import { bareName, DEFAULT_BUILTINS, SHELL_TOOL } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
 import { combined, type Fix, fix, safeIf, type Step } from "../change";
 import { withPolicy } from "../grants";
@@ -104,10 +104,10 @@ export function spellGrant({ name }: Grant, { agent, family, call, grant }: Tool
 
 /** Spells the name too, since a grant in another letter case sets no policy. */
 export function gateShell(agent: Agent, grant: Grant): Fix[] {
-  const name = grant.name.value === "Bash" ? undefined : "Bash";
-  const policies = actionNamed(agent.team, "Bash").kind === "none" ? ["deny"] : ["ask", "deny"];
+  const name = grant.name.value === SHELL_TOOL ? undefined : SHELL_TOOL;
+  const policies = actionNamed(agent.team, SHELL_TOOL).kind === "none" ? ["deny"] : ["ask", "deny"];
   return policies.flatMap((policy) =>
-    fix(`Set "Bash" to "${policy}"`, mergeJson(agent.team.project.sources, grant.node, { name, policy })),
+    fix(`Set "${SHELL_TOOL}" to "${policy}"`, mergeJson(agent.team.project.sources, grant.node, { name, policy })),
   );
 }
 

@@ -1,6 +1,6 @@
 /** Fixes for what the readers find: broken syntax, and files that break their schema. */
 import { quote } from "../../base/wording";
-import { type Role, roleOf } from "../../model/team/ownership";
+import { type Role, roleOf } from "../../model/team/file-roles";
 import type { Project } from "../../model/team/project";
 import type { Sources } from "../../model/team/sources";
 import type { DataNode } from "../../readers/data";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Location } from "../../base/location";
 import { child, isWithin, relative } from "../../base/paths";
-import { roleOf } from "../../model/team/ownership";
+import { roleOf } from "../../model/team/file-roles";
 import type { Project } from "../../model/team/project";
 import { FILES } from "../../platform/files";
 import { type Edit, type Fix, fix, insert, type Step } from "../change";

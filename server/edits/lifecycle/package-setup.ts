@@ -5,14 +5,14 @@ import { child, isWithin, parentOf, relative } from "../../base/paths";
 import { nearestPackage } from "../../model/team/runtime";
 import type { Sources } from "../../model/team/sources";
 import { FILES } from "../../platform/files";
-import { RAVEL_PACKAGE } from "../../platform/ravel";
+import { RAVEL_PACKAGE, RAVEL_RANGE } from "../../platform/ravel";
 import type { DataDocument } from "../../readers/document";
 import { create, type Step } from "../change";
 import { jsonText, mergeJson } from "../text/data";
 
 /** The Ravel release that Plugwright knows. Under zod 4, Ravel drops the parameters' descriptions and bounds. */
 const PACKAGES = {
-  dependencies: { [RAVEL_PACKAGE]: "^0.7.0", zod: "^3.25.0" },
+  dependencies: { [RAVEL_PACKAGE]: RAVEL_RANGE, zod: "^3.25.0" },
   devDependencies: { "@types/node": "^22.0.0" },
 };
 const SECTIONS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];

@@ -1,5 +1,5 @@
 import { uniqueBy } from "../../base/collections";
-import type { Role } from "../../model/team/ownership";
+import type { Role } from "../../model/team/file-roles";
 import type { Agent } from "../../model/team/team";
 import { readToolsJson } from "../../readers/tools-json";
 import { positionAt } from "../position";

@@ -4,7 +4,7 @@ import { toolsOf } from "../../model/team/catalog";
 import { readDefinition } from "../../readers/definition";
 import { accessOf, inProcessTools, type Tool } from "../../model/access/access";
 import { dependencyGraph } from "../../model/definitions/dependencies";
-import { ownerNames } from "../../model/team/owners";
+import { ownerNames } from "../../model/team/process-owners";
 import { declaredSafety, type Server, serverOf, toolsOn } from "../../model/access/servers";
 import type { Agent } from "../../model/team/team";
 import { groupBy, uniqueBy } from "../../base/collections";

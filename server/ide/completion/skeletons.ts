@@ -1,7 +1,7 @@
 /** What a file needs at the least, offered while it is still empty. */
 import { startOf } from "../../base/location";
 import { nameOf } from "../../base/paths";
-import type { Role } from "../../model/team/ownership";
+import type { Role } from "../../model/team/file-roles";
 import { FILES } from "../../platform/files";
 import { RAVEL_PACKAGE } from "../../platform/ravel";
 import type { TextFile } from "../../readers/document";

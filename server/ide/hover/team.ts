@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { count } from "../../base/wording";
 import { envEntry, mayBeSet } from "../../model/team/env";
-import { agentsMatching } from "../../model/team/owners";
+import { agentsMatching } from "../../model/team/process-owners";
 import type { Agent } from "../../model/team/team";
 import { code, link, paragraphs, plain, section } from "../markdown";
 import type { FeatureHost } from "../query";

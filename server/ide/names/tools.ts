@@ -1,7 +1,7 @@
 /** How the names of tools, actions, grants and approvals lead to each other. */
 import { accessOf, type ToolAccess, outcomeOfGrant } from "../../model/access/access";
 import { actionNamed } from "../../model/team/actions";
-import { agentsMatching } from "../../model/team/owners";
+import { agentsMatching } from "../../model/team/process-owners";
 import type { Agent, Plugin } from "../../model/team/team";
 import { bareName, pluginCall, RUNTIME_SERVERS, runtimeToolFor } from "../../platform/ravel";
 import type { DataDocument } from "../../readers/document";

@@ -1,6 +1,7 @@
 /** Why an agent should not have a tool under the policy that it has. */
 import type { DataNode } from "../../readers/data";
 import type { Effect } from "../../readers/plugin-facts";
+import { SHELL_TOOL } from "../../platform/ravel";
 import { hintOf, isGrave, mostSevere, riskOf } from "./safety";
 import type { ToolAccess } from "./tools";
 
@@ -48,7 +49,7 @@ export function undeclaredHarm({ safety, facts }: ToolAccess): Effect | undefine
 export function mayRunUnattended(tool: ToolAccess): boolean {
   const { call, safety, contract, facts } = tool;
   return (
-    call !== "Bash" &&
+    call !== SHELL_TOOL &&
     !undeclaredHarm(tool) &&
     !objectionTo({ policy: "auto", safety, contract }) &&
     !facts?.handler?.badResults[0]

@@ -1,10 +1,16 @@
-/** What the Ravel runtime does, as of 0.7.0. A new release should need an edit here and nowhere else. */
+/** What the Ravel runtime does, as of 0.7.0. For a new release, start here. */
 import type { Policy } from "../../../schemas/tools-json";
 
 export const RAVEL_PACKAGE = "@runravel/ravel";
 
 /** Releases in this range are known to refuse the forms that Ravel's website shows. */
 export const KNOWN_RELEASES = "<0.8.0-0";
+
+/** What a new plugin depends on. */
+export const RAVEL_RANGE = "^0.7.0";
+
+/** The built-in that runs any shell command. */
+export const SHELL_TOOL = "Bash";
 
 /** The policy of a grant that names none, and of an unmatched call when the file has no `defaultPolicy`. */
 export const IMPLIED_POLICY: Policy = "ask";

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections";
 import { startOf } from "../../base/location";
 import { child, relative } from "../../base/paths";
 import { list, quote } from "../../base/wording";
-import { filesOf } from "../../model/team/ownership";
+import { filesOf } from "../../model/team/file-roles";
 import type { Project } from "../../model/team/project";
 import { FILES } from "../../platform/files";
 import type { Settings } from "../../readers/settings";

@@ -72,7 +72,7 @@ function atGrant(grant: Grant, tool: ToolAccess): Report {
   const fault = `${quote(name)} needs approval, but approving it runs nothing, because there is no action ${action}.${implied}`;
   const policies = mayRunUnattended(tool) ? '"auto" or "deny"' : '"deny"';
   if (family !== "plugin") {
-    const advice = `Add that action to a plugin.ts, or set the tool to ${policies}. Only "ravel run --sync" and "ravel chat --sync" run an approved tool itself.`;
+    const advice = `Add that action to a plugin.ts, or set the tool to ${policies}. Ravel runs an approved tool itself only when it is started with its own --sync flag.`;
     return { at: grant.name.at, severity: "warning", message: `${fault} ${advice}`, fixes };
   }
   return {

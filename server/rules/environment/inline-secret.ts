@@ -9,7 +9,8 @@ import type { Rule } from "../support/rule";
 const sending = (token: string, more?: object): string =>
   serverFile({ type: "http", url: "https://crm.example/mcp", headers: { Authorization: `Bearer ${token}` } }, more);
 
-const FAULT = "A credential is written here, where everyone with the repository can read it.";
+const FAULT =
+  "A credential is written here, where everyone with the repository can read it. If it was ever committed, revoke it.";
 const IN_PROSE = `${FAULT} The model reads this text too. Remove it, and revoke it.`;
 
 export const inlineSecret: Rule = {

@@ -3,7 +3,7 @@ import { startOf } from "../../base/location";
 import { didYouMean, list, nearMiss, quote } from "../../base/wording";
 import type { Fix } from "../../edits/change";
 import { changeText } from "../../edits/fixes/values";
-import { agentsMatching, areAllNamed, ownerNames } from "../../model/team/owners";
+import { agentsMatching, areAllNamed, ownerNames } from "../../model/team/process-owners";
 import type { Agent } from "../../model/team/team";
 import type { DataDocument } from "../../readers/document";
 import type { Note } from "../../readers/plugin-facts";

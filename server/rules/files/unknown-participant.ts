@@ -1,7 +1,7 @@
 import { flatMap } from "../../base/collections";
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { changeText } from "../../edits/fixes/values";
-import { agentsMatching, areAllNamed, ownerNames } from "../../model/team/owners";
+import { agentsMatching, areAllNamed, ownerNames } from "../../model/team/process-owners";
 import { agentFile, processFile } from "../support/examples";
 import type { Rule } from "../support/rule";
 

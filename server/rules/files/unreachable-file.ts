@@ -5,7 +5,7 @@ import { quote } from "../../base/wording";
 import type { Fix } from "../../edits/change";
 import { createAgents } from "../../edits/fixes/loading";
 import type { Stray } from "../../model/team/layout";
-import { filesOf } from "../../model/team/ownership";
+import { filesOf } from "../../model/team/file-roles";
 import type { Project } from "../../model/team/project";
 import type { Team } from "../../model/team/team";
 import { FILES } from "../../platform/files";

@@ -41,9 +41,13 @@ function describe(agent: Agent, grant: Grant, outcome: GrantOutcome): Report | u
     case "misspelt": {
       const { tool } = outcome;
       const advice = tool.family === "plugin" ? "Rename the tool" : `Write ${quote(tool.call)}`;
+      const cause =
+        tool.family === "builtin"
+          ? "Ravel offers a built-in under any letter case, but finds its policy only by the exact name"
+          : "Ravel compares whole names, letter for letter";
       return {
         at,
-        message: `This grant never matches, so ${result(tool)}. Ravel compares whole names, letter for letter. ${advice}.`,
+        message: `This grant never matches, so ${result(tool)}. ${cause}. ${advice}.`,
         related: policyNotes([tool]),
         fixes: () => spellGrant(grant, tool),
       };

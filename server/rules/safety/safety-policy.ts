@@ -6,7 +6,7 @@ import type { Fix } from "../../edits/change";
 import { denyByDefault, restrict } from "../../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../../model/access/access";
 import { toolsOf } from "../../model/team/catalog";
-import { agentsMatching } from "../../model/team/owners";
+import { agentsMatching } from "../../model/team/process-owners";
 import { type Objection, objectionTo } from "../../model/access/objections";
 import type { Agent } from "../../model/team/team";
 import { bareName } from "../../platform/ravel";

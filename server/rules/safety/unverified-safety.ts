@@ -83,6 +83,6 @@ function* missingSource(tools: readonly JudgedComponentTool[]): Reports {
 function adviceOn({ packageCall, advice }: UnreadCode): string {
   if (advice !== undefined) return advice;
   return packageCall
-    ? `It does not know what ${quote(packageCall.pattern)} of the package ${quote(packageCall.package)} does. Say so under "effects" in plugwright.json.`
+    ? `It does not know what ${quote(packageCall.pattern)} of the package ${quote(packageCall.package)} does. Record what it does under "effects" in plugwright.json.`
     : "It cannot tell which code that runs. Call the function directly by its name, or make the tool need approval.";
 }

@@ -1,7 +1,7 @@
 import { chunks, compareText, flatMap, uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
 import { memoByObject, once } from "../../base/memo";
-import { agentFiles, documentsIn, type PlacedFile, projectFiles, teamFiles } from "../../model/team/ownership";
+import { agentFiles, documentsIn, type PlacedFile, projectFiles, teamFiles } from "../../model/team/file-roles";
 import type { Project } from "../../model/team/project";
 import type { Agent, Plugin, Team } from "../../model/team/team";
 import type { DefinitionDocument } from "../../readers/definition";
