@@ -10,6 +10,9 @@ import { Subprocess } from "./subprocess";
 
 /** The build puts it beside the bundle that this code is in. */
 const HOST = path.join(__dirname, "plugin-host.js");
+/** Node itself prints these while it is debugged. */
+const INSPECTOR_LINES =
+  /^(?:Debugger (?:listening on|attached|ending on)|For help, see: https:\/\/nodejs\.org|Starting inspector on|Waiting for the debugger).*\n?/gm;
 
 /** The child process in which one plugin runs. Nothing that it says is redacted yet. */
 export class PluginProcess {
@@ -66,7 +69,7 @@ export class PluginProcess {
 
   /** It is whole only once the process has ended. */
   printed(redactor: Redactor): string[] {
-    const output = this.subprocess.tail(redactor);
+    const output = this.subprocess.tail(redactor).replace(INSPECTOR_LINES, "").trim();
     return output ? [`The plugin printed:\n${output}`] : [];
   }
 

@@ -31,7 +31,7 @@ const stoppedAt = () =>
 
 async function resume() {
   await run("workbench.action.debug.continue");
-  await eventually(() => assert.equal(vscode.debug.activeDebugSession, undefined));
+  await (await workbench()).locator(".debug-toolbar").waitFor({ state: "hidden" });
 }
 
 describe("Saved calls", () => {
@@ -111,7 +111,7 @@ describe("Saved calls", () => {
     await eventually(() => {
       const report = vscode.workspace.textDocuments.find(({ uri }) => uri.path.includes("try-order_get")).getText();
       assert.match(report, /It ran and succeeded/);
-      assert.doesNotMatch(report, /violations/);
+      assert.doesNotMatch(report, /violations|Debugger/);
     });
   });
 
