@@ -22,7 +22,7 @@ const NAMED_ESCAPES: Readonly<Record<string, string>> = {
 
 export function secretRemover(values: readonly string[]): (text: string) => string {
   const secrets = [...new Set(values.map((value) => value.trim()))]
-    .filter((secret) => secret.length >= SHORTEST_SECRET && !STOCK_WORDS.test(secret))
+    .filter((secret) => secret.length >= SHORTEST_SECRET && secret !== REDACTED && !STOCK_WORDS.test(secret))
     .sort((a, b) => b.length - a.length);
   if (secrets.length === 0) return (text) => text;
   // The mark comes first, so that a second pass leaves it whole.

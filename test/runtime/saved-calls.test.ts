@@ -108,6 +108,26 @@ test("no credential reaches the file, and the step replays without any", async (
   expect(await stepsOf(run)).toMatchObject([{ status: "passed" }]);
 });
 
+test("a body that is not UTF-8 loses its credentials, and an answer keeps the rest", async () => {
+  const page = (token, key) => `caf\xe9 token=${token} for ${key}`;
+  const { origin } = await httpServer((_, response) =>
+    response.end(page("from-the-server", "sunshine-and-rain"), "latin1"),
+  );
+  const upload = `async (_, { env }) => {
+    const body = new FormData();
+    body.set("password", "from-the-code");
+    body.set("image", new Blob([Uint8Array.of(255)]));
+    const answer = await fetch("${origin}", { method: "POST", body, headers: { "x-api-key": env.SHOP_KEY } });
+    return Buffer.from(await answer.arrayBuffer()).toString("latin1");
+  }`;
+  const { run, read } = withTools({ upload }, { ".env": "SHOP_KEY=sunshine-and-rain" });
+  expect((await run(`try upload ${SAVE}`)).saved.replays).toBe(true);
+  const [{ requests, result }] = JSON.parse(read(FILE)).steps;
+  const masked = page("[redacted]", "[redacted]");
+  expect(requests).toMatchObject([{ bodyBase64: "[redacted]", response: { bodyBase64: btoa(masked) } }]);
+  expect(result).toBe(masked);
+});
+
 test("each kind of difference fails its step, and --update accepts those that need no new answer", async () => {
   const { origin, requests } = await httpServer((_, response) => response.end());
   const saved = { method: "PUT", url: `${origin}/refund`, body: { cents: 500 }, status: 200 };

@@ -1,4 +1,5 @@
 import colors from "picocolors";
+import { REDACTED } from "../../../schemas/lock";
 import type { SavedReport } from "../../../schemas/replay";
 import type { SeenRequest, TryResult } from "../../../schemas/try";
 import { printable, quote } from "../../engine";
@@ -87,6 +88,7 @@ function heldLines(request: SeenRequest): string[] {
 }
 
 function bodyText({ body, bodyBase64 }: Pick<SeenRequest, "body" | "bodyBase64">): string | undefined {
+  if (bodyBase64 === REDACTED) return "bytes that are not text, and hold a credential";
   if (bodyBase64 !== undefined) return `${Buffer.byteLength(bodyBase64, "base64")} bytes that are not text`;
   return body === undefined ? undefined : textOrJson(body);
 }

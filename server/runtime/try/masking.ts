@@ -13,10 +13,11 @@ import { secretsAround, secretsIn, secretsWrittenIn } from "../secrets";
 /** A shorter value is masked where it is named, but may be an ordinary word elsewhere. */
 const SHORTEST_ECHO = 8;
 const SESSION_NAME =
-  /(?:^|[-_])(?:session(?:_?id|_?key)?|sid|jwt|bearer|[cx]srf|otp|cookies|tokens|secrets|assertion)$/i;
-/** In a URL or a form, in JSON that stayed text, in XML, or in a multipart form. */
-const NAMED_VALUE =
-  /(?<![\w-])([\w-]{1,60})(=|\\?"\s*:\s*\\?"|>|"\r\n\r\n)((?<=:\s*")(?:[^"\\]|\\.)+|(?<=\n)[^\r]+|[^\s&"'<>;,\\]+)/g;
+  /(?:^|[-_])(?:session(?:_?id|_?key)?|sid|jwt|bearer|[cx]srf|otp|pass|cookies|tokens|secrets|assertion)$/i;
+/** In a URL or a form, in JSON that stayed text, in XML or HTML, in a file of settings, or in a multipart form. */
+const VALUE_NAME =
+  /(?<![\w-])([\w-]{1,60})(?: ?= ?\\?["']|=| = (?=[\w+/-]{0,60}\d)|\\?" (?:value|content)=\\?"|\\?"\s*:\s*\\?"|>|"\r\n\r\n)/g;
+const VALUE_AFTER_NAME = /(?<=:\s*")(?:[^"\\]|\\.)+|(?<=\n)[^\r]+|[^\s&"'<>;,\\]+/y;
 const QUERY_VALUE = /(?:^|[?&])[\w.-]+=([^&=\s]{8,})/g;
 const COOKIE_VALUE = /(^|[;,]\s*)(?!(?:path|domain|expires|max-age|samesite)=)([^=;,\s]+)=([^;,]*)/gi;
 
@@ -32,6 +33,9 @@ export function maskedResult(result: TryResult, caller: Caller): TryResult {
     observed: observed && { ...observed, requests },
   };
   const redactor = redactorOf(caller, Object.keys(observed?.env ?? {}), found);
+  // The redactor would drop the whole of a base64 text that holds a secret, and a replay needs the rest of an answer.
+  for (const { response } of requests ?? [])
+    if (response?.bodyBase64) response.bodyBase64 = rewrittenBytes(response.bodyBase64, redactor.text);
   const masked = redactor.data(named) as TryResult;
   return {
     ...masked,
@@ -76,7 +80,8 @@ function maskedEnv(env: Readonly<Record<string, string>>, redactor: Redactor, ca
 }
 
 function maskedRequest(request: SeenRequest, found: string[]): SeenRequest {
-  const { query, headers, body, response } = request;
+  const { query, headers, body, bodyBase64, response } = request;
+  const maskedBytes = (base64: string): string => rewrittenBytes(base64, (text) => maskedByName(text, found) as string);
   const parameters = Object.entries(query ?? {}).map(([name, value]) => [
     name,
     maskedByName(value, found, isCredentialName(name) ? "credential" : undefined),
@@ -86,12 +91,20 @@ function maskedRequest(request: SeenRequest, found: string[]): SeenRequest {
     query: query && (Object.fromEntries(parameters) as SeenRequest["query"]),
     headers: headers && maskedHeaders(headers, found),
     body: maskedByName(body, found),
+    // No part of base64 can be left free to vary, so the whole is.
+    bodyBase64: bodyBase64 && (maskedBytes(bodyBase64) === bodyBase64 ? bodyBase64 : REDACTED),
     response: response && {
       ...response,
       headers: response.headers && maskedHeaders(response.headers, found),
       body: maskedByName(response.body, found),
+      bodyBase64: response.bodyBase64 && maskedBytes(response.bodyBase64),
     },
   };
+}
+
+/** A body that is not UTF-8 may still hold text, as a page in Latin-1 or a form with an image does. */
+function rewrittenBytes(base64: string, rewrite: (text: string) => string): string {
+  return Buffer.from(rewrite(Buffer.from(base64, "base64").toString("latin1")), "latin1").toString("base64");
 }
 
 function maskedHeaders(headers: Readonly<Record<string, string>>, found: string[]): Record<string, string> {
@@ -118,7 +131,7 @@ function maskedByName(value: unknown, found: string[], place?: "credential" | "i
   if (Array.isArray(value)) return value.map((item) => maskedByName(item, found, place));
   if (isRecord(value)) {
     const placeOf = (name: string, item: unknown): typeof place =>
-      namesCredential(name, item) ? "credential" : place && "inside";
+      namesCredential(labelOf(name, value), item) ? "credential" : place && "inside";
     return Object.fromEntries(
       Object.entries(value).map(([name, item]) => [name, maskedByName(item, found, placeOf(name, item))]),
     );
@@ -127,9 +140,28 @@ function maskedByName(value: unknown, found: string[], place?: "credential" | "i
   if (place === "credential" || (place === "inside" && /^[\w.+/=-]{20,}$/.test(value) && looksLikeCredential(value)))
     return hide(value);
   found.push(...findSecrets(value).map(({ start, end }) => value.slice(start, end)));
-  return withoutKnownFormats(value).replace(NAMED_VALUE, (whole, name: string, sign: string, secret: string) =>
-    namesCredential(name, secret) ? name + sign + hide(secret) : whole,
-  );
+  return withNamedValues(withoutKnownFormats(value), hide);
+}
+
+/** It looks inside the value of any other name too, which may be an address with a token in its query. */
+function withNamedValues(text: string, hide: (secret: string) => string): string {
+  let [masked, done] = ["", 0];
+  for (const { 0: lead, 1: name = "", index } of text.matchAll(VALUE_NAME)) {
+    if (index < done || !isCredentialName(name)) continue;
+    const start = (VALUE_AFTER_NAME.lastIndex = index + lead.length);
+    const [secret] = VALUE_AFTER_NAME.exec(text) ?? [];
+    if (secret === undefined || !namesCredential(name, secret)) continue;
+    masked += text.slice(done, start) + hide(secret);
+    done = start + secret.length;
+  }
+  return masked + text.slice(done);
+}
+
+/** A list of settings or headers names each value in a field beside it. */
+function labelOf(field: string, record: Readonly<Record<string, unknown>>): string {
+  if (!/^value$/i.test(field)) return field;
+  const label = record.name ?? record.key ?? record.Name ?? record.Key;
+  return typeof label === "string" ? label : field;
 }
 
 function isCredentialName(name: string): boolean {
@@ -140,6 +172,8 @@ function isCredentialName(name: string): boolean {
 function namesCredential(name: string, value: unknown): boolean {
   // A header's cookies are masked one by one, so that their names stay.
   if (name === "set-cookie" && String(value).includes(`=${REDACTED}`)) return false;
+  // A `pass` is as often a verdict or a ticket.
+  if (/(?:^|[-_])pass$/i.test(name)) return typeof value === "string" && looksLikeCredential(value);
   if (name.toLowerCase() !== "key") return isCredentialName(name);
   return typeof value === "string" && /^[\w-]{24,}$/.test(value) && looksLikeCredential(value);
 }
