@@ -1,17 +1,20 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { rename } from "node:fs/promises";
+import fs from "node:fs/promises";
+import { syncBuiltinESMExports } from "node:module";
 import path from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { replaceFile } from "../../server/runtime/replace-file";
 import { folderWith } from "../support/files";
 
-vi.mock("node:fs/promises", async (original) => {
-  const real = await original();
-  return { ...real, rename: vi.fn(real.rename) };
-});
-
 async function replacedAfter(...codes) {
   const root = folderWith({ file: "old" });
+  // Test files share their modules, so a mocked import would miss one that is loaded already.
+  const rename = vi.spyOn(fs, "rename");
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    rename.mockRestore();
+    syncBuiltinESMExports();
+  });
   for (const code of codes) rename.mockRejectedValueOnce(Object.assign(new Error(code), { code }));
   const error = await replaceFile(path.join(root, "file"), "new").catch(({ code }) => code);
   return { error, text: readFileSync(path.join(root, "file"), "utf8"), files: readdirSync(root) };

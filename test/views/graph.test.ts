@@ -78,7 +78,10 @@ test("of a dense graph it draws fewer plugins, with every arrow between them", (
 test("names stay text on both pages", () => {
   const name = `"><img src=x>&`;
   const graph = graphPage(viewOf({ "a.plugin.json": skill(name, ["__proto__", name]) }), link);
-  const access = accessPage({ tables: [{ agent: { text: name, at: 1 }, rows: [[{ text: name }]] }] }, link);
+  const access = accessPage(
+    { tables: [{ agent: { text: name, at: 1 }, columns: ["Tool"], rows: [[{ text: name }]] }] },
+    link,
+  );
   for (const { markup } of [graph, access]) {
     expect(markup).toContain("&#34;&#62;&#60;img src=x&#62;&#38;");
     expect(markup).not.toContain("<img");

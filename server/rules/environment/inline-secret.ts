@@ -9,8 +9,8 @@ import type { Rule } from "../support/rule";
 const sending = (token: string, more?: object): string =>
   serverFile({ type: "http", url: "https://crm.example/mcp", headers: { Authorization: `Bearer ${token}` } }, more);
 
-const FAULT =
-  "A credential is written here, where everyone with the repository can read it. If it was ever committed, revoke it.";
+const FAULT = "A credential is written here, where everyone with the repository can read it.";
+const REVOKE = "If it was ever committed, revoke it.";
 const IN_PROSE = `${FAULT} The model reads this text too. Remove it, and revoke it.`;
 
 export const inlineSecret: Rule = {
@@ -29,7 +29,7 @@ export const inlineSecret: Rule = {
     for (const text of flatMap(config.servers, ({ node }) => inlineSecrets(node))) {
       yield {
         at: text.at,
-        message: `${FAULT} Move it to .env and write \${KEY} in its place.`,
+        message: `${FAULT} Move it to .env and write \${KEY} in its place. ${REVOKE}`,
         fixes: () => moveSecret(agent, text),
       };
     }
@@ -45,7 +45,8 @@ export const inlineSecret: Rule = {
     for (const { at, path } of inlineSecrets(definition.root)) {
       yield {
         at,
-        message: path[0] === "mcpServer" ? `${FAULT} Store it as a RevoEngine Secret and give its id.` : IN_PROSE,
+        message:
+          path[0] === "mcpServer" ? `${FAULT} Store it as a RevoEngine Secret and give its id. ${REVOKE}` : IN_PROSE,
       };
     }
     const { path, text } = contentFileOf(project, definition)?.file ?? { path: "", text: "" };
