@@ -9,7 +9,7 @@ export interface CallsDocument extends DataDocument {
 }
 
 export function readCalls(file: TextFile): CallsDocument {
-  const json = readJson(file);
+  const json = readJson(file, `{ "version": ${CALLS_VERSION}, "steps": [] }`);
   const version = json.root.get("version");
   if (!json.isBroken && typeof version.value === "number" && version.value > CALLS_VERSION) {
     const message = `This file has version ${version.value} of the format, which a newer Plugwright wrote. Update Plugwright to use it.`;

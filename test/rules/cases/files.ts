@@ -16,6 +16,7 @@ export default {
       "a byte order mark": { "tools.json": "\ufeff{}\n" },
       "an empty tools.json": { "tools.json": "" },
       "an empty lock": { "plugwright.lock.json": "\n" },
+      "an empty file of saved calls": { "a.calls.json": "" },
       "a blank line before the frontmatter": { "agent.md": `\n${agentFile()}` },
     },
     valid: {
