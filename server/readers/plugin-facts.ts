@@ -157,6 +157,8 @@ export interface HandlerFacts {
   readonly effects: readonly Effect[];
   /** Calls that reach outside the process and only read. */
   readonly reads: readonly Note[];
+  /** The effects and unread calls that a comment marks as only reading. Each message is a verb phrase. */
+  readonly excused: readonly Note[];
   /** The code that was not read, and the calls that could go either way. */
   readonly unread: readonly UnreadCode[];
   /** It changes a variable or an object that outlasts the call. */

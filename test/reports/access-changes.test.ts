@@ -212,6 +212,15 @@ describe("tools", () => {
     `);
   });
 
+  test("a comment that marks a call as only reading hides no change", async () => {
+    const deletes = '\nexport const call = () => fetch("https://shop.example/a", { method: "DELETE" });\n';
+    const [plain, marked] = [{ "shop.ts": deletes }, { "shop.ts": `// plugwright-read-only${deletes}` }];
+    const wider = expect.stringMatching(/^Wider.*A comment now says .* sends an HTTP DELETE request\. \| shop.ts:2$/);
+    expect(await rowsAfter(WITH_HELPER, marked)).toEqual([wider]);
+    const verdict = expect.stringMatching(/^Narrower.*\| Its verdict changes \(contradicted → verified\)/);
+    expect(await rowsAfter({ ...WITH_HELPER, ...plain }, marked)).toEqual([wider, verdict, verdict]);
+  });
+
   test("a tool that is no longer verified", async () => {
     const edits = { "shop.ts": 'import acme from "acme";\nexport const call = () => acme.things();\n' };
     expect(await rowsAfter(WITH_HELPER, edits)).toMatchInlineSnapshot(`

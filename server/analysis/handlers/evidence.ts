@@ -110,7 +110,7 @@ export class Evidence {
     if (chore) this.chores.set(effect, chore);
   }
 
-  facts(): Pick<HandlerFacts, "effects" | "reads" | "unread"> {
+  facts(): Pick<HandlerFacts, "effects" | "reads" | "excused" | "unread"> {
     const all = [...this.effects.values()];
     const notes = [...this.unread.values()].filter(({ callee }) => !callee || !this.covered.has(callee));
     const marks = flatMap([...this.files], readOnlyMarksIn);
@@ -142,6 +142,10 @@ export class Evidence {
         .filter((effect) => !hasOtherWork || !this.chores.has(effect))
         .map((effect) => (this.chores.has(effect) ? { ...effect, evidence: "incidental" } : effect)),
       reads,
+      excused: [...excused].map((each) => ({
+        at: each.at,
+        message: "summary" in each ? each.summary : `has code that was not read: ${each.message}`,
+      })),
       unread: uniqueBy(unread, ({ at }) => locationKey(at)),
     };
   }

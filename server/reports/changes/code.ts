@@ -23,17 +23,37 @@ export function codeDifferences(code: Versions<readonly ToolCode[]>, toolAt: () 
   );
   const unread = both(code, (parts) => parts.flatMap((part) => part.unread));
   const [newUnread, oldUnread] = gainedAndLost(unread, ({ message }) => message);
+  // Else a comment could hide a new effect from the reviewer, and pass an old one off as gone.
+  const excused = both(code, (parts) =>
+    parts.flatMap(
+      ({ role, facts }) => facts?.excused.map(({ message, at }) => ({ deed: `${role} ${message}`, at })) ?? [],
+    ),
+  );
+  const [newExcuses, oldExcuses] = gainedAndLost(excused, ({ deed }) => deed);
+  const unexcused = (found: typeof newEffects, excuses: typeof newExcuses): typeof newEffects =>
+    found.filter(({ role, effect }) => !excuses.some(({ deed }) => deed === `${role} ${effect.summary}`));
   const described = (effect: Effect): string => `${effect.summary} (${qualifyEffect(effect)})`;
   return [
-    ...newEffects.map(({ role, effect }): Difference => ({
+    ...unexcused(newEffects, oldExcuses).map(({ role, effect }): Difference => ({
       direction: effect.evidence === "incidental" ? "other" : "wider",
       message: `Its ${role} now ${described(effect)}.`,
       at: effect.at,
     })),
-    ...oldEffects.map(({ role, effect }): Difference => ({
+    ...unexcused(oldEffects, newExcuses).map(({ role, effect }): Difference => ({
       direction: effect.evidence === "incidental" ? "other" : "narrower",
       message: `Its ${role} no longer ${described(effect)}.`,
       at: effect.at,
+      isInBase: true,
+    })),
+    ...newExcuses.map(({ deed, at }): Difference => ({
+      direction: "wider",
+      message: `A comment now says that a call only reads, where its ${deed}.`,
+      at,
+    })),
+    ...oldExcuses.map(({ deed, at }): Difference => ({
+      direction: "narrower",
+      message: `It no longer has a call that is marked as only reading, where its ${deed}.`,
+      at,
       isInBase: true,
     })),
     ...newUnread.map(({ message, at }): Difference => ({
