@@ -221,6 +221,19 @@ describe("tools", () => {
     expect(await rowsAfter({ ...WITH_HELPER, ...plain }, marked)).toEqual([wider, verdict, verdict]);
   });
 
+  test("a plugin that Ravel now skips, or now loads", async () => {
+    const skipped = {
+      ...WITH_HELPER,
+      "plugin.ts": WITH_HELPER["plugin.ts"].replace("export default", "export const shop ="),
+    };
+    expect(await rowsAfter(WITH_HELPER, skipped)).toEqual([
+      expect.stringMatching(/^Narrower.*Ravel now skips its whole plugin: it has no default export\. /),
+    ]);
+    expect(await rowsAfter(skipped, WITH_HELPER)).toEqual([
+      expect.stringMatching(/^Wider.*Ravel now loads its plugin/),
+    ]);
+  });
+
   test("a tool that is no longer verified", async () => {
     const edits = { "shop.ts": 'import acme from "acme";\nexport const call = () => acme.things();\n' };
     expect(await rowsAfter(WITH_HELPER, edits)).toMatchInlineSnapshot(`

@@ -9,7 +9,8 @@ import type { DataNode } from "../../readers/data";
 import type { DataDocument } from "../../readers/document";
 import { ravelDependency } from "../../readers/evidence";
 import type { Sources } from "./sources";
-import type { Team } from "./team";
+import type { LoadFault } from "../../readers/plugin-facts";
+import type { Plugin, Team } from "./team";
 
 /** `known` is a release whose behaviour has been observed; `later` is certainly a newer one. */
 export type RuntimeAge = "known" | "later" | "unsure";
@@ -49,4 +50,9 @@ export function nearestPackage(sources: Sources, folder: string): DataDocument |
 function nearest(sources: Sources, start: string, name: string): DataDocument | undefined {
   const owner = upward(start).find((folder) => sources.json(child(folder, name)));
   return owner === undefined ? undefined : sources.json(child(owner, name));
+}
+
+/** Why the team's release of Ravel skips the plugin. */
+export function loadFaultsOf({ facts, team }: Plugin): LoadFault[] {
+  return facts.loadFaults.filter((fault) => !fault.isOfKnownReleases || runtimeAge(team) === "known");
 }

@@ -8,6 +8,7 @@ import { fingerprintOf, pluginProvider } from "../../model/contracts/providers";
 import { backingOf } from "../../model/team/actions";
 import { toolsOf } from "../../model/team/catalog";
 import { lockedToolsOf } from "../../model/team/locked-tools";
+import { loadFaultsOf } from "../../model/team/runtime";
 import type { Agent, Plugin } from "../../model/team/team";
 import type { ToolsConfig } from "../../readers/tools-json";
 import { type AccessChange, both, type Difference, transition, type Versions } from "./change";
@@ -38,7 +39,7 @@ export class AgentComparison {
     if (faults.length > 0) return faults.map((fault) => ({ ...fault, agent }));
 
     const changes: Omit<AccessChange, "agent">[] = [
-      ...this.once(plugins, () => unreadPlugins(plugins)),
+      ...this.once(plugins, () => [...unreadPlugins(plugins), ...loading(plugins)]),
       ...arrival(agents),
       ...serverChanges(agents),
     ];
@@ -106,6 +107,17 @@ function unreadPlugins(plugins: Versions<Plugin | undefined>): Difference[] {
   if (fingerprintOf(pluginProvider(before)) === fingerprintOf(pluginProvider(after))) return [];
   const cause = "the plugin changed, and only a sync can list some of its tools";
   return [unknown(cause, hiding.facts.gaps[0]?.at ?? hiding.facts.anchor, hiding === before)];
+}
+
+/** The tools of a plugin that Ravel skips are still listed, so no policy shows that they come or go. */
+function loading({ before, after }: Versions<Plugin | undefined>): Difference[] {
+  if (!before || !after || before.facts.isBroken || after.facts.isBroken) return [];
+  const { before: was, after: is } = both({ before, after }, (plugin) => loadFaultsOf(plugin)[0]);
+  if (is && !was)
+    return [{ direction: "narrower", message: `Ravel now skips its whole plugin: ${is.message}.`, at: is.at }];
+  if (!was || is) return [];
+  const message = "Ravel now loads its plugin, which it skipped before, so the granted tools can be called.";
+  return [{ direction: "wider", message, at: was.at, isInBase: true }];
 }
 
 function serverChanges(agents: Versions<Agent | undefined>): Omit<AccessChange, "agent">[] {

@@ -1,5 +1,5 @@
 import { makeLoadable } from "../../edits/fixes/loading";
-import { runtimeAge } from "../../model/team/runtime";
+import { loadFaultsOf } from "../../model/team/runtime";
 import { pluginSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -16,11 +16,9 @@ export const invalidPlugin: Rule = {
     },
   },
   plugin: (plugin) =>
-    plugin.facts.loadFaults
-      .filter((fault) => !fault.isOfKnownReleases || runtimeAge(plugin.team) === "known")
-      .map((fault) => ({
-        at: fault.at,
-        message: `Ravel skips this whole plugin: ${fault.message}.`,
-        fixes: () => makeLoadable(plugin, fault),
-      })),
+    loadFaultsOf(plugin).map((fault) => ({
+      at: fault.at,
+      message: `Ravel skips this whole plugin: ${fault.message}.`,
+      fixes: () => makeLoadable(plugin, fault),
+    })),
 };
