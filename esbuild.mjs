@@ -17,8 +17,13 @@ const shared = {
   logLevel: "warning",
 };
 
+// Node compiles a whole bundle before it runs any of it, so `check`, which runs most often, has a small one of its own.
+const LAUNCHER = '#!/usr/bin/env node\nrequire(process.argv[2] === "check" ? "./check.js" : "./commands.js");';
+
 const bundles = [
-  { entryPoints: ["server/cli/main.ts"], outfile: "dist/cli.js", plugins: [separateTypeScript] },
+  { stdin: { contents: LAUNCHER }, outfile: "dist/cli.js", bundle: false, external: undefined },
+  { entryPoints: ["server/cli/main.ts"], outfile: "dist/commands.js", plugins: [separateTypeScript] },
+  { entryPoints: ["server/cli/main-check.ts"], outfile: "dist/check.js", plugins: [separateTypeScript] },
   { stdin: { contents: 'export * from "typescript";' }, outfile: "dist/parser.js", plugins: [trimmableTypeScript] },
   { entryPoints: ["server/runtime/host/main.ts"], outfile: "dist/plugin-host.js" },
   { entryPoints: ["server/runtime/mcp/proxy-client.ts"], outfile: "dist/proxy-client.js" },

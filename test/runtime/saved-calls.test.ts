@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { cpSync } from "node:fs";
 import path from "node:path";
 import { WebSocket } from "undici";
 import { expect, onTestFinished, test } from "vitest";
@@ -33,6 +34,14 @@ test("the example's saved calls pass", async () => {
   const { exit, json } = await plugwright(example, ["replay", "--format", "json"]);
   expect(json.summary).toEqual({ passed: 8, failed: 0, updated: 0, brokenFiles: 0 });
   expect(exit).toBe(0);
+});
+
+test("a file in format version 1 replays", async () => {
+  const root = folderWith({});
+  cpSync(path.resolve(import.meta.dirname, "../../examples/support-desk"), root, { recursive: true });
+  cpSync(path.resolve(import.meta.dirname, "../samples/calls-v1.json"), path.join(root, FILE));
+  const { json } = await plugwright(root, ["replay", FILE, "--format", "json"]);
+  expect(json.summary).toEqual({ passed: 6, failed: 0, updated: 0, brokenFiles: 0 });
 });
 
 test("a step starts with the seeded memory and what the steps before it left, and with no module state", async () => {

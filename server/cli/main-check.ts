@@ -1,0 +1,4 @@
+import { addCheckCommand } from "./check";
+import { runProgram } from "./program";
+
+runProgram([addCheckCommand]);
