@@ -38,7 +38,7 @@ export function codeOfCall(tool: ToolAccess): ToolCode | undefined {
 
 /** All that could run, whatever the grants come to be. */
 export function codeBehind(tool: ToolOfPlugin): ToolCode[] {
-  const [handler, action] = [codeOf("handler", tool.facts, tool.plugin.facts.anchor), actionCode(tool)];
+  const [handler, action] = [handlerCode(tool), actionCode(tool)];
   return action ? [handler, action] : [handler];
 }
 
@@ -51,7 +51,12 @@ export function runningCode(tool: ToolOfPlugin): ToolCode[] {
     usesOf(tool.plugin)
       .get(tool.name)
       ?.some(({ policy }) => policy === wanted) ?? false;
-  return codeBehind(tool).filter(({ role }) => role === "handler" || isUsedWith("ask") || !isUsedWith("auto"));
+  // To look for an action makes the verdict depend on every other plugin, so that is done only where it counts.
+  return isUsedWith("ask") || !isUsedWith("auto") ? codeBehind(tool) : [handlerCode(tool)];
+}
+
+function handlerCode({ facts, plugin }: ToolOfPlugin): ToolCode {
+  return codeOf("handler", facts, plugin.facts.anchor);
 }
 
 function actionCode({ plugin, name, facts }: ToolOfPlugin): ToolCode | undefined {

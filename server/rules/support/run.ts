@@ -25,8 +25,9 @@ export function createChecker(
   const runner = <Args extends unknown[]>(
     check: keyof Checks,
     call: (rule: Rule, ...args: Args) => Reports | undefined,
+    among = rules,
   ) => {
-    const applicable = rules.filter((rule) => check in rule);
+    const applicable = among.filter((rule) => check in rule);
     return (subject: string, ...args: Args): Finding[] => {
       const findings: Finding[] = [];
       for (const rule of applicable) {
@@ -46,7 +47,6 @@ export function createChecker(
     document: runner("document", (rule, document: Document, project: Project) => rule.document?.(document, project)),
     agent: runner("agent", (rule, agent: Agent) => rule.agent?.(agent)),
     plugin: runner("plugin", (rule, plugin: Plugin) => rule.plugin?.(plugin)),
-    team: runner("team", (rule, team: Team) => rule.team?.(team)),
     definition: runner("definition", (rule, definition: DefinitionDocument, project: Project) =>
       rule.definition?.(definition, project),
     ),
@@ -72,10 +72,14 @@ export function createChecker(
     ],
     areBothEmpty,
   );
-  const inTeam = memoByObject((team: Team) => [
-    ...inFiles(team.project, teamFiles(team)),
-    ...run.team(team.folder, team),
-  ]);
+  // One memo for each rule, or one that reads the plugins would make those that read every agent run on each edit.
+  const teamChecks = [
+    (team: Team): Finding[] => inFiles(team.project, teamFiles(team)),
+    ...rules
+      .filter((rule) => "team" in rule)
+      .map((only) => runner("team", (rule, team: Team) => rule.team?.(team), [only]))
+      .map((check) => (team: Team) => check(team.folder, team)),
+  ].map((check) => memoByObject(check, areBothEmpty));
   const inDefinitions = memoByObject((project: Project) =>
     project
       .definitions()
@@ -92,7 +96,7 @@ export function createChecker(
   return memoByObject((project: Project) =>
     configured(project, [
       ...project.teams.flatMap((team) => [
-        ...inTeam(team),
+        ...teamChecks.flatMap((check) => check(team)),
         ...batchesOf(team).flatMap(inBatch),
         ...team.plugins.flatMap(inPlugin),
       ]),
