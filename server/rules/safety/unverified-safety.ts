@@ -39,8 +39,8 @@ export const unverifiedSafety: Rule = {
       ({ verdict, safety }) =>
         verdict === "unverified" && safety.approvalMode?.value === "none" && safety.enabled?.value !== false,
     );
-    if (tools.some(({ hasSource }) => !hasSource)) return yield* missingSource(tools);
-    for (const tool of tools) yield* report(project, tool.operation.name, tool, tool.operation.node.keyAt);
+    if (tools.some(({ hasSource }) => !hasSource)) yield* missingSource(tools);
+    else for (const tool of tools) yield* report(project, tool.operation.name, tool, tool.operation.node.keyAt);
   },
 };
 
