@@ -61,8 +61,7 @@ export async function printAccessChanges(
     return failOn && fails ? EXIT.failed : EXIT.ok;
   } catch (error) {
     if (format === "json") printJson({ complete: false, changes: [], error: messageOf(error) });
-    if (format === "markdown")
-      print(changesMarkdown([], `Access was not compared. ${messageOf(error)}`).trimEnd());
+    if (format === "markdown") print(changesMarkdown([], `Access was not compared. ${messageOf(error)}`).trimEnd());
     throw error;
   }
 }
