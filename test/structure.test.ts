@@ -29,7 +29,7 @@ test("no modules load each other in a circle", () => {
     done.add(file);
   };
   for (const file of SOURCES.keys()) visit(file, []);
-  expect(loadedBy(path.join("server", "cli", "main.ts"))).toContain(path.join("server", "engine", "index.ts"));
+  expect(loadedBy(path.join("server", "cli", "program.ts"))).toContain(path.join("server", "engine", "index.ts"));
   expect(circles).toEqual([]);
 });
 
