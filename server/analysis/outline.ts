@@ -1,11 +1,16 @@
 import * as ts from "typescript";
+import { getOrAdd } from "../base/memo";
 import type { TextFile } from "../readers/document";
 import type { Syntax } from "../readers/syntax";
-import { parseShared } from "./evaluator/parse";
+import { parse } from "./evaluator/parse";
 import { locate } from "./locate";
 
+/** Not the evaluator's trees, which the next edit takes apart. */
+const trees = new WeakMap<TextFile, ts.SourceFile>();
+
 export function outline(file: TextFile): Syntax {
-  return convert(parseShared(file).file, undefined);
+  const tree = getOrAdd(trees, file, () => parse(file).file);
+  return convert(tree, undefined);
 }
 
 /** Children are converted when they are asked for, so an edit pays only for the branch that it walks. */

@@ -7,7 +7,8 @@ import type { Silence } from "../../readers/plugin-facts";
 import { silencesIn } from "../comments";
 import { DEFAULT_BINDING } from "./blocks";
 import { isCompilerHelper } from "./compiler-helpers";
-import { type Parsed, parseShared } from "./parse";
+import { parse, type Parsed } from "./parse";
+import { reparse } from "./reparse";
 import { declaredNames, hasModifier, isUsedAsValue } from "./syntax";
 
 export interface ModuleSyntax extends Parsed {
@@ -45,9 +46,13 @@ export interface RequestedName {
 
 const known = new WeakMap<TextFile, ModuleSyntax>();
 
-/** Throws a RangeError on code that is nested too deeply for the parser. */
-export function moduleSyntax(text: TextFile): ModuleSyntax {
-  return getOrAdd(known, text, () => readModuleSyntax(parseShared(text)));
+/** `replaced` is the file before an edit. Throws a RangeError on code that is nested too deeply for the parser. */
+export function moduleSyntax(text: TextFile, replaced?: TextFile): ModuleSyntax {
+  return getOrAdd(known, text, () => {
+    const earlier = replaced && known.get(replaced);
+    if (replaced) known.delete(replaced);
+    return readModuleSyntax(earlier ? reparse(earlier, text) : parse(text));
+  });
 }
 
 export function readModuleSyntax(parsed: Parsed): ModuleSyntax {

@@ -17,7 +17,7 @@ import {
   required,
 } from "./module-exports";
 import { fileObstacle, INVALID_JSON, NOT_FOUND, TOO_DEEP, UNKNOWN_TYPE } from "./module-obstacles";
-import { type ModuleSyntax, moduleSyntax, readModuleSyntax, type RequestedName } from "./module-syntax";
+import { type ModuleSyntax, readModuleSyntax, type RequestedName } from "./module-syntax";
 import { parse } from "./parse";
 import type { ModuleFinder } from "./resolve";
 import { activation, Scope } from "./scope";
@@ -58,7 +58,7 @@ export class ModuleLoader {
 
   /** `keepsTree` is for a plugin that is being edited. The trees of a large team's plugins would take too much memory. */
   loadEntry(file: TextFile, keepsTree: boolean): LocalModule {
-    const syntax = keepsTree ? moduleSyntax(file) : readModuleSyntax(parse(file));
+    const syntax = keepsTree ? this.finder.syntaxOf(file) : readModuleSyntax(parse(file));
     const entry = this.create(nameOf(file.path), { ...syntax, assignsExports: false });
     this.modules.set(file.path, entry);
     return this.start(entry);
@@ -136,7 +136,7 @@ export class ModuleLoader {
     if (!MODULE_FILE.test(path)) return unread(specifier, UNKNOWN_TYPE);
     if (file.obstacle) return unread(specifier, fileObstacle(file.obstacle));
     try {
-      const syntax = moduleSyntax(file);
+      const syntax = this.finder.syntaxOf(file);
       const isInvalid = path.endsWith(".json") && syntax.errors.length > 0;
       return isInvalid ? unread(specifier, INVALID_JSON) : this.create(specifier, syntax);
     } catch (error) {

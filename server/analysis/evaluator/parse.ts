@@ -23,12 +23,3 @@ function adopt(parent: ts.Node): void {
     adopt(node);
   });
 }
-
-const shared = new WeakMap<TextFile, Parsed>();
-
-/** For modules that several plugins, or several edits of one, may load unchanged. */
-export function parseShared(text: TextFile): Parsed {
-  let parsed = shared.get(text);
-  if (!parsed) shared.set(text, (parsed = parse(text)));
-  return parsed;
-}

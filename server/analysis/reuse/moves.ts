@@ -2,13 +2,7 @@
 import { isRecord } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { getOrAdd } from "../../base/memo";
-
-/** The text from `start` to `end` was replaced, and what follows moved by `shift`. */
-interface Splice {
-  readonly start: number;
-  readonly end: number;
-  readonly shift: number;
-}
+import { type Splice, spliceBetween } from "../../base/splice";
 
 class Overwritten extends Error {}
 
@@ -63,13 +57,4 @@ export function pathsIn(data: unknown): string[] {
 
 function isLocation(data: object): data is Location {
   return "end" in data;
-}
-
-function spliceBetween(before: string, after: string): Splice | null {
-  if (before === after) return null;
-  const shift = after.length - before.length;
-  let [start, end] = [0, before.length];
-  while (before[start] === after[start]) start++;
-  while (end > start && end + shift > start && before[end - 1] === after[end + shift - 1]) end--;
-  return { start, end, shift };
 }

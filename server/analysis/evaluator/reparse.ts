@@ -1,0 +1,131 @@
+/**
+ * Parses an edited file by keeping the parts of its earlier tree that lie away from the edit. TypeScript's own
+ * incremental parser keeps no item of an array or an object, and a plugin is often one long array of tools.
+ *
+ * Each run of untouched items is blanked down to a placeholder. Where the parser then finds the placeholder as an item
+ * of the same kind of list, it would have read the run as it did before.
+ */
+import * as ts from "typescript";
+import { isDefined } from "../../base/collections";
+import { type Splice, spliceBetween } from "../../base/splice";
+import type { TextFile } from "../../readers/document";
+import { parse, type Parsed } from "./parse";
+
+/** Shorter text is as quickly parsed as kept. */
+const SHORTEST_RUN = 120;
+
+type Stretch = Pick<Splice, "start" | "end">;
+
+/** Neighbouring items of one list in the earlier tree. */
+interface Run extends ts.ReadonlyTextRange {
+  readonly items: readonly ts.Node[];
+  readonly holder: ts.Node;
+  readonly previous: ts.Node | undefined;
+  /** How far the edit moves it. */
+  readonly shift: number;
+}
+
+/** Gives the tree that `parse` would. It takes nodes out of `earlier`, which must not be used again. */
+export function reparse(earlier: Parsed, file: TextFile): Parsed {
+  const splice = spliceBetween(earlier.file.text, file.text);
+  if (!splice) return earlier;
+  const runs = isParsedTwice(earlier) ? [] : untouchedRuns(earlier, splice);
+  if (runs.length === 0) return parse(file);
+  const parsed = parse({ path: file.path, text: withPlaceholders(file.text, runs) });
+  const grafts = runs.map((run) => graftOf(run, parsed));
+  if (isParsedTwice(parsed) || !grafts.every(isDefined)) return parse(file);
+  for (const graft of grafts) graft();
+  parsed.file.text = file.text;
+  return parsed;
+}
+
+/** After a top-level `await (x)`, which it first takes for a call, TypeScript reads other statements again too. */
+function isParsedTwice({ file }: Parsed): boolean {
+  return (file as ts.SourceFile & { identifiers: ReadonlyMap<string, string> }).identifiers.has("await");
+}
+
+function itemsOf(node: ts.Node): readonly ts.Node[] | undefined {
+  if (ts.isSourceFile(node) || ts.isBlock(node)) return node.statements;
+  if (ts.isArrayLiteralExpression(node)) return node.elements;
+  return ts.isObjectLiteralExpression(node) ? node.properties : undefined;
+}
+
+/** In the order of the text. */
+function untouchedRuns({ file, errors }: Parsed, splice: Splice): Run[] {
+  // An error is reported only by parsing its text again.
+  const starts = errors.map(({ start }) => start).sort((a, b) => a - b);
+  const touched: Stretch[] = [splice, { start: starts[0] ?? Infinity, end: starts.at(-1) ?? Infinity }];
+  const runs: Run[] = [];
+
+  function visit(holder: ts.Node): void {
+    if (holder.end - holder.pos < SHORTEST_RUN) return;
+    const list = itemsOf(holder);
+    if (!list) return ts.forEachChild(holder, visit);
+    let first = 0;
+    for (const [index, item] of list.entries()) {
+      // Where an item ends can depend on its neighbours, and for the last one on whatever follows the list.
+      const [before, next] = [list[index - 1] ?? holder, list[index + 1]];
+      if (next && !touched.some(({ start, end }) => start <= next.end && before.pos <= end)) continue;
+      const [{ pos }, { end }] = [list[first] ?? item, before];
+      const shift = pos > splice.start ? splice.shift : 0;
+      if (first < index && end - pos >= SHORTEST_RUN)
+        runs.push({ pos, end, items: list.slice(first, index), holder, previous: list[first - 1], shift });
+      first = index + 1;
+      visit(item);
+    }
+  }
+
+  visit(file);
+  return runs;
+}
+
+function withPlaceholders(text: string, runs: readonly Run[]): string {
+  let blanked = "";
+  for (const { pos, end, holder, shift } of runs) {
+    const placeholder = ts.isExpression(holder) ? "\n_" : "\n_;";
+    blanked += text.slice(blanked.length, pos + shift) + placeholder.padStart(end - pos);
+  }
+  return blanked + text.slice(blanked.length);
+}
+
+/** A function that puts the run in the place of its placeholder. Undefined if the edit changes how the run is read. */
+function graftOf(run: Run, { file, errors }: Parsed): (() => void) | undefined {
+  const { pos, end, items, holder, previous, shift } = run;
+  if (errors.some(({ start }) => pos + shift <= start && start < end + shift)) return;
+  const placeholder = nodeAt(file, pos + shift, end + shift);
+  const parent = placeholder?.parent;
+  if (!parent || parent.kind !== holder.kind || (parent.flags ^ holder.flags) & ts.NodeFlags.ContextFlags) return;
+  const list = itemsOf(parent) as ts.Node[];
+  const before = list[list.indexOf(placeholder) - 1];
+  if (before?.kind !== previous?.kind || before?.pos !== (previous && previous.pos + shift)) return;
+  return () => {
+    const later = list.splice(list.indexOf(placeholder)).slice(1);
+    for (const item of items) {
+      (item as { parent: ts.Node }).parent = parent;
+      if (shift !== 0) move(item, shift);
+    }
+    for (const item of [...items, ...later]) list.push(item);
+  };
+}
+
+/** The outermost node below `around` with exactly this range. */
+function nodeAt(around: ts.Node, pos: number, end: number): ts.Node | undefined {
+  const child = ts.forEachChild(around, (node) => (node.pos <= pos && end <= node.end ? node : undefined));
+  return !child || (child.pos === pos && child.end === end) ? child : nodeAt(child, pos, end);
+}
+
+function move(top: ts.Node, shift: number): void {
+  const moveRange = (range: ts.TextRange): void => {
+    range.pos += shift;
+    range.end += shift;
+  };
+  const moveNode = (node: ts.Node): void => {
+    moveRange(node);
+    ts.forEachChild(node, moveNode, moveList);
+  };
+  const moveList = (list: ts.NodeArray<ts.Node>): void => {
+    moveRange(list);
+    for (const node of list) moveNode(node);
+  };
+  moveNode(top);
+}
