@@ -16,12 +16,12 @@ import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
 import { PluginObject, unknownPlugin } from "./plugin-object";
-import { reusingTracer, type Tracer } from "./reuse/traces";
+import { reusingTracer, TracedLoad, type Tracer } from "./reuse/traces";
 
 export { readComponent } from "./component";
 
-/** A command checks each plugin once, so nothing is kept for reuse until one is evaluated again. */
-const evaluated = new WeakSet<object>();
+/** A command checks each plugin once, so no load is kept for reuse until its plugin is evaluated again. */
+const lastLoads = new WeakMap<object, TracedLoad | undefined>();
 
 export const readPlugin: PluginReader = (path, inputs) => {
   const file = inputs.readFile(path);
@@ -56,10 +56,13 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
 }
 
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): PluginFacts {
-  const isEdited = evaluated.has(identity);
-  evaluated.add(identity);
+  const [isEdited, earlier] = [lastLoads.has(identity), lastLoads.get(identity)];
   const module = loader.loadEntry(file, isEdited);
-  const trace: Tracer = isEdited ? reusingTracer(machine, identity) : (call) => traceHandler(machine, call);
+  const load = isEdited ? new TracedLoad(machine) : undefined;
+  const trace: Tracer = load ? reusingTracer(load, earlier) : (call) => traceHandler(machine, call);
+  // Half-typed code may hide most handlers, which the next edit brings back.
+  const isHalfTyped = [...loader.reached.values()].some((syntax) => syntax?.errors.length);
+  lastLoads.set(identity, isHalfTyped ? (earlier ?? load) : load);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
   const facts = readDefaultExport(machine, trace, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
   const { limit } = module;

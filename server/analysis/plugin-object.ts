@@ -131,7 +131,7 @@ export class PluginObject {
         name: { value: name, at: keyAt },
         spelling: property.key?.getText().replace(/["']/g, "") === name ? keyAt : undefined,
         literal: undefined,
-        handler: this.trace({ handler, role: "action", owner: map, site: property.key ?? this.file }),
+        handler: this.trace({ handler, role: "action", owner: map, site: property.key ?? this.file }, name),
       };
     });
     return { items: single ? [single] : items, isComplete: !map.isOpen && !map.prototype, literal: literalOf(map) };
@@ -145,18 +145,8 @@ export class PluginObject {
       this.lacks(`the ${role} ${quote(name.value)}`, "handler", handler, name.at);
     // An action gets the model's input raw.
     const shape = role === "tool" ? this.field(item, "schema").value : undefined;
-    return {
-      name,
-      spelling: name.spelling,
-      literal: literalOf(item),
-      handler: this.trace({
-        handler: handler.value,
-        role,
-        owner: item,
-        site: handler.site ?? handler.key ?? this.file,
-        shape,
-      }),
-    };
+    const call = { handler: handler.value, role, owner: item, site: handler.site ?? handler.key ?? this.file, shape };
+    return { name, spelling: name.spelling, literal: literalOf(item), handler: this.trace(call, name.value) };
   }
 
   private tool(item: ObjectValue, around: Location, defaults: DataNode, inherited: Safety): ToolFacts | undefined {

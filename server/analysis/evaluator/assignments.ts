@@ -8,6 +8,8 @@ export interface Assignment {
   readonly target: ts.Identifier | ts.PropertyAccessExpression;
   /** Absent when the new value is not simply an expression's, as with `+=` or destructuring. */
   readonly source: ts.Expression | undefined;
+  /** The outermost function around it. */
+  readonly within: ts.Node;
 }
 
 /** By the name of the variable, or by a dot and the name of the property. */
@@ -24,10 +26,10 @@ export function assignmentsIn(file: ts.SourceFile): Assignments {
 function findAssignments(file: ts.SourceFile): Assignments {
   const found = new Map<string, Assignment[]>();
   const note = (node: ts.Node, source: ts.Expression | undefined): void => {
-    if (ts.isIdentifier(node)) getOrAdd(found, node.text, () => []).push({ target: node, source });
-    else if (ts.isPropertyAccessExpression(node))
-      getOrAdd(found, `.${node.name.text}`, () => []).push({ target: node, source });
-    else if (!ts.isElementAccessExpression(node)) ts.forEachChild(node, (inner) => note(inner, undefined));
+    if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) {
+      const name = ts.isIdentifier(node) ? node.text : `.${node.name.text}`;
+      getOrAdd(found, name, () => []).push({ target: node, source, within: outermostFunction(node) });
+    } else if (!ts.isElementAccessExpression(node)) ts.forEachChild(node, (inner) => note(inner, undefined));
   };
   // Only the parts of the tree that hold such a sign are visited.
   const signs = Array.from(file.text.matchAll(MAY_ASSIGN), ({ index }) => index);
@@ -42,6 +44,11 @@ function findAssignments(file: ts.SourceFile): Assignments {
   };
   visit(file, false);
   return found;
+}
+
+function outermostFunction(node: ts.Node): ts.Node {
+  const around = ts.findAncestor(node.parent, ts.isFunctionLike);
+  return around ? outermostFunction(around) : node;
 }
 
 function targetOf(node: ts.Node): ts.Node | undefined {

@@ -1,21 +1,21 @@
 /** Follows places in files from one version of their text to the next. */
 import { isRecord } from "../../base/collections";
 import type { Location } from "../../base/location";
-import { getOrAdd } from "../../base/memo";
 import { type Splice, spliceBetween } from "../../base/splice";
 
 class Overwritten extends Error {}
 
 export class Moves {
-  private readonly splices = new Map<string, Splice | null>();
+  /** The paths of the files whose text differs. */
+  readonly changed: readonly string[];
+  private readonly splices = new Map<string, Splice>();
 
-  constructor(
-    private readonly before: ReadonlyMap<string, string>,
-    private readonly after: ReadonlyMap<string, string>,
-  ) {}
-
-  hasChanged(path: string): boolean {
-    return this.spliceIn(path) !== null;
+  constructor(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>) {
+    for (const [path, text] of before) {
+      const splice = spliceBetween(text, after.get(path) ?? "");
+      if (splice) this.splices.set(path, splice);
+    }
+    this.changed = [...this.splices.keys()];
   }
 
   /** A copy of plain data with each location in it moved. Undefined if the edit touches one of them. */
@@ -38,14 +38,10 @@ export class Moves {
   }
 
   private moved(at: Location): Location {
-    const splice = this.spliceIn(at.path);
+    const splice = this.splices.get(at.path);
     if (!splice || at.end < splice.start) return at;
     if (at.start <= splice.end) throw new Overwritten();
     return { path: at.path, start: at.start + splice.shift, end: at.end + splice.shift };
-  }
-
-  private spliceIn(path: string): Splice | null {
-    return getOrAdd(this.splices, path, () => spliceBetween(this.before.get(path) ?? "", this.after.get(path) ?? ""));
   }
 }
 

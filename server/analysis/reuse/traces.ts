@@ -1,134 +1,123 @@
 /** Follows a handler again only if an edit changed something that it used, so that a keystroke stays quick in a large plugin. */
+import { isDeepStrictEqual } from "node:util";
 import * as ts from "typescript";
-import { locationKey } from "../../base/location";
-import { getOrAdd, once } from "../../base/memo";
+import { getOrAdd } from "../../base/memo";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import { READ_ONLY_MARK } from "../comments";
+import { assignmentsIn } from "../evaluator/assignments";
 import type { Footprint, Machine, Use } from "../evaluator/machine";
 import type { Scope } from "../evaluator/scope";
+import { primitive, type Value } from "../evaluator/values";
 import { identityOf } from "../handlers/identity";
 import { type HandlerCall, traceHandler } from "../handlers/trace";
 import { headOf } from "../locate";
-import { digestOfCode, Digests } from "./digest";
+import { Comparison, isSameCode } from "./comparison";
 import { Moves, pathsIn } from "./moves";
 
+/** `name` is that of the tool or action. */
+export type Tracer = (call: HandlerCall, name: string) => HandlerFacts | undefined;
+
 interface Trace {
-  /** Of the handler, with its tool and its schema. */
-  readonly digest: string;
+  /** The handler, with its tool and its schema. */
+  readonly given: readonly (Value | undefined)[];
   readonly facts: HandlerFacts;
-  readonly uses: readonly (Use & { readonly digest: string })[];
+  readonly uses: readonly Use[];
   /** The files that its facts point into. */
   readonly paths: readonly string[];
 }
 
-/** What one evaluation of a plugin leaves for the next. It holds no syntax tree. */
-interface Memory {
-  readonly texts: ReadonlyMap<string, string>;
-  /** What bears on every handler. */
-  readonly setting: string;
-  readonly traces: Trace[];
+/** One load of a plugin, and the handlers that were followed in it. */
+export class TracedLoad {
+  readonly texts = new Map<string, string>();
+  readonly scopes = new Map<string, Scope>();
+  /** By role, and then by name. */
+  readonly traces = { tool: new Map<string, Trace>(), action: new Map<string, Trace>() };
+
+  constructor(readonly machine: Machine) {
+    for (const [file, scope] of machine.moduleScopes) {
+      this.texts.set(file.fileName, file.text);
+      this.scopes.set(file.fileName, scope);
+      // Found now, since the next edit takes the tree apart.
+      assignmentsIn(file);
+    }
+  }
 }
 
-const memories = new WeakMap<object, Memory>();
-
-export type Tracer = (call: HandlerCall) => HandlerFacts | undefined;
-
-/** For a plugin that has loaded. `identity` is the same object for each evaluation of it. */
-export function reusingTracer(machine: Machine, identity: object): Tracer {
-  // An evaluation that finds no handler, as with half-typed code, leaves the memory as it is.
-  const tracer = once(() => {
-    const made = new ReusingTracer(machine, memories.get(identity));
-    memories.set(identity, made.memory);
-    return made;
-  });
-  return (call) => tracer().trace(call);
+/** Notes each handler in `load`, and takes from `earlier` those that still hold. */
+export function reusingTracer(load: TracedLoad, earlier: TracedLoad | undefined): Tracer {
+  const { machine } = load;
+  const changes = earlier && new Changes(earlier, load);
+  return (call, name) => {
+    const { handler, role, owner, shape } = call;
+    if (handler.kind !== "function") return traceHandler(machine, call);
+    // An arrow function cannot see its tool as `this`.
+    const given = [handler, ts.isArrowFunction(handler.node) ? undefined : owner, shape];
+    const known = earlier?.traces[role].get(name);
+    const kept = known && changes?.factsAfter(known, given);
+    // The same code may stand in two places.
+    if (known && kept?.at.start === headOf(handler.node).start) {
+      const identity = identityOf(handler);
+      const facts = kept.identity === identity ? kept : { ...kept, identity };
+      load.traces[role].set(name, { given, facts, uses: known.uses, paths: known.paths });
+      return facts;
+    }
+    const footprint: Footprint = { uses: new Map(), isIncomplete: false };
+    machine.footprint = footprint;
+    const facts = traceHandler(machine, call);
+    machine.footprint = undefined;
+    if (facts && !footprint.isIncomplete)
+      load.traces[role].set(name, { given, facts, uses: [...footprint.uses.values()], paths: pathsIn(facts) });
+    return facts;
+  };
 }
 
-class ReusingTracer {
-  readonly memory: Memory;
-  private readonly digests = new Digests();
-  private readonly usesNow = new Map<string, string>();
-  private readonly scopes: ReadonlyMap<string, Scope>;
-  /** By the digest and the place of the handler. */
-  private readonly earlier = new Map<string, Trace>();
-  /** The changed files that have, or had, a comment that marks a call as only reading. */
-  private readonly marked: ReadonlySet<string>;
+/** What differs between two loads of a plugin. */
+class Changes {
+  private readonly comparison = new Comparison();
+  private readonly verdicts = new Map<string, boolean>();
   private readonly moves: Moves;
+  /** The changed files that have, or had, a comment that marks a call as only reading. */
+  private readonly marked: readonly string[];
+  private readonly bearsOnAll: boolean;
 
   constructor(
-    private readonly machine: Machine,
-    earlier: Memory | undefined,
+    private readonly before: TracedLoad,
+    private readonly now: TracedLoad,
   ) {
-    const files = [...machine.moduleScopes];
-    this.scopes = new Map(files.map(([file, scope]) => [file.fileName, scope]));
-    const patches = [...machine.patches].map(([holder, patch]) => [
-      typeof holder === "string" ? holder : this.digests.of(holder),
-      this.digests.of(patch),
-    ]);
-    this.memory = {
-      texts: new Map(files.map(([file]) => [file.fileName, file.text])),
-      setting: JSON.stringify([machine.library.declaredEffects, patches]),
-      traces: [],
-    };
-    this.moves = new Moves(earlier?.texts ?? new Map(), this.memory.texts);
-    const texts = [...(earlier?.texts ?? []), ...this.memory.texts].filter(([path]) => this.moves.hasChanged(path));
-    this.marked = new Set(texts.filter(([, text]) => text.includes(READ_ONLY_MARK)).map(([path]) => path));
-    for (const trace of earlier?.setting === this.memory.setting ? earlier.traces : []) {
-      const at = this.moves.applyTo(trace.facts.at);
-      if (at) this.earlier.set(`${trace.digest} ${locationKey(at)}`, trace);
+    this.moves = new Moves(before.texts, now.texts);
+    this.marked = this.moves.changed.filter((path) =>
+      [before, now].some(({ texts }) => texts.get(path)?.includes(READ_ONLY_MARK)),
+    );
+    const patchesOf = ({ patches }: Machine): Value[] =>
+      [...patches].flatMap(([holder, patch]) => [typeof holder === "string" ? primitive(holder) : holder, patch]);
+    this.bearsOnAll =
+      !isDeepStrictEqual(before.machine.library.declaredEffects, now.machine.library.declaredEffects) ||
+      !this.comparison.areSame(patchesOf(before.machine), patchesOf(now.machine));
+  }
+
+  /** The facts of an earlier trace, where they lie now. Undefined if the handler must be followed again. */
+  factsAfter({ given, facts, uses, paths }: Trace, givenNow: Trace["given"]): HandlerFacts | undefined {
+    const stillHolds =
+      !this.bearsOnAll &&
+      // A comment that marks a call may stand outside the function that makes it.
+      !this.marked.some((path) => paths.includes(path)) &&
+      this.comparison.areSame(given, givenNow) &&
+      uses.every((use) => getOrAdd(this.verdicts, use.key, () => this.isUnchanged(use)));
+    if (!stillHolds) return undefined;
+    return this.moves.changed.some((path) => paths.includes(path)) ? this.moves.applyTo(facts) : facts;
+  }
+
+  private isUnchanged({ kind, path, name }: Use): boolean {
+    const { before, now, comparison } = this;
+    if (kind === "variable")
+      return comparison.areSame([before.scopes.get(path)?.read(name)], [now.scopes.get(path)?.read(name)]);
+    if (kind === "export") {
+      const [was, is] = comparison.namespaces.get(path) ?? [];
+      return !!was && !!is && comparison.areSame([was.properties.get(name)?.value], [is.properties.get(name)?.value]);
     }
-  }
-
-  trace(call: HandlerCall): HandlerFacts | undefined {
-    const { handler, role, owner, shape } = call;
-    if (handler.kind !== "function") return traceHandler(this.machine, call);
-    // An arrow function cannot see its tool as `this`.
-    const receiver = ts.isArrowFunction(handler.node) ? undefined : owner;
-    const digest = [role, ...[handler, receiver, shape].map((value) => this.digests.of(value))].join();
-    const earlier = this.earlier.get(`${digest} ${locationKey(headOf(handler.node))}`);
-    const facts = earlier && this.stillHolds(earlier) && this.movedFacts(earlier);
-    if (!facts) return this.record(call, digest);
-    this.memory.traces.push({ ...earlier, facts });
-    return { ...facts, identity: identityOf(handler) };
-  }
-
-  private movedFacts({ facts, paths }: Trace): HandlerFacts | undefined {
-    return paths.some((path) => this.moves.hasChanged(path)) ? this.moves.applyTo(facts) : facts;
-  }
-
-  private stillHolds({ uses, paths }: Trace): boolean {
-    // A comment that marks a call may stand outside the function that makes it.
-    return !paths.some((path) => this.marked.has(path)) && uses.every((use) => this.digestOf(use) === use.digest);
-  }
-
-  private record(call: HandlerCall, digest: string): HandlerFacts | undefined {
-    const footprint: Footprint = { uses: new Map(), isIncomplete: false };
-    this.machine.footprint = footprint;
-    const facts = traceHandler(this.machine, call);
-    this.machine.footprint = undefined;
-    if (facts && !footprint.isIncomplete) {
-      const uses = [...footprint.uses.values()].map((use) => ({ ...use, digest: this.digestOf(use) }));
-      this.memory.traces.push({ digest, facts, uses, paths: pathsIn(facts) });
-    }
-    return facts;
-  }
-
-  private digestOf({ key, kind, path, name }: Use): string {
-    return getOrAdd(this.usesNow, key, () => {
-      if (kind === "variable") return this.digests.of(this.scopes.get(path)?.read(name));
-      if (kind === "export") return this.digests.of(this.digests.namespaces.get(path)?.properties.get(name)?.value);
-      return this.assignmentsTo(name);
-    });
-  }
-
-  private assignmentsTo(name: string): string {
-    const outermostFunction = (node: ts.Node): ts.Node => {
-      const around = ts.findAncestor(node.parent, ts.isFunctionLike);
-      return around ? outermostFunction(around) : node;
-    };
-    return this.machine
-      .assignmentsTo(name)
-      .map(({ target }) => digestOfCode(outermostFunction(target)))
-      .join();
+    const [were, are] = [before.machine.assignmentsTo(name), now.machine.assignmentsTo(name)];
+    return (
+      were.length === are.length && were.every(({ within }, index) => isSameCode(within, are[index]?.within ?? within))
+    );
   }
 }
