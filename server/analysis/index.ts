@@ -7,21 +7,21 @@ import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
 import { exportOf, type LocalModule, mayExport } from "./evaluator/module-exports";
 import { TOO_DEEP, TOO_MANY_STEPS } from "./evaluator/module-obstacles";
+import { forgetSyntax } from "./evaluator/module-syntax";
 import { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
-import { traceHandler } from "./handlers/trace";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
 import { PluginObject, unknownPlugin } from "./plugin-object";
-import { reusingTracer, TracedLoad, type Tracer } from "./reuse/traces";
+import { freshReader, type ItemReader, ReusingReader } from "./reuse/item-reader";
+import { KeptLoad } from "./reuse/kept-load";
 
 export { readComponent } from "./component";
 
-/** A command checks each plugin once, so no load is kept for reuse until its plugin is evaluated again. */
-const lastLoads = new WeakMap<object, TracedLoad | undefined>();
+const lastLoads = new WeakMap<object, KeptLoad>();
 
 export const readPlugin: PluginReader = (path, inputs) => {
   const file = inputs.readFile(path);
@@ -56,15 +56,10 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
 }
 
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): PluginFacts {
-  const [isEdited, earlier] = [lastLoads.has(identity), lastLoads.get(identity)];
-  const module = loader.loadEntry(file, isEdited);
-  const load = isEdited ? new TracedLoad(machine) : undefined;
-  const trace: Tracer = load ? reusingTracer(load, earlier) : (call) => traceHandler(machine, call);
-  // Half-typed code may hide most handlers, which the next edit brings back.
-  const isHalfTyped = [...loader.reached.values()].some((syntax) => syntax?.errors.length);
-  lastLoads.set(identity, isHalfTyped ? (earlier ?? load) : load);
+  const module = loader.loadEntry(file);
+  const items = itemReader(machine, loader, file, identity);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
-  const facts = readDefaultExport(machine, trace, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
+  const facts = readDefaultExport(machine, items, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
   const { limit } = module;
   return {
     ...facts,
@@ -73,9 +68,23 @@ function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, 
   };
 }
 
+/** Only a plugin with a file open in an editor keeps its tree and its load. Those of a large team would take too much memory. */
+function itemReader(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): ItemReader {
+  if (![...loader.reached.keys()].some((path) => loader.finder.readFile(path)?.isOpen)) {
+    forgetSyntax(file);
+    lastLoads.delete(identity);
+    return freshReader(machine);
+  }
+  const [earlier, load] = [lastLoads.get(identity), new KeptLoad(machine)];
+  // Half-typed code may hide most handlers, which the next edit brings back.
+  const isHalfTyped = [...loader.reached.values()].some((syntax) => syntax?.errors.length);
+  lastLoads.set(identity, isHalfTyped ? (earlier ?? load) : load);
+  return new ReusingReader(load, earlier);
+}
+
 function readDefaultExport(
   machine: Machine,
-  trace: Tracer,
+  items: ItemReader,
   module: LocalModule,
   faults: readonly LoadFault[],
 ): PluginFacts {
@@ -83,12 +92,12 @@ function readDefaultExport(
   const exported = mayExport(module, "default") && exportOf(module, "default", module.scope, file);
   const site = file.statements.find(ts.isExportAssignment)?.getFirstToken();
   const fallback = site ? locate(site) : startOf(file.fileName);
-  if (exported) return new PluginObject(machine, trace, exported, file, fallback).read(faults);
+  if (exported) return new PluginObject(machine, items, exported, file, fallback).read(faults);
 
   // Ravel skips the plugin, but it is checked as if the author had exported it.
   const [name, value = UNKNOWN] =
     [...module.exports].map(([key, read]) => [key, read()] as const).find(([, each]) => isPluginLike(each)) ?? [];
-  const facts = new PluginObject(machine, trace, value, file, fallback).read(faults);
+  const facts = new PluginObject(machine, items, value, file, fallback).read(faults);
   const fault = { at: facts.anchor, message: "it has no default export", missingDefault: name };
   return { ...facts, gaps: name === undefined ? [] : facts.gaps, loadFaults: [fault, ...facts.loadFaults] };
 }

@@ -1,6 +1,6 @@
 import type * as ts from "typescript";
 import type { Location } from "../base/location";
-import { DataNode, type DataPath, type Locator, UNKNOWN_DATA } from "../readers/data";
+import { DataNode, type Locator, UNKNOWN_DATA } from "../readers/data";
 import { isUndefined, type Value } from "./evaluator/values";
 import { locate } from "./locate";
 
@@ -11,8 +11,13 @@ export interface EvaluatedField {
   readonly site?: ts.Node;
 }
 
-/** Where each path's key and value are written. */
-type Places = Map<string, Record<"key" | "value", Location>>;
+/** Where a key and its value are written, and the same for what the value holds. */
+interface Place {
+  readonly name: string | number;
+  readonly key: Location;
+  readonly value: Location;
+  readonly inner: Place[];
+}
 
 /** No block that we read is deeper, and an evaluated object may hold itself. */
 const DEEPEST = 3;
@@ -22,32 +27,38 @@ const DEEPEST = 3;
  * `keys` are those that count as unknown when the object may have more than it shows.
  */
 export function toData(name: string, field: EvaluatedField, around: Location, keys: readonly string[] = []): DataNode {
-  const places: Places = new Map();
-
-  function convert({ value, key, site }: EvaluatedField, path: DataPath, outer: Location): unknown {
-    const at = site ? locate(site) : outer;
-    places.set(path.join("\0"), { key: key ? locate(key) : at, value: at });
+  function convert(label: string | number, { value, key, site }: EvaluatedField, outer: Place, depth: number): unknown {
+    const at = site ? locate(site) : outer.value;
+    const place: Place = { name: label, key: key ? locate(key) : at, value: at, inner: [] };
+    outer.inner.push(place);
     if (value.kind === "primitive") return value.value;
-    if (path.length > DEEPEST) return UNKNOWN_DATA;
+    if (depth > DEEPEST) return UNKNOWN_DATA;
     if (value.kind === "array") {
       return value.items.map((item, index) =>
-        convert({ value: item, site: item.kind === "primitive" ? item.site : undefined }, [...path, index], at),
+        convert(index, { value: item, site: item.kind === "primitive" ? item.site : undefined }, place, depth + 1),
       );
     }
-    if (value.kind !== "object" || (value.isOpen && path.length > 1)) return UNKNOWN_DATA;
-    const known = [...value.properties].filter(([, property]) => !isUndefined(property.value));
-    return Object.fromEntries([
-      ...(value.isOpen ? keys.map((each) => [each, UNKNOWN_DATA]) : []),
-      ...known.map(([each, property]) => [each, convert(property, [...path, each], at)]),
-    ]);
+    if (value.kind !== "object" || (value.isOpen && depth > 1)) return UNKNOWN_DATA;
+    const data: Record<string, unknown> = {};
+    if (value.isOpen) for (const each of keys) data[each] = UNKNOWN_DATA;
+    for (const [each, property] of value.properties)
+      if (!isUndefined(property.value)) data[each] = convert(each, property, place, depth + 1);
+    return data;
   }
 
-  const data = convert(field, [name], around);
-  return new DataNode(locator(places, around), { [name]: data }).get(name);
+  const root: Place = { name: "", key: around, value: around, inner: [] };
+  const data = convert(name, field, root, 1);
+  return new DataNode(locator(root), { [name]: data }).get(name);
 }
 
-function locator(places: Places, around: Location): Locator {
-  const find: Locator = (path, part) =>
-    places.get(path.join("\0"))?.[part] ?? (path.length > 0 ? find(path.slice(0, -1), "key") : around);
-  return find;
+function locator(root: Place): Locator {
+  return (path, part) => {
+    let place = root;
+    for (const step of path) {
+      const inner = place.inner.find(({ name }) => name === step);
+      if (!inner) return place.key;
+      place = inner;
+    }
+    return place[part];
+  };
 }

@@ -53,7 +53,9 @@ export function looksLikeCredential(value: string): boolean {
 export function findSecrets(text: string): TextRange[] {
   const ranges: TextRange[] = [];
   const scan = (pattern: RegExp, group: number, accept: (secret: string, match: RegExpExecArray) => boolean): void => {
-    for (const match of text.matchAll(pattern)) {
+    // Not `matchAll`, which copies the pattern each time and so takes most of the time on a short text.
+    pattern.lastIndex = 0;
+    for (let match; (match = pattern.exec(text));) {
       const [start, end] = match.indices?.[group] ?? [0, 0];
       if (accept(text.slice(start, end), match)) ranges.push({ start, end });
     }

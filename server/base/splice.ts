@@ -9,8 +9,16 @@ export interface Splice {
 export function spliceBetween(before: string, after: string): Splice | null {
   if (before === after) return null;
   const shift = after.length - before.length;
-  let [start, end] = [0, before.length];
-  while (before.charCodeAt(start) === after.charCodeAt(start)) start++;
-  while (end > start && end + shift > start && before.charCodeAt(end - 1) === after.charCodeAt(end + shift - 1)) end--;
+  const shortest = Math.min(before.length, after.length);
+  const start = longest(shortest, (length) => before.slice(0, length) === after.slice(0, length));
+  const end = before.length - longest(shortest - start, (length) => before.slice(-length) === after.slice(-length));
   return { start, end, shift };
+}
+
+/** By halving, since comparing whole strings is far quicker than a loop over their characters. */
+function longest(most: number, isShared: (length: number) => boolean): number {
+  let length = 0;
+  for (let step = 2 ** Math.floor(Math.log2(most)); step >= 1; step /= 2)
+    if (length + step <= most && isShared(length + step)) length += step;
+  return length;
 }

@@ -8,6 +8,8 @@ export interface TextFile {
   readonly path: string;
   readonly text: string;
   readonly hasByteOrderMark: boolean;
+  /** In an editor, and so likely to change again soon. */
+  readonly isOpen?: boolean;
   /** Why there is no text to read, if so. */
   readonly obstacle?: Obstacle;
 }

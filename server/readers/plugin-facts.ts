@@ -137,11 +137,13 @@ export interface AcceptedInput {
   readonly unreadChecks: readonly string[];
 }
 
+export type CodeIdentity = Location | string | readonly CodeIdentity[];
+
 export interface HandlerFacts {
   /** The head of the function. */
   readonly at: Location;
-  /** Equal for two handlers that are the same code over the same values. */
-  readonly identity: string;
+  /** Deeply equal for two handlers that are the same code over the same values. */
+  readonly identity: CodeIdentity;
   /** The local functions that it runs, itself included. */
   readonly functions: readonly Location[];
   /** How far it ran, and the texts that it gave to unseen code and to memory. An edit that changes these changes what it does. */

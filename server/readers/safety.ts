@@ -33,8 +33,14 @@ export interface Safety {
 
 /** Merges blocks field by field. They come from the most general to the most specific. */
 export function readSafety(blocks: readonly DataNode[]): Safety {
-  const field = (...path: string[]): DataNode | undefined =>
-    blocks.map((block) => reach(block, path)).findLast((node) => node.exists);
+  const byPrecedence = blocks.toReversed();
+  const field = (key: string, inner?: string): DataNode | undefined => {
+    for (const block of byPrecedence) {
+      const node = inner ? reach(reach(block, key), inner) : reach(block, key);
+      if (node) return node;
+    }
+    return undefined;
+  };
   const number = (key: string): DataNode<number> | undefined => {
     const node = field(key);
     return typeof node?.value === "number" ? (node as DataNode<number>) : undefined;
@@ -55,16 +61,15 @@ export function readSafety(blocks: readonly DataNode[]): Safety {
 }
 
 /** Stops at an unknown value, which may hold the field and so hides a more general block's. */
-function reach(block: DataNode, path: readonly string[]): DataNode {
-  return path.reduce((node, key) => (node.value === UNKNOWN_DATA ? node : node.get(key)), block);
+function reach(block: DataNode | undefined, key: string): DataNode | undefined {
+  if (block?.value === UNKNOWN_DATA) return block;
+  return isRecord(block?.value) && block.value[key] !== undefined ? block.get(key) : undefined;
 }
 
 /** `inherited` is a block whose condition also counts. */
 export function missingCondition(block: DataNode, inherited?: DataNode): Problem[] {
   const mode = block.get("approvalPolicy").get("mode");
   if (mode.value !== "conditional" || !isRecord(block.value)) return [];
-  const hasCondition = [block, inherited].some(
-    (holder) => holder && reach(holder, ["approvalPolicy", "condition"]).value,
-  );
+  const hasCondition = [block, inherited].some((holder) => reach(reach(holder, "approvalPolicy"), "condition")?.value);
   return hasCondition ? [] : [invalid(mode, 'The mode "conditional" needs a "condition" that says when to ask.')];
 }

@@ -69,14 +69,13 @@ export interface Library {
 
 /** All that one handler used of the loaded plugin. While that stays the same, so does what the handler does. */
 export interface Footprint {
-  readonly uses: Map<string, Use>;
+  readonly uses: Set<Use>;
   /** It used something that these do not describe. */
   isIncomplete: boolean;
 }
 
 /** A module's variable or export, or else the assignments to a name in any module. */
 export interface Use {
-  readonly key: string;
   readonly kind: "variable" | "export" | "assignments";
   readonly path: string;
   readonly name: string;
@@ -119,6 +118,8 @@ export class Machine {
   postponed: (() => void)[] = [];
   /** The handler has changed something that outlasts it. */
   hasChangedState = false;
+  /** Footprints share these, so that each is checked once. */
+  private readonly uses = new Map<string, Use>();
   private assignments: Map<string, Assignment[]> | undefined;
   /** The spans of regions in which what earlier calls left behind was made. */
   private earlierRegions: [first: number, last: number][] = [];
@@ -148,7 +149,7 @@ export class Machine {
   noteUse(kind: Use["kind"], path: string, name: string | undefined): void {
     if (!this.footprint) return;
     if (name === undefined) this.footprint.isIncomplete = true;
-    else getOrAdd(this.footprint.uses, `${kind} ${path} ${name}`, (key) => ({ key, kind, path, name }));
+    else this.footprint.uses.add(getOrAdd(this.uses, `${kind} ${path} ${name}`, () => ({ kind, path, name })));
   }
 
   get isInHandler(): boolean {
@@ -254,9 +255,9 @@ export class Machine {
 
   /** Made while the plugin loaded, and now seen from a handler. */
   outlivesHandler({ region }: Mutable): boolean {
-    return (
-      region < this.handlerRegion || this.earlierRegions.some(([first, last]) => first <= region && region <= last)
-    );
+    if (region < this.handlerRegion) return true;
+    for (const [first, last] of this.earlierRegions) if (first <= region && region <= last) return true;
+    return false;
   }
 
   isCertainFor(target: Mutable): boolean {
@@ -264,27 +265,23 @@ export class Machine {
   }
 
   change<T extends Mutable, K extends keyof T>(target: T, field: K, value: T[K]): void {
-    const before = target[field];
-    this.remember(target, () => (target[field] = before));
+    if (this.outlivesHandler(target)) this.remember(fieldRestorer(target, field));
     target[field] = value;
   }
 
   /** With no property, deletes the key. */
   setProperty(target: ObjectValue, key: string, property: Property | undefined): void {
-    const { properties } = target;
-    const before = properties.get(key);
-    const put = (next: Property | undefined): unknown => (next ? properties.set(key, next) : properties.delete(key));
-    this.remember(target, () => put(before));
-    if (this.isCertainFor(target)) put(property);
-    else put({ ...property, value: join([before?.value ?? UNDEFINED, property?.value ?? UNDEFINED]) });
+    if (this.outlivesHandler(target)) this.remember(propertyRestorer(target, key));
+    if (this.isCertainFor(target)) return put(target, key, property);
+    const before = target.properties.get(key);
+    put(target, key, { ...property, value: join([before?.value ?? UNDEFINED, property?.value ?? UNDEFINED]) });
   }
 
   afterHandler(action: () => void): void {
     this.undo.push(action);
   }
 
-  private remember(target: Mutable, restore: () => void): void {
-    if (!this.outlivesHandler(target)) return;
+  private remember(restore: () => void): void {
     this.undo.push(restore);
     this.hasChangedState = true;
   }
@@ -316,4 +313,19 @@ export class Machine {
     for (const key in values) properties.set(key, { value: values[key] ?? UNDEFINED });
     return { kind: "object", properties, isOpen: false, region: this.region, ...more };
   }
+}
+
+function put({ properties }: ObjectValue, key: string, property: Property | undefined): void {
+  if (property) properties.set(key, property);
+  else properties.delete(key);
+}
+
+function propertyRestorer(target: ObjectValue, key: string): () => void {
+  const before = target.properties.get(key);
+  return () => put(target, key, before);
+}
+
+function fieldRestorer<T>(target: T, field: keyof T): () => void {
+  const before = target[field];
+  return () => (target[field] = before);
 }

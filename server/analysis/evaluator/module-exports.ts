@@ -129,16 +129,16 @@ export function namespaceOf(module: Module): Value {
     { region: 0, modulePath, onRead, ...(unlisted.length > 0 ? { isOpen: true, onMissing } : {}) },
   );
   for (const [name, read] of [...names].sort(([a], [b]) => compareText(a, b)))
-    namespace.properties.set(name, liveProperty(read));
+    namespace.properties.set(name, new LiveProperty(read));
   ES_NAMESPACES.add(namespace);
   return (module.namespace = namespace);
 }
 
 /** A property that follows the variable that it exports. */
-function liveProperty(read: () => Value): Property {
-  return {
-    get value() {
-      return read();
-    },
-  };
+class LiveProperty implements Property {
+  constructor(private readonly read: () => Value) {}
+
+  get value(): Value {
+    return this.read();
+  }
 }

@@ -55,7 +55,11 @@ export function moduleSyntax(text: TextFile, replaced?: TextFile): ModuleSyntax 
   });
 }
 
-export function readModuleSyntax(parsed: Parsed): ModuleSyntax {
+export function forgetSyntax(text: TextFile): void {
+  known.delete(text);
+}
+
+function readModuleSyntax(parsed: Parsed): ModuleSyntax {
   const { file } = parsed;
   const { statements } = file;
   const requests = statements.flatMap((statement) => requestIn(statement) ?? []);

@@ -17,8 +17,7 @@ import {
   required,
 } from "./module-exports";
 import { fileObstacle, INVALID_JSON, NOT_FOUND, TOO_DEEP, UNKNOWN_TYPE } from "./module-obstacles";
-import { type ModuleSyntax, readModuleSyntax, type RequestedName } from "./module-syntax";
-import { parse } from "./parse";
+import type { ModuleSyntax, RequestedName } from "./module-syntax";
 import type { ModuleFinder } from "./resolve";
 import { activation, Scope } from "./scope";
 import { runTopLevel } from "./top-level";
@@ -56,9 +55,8 @@ export class ModuleLoader {
     readonly finder: ModuleFinder,
   ) {}
 
-  /** `keepsTree` is for a plugin that is being edited. The trees of a large team's plugins would take too much memory. */
-  loadEntry(file: TextFile, keepsTree: boolean): LocalModule {
-    const syntax = keepsTree ? this.finder.syntaxOf(file) : readModuleSyntax(parse(file));
+  loadEntry(file: TextFile): LocalModule {
+    const syntax = this.finder.syntaxOf(file);
     const entry = this.create(nameOf(file.path), { ...syntax, assignsExports: false });
     this.modules.set(file.path, entry);
     return this.start(entry);

@@ -83,7 +83,8 @@ function withPlaceholders(text: string, runs: readonly Run[]): string {
   let blanked = "";
   for (const { pos, end, holder, shift } of runs) {
     const placeholder = ts.isExpression(holder) ? "\n_" : "\n_;";
-    blanked += text.slice(blanked.length, pos + shift) + placeholder.padStart(end - pos);
+    // The parser skips a comment sooner than it does spaces.
+    blanked += text.slice(blanked.length, pos + shift) + placeholder.padStart(end - pos, "/");
   }
   return blanked + text.slice(blanked.length);
 }

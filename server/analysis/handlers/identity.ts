@@ -1,4 +1,4 @@
-import { locationKey } from "../../base/location";
+import type { CodeIdentity } from "../../readers/plugin-facts";
 import type { Scope } from "../evaluator/scope";
 import type { Value } from "../evaluator/values";
 import { locate } from "../locate";
@@ -9,13 +9,13 @@ const DEEPEST = 3;
  * Equal for the same code over the same values, even when two plugins each evaluated the module that holds it.
  * The functions that one factory makes differ by the factory's arguments.
  */
-export function identityOf(value: Value, depth = 0): string {
+export function identityOf(value: Value, depth = 0): CodeIdentity {
   if (value.kind === "primitive") return JSON.stringify(value.value ?? null);
   if (depth > DEEPEST) return "";
-  const all = (values: readonly Value[]): string => `(${values.map((inner) => identityOf(inner, depth + 1)).join()})`;
+  const all = (values: readonly Value[]): CodeIdentity[] => values.map((inner) => identityOf(inner, depth + 1));
   switch (value.kind) {
     case "function":
-      return locationKey(locate(value.node)) + all(enclosingArguments(value.scope));
+      return [locate(value.node), ...all(enclosingArguments(value.scope))];
     case "native":
       return all(value.bound ?? []);
     case "object":

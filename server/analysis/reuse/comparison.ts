@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as ts from "typescript";
 import type { Scope } from "../evaluator/scope";
-import type { External, ObjectValue, Value } from "../evaluator/values";
+import type { ArrayValue, External, ObjectValue, Value } from "../evaluator/values";
 
 type Maybe = Value | undefined;
 
@@ -14,6 +14,9 @@ export class Comparison {
   private readonly different = new Map<object, object>();
   private assumed: object[] = [];
 
+  /** For `spelling`, they must also come from the very same nodes, so that what points to one points to the other. */
+  constructor(private readonly aspect: "behavior" | "spelling") {}
+
   areSame(before: readonly Maybe[], now: readonly Maybe[]): boolean {
     const isSame = this.lists(before, now);
     if (!isSame) for (const each of this.assumed) this.same.delete(each);
@@ -22,7 +25,9 @@ export class Comparison {
   }
 
   private lists(before: readonly Maybe[] = [], now: readonly Maybe[] = []): boolean {
-    return before.length === now.length && before.every((value, index) => this.values(value, now[index]));
+    if (before.length !== now.length) return false;
+    for (let index = 0; index < before.length; index++) if (!this.values(before[index], now[index])) return false;
+    return true;
   }
 
   private values(before: Maybe, now: Maybe): boolean {
@@ -31,7 +36,13 @@ export class Comparison {
       case undefined:
         return false;
       case "primitive":
-        return now?.kind === before.kind && Object.is(before.value, now.value) && before.isVoid === now.isVoid;
+        return (
+          now?.kind === before.kind &&
+          Object.is(before.value, now.value) &&
+          before.isVoid === now.isVoid &&
+          this.places(before.site, now.site) &&
+          this.places(before.spelling, now.spelling)
+        );
       case "unknown":
         return now?.kind === before.kind && isDeepStrictEqual(before, now);
       case "union":
@@ -41,12 +52,9 @@ export class Comparison {
       case "native":
         return now?.kind === before.kind && before.bound !== undefined && this.lists(before.bound, now.bound);
       case "object":
-        return now?.kind === before.kind && this.once(before, now, () => this.objects(before, now));
+        return now?.kind === before.kind && this.once(before, now, this.objects);
       case "array":
-        return (
-          now?.kind === before.kind &&
-          this.once(before, now, () => this.lists(before.items, now.items) && this.values(before.rest, now.rest))
-        );
+        return now?.kind === before.kind && this.once(before, now, this.arrays);
       case "function":
         return (
           now?.kind === before.kind &&
@@ -64,12 +72,17 @@ export class Comparison {
     }
   }
 
-  private once(before: object, now: object, compare: () => boolean): boolean {
-    if (this.same.has(before)) return this.same.get(before) === now;
+  private places(before: ts.Node | undefined, now: ts.Node | undefined): boolean {
+    return before === now || this.aspect === "behavior";
+  }
+
+  private once<T extends object>(before: T, now: T, compare: (before: T, now: T) => boolean): boolean {
+    const twin = this.same.get(before);
+    if (twin) return twin === now;
     if (this.different.get(before) === now) return false;
     this.same.set(before, now);
     this.assumed.push(before);
-    const isSame = compare();
+    const isSame = compare(before, now);
     if (!isSame) this.different.set(before, now);
     return isSame;
   }
@@ -82,13 +95,18 @@ export class Comparison {
       entry === now.entry &&
       obstacle?.cause === now.obstacle?.cause &&
       args.length === (now.args?.length ?? 0) &&
-      (args.length === 0 || this.once(before, now, () => this.lists(args, now.args))) &&
+      (args.length === 0 || this.once(before, now, this.calls)) &&
       this.values(parent, now.parent) &&
       this.values(instance, now.instance)
     );
   }
 
-  private objects(before: ObjectValue, now: ObjectValue): boolean {
+  private readonly calls = (before: External, now: External): boolean => this.lists(before.args, now.args);
+
+  private readonly arrays = (before: ArrayValue, now: ArrayValue): boolean =>
+    this.lists(before.items, now.items) && this.values(before.rest, now.rest);
+
+  private readonly objects = (before: ObjectValue, now: ObjectValue): boolean => {
     // What a handler reads of a module is in its footprint, name by name.
     if (before.modulePath !== undefined || now.modulePath !== undefined) {
       if (before.modulePath === undefined || before.modulePath !== now.modulePath) return false;
@@ -98,10 +116,13 @@ export class Comparison {
     if (before.backing || now.backing)
       return before.contents?.name === now.contents?.name && this.values(before.backing, now.backing);
     if (before.onMissing || now.onMissing || before.isOpen !== now.isOpen) return false;
+    if (!this.places(before.literal, now.literal)) return false;
     const keys = now.properties.keys();
-    for (const [key, { value, isGetter }] of before.properties) {
-      const other = keys.next().value === key ? now.properties.get(key) : undefined;
-      if (!other || isGetter !== other.isGetter || !this.values(value, other.value)) return false;
+    for (const [name, { key, site, value, isGetter }] of before.properties) {
+      const other = keys.next().value === name ? now.properties.get(name) : undefined;
+      if (!other || isGetter !== other.isGetter || !this.places(key, other.key) || !this.places(site, other.site))
+        return false;
+      if (!this.values(value, other.value)) return false;
     }
     return (
       before.properties.size === now.properties.size &&
@@ -109,26 +130,29 @@ export class Comparison {
       this.values(before.inherited, now.inherited) &&
       this.values(before.others, now.others)
     );
+  };
+
+  private scopes(before: Scope | undefined, now: Scope | undefined): boolean {
+    // So is what it reads of a module's own variables.
+    return before?.parent && now?.parent ? this.once(before, now, this.locals) : before?.parent === now?.parent;
   }
 
-  private scopes(before: Scope, now: Scope): boolean {
-    // So is what it reads of a module's own variables.
-    const [outerBefore, outerNow] = [before.parent, now.parent];
-    if (!outerBefore || !outerNow) return outerBefore === outerNow;
-    const names = (scope: Scope): string[] => scope.variables().map(([name]) => name);
-    const held = (scope: Scope): Maybe[] => {
-      const { receiver, args } = scope.activation;
-      return [scope.owner, receiver, ...args, ...scope.variables().map(([, value]) => value)];
-    };
-    return this.once(
-      before,
-      now,
-      () =>
-        names(before).join() === names(now).join() &&
-        this.lists(held(before), held(now)) &&
-        this.scopes(outerBefore, outerNow),
-    );
-  }
+  private readonly locals = (before: Scope, now: Scope): boolean =>
+    namesIn(before) === namesIn(now) &&
+    this.lists(heldBy(before), heldBy(now)) &&
+    this.scopes(before.parent, now.parent);
+}
+
+function namesIn(scope: Scope): string {
+  return scope
+    .variables()
+    .map(([name]) => name)
+    .join();
+}
+
+function heldBy(scope: Scope): Maybe[] {
+  const { receiver, args } = scope.activation;
+  return [scope.owner, receiver, ...args, ...scope.variables().map(([, value]) => value)];
 }
 
 /** Wherever in its file the code now lies. */

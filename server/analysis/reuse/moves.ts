@@ -2,55 +2,50 @@
 import { isRecord } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { type Splice, spliceBetween } from "../../base/splice";
+import { DataNode } from "../../readers/data";
 
-class Overwritten extends Error {}
+export type MovableLocation = { -readonly [Key in keyof Location]: Location[Key] };
 
-export class Moves {
-  /** The paths of the files whose text differs. */
-  readonly changed: readonly string[];
-  private readonly splices = new Map<string, Splice>();
-
-  constructor(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>) {
-    for (const [path, text] of before) {
-      const splice = spliceBetween(text, after.get(path) ?? "");
-      if (splice) this.splices.set(path, splice);
-    }
-    this.changed = [...this.splices.keys()];
+/** What changed in each file whose text differs. */
+export function splicesBetween(
+  before: ReadonlyMap<string, string>,
+  after: ReadonlyMap<string, string>,
+): Map<string, Splice> {
+  const splices = new Map<string, Splice>();
+  for (const [path, text] of before) {
+    const splice = spliceBetween(text, after.get(path) ?? text);
+    if (splice) splices.set(path, splice);
   }
-
-  /** A copy of plain data with each location in it moved. Undefined if the edit touches one of them. */
-  applyTo<T>(data: T): T | undefined {
-    try {
-      return this.copy(data) as T;
-    } catch (error) {
-      if (error instanceof Overwritten) return undefined;
-      throw error;
-    }
-  }
-
-  private copy(data: unknown): unknown {
-    if (Array.isArray(data)) return data.map((item) => this.copy(item));
-    if (!isRecord(data)) return data;
-    if (isLocation(data)) return this.moved(data);
-    const copy: Record<string, unknown> = {};
-    for (const key in data) copy[key] = this.copy(data[key]);
-    return copy;
-  }
-
-  private moved(at: Location): Location {
-    const splice = this.splices.get(at.path);
-    if (!splice || at.end < splice.start) return at;
-    if (at.start <= splice.end) throw new Overwritten();
-    return { path: at.path, start: at.start + splice.shift, end: at.end + splice.shift };
-  }
+  return splices;
 }
 
-/** The files of all the locations in plain data. */
-export function pathsIn(data: unknown): string[] {
-  if (typeof data !== "object" || data === null) return [];
-  return isLocation(data) ? [data.path] : [...new Set(Object.values(data).flatMap(pathsIn))];
+/** In place, since to copy the facts that hold them takes as long as to read them again. False if an edit touches one. */
+export function move(locations: readonly MovableLocation[], path: string, { start, end, shift }: Splice): boolean {
+  for (const at of locations) {
+    if (at.path !== path || at.end < start) continue;
+    if (at.start <= end) return false;
+    at.start += shift;
+    at.end += shift;
+  }
+  return true;
 }
 
-function isLocation(data: object): data is Location {
-  return "end" in data;
+/** Each once. */
+export function locationsIn(facts: unknown): Location[] {
+  const found = new Set<Location>();
+  const seen = new Set([facts]);
+  for (const each of seen) {
+    if (isLocation(each)) found.add(each);
+    else for (const part of partsOf(each)) if (typeof part === "object") seen.add(part);
+  }
+  return [...found];
+}
+
+function partsOf(data: unknown): readonly unknown[] {
+  if (data instanceof DataNode) return [data.at, data.keyAt, ...data.items(), ...data.entries()];
+  return typeof data === "object" && data !== null ? Object.values(data) : [];
+}
+
+function isLocation(data: unknown): data is Location {
+  return isRecord(data) && typeof data.path === "string" && typeof data.end === "number";
 }

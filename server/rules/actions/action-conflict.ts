@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { relative } from "../../base/paths";
 import { quote } from "../../base/wording";
 import { actionOwners } from "../../model/team/actions";
@@ -37,7 +38,8 @@ export const actionConflict: Rule = {
       }
       const owner = owners[index];
       const winner = owner && actionsOf(owner).byName.get(name.value);
-      if (!owner || !handler || !winner?.handler || winner.handler.identity === handler.identity) continue;
+      if (!owner || !handler || !winner?.handler || isDeepStrictEqual(winner.handler.identity, handler.identity))
+        continue;
       const other =
         owner === plugin
           ? "an earlier action in this plugin"
