@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
 import { CHECKED, type Summary, SUMMARY } from "../../schemas/protocol/checking";
-import { type Finding, groupBy } from "../engine";
+import { type Finding, groupBy, sameItems } from "../engine";
 import { ruleAddress } from "./manual";
 import type { Service, Session } from "./session";
 
@@ -13,16 +14,26 @@ const SEVERITIES = {
   info: DiagnosticSeverity.Information,
 };
 
+/** What one file shows. */
+interface Publication {
+  readonly findings: readonly Finding[];
+  readonly diagnostics: Diagnostic[];
+}
+
 /** Pushes findings, for closed files too. */
 export const serveDiagnostics: Service = (session) => {
   const { connection, engine, openDocuments, options } = session;
-  /** As JSON, by path. */
-  let published = new Map<string, string>();
+  let published = new Map<string, Publication>();
   const edited = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 
   const isMarkedByEditor = ({ isCommonSyntax, at }: Finding): boolean =>
     isCommonSyntax === true && options.builtInSyntax.includes(openDocuments.get(at.path)?.languageId ?? "");
+
+  const publicationOf = (findings: readonly Finding[], last: Publication | undefined): Publication =>
+    last && sameItems(last.findings, findings)
+      ? last
+      : { findings, diagnostics: findings.map((finding) => diagnosticOf(session, finding)) };
 
   function publish(): Summary {
     clearTimeout(timer);
@@ -32,20 +43,21 @@ export const serveDiagnostics: Service = (session) => {
       findings.filter((finding) => !isMarkedByEditor(finding)),
       ({ at }) => at.path,
     );
-    const current = new Map(
-      [...byFile].map(([path, inFile]) => [path, inFile.map((finding) => diagnosticOf(session, finding))]),
-    );
-    const printed = new Map([...current].map(([path, diagnostics]) => [path, JSON.stringify(diagnostics)]));
+    const current = new Map([...byFile].map(([path, inFile]) => [path, publicationOf(inFile, published.get(path))]));
     // An edited file of ours always gets an answer, and gets it last, so that a client knows that its version was checked.
     const due = [...new Set([...published.keys(), ...current.keys()])].filter(
-      (path) => published.get(path) !== printed.get(path),
+      (path) => !isDeepStrictEqual(published.get(path)?.diagnostics, current.get(path)?.diagnostics),
     );
     const answered = [...edited].filter((path) => engine.placeOf(path));
     for (const path of [...due.filter((each) => !answered.includes(each)), ...answered]) {
       const version = openDocuments.get(path)?.version;
-      void connection.sendDiagnostics({ uri: session.uriOf(path), version, diagnostics: current.get(path) ?? [] });
+      void connection.sendDiagnostics({
+        uri: session.uriOf(path),
+        version,
+        diagnostics: current.get(path)?.diagnostics ?? [],
+      });
     }
-    published = printed;
+    published = current;
     edited.clear();
     const summary = summarize(session, findings);
     if (options.hasCommands) void connection.sendNotification(CHECKED, summary);

@@ -18,11 +18,16 @@ export function createSources(
   { readPlugin, readComponent }: CodeReaders,
   environment: Pick<Sources, "processEnv" | "startFolder">,
 ): Sources {
-  const cached = <T>(read: (file: TextFile) => T): ((path: string) => T | undefined) =>
-    memoByKey((path) => {
+  // Not memos, of which every edit would have two more to confirm for each agent.
+  const cached = <T>(read: (file: TextFile) => T): ((path: string) => T | undefined) => {
+    const readings = new Map<string, { readonly file: TextFile; readonly document: T }>();
+    return (path) => {
       const file = files.read(path);
-      return file && read(file);
-    });
+      if (!file) readings.delete(path);
+      else if (readings.get(path)?.file !== file) readings.set(path, { file, document: read(file) });
+      return readings.get(path)?.document;
+    };
+  };
   const readers = Object.fromEntries(FORMAT_IDS.map((id) => [id, cached(FORMATS[id].read)])) as FormatReaders;
   const effectsIn = memoByKey((folder) => {
     const root = markedRoot(files, folder);

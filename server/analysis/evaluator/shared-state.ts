@@ -29,7 +29,7 @@ export function sharedVariable(holder: Scope, name: string, declaration: ts.Node
 
 /** The same for a property. An assignment through a function's parameter is not seen. */
 export function sharedProperty(machine: Machine, object: ObjectValue, key: string, current: Value): Value {
-  if (!machine.outlivesHandler(object)) return current;
+  if (!machine.outlivesHandler(object) || object.modulePath !== undefined) return current;
   machine.noteUse("assignments", "", `.${key}`);
   const assignments = machine.assignmentsTo(`.${key}`);
   if (assignments.length === 0) return current;
