@@ -31,7 +31,7 @@ export class FieldReader {
 
   constructor(
     private readonly machine: Machine,
-    private readonly file: ts.SourceFile,
+    readonly file: ts.SourceFile,
   ) {}
 
   field(owner: ObjectValue, key: string): EvaluatedField {
@@ -49,7 +49,7 @@ export class FieldReader {
   }
 
   safetyOf(field: EvaluatedField, around: Location): DataNode {
-    const block = toData("safety", field, around, SAFETY_KEYS);
+    const block = safetyBlock(field, around);
     if (block.exists) this.faults.problems.push(...validate(block, { schema: safetySchema }));
     return block;
   }
@@ -62,6 +62,10 @@ export class FieldReader {
       missingKey: field.key ? undefined : key,
     });
   }
+}
+
+export function safetyBlock(field: EvaluatedField, around: Location): DataNode {
+  return toData("safety", field, around, SAFETY_KEYS);
 }
 
 export function keyAt({ key }: EvaluatedField, around: Location): Location {

@@ -12,12 +12,14 @@ import { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
+import { traceHandler } from "./handlers/trace";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
+import type { ItemSource } from "./plugin-item";
 import { PluginObject, unknownPlugin } from "./plugin-object";
-import { freshReader, type ItemReader, ReusingReader } from "./reuse/item-reader";
 import { KeptLoad } from "./reuse/kept-load";
+import { ReusingSource } from "./reuse/reusing";
 
 export { readComponent } from "./component";
 
@@ -57,7 +59,7 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
 
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): PluginFacts {
   const module = loader.loadEntry(file);
-  const items = itemReader(machine, loader, file, identity);
+  const items = itemSource(machine, loader, file, identity);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
   const facts = readDefaultExport(machine, items, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
   const { limit } = module;
@@ -69,22 +71,23 @@ function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, 
 }
 
 /** Only a plugin with a file open in an editor keeps its tree and its load. Those of a large team would take too much memory. */
-function itemReader(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): ItemReader {
+function itemSource(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): ItemSource {
   if (![...loader.reached.keys()].some((path) => loader.finder.readFile(path)?.isOpen)) {
     forgetSyntax(file);
     lastLoads.delete(identity);
-    return freshReader(machine);
+    return { resultOf: (_, read) => read((call) => traceHandler(machine, call)) };
   }
-  const [earlier, load] = [lastLoads.get(identity), new KeptLoad(machine)];
+  const load = new KeptLoad(machine);
+  const earlier = lastLoads.get(identity) ?? load;
   // Half-typed code may hide most handlers, which the next edit brings back.
   const isHalfTyped = [...loader.reached.values()].some((syntax) => syntax?.errors.length);
-  lastLoads.set(identity, isHalfTyped ? (earlier ?? load) : load);
-  return new ReusingReader(load, earlier);
+  lastLoads.set(identity, isHalfTyped ? earlier : load);
+  return new ReusingSource(load, earlier);
 }
 
 function readDefaultExport(
   machine: Machine,
-  items: ItemReader,
+  items: ItemSource,
   module: LocalModule,
   faults: readonly LoadFault[],
 ): PluginFacts {

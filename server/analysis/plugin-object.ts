@@ -1,26 +1,17 @@
 import type * as ts from "typescript";
 import { dependenciesSchema } from "../../schemas/safety";
+import { isDefined } from "../base/collections";
 import { type Location, startOf } from "../base/location";
 import type { HandlerRole } from "../platform/ravel";
-import type { DataNode } from "../readers/data";
-import type {
-  ActionFacts,
-  Gap,
-  HandlerFacts,
-  Listing,
-  LoadFault,
-  NameInCode,
-  PluginFacts,
-  ToolFacts,
-} from "../readers/plugin-facts";
-import { missingCondition, readSafety, type Safety } from "../readers/safety";
+import type { ActionFacts, Gap, Listing, LoadFault, NameInCode, PluginFacts } from "../readers/plugin-facts";
+import { missingCondition, readSafety } from "../readers/safety";
 import { validate } from "../readers/validate";
-import { declaredItem, declaredTool } from "./declarations";
 import type { Machine } from "./evaluator/machine";
 import { GLOBAL, isKnown, isUndefined, type ObjectValue, optionsOf, stringOf, type Value } from "./evaluator/values";
 import { describe, FieldReader, keyAt, literalOf, textOf } from "./field-reader";
+import { traceHandler } from "./handlers/trace";
 import { outline } from "./outline";
-import type { ItemReader } from "./reuse/item-reader";
+import { type ItemReader, type ItemSource, readAction, readTool } from "./plugin-item";
 import { type EvaluatedField, toData } from "./to-data";
 
 const NOT_LISTED = { items: [], isComplete: false, literal: undefined };
@@ -42,6 +33,8 @@ export function unknownPlugin(path: string): PluginFacts {
   };
 }
 
+type Reader<Facts> = (item: ObjectValue, around: Location) => Facts | undefined;
+
 /** Reads the evaluated default export as Ravel's loader would. */
 export class PluginObject {
   private readonly fields: FieldReader;
@@ -50,7 +43,7 @@ export class PluginObject {
   /** `around` stands for the plugin where nothing narrower is known. */
   constructor(
     private readonly machine: Machine,
-    private readonly items: ItemReader,
+    private readonly source: ItemSource,
     private readonly plugin: Value,
     private readonly file: ts.SourceFile,
     private readonly around: Location,
@@ -69,33 +62,28 @@ export class PluginObject {
       return unknown;
     }
     const name = fields.nameOf(plugin, "it", this.around);
-    const defaults = fields.safetyOf(fields.field(plugin, "safety"), this.around);
-    const safety = readSafety([defaults]);
+    const defaults = fields.field(plugin, "safety");
+    const safety = fields.safetyOf(defaults, this.around);
     const actions = fields.field(plugin, "actions");
+    const action = this.reader("action", readAction, defaults);
     const isMap = actions.value.kind === "object" && !actions.value.contents;
     const dependencies = toData("dependencies", fields.field(plugin, "dependencies"), this.around);
-    problems.push(...validate(dependencies, DEPENDENCIES), ...missingCondition(defaults));
+    problems.push(...validate(dependencies, DEPENDENCIES), ...missingCondition(safety));
     return {
       ...unknown,
       name,
       anchor: name?.at ?? this.around,
       literal: literalOf(plugin),
-      safety,
+      safety: readSafety([safety]),
       env: textsOf(fields.field(plugin, "env").value, this.around),
       dependencies: textsOf(fields.field(plugin, "dependencies").value, this.around),
-      tools: this.listing(fields.field(plugin, "tools"), "tool", (item, at) => this.tool(item, at, defaults, safety)),
-      actions: isMap
-        ? this.actionsInMap(actions)
-        : this.listing(actions, "action", (item, at) => this.action(item, at)),
+      tools: this.listing(fields.field(plugin, "tools"), "tool", this.reader("tool", readTool, defaults)),
+      actions: isMap ? this.actionsInMap(actions, action) : this.listing(actions, "action", action),
       actionsMap: isMap ? keyAt(actions, this.around) : undefined,
     };
   }
 
-  private listing<T>(
-    list: EvaluatedField,
-    role: HandlerRole,
-    read: (item: ObjectValue, at: Location) => T | undefined,
-  ): Listing<T> {
+  private listing<T>(list: EvaluatedField, role: HandlerRole, read: Reader<T>): Listing<T> {
     const { value } = list;
     const at = keyAt(list, this.around);
     if (value.kind !== "array" && isKnown(value)) {
@@ -104,12 +92,14 @@ export class PluginObject {
     }
     const candidates = value.kind === "array" ? value.items : [];
     const faultsBefore = this.fields.faults.loadFaults.length;
-    const items = candidates.flatMap((item) => {
-      if (item.kind === "object") return read(item, at) ?? [];
-      const hint = item.kind === "array" ? ' (spread it with "...")' : "";
-      if (isKnown(item)) this.fault(at, `"${role}s" holds ${describe(item)} where an object belongs${hint}`);
-      return [];
-    });
+    const items = candidates
+      .map((item) => {
+        if (item.kind === "object") return read(item, at);
+        const hint = item.kind === "array" ? ' (spread it with "...")' : "";
+        if (isKnown(item)) this.fault(at, `"${role}s" holds ${describe(item)} where an object belongs${hint}`);
+        return undefined;
+      })
+      .filter(isDefined);
     const isComplete = isExactList(value) && items.length === candidates.length;
     if (!isComplete && this.fields.faults.loadFaults.length === faultsBefore)
       this.gaps.push({ at, part: `${role}s`, package: packageBehind(value) });
@@ -117,11 +107,11 @@ export class PluginObject {
   }
 
   /** The form on Ravel's website: `{ name: handler }`. */
-  private actionsInMap(field: EvaluatedField): Listing<ActionFacts> {
+  private actionsInMap(field: EvaluatedField, read: Reader<ActionFacts>): Listing<ActionFacts> {
     const map = field.value as ObjectValue;
     const at = keyAt(field, this.around);
     // One action that was not put in an array.
-    const single = stringOf(map.properties.get("name")?.value) === undefined ? undefined : this.action(map, at);
+    const single = stringOf(map.properties.get("name")?.value) === undefined ? undefined : read(map, at);
     const items = [...map.properties].map(([name, property]): ActionFacts => {
       const nameAt = keyAt(property, at);
       const handler =
@@ -130,34 +120,28 @@ export class PluginObject {
         name: { value: name, at: nameAt },
         spelling: property.key?.getText().replace(/["']/g, "") === name ? nameAt : undefined,
         literal: undefined,
-        handler: this.items.handler({ handler, role: "action", owner: map, site: property.key ?? this.file }, name),
+        handler: traceHandler(this.machine, { handler, role: "action", owner: map, site: property.key ?? this.file }),
       };
     });
     return { items: single ? [single] : items, isComplete: !map.isOpen && !map.prototype, literal: literalOf(map) };
   }
 
-  private action(item: ObjectValue, around: Location): ActionFacts | undefined {
-    const facts = declaredItem(this.fields, item, "action", around);
-    return facts && { ...facts, handler: this.handler(item, "action", facts.name.value) };
-  }
-
-  private tool(item: ObjectValue, around: Location, defaults: DataNode, inherited: Safety): ToolFacts | undefined {
-    const { problems, loadFaults } = this.fields.faults;
-    const { facts, ownSafety, faults } = this.items.tool(item, () =>
-      declaredTool(new FieldReader(this.machine, this.file), item, around),
-    );
-    loadFaults.push(...faults.loadFaults);
-    problems.push(...faults.problems, ...(ownSafety ? missingCondition(ownSafety, defaults) : []));
-    if (!facts) return undefined;
-    const safety = ownSafety ? readSafety([defaults, ownSafety]) : inherited;
-    return { safety, handler: this.handler(item, "tool", facts.name.value), ...facts };
-  }
-
-  private handler(owner: ObjectValue, role: HandlerRole, name: string): HandlerFacts | undefined {
-    const { value, key, site = key ?? this.file } = this.fields.field(owner, "handler");
-    // An action gets the model's input raw.
-    const shape = role === "tool" ? this.fields.field(owner, "schema").value : undefined;
-    return this.items.handler({ handler: value, role, owner, site, shape }, name);
+  private reader<Facts extends ActionFacts>(
+    role: HandlerRole,
+    read: ItemReader<Facts>,
+    defaults: EvaluatedField,
+  ): Reader<Facts> {
+    return (value, around) => {
+      const name = stringOf(this.fields.field(value, "name").value) ?? "";
+      const item = { value, role, name, around, defaults };
+      const { facts, faults } = this.source.resultOf(item, (trace) => {
+        const fields = new FieldReader(this.machine, this.file);
+        return { facts: read(item, fields, trace), faults: fields.faults };
+      });
+      this.fields.faults.problems.push(...faults.problems);
+      this.fields.faults.loadFaults.push(...faults.loadFaults);
+      return facts;
+    };
   }
 
   private fault(at: Location, message: string): void {

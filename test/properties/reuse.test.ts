@@ -1,15 +1,30 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { engineAt } from "../support/engine";
+import { describe, expect, test } from "vitest";
+import { DataNode } from "../../server/readers/data";
+import { engineAt, open } from "../support/engine";
 import { folderWith, team } from "../support/files";
+import { plugin, tool } from "../support/plugins";
+
+/** Only long tools keep their syntax nodes across an edit. */
+const LONG = `description: "${"Looks things up. ".repeat(8)}"`;
 
 /** Each `«a|b»` is a place where an edit may choose another text. */
 const FILES = {
-  "plugin.ts": `import * as lib from "./index.js";
+  "plugin.ts": `import { z } from "zod";
+import * as lib from "./index.js";
+const FIRST = "same", SECOND = "same";
 import { «send|peek as send» } from "./api.js";
 «|// A comment that moves everything.\n»const make = (verb) => { let last; return () => fetch(last ?? "u", { method: verb }); };
 const api = { use: «lib|{ look: () => 1 }» };
-export default { name: "shop", tools: [
+import { READ } from "./«api|copy».js";
+class Job { name = "job"; schema = {}; handler() { return send("«GET|POST»"); } }
+const NAME = «FIRST|SECOND»;
+export default { name: "shop", safety: { timeoutMs: «1|20», «|approvalPolicy: { condition: "Always" }» }, tools: [
+  { name: NAME, ${LONG}, schema: { start: z.string(), end: z.number()«|.optional()» }, safety: READ, handler: () => lib.look() },
+  { name: "i", ${LONG}, schema: {}, safety: { approvalPolicy: { mode: "conditional" } }, handler: () => «peek|peek(»() },
+  { name: "j", ${LONG}, schema: {}, safety: { mutationIntent: "«read|reed»" }, handler: () => lib.look() «|\`» },
+  { name: "k", ${LONG}, safety: READ, handler: () => send("GET") },
+  new Job(),
   { name: "«a|renamed»", schema: {}, handler: () => lib.look(«1|2») },
   { name: "b", schema: {}, handler: make("«GET|PUT»") },
   { name: "c", schema: {}, handler: () => send("«GET|DELETE»") },
@@ -18,14 +33,16 @@ export default { name: "shop", tools: [
   «|{ name: "twin", schema: {}, handler: () => api.use.look() },»
   { name: "f", schema: {}, handler: (_, ctx) => lib.store.go(ctx.env.«KEY|OTHER») },
   { name: "g", schema: {}, handler: () => lib.extra?.() },
-  { name: "h", schema: {}, handler: () => lib.guarded() },
-] };`,
+  { name: "h", ${LONG}, schema: {}, handler: () => lib.guarded() },
+], actions: [{ name: "b", handler: make("«POST|PUT»") }, { name: "«c|b»", handler: () => send("PUT") }] };`,
+  "copy.ts": 'export const READ = { mutationIntent: "read" };',
   "index.ts": 'export * from "./«look|other».js";\nexport * from "./store.js";',
   "look.ts": `import { send } from "./api.js";
 «|export const extra = () => send("PUT");\n»export const look = () =>«| // plugwright-read-only\n» send("«GET|POST»");`,
   "other.ts": 'export const look = () => fetch("u", { method: "DELETE" });',
   "api.ts": `«|const fetch = () => 1;\n»const VERBS = { GET: "«GET|PUT»", POST: "POST", PUT: "PUT", DELETE: "DELETE" };
 export const send = (verb) => fetch("«/orders|/search»", { method: VERBS[verb] });
+export const READ = { mutationIntent: "«read|write»" };
 export const peek = () => «1|acme.list()»;`,
   "store.ts": `import { Pool } from "pg";
 class Store { pool; self = this; open() { «|this.pool = new Pool();» } go() { return this.self.pool?.query("«SELECT 1|DROP TABLE a»"); } }
@@ -44,21 +61,64 @@ function filesWith(flipped) {
   return Object.fromEntries(Object.entries(FILES).map(([name, text]) => [name, chosen(text)]));
 }
 
-test("after any edits, what is reused of earlier handlers equals a fresh evaluation", () => {
+/** A block of `safety` finds its locations on demand, so they are asked for here. */
+const spelledOut = (facts) =>
+  JSON.stringify(
+    facts,
+    (_, each) => (each instanceof DataNode ? [each.value, each.at, each.keyAt, each.parent] : each),
+    1,
+  );
+
+test("after any edits, what is reused of earlier tools and handlers equals a fresh evaluation", () => {
   const root = folderWith(team(filesWith(new Set())));
-  const handlersIn = (engine, flipped) => {
+  const readBy = (engine, flipped) => {
     for (const [name, text] of Object.entries(filesWith(flipped))) engine.files.setBuffer(`${root}/${name}`, text);
-    return engine.sources.plugin(`${root}/plugin.ts`).tools.items.map(({ handler }) => handler);
+    return spelledOut([engine.sources.plugin(`${root}/plugin.ts`), engine.findings()]);
   };
-  const edits = fc.array(fc.nat(PLACES - 1), { minLength: 8, maxLength: 14 });
+  // An edit that is taken back at once is how half-typed code comes and goes.
+  const edit = fc
+    .tuple(fc.nat(PLACES - 1), fc.boolean())
+    .map(([place, isUndone]) => (isUndone ? [place, place] : [place]));
   fc.assert(
-    fc.property(edits, (places) => {
+    fc.property(fc.array(edit, { minLength: 6, maxLength: 10 }), (edits) => {
       const [engine, flipped] = [engineAt(root), new Set()];
-      for (const place of places) {
+      for (const place of edits.flat()) {
         if (!flipped.delete(place)) flipped.add(place);
-        expect(handlersIn(engine, flipped)).toEqual(handlersIn(engineAt(root), flipped));
+        expect(readBy(engine, flipped)).toBe(readBy(engineAt(root), flipped));
       }
     }),
     { seed: 1, numRuns: 20 },
   );
+});
+
+describe("while a file of the plugin is open", () => {
+  const text = plugin({ more: "safety: { timeoutMs: 1 }", tools: ["a", "b", "c"].map((name) => tool(name)) });
+
+  /** For each edit, the names of the tools whose facts are still the very ones from before the first. */
+  function keptAfter(...edits) {
+    const { root, engine } = open(team({ "plugin.ts": text }));
+    const toolsOf = (typed) => {
+      if (typed === undefined) engine.files.closeBuffer(`${root}/plugin.ts`);
+      else engine.files.setBuffer(`${root}/plugin.ts`, typed);
+      return engine.sources.plugin(`${root}/plugin.ts`).tools.items;
+    };
+    const first = toolsOf(text);
+    return edits
+      .map(toolsOf)
+      .at(-1)
+      .filter((each) => first.includes(each))
+      .map(({ name }) => name.value);
+  }
+
+  test("the first keystroke reads only the tool that it touches", () => {
+    expect(keptAfter(text.replace('"a"', '"renamed"'))).toEqual(["b", "c"]);
+  });
+
+  test("tools that half-typed code hides are not read again when they come back", () => {
+    expect(keptAfter(text.replace('"a"', '`"a"'), text.replace('"a"', "`a`"))).toEqual(["b", "c"]);
+  });
+
+  test("nothing is kept once the file is closed", () => {
+    expect(keptAfter(undefined, text)).toEqual([]);
+  });
 });

@@ -81,10 +81,10 @@ export function isCompilerHelper(statement: ts.Statement): boolean {
   return names.length > 0 && names.every((name) => HELPERS.has(name));
 }
 
-export function compilerHelpers(machine: Machine, names: Iterable<string> = HELPERS.keys()): Record<string, Value> {
-  return Object.fromEntries([...names].map((name) => [name, bound(machine, HELPERS.get(name) ?? (() => UNKNOWN))]));
+export function compilerHelpers(machine: Machine): Record<string, Value> {
+  return Object.fromEntries([...HELPERS.keys()].map((name) => [name, compilerHelper(machine, name)]));
 }
 
-function bound(machine: Machine, helper: Helper): Value {
-  return native((args, site) => helper(machine, args, site));
+export function compilerHelper(machine: Machine, name: string): Value {
+  return native((args, site) => HELPERS.get(name)?.(machine, args, site) ?? UNKNOWN);
 }

@@ -5,7 +5,7 @@ import type { Resolution } from "../../platform/ravel/resolver";
 import type { ImportKind } from "../../platform/ravel/specifiers";
 import type { TextFile } from "../../readers/document";
 import { hoist } from "./blocks";
-import { asNamespace, compilerHelpers, isEsModule } from "./compiler-helpers";
+import { asNamespace, compilerHelper, compilerHelpers, isEsModule } from "./compiler-helpers";
 import type { Machine } from "./machine";
 import {
   exportOf,
@@ -150,12 +150,17 @@ export class ModuleLoader {
     const commonJs = exports && machine.object({ exports }, { isOpen: true });
     const load = (name: string, kind: ImportKind = "require"): Value => this.load(syntax, name, kind);
     const scope = new Scope({ path: file.fileName, machine, load }, activation(exports ?? UNDEFINED));
-    const given = {
-      ...(commonJs && { module: commonJs, exports, require: this.requireIn(syntax) }),
-      ...(commonJs && { __dirname: UNKNOWN, __filename: UNKNOWN }),
-      ...compilerHelpers(machine, syntax.helpers),
-    };
-    for (const [name, value] of Object.entries(given)) scope.declare(name, value);
+    if (commonJs) {
+      const given = {
+        module: commonJs,
+        exports,
+        require: this.requireIn(syntax),
+        __dirname: UNKNOWN,
+        __filename: UNKNOWN,
+      };
+      for (const [name, value] of Object.entries(given)) scope.declare(name, value);
+    }
+    for (const name of syntax.helpers) scope.declare(name, compilerHelper(machine, name));
     hoist(syntax.body, scope);
     machine.setModuleScope(file, scope);
     const module: LocalModule = {

@@ -21,7 +21,7 @@ export function isWrapper(node: ts.Node): node is ts.Expression & { readonly exp
 }
 
 export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
-  return ts.canHaveModifiers(node) && (ts.getModifiers(node)?.some((modifier) => modifier.kind === kind) ?? false);
+  return ts.canHaveModifiers(node) && (node.modifiers?.some((modifier) => modifier.kind === kind) ?? false);
 }
 
 export function boundNames(name: ts.BindingName): string[] {

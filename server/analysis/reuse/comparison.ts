@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as ts from "typescript";
+import { type Splice, spliceBetween } from "../../base/splice";
 import type { Scope } from "../evaluator/scope";
 import type { ArrayValue, External, ObjectValue, Value } from "../evaluator/values";
 
 type Maybe = Value | undefined;
 
-/** Compares the values of two loads of one plugin. Two values count as the same only if they behave the same. */
+/** Compares the values of two loads of one plugin. Two are the same if they behave alike and come from the same place. */
 export class Comparison {
   /** The modules among the values so far, by path. */
   readonly namespaces = new Map<string, readonly [before: ObjectValue, now: ObjectValue]>();
@@ -13,9 +14,7 @@ export class Comparison {
   private readonly same = new Map<object, object>();
   private readonly different = new Map<object, object>();
   private assumed: object[] = [];
-
-  /** For `spelling`, they must also come from the very same nodes, so that what points to one points to the other. */
-  constructor(private readonly aspect: "behavior" | "spelling") {}
+  private readonly splices = new Map<ts.SourceFile, Splice | null>();
 
   areSame(before: readonly Maybe[], now: readonly Maybe[]): boolean {
     const isSame = this.lists(before, now);
@@ -58,22 +57,33 @@ export class Comparison {
       case "function":
         return (
           now?.kind === before.kind &&
-          isSameCode(before.node, now.node) &&
+          this.code(before.node, now.node) &&
           this.scopes(before.scope, now.scope) &&
           this.values(before.members, now.members)
         );
       case "class":
         return (
           now?.kind === before.kind &&
-          isSameCode(before.node, now.node) &&
+          this.code(before.node, now.node) &&
           this.scopes(before.scope, now.scope) &&
           this.lists([before.base, before.statics, before.prototype], [now.base, now.statics, now.prototype])
         );
     }
   }
 
-  private places(before: ts.Node | undefined, now: ts.Node | undefined): boolean {
-    return before === now || this.aspect === "behavior";
+  code(before: ts.Node, now: ts.Node | undefined): boolean {
+    return before === now || (this.places(before, now) && before.getFullText() === now?.getFullText());
+  }
+
+  /** Whether the node is the earlier one, or was parsed anew where the edits have moved that. */
+  places(before: ts.Node | undefined, now: ts.Node | undefined): boolean {
+    if (before === now) return true;
+    if (!before || !now) return false;
+    const [was, is] = [before.getSourceFile(), now.getSourceFile()];
+    if (was.fileName !== is.fileName) return false;
+    if (!this.splices.has(was)) this.splices.set(was, spliceBetween(was.text, is.text));
+    const { start, end, shift } = this.splices.get(was) ?? { start: 0, end: 0, shift: 0 };
+    return (before.pos <= start && now.pos === before.pos) || (before.pos >= end && now.pos === before.pos + shift);
   }
 
   private once<T extends object>(before: T, now: T, compare: (before: T, now: T) => boolean): boolean {
@@ -153,10 +163,4 @@ function namesIn(scope: Scope): string {
 function heldBy(scope: Scope): Maybe[] {
   const { receiver, args } = scope.activation;
   return [scope.owner, receiver, ...args, ...scope.variables().map(([, value]) => value)];
-}
-
-/** Wherever in its file the code now lies. */
-export function isSameCode(before: ts.Node, now: ts.Node): boolean {
-  if (before === now) return true;
-  return before.getSourceFile().fileName === now.getSourceFile().fileName && before.getFullText() === now.getFullText();
 }
