@@ -19,7 +19,9 @@ const api = { use: «lib|{ look: () => 1 }» };
 import { READ } from "./«api|copy».js";
 class Job { name = "job"; schema = {}; handler() { return send("«GET|POST»"); } }
 const NAME = «FIRST|SECOND»;
-export default { name: "shop", safety: { timeoutMs: «1|20», «|approvalPolicy: { condition: "Always" }» }, tools: [
+const safety = { timeoutMs: «1|20», «|approvalPolicy: { condition: "Always" }» };
+const bases = [{ safety }, { safety }];
+export default { name: "shop", ...bases[«0|1»], tools: [
   { name: NAME, ${LONG}, schema: { start: z.string(), end: z.number()«|.optional()» }, safety: READ, handler: () => lib.look() },
   { name: "i", ${LONG}, schema: {}, safety: { approvalPolicy: { mode: "conditional" } }, handler: () => «peek|peek(»() },
   { name: "j", ${LONG}, schema: {}, safety: { mutationIntent: "«read|reed»" }, handler: () => lib.look() «|\`» },
@@ -38,7 +40,7 @@ export default { name: "shop", safety: { timeoutMs: «1|20», «|approvalPolicy:
   "copy.ts": 'export const READ = { mutationIntent: "read" };',
   "index.ts": 'export * from "./«look|other».js";\nexport * from "./store.js";',
   "look.ts": `import { send } from "./api.js";
-«|export const extra = () => send("PUT");\n»export const look = () =>«| // plugwright-read-only\n» send("«GET|POST»");`,
+«|export const extra = () => send("PUT");\n»«|// plugwright-read-only\n»export const look = () => send("«POST|GET»");`,
   "other.ts": 'export const look = () => fetch("u", { method: "DELETE" });',
   "api.ts": `«|const fetch = () => 1;\n»const VERBS = { GET: "«GET|PUT»", POST: "POST", PUT: "PUT", DELETE: "DELETE" };
 export const send = (verb) => fetch("«/orders|/search»", { method: VERBS[verb] });
@@ -79,6 +81,7 @@ test("after any edits, what is reused of earlier tools and handlers equals a fre
   const edit = fc
     .tuple(fc.nat(PLACES - 1), fc.boolean())
     .map(([place, isUndone]) => (isUndone ? [place, place] : [place]));
+  const eachInTurn = Array.from({ length: PLACES }, (_, place) => [place, place]);
   fc.assert(
     fc.property(fc.array(edit, { minLength: 6, maxLength: 10 }), (edits) => {
       const [engine, flipped] = [engineAt(root), new Set()];
@@ -87,7 +90,7 @@ test("after any edits, what is reused of earlier tools and handlers equals a fre
         expect(readBy(engine, flipped)).toBe(readBy(engineAt(root), flipped));
       }
     }),
-    { seed: 1, numRuns: 20 },
+    { seed: 1, numRuns: 15, examples: [[eachInTurn]] },
   );
 });
 
