@@ -2,28 +2,23 @@ import * as ts from "typescript";
 import { flatMap, isDefined } from "../base/collections";
 import { startOf } from "../base/location";
 import { obstacleProblem, type Problem, type TextFile } from "../readers/document";
-import type { LoadFault, PluginFacts, PluginReader } from "../readers/plugin-facts";
+import type { LoadFault, PluginFacts, PluginInputs, PluginReader } from "../readers/plugin-facts";
 import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
 import { exportOf, type LocalModule, mayExport } from "./evaluator/module-exports";
 import { TOO_DEEP, TOO_MANY_STEPS } from "./evaluator/module-obstacles";
-import { forgetSyntax } from "./evaluator/module-syntax";
 import { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
-import { traceHandler } from "./handlers/trace";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
 import type { ItemSource } from "./plugin-item";
 import { PluginObject, unknownPlugin } from "./plugin-object";
-import { KeptLoad } from "./reuse/kept-load";
-import { ReusingSource } from "./reuse/reusing";
+import { itemSource } from "./reuse/reusing";
 
 export { readComponent } from "./component";
-
-const lastLoads = new WeakMap<object, KeptLoad>();
 
 export const readPlugin: PluginReader = (path, inputs) => {
   const file = inputs.readFile(path);
@@ -36,7 +31,7 @@ export const readPlugin: PluginReader = (path, inputs) => {
   }
   const machine = createMachine(inputs.effects);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
-  const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file, inputs.identity));
+  const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file, inputs));
   const locals = [...loader.reached.values()].filter(isDefined);
   const syntax = flatMap(locals, syntaxProblem);
   return {
@@ -57,9 +52,9 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
   }
 }
 
-function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): PluginFacts {
+function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, inputs: PluginInputs): PluginFacts {
   const module = loader.loadEntry(file);
-  const items = itemSource(machine, loader, file, identity);
+  const items = itemSource(machine, loader, inputs);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
   const facts = readDefaultExport(machine, items, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
   const { limit } = module;
@@ -68,21 +63,6 @@ function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, 
     gaps: facts.gaps.map((gap) => (gap.part === "plugin" && limit ? { ...gap, limit } : gap)),
     aliasedImport: aliasedImport ?? aliasedCall(loader),
   };
-}
-
-/** Only a plugin with a file open in an editor keeps its tree and its load. Those of a large team would take too much memory. */
-function itemSource(machine: Machine, loader: ModuleLoader, file: TextFile, identity: object): ItemSource {
-  if (![...loader.reached.keys()].some((path) => loader.finder.readFile(path)?.isOpen)) {
-    forgetSyntax(file);
-    lastLoads.delete(identity);
-    return { resultOf: (_, read) => read((call) => traceHandler(machine, call)) };
-  }
-  const load = new KeptLoad(machine);
-  const earlier = lastLoads.get(identity) ?? load;
-  // Half-typed code may hide most handlers, which the next edit brings back.
-  const isHalfTyped = [...loader.reached.values()].some((syntax) => syntax?.errors.length);
-  lastLoads.set(identity, isHalfTyped ? earlier : load);
-  return new ReusingSource(load, earlier);
 }
 
 function readDefaultExport(

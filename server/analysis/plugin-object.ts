@@ -33,7 +33,7 @@ export function unknownPlugin(path: string): PluginFacts {
   };
 }
 
-type Reader<Facts> = (item: ObjectValue, around: Location) => Facts | undefined;
+type ListReader<Facts> = (item: ObjectValue, around: Location) => Facts | undefined;
 
 /** Reads the evaluated default export as Ravel's loader would. */
 export class PluginObject {
@@ -83,7 +83,7 @@ export class PluginObject {
     };
   }
 
-  private listing<T>(list: EvaluatedField, role: HandlerRole, read: Reader<T>): Listing<T> {
+  private listing<T>(list: EvaluatedField, role: HandlerRole, read: ListReader<T>): Listing<T> {
     const { value } = list;
     const at = keyAt(list, this.around);
     if (value.kind !== "array" && isKnown(value)) {
@@ -107,7 +107,7 @@ export class PluginObject {
   }
 
   /** The form on Ravel's website: `{ name: handler }`. */
-  private actionsInMap(field: EvaluatedField, read: Reader<ActionFacts>): Listing<ActionFacts> {
+  private actionsInMap(field: EvaluatedField, read: ListReader<ActionFacts>): Listing<ActionFacts> {
     const map = field.value as ObjectValue;
     const at = keyAt(field, this.around);
     // One action that was not put in an array.
@@ -130,7 +130,7 @@ export class PluginObject {
     role: HandlerRole,
     read: ItemReader<Facts>,
     defaults: EvaluatedField,
-  ): Reader<Facts> {
+  ): ListReader<Facts> {
     return (value, around) => {
       const name = stringOf(this.fields.field(value, "name").value) ?? "";
       const item = { value, role, name, around, defaults };

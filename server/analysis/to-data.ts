@@ -12,11 +12,11 @@ export interface EvaluatedField {
 }
 
 /** Where a key and its value are written, and the same for what the value holds. */
-interface Place {
+interface WrittenField {
   readonly name: string | number;
   readonly key: Location;
   readonly value: Location;
-  readonly inner: Place[];
+  readonly inner: WrittenField[];
 }
 
 /** No block that we read is deeper, and an evaluated object may hold itself. */
@@ -27,9 +27,14 @@ const DEEPEST = 3;
  * `keys` are those that count as unknown when the object may have more than it shows.
  */
 export function toData(name: string, field: EvaluatedField, around: Location, keys: readonly string[] = []): DataNode {
-  function convert(label: string | number, { value, key, site }: EvaluatedField, outer: Place, depth: number): unknown {
+  function convert(
+    label: string | number,
+    { value, key, site }: EvaluatedField,
+    outer: WrittenField,
+    depth: number,
+  ): unknown {
     const at = site ? locate(site) : outer.value;
-    const place: Place = { name: label, key: key ? locate(key) : at, value: at, inner: [] };
+    const place: WrittenField = { name: label, key: key ? locate(key) : at, value: at, inner: [] };
     outer.inner.push(place);
     if (value.kind === "primitive") return value.value;
     if (depth > DEEPEST) return UNKNOWN_DATA;
@@ -46,12 +51,12 @@ export function toData(name: string, field: EvaluatedField, around: Location, ke
     return data;
   }
 
-  const root: Place = { name: "", key: around, value: around, inner: [] };
+  const root: WrittenField = { name: "", key: around, value: around, inner: [] };
   const data = convert(name, field, root, 1);
   return new DataNode(locator(root), { [name]: data }).get(name);
 }
 
-function locator(root: Place): Locator {
+function locator(root: WrittenField): Locator {
   return (path, part) => {
     let place = root;
     for (const step of path) {

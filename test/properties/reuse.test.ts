@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { factsWith } from "../../server/ide/query";
 import { DataNode } from "../../server/readers/data";
 import { engineAt, open } from "../support/engine";
 import { folderWith, team } from "../support/files";
@@ -119,6 +120,20 @@ describe("while a file of the plugin is open", () => {
 
   test("tools that half-typed code hides are not read again when they come back", () => {
     expect(keptAfter(text.replace('"a"', '`"a"'), text.replace('"a"', "`a`"))).toEqual(["b", "c"]);
+  });
+
+  test("an edit that is only tried out, as completion does, gets its own places and moves none of the plugin's", () => {
+    const { root, engine } = open(team({ "plugin.ts": text }));
+    const path = `${root}/plugin.ts`;
+    engine.files.setBuffer(path, text);
+    const [real] = engine.projects()[0].plugins;
+    const before = spelledOut(real.facts);
+    const tried = { ...engine.files.read(path), text: `// Moves all.\n${text}` };
+    const facts = factsWith({ parser: engine.host }, real, [tried]);
+    expect(spelledOut(real.facts)).toBe(before);
+    const fresh = engineAt(root);
+    fresh.files.setBuffer(path, tried.text);
+    expect(spelledOut(facts)).toBe(spelledOut(fresh.sources.plugin(path)));
   });
 
   test("nothing is kept once the file is closed", () => {

@@ -17,7 +17,7 @@ import {
   required,
 } from "./module-exports";
 import { fileObstacle, INVALID_JSON, NOT_FOUND, TOO_DEEP, UNKNOWN_TYPE } from "./module-obstacles";
-import type { ModuleSyntax, RequestedName } from "./module-syntax";
+import { forgetSyntax, type ModuleSyntax, type RequestedName } from "./module-syntax";
 import type { ModuleFinder } from "./resolve";
 import { activation, Scope } from "./scope";
 import { runTopLevel } from "./top-level";
@@ -59,7 +59,14 @@ export class ModuleLoader {
     const syntax = this.finder.syntaxOf(file);
     const entry = this.create(nameOf(file.path), { ...syntax, assignsExports: false });
     this.modules.set(file.path, entry);
-    return this.start(entry);
+    this.start(entry);
+    // The trees of all the plugins of a large team would take too much memory.
+    if (!this.hasOpenFile()) forgetSyntax(file);
+    return entry;
+  }
+
+  hasOpenFile(): boolean {
+    return [...this.reached.keys()].some((path) => this.finder.readFile(path)?.isOpen);
   }
 
   /** `import()` or `require()`. */

@@ -17,7 +17,7 @@ const SHORTEST_RUN = 120;
 type Stretch = Pick<Splice, "start" | "end">;
 
 /** Neighbouring items of one list in the earlier tree. */
-interface Run extends ts.ReadonlyTextRange {
+interface UntouchedRun extends ts.ReadonlyTextRange {
   readonly items: readonly ts.Node[];
   readonly holder: ts.Node;
   readonly previous: ts.Node | undefined;
@@ -51,11 +51,11 @@ function itemsOf(node: ts.Node): readonly ts.Node[] | undefined {
 }
 
 /** In the order of the text. */
-function untouchedRuns({ file, errors }: Parsed, splice: Splice): Run[] {
+function untouchedRuns({ file, errors }: Parsed, splice: Splice): UntouchedRun[] {
   // An error is reported only by parsing its text again.
   const starts = errors.map(({ start }) => start).sort((a, b) => a - b);
   const touched: Stretch[] = [splice, { start: starts[0] ?? Infinity, end: starts.at(-1) ?? Infinity }];
-  const runs: Run[] = [];
+  const runs: UntouchedRun[] = [];
 
   function visit(holder: ts.Node): void {
     if (holder.end - holder.pos < SHORTEST_RUN) return;
@@ -79,7 +79,7 @@ function untouchedRuns({ file, errors }: Parsed, splice: Splice): Run[] {
   return runs;
 }
 
-function withPlaceholders(text: string, runs: readonly Run[]): string {
+function withPlaceholders(text: string, runs: readonly UntouchedRun[]): string {
   let blanked = "";
   for (const { pos, end, holder, shift } of runs) {
     const placeholder = ts.isExpression(holder) ? "\n_" : "\n_;";
@@ -90,7 +90,7 @@ function withPlaceholders(text: string, runs: readonly Run[]): string {
 }
 
 /** A function that puts the run in the place of its placeholder. Undefined if the edit changes how the run is read. */
-function graftOf(run: Run, { file, errors }: Parsed): (() => void) | undefined {
+function graftOf(run: UntouchedRun, { file, errors }: Parsed): (() => void) | undefined {
   const { pos, end, items, holder, previous, shift } = run;
   if (errors.some(({ start }) => pos + shift <= start && start < end + shift)) return;
   const placeholder = nodeAt(file, pos + shift, end + shift);

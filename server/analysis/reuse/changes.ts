@@ -1,13 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
+import * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
+import type { HandlerFacts } from "../../readers/plugin-facts";
 import type { Machine, Use } from "../evaluator/machine";
+import { findProperty } from "../evaluator/members";
 import { primitive, type Value } from "../evaluator/values";
-import { Comparison } from "./comparison";
-import type { KeptLoad } from "./kept-load";
+import type { HandlerCall } from "../handlers/trace";
+import type { ListedItem } from "../plugin-item";
+import { LoadComparison } from "./comparison";
+import type { KeptLoad, ItemReading } from "./kept-load";
+import { Places } from "./places";
 
 /** What differs between two loads of a plugin. */
 export class Changes {
-  readonly comparison = new Comparison();
+  private readonly comparison = new LoadComparison();
   private readonly bearsOnAll: boolean;
   private readonly verdicts = new Map<Use, boolean>();
 
@@ -22,7 +28,36 @@ export class Changes {
       !this.comparison.areSame(patchesOf(before.machine), patchesOf(now.machine));
   }
 
-  leaveAlone(uses: readonly Use[]): boolean {
+  /** The earlier reading of an item, if to read it again would give the same but for its places. */
+  unchangedReading({ role, name, value, defaults }: ListedItem): ItemReading | undefined {
+    const kept = this.before.items[role].get(name);
+    if (!kept) return undefined;
+    const { item, reading } = kept;
+    const isSame =
+      this.comparison.areSame([item.value, item.defaults.value], [value, defaults.value]) &&
+      this.comparison.places(item.defaults.key, defaults.key) &&
+      this.leaveAlone(reading.uses);
+    return isSame ? reading : undefined;
+  }
+
+  /** The earlier facts of a handler, where they lie now, if it does what it did. */
+  copyOfHandler({ role, name }: ListedItem, { handler, owner, shape }: HandlerCall): HandlerFacts | undefined {
+    const kept = this.before.items[role].get(name);
+    if (!kept || handler.kind !== "function") return undefined;
+    const { item, reading } = kept;
+    const was = (key: string): Value | undefined => findProperty(item.value, key)?.value;
+    const isSame =
+      this.comparison.areSame([was("handler"), shape && was("schema")], [handler, shape]) &&
+      // An arrow function cannot see its tool as `this`.
+      (ts.isArrowFunction(handler.node) || this.comparison.areSame([item.value], [owner])) &&
+      this.leaveAlone(reading.uses);
+    const facts = isSame ? structuredClone(reading.result.facts?.handler) : undefined;
+    if (!facts || !new Places(facts, reading.places.texts).moveTo(this.now.texts)) return undefined;
+    for (const use of reading.uses) this.now.machine.footprint?.uses.add(use);
+    return facts;
+  }
+
+  private leaveAlone(uses: readonly Use[]): boolean {
     return !this.bearsOnAll && uses.every((use) => getOrAdd(this.verdicts, use, this.isUnchanged));
   }
 

@@ -7,7 +7,7 @@ import type { ArrayValue, External, ObjectValue, Value } from "../evaluator/valu
 type Maybe = Value | undefined;
 
 /** Compares the values of two loads of one plugin. Two are the same if they behave alike and come from the same place. */
-export class Comparison {
+export class LoadComparison {
   /** The modules among the values so far, by path. */
   readonly namespaces = new Map<string, readonly [before: ObjectValue, now: ObjectValue]>();
   /** Values may hold each other in a circle, so a pair is taken to be the same while it is being compared. */

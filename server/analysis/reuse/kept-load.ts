@@ -7,7 +7,7 @@ import type { ItemResult, ListedItem } from "../plugin-item";
 import { type Places, Texts } from "./places";
 
 /** What was read of one tool or action, with all that it used of the loaded plugin. */
-export interface Reading {
+export interface ItemReading {
   readonly result: ItemResult<ActionFacts>;
   readonly uses: readonly Use[];
   readonly places: Places;
@@ -15,7 +15,7 @@ export interface Reading {
 
 export interface KeptItem {
   readonly item: ListedItem;
-  readonly reading: Reading;
+  readonly reading: ItemReading;
 }
 
 /** One load of a plugin that is being edited, kept with what was read from it until the next. */

@@ -6,7 +6,7 @@ import { type Splice, spliceBetween } from "../../base/splice";
 import { DataNode } from "../../readers/data";
 import { READ_ONLY_MARK } from "../comments";
 
-interface Edit extends Splice {
+interface ModuleEdit extends Splice {
   readonly path: string;
   /** The file has, or had, a comment that marks a call as only reading. It may stand far from that call. */
   readonly isMarked: boolean;
@@ -14,11 +14,11 @@ interface Edit extends Splice {
 
 /** The text of each module of a plugin at one time. */
 export class Texts {
-  private readonly edits = new WeakMap<Texts, readonly Edit[]>();
+  private readonly edits = new WeakMap<Texts, readonly ModuleEdit[]>();
 
   constructor(private readonly byPath: ReadonlyMap<string, string>) {}
 
-  editsSince(earlier: Texts): readonly Edit[] {
+  editsSince(earlier: Texts): readonly ModuleEdit[] {
     return getOrAdd(this.edits, earlier, () =>
       flatMap([...earlier.byPath], ([path, before]) => {
         const after = this.byPath.get(path) ?? "";
