@@ -272,9 +272,9 @@ export class Machine {
   /** With no property, deletes the key. */
   setProperty(target: ObjectValue, key: string, property: Property | undefined): void {
     if (this.outlivesHandler(target)) this.remember(propertyRestorer(target, key));
-    if (this.isCertainFor(target)) return put(target, key, property);
-    const before = target.properties.get(key);
-    put(target, key, { ...property, value: join([before?.value ?? UNDEFINED, property?.value ?? UNDEFINED]) });
+    const before = target.properties.get(key)?.value ?? UNDEFINED;
+    if (this.isCertainFor(target)) put(target, key, property);
+    else put(target, key, { ...property, value: join([before, property?.value ?? UNDEFINED]) });
   }
 
   afterHandler(action: () => void): void {
