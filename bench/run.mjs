@@ -165,6 +165,7 @@ const SECTIONS = {
         (text) => text.replace('"GET"', '"DELETE"'),
         (text, version) => text.replace("/kinds", `/${version}`),
       ],
+      "lib/client.ts": [(text, version) => text.replace("answered", `said ${version}`)],
     };
     for (const [file, keystrokes] of Object.entries(edits)) {
       const editors = await Promise.all(roots.map((root) => startTyping(CLI, root, file, keystrokes)));

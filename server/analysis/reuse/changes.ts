@@ -53,7 +53,7 @@ export class Changes {
       this.leaveAlone(reading.uses);
     const facts = isSame ? structuredClone(reading.result.facts?.handler) : undefined;
     if (!facts || !new Places(facts, reading.places.texts).moveTo(this.now.texts)) return undefined;
-    for (const use of reading.uses) this.now.machine.footprint?.uses.add(use);
+    for (const use of reading.uses) this.now.machine.noteUse(use.kind, use.path, use.name);
     return facts;
   }
 

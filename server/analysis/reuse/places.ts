@@ -62,9 +62,13 @@ export class Places {
 
 /** Each once. */
 function locationsIn(facts: object): Location[] {
+  const locations: Location[] = [];
   const seen = new Set([facts]);
-  for (const each of seen) for (const part of partsOf(each)) if (typeof part === "object" && part) seen.add(part);
-  return [...seen].filter(isLocation);
+  for (const each of seen) {
+    if (isLocation(each)) locations.push(each);
+    else for (const part of partsOf(each)) if (typeof part === "object" && part) seen.add(part);
+  }
+  return locations;
 }
 
 function partsOf(data: object): readonly unknown[] {
