@@ -2,7 +2,7 @@
  * Parses an edited file by keeping the parts of its earlier tree that lie away from the edit. TypeScript's own
  * incremental parser keeps no item of an array or an object, and a plugin is often one long array of tools.
  *
- * Each run of untouched items is blanked down to a placeholder. Where the parser then finds the placeholder as an item
+ * Each run of untouched items is replaced by a placeholder. Where the parser then finds the placeholder as an item
  * of the same kind of list, it would have read the run as it did before.
  */
 import * as ts from "typescript";
@@ -31,11 +31,10 @@ export function reparse(earlier: Parsed, file: TextFile): Parsed {
   if (!splice) return earlier;
   const runs = isParsedTwice(earlier) ? [] : untouchedRuns(earlier, splice);
   if (runs.length === 0) return parse(file);
-  const parsed = parse({ path: file.path, text: withPlaceholders(file.text, runs) });
+  const parsed = parseWithout(runs, file);
   const grafts = runs.map((run) => graftOf(run, parsed));
   if (isParsedTwice(parsed) || !grafts.every(isDefined)) return parse(file);
   for (const graft of grafts) graft();
-  parsed.file.text = file.text;
   return parsed;
 }
 
@@ -79,14 +78,27 @@ function untouchedRuns({ file, errors }: Parsed, splice: Splice): UntouchedRun[]
   return runs;
 }
 
-function withPlaceholders(text: string, runs: readonly UntouchedRun[]): string {
-  let blanked = "";
+/** Each placeholder then has the range of its run. */
+function parseWithout(runs: readonly UntouchedRun[], { path, text }: TextFile): Parsed {
+  let shortened = "";
+  /** From each offset of the shortened text on, how much was left out before it. */
+  const gaps: { from: number; length: number }[] = [];
+  let taken = 0;
   for (const { pos, end, holder, shift } of runs) {
-    const placeholder = ts.isExpression(holder) ? "\n_" : "\n_;";
-    // The parser skips a comment sooner than it does spaces.
-    blanked += text.slice(blanked.length, pos + shift) + placeholder.padStart(end - pos, "/");
+    shortened += text.slice(taken, pos + shift) + (ts.isExpression(holder) ? "\n_" : "\n_;");
+    taken = end + shift;
+    gaps.push({ from: shortened.length, length: taken - shortened.length });
   }
-  return blanked + text.slice(blanked.length);
+  const { file, errors } = parse({ path, text: shortened + text.slice(taken) });
+  const inFull = (offset: number): number => offset + (gaps.findLast(({ from }) => from <= offset)?.length ?? 0);
+  move(file, inFull);
+  file.text = text;
+  const placed = errors.map(({ start, length, ...error }) => ({
+    ...error,
+    start: inFull(start),
+    length: inFull(start + length) - inFull(start),
+  }));
+  return { file, errors: placed };
 }
 
 /** A function that puts the run in the place of its placeholder. Undefined if the edit changes how the run is read. */
@@ -103,7 +115,7 @@ function graftOf(run: UntouchedRun, { file, errors }: Parsed): (() => void) | un
     const later = list.splice(list.indexOf(placeholder)).slice(1);
     for (const item of items) {
       (item as { parent: ts.Node }).parent = parent;
-      if (shift !== 0) move(item, shift);
+      if (shift !== 0) move(item, (offset) => offset + shift);
     }
     for (const item of [...items, ...later]) list.push(item);
   };
@@ -115,10 +127,10 @@ function nodeAt(around: ts.Node, pos: number, end: number): ts.Node | undefined 
   return !child || (child.pos === pos && child.end === end) ? child : nodeAt(child, pos, end);
 }
 
-function move(top: ts.Node, shift: number): void {
+function move(top: ts.Node, to: (offset: number) => number): void {
   const moveRange = (range: ts.TextRange): void => {
-    range.pos += shift;
-    range.end += shift;
+    range.pos = to(range.pos);
+    range.end = to(range.end);
   };
   const moveNode = (node: ts.Node): void => {
     moveRange(node);
