@@ -3,6 +3,7 @@ import { maskedForFile } from "../../server/runtime/try/masking";
 
 test.each([
   ["JSON", { auth: { user: "ann", password: "two words" } }, { auth: { user: "ann", password: "[redacted]" } }],
+  ["a number", { id: 7, password: 482913, smsOtp: 1234 }, { id: 7, password: "[redacted]", smsOtp: "[redacted]" }],
   ["a list", { refreshTokens: ["a1", "b2"] }, { refreshTokens: ["[redacted]", "[redacted]"] }],
   ["JSON as text", '{"id":1e999,"password":"two \\"words\\"","n":"x"}', '{"id":1e999,"password":"[redacted]","n":"x"}'],
   ["a form", "client_secret=s%201&amount=5", "client_secret=[redacted]&amount=5"],

@@ -14,6 +14,8 @@ import { secretsAround, secretsIn, secretsWrittenIn } from "../secrets";
 const SHORTEST_ECHO = 8;
 const SESSION_NAME =
   /(?:^|[-_])(?:session(?:_?id|_?key)?|sid|jwt|bearer|[cx]srf|otp|pass|cookies|tokens|secrets|assertion)$/i;
+/** Under a credential's other names, such as `tokens` or `session`, a number is a count or an id. */
+const NUMERIC_SECRET_NAME = /(?:passw(?:or)?d|passcode|pwd|secret|api[-_]?key|otp)$/i;
 /** In a URL or a form, in JSON that stayed text, in XML or HTML, in a file of settings, or in a multipart form. */
 const VALUE_NAME =
   /(?<![\w-])([\w-]{1,60})(?: ?= ?\\?["']|=| = (?=[\w+/-]{0,60}\d)|\\?" (?:value|content)=\\?"|\\?"\s*:\s*\\?"|>|"\r\n\r\n)/g;
@@ -130,11 +132,11 @@ function maskedByName(value: unknown, found: string[], place?: "credential" | "i
   };
   if (Array.isArray(value)) return value.map((item) => maskedByName(item, found, place));
   if (isRecord(value)) {
-    const placeOf = (name: string, item: unknown): typeof place =>
-      namesCredential(labelOf(name, value), item) ? "credential" : place && "inside";
-    return Object.fromEntries(
-      Object.entries(value).map(([name, item]) => [name, maskedByName(item, found, placeOf(name, item))]),
-    );
+    const masked = (label: string, item: unknown): unknown =>
+      typeof item === "number" && NUMERIC_SECRET_NAME.test(label)
+        ? hide(String(item))
+        : maskedByName(item, found, namesCredential(label, item) ? "credential" : place && "inside");
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, masked(labelOf(name, value), item)]));
   }
   if (typeof value !== "string" || value === "") return value;
   if (place === "credential" || (place === "inside" && /^[\w.+/=-]{20,}$/.test(value) && looksLikeCredential(value)))
