@@ -9,13 +9,14 @@ const BEHIND_THE_LIST = "\n".repeat(6);
 /** A list and not a dialog, so that the plan beside it can be scrolled. */
 export async function confirmWrite(
   documents: ReadOnlyDocuments,
-  { title, action, summary, details }: WriteProposal,
+  { title, action, discardsWork, summary, details }: WriteProposal,
   token: vscode.CancellationToken,
 ): Promise<boolean> {
   const plan = details === undefined ? undefined : documents.put("plan", `${BEHIND_THE_LIST}${details}\n`, "", "diff");
   if (plan) await vscode.window.showTextDocument(plan, { preview: false });
   const proceed = { label: plain(action), detail: plain(summary) };
   const options = { title: plain(title), ignoreFocusOut: true };
-  const picked = await vscode.window.showQuickPick([proceed, { label: "Cancel" }], options, token);
+  const answers = [proceed, { label: "Cancel" }];
+  const picked = await vscode.window.showQuickPick(discardsWork ? answers.reverse() : answers, options, token);
   return picked === proceed;
 }

@@ -78,6 +78,8 @@ export interface WriteProposal {
   readonly title: string;
   /** The label of the answer that goes ahead. */
   readonly action: string;
+  /** To go ahead discards someone's work, so that answer is not the default. */
+  readonly discardsWork?: boolean;
   readonly summary: string;
   /** The plan with its diffs. */
   readonly details?: string;

@@ -119,6 +119,7 @@ async function publish(
     confirm({
       title: "Publish this plan?",
       action: remote.overwriteCount(plan) > 0 ? "Publish and Overwrite the Edits Made on the Instance" : "Publish",
+      discardsWork: remote.overwriteCount(plan) > 0,
       summary: remote.planSummary(plan),
       details: remote.planText(plan),
     }),

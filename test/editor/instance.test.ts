@@ -79,6 +79,7 @@ describe("a RevoEngine instance", () => {
     await palette("Plugwright: Publish to Instance");
     await eventually(() => assert.match(shownText(), /- +name: Renamed there/));
     await screenshot("instance-plan");
+    await (await workbench()).locator(".quick-input-list .monaco-list-row.focused", { hasText: "Cancel" }).waitFor();
     await pick("Publish and Overwrite");
     await notification('updated "triage" and "desk"');
     assert.equal(instance.live("triage").skill.content, "Sort by urgency.");
