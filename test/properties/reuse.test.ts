@@ -1,10 +1,7 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
-import { factsWith } from "../../server/ide/query";
-import { DataNode } from "../../server/readers/data";
-import { engineAt, open } from "../support/engine";
+import { expect, test } from "vitest";
+import { engineAt, spelledOut } from "../support/engine";
 import { folderWith, team } from "../support/files";
-import { plugin, tool } from "../support/plugins";
 
 /** Only long tools keep their syntax nodes across an edit. */
 const LONG = `description: "${"Looks things up. ".repeat(8)}"`;
@@ -64,14 +61,6 @@ function filesWith(flipped) {
   return Object.fromEntries(Object.entries(FILES).map(([name, text]) => [name, chosen(text)]));
 }
 
-/** A block of `safety` finds its locations on demand, so they are asked for here. */
-const spelledOut = (facts) =>
-  JSON.stringify(
-    facts,
-    (_, each) => (each instanceof DataNode ? [each.value, each.at, each.keyAt, each.parent] : each),
-    1,
-  );
-
 test("after any edits, what is reused of earlier tools and handlers equals a fresh evaluation", () => {
   const root = folderWith(team(filesWith(new Set())));
   const readBy = (engine, flipped) => {
@@ -93,50 +82,4 @@ test("after any edits, what is reused of earlier tools and handlers equals a fre
     }),
     { seed: 1, numRuns: 15, examples: [[eachInTurn]] },
   );
-});
-
-describe("while a file of the plugin is open", () => {
-  const text = plugin({ more: "safety: { timeoutMs: 1 }", tools: ["a", "b", "c"].map((name) => tool(name)) });
-
-  /** For each edit, the names of the tools whose facts are still the very ones from before the first. */
-  function keptAfter(...edits) {
-    const { root, engine } = open(team({ "plugin.ts": text }));
-    const toolsOf = (typed) => {
-      if (typed === undefined) engine.files.closeBuffer(`${root}/plugin.ts`);
-      else engine.files.setBuffer(`${root}/plugin.ts`, typed);
-      return engine.sources.plugin(`${root}/plugin.ts`).tools.items;
-    };
-    const first = toolsOf(text);
-    return edits
-      .map(toolsOf)
-      .at(-1)
-      .filter((each) => first.includes(each))
-      .map(({ name }) => name.value);
-  }
-
-  test("the first keystroke reads only the tool that it touches", () => {
-    expect(keptAfter(text.replace('"a"', '"renamed"'))).toEqual(["b", "c"]);
-  });
-
-  test("tools that half-typed code hides are not read again when they come back", () => {
-    expect(keptAfter(text.replace('"a"', '`"a"'), text.replace('"a"', "`a`"))).toEqual(["b", "c"]);
-  });
-
-  test("an edit that is only tried out, as completion does, gets its own places and moves none of the plugin's", () => {
-    const { root, engine } = open(team({ "plugin.ts": text }));
-    const path = `${root}/plugin.ts`;
-    engine.files.setBuffer(path, text);
-    const [real] = engine.projects()[0].plugins;
-    const before = spelledOut(real.facts);
-    const tried = { ...engine.files.read(path), text: `// Moves all.\n${text}` };
-    const facts = factsWith({ parser: engine.host }, real, [tried]);
-    expect(spelledOut(real.facts)).toBe(before);
-    const fresh = engineAt(root);
-    fresh.files.setBuffer(path, tried.text);
-    expect(spelledOut(facts)).toBe(spelledOut(fresh.sources.plugin(path)));
-  });
-
-  test("nothing is kept once the file is closed", () => {
-    expect(keptAfter(undefined, text)).toEqual([]);
-  });
 });

@@ -67,16 +67,16 @@ export interface Library {
   member(owner: External, key: string): Value | undefined;
 }
 
-/** All that one handler used of the loaded plugin. While that stays the same, so does what the handler does. */
+/** All that one tool or action used of the loaded plugin. While that stays the same, so do its facts. */
 export interface Footprint {
   readonly uses: Set<Use>;
   /** It used something that these do not describe. */
   isIncomplete: boolean;
 }
 
-/** A module's variable or export, or else the assignments to a name in any module. */
+/** A module's variable, one of its exports or all of them, or else the assignments to a name in any module. */
 export interface Use {
-  readonly kind: "variable" | "export" | "assignments";
+  readonly kind: "variable" | "export" | "exports" | "assignments";
   readonly path: string;
   readonly name: string;
 }
@@ -145,11 +145,12 @@ export class Machine {
     return this.interpreter.sharedVariable(holder, name, declaration, current);
   }
 
-  /** With no name, the handler used all that there is of this kind. */
-  noteUse(kind: Use["kind"], path: string, name: string | undefined): void {
-    if (!this.footprint) return;
-    if (name === undefined) this.footprint.isIncomplete = true;
-    else this.footprint.uses.add(getOrAdd(this.uses, `${kind} ${path} ${name}`, () => ({ kind, path, name })));
+  noteUse(kind: Use["kind"], path: string, name: string): void {
+    this.footprint?.uses.add(getOrAdd(this.uses, `${kind} ${path} ${name}`, () => ({ kind, path, name })));
+  }
+
+  noteUntrackedUse(): void {
+    if (this.footprint) this.footprint.isIncomplete = true;
   }
 
   get isInHandler(): boolean {

@@ -4,19 +4,11 @@ import { compareText } from "../../base/collections";
 import { PACKAGE_EXPORTS, RAVEL_PACKAGE } from "../../platform/ravel";
 import type { Resolution } from "../../platform/ravel/resolver";
 import { asNamespace, ES_NAMESPACES, isEsModule } from "./compiler-helpers";
+import { ExportProperties } from "./export-properties";
 import { getMember } from "./members";
 import type { ModuleRequest, ModuleSyntax } from "./module-syntax";
 import type { Scope } from "./scope";
-import {
-  isKnown,
-  isUndefined,
-  join,
-  type ObjectValue,
-  type Property,
-  UNDEFINED,
-  UNFOLLOWED,
-  type Value,
-} from "./values";
+import { isKnown, isUndefined, join, type ObjectValue, UNDEFINED, UNFOLLOWED, type Value } from "./values";
 
 export type Module = LocalModule | ForeignModule;
 
@@ -120,25 +112,15 @@ export function namespaceOf(module: Module): Value {
     if (key === undefined) return join([UNFOLLOWED, ...[...names.values()].map((read) => read())]);
     return key === "default" ? UNDEFINED : unlistedExport(module, key, site);
   };
-  // It belongs to the module, whichever handler first asks for it.
   const modulePath = module.scope.module.path;
-  const onRead = (name: string | undefined): void =>
-    machine.noteUse("export", modulePath, unlisted.length > 0 && !names.has(name ?? "") ? undefined : name);
-  const namespace = machine.object(
-    {},
-    { region: 0, modulePath, onRead, ...(unlisted.length > 0 ? { isOpen: true, onMissing } : {}) },
-  );
-  for (const [name, read] of [...names].sort(([a], [b]) => compareText(a, b)))
-    namespace.properties.set(name, new LiveProperty(read));
+  const isOpen = unlisted.length > 0;
+  const properties = new ExportProperties((name) => {
+    if (isOpen && !names.has(name ?? "")) machine.noteUntrackedUse();
+    else machine.noteUse(name === undefined ? "exports" : "export", modulePath, name ?? "");
+  });
+  for (const [name, read] of [...names].sort(([a], [b]) => compareText(a, b))) properties.add(name, read);
+  // It belongs to the module, whichever handler first asks for it.
+  const namespace = machine.object({}, { region: 0, modulePath, properties, ...(isOpen && { isOpen, onMissing }) });
   ES_NAMESPACES.add(namespace);
   return (module.namespace = namespace);
-}
-
-/** A property that follows the variable that it exports. */
-class LiveProperty implements Property {
-  constructor(private readonly read: () => Value) {}
-
-  get value(): Value {
-    return this.read();
-  }
 }

@@ -72,7 +72,7 @@ export class ModuleLoader {
   /** `import()` or `require()`. */
   private load(importer: ModuleSyntax, specifier: string, kind: ImportKind): Value {
     const { machine } = this;
-    if (machine.footprint) machine.footprint.isIncomplete = true;
+    machine.noteUntrackedUse();
     const resolution = this.resolve(importer, specifier, kind);
     if (resolution.kind === "file" && resolution.tsconfig)
       this.aliasedCall ??= { importer, specifier, tsconfig: resolution.tsconfig };

@@ -60,18 +60,22 @@ function untouchedRuns({ file, errors }: Parsed, splice: Splice): UntouchedRun[]
     if (holder.end - holder.pos < SHORTEST_RUN) return;
     const list = itemsOf(holder);
     if (!list) return ts.forEachChild(holder, visit);
-    let first = 0;
+    let runStart = 0;
     for (const [index, item] of list.entries()) {
       // Where an item ends can depend on its neighbours, and for the last one on whatever follows the list.
-      const [before, next] = [list[index - 1] ?? holder, list[index + 1]];
-      if (next && !touched.some(({ start, end }) => start <= next.end && before.pos <= end)) continue;
-      const [{ pos }, { end }] = [list[first] ?? item, before];
-      const shift = pos > splice.start ? splice.shift : 0;
-      if (first < index && end - pos >= SHORTEST_RUN)
-        runs.push({ pos, end, items: list.slice(first, index), holder, previous: list[first - 1], shift });
-      first = index + 1;
+      const [from, to] = [(list[index - 1] ?? holder).pos, list[index + 1]?.end];
+      const isUntouched = to !== undefined && !touched.some(({ start, end }) => start <= to && from <= end);
+      if (isUntouched) continue;
+      keep(list.slice(runStart, index), holder, list[runStart - 1]);
+      runStart = index + 1;
       visit(item);
     }
+  }
+
+  function keep(items: readonly ts.Node[], holder: ts.Node, previous: ts.Node | undefined): void {
+    const [pos = 0, end = 0] = [items[0]?.pos, items.at(-1)?.end];
+    if (end - pos >= SHORTEST_RUN)
+      runs.push({ pos, end, items, holder, previous, shift: pos > splice.start ? splice.shift : 0 });
   }
 
   visit(file);

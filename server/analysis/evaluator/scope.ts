@@ -98,7 +98,14 @@ export class Scope {
   }
 
   holderOf(name: string): Scope | undefined {
+    // A global counts too, since the module may come to declare that name.
+    if (!this.parent) this.machine.noteUse("variable", this.module.path, name);
     return this.bindings.has(name) ? this : this.parent?.holderOf(name);
+  }
+
+  /** Whether this scope declares it with `let` or `var`. */
+  isReassignable(name: string): boolean {
+    return this.bindings.get(name)?.variable !== undefined;
   }
 
   /** Undefined for a name that nothing declares, which is a global. */
@@ -106,8 +113,6 @@ export class Scope {
     const { machine } = this;
     const holder = this.holderOf(name);
     const binding = holder?.bindings.get(name);
-    // A global counts too, since the module may come to declare that name.
-    if (!holder?.parent) machine.noteUse("variable", this.module.path, name);
     if (!holder || !binding) return undefined;
     if (binding.follow) return binding.follow();
     const { cell, variable } = binding;

@@ -16,7 +16,7 @@ export function helpersAt(top: Frame | undefined): ts.FunctionLikeDeclaration[] 
 
 /** Each as `name` or `Class.name`. */
 export function helperNames(top: Frame | undefined): string[] {
-  return helpersAt(top).map(nameOf);
+  return helpersAt(top).map(helperNameOf);
 }
 
 /** The helper that says what it reads, such as `getBalance`, unless another on the way says that it writes. */
@@ -27,7 +27,7 @@ export function readingHelperAt(top: Frame | undefined): string | undefined {
   return telling.every(({ verb }) => verb.kind === "read") ? telling.at(-1)?.name : undefined;
 }
 
-function nameOf(node: ts.FunctionLikeDeclaration): string {
+export function helperNameOf(node: ts.FunctionLikeDeclaration): string {
   const { parent } = node;
   const own =
     node.name ?? (ts.isVariableDeclaration(parent) || ts.isPropertyAssignment(parent) ? parent.name : undefined);

@@ -3,6 +3,7 @@ import type * as ts from "typescript";
 import { type Splice, spliceBetween } from "../../base/splice";
 import type { Scope } from "../evaluator/scope";
 import type { ArrayValue, External, ObjectValue, Value } from "../evaluator/values";
+import { helperNameOf } from "../handlers/helper-names";
 
 type Maybe = Value | undefined;
 
@@ -39,8 +40,8 @@ export class LoadComparison {
           now?.kind === before.kind &&
           Object.is(before.value, now.value) &&
           before.isVoid === now.isVoid &&
-          this.places(before.site, now.site) &&
-          this.places(before.spelling, now.spelling)
+          this.isSamePlace(before.site, now.site) &&
+          this.isSamePlace(before.spelling, now.spelling)
         );
       case "unknown":
         return now?.kind === before.kind && isDeepStrictEqual(before, now);
@@ -57,26 +58,27 @@ export class LoadComparison {
       case "function":
         return (
           now?.kind === before.kind &&
-          this.code(before.node, now.node) &&
+          this.isSameCode(before.node, now.node) &&
+          (before.node === now.node || helperNameOf(before.node) === helperNameOf(now.node)) &&
           this.scopes(before.scope, now.scope) &&
           this.values(before.members, now.members)
         );
       case "class":
         return (
           now?.kind === before.kind &&
-          this.code(before.node, now.node) &&
+          this.isSameCode(before.node, now.node) &&
           this.scopes(before.scope, now.scope) &&
           this.lists([before.base, before.statics, before.prototype], [now.base, now.statics, now.prototype])
         );
     }
   }
 
-  code(before: ts.Node, now: ts.Node | undefined): boolean {
-    return before === now || (this.places(before, now) && before.getFullText() === now?.getFullText());
+  isSameCode(before: ts.Node, now: ts.Node | undefined): boolean {
+    return before === now || (this.isSamePlace(before, now) && before.getFullText() === now?.getFullText());
   }
 
   /** Whether the node is the earlier one, or was parsed anew where the edits have moved that. */
-  places(before: ts.Node | undefined, now: ts.Node | undefined): boolean {
+  isSamePlace(before: ts.Node | undefined, now: ts.Node | undefined): boolean {
     if (before === now) return true;
     if (!before || !now) return false;
     const [was, is] = [before.getSourceFile(), now.getSourceFile()];
@@ -89,9 +91,10 @@ export class LoadComparison {
   private once<T extends object>(before: T, now: T, compare: (before: T, now: T) => boolean): boolean {
     const twin = this.same.get(before);
     if (twin) return twin === now;
-    if (this.different.get(before) === now) return false;
-    this.same.set(before, now);
-    this.assumed.push(before);
+    // Two objects that have become one now share what is written to either.
+    if (this.same.has(now) || this.different.get(before) === now) return false;
+    this.same.set(before, now).set(now, before);
+    this.assumed.push(before, now);
     const isSame = compare(before, now);
     if (!isSame) this.different.set(before, now);
     return isSame;
@@ -117,20 +120,25 @@ export class LoadComparison {
     this.lists(before.items, now.items) && this.values(before.rest, now.rest);
 
   private readonly objects = (before: ObjectValue, now: ObjectValue): boolean => {
-    // What a handler reads of a module is in its footprint, name by name.
+    // What is used of a module's exports is in the footprint.
     if (before.modulePath !== undefined || now.modulePath !== undefined) {
       if (before.modulePath === undefined || before.modulePath !== now.modulePath) return false;
       this.namespaces.set(before.modulePath, [before, now]);
-      return true;
+      return before.isOpen === now.isOpen;
     }
     if (before.backing || now.backing)
       return before.contents?.name === now.contents?.name && this.values(before.backing, now.backing);
     if (before.onMissing || now.onMissing || before.isOpen !== now.isOpen) return false;
-    if (!this.places(before.literal, now.literal)) return false;
+    if (!this.isSamePlace(before.literal, now.literal)) return false;
     const keys = now.properties.keys();
     for (const [name, { key, site, value, isGetter }] of before.properties) {
       const other = keys.next().value === name ? now.properties.get(name) : undefined;
-      if (!other || isGetter !== other.isGetter || !this.places(key, other.key) || !this.places(site, other.site))
+      if (
+        !other ||
+        isGetter !== other.isGetter ||
+        !this.isSamePlace(key, other.key) ||
+        !this.isSamePlace(site, other.site)
+      )
         return false;
       if (!this.values(value, other.value)) return false;
     }
@@ -143,20 +151,20 @@ export class LoadComparison {
   };
 
   private scopes(before: Scope | undefined, now: Scope | undefined): boolean {
-    // So is what it reads of a module's own variables.
+    // What is used of a module's own variables is in the footprint, name by name.
     return before?.parent && now?.parent ? this.once(before, now, this.locals) : before?.parent === now?.parent;
   }
 
   private readonly locals = (before: Scope, now: Scope): boolean =>
-    namesIn(before) === namesIn(now) &&
+    declarationsIn(before) === declarationsIn(now) &&
     this.lists(heldBy(before), heldBy(now)) &&
     this.scopes(before.parent, now.parent);
 }
 
-function namesIn(scope: Scope): string {
+function declarationsIn(scope: Scope): string {
   return scope
     .variables()
-    .map(([name]) => name)
+    .map(([name]) => `${name} ${scope.isReassignable(name)}`)
     .join();
 }
 

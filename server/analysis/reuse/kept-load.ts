@@ -10,6 +10,7 @@ import { type Places, Texts } from "./places";
 export interface ItemReading {
   readonly result: ItemResult<ActionFacts>;
   readonly uses: readonly Use[];
+  /** They follow half-typed text too, so they may point into later texts than those of their load. */
   readonly places: Places;
 }
 

@@ -19,11 +19,10 @@ export function itemSource(machine: Machine, loader: ModuleLoader, { identity, i
     return borrowing(machine, undefined);
   }
   const load = new KeptLoad(machine);
-  const earlier = last ?? load;
   // Half-typed code may hide most tools, which the next edit brings back.
   const isHalfTyped = [...loader.reached.values()].some((syntax) => syntax?.errors.length);
-  lastLoads.set(identity, isHalfTyped ? earlier : load);
-  return keeping(load, new Changes(earlier, load));
+  if (!isHalfTyped || !last) lastLoads.set(identity, load);
+  return keeping(load, last && new Changes(last, load));
 }
 
 /** Takes copies of the handlers that still hold, and leaves the facts of the earlier load as they are. */
@@ -34,11 +33,11 @@ function borrowing(machine: Machine, changes: Changes | undefined): ItemSource {
 }
 
 /** Takes over the whole items that still hold, and notes every item in `load`. */
-function keeping({ machine, items, texts }: KeptLoad, changes: Changes): ItemSource {
+function keeping({ machine, items, texts, scopes }: KeptLoad, changes: Changes | undefined): ItemSource {
   return {
     resultOf<Facts extends ActionFacts>(item: ListedItem, read: (trace: Tracer) => ItemResult<Facts>) {
-      const unchanged = changes.unchangedReading(item);
-      if (unchanged?.places.moveTo(texts)) {
+      const unchanged = changes?.movedReading(item);
+      if (unchanged) {
         items[item.role].set(item.name, { item, reading: unchanged });
         return unchanged.result as ItemResult<Facts>;
       }
@@ -47,7 +46,9 @@ function keeping({ machine, items, texts }: KeptLoad, changes: Changes): ItemSou
       const result = borrowing(machine, changes).resultOf(item, read);
       machine.footprint = undefined;
       const reading = { result, uses: [...footprint.uses], places: new Places(result, texts) };
-      if (!footprint.isIncomplete) items[item.role].set(item.name, { item, reading });
+      // A getter of the plugin may have loaded further modules, whose edits are not followed.
+      if (!footprint.isIncomplete && machine.moduleScopes.size === scopes.size)
+        items[item.role].set(item.name, { item, reading });
       return result;
     },
   };

@@ -26,11 +26,14 @@ export function configured(project: Project, findings: readonly Finding[]): Find
 
 /** In the order of the text. Several checks may find one fault in a file that they share, and the first one stays. */
 export function eachOnce(findings: readonly Finding[]): Finding[] {
-  const said = new Set<string>();
-  return findings.toSorted(byPlace).filter((finding, index, sorted) => {
-    if (byPlace(sorted[index - 1] ?? finding, finding) !== 0) said.clear();
-    return !said.has(finding.message) && said.add(finding.message);
-  });
+  const kept: Finding[] = [];
+  const saidHere = new Set<string>();
+  for (const finding of findings.toSorted(byPlace)) {
+    if (byPlace(kept.at(-1) ?? finding, finding) !== 0) saidHere.clear();
+    if (!saidHere.has(finding.message)) kept.push(finding);
+    saidHere.add(finding.message);
+  }
+  return kept;
 }
 
 function byPlace({ at: a, code }: Finding, { at: b, code: other }: Finding): number {
