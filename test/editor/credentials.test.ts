@@ -5,7 +5,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import * as vscode from "vscode";
 import { json } from "../support/files";
-import { answer, notification, palette, screenshot, seeRow, workbench } from "./harness/ui";
+import { answer, notification, palette, roomForNotifications, screenshot, seeRow, workbench } from "./harness/ui";
 import { replace, start } from "./harness/workspace";
 
 const REFUSALS = { "Bearer expired": 401, "Bearer crashes": 500 };
@@ -108,6 +108,7 @@ describe("a definition's credentials", () => {
     const toast = await failWith("expired");
     await screenshot("credential-refused");
     await toast.getByRole("button", { name: "Enter New Credential" }).click();
+    await roomForNotifications();
     await answer("sent only to", "renewed");
     await notification("crm passed its test");
     assert.ok(second.seen.has("Bearer renewed"));

@@ -7,7 +7,7 @@ import * as vscode from "vscode";
 export const REPOSITORY = process.env.EDITOR_TEST_REPOSITORY;
 
 /** VS Code shows at most three notifications in 800 ms, and files the rest away unseen. */
-const TOAST_WINDOW_MS = 900;
+export const roomForNotifications = () => setTimeout(900);
 
 const THEMES = { light: ["Default Light Modern", ".vs"], dark: ["Default Dark Modern", ".vs-dark"] };
 
@@ -27,7 +27,7 @@ async function connect() {
 
 /** Runs a command as a user does, by its title, such as "Plugwright: Sync All Providers". */
 export async function palette(title) {
-  await setTimeout(TOAST_WINDOW_MS);
+  await roomForNotifications();
   await vscode.commands.executeCommand("workbench.action.quickOpen", `>${title}`);
   await pick(title);
 }
