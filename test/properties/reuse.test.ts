@@ -38,7 +38,7 @@ export default { name: "shop", ...bases[«0|1»], tools: [
   "copy.ts": 'export const READ = { mutationIntent: "read" };',
   "index.ts": 'export * from "./«look|other».js";\nexport * from "./store.js";',
   "look.ts": `import { send } from "./api.js";
-«|export const extra = () => send("PUT");\n»«|// plugwright-read-only\n»export const look = () => send("«POST|GET»");`,
+«|export const extra = () => send("PUT");\n»«|// plugwright-read-only\n»export const look = () =>«| // plugwright-read-only\n» send("«POST|GET»");`,
   "other.ts": 'export const look = () => fetch("u", { method: "DELETE" });',
   "api.ts": `«|const fetch = () => 1;\n»const VERBS = { GET: "«GET|PUT»", POST: "POST", PUT: "PUT", DELETE: "DELETE" };
 export const send = (verb) => fetch("«/orders|/search»", { method: VERBS[verb] });
@@ -73,13 +73,13 @@ test("after any edits, what is reused of earlier tools and handlers equals a fre
     .map(([place, isUndone]) => (isUndone ? [place, place] : [place]));
   const eachInTurn = Array.from({ length: PLACES }, (_, place) => [place, place]);
   fc.assert(
-    fc.property(fc.array(edit, { minLength: 6, maxLength: 10 }), (edits) => {
+    fc.property(fc.array(edit, { minLength: 8, maxLength: 14 }), (edits) => {
       const [engine, flipped] = [engineAt(root), new Set()];
       for (const place of edits.flat()) {
         if (!flipped.delete(place)) flipped.add(place);
         expect(readBy(engine, flipped)).toBe(readBy(engineAt(root), flipped));
       }
     }),
-    { seed: 1, numRuns: 15, examples: [[eachInTurn]] },
+    { seed: 1, numRuns: 20, examples: [[eachInTurn]] },
   );
 });
