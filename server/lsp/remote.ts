@@ -115,15 +115,16 @@ async function publish(
   options: remote.InstanceOptions,
   confirm: Confirm,
 ): Promise<RemoteOutcome> {
-  const result = await remote.publish(session.engine, project, chosen, options, (plan) =>
-    confirm({
+  const result = await remote.publish(session.engine, project, chosen, options, (plan) => {
+    const discardsWork = remote.overwriteCount(plan) > 0;
+    return confirm({
       title: "Publish this plan?",
-      action: remote.overwriteCount(plan) > 0 ? "Publish and Overwrite the Edits Made on the Instance" : "Publish",
-      discardsWork: remote.overwriteCount(plan) > 0,
+      action: discardsWork ? "Publish and Overwrite the Edits Made on the Instance" : "Publish",
+      discardsWork,
       summary: remote.planSummary(plan),
       details: remote.planText(plan),
-    }),
-  );
+    });
+  });
   if ("obstacles" in result) return { tone: "error", problems: session.placed(result.obstacles) };
   switch (remote.progressOf(result)) {
     case "nothing-to-do": {

@@ -273,9 +273,11 @@ export class Machine {
   /** With no property, deletes the key. */
   setProperty(target: ObjectValue, key: string, property: Property | undefined): void {
     if (this.outlivesHandler(target)) this.remember(propertyRestorer(target, key));
-    const before = target.properties.get(key)?.value ?? UNDEFINED;
     if (this.isCertainFor(target)) put(target, key, property);
-    else put(target, key, { ...property, value: join([before, property?.value ?? UNDEFINED]) });
+    else {
+      const before = target.properties.get(key)?.value ?? UNDEFINED;
+      put(target, key, { ...property, value: join([before, property?.value ?? UNDEFINED]) });
+    }
   }
 
   afterHandler(action: () => void): void {

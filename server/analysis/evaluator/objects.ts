@@ -18,7 +18,7 @@ export function objectLiteral(literal: ts.ObjectLiteralExpression, scope: Scope)
   const { machine } = scope;
   if (literal.properties.length > MOST_DATA_ITEMS && isPlainData(literal))
     return machine.object({}, { literal, isOpen: true });
-  const object: ObjectValue = { kind: "object", properties: new Map(), isOpen: false, region: machine.region, literal };
+  const object = machine.object({}, { literal });
   for (const element of literal.properties) {
     if (ts.isSpreadAssignment(element)) copyProperties(machine, object, scope.evaluate(element.expression), element);
     else if (!ts.isSetAccessor(element))
