@@ -2,7 +2,7 @@ import * as ts from "typescript";
 import { flatMap, isDefined } from "../base/collections";
 import { startOf } from "../base/location";
 import { obstacleProblem, type Problem, type TextFile } from "../readers/document";
-import type { LoadFault, PluginFacts, PluginInputs, PluginReader } from "../readers/plugin-facts";
+import type { LoadFault, PluginFacts, PluginReader } from "../readers/plugin-facts";
 import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
 import { exportOf, type LocalModule, mayExport } from "./evaluator/module-exports";
@@ -14,9 +14,7 @@ import { UNKNOWN, type Value } from "./evaluator/values";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
-import type { ItemSource } from "./plugin-item";
 import { PluginObject, unknownPlugin } from "./plugin-object";
-import { itemSource } from "./reuse/reusing";
 
 export { readComponent } from "./component";
 
@@ -31,7 +29,7 @@ export const readPlugin: PluginReader = (path, inputs) => {
   }
   const machine = createMachine(inputs.effects);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
-  const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file, inputs));
+  const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
   const locals = [...loader.reached.values()].filter(isDefined);
   const syntax = flatMap(locals, syntaxProblem);
   return {
@@ -52,11 +50,10 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
   }
 }
 
-function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, inputs: PluginInputs): PluginFacts {
+function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile): PluginFacts {
   const module = loader.loadEntry(file);
-  const items = itemSource(machine, loader, inputs);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
-  const facts = readDefaultExport(machine, items, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
+  const facts = readDefaultExport(machine, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
   const { limit } = module;
   return {
     ...facts,
@@ -65,22 +62,17 @@ function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile, 
   };
 }
 
-function readDefaultExport(
-  machine: Machine,
-  items: ItemSource,
-  module: LocalModule,
-  faults: readonly LoadFault[],
-): PluginFacts {
+function readDefaultExport(machine: Machine, module: LocalModule, faults: readonly LoadFault[]): PluginFacts {
   const { file } = module.syntax;
   const exported = mayExport(module, "default") && exportOf(module, "default", module.scope, file);
   const site = file.statements.find(ts.isExportAssignment)?.getFirstToken();
   const fallback = site ? locate(site) : startOf(file.fileName);
-  if (exported) return new PluginObject(machine, items, exported, file, fallback).read(faults);
+  if (exported) return new PluginObject(machine, exported, file, fallback).read(faults);
 
   // Ravel skips the plugin, but it is checked as if the author had exported it.
   const [name, value = UNKNOWN] =
     [...module.exports].map(([key, read]) => [key, read()] as const).find(([, each]) => isPluginLike(each)) ?? [];
-  const facts = new PluginObject(machine, items, value, file, fallback).read(faults);
+  const facts = new PluginObject(machine, value, file, fallback).read(faults);
   const fault = { at: facts.anchor, message: "it has no default export", missingDefault: name };
   return { ...facts, gaps: name === undefined ? [] : facts.gaps, loadFaults: [fault, ...facts.loadFaults] };
 }

@@ -1,11 +1,11 @@
-/** Reads one tool or action. Its facts share nothing with another's, so that they can outlast an edit on their own. */
+/** Reads one tool or action. */
 import type { Location } from "../base/location";
 import { quote } from "../base/wording";
 import type { HandlerRole } from "../platform/ravel";
 import type { ActionFacts, HandlerFacts, ToolFacts } from "../readers/plugin-facts";
 import { missingCondition, readSafety } from "../readers/safety";
 import { isCallable, isKnown, isUndefined, type ObjectValue } from "./evaluator/values";
-import { type Faults, type FieldReader, literalOf, safetyBlock, textOf } from "./field-reader";
+import { type FieldReader, literalOf, safetyBlock, textOf } from "./field-reader";
 import type { HandlerCall } from "./handlers/trace";
 import { locate } from "./locate";
 import { schemaFacts } from "./schema-form";
@@ -16,30 +16,17 @@ export type Tracer = (call: HandlerCall) => HandlerFacts | undefined;
 export interface ListedItem {
   readonly value: ObjectValue;
   readonly role: HandlerRole;
-  /** Empty when it is not known. */
-  readonly name: string;
   /** The key of its list, which stands for it where nothing narrower is known. */
   readonly around: Location;
   /** The plugin's own `safety`. */
   readonly defaults: EvaluatedField;
 }
 
-export interface ItemResult<Facts> {
-  /** Absent when its name is not known. */
-  readonly facts: Facts | undefined;
-  readonly faults: Faults;
-}
-
-/** Calls `read`, unless it has the result already. */
-export interface ItemSource {
-  resultOf<Facts extends ActionFacts>(item: ListedItem, read: (trace: Tracer) => ItemResult<Facts>): ItemResult<Facts>;
-}
-
 export type ItemReader<Facts> = (item: ListedItem, fields: FieldReader, trace: Tracer) => Facts | undefined;
 
 export const readAction: ItemReader<ActionFacts> = (item, fields, trace) => {
   const { value, role, around } = item;
-  const name = fields.nameOf(value, role === "tool" ? "a tool" : "an action", { ...around });
+  const name = fields.nameOf(value, role === "tool" ? "a tool" : "an action", around);
   if (!name) return undefined;
   const handler = fields.field(value, "handler");
   if (isKnown(handler.value) && !isCallable(handler.value))

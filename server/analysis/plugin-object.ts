@@ -11,7 +11,7 @@ import { GLOBAL, isKnown, isUndefined, type ObjectValue, optionsOf, stringOf, ty
 import { describe, FieldReader, keyAt, literalOf, textOf } from "./field-reader";
 import { traceHandler } from "./handlers/trace";
 import { outline } from "./outline";
-import { type ItemReader, type ItemSource, readAction, readTool } from "./plugin-item";
+import { type ItemReader, readAction, readTool } from "./plugin-item";
 import { type EvaluatedField, toData } from "./to-data";
 
 const NOT_LISTED = { items: [], isComplete: false, literal: undefined };
@@ -43,7 +43,6 @@ export class PluginObject {
   /** `around` stands for the plugin where nothing narrower is known. */
   constructor(
     private readonly machine: Machine,
-    private readonly source: ItemSource,
     private readonly plugin: Value,
     private readonly file: ts.SourceFile,
     private readonly around: Location,
@@ -131,17 +130,8 @@ export class PluginObject {
     read: ItemReader<Facts>,
     defaults: EvaluatedField,
   ): ListReader<Facts> {
-    return (value, around) => {
-      const name = stringOf(this.fields.field(value, "name").value) ?? "";
-      const item = { value, role, name, around, defaults };
-      const { facts, faults } = this.source.resultOf(item, (trace) => {
-        const fields = new FieldReader(this.machine, this.file);
-        return { facts: read(item, fields, trace), faults: fields.faults };
-      });
-      this.fields.faults.problems.push(...faults.problems);
-      this.fields.faults.loadFaults.push(...faults.loadFaults);
-      return facts;
-    };
+    return (value, around) =>
+      read({ value, role, around, defaults }, this.fields, (call) => traceHandler(this.machine, call));
   }
 
   private fault(at: Location, message: string): void {

@@ -32,5 +32,5 @@ export function factsWith(host: FeatureHost, plugin: Plugin, files: readonly Tex
   const { sources } = plugin.team.project;
   const readFile = (path: string): TextFile | undefined =>
     files.find((file) => file.path === path) ?? sources.text(path);
-  return host.parser.readPlugin(plugin.path, { ...sources.pluginInputs(plugin.path), readFile, isTrial: true });
+  return host.parser.readPlugin(plugin.path, { ...sources.pluginInputs(plugin.path), readFile });
 }

@@ -17,13 +17,8 @@ export interface PluginInputs {
   readonly realPath: (path: string) => string;
   /** What `plugwright.json` says that calls into packages do. */
   readonly effects: DeclaredEffects;
-  /** The same object each time that one plugin is evaluated, so that what an edit leaves alone is not redone. */
-  readonly identity: object;
-  /** The files are not the project's own but have an edit tried out, so the plugin's own facts stay in use. */
-  readonly isTrial?: boolean;
 }
 
-/** Not to be kept across an edit: the next facts take over some of their locations, and move them. */
 export interface PluginFacts extends Document {
   /** The plugin's own file and the local modules that it loads. */
   readonly modules: readonly string[];

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { getOrAdd, memoByKey } from "../base/memo";
+import { memoByKey } from "../base/memo";
 import { child, parentOf } from "../base/paths";
 import type { FormatReaders, Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
@@ -33,13 +33,11 @@ export function createSources(
     const root = markedRoot(files, folder);
     return (root === undefined ? undefined : readers.settings(child(root, FILES.settings))?.effects) ?? {};
   }, isDeepStrictEqual);
-  const identities = new Map<string, object>();
   const pluginInputs = (path: string): PluginInputs => ({
     readFile: files.read,
     foldersIn: (folder) => files.list(folder).folders,
     realPath: files.realPath,
     effects: effectsIn(parentOf(path)),
-    identity: getOrAdd(identities, path, () => ({})),
   });
   return {
     ...readers,

@@ -1,7 +1,6 @@
 import { relative } from "../../server/base/paths";
 import { Engine } from "../../server/engine";
 import { readComponent, readPlugin } from "../../server/analysis";
-import { DataNode } from "../../server/readers/data";
 import { realDisk } from "../../server/workspace/disk";
 import { folderWith } from "./files";
 
@@ -34,11 +33,3 @@ export function faultsIn(files) {
     .filter(({ severity }) => severity !== "info")
     .map(({ severity, code, file, text }) => `${severity} ${code} ${file} ${text}`.trim());
 }
-
-/** As JSON. A block of `safety` finds its locations on demand, so they are asked for here. */
-export const spelledOut = (facts) =>
-  JSON.stringify(
-    facts,
-    (_, each) => (each instanceof DataNode ? [each.value, each.at, each.keyAt, each.parent] : each),
-    1,
-  );

@@ -8,8 +8,6 @@ export interface Assignment {
   readonly target: ts.Identifier | ts.PropertyAccessExpression;
   /** Absent when the new value is not simply an expression's, as with `+=` or destructuring. */
   readonly source: ts.Expression | undefined;
-  /** The outermost function around it. */
-  readonly within: ts.Node;
 }
 
 /** By the name of the variable, or by a dot and the name of the property. */
@@ -28,7 +26,7 @@ function findAssignments(file: ts.SourceFile): Assignments {
   const note = (node: ts.Node, source: ts.Expression | undefined): void => {
     if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) {
       const name = ts.isIdentifier(node) ? node.text : `.${node.name.text}`;
-      getOrAdd(found, name, () => []).push({ target: node, source, within: outermostFunction(node) });
+      getOrAdd(found, name, () => []).push({ target: node, source });
     } else if (!ts.isElementAccessExpression(node)) ts.forEachChild(node, (inner) => note(inner, undefined));
   };
   // Only the parts of the tree that hold such a sign are visited.
@@ -44,11 +42,6 @@ function findAssignments(file: ts.SourceFile): Assignments {
   };
   visit(file, false);
   return found;
-}
-
-function outermostFunction(node: ts.Node): ts.Node {
-  const around = ts.findAncestor(node.parent, ts.isFunctionLike);
-  return around ? outermostFunction(around) : node;
 }
 
 function targetOf(node: ts.Node): ts.Node | undefined {

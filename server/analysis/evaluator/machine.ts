@@ -67,20 +67,6 @@ export interface Library {
   member(owner: External, key: string): Value | undefined;
 }
 
-/** All that one tool or action used of the loaded plugin. While that stays the same, so do its facts. */
-export interface Footprint {
-  readonly uses: Set<Use>;
-  /** It used something that these do not describe. */
-  isIncomplete: boolean;
-}
-
-/** A module's variable, one of its exports or all of them, or else the assignments to a name in any module. */
-export interface Use {
-  readonly kind: "variable" | "export" | "exports" | "assignments";
-  readonly path: string;
-  readonly name: string;
-}
-
 /** What the checks that guard the current code have shown. */
 export type Narrowings = ReadonlyMap<Cell, Value>;
 
@@ -106,7 +92,6 @@ export class Machine {
   steps = 0;
   observer: Observer | undefined;
   narrowings = NOTHING_CHECKED;
-  footprint: Footprint | undefined;
   /** What the code has assigned to members of externals: by module or by call, and then by the rest of the path. */
   readonly patches = new Map<External | string, ObjectValue>();
   readonly moduleScopes = new Map<ts.SourceFile, Scope>();
@@ -118,8 +103,6 @@ export class Machine {
   postponed: (() => void)[] = [];
   /** The handler has changed something that outlasts it. */
   hasChangedState = false;
-  /** Footprints share these, so that each is checked once. */
-  private readonly uses = new Map<string, Use>();
   private assignments: Map<string, Assignment[]> | undefined;
   /** The spans of regions in which what earlier calls left behind was made. */
   private earlierRegions: [first: number, last: number][] = [];
@@ -143,14 +126,6 @@ export class Machine {
   /** What a variable that outlasts the handler may hold, after any earlier calls. */
   sharedVariable(holder: Scope, name: string, declaration: ts.Node, current: Value): Value {
     return this.interpreter.sharedVariable(holder, name, declaration, current);
-  }
-
-  noteUse(kind: Use["kind"], path: string, name: string): void {
-    this.footprint?.uses.add(getOrAdd(this.uses, `${kind} ${path} ${name}`, () => ({ kind, path, name })));
-  }
-
-  noteUntrackedUse(): void {
-    if (this.footprint) this.footprint.isIncomplete = true;
   }
 
   get isInHandler(): boolean {

@@ -4,11 +4,19 @@ import { compareText } from "../../base/collections";
 import { PACKAGE_EXPORTS, RAVEL_PACKAGE } from "../../platform/ravel";
 import type { Resolution } from "../../platform/ravel/resolver";
 import { asNamespace, ES_NAMESPACES, isEsModule } from "./compiler-helpers";
-import { ExportProperties } from "./export-properties";
 import { getMember } from "./members";
 import type { ModuleRequest, ModuleSyntax } from "./module-syntax";
 import type { Scope } from "./scope";
-import { isKnown, isUndefined, join, type ObjectValue, UNDEFINED, UNFOLLOWED, type Value } from "./values";
+import {
+  isKnown,
+  isUndefined,
+  join,
+  type ObjectValue,
+  type Property,
+  UNDEFINED,
+  UNFOLLOWED,
+  type Value,
+} from "./values";
 
 export type Module = LocalModule | ForeignModule;
 
@@ -114,13 +122,19 @@ export function namespaceOf(module: Module): Value {
   };
   const modulePath = module.scope.module.path;
   const isOpen = unlisted.length > 0;
-  const properties = new ExportProperties((name) => {
-    if (isOpen && !names.has(name ?? "")) machine.noteUntrackedUse();
-    else machine.noteUse(name === undefined ? "exports" : "export", modulePath, name ?? "");
-  });
-  for (const [name, read] of [...names].sort(([a], [b]) => compareText(a, b))) properties.add(name, read);
+  const sorted = [...names].sort(([a], [b]) => compareText(a, b));
+  const properties = new Map(sorted.map(([name, read]): [string, Property] => [name, new LiveProperty(read)]));
   // It belongs to the module, whichever handler first asks for it.
   const namespace = machine.object({}, { region: 0, modulePath, properties, ...(isOpen && { isOpen, onMissing }) });
   ES_NAMESPACES.add(namespace);
   return (module.namespace = namespace);
+}
+
+/** It follows the variable that it exports. */
+class LiveProperty implements Property {
+  constructor(private readonly read: () => Value) {}
+
+  get value(): Value {
+    return this.read();
+  }
 }

@@ -8,7 +8,6 @@ import { silencesIn } from "../comments";
 import { DEFAULT_BINDING } from "./blocks";
 import { isCompilerHelper } from "./compiler-helpers";
 import { parse, type Parsed } from "./parse";
-import { reparse } from "./reparse";
 import { declaredNames, hasModifier, isUsedAsValue } from "./syntax";
 
 export interface ModuleSyntax extends Parsed {
@@ -46,13 +45,9 @@ export interface RequestedName {
 
 const known = new WeakMap<TextFile, ModuleSyntax>();
 
-/** `replaced` is the file before an edit. Throws a RangeError on code that is nested too deeply for the parser. */
-export function moduleSyntax(text: TextFile, replaced?: TextFile): ModuleSyntax {
-  return getOrAdd(known, text, () => {
-    const earlier = replaced && known.get(replaced);
-    if (replaced) known.delete(replaced);
-    return readModuleSyntax(earlier ? reparse(earlier, text) : parse(text));
-  });
+/** Throws a RangeError on code that is nested too deeply for the parser. */
+export function moduleSyntax(text: TextFile): ModuleSyntax {
+  return getOrAdd(known, text, () => readModuleSyntax(parse(text)));
 }
 
 export function forgetSyntax(text: TextFile): void {

@@ -17,7 +17,7 @@ import {
   required,
 } from "./module-exports";
 import { fileObstacle, INVALID_JSON, NOT_FOUND, TOO_DEEP, UNKNOWN_TYPE } from "./module-obstacles";
-import { forgetSyntax, type ModuleSyntax, type RequestedName } from "./module-syntax";
+import { forgetSyntax, type ModuleSyntax, moduleSyntax, type RequestedName } from "./module-syntax";
 import type { ModuleFinder } from "./resolve";
 import { activation, Scope } from "./scope";
 import { runTopLevel } from "./top-level";
@@ -56,7 +56,7 @@ export class ModuleLoader {
   ) {}
 
   loadEntry(file: TextFile): LocalModule {
-    const syntax = this.finder.syntaxOf(file);
+    const syntax = moduleSyntax(file);
     const entry = this.create(nameOf(file.path), { ...syntax, assignsExports: false });
     this.modules.set(file.path, entry);
     this.start(entry);
@@ -65,14 +65,13 @@ export class ModuleLoader {
     return entry;
   }
 
-  hasOpenFile(): boolean {
+  private hasOpenFile(): boolean {
     return [...this.reached.keys()].some((path) => this.finder.readFile(path)?.isOpen);
   }
 
   /** `import()` or `require()`. */
   private load(importer: ModuleSyntax, specifier: string, kind: ImportKind): Value {
     const { machine } = this;
-    machine.noteUntrackedUse();
     const resolution = this.resolve(importer, specifier, kind);
     if (resolution.kind === "file" && resolution.tsconfig)
       this.aliasedCall ??= { importer, specifier, tsconfig: resolution.tsconfig };
@@ -141,7 +140,7 @@ export class ModuleLoader {
     if (!MODULE_FILE.test(path)) return unread(specifier, UNKNOWN_TYPE);
     if (file.obstacle) return unread(specifier, fileObstacle(file.obstacle));
     try {
-      const syntax = this.finder.syntaxOf(file);
+      const syntax = moduleSyntax(file);
       const isInvalid = path.endsWith(".json") && syntax.errors.length > 0;
       return isInvalid ? unread(specifier, INVALID_JSON) : this.create(specifier, syntax);
     } catch (error) {

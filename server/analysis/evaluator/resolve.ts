@@ -5,13 +5,9 @@ import { type Resolution, Resolver } from "../../platform/ravel/resolver";
 import type { ImportKind } from "../../platform/ravel/specifiers";
 import type { TextFile } from "../../readers/document";
 import type { PluginInputs } from "../../readers/plugin-facts";
-import { type ModuleSyntax, moduleSyntax } from "./module-syntax";
 
 /** By the files that they read, so that what a resolver has found outlasts one evaluation. */
 const resolvers = new WeakMap<PluginInputs["readFile"], Map<string, Resolver>>();
-
-/** The text of each module when it was last parsed. */
-const parsedTexts = new WeakMap<PluginInputs["readFile"], Map<string, TextFile>>();
 
 /** Finds one plugin's modules, under the paths that an editor has open. Those may pass through a link. */
 export class ModuleFinder {
@@ -51,13 +47,6 @@ export class ModuleFinder {
     const found = this.resolver.resolve(specifier, importer, kind, this.plugin);
     if (found.kind !== "file" || !this.isBehindLink) return found;
     return { ...found, path: this.asOpened(found.path), tsconfig: found.tsconfig && this.asOpened(found.tsconfig) };
-  }
-
-  syntaxOf(file: TextFile): ModuleSyntax {
-    const texts = getOrAdd(parsedTexts, this.readFile, () => new Map<string, TextFile>());
-    const replaced = texts.get(file.path);
-    if (replaced !== file) texts.set(file.path, file);
-    return moduleSyntax(file, replaced);
   }
 
   isCommonJs(path: string): boolean {

@@ -98,14 +98,7 @@ export class Scope {
   }
 
   holderOf(name: string): Scope | undefined {
-    // A global counts too, since the module may come to declare that name.
-    if (!this.parent) this.machine.noteUse("variable", this.module.path, name);
     return this.bindings.has(name) ? this : this.parent?.holderOf(name);
-  }
-
-  /** Whether this scope declares it with `let` or `var`. */
-  isReassignable(name: string): boolean {
-    return this.bindings.get(name)?.variable !== undefined;
   }
 
   /** Undefined for a name that nothing declares, which is a global. */

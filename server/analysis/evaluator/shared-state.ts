@@ -14,7 +14,6 @@ import { isNullish, join, type ObjectValue, optionsOf, UNFOLLOWED, UNKNOWN, type
 export function sharedVariable(holder: Scope, name: string, declaration: ts.Node, current: Value): Value {
   const { machine } = holder;
   const file = declaration.getSourceFile();
-  machine.noteUse("assignments", "", name);
   const assignments = assignmentsIn(file).get(name);
   if (!assignments) return current;
   const home = ts.findAncestor(declaration, (node) => ts.isBlock(node) || ts.isSourceFile(node)) ?? file;
@@ -30,7 +29,6 @@ export function sharedVariable(holder: Scope, name: string, declaration: ts.Node
 /** The same for a property. An assignment through a function's parameter is not seen. */
 export function sharedProperty(machine: Machine, object: ObjectValue, key: string, current: Value): Value {
   if (!machine.outlivesHandler(object) || object.modulePath !== undefined) return current;
-  machine.noteUse("assignments", "", `.${key}`);
   const assignments = machine.assignmentsTo(`.${key}`);
   if (assignments.length === 0) return current;
   return recalled(machine, object, key, current, () =>
