@@ -2,6 +2,7 @@ import type * as ts from "typescript";
 import { flatMap, isDefined } from "../../base/collections";
 import { itemsOf, itemsToVisit, possibleItems, restToVisit, scramble } from "./items";
 import type { Machine } from "./machine";
+import { withOrigin } from "./origins";
 import { concatenate } from "./strings";
 import {
   type ArrayValue,
@@ -11,6 +12,7 @@ import {
   native,
   optionsOf,
   primitive,
+  SOME_COUNT,
   step,
   stringOf,
   truthOf,
@@ -26,7 +28,7 @@ type Method = (machine: Machine, array: ArrayValue, args: readonly Value[], site
 export function arrayMember(machine: Machine, array: ArrayValue, key: string | undefined): Value {
   const seen = itemsOf(machine, array);
   if (key === undefined) return join([UNKNOWN, ...possibleItems(seen)]);
-  if (key === "length") return seen.rest ? UNKNOWN : primitive(seen.items.length);
+  if (key === "length") return seen.rest ? SOME_COUNT : primitive(seen.items.length);
   if (/^\d+$/.test(key)) return itemAt(seen, Number(key));
   const method = METHODS.get(key) ?? (key in Array.prototype ? unfollowed : undefined);
   // What was taken for a list is something else.
@@ -59,8 +61,8 @@ export function mapItems(machine: Machine, array: ArrayValue, callback: Value, s
   const { items, rest } = array;
   const call = (item: Value, index: Value): Value => machine.call(callback, [item, index, array], site);
   return machine.array(
-    items.map((item, index) => call(item, rest ? UNKNOWN : primitive(index))),
-    rest && join(restToVisit(machine, array).map((item) => machine.perhaps(() => call(item, UNKNOWN)))),
+    items.map((item, index) => call(item, rest ? SOME_COUNT : primitive(index))),
+    rest && join(restToVisit(machine, array).map((item) => machine.perhaps(() => call(item, SOME_COUNT)))),
   );
 }
 
@@ -99,7 +101,7 @@ export function insert(atEnd: boolean): Method {
     if (!machine.isCertainFor(array))
       machine.change(array, "rest", join([...args, ...(array.rest ? [array.rest] : [])]));
     else machine.change(array, "items", atEnd ? [...array.items, ...args] : [...args, ...array.items]);
-    return UNKNOWN;
+    return SOME_COUNT;
   };
 }
 
@@ -181,7 +183,10 @@ const METHODS = new Map<string, Method>(
     },
     join: (_, { items, rest }, [separator = primitive(",")], site) => {
       const pieces = items.flatMap((item, index) => (index === 0 ? [item] : [separator, item]));
-      return stringOf(separator) === undefined ? UNKNOWN : concatenate(rest ? [...pieces, UNKNOWN] : pieces, site);
+      if (stringOf(separator) === undefined) return UNKNOWN;
+      if (!rest) return concatenate(pieces, site);
+      const more = [...(items.length > 0 ? [] : [rest]), separator, rest];
+      return concatenate([...pieces, withOrigin(UNKNOWN, { kind: "text", pieces: more, site })], site);
     },
     at: (_, array, [index]) => (index?.kind === "primitive" ? itemAt(array, Number(index.value)) : UNKNOWN),
     entries: (machine, array, _, site) =>

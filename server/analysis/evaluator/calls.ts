@@ -2,9 +2,10 @@ import * as ts from "typescript";
 import { implementationOf } from "./builtins";
 import { runCallbacks } from "./callbacks";
 import { construct } from "./classes";
-import { givesText, isDataMethod } from "./data-methods";
+import { givesText, isDataMethod, methodAt } from "./data-methods";
 import { runClosure } from "./functions";
 import type { Frame, Machine } from "./machine";
+import { methodResult } from "./origins";
 import { matchPattern, REGEXP_METHOD } from "./regexp";
 import {
   type Closure,
@@ -65,15 +66,18 @@ function callUnknown(machine: Machine, callee: Value, args: readonly Value[], si
   if (!isData || !machine.isInHandler) for (const arg of args) machine.escape(arg);
   const unknown = isData && (!isUnfollowed(callee) || givesText(site)) ? UNKNOWN : UNFOLLOWED;
   runCallbacks(machine, args, site, unknown);
-  return isLost(callee) ? LOST : unknown;
+  const result = isLost(callee) ? LOST : unknown;
+  const origin = callee.kind === "unknown" ? callee.origin : undefined;
+  const method = origin?.kind === "member" ? { owner: origin.owner, name: origin.key ?? "" } : undefined;
+  return methodResult(machine, result, { owner: UNKNOWN, name: methodAt(site)?.name.text ?? "", ...method, args });
 }
 
 function callExternal(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value {
   const implementation = implementationOf(callee);
   if (implementation) return implementation(machine, args, site);
-  return REGEXP_METHOD.test(callee.path)
-    ? matchPattern(callee, args)
-    : machine.library.call(machine, callee, args, site);
+  if (!REGEXP_METHOD.test(callee.path)) return machine.library.call(machine, callee, args, site);
+  machine.observer?.calledMethod(args[0] ?? UNKNOWN, "match", [callee.parent ?? UNKNOWN]);
+  return matchPattern(callee, args);
 }
 
 function callClosure(machine: Machine, callee: Closure, args: readonly Value[], site: ts.Node, receiver: Value): Value {

@@ -34,16 +34,17 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
         : whenAbsent;
   };
 
-  const self = machine.object(
+  const self: Value = machine.object(
     {
       set: native(([key = UNDEFINED, value = UNDEFINED]) => put(key, value)),
       add: native(([key = UNDEFINED]) => put(key, key)),
       get: native(([key = UNDEFINED]) => lookUp(key, UNDEFINED, (value) => value)),
-      has: native(([key = UNDEFINED]) =>
-        lookUp(key, primitive(false), (value) =>
+      has: native(([key = UNDEFINED]) => {
+        machine.observer?.calledMethod(self, "has", [key]);
+        return lookUp(key, primitive(false), (value) =>
           stringKey(key) === undefined || mayBeAbsent(value) ? UNKNOWN : primitive(true),
-        ),
-      ),
+        );
+      }),
       delete: native(([key = UNDEFINED]) => {
         const name = stringKey(key);
         for (const each of name === undefined ? [...store.properties.keys()] : [name]) {

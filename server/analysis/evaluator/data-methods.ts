@@ -44,6 +44,6 @@ export function replacesText(name: string, [first, second]: readonly Value[]): b
     : stringOf(first) !== undefined && second.kind !== "object";
 }
 
-function methodAt(site: ts.Node): ts.PropertyAccessExpression | undefined {
+export function methodAt(site: ts.Node): ts.PropertyAccessExpression | undefined {
   return ts.isCallExpression(site) && ts.isPropertyAccessExpression(site.expression) ? site.expression : undefined;
 }

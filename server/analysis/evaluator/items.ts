@@ -1,6 +1,7 @@
 /** What a value holds when it is taken for a list. */
 import { CALLBACK_ARGUMENTS } from "./callbacks";
 import type { Machine } from "./machine";
+import { memberOf } from "./origins";
 import {
   type ArrayValue,
   GLOBAL,
@@ -33,7 +34,7 @@ export function itemsOf(machine: Machine, value: Value): ArrayValue {
   if (value.kind === "object" && value.contents) return value.contents();
   // An item of a package's result is that package's too, as it is when a callback gets it.
   if (value.kind === "external" && value.module !== GLOBAL) return machine.array([], step(value, "{}"));
-  if (value.kind !== "union") return machine.array([], unknownFrom(value));
+  if (value.kind !== "union") return machine.array([], memberOf(value, undefined));
   return machine.array(
     [],
     join([UNKNOWN, ...value.options.flatMap((option) => possibleItems(itemsOf(machine, option)))]),

@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits";
 import { getOrAdd } from "../../base/memo";
 import { type Assignment, assignmentsIn } from "./assignments";
 import { RepeatedCalls } from "./repeats";
-import type { Scope } from "./scope";
+import type { Exit, Scope } from "./scope";
 import {
   type ArrayValue,
   type Cell,
@@ -28,6 +28,8 @@ export interface Observer {
   entered(closure: Closure): void;
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void;
   calledUnknown(callee: Value, args: readonly Value[], site: ts.Node): void;
+  /** A method of plain data is called, and it or an argument has an origin. */
+  calledMethod(owner: Value, name: string, args: readonly Value[]): void;
   /** A name or a member gives a value that is not known. */
   mentioned(value: Unknown | Union, site: ts.Node): void;
   /** The code checks the value, or supplies a default for it. */
@@ -101,6 +103,8 @@ export class Machine {
   /** The globals that the top level of a module certainly reads. */
   readonly loadedGlobals = new Set<ts.Identifier>();
   postponed: (() => void)[] = [];
+  /** What the handler may have thrown, and not yet caught. */
+  thrown: Exit[] = [];
   /** The handler has changed something that outlasts it. */
   hasChangedState = false;
   private assignments: Map<string, Assignment[]> | undefined;
@@ -183,6 +187,7 @@ export class Machine {
     this.steps = this.depth = 0;
     this.frame = undefined;
     this.hasChangedState = false;
+    this.thrown = [];
     this.repeats = new RepeatedCalls(this);
     try {
       run();

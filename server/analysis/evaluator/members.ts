@@ -3,6 +3,7 @@ import { arrayMember } from "./arrays";
 import { functionMember } from "./function-members";
 import { possibleItems, scramble } from "./items";
 import type { Machine } from "./machine";
+import { ANY_KEY, memberOf, mergedOrigin, unlistedMember } from "./origins";
 import { patch, patchOf } from "./patches";
 import { sharedProperty } from "./shared-state";
 import { stringMember } from "./strings";
@@ -20,6 +21,7 @@ import {
   keyOf,
   LOST,
   native,
+  NEVER,
   type ObjectValue,
   optionsOf,
   primitive,
@@ -28,7 +30,6 @@ import {
   UNDEFINED,
   UNFOLLOWED,
   UNKNOWN,
-  unknownFrom,
   type Value,
 } from "./values";
 
@@ -48,7 +49,7 @@ export function getMember(machine: Machine, owner: Value, key: string | undefine
       if (isNullish(owner)) machine.observer?.dereferenced(owner);
       return typeof owner.value === "string" ? stringMember(machine, owner, key) : UNKNOWN;
     case "unknown":
-      return owner.pattern === undefined ? unknownFrom(owner) : stringMember(machine, owner, key);
+      return owner.pattern === undefined ? memberOf(owner, key, site) : stringMember(machine, owner, key);
     case "external":
       return externalMember(machine, owner, key);
     case "class":
@@ -120,13 +121,15 @@ function objectMember(machine: Machine, object: ObjectValue, key: string | undef
   const inherited = inheritedPart(object);
   if (key === undefined) {
     const all = ownAndInherited(object).map(({ value }) => value);
-    return join([inherited ? step(inherited, ".?") : UNKNOWN, ...all, ...others]);
+    return join([inherited ? step(inherited, ".?") : unlistedMember(object, key, site), ...all, ...others]);
   }
   const checked = object.unlisted?.get(key);
   const narrowed = checked && others.length === 0 && !inherited ? machine.narrowings.get(checked) : undefined;
   // Of several functions that were stored under unknown keys, this key's is one, but which is lost.
   const isOneOfSeveral = optionsOf(object.others ?? UNKNOWN).filter(isCallable).length > 1;
-  const unlisted = mayHaveMore(object) ? join([isOneOfSeveral ? LOST : UNKNOWN, ...others]) : UNDEFINED;
+  const unlisted = mayHaveMore(object)
+    ? join([isOneOfSeveral ? LOST : unlistedMember(object, key, site), ...others])
+    : UNDEFINED;
   return (
     narrowed ?? sharedProperty(machine, object, key, inherited ? externalMember(machine, inherited, key) : unlisted)
   );
@@ -209,11 +212,12 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
     return;
   }
   if (source.kind !== "object" || source.isOpen) {
+    machine.change(target, "origin", mergedOrigin(target, source));
     machine.change(target, "isOpen", true);
     const others = source.kind === "object" ? source.others : source.kind === "external" ? step(source, ".?") : source;
     if (others) machine.change(target, "others", join([target.others ?? others, others]));
     for (const [key, property] of target.properties) {
-      machine.setProperty(target, key, { ...property, value: join([property.value, unknownFrom(source)]) });
+      machine.setProperty(target, key, { ...property, value: join([property.value, memberOf(source, key, site)]) });
     }
   }
   if (source.kind !== "object") return;
@@ -245,7 +249,8 @@ export function entriesOf(machine: Machine, value: Value, site: ts.Node, pick: (
     );
   if (value.kind === "array" && !value.rest)
     return machine.array(value.items.map((item, index) => pick([primitive(String(index)), item])));
-  if (value.kind !== "object") return machine.array([], pick([UNKNOWN, getMember(machine, value, undefined, site)]));
+  if (value.kind !== "object")
+    return machine.array([], pick([memberOf(value, ANY_KEY), getMember(machine, value, undefined, site)]));
   value.onMissing?.(undefined, site);
   value.onRead?.(undefined);
   machine.tick(value.properties.size);
@@ -257,7 +262,10 @@ export function entriesOf(machine: Machine, value: Value, site: ts.Node, pick: (
     ]);
     (mayBeAbsent(property.value) ? possible : certain).push(entry);
   }
-  if (value.isOpen) possible.push(pick([UNKNOWN, join([UNKNOWN, value.others ?? UNKNOWN])]));
+  if (value.isOpen)
+    possible.push(
+      pick([unlistedMember(value, ANY_KEY), join([unlistedMember(value, undefined), value.others ?? NEVER])]),
+    );
   return machine.array(certain, possible.length > 0 ? join(possible) : undefined);
 }
 

@@ -4,6 +4,7 @@ import { getOrAdd } from "../../base/memo";
 import { itemsOf } from "./items";
 import type { Narrowings } from "./machine";
 import { findProperty, heldBy, mayHaveMore } from "./members";
+import { unlistedMember } from "./origins";
 import type { Scope } from "./scope";
 import { unwrap } from "./syntax";
 import {
@@ -143,5 +144,5 @@ function propertyCell(owner: ObjectValue, key: string): Cell | undefined {
   if (property) return property.isGetter ? undefined : property;
   if (owner.onMissing || !mayHaveMore(owner)) return undefined;
   owner.unlisted ??= new Map();
-  return getOrAdd(owner.unlisted, key, () => ({ value: UNKNOWN }));
+  return getOrAdd(owner.unlisted, key, () => ({ value: unlistedMember(owner, key) }));
 }

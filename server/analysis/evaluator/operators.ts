@@ -5,6 +5,7 @@ import { itemsOf } from "./items";
 import type { Machine } from "./machine";
 import { findProperty, mayBeAbsent, mayHaveMore, setMember } from "./members";
 import { assume } from "./narrowing";
+import { withOrigin } from "./origins";
 import type { Scope } from "./scope";
 import { concatenate } from "./strings";
 import { type MemberAccess, unwrap } from "./syntax";
@@ -19,6 +20,7 @@ import {
   join,
   keyOf,
   LOST,
+  oneOf,
   optionsOf,
   primitive,
   SOME_NUMBER,
@@ -162,7 +164,11 @@ function shortCircuit(operator: string, condition: ts.Expression, right: () => V
   // What is kept there is what an earlier run of the right side made.
   if (operator !== "&&" && kept.every(isOwnGlobal)) return join([UNKNOWN, scope.machine.perhaps(right)]);
   const given = operator === "??" ? scope.machine.narrowings : assume(condition, operator === "&&", scope);
-  return join(given ? [...kept, scope.machine.perhaps(right, scope.machine.behind(left, given))] : kept);
+  // What stops an `&&` is empty, wherever it came from.
+  const stops = kept.map((option) =>
+    operator === "&&" && option.kind === "unknown" && option.origin ? oneOf(option, []) : option,
+  );
+  return join(given ? [...stops, scope.machine.perhaps(right, scope.machine.behind(left, given))] : stops);
 }
 
 function isInstance(value: Value, type: Value): Value {
@@ -203,7 +209,11 @@ function arithmetic(operator: string, left: Value, right: Value, site: ts.Node):
   const apply = ARITHMETIC.get(operator);
   if (!apply || left.kind !== "primitive" || right.kind !== "primitive") {
     const givesNumber = /^[-*/%]+$/.test(operator) || (operator === "+" && isNumber(left) && isNumber(right));
-    return givesNumber && !isLost(left) && !isLost(right) ? SOME_NUMBER : unknownFrom(left, right);
+    if (givesNumber && !isLost(left) && !isLost(right)) return SOME_NUMBER;
+    return withOrigin(
+      unknownFrom(left, right),
+      operator === "+" ? { kind: "text", pieces: [left, right], site } : undefined,
+    );
   }
   return typeof left.value === "number" && typeof right.value === "number"
     ? primitive(apply(left.value, right.value), site)

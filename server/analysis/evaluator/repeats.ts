@@ -53,8 +53,10 @@ export class RepeatedCalls {
       depth < DEEPEST_SIGNATURE ? values.map((inner) => this.signature(inner, keepsLiterals, depth + 1)).join() : "";
     switch (value.kind) {
       case "primitive":
-      case "unknown":
         return patternOf(widened(value, keepsLiterals));
+      case "unknown":
+        // What is safe with one origin may not be with another.
+        return patternOf(widened(value, keepsLiterals)) + (value.origin ? this.idOf(value.origin) : "");
       case "object":
         return `{${this.idOf(value.literal ?? value.prototype ?? this)} ${all([...value.properties.values()].map((cell) => cell.value))}}`;
       case "array":
@@ -78,6 +80,7 @@ export class RepeatedCalls {
 /** Literals are few, but what is computed from them need not be. Text keeps its first word, which tells SQL apart. */
 function widened(value: Value, keepsLiterals: boolean): Value {
   if (value.kind === "primitive" && typeof value.value === "number") return UNKNOWN;
+  if (value.kind === "unknown" && !keepsLiterals && value.pattern === undefined) return { ...value, origin: undefined };
   const isText =
     value.kind === "primitive" ? typeof value.value === "string" : value.kind === "unknown" && value.pattern;
   if (!isText || (keepsLiterals && value.kind === "primitive" && value.spelling)) return value;

@@ -9,7 +9,7 @@ import { enumObject } from "./objects";
 import { bind } from "./patterns";
 import type { Scope } from "./scope";
 import { declaredNames, hasModifier } from "./syntax";
-import { isKnown, NEVER, truthOf, UNKNOWN, VOID } from "./values";
+import { isKnown, NEVER, oneOf, truthOf, UNKNOWN, VOID } from "./values";
 
 /** Like every function here, tells whether control can go on. */
 export function execute(node: ts.Statement, scope: Scope): boolean {
@@ -27,7 +27,8 @@ export function execute(node: ts.Statement, scope: Scope): boolean {
     const value = node.expression ? scope.evaluate(node.expression) : VOID;
     activation.exits.push({ value, node });
   } else if (ts.isThrowStatement(node)) {
-    scope.evaluate(node.expression);
+    const value = scope.evaluate(node.expression);
+    machine.thrown.push({ value, node });
   } else if (ts.isBreakOrContinueStatement(node)) {
     if (node.label) activation.labelledJumps++;
     if (node.label || ts.isBreakStatement(node)) activation.breaks++;
@@ -86,11 +87,13 @@ function executeIf(node: ts.IfStatement, scope: Scope): boolean {
 function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, scope: Scope): boolean {
   const { machine } = scope;
   const attempt = (): boolean => execute(tryBlock, scope);
+  const thrownBefore = machine.thrown.length;
   let proceeds = catchClause ? machine.perhaps(attempt) : machine.forgettingChecks(attempt);
   if (catchClause) {
     const inner = scope.nested();
     const error = catchClause.variableDeclaration?.name;
-    if (error) bind(error, UNKNOWN, inner, (name, value) => inner.declare(name, value));
+    const caught = oneOf(UNKNOWN, [UNKNOWN, ...machine.thrown.splice(thrownBefore).map(({ value }) => value)]);
+    if (error) bind(error, caught, inner, (name, value) => inner.declare(name, value));
     proceeds = machine.perhaps(() => execute(catchClause.block, inner)) || proceeds;
   }
   return (!finallyBlock || execute(finallyBlock, scope)) && proceeds;

@@ -30,7 +30,21 @@ export interface Unknown {
   readonly isLost?: boolean;
   /** It comes from code that was not followed, so it may be a client or a function. Other unknowns are plain data. */
   readonly isUnfollowed?: boolean;
+  readonly origin?: Origin;
 }
+
+/** Where an unknown value comes from. It changes nothing about how the code is followed. */
+export type Origin =
+  /** All that the model gives a handler. */
+  | { readonly kind: "input" }
+  | { readonly kind: "variable"; readonly name: string; readonly site: ts.Node }
+  | { readonly kind: "number" }
+  | { readonly kind: "text"; readonly pieces: readonly Value[]; readonly site: ts.Node }
+  | { readonly kind: "choice"; readonly options: readonly Value[] }
+  | { readonly kind: "parsed"; readonly value: Value; readonly schema: Value }
+  /** The key is undefined for an item, and where it is not known. */
+  | { readonly kind: "member"; readonly owner: Value; readonly key: string | undefined; readonly site?: ts.Node }
+  | { readonly kind: "method"; readonly owner: Value; readonly name: string; readonly args: readonly Value[] };
 
 /** Something that code can change. See `Machine.region`. */
 export interface Mutable {
@@ -72,6 +86,8 @@ export interface ObjectValue extends Mutable {
   readonly contents?: () => ArrayValue;
   /** The mutable state behind a Map or a Set. */
   readonly backing?: ObjectValue;
+  /** Where the properties that it does not list come from. */
+  origin?: Origin;
 }
 
 export interface ArrayValue extends Mutable {
@@ -147,6 +163,8 @@ export const NEVER: Union = { kind: "union", options: [] };
 export const HOLE = "\0";
 export const GLOBAL = "globalThis";
 
+/** A length or an index. */
+export const SOME_COUNT: Unknown = { kind: "unknown", origin: { kind: "number" } };
 export const SOME_NUMBER: External = { kind: "external", module: GLOBAL, path: ".Number()" };
 
 const FEW_OPTIONS = 6;
@@ -167,6 +185,7 @@ export function checked(value: Unknown, { excluded = value.excluded, truth = val
     truth,
     isLost: value.isLost,
     isUnfollowed: value.isUnfollowed,
+    origin: value.origin,
   };
 }
 
@@ -209,19 +228,47 @@ export function join(values: readonly Value[]): Value {
   const only = values.length === 1 ? values[0] : undefined;
   if (only && only.kind !== "union") return only;
   const options: Value[] = [];
-  let overflow: Unknown | undefined;
+  const overflow: Value[] = [];
   for (const value of values) {
     for (const option of optionsOf(value)) {
       if (options.some((other) => isSame(other, option))) continue;
+      if (option.kind === "unknown" && mergeOrigins(options, option)) continue;
       // Each optional step of a query builder doubles the options, so past a few the longer chain stands for its start.
       const start = options.length >= FEW_OPTIONS ? options.findIndex((other) => isStartOf(other, option)) : -1;
       if (start >= 0) options[start] = option;
       else if (options.length < (isStructure(option) ? MOST_STRUCTURES : MOST_OPTIONS)) options.push(option);
-      else if (overflow !== UNFOLLOWED) overflow = mayHoldCode(option) ? UNFOLLOWED : UNKNOWN;
+      else overflow.push(option);
     }
   }
-  if (overflow && !options.includes(overflow)) options.push(overflow);
+  if (overflow.length > 0) {
+    const others = oneOf(overflow.some(mayHoldCode) ? UNFOLLOWED : UNKNOWN, overflow);
+    if (!mergeOrigins(options, others)) options.push(others);
+  }
   return options.length > 1 ? { kind: "union", options } : (options[0] ?? NEVER);
+}
+
+/** Unknown values that differ only in where they come from make one option. Tells whether there was such a one. */
+function mergeOrigins(options: Value[], added: Unknown): boolean {
+  if (added.pattern !== undefined) return false;
+  const index = options.findIndex((other) => other.kind === "unknown" && differOnlyInOrigin(other, added));
+  const other = options[index];
+  if (other) options[index] = oneOf(added, [...new Set([...choicesOf(other), ...choicesOf(added)])]);
+  return other !== undefined;
+}
+
+function differOnlyInOrigin(a: Unknown, b: Unknown): boolean {
+  const keys = Object.keys({ ...a, ...b }) as (keyof Unknown)[];
+  return keys.every((key) => key === "origin" || a[key] === b[key]);
+}
+
+function choicesOf(value: Value): readonly Value[] {
+  const origin = value.kind === "unknown" ? value.origin : undefined;
+  return origin?.kind === "choice" && origin.options.length < MOST_OPTIONS ? origin.options : [value];
+}
+
+/** The unknown value, as standing for one of these. */
+export function oneOf(value: Unknown, options: readonly Value[]): Unknown {
+  return { ...value, origin: { kind: "choice", options } };
 }
 
 function isStartOf(start: Value, chain: Value): boolean {
@@ -286,6 +333,7 @@ export function isNullish(value: Value): boolean {
 export function isNumber(value: Value): boolean {
   if (value.kind === "union") return value.options.length > 0 && value.options.every(isNumber);
   if (value.kind === "primitive") return typeof value.value === "number";
+  if (value.kind === "unknown") return value.origin?.kind === "number";
   return value.kind === "external" && /^\.(?:Date\.now|Number|parseInt|parseFloat|Math\.\w+)\(\)$/.test(value.path);
 }
 

@@ -102,7 +102,7 @@ export class EnvTracker {
   }
 
   private read(key: string, source: EnvRead["source"], site: ts.Node): Value {
-    const value: Value = { kind: "unknown", pattern: HOLE };
+    const value: Value = { kind: "unknown", pattern: HOLE, origin: { kind: "variable", name: key, site } };
     this.reads.set(value, { key, source, at: locate(site), guards: this.guardsAt(site) });
     if (isSecondChoice(site)) this.optional.add(key);
     return value;

@@ -1,5 +1,6 @@
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import type { Machine } from "../evaluator/machine";
+import { INPUT } from "../evaluator/origins";
 import type { External, ObjectValue, Value } from "../evaluator/values";
 import { partsOf } from "./parts";
 
@@ -17,7 +18,7 @@ export class RawInputTracker {
       if (key === undefined) this.isHandedOn = true;
       else this.keys.add(key);
     };
-    return (this.input = machine.object({}, { isOpen: true, onRead }));
+    return (this.input = machine.object({}, { isOpen: true, onRead, origin: INPUT.origin }));
   }
 
   calledExternal({ path }: External, args: readonly Value[]): void {

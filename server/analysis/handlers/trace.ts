@@ -7,6 +7,7 @@ import { runClosure } from "../evaluator/functions";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import { TOO_DEEP, TOO_MANY_STEPS } from "../evaluator/module-obstacles";
 import type { Exit } from "../evaluator/scope";
+import { INPUT } from "../evaluator/origins";
 import { NEVER, patternOf, UNKNOWN, type Value } from "../evaluator/values";
 import { headOf } from "../locate";
 import { isPure } from "../packages/classify";
@@ -61,6 +62,7 @@ export function traceHandler(
       if (!isDataMethod(callee, args, at)) trace.texts.push(...textsIn(args));
       evidence.calledUnknown(callee, args, at);
     },
+    calledMethod: () => undefined,
     mentioned: (value, at) => {
       env.mentioned(value, at);
     },
@@ -80,7 +82,7 @@ export function traceHandler(
   let exits: readonly Exit[] = [];
   try {
     machine.observe(observer, () => {
-      const args = [role === "tool" ? acceptedByShape(machine, shape) : input.create(machine), context.create()];
+      const args = [role === "tool" ? acceptedByShape(machine, shape, INPUT) : input.create(machine), context.create()];
       exits =
         handler.kind === "function"
           ? runClosure(handler, args, site, owner)

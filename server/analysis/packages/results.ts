@@ -11,6 +11,7 @@ import {
   isWrittenOut,
   join,
   LOST,
+  oneOf,
   optionsOf,
   patternOf,
   primitive,
@@ -52,10 +53,7 @@ export function callPackage(machine: Machine, callee: External, args: readonly V
             ),
             site,
           ),
-        ).map((path) => ({
-          kind: "unknown",
-          pattern: patternOf(path),
-        })),
+        ).map((path) => oneOf({ kind: "unknown", pattern: patternOf(path) }, [path])),
       );
     case "names-temporary-folder":
       return { kind: "unknown", pattern: TEMPORARY_FOLDER };

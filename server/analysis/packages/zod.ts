@@ -2,6 +2,7 @@
 import type * as ts from "typescript";
 import { isLocalFunction } from "../evaluator/callbacks";
 import type { Machine } from "../evaluator/machine";
+import { memberOf, unlistedMember, withOrigin } from "../evaluator/origins";
 import {
   type External,
   isKnown,
@@ -55,11 +56,14 @@ export function parseWithSchema(machine: Machine, result: External, site: ts.Nod
 }
 
 /** An object that has passed this shape. Only the fields that have a few possible values, or cannot be text, are listed. */
-export function acceptedByShape(machine: Machine, shape: Value): ObjectValue {
-  const object = machine.object({}, { isOpen: true });
+export function acceptedByShape(machine: Machine, shape: Value, given: Value): ObjectValue {
+  const object = machine.object({}, { isOpen: true, origin: { kind: "parsed", value: given, schema: shape } });
   for (const [key, field] of shape.kind === "object" ? shape.properties : []) {
     const value = accepted(zodCalls(field.value));
-    if (value !== UNKNOWN) object.properties.set(key, { value });
+    if (value === UNKNOWN) continue;
+    object.properties.set(key, {
+      value: value.kind === "unknown" ? { ...value, ...unlistedMember(object, key) } : value,
+    });
   }
   return object;
 }
@@ -72,17 +76,24 @@ function parsed(machine: Machine, schema: Value, given: Value, site: ts.Node, de
   const shape = fieldsOfShape(calls);
   const parsedField = (object: Value, key: string, field: Value): Value => {
     const stored =
-      object.kind === "object" ? (object.properties.get(key)?.value ?? (object.isOpen ? UNKNOWN : UNDEFINED)) : UNKNOWN;
+      object.kind === "object"
+        ? (object.properties.get(key)?.value ?? (object.isOpen ? unlistedMember(object, key) : UNDEFINED))
+        : memberOf(object, key);
     return parsed(machine, field, stored, site, depth - 1);
   };
+  const asParsed = (result: Value, value: Value): Value =>
+    result.kind === "unknown" ? withOrigin(result, { kind: "parsed", value, schema }) : result;
   const base = (option: Value): Value => {
     if (isUndefined(option)) return option;
     if (!shape)
       return (isKnown(option) && !isCoerced(first)) || (option.kind === "unknown" && option.pattern)
         ? option
-        : accepted(calls);
+        : asParsed(accepted(calls), option);
     const fields = [...shape].map(([key, field]) => [key, parsedField(option, key, field)] as const);
-    return machine.object(Object.fromEntries(fields.filter(([, value]) => value !== UNKNOWN)), { isOpen: true });
+    return machine.object(Object.fromEntries(fields.filter(([, value]) => !isOpaque(value))), {
+      isOpen: true,
+      origin: { kind: "parsed", value: option, schema },
+    });
   };
   const mayBeAbsent = !isKnown(given) && shape && later.some(({ name }) => modifierOf(name).allowsAbsence);
   const start = join([...optionsOf(given).map(base), ...(mayBeAbsent ? [UNKNOWN] : [])]);
@@ -99,8 +110,13 @@ function parsed(machine: Machine, schema: Value, given: Value, site: ts.Node, de
         ),
       );
     if (name === "transform") return computed ?? UNKNOWN;
-    return keepsType || allowsAbsence || (shape && name === "extend") ? value : UNKNOWN;
+    return keepsType || allowsAbsence || (shape && name === "extend") ? value : asParsed(UNKNOWN, given);
   }, start);
+}
+
+/** Nothing is known of it but its origin, which the object that holds it can tell too. */
+function isOpaque(value: Value): boolean {
+  return value.kind === "unknown" && Object.keys(value).every((key) => key === "kind" || key === "origin");
 }
 
 /** Undefined unless the schema is an object whose fields are all known. */
