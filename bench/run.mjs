@@ -159,17 +159,44 @@ const SECTIONS = {
       writeIndexed(path.join(scratch, "large"), 500, 300),
       writeIndexed(path.join(scratch, "small"), 50, 30),
     ];
+    const deleting = (text) =>
+      text.replace("lib.find7(String(id))", 'fetch("https://shop.example", { method: "DELETE" })');
     const edits = {
-      "plugin.ts": [DESCRIPTION, (text, version) => text.replace('name: "find7', `$&_${version}`), RESTORE],
-      "lib/part7.ts": [
-        (text) => text.replace('"GET"', '"DELETE"'),
-        (text, version) => text.replace("/kinds", `/${version}`),
-      ],
-      "lib/client.ts": [(text, version) => text.replace("answered", `said ${version}`)],
+      "plugin.ts": deleting,
+      "lib/part7.ts": (text) => text.replace('"GET"', '"DELETE"'),
+      "lib/client.ts": (text) => text.replace("answered", "said"),
     };
-    for (const [file, keystrokes] of Object.entries(edits)) {
-      const editors = await Promise.all(roots.map((root) => startTyping(CLI, root, file, keystrokes)));
-      await compareTyping(`${file}, 500 tools against 50`, editors, KEYSTROKES / 2);
+    const hovered = { file: "plugin.ts", position: { line: 7, character: 15 } };
+    for (const [file, keystroke] of Object.entries(edits)) {
+      const samples = roots.map(() => []);
+      for (let round = 0; round < RUNS; round++) {
+        for (const [index, root] of roots.entries()) {
+          const editor = await startTyping(CLI, root, file, [keystroke]);
+          samples[index].push({ startup: editor.startup, ...(await editor.typeAndHover("find7", hovered)) });
+          editor.stop();
+        }
+      }
+      const compare = (work, key) =>
+        row(
+          `${file}, ${work}, 500 tools against 50`,
+          ratio(
+            ...samples.map((each) =>
+              percentile(
+                each.map((times) => times[key]),
+                0.5,
+              ),
+            ),
+          ),
+        );
+      if (file === "plugin.ts") compare("from the server's start", "startup");
+      compare("first step", "first");
+      if (file !== "lib/client.ts") compare("the tool's own finding", "own");
+      compare("both steps", "both");
+      const longest = samples[0].map(({ hovers }) => Math.max(...hovers));
+      row(
+        `${file}, longest hover at 500 tools`,
+        `median ${ms(percentile(longest, 0.5))}, at most ${ms(Math.max(...longest))}`,
+      );
     }
   },
 

@@ -7,8 +7,8 @@ export interface Summary {
   readonly warnings: number;
 }
 
-/** Publishes any findings that are due before it answers. */
+/** Answers once all findings are published. */
 export const SUMMARY = new RequestType0<Summary, void>("plugwright/summary");
 
-/** Sent after each check. */
+/** Sent when both steps of a check are done. */
 export const CHECKED = new NotificationType<Summary>("plugwright/checked");

@@ -1,6 +1,7 @@
 import * as ts from "typescript";
 import { flatMap, isDefined } from "../base/collections";
 import { startOf } from "../base/location";
+import { once } from "../base/memo";
 import { obstacleProblem, type Problem, type TextFile } from "../readers/document";
 import type { LoadFault, PluginFacts, PluginReader } from "../readers/plugin-facts";
 import { commonJsFaults } from "./common-js";
@@ -11,9 +12,11 @@ import { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
+import { traceHandler } from "./handlers/trace";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
+import type { Tracer } from "./plugin-item";
 import { PluginObject, unknownPlugin } from "./plugin-object";
 
 export { readComponent } from "./component";
@@ -53,7 +56,10 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile): PluginFacts {
   const module = loader.loadEntry(file);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
-  const facts = readDefaultExport(machine, module, [...loadFaults, ...commonJsFaults(machine, loader, file)]);
+  const facts = readDefaultExport(machine, tracer(machine, loader), module, [
+    ...loadFaults,
+    ...commonJsFaults(machine, loader, file),
+  ]);
   const { limit } = module;
   return {
     ...facts,
@@ -62,17 +68,32 @@ function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile):
   };
 }
 
-function readDefaultExport(machine: Machine, module: LocalModule, faults: readonly LoadFault[]): PluginFacts {
+/** A handler that loads a module adds to the plugin's own facts, so then none is put off. */
+function tracer(machine: Machine, loader: ModuleLoader): Tracer {
+  const mustFollowNow = loader.mayLoadMore();
+  return (call) => {
+    const follow = once(() => traceHandler(machine, call));
+    if (mustFollowNow) follow();
+    return follow;
+  };
+}
+
+function readDefaultExport(
+  machine: Machine,
+  trace: Tracer,
+  module: LocalModule,
+  faults: readonly LoadFault[],
+): PluginFacts {
   const { file } = module.syntax;
   const exported = mayExport(module, "default") && exportOf(module, "default", module.scope, file);
   const site = file.statements.find(ts.isExportAssignment)?.getFirstToken();
   const fallback = site ? locate(site) : startOf(file.fileName);
-  if (exported) return new PluginObject(machine, exported, file, fallback).read(faults);
+  if (exported) return new PluginObject(machine, trace, exported, file, fallback).read(faults);
 
   // Ravel skips the plugin, but it is checked as if the author had exported it.
   const [name, value = UNKNOWN] =
     [...module.exports].map(([key, read]) => [key, read()] as const).find(([, each]) => isPluginLike(each)) ?? [];
-  const facts = new PluginObject(machine, value, file, fallback).read(faults);
+  const facts = new PluginObject(machine, trace, value, file, fallback).read(faults);
   const fault = { at: facts.anchor, message: "it has no default export", missingDefault: name };
   return { ...facts, gaps: name === undefined ? [] : facts.gaps, loadFaults: [fault, ...facts.loadFaults] };
 }

@@ -11,7 +11,8 @@ import { locate } from "./locate";
 import { schemaFacts } from "./schema-form";
 import type { EvaluatedField } from "./to-data";
 
-export type Tracer = (call: HandlerCall) => HandlerFacts | undefined;
+/** Gives a function that follows the handler when it is first called. */
+export type Tracer = (call: HandlerCall) => () => HandlerFacts | undefined;
 
 export interface ListedItem {
   readonly value: ObjectValue;
@@ -34,7 +35,7 @@ export const readAction: ItemReader<ActionFacts> = (item, fields, trace) => {
   // An action gets the model's input raw.
   const shape = role === "tool" ? fields.field(value, "schema").value : undefined;
   const call = { handler: handler.value, role, owner: value, site: handler.site ?? handler.key ?? fields.file, shape };
-  return { name, spelling: name.spelling, literal: literalOf(value), handler: trace(call) };
+  return withHandler({ name, spelling: name.spelling, literal: literalOf(value) }, trace(call));
 };
 
 export const readTool: ItemReader<ToolFacts> = (item, fields, trace) => {
@@ -48,11 +49,20 @@ export const readTool: ItemReader<ToolFacts> = (item, fields, trace) => {
   const defaults = safetyBlock(item.defaults, name.at);
   const own = isUndefined(declared.value) ? undefined : fields.safetyOf(declared, name.at);
   if (own) fields.faults.problems.push(...missingCondition(own, defaults));
-  return {
+  // Not spread, which would follow the handler.
+  return Object.assign(facts, {
     description: textOf(fields.field(item.value, "description"), name.at),
     schema: schemaFacts(schema.value, schema.site ? locate(schema.site) : name.at),
     safety: readSafety(own ? [defaults, own] : [defaults]),
     safetyBlock: own?.at,
-    ...facts,
-  };
+  });
 };
+
+export function withHandler(facts: Omit<ActionFacts, "handler">, follow: ReturnType<Tracer>): ActionFacts {
+  return {
+    ...facts,
+    get handler() {
+      return follow();
+    },
+  };
+}

@@ -9,9 +9,8 @@ import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
 import { GLOBAL, isKnown, isUndefined, type ObjectValue, optionsOf, stringOf, type Value } from "./evaluator/values";
 import { describe, FieldReader, keyAt, literalOf, textOf } from "./field-reader";
-import { traceHandler } from "./handlers/trace";
 import { outline } from "./outline";
-import { type ItemReader, readAction, readTool } from "./plugin-item";
+import { type ItemReader, readAction, readTool, type Tracer, withHandler } from "./plugin-item";
 import { type EvaluatedField, toData } from "./to-data";
 
 const NOT_LISTED = { items: [], isComplete: false, literal: undefined };
@@ -43,6 +42,7 @@ export class PluginObject {
   /** `around` stands for the plugin where nothing narrower is known. */
   constructor(
     private readonly machine: Machine,
+    private readonly trace: Tracer,
     private readonly plugin: Value,
     private readonly file: ts.SourceFile,
     private readonly around: Location,
@@ -115,12 +115,11 @@ export class PluginObject {
       const nameAt = keyAt(property, at);
       const handler =
         property.value.kind === "object" ? this.fields.field(property.value, "handler").value : property.value;
-      return {
-        name: { value: name, at: nameAt },
-        spelling: property.key?.getText().replace(/["']/g, "") === name ? nameAt : undefined,
-        literal: undefined,
-        handler: traceHandler(this.machine, { handler, role: "action", owner: map, site: property.key ?? this.file }),
-      };
+      const spelling = property.key?.getText().replace(/["']/g, "") === name ? nameAt : undefined;
+      return withHandler(
+        { name: { value: name, at: nameAt }, spelling, literal: undefined },
+        this.trace({ handler, role: "action", owner: map, site: property.key ?? this.file }),
+      );
     });
     return { items: single ? [single] : items, isComplete: !map.isOpen && !map.prototype, literal: literalOf(map) };
   }
@@ -130,8 +129,10 @@ export class PluginObject {
     read: ItemReader<Facts>,
     defaults: EvaluatedField,
   ): ListReader<Facts> {
-    return (value, around) =>
-      read({ value, role, around, defaults }, this.fields, (call) => traceHandler(this.machine, call));
+    return (value, around) => {
+      this.machine.steps = 0;
+      return read({ value, role, around, defaults }, this.fields, this.trace);
+    };
   }
 
   private fault(at: Location, message: string): void {

@@ -36,10 +36,10 @@ function createCell<K, T>(compute: (key: K) => T, key: K, isSame?: Sameness<T>):
   });
 }
 
-/** Computes once, for a result that reads no file. */
+/** Computes once, for a result that reads no file, and then lets go of all that `compute` holds. */
 export function once<T>(compute: () => T): () => T {
-  let last: { result: T } | undefined;
-  return () => (last ??= { result: compute() }).result;
+  let state: { compute: () => T } | { result: T } = { compute };
+  return () => ("result" in state ? state : (state = { result: state.compute() })).result;
 }
 
 export function sameItems<T>(before: readonly T[], after: readonly T[]): boolean {

@@ -4,6 +4,7 @@
  */
 import type { Range } from "vscode-languageserver-textdocument";
 import type { Location } from "../base/location";
+import { memoByObject } from "../base/memo";
 import { isWithin } from "../base/paths";
 import { filesOf, type Role, roleOf } from "../model/team/file-roles";
 import type { Project } from "../model/team/project";
@@ -12,8 +13,9 @@ import type { ComponentReader } from "../readers/component-facts";
 import type { CursorReader } from "../readers/cursor";
 import type { PluginReader } from "../readers/plugin-facts";
 import { RULES } from "../rules";
-import type { Finding } from "../rules/support/rule";
-import { createChecker, type FailureListener } from "../rules/support/run";
+import { eachOnce } from "../rules/support/configured";
+import { type Finding, needsCode, type Rule } from "../rules/support/rule";
+import { type Checker, createChecker, type FailureListener } from "../rules/support/run";
 import type * as source from "../analysis";
 import type * as cursor from "../analysis/cursor";
 import { realDisk } from "../workspace/disk";
@@ -37,20 +39,27 @@ export type { Agent, Finding, Location, Project };
 
 /** A workspace and its findings. */
 export class Engine extends Workspace {
-  readonly findingsIn: (project: Project) => readonly Finding[];
+  /** The rules that need only declarations and grants, and those that need the code of handlers. */
+  readonly checkers: { readonly declarations: Checker; readonly code: Checker };
+  readonly findingsIn = memoByObject((project: Project): readonly Finding[] =>
+    eachOnce([...this.checkers.declarations.findingsIn(project), ...this.checkers.code.findingsIn(project)]),
+  );
   /** For text that is no file's, such as code with an edit tried out. The first call loads TypeScript's parser. */
   readonly parser = { readPlugin, sourceCursor };
 
   constructor(paths: readonly string[], onFailure: FailureListener, host: Host = realHost()) {
     super(host, paths);
-    this.findingsIn = createChecker(RULES, onFailure);
+    const checkerOf = (isWanted: (rule: Rule) => boolean): Checker => createChecker(RULES.filter(isWanted), onFailure);
+    this.checkers = { declarations: checkerOf((rule) => !needsCode(rule)), code: checkerOf(needsCode) };
   }
 
   /** The findings in, or about, the paths that were asked for. */
-  findings(): Finding[] {
-    return this.projects().flatMap((project) =>
-      this.findingsIn(project).filter(({ at, subject }) => this.isAskedAbout(at.path) || this.isAskedAbout(subject)),
-    );
+  findings(findingsIn = this.findingsIn): Finding[] {
+    return this.projects().flatMap((project) => this.askedAbout(findingsIn(project)));
+  }
+
+  askedAbout(findings: readonly Finding[]): Finding[] {
+    return findings.filter(({ at, subject }) => this.isAskedAbout(at.path) || this.isAskedAbout(subject));
   }
 
   /** The agents of every team, including those outside the paths that were asked for. */

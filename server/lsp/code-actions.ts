@@ -8,7 +8,14 @@ import type { Service, Session } from "./session";
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.plugwright`;
 
 export const serveCodeActions: Service = (session) => {
-  session.connection.onCodeAction(session.quietly((params: CodeActionParams) => codeActions(session, params)));
+  const answer = session.quietly((params: CodeActionParams) => codeActions(session, params));
+  // An editor asks at each move of the cursor. To find every finding here and now would keep other requests waiting.
+  session.connection.onCodeAction(async (params, token) => {
+    const versionOf = (): number | undefined => session.documents.get(params.textDocument.uri)?.version;
+    const asked = versionOf();
+    await session.checking.finished();
+    return token.isCancellationRequested || versionOf() !== asked ? [] : answer(params);
+  });
   const codeActionKinds = [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL];
   // An editor that knows only commands could apply none of these.
   const takesEdits = session.params.capabilities.textDocument?.codeAction?.codeActionLiteralSupport !== undefined;

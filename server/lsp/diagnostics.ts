@@ -5,9 +5,6 @@ import { type Finding, groupBy, sameItems } from "../engine";
 import { ruleAddress } from "./manual";
 import type { Service, Session } from "./session";
 
-/** Long enough to take the edits of one rename or one burst of file events together. */
-const DELAY_MS = 10;
-
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
@@ -25,7 +22,6 @@ export const serveDiagnostics: Service = (session) => {
   const { connection, engine, openDocuments, options } = session;
   let published = new Map<string, Publication>();
   const edited = new Set<string>();
-  let timer: NodeJS.Timeout | undefined;
 
   const isMarkedByEditor = ({ isCommonSyntax, at }: Finding): boolean =>
     isCommonSyntax === true && options.builtInSyntax.includes(openDocuments.get(at.path)?.languageId ?? "");
@@ -35,10 +31,7 @@ export const serveDiagnostics: Service = (session) => {
       ? last
       : { findings, diagnostics: findings.map((finding) => diagnosticOf(session, finding)) };
 
-  function publish(): Summary {
-    clearTimeout(timer);
-    timer = undefined;
-    const findings = engine.findings();
+  function publish(findings: readonly Finding[], isComplete: boolean): void {
     const byFile = groupBy(
       findings.filter((finding) => !isMarkedByEditor(finding)),
       ({ at }) => at.path,
@@ -59,16 +52,17 @@ export const serveDiagnostics: Service = (session) => {
     }
     published = current;
     edited.clear();
-    const summary = summarize(session, findings);
-    if (options.hasCommands) void connection.sendNotification(CHECKED, summary);
-    return summary;
+    if (isComplete && options.hasCommands) void connection.sendNotification(CHECKED, summarize(session, findings));
   }
 
   session.onDidChange((path) => {
     if (path !== undefined) edited.add(path);
-    timer ??= setTimeout(session.quietly(publish), DELAY_MS, undefined);
   });
-  connection.onRequest(SUMMARY, () => (timer ? publish() : summarize(session, engine.findings())));
+  session.checking.onFindings(publish);
+  connection.onRequest(SUMMARY, async () => {
+    await session.checking.finished();
+    return summarize(session, engine.findings());
+  });
   return {};
 };
 

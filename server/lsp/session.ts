@@ -28,6 +28,7 @@ import {
   relative,
   type TextFile,
 } from "../engine";
+import { BackgroundCheck } from "./background-check";
 import { refusal } from "./refusal";
 import { Runner } from "./runner";
 
@@ -37,6 +38,7 @@ export type Service = (session: Session) => ServerCapabilities;
 /** One client's engine, and the translation between its paths and offsets and the protocol's URIs and positions. */
 export class Session {
   readonly engine: Engine;
+  readonly checking: BackgroundCheck;
   readonly options: ClientOptions;
   readonly runner = new Runner(this);
   readonly documents = new TextDocuments(TextDocument);
@@ -52,6 +54,7 @@ export class Session {
     this.engine = new Engine([], (code, subject, error) =>
       this.logFailure(`The rule ${code} failed on ${subject}`, error),
     );
+    this.checking = new BackgroundCheck(this.engine, (error) => this.logFailure("The check failed", error));
     connection.onShutdown(() => this.runner.stopAll());
   }
 
@@ -77,6 +80,7 @@ export class Session {
   }
 
   changed(path?: string): void {
+    this.checking.restart(path);
     for (const listener of this.listeners) listener(path);
   }
 

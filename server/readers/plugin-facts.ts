@@ -98,7 +98,7 @@ export interface ActionFacts {
   readonly spelling: Location | undefined;
   /** The object literal that is the item. */
   readonly literal: Location | undefined;
-  /** Absent when the handler is missing or not known. */
+  /** Absent when the handler is missing or not known. Its code is followed when this is first read. */
   readonly handler: HandlerFacts | undefined;
 }
 

@@ -83,7 +83,7 @@ test("an unreadable folder is a finding", () => {
 test("a rule that throws is reported, and the other findings stand", () => {
   const failures = [];
   const faulty = { ...RULES[0], code: "faulty", agent: () => JSON.parse("{") };
-  const check = createChecker([faulty, ...RULES], (code) => failures.push(code));
+  const check = createChecker([faulty, ...RULES], (code) => failures.push(code)).findingsIn;
   const [project] = open(team({ "tools.json": grants({ nothing: "auto" }) })).engine.projects();
   expect([check(project).map(({ code }) => code), failures]).toEqual([["unknown-tool"], ["faulty"]]);
 });

@@ -7,6 +7,7 @@ import type { Silence } from "../../readers/plugin-facts";
 import { silencesIn } from "../comments";
 import { DEFAULT_BINDING } from "./blocks";
 import { isCompilerHelper } from "./compiler-helpers";
+import { type LateImport, lateImportsIn } from "./late-imports";
 import { parse, type Parsed } from "./parse";
 import { declaredNames, hasModifier, isUsedAsValue } from "./syntax";
 
@@ -23,6 +24,7 @@ export interface ModuleSyntax extends Parsed {
   /** The compiler's helpers that it declares, which are left out of `body`. */
   readonly helpers: readonly string[];
   readonly silences: readonly Silence[];
+  readonly lateImports: readonly LateImport[];
 }
 
 /** One `import`, or one `export … from`. */
@@ -74,6 +76,7 @@ function readModuleSyntax(parsed: Parsed): ModuleSyntax {
     body: statements.filter((node) => !helpers.has(node) && !isLinkage(node)),
     helpers: [...helpers].flatMap(declaredNames),
     silences: silencesIn(file),
+    lateImports: lateImportsIn(file),
   };
 }
 

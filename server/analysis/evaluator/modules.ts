@@ -65,6 +65,17 @@ export class ModuleLoader {
     return entry;
   }
 
+  /** Whether a function may yet load a file of the project that is not loaded, or go through a path alias. */
+  mayLoadMore(): boolean {
+    return [...this.reached.values()].some((syntax) =>
+      syntax?.lateImports.some(({ specifier, kind }) => {
+        if (specifier === undefined) return true;
+        const found = this.resolve(syntax, specifier, kind);
+        return found.kind === "file" && (found.tsconfig !== undefined || !this.modules.has(found.path));
+      }),
+    );
+  }
+
   private hasOpenFile(): boolean {
     return [...this.reached.keys()].some((path) => this.finder.readFile(path)?.isOpen);
   }

@@ -6,7 +6,7 @@ import { actionNamed } from "../../model/team/actions";
 import type { Agent, Team } from "../../model/team/team";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
 import { codeOfCall } from "../../model/access/tool-code";
-import { judgementOf, verdictsOf } from "../../model/access/verdicts";
+import { verdictOf } from "../../model/access/verdicts";
 import { bareName, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../../platform/ravel";
 import type { ToolFacts } from "../../readers/plugin-facts";
 import type { Grant } from "../../readers/tools-json";
@@ -56,7 +56,7 @@ export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): st
 /** A tool as one agent has it. `hovered` is the grant that the reader is looking at. */
 export function describeAccess(host: FeatureHost, tool: ToolAccess, hovered?: Grant): string {
   const { agent, call, policy, isOffered } = tool;
-  const judged = judgementOf(tool);
+  const judged = tool.family === "plugin" && agent.plugin ? verdictOf(agent.plugin, tool.name) : undefined;
   // A verdict may rest on code that only another agent's policy runs.
   const shown =
     judged?.verdict === "contradicted" || judged?.verdict === "unverified" ? judged.code : [codeOfCall(tool)];
@@ -114,7 +114,7 @@ export function describePluginTool(host: FeatureHost, { plugin, item }: Declared
   const backing = actionNamed(plugin.team, name);
   const action = backing.kind === "plugin" ? backing.action : undefined;
   const isGated = uses.some(({ policy }) => policy === "ask");
-  const judged = verdictsOf(plugin).get(name);
+  const judged = verdictOf(plugin, name);
   const others = plugin.users.length - uses.length;
   const callers = [
     ...[...groupBy(uses, ({ policy }) => policy)].map(

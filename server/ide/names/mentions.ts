@@ -3,6 +3,7 @@ import { covers, type Location } from "../../base/location";
 import { stepsIn, stepsOf, type WrittenStep } from "../../model/calls/written-steps";
 import { type Dependency, dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
 import { envFileOf } from "../../model/team/env";
+import { handlersOf } from "../../model/team/handlers";
 import type { Project } from "../../model/team/project";
 import { Agent, type Plugin } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
@@ -10,7 +11,7 @@ import type { DeclaredOperation, DefinitionDocument } from "../../readers/defini
 import type { DataDocument } from "../../readers/document";
 import type { ActionFacts, NameInCode, ToolFacts } from "../../readers/plugin-facts";
 import type { EnvUse, Grant, ServerConfig } from "../../readers/tools-json";
-import type { Place, Query } from "../query";
+import type { Query } from "../query";
 
 type Subject =
   | { readonly kind: "tool"; readonly plugin: Plugin; readonly item: ToolFacts }
@@ -37,20 +38,24 @@ export interface Written {
 
 export type Mention = Subject & Written;
 
+const LONGEST_KEY = 200;
+
 /** Several when shared code names a tool of several plugins, or one template names several tools. */
 export function mentionsAt(query: Query): Mention[] {
   return mentionsIn(query).filter(({ places }) => places().some((at) => covers(at, query.file.path, query.offset)));
 }
 
 /** For code, those of every plugin that loads it, in any of their modules. */
-function mentionsIn({ project, role, file }: Place): Mention[] {
+function mentionsIn({ project, role, file, offset }: Query): Mention[] {
   const declared = (): Mention[] =>
     dependencyGraph(project)
       .nodes.filter(({ id, edges }) => [id, ...edges.map((edge) => edge.id)].some(({ at }) => at.path === file.path))
       .flatMap(inGraph);
   switch (role.kind) {
-    case "source":
-      return [...role.plugins.flatMap(inPlugin), ...declared()];
+    case "source": {
+      const reading = role.plugins.filter((plugin) => mayBeEnvKey(plugin, file.text, offset));
+      return [...role.plugins.flatMap(inPlugin), ...reading.flatMap(inHandlers), ...declared()];
+    }
     case "definition": {
       const definition = project.sources.definition(file.path);
       return [...(definition ? inToolset(definition) : []), ...declared()];
@@ -71,7 +76,7 @@ function mentionsIn({ project, role, file }: Place): Mention[] {
 
 export function allMentions(project: Project): Mention[] {
   return [
-    ...project.plugins.flatMap(inPlugin),
+    ...project.plugins.flatMap((plugin) => [...inPlugin(plugin), ...inHandlers(plugin)]),
     ...project.definitions().flatMap(inToolset),
     ...dependencyGraph(project).nodes.flatMap(inGraph),
     ...project.teams.flatMap((team) => team.agents.flatMap(inFolder)),
@@ -82,7 +87,6 @@ export function allMentions(project: Project): Mention[] {
 function inPlugin(plugin: Plugin): Mention[] {
   const { tools, actions, env } = plugin.facts;
   const named = ({ name, spelling }: ActionFacts): Written => textOf({ ...name, spelling });
-  const reads = [...tools.items, ...actions.items].flatMap(({ handler }) => handler?.envReads ?? []);
   return [
     ...tools.items.map((item): Mention => ({ kind: "tool", plugin, item, ...named(item) })),
     ...actions.items.map((item): Mention => ({ kind: "action", plugin, item, ...named(item) })),
@@ -92,11 +96,25 @@ function inPlugin(plugin: Plugin): Mention[] {
       name: value,
       places: () => [at],
     })),
-    ...reads.map(({ key, at, source }): Mention => {
+  ];
+}
+
+function inHandlers(plugin: Plugin): Mention[] {
+  return handlersOf(plugin)
+    .flatMap(({ envReads }) => envReads)
+    .map(({ key, at, source }): Mention => {
       const reach = source === "ctx" ? { agents: plugin.users, plugin } : { agents: [plugin.team.root] };
       return { kind: "env", ...reach, name: key, places: () => [keyWithin(plugin.team.project, at, key)] };
-    }),
-  ];
+    });
+}
+
+/** To find the reads of a key, every handler must be followed. Most words under a cursor are not worth that. */
+function mayBeEnvKey(plugin: Plugin, text: string, offset: number): boolean {
+  const before = text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
+  const after = text.slice(offset).split("\n", 1).join("");
+  const word = `${/\w*$/.exec(before.slice(-LONGEST_KEY))?.[0]}${/^\w*/.exec(after)?.[0]}`;
+  const isDeclared = plugin.facts.env.items.some(({ value }) => value === word);
+  return isDeclared || /^[A-Z][A-Z\d_]*$/.test(word) || /env/i.test(before + after);
 }
 
 function inToolset(definition: DefinitionDocument): Mention[] {

@@ -42,6 +42,12 @@ export const verdictsOf = memoByObject(
     new Map([...toolsOf(plugin).byName].map(([name, facts]) => [name, judgeTool({ plugin, name, facts })])),
 );
 
+/** For one tool, which spares following the others' handlers. */
+export function verdictOf(plugin: Plugin, name: string): JudgedTool | undefined {
+  const { byName } = toolsOf(plugin);
+  return byName.has(name) ? judgeTool({ plugin, name, facts: byName.get(name) }) : undefined;
+}
+
 /** Undefined for a tool that is no plugin's. */
 export function judgementOf({ agent, family, name }: ToolAccess): JudgedTool | undefined {
   return family === "plugin" && agent.plugin ? verdictsOf(agent.plugin).get(name) : undefined;

@@ -1,7 +1,7 @@
 import { flatMap } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
 import type { HandlerRole } from "../../platform/ravel";
-import type { ActionFacts, HandlerFacts } from "../../readers/plugin-facts";
+import type { ActionFacts, HandlerFacts, PluginFacts } from "../../readers/plugin-facts";
 import type { Plugin } from "./team";
 
 export interface Handler extends HandlerFacts {
@@ -15,8 +15,15 @@ export function handlersOf(plugin: Plugin, only?: HandlerRole): Handler[] {
   return allHandlers(plugin).filter(({ role }) => role === (only ?? role));
 }
 
-const allHandlers = memoByObject(({ facts }: Plugin): Handler[] => {
+/** Those of one name. No other handler is followed for them. */
+export function handlersNamed({ facts }: Plugin, name: string): Handler[] {
+  return handlersAmong(facts, (item) => item.name.value === name);
+}
+
+const allHandlers = memoByObject(({ facts }: Plugin): Handler[] => handlersAmong(facts, () => true));
+
+function handlersAmong({ tools, actions }: PluginFacts, isWanted: (item: ActionFacts) => boolean): Handler[] {
   const inRole = (role: HandlerRole, items: readonly ActionFacts[]): Handler[] =>
-    flatMap(items, ({ name, handler }) => (handler ? [{ role, name: name.value, ...handler }] : []));
-  return [...inRole("tool", facts.tools.items), ...inRole("action", facts.actions.items)];
-});
+    flatMap(items.filter(isWanted), ({ name, handler }) => (handler ? [{ role, name: name.value, ...handler }] : []));
+  return [...inRole("tool", tools.items), ...inRole("action", actions.items)];
+}

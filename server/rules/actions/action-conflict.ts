@@ -17,6 +17,7 @@ const submitting = (name: string, action: string): string =>
 export const actionConflict: Rule = {
   code: "action-conflict",
   severity: "error",
+  needsCode: true,
   summary: "An action has the name of another action in the team, so it never runs.",
   explanation:
     "A team has one list of actions. Ravel adds its own first, such as `send_email`, then those of each plugin, a parent's before its children's. It drops an action whose name is taken, so on approval other code runs in its place. Two plugins may list the very same action.",

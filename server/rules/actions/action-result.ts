@@ -1,6 +1,5 @@
 import { quote } from "../../base/wording";
 import { returnOutcome } from "../../edits/fixes/results";
-import { handlersOf } from "../../model/team/handlers";
 import { DIALECT_NOTE, websiteForm } from "../support/dialect";
 import { actionSource, pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
@@ -19,19 +18,18 @@ export const actionResult: Rule = {
     },
     good: { "plugin.ts": pluginSource({ tools: [toolSource("refund")], actions: [actionSource("refund")] }) },
   },
-  *plugin(plugin) {
-    for (const handler of handlersOf(plugin, "action")) {
-      for (const { value, at } of handler.badResults) {
-        const fault =
-          value === "nothing"
-            ? "returns nothing here, so Ravel 0.7 does the work and then throws"
-            : 'returns no "ok" here, so Ravel 0.7 does the work and then counts it as failed';
-        yield websiteForm(plugin.team, {
-          at,
-          message: `The action ${quote(handler.name)} ${fault}. Return { ok: true } or { ok: false, error }.`,
-          fixes: () => returnOutcome(plugin, handler, { value, at }),
-        });
-      }
+  *handler(handler, plugin) {
+    if (handler.role !== "action") return;
+    for (const { value, at } of handler.badResults) {
+      const fault =
+        value === "nothing"
+          ? "returns nothing here, so Ravel 0.7 does the work and then throws"
+          : 'returns no "ok" here, so Ravel 0.7 does the work and then counts it as failed';
+      yield websiteForm(plugin.team, {
+        at,
+        message: `The action ${quote(handler.name)} ${fault}. Return { ok: true } or { ok: false, error }.`,
+        fixes: () => returnOutcome(plugin, handler, { value, at }),
+      });
     }
   },
 };

@@ -10,6 +10,7 @@ import type { Rule } from "../support/rule";
 export const bypassedAction: Rule = {
   code: "bypassed-action",
   severity: "warning",
+  needsCode: true,
   summary: "A tool's work is in its action, which never runs because the tool is set to `auto`.",
   explanation:
     "`auto` runs the handler and never the action. The model is told that the call succeeded, and nothing was done.",

@@ -1,7 +1,6 @@
 import { quote } from "../../base/wording";
 import { changePolicy } from "../../edits/fixes/policies";
 import { usesOf } from "../../model/access/uses";
-import { verdictsOf } from "../../model/access/verdicts";
 import type { HandlerFacts } from "../../readers/plugin-facts";
 import { actionSource, grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
@@ -26,24 +25,22 @@ export const emptyAction: Rule = {
       ),
     },
   },
-  *plugin(plugin) {
-    for (const { name, safety, code, effects } of verdictsOf(plugin).values()) {
-      const intent = safety.mutationIntent;
-      const action = code.find(({ role }) => role === "action");
-      if (!intent || intent.value === "read" || !action?.facts || mayChangeSomething(action.facts)) continue;
-      const uses = usesOf(plugin).get(name) ?? [];
-      const gated = uses.filter(({ policy }) => policy === "ask");
-      const isDenied = uses.length > 0 && gated.length === 0;
-      const isWorkInHandler = effects.length > 0 && gated.length > 0 && !uses.some(({ policy }) => policy === "auto");
-      if (isDenied || isWorkInHandler) continue;
-      const deed = action.facts.reads.length > 0 ? "only reads" : "does nothing";
-      yield {
-        at: action.at,
-        message: `${quote(name)} is declared "${intent.value}", but its action ${deed}, so approving a call changes nothing. Do the work in the action, or set the tool to "deny" until then.`,
-        related: [{ at: intent.at, message: "It is declared here." }],
-        fixes: () => changePolicy(gated, "deny"),
-      };
-    }
+  *tool({ plugin, name, safety, code, effects }) {
+    const intent = safety.mutationIntent;
+    const action = code.find(({ role }) => role === "action");
+    if (!intent || intent.value === "read" || !action?.facts || mayChangeSomething(action.facts)) return;
+    const uses = usesOf(plugin).get(name) ?? [];
+    const gated = uses.filter(({ policy }) => policy === "ask");
+    const isDenied = uses.length > 0 && gated.length === 0;
+    const isWorkInHandler = effects.length > 0 && gated.length > 0 && !uses.some(({ policy }) => policy === "auto");
+    if (isDenied || isWorkInHandler) return;
+    const deed = action.facts.reads.length > 0 ? "only reads" : "does nothing";
+    yield {
+      at: action.at,
+      message: `${quote(name)} is declared "${intent.value}", but its action ${deed}, so approving a call changes nothing. Do the work in the action, or set the tool to "deny" until then.`,
+      related: [{ at: intent.at, message: "It is declared here." }],
+      fixes: () => changePolicy(gated, "deny"),
+    };
   },
 };
 

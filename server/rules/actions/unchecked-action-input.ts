@@ -1,6 +1,5 @@
 import { list, quote } from "../../base/wording";
 import { parseActionInput } from "../../edits/fixes/action-input";
-import { verdictsOf } from "../../model/access/verdicts";
 import type { Parameter } from "../../readers/plugin-facts";
 import { actionSource, grantsFile, handlerOf, pluginSource } from "../support/examples";
 import type { Rule } from "../support/rule";
@@ -32,24 +31,22 @@ export const uncheckedActionInput: Rule = {
     bad: { "plugin.ts": budgeting("input.cents"), "tools.json": grantsFile(["budget", "ask"]) },
     good: { "plugin.ts": budgeting("z.object(budget).parse(input).cents") },
   },
-  *plugin(plugin) {
-    for (const { name, facts, code } of verdictsOf(plugin).values()) {
-      const action = code.find(({ role }) => role === "action");
-      const raw = action?.facts?.rawInput;
-      if (!facts || !action?.holder || !raw) continue;
-      const { holder } = action;
-      const unchecked = facts.schema.parameters.filter(
-        (parameter) => parameter.refinements.length > 0 && (raw === "all" || raw.includes(parameter.name)),
-      );
-      if (unchecked.length === 0) continue;
-      const lost = new Set(unchecked.flatMap(({ refinements }) => refinements.map((kind) => REFINEMENTS[kind])));
-      const fields = list(unchecked.map((parameter) => quote(parameter.name)));
-      yield {
-        at: action.at,
-        message: `The action ${quote(name)} gets the input as the model wrote it, without the ${list([...lost])} that the tool's schema sets for ${fields}. Parse the input with that schema first.`,
-        related: [{ at: facts.schema.at, message: "Ravel applies this schema only before the tool's handler." }],
-        fixes: () => parseActionInput(plugin, facts, holder),
-      };
-    }
+  *tool({ plugin, name, facts, code }) {
+    const action = code.find(({ role }) => role === "action");
+    const raw = action?.facts?.rawInput;
+    if (!facts || !action?.holder || !raw) return;
+    const { holder } = action;
+    const unchecked = facts.schema.parameters.filter(
+      (parameter) => parameter.refinements.length > 0 && (raw === "all" || raw.includes(parameter.name)),
+    );
+    if (unchecked.length === 0) return;
+    const lost = new Set(unchecked.flatMap(({ refinements }) => refinements.map((kind) => REFINEMENTS[kind])));
+    const fields = list(unchecked.map((parameter) => quote(parameter.name)));
+    yield {
+      at: action.at,
+      message: `The action ${quote(name)} gets the input as the model wrote it, without the ${list([...lost])} that the tool's schema sets for ${fields}. Parse the input with that schema first.`,
+      related: [{ at: facts.schema.at, message: "Ravel applies this schema only before the tool's handler." }],
+      fixes: () => parseActionInput(plugin, facts, holder),
+    };
   },
 };

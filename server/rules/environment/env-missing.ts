@@ -12,6 +12,7 @@ import type { Rule } from "../support/rule";
 export const envMissing: Rule = {
   code: "env-missing",
   severity: "warning",
+  needsCode: true,
   summary: "An env key that an agent needs is in none of the `.env` files that apply to it.",
   explanation:
     "An agent's values come from the `.env` files from the root down to its folder, then from the process environment. It needs each key that its `tools.json` names, and each that one of its tools reads with no fallback value. Code that this agent never reaches, because it first tests another key, does not count. An action sees only the root `.env`. When the team has no `.env` at all, as in CI, this is `info`.",

@@ -1,7 +1,6 @@
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { respellMember } from "../../edits/fixes/context";
 import { declareForAgent, declareInPlugin } from "../../edits/fixes/env";
-import { handlersOf } from "../../model/team/handlers";
 import { pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -17,12 +16,10 @@ export const envUndeclared: Rule = {
     bad: { "plugin.ts": pluginSource({ tools: [reading] }) },
     good: { "plugin.ts": pluginSource({ tools: [reading], more: 'env: ["MODE"]' }) },
   },
-  *plugin(plugin) {
+  *handler({ role, envReads }, plugin) {
     const { items, isComplete } = plugin.facts.env;
     const declared = items.map(({ value }) => value);
-    for (const { key, at, source } of isComplete
-      ? handlersOf(plugin, "tool").flatMap((handler) => handler.envReads)
-      : []) {
+    for (const { key, at, source } of isComplete && role === "tool" ? envReads : []) {
       if (source !== "ctx" || declared.includes(key)) continue;
       const meant = nearMiss(key, declared);
       const advice = didYouMean(meant) || " Add it there.";

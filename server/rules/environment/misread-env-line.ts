@@ -9,6 +9,7 @@ import type { Rule } from "../support/rule";
 export const misreadEnvLine: Rule = {
   code: "misread-env-line",
   severity: "warning",
+  needsCode: true,
   summary: "A `.env` line has a comment after its value, or a value that goes on over several lines.",
   explanation:
     "Ravel does not read `.env` as dotenv or a shell does. All that follows the `=` is the value, a `# comment` included, and the value ends with its line. A server then refuses a token that looks right. This is `info` for a key that nothing in the team is seen to use.",

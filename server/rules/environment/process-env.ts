@@ -9,6 +9,7 @@ import type { Rule } from "../support/rule";
 export const processEnv: Rule = {
   code: "process-env",
   severity: "info",
+  needsCode: true,
   summary: "A tool's handler reads `process.env`.",
   explanation:
     "`process.env` has the values of the team's root `.env` and of no other. `ctx.env` also has the values from the calling agent's own `.env` files, for the keys that the plugin declares.",

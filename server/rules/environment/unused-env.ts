@@ -9,6 +9,7 @@ const tools = [toolSource("stock", "async () => 3")];
 export const unusedEnv: Rule = {
   code: "unused-env",
   severity: "info",
+  needsCode: true,
   summary: "A plugin declares env keys that no handler reads.",
   explanation:
     "Each declared key is handed to every tool of the plugin, so an unused one only widens what a tool can see.",

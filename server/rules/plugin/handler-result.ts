@@ -1,6 +1,5 @@
 import { quote } from "../../base/wording";
 import { returnResult } from "../../edits/fixes/results";
-import { handlersOf } from "../../model/team/handlers";
 import { usesOf } from "../../model/access/uses";
 import { grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
 import { policyNotes } from "../support/notes";
@@ -21,18 +20,17 @@ export const handlerResult: Rule = {
     },
     good: { "plugin.ts": pluginSource({ tools: [toolSource("note", handlerOf(note, "return { saved: true };"))] }) },
   },
-  *plugin(plugin) {
-    for (const handler of handlersOf(plugin, "tool")) {
-      const { name, badResults } = handler;
-      for (const { value, at } of badResults) {
-        const uses =
-          usesOf(plugin)
-            .get(name)
-            ?.filter(({ policy }) => policy === "auto") ?? [];
-        const message = `The handler of ${quote(name)} returns nothing here, so the model gets an error after the work is done and may retry. Return a value.`;
-        if (uses.length > 0)
-          yield { at, message, related: policyNotes(uses), fixes: () => returnResult(plugin, handler, { value, at }) };
-      }
+  *handler(handler, plugin) {
+    if (handler.role !== "tool") return;
+    const { name, badResults } = handler;
+    for (const { value, at } of badResults) {
+      const uses =
+        usesOf(plugin)
+          .get(name)
+          ?.filter(({ policy }) => policy === "auto") ?? [];
+      const message = `The handler of ${quote(name)} returns nothing here, so the model gets an error after the work is done and may retry. Return a value.`;
+      if (uses.length > 0)
+        yield { at, message, related: policyNotes(uses), fixes: () => returnResult(plugin, handler, { value, at }) };
     }
   },
 };

@@ -1,5 +1,4 @@
 import { correctMemoryArgument } from "../../edits/fixes/context";
-import { handlersOf } from "../../model/team/handlers";
 import { pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -19,12 +18,10 @@ export const memoryArgument: Rule = {
   explanation:
     'In both cases the call throws an error. A scope is `ctx.teamScope`, `{ kind: "agent", nodeId }` or `{ kind: "org" }`, and `set` takes a string.',
   example: { bad: { "plugin.ts": reading('"team"') }, good: { "plugin.ts": reading("ctx.teamScope") } },
-  *plugin(plugin) {
-    for (const { role, memoryFaults } of handlersOf(plugin)) {
-      for (const fault of memoryFaults) {
-        if (fault.kind === "org-write") continue;
-        yield { at: fault.at, message: MESSAGES[fault.kind], fixes: () => correctMemoryArgument(plugin, fault, role) };
-      }
+  *handler({ role, memoryFaults }, plugin) {
+    for (const fault of memoryFaults) {
+      if (fault.kind === "org-write") continue;
+      yield { at: fault.at, message: MESSAGES[fault.kind], fixes: () => correctMemoryArgument(plugin, fault, role) };
     }
   },
 };

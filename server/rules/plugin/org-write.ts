@@ -1,5 +1,4 @@
 import { allowOrgWrite } from "../../edits/fixes/context";
-import { handlersOf } from "../../model/team/handlers";
 import { handlerOf, pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -17,8 +16,8 @@ export const orgWrite: Rule = {
   explanation:
     "Org memory is shared by every team, so Ravel throws an error on a write that does not ask for it. Pass the flag, or write to `ctx.teamScope`.",
   example: { bad: { "plugin.ts": writing("") }, good: { "plugin.ts": writing(", { allowOrgWrite: true }") } },
-  *plugin(plugin) {
-    for (const { kind, method, at, call } of handlersOf(plugin).flatMap((handler) => handler.memoryFaults)) {
+  *handler({ memoryFaults }, plugin) {
+    for (const { kind, method, at, call } of memoryFaults) {
       const flag = method === "queueClear" ? "true for allowOrgWrite" : "{ allowOrgWrite: true }";
       if (kind === "org-write")
         yield {

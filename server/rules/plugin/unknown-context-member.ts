@@ -1,6 +1,5 @@
 import { didYouMean, list, nearMiss, quote } from "../../base/wording";
 import { correctMember } from "../../edits/fixes/context";
-import { handlersOf } from "../../model/team/handlers";
 import { runtimeAge } from "../../model/team/runtime";
 import { CONTEXT_MEMBERS, type HandlerRole, MEMORY_METHODS, WEBSITE_MEMORY_METHODS } from "../../platform/ravel";
 import { DIALECT_NOTE, websiteForm } from "../support/dialect";
@@ -26,18 +25,16 @@ export const unknownContextMember: Rule = {
       }),
     },
   },
-  *plugin(plugin) {
-    for (const { role, missingMembers } of handlersOf(plugin)) {
-      for (const { value: member, at } of missingMembers) {
-        const method = /^memory\.(.*)/.exec(member)?.[1];
-        const report = {
-          at,
-          message: method === undefined ? noMember(member, role) : noMethod(method),
-          fixes: () => correctMember(plugin, { value: member, at }, role),
-        };
-        if (method !== undefined && WEBSITE_MEMORY_METHODS.includes(method)) yield websiteForm(plugin.team, report);
-        else yield runtimeAge(plugin.team) === "later" ? { ...report, severity: "info" } : report;
-      }
+  *handler({ role, missingMembers }, plugin) {
+    for (const { value: member, at } of missingMembers) {
+      const method = /^memory\.(.*)/.exec(member)?.[1];
+      const report = {
+        at,
+        message: method === undefined ? noMember(member, role) : noMethod(method),
+        fixes: () => correctMember(plugin, { value: member, at }, role),
+      };
+      if (method !== undefined && WEBSITE_MEMORY_METHODS.includes(method)) yield websiteForm(plugin.team, report);
+      else yield runtimeAge(plugin.team) === "later" ? { ...report, severity: "info" } : report;
     }
   },
 };

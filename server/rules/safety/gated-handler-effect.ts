@@ -2,7 +2,6 @@ import { uniqueBy } from "../../base/collections";
 import { type Location, locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
 import { actionNamed } from "../../model/team/actions";
-import { handlersOf } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
 import type { Effect } from "../../readers/plugin-facts";
@@ -27,19 +26,18 @@ export const gatedHandlerEffect: Rule = {
       "plugin.ts": pluginSource({ tools: [toolSource("publish")], actions: [actionSource("publish", publishing)] }),
     },
   },
-  *plugin(plugin) {
-    for (const { name, effects } of handlersOf(plugin, "tool")) {
-      const uses = effects.length > 0 ? (usesOf(plugin).get(name) ?? []).filter(({ policy }) => policy !== "deny") : [];
-      if (uses.length === 0 || uses.some(({ policy }) => policy !== "ask") || !areUsesKnown(plugin)) continue;
-      const onApproval = effectsOnApproval(plugin, name);
-      const lost = onApproval && effects.filter((effect) => !onApproval.has(locationKey(effect.at)));
-      for (const effect of uniqueBy(lost ?? [], (each) => locationKey(entryOf(each)))) {
-        yield {
-          at: entryOf(effect),
-          message: `This code ${effect.summary}, but it never runs: ${quote(name)} always needs approval, and approval runs the action in place of the handler. Move the code to the action.`,
-          related: [...(effect.path.length > 0 ? callPath(effect, "The handler") : []), ...policyNotes(uses)],
-        };
-      }
+  *handler({ role, name, effects }, plugin) {
+    if (role !== "tool") return;
+    const uses = effects.length > 0 ? (usesOf(plugin).get(name) ?? []).filter(({ policy }) => policy !== "deny") : [];
+    if (uses.length === 0 || uses.some(({ policy }) => policy !== "ask") || !areUsesKnown(plugin)) return;
+    const onApproval = effectsOnApproval(plugin, name);
+    const lost = onApproval && effects.filter((effect) => !onApproval.has(locationKey(effect.at)));
+    for (const effect of uniqueBy(lost ?? [], (each) => locationKey(entryOf(each)))) {
+      yield {
+        at: entryOf(effect),
+        message: `This code ${effect.summary}, but it never runs: ${quote(name)} always needs approval, and approval runs the action in place of the handler. Move the code to the action.`,
+        related: [...(effect.path.length > 0 ? callPath(effect, "The handler") : []), ...policyNotes(uses)],
+      };
     }
   },
 };

@@ -9,7 +9,7 @@ import { accessOf } from "../../model/access/access";
 import { definitionProvider, lockEntryOf } from "../../model/contracts/providers";
 import { hintOf, rankOf } from "../../model/access/safety";
 import { declaredSafety } from "../../model/access/servers";
-import { type Contradiction, type JudgedTool, verdictsOf } from "../../model/access/verdicts";
+import { type Contradiction, type JudgedTool } from "../../model/access/verdicts";
 import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
 import type { Project } from "../../model/team/project";
 import type { Effect } from "../../readers/plugin-facts";
@@ -36,7 +36,7 @@ export const safetyBehavior: Rule = {
   explanation:
     "The handler, the action that runs on approval, or a RevoEngine tool's component has an effect beyond the declared `mutationIntent` or `targetScope`. The related information gives the call path. It is a warning when the evidence is not proof: an HTTP POST, a subprocess, the name of a call into an unknown package, an incidental write such as to a log file, or a server's hint. Put `// plugwright-read-only` on or above a call that only reads, or say what a package's call does under [`effects`](settings.md#effects). Declaring more than the code does is never reported.",
   example: { bad: { "plugin.ts": deleting("read") }, good: { "plugin.ts": deleting("destructive") } },
-  plugin: (plugin) => flatMap([...verdictsOf(plugin).values()], againstCode),
+  tool: againstCode,
   agent: (agent) =>
     flatMap(accessOf(agent).tools, ({ safety, contract }) => (safety && contract ? againstHint(safety, contract) : [])),
   definition(definition, project) {

@@ -9,6 +9,7 @@ import type { Rule } from "../support/rule";
 export const ungatedEffect: Rule = {
   code: "ungated-effect",
   severity: "warning",
+  needsCode: true,
   summary:
     "A tool with no safety declaration deletes something or writes to an outside system, and runs without approval.",
   explanation:

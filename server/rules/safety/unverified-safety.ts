@@ -2,7 +2,7 @@ import type { Location } from "../../base/location";
 import { count, quote } from "../../base/wording";
 import { recordEffects } from "../../edits/fixes/effects";
 import { usesOf } from "../../model/access/uses";
-import { type CodeVerdict, verdictsOf } from "../../model/access/verdicts";
+import { type CodeVerdict } from "../../model/access/verdicts";
 import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
 import type { Project } from "../../model/team/project";
 import type { Note, UnreadCode } from "../../readers/plugin-facts";
@@ -25,13 +25,12 @@ export const unverifiedSafety: Rule = {
     },
     good: { "plugwright.json": jsonFile({ effects: { "acme-sdk": { "invoices.list": "read" } } }) },
   },
-  *plugin(plugin) {
-    for (const tool of verdictsOf(plugin).values()) {
-      if (tool.verdict !== "unverified") continue;
-      const unattended = (usesOf(plugin).get(tool.name) ?? []).filter(({ policy }) => policy === "auto");
-      const at = unattended[0] && (tool.facts?.name.at ?? policyLocation(unattended[0]));
-      if (at) yield* report(plugin.team.project, tool.name, tool, at, policyNotes(unattended));
-    }
+  *tool(tool) {
+    const { plugin } = tool;
+    if (tool.verdict !== "unverified") return;
+    const unattended = (usesOf(plugin).get(tool.name) ?? []).filter(({ policy }) => policy === "auto");
+    const at = unattended[0] && (tool.facts?.name.at ?? policyLocation(unattended[0]));
+    if (at) yield* report(plugin.team.project, tool.name, tool, at, policyNotes(unattended));
   },
   *definition(definition, project) {
     if (definition.state !== "active") return;

@@ -1,5 +1,7 @@
 import type { Severity } from "../../../schemas/settings";
 import type { Location } from "../../base/location";
+import type { JudgedTool } from "../../model/access/verdicts";
+import type { Handler } from "../../model/team/handlers";
 import type { Project } from "../../model/team/project";
 import type { Agent, Plugin, Team } from "../../model/team/team";
 import type { Fix } from "../../edits/change";
@@ -33,6 +35,10 @@ export interface Checks {
   agent?(agent: Agent): Reports;
   /** Not called while the plugin has a syntax error. */
   plugin?(plugin: Plugin): Reports;
+  /** Each tool of a plugin, with its verdict. An editor checks the tool that is being edited before the others. */
+  tool?(tool: JudgedTool): Reports;
+  /** The same for each handler that can be seen, of a tool or of an action. */
+  handler?(handler: Handler, plugin: Plugin): Reports;
   team?(team: Team): Reports;
   /** Not called while the definition has a syntax error. */
   definition?(definition: DefinitionDocument, project: Project): Reports;
@@ -45,6 +51,8 @@ export type ExampleFiles = Readonly<Record<string, string>>;
 export interface Rule extends Checks {
   readonly code: string;
   readonly severity: Severity;
+  /** It looks at what handlers do, so an editor runs it in its second step. A `tool` or `handler` check implies this. */
+  readonly needsCode?: true;
   /** One sentence. */
   readonly summary: string;
   /** Markdown: what goes wrong, when the severity differs, and what to do. */
@@ -58,4 +66,10 @@ export interface Finding extends Report {
   readonly severity: Severity;
   /** The file or folder whose check found it, which may be far from the code at fault. */
   readonly subject: string;
+  /** The name of the tool or action, if a check of that one alone found it. */
+  readonly item?: string;
+}
+
+export function needsCode(rule: Rule): boolean {
+  return rule.needsCode ?? ("tool" in rule || "handler" in rule);
 }

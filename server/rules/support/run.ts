@@ -1,6 +1,8 @@
 import { chunks, flatMap } from "../../base/collections";
 import { memo, memoByObject } from "../../base/memo";
+import { type JudgedTool, verdictOf, verdictsOf } from "../../model/access/verdicts";
 import { agentFiles, documentsIn, type PlacedFile, projectFiles, teamFiles } from "../../model/team/file-roles";
+import { type Handler, handlersNamed, handlersOf } from "../../model/team/handlers";
 import type { Project } from "../../model/team/project";
 import type { Agent, Plugin, Team } from "../../model/team/team";
 import type { Document } from "../../readers/document";
@@ -13,23 +15,34 @@ export type FailureListener = (code: string, subject: string, error: unknown) =>
 /** Checks whose findings are cached together. */
 type Part = () => readonly Finding[];
 
+export interface Checker {
+  /** Checks again only what a change can affect. */
+  readonly findingsIn: (project: Project) => readonly Finding[];
+  /** The same work in pieces, for a caller that pauses between them. */
+  readonly partsOf: (project: Project) => readonly Part[];
+  /** What the checks of a single tool or handler find for one name, with no other handler followed. */
+  readonly findingsOfItem: (plugin: Plugin, name: string) => readonly Finding[];
+}
+
 /** Every edit confirms each cached result, so agents with the same plugin share one. */
 const AGENTS_PER_BATCH = 25;
 
-/** Returns a function that gives a project's findings, checking again only what a change can affect. */
-export function createChecker(
-  rules: readonly Rule[],
-  onFailure: FailureListener,
-): (project: Project) => readonly Finding[] {
+export function createChecker(rules: readonly Rule[], onFailure: FailureListener): Checker {
   const rulesFor = (check: keyof Checks): Rule[] => rules.filter((rule) => check in rule);
   const [documentRules, agentRules, pluginRules] = [rulesFor("document"), rulesFor("agent"), rulesFor("plugin")];
+  const [toolRules, handlerRules] = [rulesFor("tool"), rulesFor("handler")];
 
-  function run(some: readonly Rule[], subject: string, check: (rule: Rule) => Reports | undefined): Finding[] {
+  function run(
+    some: readonly Rule[],
+    subject: string,
+    check: (rule: Rule) => Reports | undefined,
+    item?: string,
+  ): Finding[] {
     const findings: Finding[] = [];
     for (const rule of some) {
       try {
-        for (const { at, message, related, fixes, isCommonSyntax, severity = rule.severity } of check(rule) ?? [])
-          findings.push({ code: rule.code, severity, subject, at, message, related, fixes, isCommonSyntax });
+        for (const report of check(rule) ?? [])
+          findings.push({ ...report, code: rule.code, severity: report.severity ?? rule.severity, subject, item });
       } catch (error) {
         onFailure(rule.code, subject, error);
       }
@@ -44,13 +57,23 @@ export function createChecker(
         : [],
     );
   const inFiles = (project: Project, files: readonly PlacedFile[]): Finding[] =>
-    inDocuments(project, documentsIn(project.sources, files));
+    documentRules.length > 0 ? inDocuments(project, documentsIn(project.sources, files)) : [];
   const inAgent = (agent: Agent): Finding[] =>
     inFiles(agent.team.project, agentFiles(agent)).concat(run(agentRules, agent.folder, (rule) => rule.agent?.(agent)));
-  const inPlugin = (plugin: Plugin): Finding[] => [
-    ...inDocuments(plugin.team.project, [plugin.facts]),
-    ...(plugin.facts.isBroken ? [] : run(pluginRules, plugin.path, (rule) => rule.plugin?.(plugin))),
+  const inItems = (plugin: Plugin, tools: readonly JudgedTool[], handlers: readonly Handler[]): Finding[] => [
+    ...flatMap(tools, (tool) => run(toolRules, plugin.path, (rule) => rule.tool?.(tool), tool.name)),
+    ...flatMap(handlers, (each) => run(handlerRules, plugin.path, (rule) => rule.handler?.(each, plugin), each.name)),
   ];
+  const inPlugin = (plugin: Plugin): Finding[] => {
+    const problems = inDocuments(plugin.team.project, [plugin.facts]);
+    if (plugin.facts.isBroken) return problems;
+    const tools = toolRules.length > 0 ? [...verdictsOf(plugin).values()] : [];
+    return [
+      ...problems,
+      ...run(pluginRules, plugin.path, (rule) => rule.plugin?.(plugin)),
+      ...inItems(plugin, tools, handlerRules.length > 0 ? handlersOf(plugin) : []),
+    ];
+  };
   const inDefinitions = (project: Project): Finding[] =>
     project
       .definitions()
@@ -78,7 +101,14 @@ export function createChecker(
       ],
     ].map((part) => memo(() => configured(project, part()), areBothEmpty)),
   );
-  return memoByObject((project: Project) => eachOnce(flatMap(partsOf(project), (part) => part())));
+  return {
+    findingsIn: memoByObject((project: Project) => eachOnce(flatMap(partsOf(project), (part) => part()))),
+    partsOf,
+    findingsOfItem(plugin, name) {
+      const tool = verdictOf(plugin, name);
+      return configured(plugin.team.project, inItems(plugin, tool ? [tool] : [], handlersNamed(plugin, name)));
+    },
+  };
 }
 
 function areBothEmpty(before: readonly Finding[], after: readonly Finding[]): boolean {
