@@ -23,6 +23,17 @@ const effectsSchema = z.record(
 );
 export type DeclaredEffects = z.infer<typeof effectsSchema>;
 
+const routesSchema = z.record(
+  z
+    .string()
+    .regex(
+      /^[A-Z]+ [^\s?#]+$/,
+      'must be a method and an address with no query, such as "POST shop.example/api/search"',
+    ),
+  z.enum(["read"]).describe("The request changes nothing."),
+);
+export type DeclaredRoutes = z.infer<typeof routesSchema>;
+
 const envSecrecySchema = z.enum(["secret", "public"]);
 export type EnvSecrecy = z.infer<typeof envSecrecySchema>;
 export const ENV_SECRECIES = envSecrecySchema.options;
@@ -62,6 +73,9 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe("Severities for some paths. A later entry wins."),
   effects: effectsSchema.optional().describe("What the calls into a package do, by package. It counts as proof."),
+  routes: routesSchema
+    .optional()
+    .describe("Requests that only read, such as `POST shop.example/api/search`. A `*` stands for one segment."),
   env: z
     .record(z.string().min(1), envSecrecySchema)
     .optional()

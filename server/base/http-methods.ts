@@ -12,13 +12,15 @@ const MEANINGS: ReadonlyMap<string, MethodMeaning> = new Map([
   ["GET", READ],
   ["HEAD", READ],
   ["OPTIONS", READ],
+  ["PROPFIND", READ],
+  ["REPORT", READ],
   ["POST", { intent: "write", mayRead: true }],
   ["PUT", WRITE],
   ["PATCH", WRITE],
   ["DELETE", { intent: "destructive", mayRead: false }],
 ]);
 
-/** Takes any letter case. Undefined for a method that is not one of the common seven. */
+/** Takes any letter case. Undefined for a method that is not listed above. */
 export function meaningOfMethod(method: string): MethodMeaning | undefined {
   return MEANINGS.get(method.toUpperCase());
 }

@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import {
   CALL_EFFECTS,
   type DeclaredEffects,
+  type DeclaredRoutes,
   ENV_SECRECIES,
   type EnvSecrecy,
   type Level,
@@ -19,6 +20,7 @@ export interface Settings extends DataDocument {
   /** Every entry that names a rule, so that the names can be checked. */
   readonly ruleEntries: readonly [string, DataNode][];
   readonly effects: DeclaredEffects;
+  readonly routes: DeclaredRoutes;
   readonly guards: readonly Guard[];
   levelOf(code: string, path: string): Level | undefined;
   secrecyOf(variable: string): EnvSecrecy | undefined;
@@ -45,6 +47,12 @@ export function readSettings(file: TextFile): Settings {
         .get("effects")
         .entries()
         .map(([name, calls]) => [name, effectsIn(calls)]),
+    ),
+    routes: Object.fromEntries(
+      root
+        .get("routes")
+        .entries()
+        .flatMap(([route, effect]) => (effect.value === "read" ? [[route, "read" as const]] : [])),
     ),
     guards: readGuards(document),
     levelOf: (code, path) =>
