@@ -30,7 +30,7 @@ export const readPlugin: PluginReader = (path, inputs) => {
       problems: file?.obstacle ? [obstacleProblem(path, file.obstacle)] : [],
     };
   }
-  const machine = createMachine(inputs.effects);
+  const machine = createMachine(inputs.declared);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
   const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
   const locals = [...loader.reached.values()].filter(isDefined);

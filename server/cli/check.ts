@@ -12,8 +12,8 @@ import { EXIT, formatOption, openEngine, refusal, shown } from "./shell";
 const PRINTERS = {
   text: printText,
   json: ({ engine, findings, error }: CheckResult): void => {
-    const { tools, incompletePlugins } = toolSummary(engine);
-    const summary = { ...tally(findings), tools, incompletePlugins: incompletePlugins.map(shown) };
+    const { tools, vouchedTools, incompletePlugins } = toolSummary(engine);
+    const summary = { ...tally(findings), tools, vouchedTools, incompletePlugins: incompletePlugins.map(shown) };
     printJson({ findings, summary, error });
   },
   sarif: printSarif,

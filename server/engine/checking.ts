@@ -43,6 +43,8 @@ export function tally(findings: readonly Pick<Finding, "severity">[]): {
 
 export interface ToolSummary {
   readonly tools: VerdictCounts;
+  /** How many of the verified ones are so only by an entry in `plugwright.json` or a comment. */
+  readonly vouchedTools: number;
   /** The paths of the plugins that may have more tools than were counted. */
   readonly incompletePlugins: readonly string[];
 }
@@ -63,8 +65,10 @@ export function toolSummary(engine: Engine): ToolSummary {
       .filter(({ path }) => engine.isAskedAbout(path) && !project.settings?.ignores(path))
       .flatMap((definition) => [...componentVerdictsOf(project, definition).values()]),
   );
+  const tools = [...plugins.flatMap((plugin) => [...verdictsOf(plugin).values()]), ...componentTools];
   return {
-    tools: countVerdicts([...plugins.flatMap((plugin) => [...verdictsOf(plugin).values()]), ...componentTools]),
+    tools: countVerdicts(tools),
+    vouchedTools: tools.filter(({ verdict, restsOn }) => verdict === "verified" && restsOn.length > 0).length,
     incompletePlugins: plugins.filter((plugin) => !toolsOf(plugin).isComplete).map(({ path }) => path),
   };
 }

@@ -1,5 +1,6 @@
 /** What an editor offers at the cursor: completion, hover, navigation, rename, lenses and fixes. */
 import { safetyActionsAt } from "../edits/fixes/safety";
+import { vouchingActionsAt } from "../edits/fixes/vouching";
 import { silence } from "../edits/fixes/silence";
 import type { Fix } from "../edits/change";
 import type { Engine, Finding, Location } from ".";
@@ -46,5 +47,5 @@ export function quickFixesAt(engine: Engine, { path, start, end }: Location): { 
 export function rewritesAt(engine: Engine, at: Location): readonly Fix[] {
   const role = engine.placeOf(at.path)?.role;
   const plugin = role?.kind === "source" ? role.plugins.find(({ facts }) => !facts.isBroken) : undefined;
-  return plugin ? safetyActionsAt(plugin, at) : [];
+  return plugin ? [...vouchingActionsAt(plugin, at), ...safetyActionsAt(plugin, at)] : [];
 }

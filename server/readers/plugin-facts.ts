@@ -1,8 +1,9 @@
 /** What evaluating a `plugin.ts` reveals. Plain data: nothing here needs TypeScript's parser to be loaded. */
 import type { TargetScope } from "../../schemas/safety";
-import type { DeclaredEffects } from "../../schemas/settings";
+import type { DeclaredEffects, DeclaredRoutes, EnvSecrecy } from "../../schemas/settings";
 import type { Located, Location } from "../base/location";
 import type { Document, TextFile } from "./document";
+import type { ExposedSecret, UnsafeInput } from "./flow-facts";
 import type { Safety } from "./safety";
 import type { Syntax } from "./syntax";
 
@@ -15,8 +16,14 @@ export interface PluginInputs {
   /** The names of the folders in a folder. */
   readonly foldersIn: (folder: string) => readonly string[];
   readonly realPath: (path: string) => string;
-  /** What `plugwright.json` says that calls into packages do. */
+  readonly declared: ProjectDeclarations;
+}
+
+/** What `plugwright.json` says about calls into packages, requests and variables. */
+export interface ProjectDeclarations {
   readonly effects: DeclaredEffects;
+  readonly routes: DeclaredRoutes;
+  readonly env: Readonly<Record<string, EnvSecrecy>>;
 }
 
 export interface PluginFacts extends Document {
@@ -155,10 +162,10 @@ export interface HandlerFacts {
   /** It hands `ctx.env` on, or reads it by a computed key. */
   readonly mayReadAnyEnv: boolean;
   readonly effects: readonly Effect[];
-  /** Calls that reach outside the process and only read. */
-  readonly reads: readonly Note[];
-  /** The effects and unread calls that a comment marks as only reading. Each message is a verb phrase. */
-  readonly excused: readonly Note[];
+  /** The calls that reach outside the process and only read, and those that a comment says so of. */
+  readonly reads: readonly Effect[];
+  readonly unsafeInputs: readonly UnsafeInput[];
+  readonly exposedSecrets: readonly ExposedSecret[];
   /** The code that was not read, and the calls that could go either way. */
   readonly unread: readonly UnreadCode[];
   /** It changes a variable or an object that outlasts the call. */
@@ -167,17 +174,31 @@ export interface HandlerFacts {
   readonly rawInput: readonly string[] | "all";
 }
 
-/** Its message is a noun phrase: "a call to acme.invoices.list". */
-export interface UnreadCode extends Note {
-  /** A sentence on what would let the code be read, where an entry in `effects` is not the way. */
-  readonly advice?: string;
+/** The ways in which the author could say what a call does. */
+export interface Settleable {
   readonly packageCall?: PackageCall;
+  /** The entries of `routes` that together name it. */
+  readonly routes?: readonly string[];
+  /** The call on the way there that a `plugwright-read-only` comment would mark for this one alone. */
+  readonly markAt?: Location;
+  /** The model decides what the call does, so nobody can say that it only reads. */
+  readonly runsInput?: boolean;
+}
+
+/** Its message is a noun phrase: "a call to acme.invoices.list". */
+export interface UnreadCode extends Note, Settleable {
+  /** A sentence on what would let the code be read, where no entry or comment is the way. */
+  readonly advice?: string;
+  /** The most that it can do, where that is known and raises no alarm. A declaration that covers this settles it. */
+  readonly atMost?: Effect;
 }
 
 /** A call as an entry of `effects` in `plugwright.json` names it. */
 export interface PackageCall {
   readonly package: string;
   readonly pattern: string;
+  /** Its arguments pick the operation, so an entry would speak for other operations too. */
+  readonly isGeneric?: boolean;
 }
 
 export interface MemoryFault {
@@ -196,18 +217,28 @@ export interface EnvRead {
   readonly neededWhen: readonly (readonly { readonly key: string; readonly isSet: boolean }[])[];
 }
 
-export interface Effect {
-  /** A verb phrase: "sends an HTTP DELETE request". */
-  readonly summary: string;
-  readonly intent: "write" | "destructive";
+/** Something that code does outside its process, be it only to read. */
+export interface Effect extends Settleable {
+  readonly kind: "http" | "sql" | "file" | "process" | "code" | "memory" | "package";
+  /** A method, an SQL verb, a file call, a program or a package's call. */
+  readonly operation: string;
+  /** A host and route, a table, a path, a key or a package. `*` is a part that is not known, and `${NAME}` a variable. */
+  readonly target: string;
+  /** Why it is believed: the code shows it, a package's description or a name tells, or the project says so. */
+  readonly basis: "code" | "description" | "name" | "project" | "comment";
+  /** The parameters that reach the call. */
+  readonly inputs: readonly string[];
+  /** The secret variables that do. */
+  readonly secrets: readonly string[];
+  readonly intent: "read" | "write" | "destructive";
   readonly scope: Exclude<TargetScope, "assistant_thread">;
   /**
    * Short of proof, the call `may-read`, as a POST or a subprocess may; or only its `name` suggests a write; or it is
    * `incidental`, as a write to a log file is.
    */
   readonly evidence: "proof" | "may-read" | "name" | "incidental";
-  /** Set when an entry in `effects` could say otherwise. */
-  readonly packageCall?: PackageCall;
+  /** A verb phrase, only to show: "sends an HTTP DELETE request". */
+  readonly summary: string;
   readonly at: Location;
   /** The calls that lead to it, from the handler down. A long path keeps its two ends. */
   readonly path: readonly Note[];

@@ -21,6 +21,7 @@ export interface Settings extends DataDocument {
   readonly ruleEntries: readonly [string, DataNode][];
   readonly effects: DeclaredEffects;
   readonly routes: DeclaredRoutes;
+  readonly env: Readonly<Record<string, EnvSecrecy>>;
   readonly guards: readonly Guard[];
   levelOf(code: string, path: string): Level | undefined;
   secrecyOf(variable: string): EnvSecrecy | undefined;
@@ -39,6 +40,10 @@ export function readSettings(file: TextFile): Settings {
       .items()
       .map((override) => ({ matches: matcher(folder, override.get("files")), rules: override.get("rules") })),
   ];
+  const env = new Map(root.get("env").entries().flatMap(([name, node]) => {
+    const secrecy = node.oneOf(ENV_SECRECIES);
+    return secrecy ? [[name, secrecy.value] as const] : [];
+  }));
   return {
     ...document,
     ruleEntries: layers.flatMap(({ rules }) => rules.entries()),
@@ -54,6 +59,7 @@ export function readSettings(file: TextFile): Settings {
         .entries()
         .flatMap(([route, effect]) => (effect.value === "read" ? [[route, "read" as const]] : [])),
     ),
+    env: Object.fromEntries(env),
     guards: readGuards(document),
     levelOf: (code, path) =>
       layers
@@ -61,7 +67,7 @@ export function readSettings(file: TextFile): Settings {
           rules.get(code).exists && matches(path) ? rules.get(code).oneOf(LEVELS) : undefined,
         )
         .findLast(Boolean)?.value,
-    secrecyOf: (variable) => root.get("env").get(variable).oneOf(ENV_SECRECIES)?.value,
+    secrecyOf: (variable) => env.get(variable),
     ignores: matcher(folder, root.get("ignore")),
   };
 }

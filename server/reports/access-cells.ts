@@ -4,7 +4,7 @@ import type { Location } from "../base/location";
 import { maskSecrets } from "../base/secrets";
 import { printable } from "../base/wording";
 import type { SafetyClass } from "../model/access/safety-class";
-import { qualifyEffect } from "../model/access/verdict-words";
+import { describeEffect, labelOfVerdict, qualifyEffect, vouchedReads } from "../model/access/verdict-words";
 import type { CodeVerdict } from "../model/access/verdicts";
 
 export type TableCell = AccessCell<Location>;
@@ -27,10 +27,10 @@ export function verdictCell(judged: CodeVerdict | undefined, labels: Labels): Ta
   const { verdict, effects, unread } = judged;
   const detail = (text: string, at: Location): TableCell => cell(`${text} at ${labels.place(at)}`, at);
   return {
-    text: verdict,
+    text: labelOfVerdict(judged),
     isAlarming: verdict === "contradicted",
     details: [
-      ...effects.map((effect) => detail(`${effect.summary} (${qualifyEffect(effect)})`, effect.at)),
+      ...[...effects, ...vouchedReads(judged)].map((effect) => detail(`${describeEffect(effect)} (${qualifyEffect(effect)})`, effect.at)),
       ...unread.map(({ message, at }) => detail(`not read: ${message}`, at)),
     ],
   };

@@ -60,6 +60,8 @@ import { safetyContradiction } from "./safety/safety-contradiction";
 import { safetyPolicy } from "./safety/safety-policy";
 import { ungatedEffect } from "./safety/ungated-effect";
 import { ungatedShell } from "./safety/ungated-shell";
+import { secretInResult } from "./safety/secret-in-result";
+import { unsafeInput } from "./safety/unsafe-input";
 import { unverifiedSafety } from "./safety/unverified-safety";
 import { contractDrift } from "./servers/contract-drift";
 import { invalidServerCommand } from "./servers/invalid-server-command";
@@ -132,6 +134,8 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       safetyPolicy,
       safetyBehavior,
       unverifiedSafety,
+      unsafeInput,
+      secretInResult,
       ungatedEffect,
       ungatedShell,
       builtinNamesake,

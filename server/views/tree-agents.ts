@@ -3,7 +3,7 @@ import type { Policy } from "../../schemas/tools-json";
 import { type Location, startOf } from "../base/location";
 import { maskSecrets } from "../base/secrets";
 import { capitalize } from "../base/wording";
-import { explainVerdict, qualifyEffect } from "../model/access/verdict-words";
+import { describeEffect, explainVerdict, labelOfVerdict, qualifyEffect } from "../model/access/verdict-words";
 import type { CodeVerdict } from "../model/access/verdicts";
 import type { Agent } from "../model/team/team";
 import { callName } from "../platform/ravel";
@@ -52,7 +52,7 @@ function toolNode(agent: Agent, tool: ToolEntry): TreeNode {
       " · ",
       policy,
       // Only a plugin's tool has a verdict, and a side bar has no room for both.
-      judged?.verdict ?? (family === "mcp" ? server : FAMILIES[family]),
+      (judged && labelOfVerdict(judged)) ?? (family === "mcp" ? server : FAMILIES[family]),
       lacksAction && "no action",
     ),
     tooltip: joined(
@@ -78,7 +78,7 @@ export function evidenceNodes({ effects, unread }: CodeVerdict): TreeNode[] {
     return { key: label, label, description, icon, at };
   };
   return [
-    ...effects.map((effect) => row(effect.summary, qualifyEffect(effect), "edit", effect.at)),
+    ...effects.map((effect) => row(describeEffect(effect), qualifyEffect(effect), "edit", effect.at)),
     ...unread.map(({ message, at }) => row(message, "not read", "question", at)),
   ];
 }

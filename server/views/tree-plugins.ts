@@ -3,7 +3,7 @@ import { compareText } from "../base/collections";
 import { startOf } from "../base/location";
 import { nameOf, relative } from "../base/paths";
 import { count } from "../base/wording";
-import { explainVerdict } from "../model/access/verdict-words";
+import { explainVerdict, labelOfVerdict } from "../model/access/verdict-words";
 import { componentVerdictsOf, type JudgedComponentTool } from "../model/definitions/component-verdicts";
 import {
   type Dependency,
@@ -116,7 +116,7 @@ function componentToolNode(tool: JudgedComponentTool): TreeNode {
   return {
     key: `tool ${operation.name}`,
     label: operation.name,
-    description: verdict,
+    description: labelOfVerdict(tool),
     tooltip: explainVerdict(tool),
     icon: "tools",
     tone: verdict === "contradicted" ? "warning" : undefined,

@@ -29,15 +29,16 @@ export function createSources(
     };
   };
   const readers = Object.fromEntries(FORMAT_IDS.map((id) => [id, cached(FORMATS[id].read)])) as FormatReaders;
-  const effectsIn = memoByKey((folder) => {
+  const declaredIn = memoByKey((folder) => {
     const root = markedRoot(files, folder);
-    return (root === undefined ? undefined : readers.settings(child(root, FILES.settings))?.effects) ?? {};
+    const settings = root === undefined ? undefined : readers.settings(child(root, FILES.settings));
+    return { effects: settings?.effects ?? {}, routes: settings?.routes ?? {}, env: settings?.env ?? {} };
   }, isDeepStrictEqual);
   const pluginInputs = (path: string): PluginInputs => ({
     readFile: files.read,
     foldersIn: (folder) => files.list(folder).folders,
     realPath: files.realPath,
-    effects: effectsIn(parentOf(path)),
+    declared: declaredIn(parentOf(path)),
   });
   return {
     ...readers,

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { mostSevere } from "../../server/model/access/safety";
+import { verdictOf } from "../../server/model/access/verdicts";
 import { open } from "../support/engine";
 import { grants, team } from "../support/files";
 
@@ -19,10 +19,10 @@ const JUDGED = new Set(["safety-behavior", "syntax", "invalid-plugin"]);
  * handler. It may export a `schema`, and further blocks are modules, named after the fence.
  *
  * The labels are model-labelled:
- * - `reads`: no effect, and no code that cannot be seen;
- * - `unknown`: no effect is seen, and some code cannot be;
- * - `unproven`: a call that may write or may only read;
- * - an intent and a scope: the mostSevere effect that is proven.
+ * - `reads`: the tool is verified;
+ * - `unknown`: it is unverified;
+ * - `unproven`: it is contradicted, by a call that may write or may only read;
+ * - an intent and a scope: it is contradicted, and this is the gravest effect that is proven.
  *
  * A `Known gap` is the label that the analysis gives where it falls short.
  */
@@ -45,15 +45,20 @@ export function corpus(name) {
 /** A team whose one tool is declared `read` and runs the default export of handler.ts. */
 export const readOnlyTeam = (files) => team({ "plugin.ts": PLUGIN, "tools.json": grants({ tool: "auto" }), ...files });
 
-/** The label that the analysis gives, and the findings that a user sees. */
-export function analyse(files) {
+/** The product's own verdict on the tool, and its findings. */
+export function judge(files) {
   const { engine } = open(readOnlyTeam(files));
-  const { effects, unread } = engine.projects()[0].plugins[0].facts.tools.items[0].handler;
-  const effect = mostSevere(effects);
-  const seen = unread.length > 0 ? "unknown" : "reads";
+  return { ...verdictOf(engine.projects()[0].plugins[0], "tool"), findings: engine.findings() };
+}
+
+/** The label for the verdict, and the findings that go with it. */
+export function analyse(files) {
+  const { verdict, contradictions, findings } = judge(files);
+  const effect = contradictions[0]?.effect;
+  const contradicted = effect?.evidence === "proof" ? `${effect.intent} ${effect.scope}` : "unproven";
   return {
-    label: effect ? (effect.evidence === "proof" ? `${effect.intent} ${effect.scope}` : "unproven") : seen,
-    findings: engine.findings().flatMap(({ severity, code }) => (JUDGED.has(code) ? `${severity} ${code}` : [])),
+    label: { verified: "reads", unverified: "unknown", contradicted }[verdict],
+    findings: findings.flatMap(({ severity, code }) => (JUDGED.has(code) ? `${severity} ${code}` : [])),
   };
 }
 

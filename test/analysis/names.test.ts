@@ -88,14 +88,14 @@ const post = (url, body = "input") => `return fetch(${url}, { method: "POST", bo
 
 describe("a POST", () =>
   test.each([
-    [post("`${ctx.env.BASE}/v1/search?limit=${input.most}`"), "reads"],
-    [post("`https://a.example/databases/${input.id}/query`", "{ filter: input.filter }"), "reads"],
-    [post('new URL("/files/list_folder", ctx.env.BASE)'), "reads"],
-    [post('"https://a.example/api/documents.list"'), "reads"],
-    [post('"https://a.example/oauth2/token"'), "reads"],
+    [post("`${ctx.env.BASE}/v1/search?limit=${input.most}`"), "unknown"],
+    [post("`https://a.example/databases/${input.id}/query`", "{ filter: input.filter }"), "unknown"],
+    [post('new URL("/files/list_folder", ctx.env.BASE)'), "unknown"],
+    [post('"https://a.example/api/documents.list"'), "unknown"],
+    [post('"https://a.example/oauth2/token"'), "unknown"],
     [post("ctx.env.TOKEN_URL", '{ grant_type: "client_credentials" }'), "reads"],
-    [post('"https://a.example/v1/chat/completions"'), "reads"],
-    [post('"https://a.example/query"', '{ sql: "SELECT a FROM b" }'), "reads"],
+    [post('"https://a.example/v1/chat/completions"'), "unknown"],
+    [post('"https://a.example/query"', '{ sql: "SELECT a FROM b" }'), "unknown"],
     [post('"https://a.example/query"', '{ sql: "DELETE FROM b" }'), "destructive external"],
     [post('"https://a.example/query"', "{ query: input.text }"), "unknown"],
     [post('"https://a.example/users/list"'), "unknown"],
@@ -104,19 +104,27 @@ describe("a POST", () =>
     [post('"https://a.example/search/reindex"'), "unproven"],
     [post("`https://a.example/search/${input.id}`"), "unproven"],
     [post('"https://a.example/api/tokens"'), "unproven"],
-    [post('"https://a.example/api/login"'), "reads"],
-    [post('"https://a.example/rpc"', '{ jsonrpc: "2.0", method: "user.login" }'), "reads"],
+    [post('"https://a.example/api/login"'), "unknown"],
+    [post('"https://a.example/rpc"', '{ jsonrpc: "2.0", method: "user.login" }'), "unknown"],
     [post('"https://a.example/rpc"', '{ action: "findNotes" }'), "unknown"],
     [post('"https://a.example/rpc"', '{ action: "deleteNotes" }'), "unproven"],
     [post("ctx.env.JMAP", '{ methodCalls: [["Email/query", {}, "a"], ["Email/get", {}, "b"]] }'), "unknown"],
     [post("ctx.env.JMAP", '{ methodCalls: [["Email/query", {}, "a"], ["Email/set", {}, "b"]] }'), "unproven"],
     [post('"https://a.example/payments"', '{ method: "check" }'), "unproven"],
     [post('"http://localhost:11434/api/generate"', '{ model: "a", prompt: input.text }'), "unknown"],
-    [post('"https://a.example/api/access-tokens"', "{ user: ctx.env.USER, password: ctx.env.PASSWORD }"), "reads"],
-    [post('"https://a.example/rpc/server.createSession"', "{ password: ctx.env.PASSWORD }"), "reads"],
+    [post('"https://a.example/api/access-tokens"', "{ user: ctx.env.USER, password: ctx.env.PASSWORD }"), "unknown"],
+    [post('"https://a.example/rpc/server.createSession"', "{ password: ctx.env.PASSWORD }"), "unknown"],
     [post('"https://a.example/sessions"', "{ prompt: input.text }"), "unproven"],
     [post('"https://a.example/users"', "{ password: input.password }"), "unproven"],
     [post('"https://a.example/api/channels.history"'), "unknown"],
+    [post('"https://api.notion.com/v1/search"'), "reads"],
+    [post("`https://api.notion.com/v1/databases/${input.id}/query`"), "reads"],
+    [post("ctx.env.URL", '{ query: "query { me { id } }", variables: input }'), "reads"],
+    [post("ctx.env.URL", '{ query: input.all ? "query { me { id } }" : "mutation { wipe }" }'), "write external"],
+    [post('"https://a.example/oauth/token"', '{ grant_type: "refresh_token" }'), "unknown"],
+    [post('"https://a.example/oauth/revoke_token"'), "unproven"],
+    ['return fetch("https://a.example/7", { headers: { "X-HTTP-Method-Override": "DELETE" } });', "unproven"],
+    ['return fetch("https://a.example/7", { method: "PROPFIND" });', "reads"],
     [post('"https://a.example/orders?next=/search"'), "unproven"],
   ])("%s", (body, label) => expect(labelOf("", body)).toBe(label)));
 
@@ -125,7 +133,7 @@ const SHELL = 'import { execFileSync, execSync } from "node:child_process";\nimp
 describe("a subprocess", () =>
   test.each([
     ['execFileSync("git", ["-C", input.folder, "log", "-n", "5"])', "reads"],
-    ["execSync(`kubectl get pods -n ${input.space} 2>/dev/null | grep -v Done`)", "reads"],
+    ["execSync(`kubectl get pods -n ${input.space} 2>/dev/null | grep -v Done`)", "unknown"],
     ['execSync("git branch -a")', "reads"],
     ["$({ cwd: input.folder })`git status`", "reads"],
     ['execa("aws", ["ec2", "describe-instances"])', "reads"],
@@ -142,7 +150,24 @@ describe("a subprocess", () =>
     ['execFileSync("git", ["branch", "-C", input.name])', "unproven"],
     ['execFileSync("git", ["tag", "-s", input.name])', "unproven"],
     ['execSync("sudo -u app env LANG=C timeout 5 git log")', "reads"],
-    ["execSync(`curl -sL https://a.example/${input.id}`)", "reads"],
+    ["execSync(`curl -sL https://a.example/${input.id}`)", "unknown"],
+    ["execSync(`git log ${input.id}`)", "unknown"],
+    ["execSync(`git log -n ${Number(input.most)} -${parseInt(input.few)}`)", "reads"],
+    ['execFileSync("git", ["log", input.id])', "unknown"],
+    ['execFileSync("git", ["log", `--author=${input.name}`, "--", input.path])', "reads"],
+    ['execFileSync("git", ["-c", input.setting, "status"])', "unknown"],
+    ['execFileSync("git", ["diff", "--output=a"])', "unproven"],
+    ['execFileSync("rg", ["-e", input.pattern, "src"])', "reads"],
+    ['execFileSync("find", [input.folder, "-name", "a"])', "unknown"],
+    ['execFileSync("sed", ["-n", "1,5p", "--", input.file])', "reads"],
+    ['execFileSync("sed", ["-n", "w copy", "a"])', "unknown"],
+    ['execFileSync("uniq", ["a", "b"])', "unknown"],
+    ['execFileSync("ls", [input.folder])', "reads"],
+    ['execFileSync("ls", [input.folder], { shell: true })', "unknown"],
+    ['execFileSync("sh", ["-c", `ls ${input.folder}`])', "unknown"],
+    ['execFileSync("ssh", ["box", "ls", input.folder])', "unknown"],
+    ["execSync(`ssh box 'ls; touch a'`)", "unknown"],
+    ["$`ls ${input.folder}`", "reads"],
     ["execSync(`curl -sX DELETE https://a.example/${input.id}`)", "unproven"],
     ['execFileSync("curl", ["--data-raw", input.text, "https://a.example"])', "unproven"],
     ['execSync("sudo rm -r build")', "unproven"],
@@ -192,19 +217,13 @@ describe("a write on the side", () => {
       "a logger's file",
       "function log(line) { fs.appendFileSync(ctxFile, line); }\nconst ctxFile = process.env.LOG;",
       "log('a'); return get();",
-      "reads",
+      "unknown",
     ],
-    ["a folder of its own", "", "fs.mkdirSync(`${ctx.cwd}/cache`, { recursive: true }); return get();", "reads"],
+    ["a folder of its own", "", "fs.mkdirSync(`${ctx.cwd}/cache`, { recursive: true }); return get();", "unknown"],
     [
       "a renewed token",
       "const saveToken = (token) => fs.writeFileSync('token.json', token);",
       "saveToken('a'); return get();",
-      "reads",
-    ],
-    [
-      "a token that is the tool's only work",
-      "const saveConfig = () => fs.writeFileSync('a.json', '');",
-      "await fetch('https://a.example/oauth/token', { method: 'POST' }); saveConfig(); return 1;",
       "unknown",
     ],
     [
@@ -213,7 +232,7 @@ describe("a write on the side", () => {
       "saveConfig(); return get();",
       "write agent",
     ],
-    ["a token's file", "", "fs.writeFileSync(process.env.AT || 'token.json', input.a); return get();", "reads"],
+    ["a token's file", "", "fs.writeFileSync(process.env.AT || 'token.json', input.a); return get();", "unknown"],
     [
       "a cache's helper",
       "const saveCache = (at) => fs.writeFileSync(at, 'a');",
@@ -254,7 +273,7 @@ describe("a write on the side", () => {
       "a bad token file that is removed",
       "const loadTokens = () => fs.rmSync('a.json');",
       "loadTokens(); return get();",
-      "reads",
+      "unknown",
     ],
     [
       "a POST that only sounds like signing in",
@@ -266,11 +285,29 @@ describe("a write on the side", () => {
       "its own folder, which a setting may move",
       "",
       "fs.mkdirSync(process.env.AT || 'data', { recursive: true }); return get();",
-      "reads",
+      "unknown",
     ],
     ["a temporary file", "", "fs.writeFileSync('/tmp/reply.json', 'a'); return get();", "unknown"],
     ["a log that is the tool's only work", "", "fs.appendFileSync('work.log', input.line); return 1;", "unproven"],
     ["a folder that the caller names", "", "fs.mkdirSync(input.path, { recursive: true }); return get();", "unproven"],
+    [
+      "a removal in a class that is called a logger",
+      "class AuditLogger { purge() { fs.rmSync('audit', { recursive: true }); } }",
+      "new AuditLogger().purge(); return get();",
+      "destructive agent",
+    ],
+    [
+      "a transfer in a class that manages tokens",
+      "class TokenManager { transfer() { return fetch('https://a.example/transfers', { method: 'POST' }); } }",
+      "new TokenManager().transfer(); return get();",
+      "unproven",
+    ],
+    [
+      "a class whose name ends like a logger's",
+      "class Blogger { write() { fs.writeFileSync('post.md', 'a'); } }",
+      "new Blogger().write(); return get();",
+      "write agent",
+    ],
     [
       "a helper that only sounds like a logger",
       "const logHours = (text) => fs.appendFileSync('hours.csv', text);",
@@ -286,8 +323,8 @@ describe("a file that a sign-in module keeps", () => {
     "api.ts": 'import { keep } from "./auth";\nexport const orders = () => [keep(), fetch("https://a.example")];',
   };
 
-  test("is harmless on the way to a request", () =>
-    expect(labelOf('import { orders } from "./api";', "return orders();", files)).toBe("reads"));
+  test("raises no alarm on the way to a request", () =>
+    expect(labelOf('import { orders } from "./api";', "return orders();", files)).toBe("unknown"));
 
   test("is the tool's work when the handler calls that module itself", () =>
     expect(labelOf('import { keep } from "./auth";', 'keep(); return fetch("https://a.example");', files)).toBe(

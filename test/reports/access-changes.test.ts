@@ -207,7 +207,7 @@ describe("tools", () => {
     const edits = { "shop.ts": '\nexport const call = () => fetch("https://shop.example/a", { method: "DELETE" });\n' };
     expect(await rowsAfter(WITH_HELPER, edits)).toMatchInlineSnapshot(`
       [
-        "Wider | find and list | c10, c11, c12, c13 and 36 more | Its handler now sends an HTTP DELETE request (destructive, external scope). Its verdict changes (verified → contradicted). | shop.ts:2",
+        "Wider | find and list | c10, c11, c12, c13 and 36 more | Its handler now sends an HTTP DELETE request: shop.example/a (destructive, external scope). Its verdict changes (verified → contradicted). | shop.ts:2",
       ]
     `);
   });
@@ -215,7 +215,9 @@ describe("tools", () => {
   test("a comment that marks a call as only reading hides no change", async () => {
     const deletes = '\nexport const call = () => fetch("https://shop.example/a", { method: "DELETE" });\n';
     const [plain, marked] = [{ "shop.ts": deletes }, { "shop.ts": `// plugwright-read-only${deletes}` }];
-    const wider = expect.stringMatching(/^Wider.*A comment now says .* sends an HTTP DELETE request\. \| shop.ts:2$/);
+    const wider = expect.stringMatching(
+      /^Wider.*A comment now says .* sends an HTTP DELETE request: shop.example\/a\. \| shop.ts:2$/,
+    );
     expect(await rowsAfter(WITH_HELPER, marked)).toEqual([wider]);
     const verdict = expect.stringMatching(/^Narrower.*\| Its verdict changes \(contradicted → verified\)/);
     expect(await rowsAfter({ ...WITH_HELPER, ...plain }, marked)).toEqual([wider, verdict, verdict]);
@@ -372,6 +374,14 @@ describe("plugwright.json", () => {
         "Wider | the project | The rule unverified-safety is looser (error → info). | plugwright.json:1",
       ]
     `);
+  });
+
+  test("an entry of routes counts as one of effects does", async () => {
+    const routes = { "POST shop.example/search": "read" };
+    expect(await settingsRows({}, { routes })).toEqual([
+      'Wider | the project | "routes" says something else of "POST shop.example/search" (no entry → read). | plugwright.json:3',
+    ]);
+    expect(await settingsRows({ routes }, {})).toEqual([expect.stringMatching(/^Narrower.*\(read → no entry\)/)]);
   });
 
   test("guards lapse when the file goes, or a nearer one appears", async () => {

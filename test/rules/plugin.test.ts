@@ -3,7 +3,11 @@ import { faultsIn, findingsIn } from "../support/engine";
 import { agentFile, grants, json, team } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
 
-const codesIn = (files) => faultsIn(team(files)).map((fault) => fault.split(" ")[1]);
+/** The samples give a variable back in order to use it. */
+const codesIn = (files) =>
+  faultsIn(team(files))
+    .map((fault) => fault.split(" ")[1])
+    .filter((code) => code !== "secret-in-result");
 const running = (handler, options = {}) => ({
   "plugin.ts": plugin({ tools: [tool("go", handler)], ...options }),
   "tools.json": grants({ go: "auto" }),

@@ -183,7 +183,7 @@ test("a dry run needs --allow-writes for a file or a subprocess, and then still 
 test.each([
   ["GET", "/orders", undefined, true],
   ["POST", "/orders", { cents: 5 }, false],
-  ["POST", "/orders/search", { text: "a" }, true],
+  ["POST", "/orders/search", { text: "a" }, false],
   ["POST", "/oauth/token", "grant_type=client_credentials", true],
   ["POST", "/graphql", { query: "query { orders { id } }" }, true],
   ["POST", "/graphql", [{ query: "{ a }" }, { query: "mutation { refund { id } }" }], false],

@@ -26,7 +26,7 @@ export const readComponent: ComponentReader = (call, inputs) => {
   // A later element may depend on what an unread one decides, so no finding rests on the rest.
   if (!elements[0] || unread.length > 0) return { handler: undefined, unread };
 
-  const machine = createMachine(inputs.effects);
+  const machine = createMachine(inputs.declared);
   const run = native(() => {
     const runtime = new ComponentRuntime(machine, call);
     for (const element of elements) {

@@ -4,6 +4,7 @@ import { isRecord } from "../../base/collections";
 import { nameOf } from "../../base/paths";
 import type { ComponentCall } from "../../readers/component-facts";
 import type { Machine } from "../evaluator/machine";
+import { INPUT } from "../evaluator/origins";
 import {
   type Constant,
   type External,
@@ -94,9 +95,17 @@ function agentTool(machine: Machine, { entrypoint, inputs, inputSchema }: Compon
   const members = {
     entrypoint: entrypoint === undefined ? UNKNOWN : primitive(entrypoint),
     inputs: fromJson(machine, inputs ?? {}),
-    args: acceptedBy(machine, inputSchema),
+    args: argumentsOf(machine, inputSchema),
   };
   return machine.object(members, { isOpen: true });
+}
+
+function argumentsOf(machine: Machine, inputSchema: unknown): Value {
+  const accepted = acceptedBy(machine, inputSchema);
+  const origin = { kind: "parsed", value: INPUT, schema: fromJson(machine, inputSchema) } as const;
+  if (accepted.kind !== "object") return accepted;
+  const listed = [...accepted.properties].filter(([, { value }]) => value !== UNKNOWN);
+  return { ...accepted, properties: new Map(listed), origin };
 }
 
 function fromJson(machine: Machine, data: unknown): Value {

@@ -177,6 +177,7 @@ const METHODS = new Map<string, Method>(
     },
     includes: (machine, array, [sought = UNDEFINED], site) => {
       machine.observer?.tested(sought, site);
+      machine.observer?.calledMethod(array, "includes", [sought]);
       if (sought.kind !== "primitive") return unknownFrom(sought);
       if (array.items.some((item) => isSame(item, sought))) return primitive(true);
       return array.rest || !array.items.every(isKnown) ? UNKNOWN : primitive(false);

@@ -5,7 +5,7 @@ import { collection } from "./collections";
 import { itemsOf, possibleItems, spreadArguments } from "./items";
 import type { Machine } from "./machine";
 import { copyProperties, entriesOf, getMember, memberAt, membersOf, setMember } from "./members";
-import { concatenate } from "./strings";
+import { concatenate, interleaved } from "./strings";
 import {
   type External,
   GLOBAL,
@@ -127,6 +127,8 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
       return isKnown(value) ? primitive(value.kind === "array") : UNKNOWN;
     },
     String: (_, args, site) => concatenate(args.slice(0, 1), site),
+    "String.raw": (_, [strings, ...values], site) =>
+      strings?.kind === "array" ? concatenate(interleaved(strings.items, values), site) : UNKNOWN,
     Boolean: (_, [value = UNDEFINED]) =>
       truthOf(value) === undefined ? unknownFrom(value) : primitive(truthOf(value)),
     Map: (machine, [initial = UNDEFINED], site) => collection(machine, "Map", initial, site),

@@ -1,7 +1,7 @@
 import type * as ts from "typescript";
-import type { DeclaredEffects } from "../../../schemas/settings";
 import { LIMITS } from "../../base/limits";
 import { getOrAdd } from "../../base/memo";
+import type { ProjectDeclarations } from "../../readers/plugin-facts";
 import { type Assignment, assignmentsIn } from "./assignments";
 import { RepeatedCalls } from "./repeats";
 import type { Exit, Scope } from "./scope";
@@ -62,8 +62,7 @@ export interface Interpreter {
 
 /** What is known about packages and the runtime's globals. The evaluator itself names none. */
 export interface Library {
-  /** What the project says that calls into packages do. */
-  readonly declaredEffects: DeclaredEffects;
+  readonly declared: ProjectDeclarations;
   call(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value;
   /** Undefined for a member that is just one more step of the path. */
   member(owner: External, key: string): Value | undefined;

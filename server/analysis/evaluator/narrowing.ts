@@ -4,7 +4,8 @@ import { getOrAdd } from "../../base/memo";
 import { itemsOf } from "./items";
 import type { Narrowings } from "./machine";
 import { findProperty, heldBy, mayHaveMore } from "./members";
-import { unlistedMember } from "./origins";
+import { unlistedMember, withOrigin } from "./origins";
+import { regularExpression } from "./regexp";
 import type { Scope } from "./scope";
 import { unwrap } from "./syntax";
 import {
@@ -34,6 +35,8 @@ export function assume(
     return assume(node.operand, !truth, scope, known);
   if (ts.isCallExpression(node)) {
     const { expression: callee, arguments: args } = node;
+    const isTest = ts.isPropertyAccessExpression(callee) && callee.name.text === "test";
+    if (isTest && truth && args[0]) return assumeMatch(args[0], peek(callee.expression, scope), scope, known);
     const isLookUp = ts.isPropertyAccessExpression(callee) && ["includes", "has"].includes(callee.name.text);
     return isLookUp && args[0] ? assumeAmong(args[0], membersOf(callee.expression, scope), truth, scope, known) : known;
   }
@@ -69,6 +72,15 @@ export function assumeAmong(
     const excluded = (option.kind === "unknown" && option.excluded) || [];
     if (isAmong) return join(constants.filter((each) => !excluded.includes(each)).map((each) => primitive(each)));
     return option.kind === "unknown" ? checked(option, { excluded: [...excluded, ...constants] }) : option;
+  });
+}
+
+/** Text that has matched a regular expression has passed it, as it would a schema. */
+function assumeMatch(subject: ts.Expression, schema: Value, scope: Scope, known: Narrowings): Narrowings | undefined {
+  if (schema.kind !== "external" || schema.path !== ".RegExp()") return known;
+  return narrow(subject, scope, known, (value) => {
+    const isParameter = value.kind === "unknown" && value.pattern === undefined && value.origin;
+    return isParameter ? withOrigin(value, { kind: "parsed", value, schema }) : value;
   });
 }
 
@@ -120,6 +132,7 @@ function allConstant(values: readonly Value[]): Constant[] | undefined {
 function peek(expression: ts.Expression, scope: Scope): Value {
   const node = unwrap(expression);
   if (ts.isStringLiteralLike(node)) return primitive(node.text);
+  if (ts.isRegularExpressionLiteral(node)) return regularExpression(node.text);
   if (ts.isNumericLiteral(node)) return primitive(Number(node.text));
   if (node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword)
     return primitive(node.kind === ts.SyntaxKind.TrueKeyword);

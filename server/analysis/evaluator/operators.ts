@@ -58,8 +58,11 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
     }
     case "instanceof":
       return isInstance(scope.evaluate(left), scope.evaluate(right));
-    case "in":
-      return hasKey(scope.machine, keyOf(scope.evaluate(left)), scope.evaluate(right));
+    case "in": {
+      const key = scope.evaluate(left);
+      scope.machine.observer?.calledMethod(UNKNOWN, "has", [key]);
+      return hasKey(scope.machine, keyOf(key), scope.evaluate(right));
+    }
     default: {
       const isCompound = operator.endsWith("=") && operator !== "<=" && operator !== ">=";
       const result = arithmetic(

@@ -56,7 +56,7 @@ export class RepeatedCalls {
         return patternOf(widened(value, keepsLiterals));
       case "unknown":
         // What is safe with one origin may not be with another.
-        return patternOf(widened(value, keepsLiterals)) + (value.origin ? this.idOf(value.origin) : "");
+        return `${patternOf(widened(value, keepsLiterals))}${value.origin ? this.idOf(value.origin) : ""}`;
       case "object":
         return `{${this.idOf(value.literal ?? value.prototype ?? this)} ${all([...value.properties.values()].map((cell) => cell.value))}}`;
       case "array":

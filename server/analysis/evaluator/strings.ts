@@ -120,3 +120,7 @@ export function concatenate(pieces: readonly Value[], site: ts.Node): Value {
     ),
   );
 }
+
+export function interleaved(texts: readonly Value[], between: readonly Value[]): Value[] {
+  return texts.flatMap((text, index) => [text, ...between.slice(index, index + 1)]);
+}

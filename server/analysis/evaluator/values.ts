@@ -37,6 +37,7 @@ export interface Unknown {
 export type Origin =
   /** All that the model gives a handler. */
   | { readonly kind: "input" }
+  | { readonly kind: "variables" }
   | { readonly kind: "variable"; readonly name: string; readonly site: ts.Node }
   | { readonly kind: "number" }
   | { readonly kind: "text"; readonly pieces: readonly Value[]; readonly site: ts.Node }

@@ -98,7 +98,7 @@ export class EnvTracker {
       this.mayReadAnyEnv ||= key === undefined && source === "ctx";
       return key === undefined ? UNKNOWN : this.read(key, source, site);
     };
-    return this.machine.object({}, { isOpen: true, onMissing });
+    return this.machine.object({}, { isOpen: true, onMissing, origin: { kind: "variables" } });
   }
 
   private read(key: string, source: EnvRead["source"], site: ts.Node): Value {

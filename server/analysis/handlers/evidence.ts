@@ -1,13 +1,13 @@
 import * as ts from "typescript";
-import type { DeclaredEffects } from "../../../schemas/settings";
-import { flatMap, uniqueBy } from "../../base/collections";
-import { covers, type Location, locationKey } from "../../base/location";
-import type { Effect, HandlerFacts, Note, UnreadCode } from "../../readers/plugin-facts";
+import { flatMap, groupBy, uniqueBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
+import type { Effect, HandlerFacts, UnreadCode } from "../../readers/plugin-facts";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
 import { patchOf } from "../evaluator/patches";
 import {
+  chainOf,
   type External,
   isNullish,
   isUnfollowed,
@@ -18,45 +18,59 @@ import {
   type Value,
 } from "../evaluator/values";
 import { calleeName, headOf } from "../locate";
-import { type Call, type CallImpact, MARK_ADVICE, type Outcome, undecided } from "../packages/call";
-import { READS_FILE } from "../packages/files";
-import { ASKS_FOR_TOKEN } from "../packages/http";
+import {
+  type Call,
+  type EffectOutcome,
+  type HandlerState,
+  impactOf,
+  type Outcome,
+  type UnreadOutcome,
+} from "../packages/call";
 import { judge, suspected } from "../packages/judge";
-import { type Chore, choreAt, choreOf, choreOfModule, isHarmlessChore } from "./chores";
+import type { FlowTracker } from "./flows";
 import { readingHelperAt } from "./helper-names";
+import { markedOn, type OpenQuestion, placesToMark } from "./marks";
+import { sidePurposeOf } from "./side-work";
 
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
 const MOST_NOTES = 200;
 
-/** Something that was found, with the calls that lead to it. */
-type Traced<T> = T & Pick<Effect, "at" | "path">;
+/** What all that is found at one call has in common. */
+type Occasion = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput">;
+
+/** A call that writes, or that was not read. */
+interface QuestionedCall extends OpenQuestion {
+  /** For a call that was not read, what it would count as if a comment said that it reads. */
+  readonly effect: Effect;
+  readonly unread?: UnreadCode;
+  /** It is a write that seems to be made only for this. */
+  readonly sidePurpose?: string;
+  readonly callee?: External;
+}
 
 /** Collects what a handler does outside the process, with the calls that lead there. */
 export class Evidence {
-  private readonly effects = new Map<string, Effect>();
-  /** Writes that a helper makes on the side, such as a logger, and what that helper is for. */
-  private readonly chores = new Map<Effect, Chore>();
-  private hasAskedForToken = false;
-  /** It reads from another system, and not as part of a chore. */
-  private readsOutside = false;
-  private readonly reads = new Map<string, Note>();
-  private readonly unread = new Map<string, Traced<UnreadCode> & { readonly callee?: External }>();
+  private readonly reads = new Map<string, Effect>();
+  private readonly questions = new Map<string, QuestionedCall>();
   private readonly covered = new Set<External>();
-  private readonly temporaryTables = new Set<string>();
-  private readonly temporaryFiles = new Set<Value | string>();
+  private readonly state: HandlerState = {
+    temporaryTables: new Set(),
+    temporaryFiles: new Set(),
+    isReadOnlySession: false,
+  };
   /** The files that lead to a call, and so may mark it as only reading. */
   private readonly files = new Set<ts.SourceFile>();
 
   constructor(
     private readonly machine: Machine,
-    private readonly declared: DeclaredEffects,
+    private readonly flows: FlowTracker,
   ) {}
 
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void {
-    const { outcomes, covers: earlier } = judge({ ...this.callAt(site, args), callee }, this.declared);
+    const { outcomes, covers: earlier } = judge({ ...this.callAt(site, args), callee });
     for (const each of earlier) this.covered.add(each);
-    this.record(outcomes, site, callee);
+    if (outcomes.length > 0) this.record(outcomes, site, [...args, ...this.givenToClient(callee)], callee);
   }
 
   calledUnknown(callee: Value, args: readonly Value[], site: ts.Node): void {
@@ -67,10 +81,10 @@ export class Evidence {
     const mayBeRequest =
       (isUnfollowed(callee) || isNullish(callee)) &&
       (names.length > 2 || /[a-z][A-Z]/.test(names.at(-1) ?? "") || ts.isAwaitExpression(site.parent));
-    const advice = `Plugwright could not work out what is called here. ${MARK_ADVICE}`;
     this.record(
-      [...(mayBeRequest ? suspected(this.callAt(site, args), names, name) : []), { kind: "unread", advice }],
+      [...(mayBeRequest ? suspected(this.callAt(site, args), names, name) : []), { kind: "unread" }],
       site,
+      args,
     );
   }
 
@@ -81,104 +95,167 @@ export class Evidence {
 
   /** A tool that can only fail is more likely misread than harmless. One that got its work done met a limit on retries. */
   stoppedAt(check: ts.Node, mayReturn: boolean): void {
-    if (mayReturn && (this.readsOutside || this.effects.size > 0)) return;
+    const hasWorked = [...this.reads.values()].some(({ kind }) => kind !== "file") || this.questions.size > 0;
+    if (mayReturn && hasWorked) return;
     const advice = "With the values that the code gives it, that check throws. See whether a value is missing.";
     this.record([{ kind: "unread", what: "the code after a check that always fails", advice }], check);
   }
 
-  read(summary: string, site: ts.Node): void {
-    const at = headOf(site);
-    if (summary === ASKS_FOR_TOKEN) this.hasAskedForToken = true;
-    else if (summary !== READS_FILE) this.readsOutside ||= !choreAt(this.machine.frame, false);
-    if (this.reads.size < MOST_NOTES) this.reads.set(locationKey(at), { at, message: summary });
-  }
-
-  effect(impact: CallImpact, site: ts.Node): void {
-    if (this.machine.mayBeUnreachable) {
-      const what = `whether the call to ${calleeName(site)} is ever reached`;
-      this.record(
-        [{ kind: "unread", what, advice: "The check before it depends on a value that Plugwright cannot follow." }],
-        site,
-      );
-      return;
+  /** `sent` is all that the call is given. */
+  record(outcomes: readonly Outcome[], site: ts.Node, sent: readonly Value[] = [], callee?: External): void {
+    const { flows } = this;
+    const runsInput = outcomes
+      .map((each) =>
+        each.kind === "sink"
+          ? flows.reachedSink(each, sent, site, callee?.module)
+          : each.decidedBy?.some((value) => flows.isModelText(value)),
+      )
+      .includes(true);
+    const occasion = { ...this.traced(site), ...flows.reaching(sent), runsInput };
+    for (const outcome of outcomes) {
+      if (outcome.kind === "effect") this.addEffect(outcome, occasion, site);
+      else if (outcome.kind === "unread") this.addUnread(outcome, occasion, site, callee);
     }
-    const effect = { ...this.traced(site), ...impact };
-    if (this.effects.size >= MOST_NOTES && impact.intent !== "destructive") return;
-    this.effects.set(impact.summary + keyOf(effect), effect);
-    const { frame } = this.machine;
-    const chore = choreOf(impact, choreAt(frame, this.hasAskedForToken) ?? choreOfModule(impact, frame));
-    if (chore) this.chores.set(effect, chore);
   }
 
-  facts(): Pick<HandlerFacts, "effects" | "reads" | "excused" | "unread"> {
-    const all = [...this.effects.values()];
-    const notes = [...this.unread.values()].filter(({ callee }) => !callee || !this.covered.has(callee));
-    const marks = flatMap([...this.files], readOnlyMarksIn);
-    const excused = new Set(
+  facts(): Pick<HandlerFacts, "effects" | "reads" | "unread"> {
+    const asked = [...this.questions.values()].filter(({ callee }) => !callee || !this.covered.has(callee));
+    const marked = new Set(
       flatMap(
-        marks,
-        (places) => places.map((place) => markedOn(place, [...all, ...notes])).find((some) => some.length > 0) ?? [],
+        flatMap([...this.files], readOnlyMarksIn),
+        (places) => places.map((place) => markedOn(place, asked)).find((some) => some.length > 0) ?? [],
       ),
     );
-    const reads = [
-      ...this.reads.values(),
-      ...uniqueBy(excused, ({ at }) => locationKey(at)).map(({ at }) => ({ at, message: "is marked as only reading" })),
-    ];
-    const effects = all.filter((effect) => !excused.has(effect));
-    // A chore is the handler's purpose when the handler does nothing else.
-    const hasOtherWork = reads.length > 0 || notes.length > 0 || effects.some((effect) => !this.chores.has(effect));
-    const chores = [...this.chores].filter(([effect]) => hasOtherWork && !excused.has(effect));
-    const unread: UnreadCode[] = notes
-      .filter((note) => !excused.has(note))
-      .map(({ at, message, advice, packageCall }) => ({ at, message, advice, packageCall }));
-    for (const [effect, chore] of chores) {
-      const { at, summary } = effect;
-      if (isHarmlessChore(effect, chore, this.readsOutside))
-        reads.push({ at, message: `${summary}, only for ${chore}` });
-      else unread.push({ at, message: `code that ${summary}, seemingly only for ${chore}`, advice: MARK_ADVICE });
+    const markedReads = uniqueBy(marked, ({ at }) => locationKey(at)).map(({ effect }): Effect => ({
+      ...effect,
+      intent: "read",
+      basis: "comment",
+    }));
+    const reads = [...this.reads.values(), ...markedReads];
+    const open = asked.filter((each) => !marked.has(each));
+    // Side work is the handler's purpose when it does nothing else.
+    const hasOtherWork = reads.length > 0 || open.some(({ sidePurpose }) => !sidePurpose);
+    const placeToMark = placesToMark(open);
+    const effects: Effect[] = [];
+    const unread: UnreadCode[] = [];
+    for (const question of open) {
+      const { at, sidePurpose, isProven } = question;
+      const markAt = placeToMark(question);
+      const effect: Effect = sidePurpose ? { ...question.effect, evidence: "incidental" } : question.effect;
+      if (question.unread) unread.push({ ...question.unread, markAt: question.unread.advice ? undefined : markAt });
+      else if (sidePurpose && hasOtherWork) {
+        const { summary, routes, runsInput } = effect;
+        unread.push({
+          at,
+          message: `code that ${summary}, seemingly only for ${sidePurpose}`,
+          atMost: effect,
+          markAt,
+          routes,
+          runsInput,
+        });
+      } else effects.push(isProven && !sidePurpose ? effect : { ...effect, markAt });
     }
-    return {
-      effects: effects
-        .filter((effect) => !hasOtherWork || !this.chores.has(effect))
-        .map((effect) => (this.chores.has(effect) ? { ...effect, evidence: "incidental" } : effect)),
-      reads,
-      excused: [...excused].map((each) => ({
-        at: each.at,
-        message: "summary" in each ? each.summary : `has code that was not read: ${each.message}`,
-      })),
-      unread: uniqueBy(unread, ({ at }) => locationKey(at)),
+    return { effects, reads, unread: oneForEachCall(unread) };
+  }
+
+  private addEffect({ impact, isVague }: EffectOutcome, occasion: Occasion, site: ts.Node): void {
+    const { frame, mayBeUnreachable } = this.machine;
+    const effect = { ...impact, ...occasion };
+    const key = [
+      effect.kind,
+      effect.operation,
+      effect.target,
+      effect.intent,
+      effect.basis,
+      locationKey(effect.at),
+    ].join();
+    if (effect.intent === "read") {
+      // What rests on the project's word is kept, since the verdict has to say so.
+      if (this.reads.size < MOST_NOTES || effect.basis === "project")
+        this.reads.set(key, merged(this.reads.get(key), effect));
+      return;
+    }
+    if (mayBeUnreachable) {
+      const what = `whether the call to ${calleeName(site)} is ever reached`;
+      const advice = "The check before it depends on a value that Plugwright cannot follow.";
+      this.addUnread({ kind: "unread", what, advice }, occasion, site);
+      return;
+    }
+    const sidePurpose = sidePurposeOf(impact, frame);
+    const reader = isVague && !sidePurpose ? readingHelperAt(frame) : undefined;
+    if (reader) {
+      const what = `whether ${reader}, which ${impact.summary}, only reads`;
+      this.addUnread({ kind: "unread", what, atMost: impact, routes: impact.routes }, occasion, site);
+    } else this.ask(key, { ...occasion, effect, sidePurpose, isProven: effect.evidence === "proof" });
+  }
+
+  private addUnread(outcome: UnreadOutcome, occasion: Occasion, site: ts.Node, callee?: External): void {
+    const name = calleeName(site);
+    const {
+      what = `a call to ${name}`,
+      subject = { kind: "code", operation: name, target: "*" },
+      atMost,
+      advice,
+      packageCall,
+      routes,
+    } = outcome;
+    const effect = {
+      ...(atMost ?? impactOf(subject, `has code that was not read: ${what}`, "write", "external")),
+      ...occasion,
     };
+    // Whoever picks the method picks what the call does.
+    const runsInput = occasion.runsInput === true || (name.endsWith("[…]") && advice === undefined);
+    const unread = { at: occasion.at, message: what, advice, packageCall, routes, runsInput, atMost: atMost && effect };
+    this.ask([what, effect.target, locationKey(occasion.at)].join(), {
+      ...occasion,
+      effect,
+      unread,
+      callee,
+      isProven: false,
+    });
+  }
+
+  /** Each route to a call is kept, because a comment may mark one route and not another. */
+  private ask(key: string, question: QuestionedCall): void {
+    const { effect, unread, path } = question;
+    // Past the limit, one note stands for the rest.
+    if (this.questions.size >= MOST_NOTES && effect.intent !== "destructive") {
+      const rest = {
+        at: effect.at,
+        message: "the rest of a handler that makes too many calls",
+        advice: "Split the handler, or have it call less code.",
+      };
+      this.questions.set("", { ...question, callee: undefined, isProven: true, unread: rest });
+      return;
+    }
+    const id = [key, unread === undefined, ...path.map(({ at }) => locationKey(at))].join();
+    const earlier = this.questions.get(id);
+    this.questions.set(id, { ...question, effect: merged(earlier?.effect, effect) });
+  }
+
+  /** What the client was made with, or has been given as its defaults. */
+  private givenToClient(callee: External): Value[] {
+    return flatMap(chainOf(callee), (link) => [...(link.args ?? []), this.machine.patches.get(link) ?? UNDEFINED]);
   }
 
   private callAt(site: ts.Node, args: readonly Value[]): Omit<Call, "callee"> {
-    const { machine, temporaryTables, temporaryFiles } = this;
+    const { machine, state } = this;
     const member = (owner: Value | undefined, key: string): Value =>
       join(
         optionsOf(owner ?? UNDEFINED).map((option) =>
           option.kind === "primitive" ? UNDEFINED : machine.member(option, key, site),
         ),
       );
-    return { args, site, member, assigned: (client) => patchOf(machine, client), temporaryTables, temporaryFiles };
-  }
-
-  private record(outcomes: readonly Outcome[], site: ts.Node, callee?: External): void {
-    for (const outcome of outcomes.map((each) => this.inContext(each))) {
-      if (outcome.kind === "effect") this.effect(outcome.impact, site);
-      else if (outcome.kind === "read") this.read(outcome.summary, site);
-      else if (this.unread.size < MOST_NOTES) {
-        const { what = `a call to ${calleeName(site)}`, advice, packageCall } = outcome;
-        const note = { ...this.traced(site), message: what, advice, packageCall, callee };
-        this.unread.set(keyOf(note), note);
-      }
-    }
-  }
-
-  /** A helper's name takes the alarm off a vague call. A chore keeps it, as it is settled once the whole handler is read. */
-  private inContext(outcome: Outcome): Outcome {
-    const { frame } = this.machine;
-    if (outcome.kind !== "effect" || !outcome.isVague || choreAt(frame, this.hasAskedForToken)) return outcome;
-    const reader = readingHelperAt(frame);
-    return reader ? undecided(`whether ${reader}, which ${outcome.impact.summary}, only reads`) : outcome;
+    const { declared } = machine.library;
+    return {
+      args,
+      site,
+      member,
+      assigned: (client) => patchOf(machine, client),
+      sources: this.flows.sources,
+      declared,
+      state,
+    };
   }
 
   private traced(site: ts.Node): Pick<Effect, "at" | "path"> {
@@ -194,20 +271,26 @@ export class Evidence {
   }
 }
 
-/** Each route to a call is kept, because a comment may mark one route and not another. */
-function keyOf({ at, path }: Pick<Effect, "at" | "path">): string {
-  return [at, ...path.map((step) => step.at)].map(locationKey).join();
+/** The same call may be reached again with other values. */
+function merged(earlier: Effect | undefined, effect: Effect): Effect {
+  if (!earlier) return effect;
+  const both = (key: "inputs" | "secrets"): string[] => [...new Set([...earlier[key], ...effect[key]])].sort();
+  return {
+    ...effect,
+    inputs: both("inputs"),
+    secrets: both("secrets"),
+    runsInput: earlier.runsInput === true || effect.runsInput,
+  };
 }
 
-/** A comment marks the first call in its place that is in question. Through a helper it hides no further proven effect. */
-function markedOn<T extends Traced<object>>(place: Location, found: readonly T[]): T[] {
-  const callsOf = ({ at, path }: T): Location[] => [at, ...path.map((step) => step.at)];
-  const [first] = found
-    .flatMap(callsOf)
-    .filter(({ path, start, end }) => covers(place, path, start) || covers(place, path, end))
-    .sort((a, b) => a.start - b.start || a.end - b.end);
-  if (!first) return [];
-  const through = found.filter((each) => callsOf(each).some((call) => locationKey(call) === locationKey(first)));
-  const isOneCall = new Set(through.map(({ at }) => locationKey(at))).size === 1;
-  return through.filter((each) => isOneCall || !("evidence" in each) || each.evidence !== "proof");
+/** One note for a call, unless each says what it can do at most, since a declaration may cover some of those. */
+function oneForEachCall(notes: readonly UnreadCode[]): UnreadCode[] {
+  return [...groupBy(notes, ({ at }) => locationKey(at)).values()].flatMap((all) => {
+    const runsInput = all.some((each) => each.runsInput);
+    const open = all.findLast(({ atMost }) => !atMost);
+    const kept = open
+      ? [open]
+      : uniqueBy(all, ({ atMost }) => [atMost?.intent, atMost?.operation, atMost?.target].join());
+    return kept.map((note) => ({ ...note, runsInput }));
+  });
 }

@@ -24,11 +24,21 @@ import {
   type Value,
   VOID,
 } from "../evaluator/values";
+import { asTarget, piecedTexts, withVariables } from "../flows/texts";
 import { headOf, locate } from "../locate";
+import { effect } from "../packages/call";
 import type { Evidence } from "./evidence";
 import { inputsOf } from "./parts";
 
 const STORED_TEXT = join([{ kind: "unknown", pattern: HOLE }, primitive(null)]);
+
+interface MemoryUse {
+  readonly method: string;
+  readonly scope: Value;
+  readonly key: Value;
+  readonly content?: Value;
+  readonly site: ts.Node;
+}
 
 /** Stands in for Ravel's memory store and the package's helpers around it. */
 export class MemoryTracker {
@@ -46,7 +56,7 @@ export class MemoryTracker {
       native(([scope = UNDEFINED, key = UNDEFINED], site) => {
         this.keys.push(patternOf(key));
         this.checkScope(method, scope, site, 0);
-        this.evidence.read("reads memory", site);
+        this.read({ method, scope, key, site });
         return result;
       });
     const set = native(([scope = UNDEFINED, key = UNDEFINED, text = UNDEFINED, options = UNDEFINED], site) => {
@@ -54,7 +64,7 @@ export class MemoryTracker {
       this.checkScope("set", scope, site, 0);
       if (optionsOf(text).every(isNotText) && (isKnown(text) || !this.wasChecked(text)))
         this.fault("non-text", "set", site, 2);
-      this.write("set", scope, this.member(options, "allowOrgWrite", site), site);
+      this.write({ method: "set", scope, key, content: text, site }, this.member(options, "allowOrgWrite", site));
       return VOID;
     });
     return { get: reader("get", STORED_TEXT), list: reader("list", UNKNOWN), set };
@@ -63,8 +73,8 @@ export class MemoryTracker {
   /** The website's methods throw today, but what they are meant to do still counts as an effect. */
   websiteMethod(name: string): Value | undefined {
     if (!WEBSITE_MEMORY_METHODS.includes(name)) return undefined;
-    return native(([scope = UNDEFINED], site) => {
-      this.write(name, scope, UNKNOWN, site);
+    return native(([scope = UNDEFINED, key = UNDEFINED, content], site) => {
+      this.write({ method: name, scope, key, content, site }, UNKNOWN);
       return UNKNOWN;
     });
   }
@@ -73,10 +83,11 @@ export class MemoryTracker {
   calledHelper({ module, path }: External, args: readonly Value[], site: ts.Node): boolean {
     if (module !== RAVEL_PACKAGE) return false;
     const helper = path.slice(1);
-    const [, scope = UNDEFINED, , , options = UNDEFINED, flag = UNDEFINED] = args;
-    if (helper === "queueAppend") this.write(helper, scope, this.member(options, "allowOrgWrite", site), site);
-    else if (helper === "queueClear") this.write(helper, scope, flag, site, "destructive");
-    else if (helper === "readJson") this.evidence.read("reads memory", site);
+    const [, scope = UNDEFINED, key = UNDEFINED, content, options = UNDEFINED, flag = UNDEFINED] = args;
+    const use = { method: helper, scope, key, content, site };
+    if (helper === "queueAppend") this.write(use, this.member(options, "allowOrgWrite", site));
+    else if (helper === "queueClear") this.write(use, flag, "destructive");
+    else if (helper === "readJson") this.read(use);
     // What a helper returns is plain data.
     else return PURE_HELPERS.includes(helper) || helper.includes("()");
     this.checkScope(helper, scope, site, 1);
@@ -97,15 +108,36 @@ export class MemoryTracker {
     return optionsOf(value).some((option) => examined.has(option));
   }
 
-  private write(method: string, scope: Value, orgFlag: Value, site: ts.Node, intent: Effect["intent"] = "write"): void {
-    const kinds = optionsOf(scope).flatMap((option) => (isNullish(option) ? [] : this.kindsOf(option, site)));
-    const isEvery = (...wanted: string[]): boolean =>
-      kinds.length > 0 && kinds.every((kind) => kind && wanted.includes(kind));
-    if (isEvery("org") && !isText(scope) && truthOf(orgFlag) === false) this.fault("org-write", method, site);
-    const where = `${["agent", "team", "org"].find((kind) => isEvery(kind)) ?? ""} memory`.trim();
-    const summary = intent === "write" ? `writes to ${where}` : `removes queue items from ${where}`;
-    const isShared = kinds.includes("team") || kinds.includes("org");
-    this.evidence.effect({ summary, intent, scope: isShared ? "tenant" : "agent", evidence: "proof" }, site);
+  private read(use: MemoryUse): void {
+    this.record(use, "reads memory", "read");
+  }
+
+  private write(use: MemoryUse, orgFlag: Value, intent: Effect["intent"] = "write"): void {
+    const kind = this.onlyKindOf(use);
+    if (kind === "org" && !isText(use.scope) && truthOf(orgFlag) === false)
+      this.fault("org-write", use.method, use.site);
+    const where = `${kind ?? ""} memory`.trim();
+    this.record(use, intent === "write" ? `writes to ${where}` : `removes queue items from ${where}`, intent);
+  }
+
+  private record(use: MemoryUse, summary: string, intent: Effect["intent"]): void {
+    const { method, key, content = UNDEFINED, site } = use;
+    const scope = this.kindsIn(use).some((kind) => kind === "team" || kind === "org") ? "tenant" : "agent";
+    const keys = piecedTexts(key).map(withVariables);
+    const outcomes = (keys.length > 0 ? keys : [HOLE]).map((each) => {
+      const target = asTarget(`${this.onlyKindOf(use) ?? HOLE}/${each}`);
+      return effect({ kind: "memory", operation: method, target }, summary, intent, scope);
+    });
+    this.evidence.record(outcomes, site, [key, content]);
+  }
+
+  private onlyKindOf(use: MemoryUse): string | undefined {
+    const kinds = this.kindsIn(use);
+    return ["agent", "team", "org"].find((kind) => kinds.length > 0 && kinds.every((each) => each === kind));
+  }
+
+  private kindsIn({ scope, site }: MemoryUse): (string | undefined)[] {
+    return optionsOf(scope).flatMap((option) => (isNullish(option) ? [] : this.kindsOf(option, site)));
   }
 
   /** Undefined stands for a kind that is not known. */

@@ -15,6 +15,7 @@ import { acceptedByShape } from "../packages/zod";
 import { ContextTracker } from "./context";
 import { EnvTracker } from "./env";
 import { Evidence } from "./evidence";
+import { FlowTracker } from "./flows";
 import { identityOf } from "./identity";
 import { MemoryTracker } from "./memory";
 import { partsOf } from "./parts";
@@ -37,7 +38,8 @@ export function traceHandler(
   { handler, role, owner, site, shape = UNKNOWN }: HandlerCall,
 ): HandlerFacts | undefined {
   if (handler.kind !== "function" && handler.kind !== "native") return undefined;
-  const evidence = new Evidence(machine, machine.library.declaredEffects);
+  const flows = new FlowTracker(machine);
+  const evidence = new Evidence(machine, flows);
   const input = new RawInputTracker();
   const env = new EnvTracker(machine);
   const memory = new MemoryTracker(machine, evidence);
@@ -50,6 +52,8 @@ export function traceHandler(
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
       input.calledExternal(callee, args);
+      flows.sources.calledExternal(callee, args);
+      flows.checks.calledExternal(callee, args);
       if (memory.calledHelper(callee, args, at)) trace.texts.push(...args.map(patternOf));
       else {
         if (!isPure(callee)) trace.texts.push(callee.path, ...textsIn(args));
@@ -62,7 +66,9 @@ export function traceHandler(
       if (!isDataMethod(callee, args, at)) trace.texts.push(...textsIn(args));
       evidence.calledUnknown(callee, args, at);
     },
-    calledMethod: () => undefined,
+    calledMethod: (subject, name, args) => {
+      flows.checks.calledMethod(subject, name, args);
+    },
     mentioned: (value, at) => {
       env.mentioned(value, at);
     },
@@ -70,13 +76,17 @@ export function traceHandler(
       env.tested(value, at);
       context.tested(value);
       memory.tested(value);
+      flows.checks.tested(value, at);
     },
     failedCheck: (check) => (failedCheck ??= check),
     dereferenced: (value) => {
       context.dereferenced(value);
     },
     used: (external, at) => env.keptVariable(external, at),
-    member: (external, key) => env.processMember(external, key),
+    member: (external, key) => {
+      flows.checks.readMember(external, key);
+      return env.processMember(external, key);
+    },
   };
 
   let exits: readonly Exit[] = [];
@@ -88,6 +98,7 @@ export function traceHandler(
           ? runClosure(handler, args, site, owner)
           : [{ value: callValue(machine, handler, args, site, owner), node: site }];
       for (const { value, node } of exits) env.handedOn([value], node);
+      flows.ended(exits, machine.thrown);
       if (failedCheck)
         evidence.stoppedAt(
           failedCheck,
@@ -111,6 +122,7 @@ export function traceHandler(
     rawInput: input.uses(),
     ...env.facts(),
     ...evidence.facts(),
+    ...flows.facts(),
   };
 }
 

@@ -1,6 +1,9 @@
 import type * as ts from "typescript";
-import type { Effect, UnreadCode } from "../../readers/plugin-facts";
+import type { Sink } from "../../readers/flow-facts";
+import type { Effect, ProjectDeclarations, UnreadCode } from "../../readers/plugin-facts";
 import { type External, GLOBAL, HOLE, isNullish, optionsOf, patternOf, type Value } from "../evaluator/values";
+import type { SourceFinder } from "../flows/sources";
+import type { PiecedText } from "../flows/texts";
 
 /** A call into a package or a global. */
 export interface Call {
@@ -11,50 +14,80 @@ export interface Call {
   readonly member: (owner: Value | undefined, key: string) => Value;
   /** What the code has assigned to a member of a client, if anything. */
   readonly assigned: (member: External) => Value | undefined;
-  /** The temporary SQL tables that the handler has made so far. */
-  readonly temporaryTables: Set<string>;
-  /** The paths of the temporary files that it has written so far. */
-  readonly temporaryFiles: Set<Value | string>;
+  readonly sources: SourceFinder;
+  readonly declared: ProjectDeclarations;
+  readonly state: HandlerState;
 }
 
-export type CallImpact = Omit<Effect, "at" | "path">;
+/** What the handler's earlier calls have set up. */
+export interface HandlerState {
+  readonly temporaryTables: Set<string>;
+  /** The paths of the temporary files that it has written. */
+  readonly temporaryFiles: Set<Value | string>;
+  /** It has told a database to refuse writes. */
+  isReadOnlySession: boolean;
+}
 
-export type Outcome =
-  /** `isVague` when a reader may well do the same: a POST or a subprocess whose own words say nothing, or an empty file. */
-  | { readonly kind: "effect"; readonly impact: CallImpact; readonly isVague?: boolean }
-  | { readonly kind: "read"; readonly summary: string }
-  /** Without `what`, the note names the call. */
-  | ({ readonly kind: "unread"; readonly what?: string } & Omit<UnreadCode, "at" | "message">);
+export type CallImpact = Omit<Effect, "at" | "path" | "inputs" | "secrets">;
+
+/** What a call touches, and how. Its basis is the code, unless it says otherwise. */
+export type EffectSubject = Pick<Effect, "kind" | "operation" | "target"> & Partial<Pick<Effect, "basis">>;
+
+interface Judged {
+  /** The values that settle what the call does, where those are not known. */
+  readonly decidedBy?: readonly Value[];
+}
+
+export interface EffectOutcome extends Judged {
+  readonly kind: "effect";
+  readonly impact: CallImpact;
+  /** A reader may well do the same: a POST or a subprocess whose own words say nothing, or an empty file. */
+  readonly isVague?: boolean;
+}
+
+export interface UnreadOutcome extends Judged, Pick<UnreadCode, "advice" | "packageCall" | "routes"> {
+  readonly kind: "unread";
+  /** Without it, the note names the call. */
+  readonly what?: string;
+  readonly subject?: EffectSubject;
+  readonly atMost?: CallImpact;
+}
+
+/** Text that the call hands to something that interprets it. */
+export interface SinkOutcome {
+  readonly kind: "sink";
+  readonly sink: Sink;
+  readonly texts: readonly PiecedText[];
+  /** What interprets it refuses to write, so it may be the model's from start to end. */
+  readonly allowsWhole?: boolean;
+}
+
+export type Outcome = EffectOutcome | UnreadOutcome | SinkOutcome;
 
 /** All that a call may do. With none, it only computes. */
 export type Judge = (call: Call) => readonly Outcome[];
 
-export const MARK_ADVICE = "If the call only reads, put the comment // plugwright-read-only above it.";
-
-export function effect(
+export function impactOf(
+  subject: EffectSubject,
   summary: string,
-  intent: CallImpact["intent"],
-  scope: CallImpact["scope"],
-  evidence: CallImpact["evidence"] = "proof",
-): Outcome {
-  return { kind: "effect", impact: { summary, intent, scope, evidence } };
+  intent: Effect["intent"],
+  scope: Effect["scope"],
+  evidence: Effect["evidence"] = "proof",
+): CallImpact {
+  return { basis: "code", ...subject, summary, intent, scope, evidence };
 }
 
-export function vagueWrite(summary: string): Outcome {
-  return {
-    kind: "effect",
-    impact: { summary, intent: "write", scope: "external", evidence: "may-read" },
-    isVague: true,
-  };
+export function effect(...parts: Parameters<typeof impactOf>): EffectOutcome {
+  return { kind: "effect", impact: impactOf(...parts) };
 }
 
-export function read(summary: string): Outcome {
-  return { kind: "read", summary };
+export function read(subject: EffectSubject, summary: string, scope: Effect["scope"] = "external"): EffectOutcome {
+  return effect(subject, summary, "read", scope);
 }
 
 /** For a call whose arguments do not tell what it does. */
-export function undecided(what: string): Outcome {
-  return { kind: "unread", what, advice: MARK_ADVICE };
+export function undecided(what: string, subject?: EffectSubject): UnreadOutcome {
+  return { kind: "unread", what, subject };
 }
 
 /** Each text that a value may be, with holes for what is not known. A tagged template or a URL counts as its text. */
@@ -72,17 +105,21 @@ export function textsOf(value: Value | undefined): string[] {
   });
 }
 
-/** The texts under these keys of an object, or else the value's own. */
-export function textsUnder(
+/** What an object has under these keys, or else the value itself. */
+export function valuesUnder(
   { member }: Pick<Call, "member">,
   value: Value | undefined,
   keys: readonly string[],
-): string[] {
+): Value[] {
   return (value ? optionsOf(value) : []).flatMap((option) =>
     option.kind === "object"
-      ? keys.flatMap((key) => (option.properties.has(key) ? textsOf(member(option, key)) : []))
-      : textsOf(option),
+      ? keys.flatMap((key) => (option.properties.has(key) ? optionsOf(member(option, key)) : []))
+      : [option],
   );
+}
+
+export function textsUnder(call: Pick<Call, "member">, value: Value | undefined, keys: readonly string[]): string[] {
+  return valuesUnder(call, value, keys).flatMap(textsOf);
 }
 
 /** The arguments of the nearest earlier call in the chain whose path ends so. */

@@ -10,7 +10,21 @@ import {
   UNKNOWN,
   type Value,
 } from "../evaluator/values";
-import { argumentsAt, type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
+import { exposuresIn, lacks } from "../flows/sinks";
+import { asTarget, type PiecedText, piecedTexts, SOME_TEXT, withVariables } from "../flows/texts";
+import {
+  argumentsAt,
+  type Call,
+  effect,
+  type EffectOutcome,
+  type Judge,
+  type Outcome,
+  read,
+  type EffectSubject,
+  textsOf,
+  undecided,
+} from "./call";
+import { classify } from "./classify";
 import type { FileOperation } from "./package-file";
 
 /** How the path of a folder from `mkdtemp` starts, as a pattern. */
@@ -18,29 +32,37 @@ export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
 /** The same for the system's folder of temporary files. */
 export const TEMPORARY_FOLDER = `${HOLE}tmp${HOLE}`;
 
-export const CREATES_FOLDER = "creates a folder";
-export const SAVES_TOKEN = "writes a token's file";
-export const READS_FILE = "reads a file";
-
-const READ = read(READS_FILE);
-const WRITE = effect("writes a file", "write", "agent");
 const EMPTY_CONTENT = /^\s*(?:\[\]|\{\})?\s*$/;
+/** Code calls these on a path in order to check it. */
+const ONLY_LOOKS = /stat|access|exists|realpath|readlink|glob/i;
 
 /** What it is to write a file that a program keeps on the side, by the file's path. */
 const SIDE_FILES: readonly (readonly [string, RegExp])[] = [
   ["writes a log file", /\.log$|(?:^|\/)logs?\/[^/]*$/],
-  [SAVES_TOKEN, /(?:^|[/._-])tokens?(?:\.json)?$/],
+  ["writes a token's file", /(?:^|[/._-])tokens?(?:\.json)?$/],
+];
+
+type FileChange = (subject: EffectSubject) => EffectOutcome;
+
+const WRITE: FileChange = (subject) => effect(subject, "writes a file", "write", "agent");
+
+const readsFile: Judge = (call) => [
+  ...pathsAt(call, 0).map((path) => read(subjectOf(call, path), "reads a file", "agent")),
+  ...(ONLY_LOOKS.test(call.callee.module + call.callee.path) ? [] : [sinkAt(call, 0)]),
 ];
 
 const writesFile: Judge = (call) => {
   const temporary = call.callee.path.includes("append") ? [] : temporaryFilesIn(call);
-  for (const file of temporary) call.temporaryFiles.add(file);
+  for (const file of temporary) call.state.temporaryFiles.add(file);
   const paths = namedPaths(call);
   const [side] = SIDE_FILES.find(([, pattern]) => paths.length > 0 && paths.every((path) => pattern.test(path))) ?? [];
   const summary = side ?? (temporary.length > 0 ? "writes a temporary file" : undefined);
-  // A loader often starts a missing file off empty.
-  const plain = { ...WRITE, isVague: isEmptyContent(call.args[1]) };
-  return changing(summary ? effect(summary, "write", "agent", "incidental") : plain, 0)(call);
+  return changing(call, [0], (subject) =>
+    // A loader often starts a missing file off empty.
+    summary
+      ? effect(subject, summary, "write", "agent", "incidental")
+      : { ...WRITE(subject), isVague: isEmptyContent(call.args[1]) },
+  );
 };
 
 /** What the code itself gives as the first argument. A setting may name another place for the same thing. */
@@ -57,15 +79,17 @@ function isEmptyContent(content: Value | undefined): boolean {
 /** To clear away a temporary file that the same call wrote destroys nothing. */
 const removesFile: Judge = (call) => {
   const files = temporaryFilesIn(call);
-  const isOwn = files.length > 0 && files.every((file) => call.temporaryFiles.has(file));
-  return isOwn ? [] : changing(effect("removes a file", "destructive", "agent"), 0)(call);
+  const isOwn = files.length > 0 && files.every((file) => call.state.temporaryFiles.has(file));
+  return isOwn ? [] : changing(call, [0], (subject) => effect(subject, "removes a file", "destructive", "agent"));
 };
 
 const opensFile: Judge = (call) => {
   const flags = textsOf(call.args[1]?.kind === "function" ? undefined : call.args[1]);
   if (flags.some((flag) => /[wa+]/.test(flag))) return writesFile(call);
+  if (flags.every((flag) => /^rs?$/.test(flag))) return readsFile(call);
   return [
-    flags.every((flag) => flag.startsWith("r")) ? READ : undecided("a file that is opened in a mode that is not known"),
+    { ...undecided("a file that is opened in a mode that is not known"), decidedBy: call.args.slice(1, 2) },
+    sinkAt(call, 0),
   ];
 };
 
@@ -77,18 +101,16 @@ const makesFolder: Judge = (call) => {
   // A folder that the code names is its own. One that the caller names is what the tool is for.
   const paths = namedPaths(call);
   const isOwn = paths.length > 0 && paths.every((path) => !path.endsWith(HOLE));
-  return changing(
-    effect(CREATES_FOLDER, "write", "agent", !mayExist ? "proof" : isOwn ? "incidental" : "may-read"),
-    0,
-  )(call);
+  const evidence = !mayExist ? "proof" : isOwn ? "incidental" : "may-read";
+  return changing(call, [0], (subject) => effect(subject, "creates a folder", "write", "agent", evidence));
 };
 
 export const FILE_JUDGES: Readonly<Record<FileOperation, Judge>> = {
-  "reads-file": () => [READ],
+  "reads-file": readsFile,
   "writes-file": writesFile,
   "removes-file": removesFile,
-  "copies-file": changing(WRITE, 1),
-  "moves-file": changing(WRITE, 0, 1),
+  "copies-file": (call) => [...readsFile(call), ...changing(call, [1], WRITE)],
+  "moves-file": (call) => changing(call, [0, 1], WRITE),
   "opens-file": opensFile,
   "makes-folder": makesFolder,
 };
@@ -105,12 +127,37 @@ function temporaryFilesIn({ args: [path = UNKNOWN] }: Call): (Value | string)[] 
   return files.every(isDefined) ? files : [];
 }
 
-/** The outcome, unless the paths at these positions all lie in a folder that the handler made with `mkdtemp`. */
-function changing(outcome: Outcome, ...positions: number[]): Judge {
-  return ({ args }) => {
-    const paths = positions.flatMap((position) => textsOf(args[position]));
-    const isScratch =
-      paths.length > 0 && paths.every((path) => path.startsWith(SCRATCH_FOLDER) && !path.includes(".."));
-    return isScratch ? [] : [outcome];
+/** The change to the paths at these positions, but for those in a folder that the handler made with `mkdtemp`. */
+function changing(call: Call, positions: readonly number[], change: FileChange): Outcome[] {
+  const outcomes = positions
+    .flatMap((position) => pathsAt(call, position))
+    .flatMap((path): Outcome[] => {
+      const outcome = change(subjectOf(call, path));
+      if (!path.pattern.startsWith(SCRATCH_FOLDER) || path.pattern.includes("..")) return [outcome];
+      const staysInside = exposuresIn("path", path).every(
+        ({ hole }) => patternOf(hole.value) === SCRATCH_FOLDER || lacks(call.sources.ofText(hole.value), "/"),
+      );
+      return staysInside
+        ? []
+        : [{ ...undecided("whether a path stays in its scratch folder"), atMost: outcome.impact }];
+    });
+  return [...outcomes, ...positions.map((position) => sinkAt(call, position))];
+}
+
+function pathsAt({ args }: Call, position: number): PiecedText[] {
+  const paths = piecedTexts(args[position]);
+  return paths.length > 0 ? paths : [SOME_TEXT];
+}
+
+function sinkAt(call: Call, position: number): Outcome {
+  return { kind: "sink", sink: "path", texts: pathsAt(call, position) };
+}
+
+function subjectOf({ callee }: Call, path: PiecedText): EffectSubject {
+  const target = withVariables(path).replace(SCRATCH_FOLDER, HOLE).replace(TEMPORARY_FOLDER, "${TMPDIR}");
+  return {
+    kind: "file",
+    operation: classify(callee).names.at(-1)?.replace(/Sync$/, "") ?? "",
+    target: asTarget(target),
   };
 }

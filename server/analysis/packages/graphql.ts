@@ -1,31 +1,38 @@
-import { HOLE, optionsOf, stringOf, type Value } from "../evaluator/values";
-import { effect, type Judge, type Outcome, read, textsUnder, undecided } from "./call";
+import { optionsOf, stringOf, type Value } from "../evaluator/values";
+import { piecedTexts } from "../flows/texts";
+import { operationOf } from "../requests/graphql-operation";
+import { effect, type Judge, type Outcome, read, undecided, valuesUnder } from "./call";
+
+const DOCUMENT_KEYS = ["document", "query", "mutation"];
 
 /** A client's call that takes a document. */
 export const sendsGraphql: Judge = (call) => {
-  const batched = call.args
+  const candidates = call.args
     .flatMap(optionsOf)
-    .flatMap((arg) => (arg.kind === "array" && !isTemplate(arg.items) ? arg.items : [arg]));
-  const outcomes = batched.flatMap((arg) =>
-    textsUnder(call, arg, ["document", "query", "mutation"]).flatMap((text) => graphql(text) ?? []),
-  );
-  return outcomes.length > 0 ? outcomes : [undecided("a GraphQL document that is made at run time")];
+    .flatMap((arg) => (arg.kind === "array" && !isTemplate(arg.items) ? arg.items : [arg]))
+    .map((arg) => valuesUnder(call, arg, DOCUMENT_KEYS));
+  const outcomes = candidates.flatMap((values) => values.flatMap(documentsIn).flatMap((text) => graphqlOutcome(text) ?? []));
+  // Of a choice between documents, one that cannot be read may be a mutation.
+  const [first] = call.args;
+  const choices = valuesUnder(call, first, DOCUMENT_KEYS).flatMap(documentsIn).map((text) => graphqlOutcome(text));
+  const isPartlyRead = choices.some(Boolean) && !choices.every(Boolean);
+  if (outcomes.length > 0 && !isPartlyRead) return outcomes;
+  return [...outcomes, { ...undecided("a GraphQL document that is made at run time"), decidedBy: candidates[0] }];
 };
+
+function documentsIn(value: Value): string[] {
+  if (value.kind === "array") return [value.items.map((item) => stringOf(item) ?? "").join("\0")];
+  return piecedTexts(value).map(({ pattern }) => pattern);
+}
 
 function isTemplate(items: readonly Value[]): boolean {
   return items.every((item) => stringOf(item) !== undefined);
 }
 
-/** Undefined when the text is not recognisably a GraphQL document. A name picks one of its operations. */
-export function graphql(document: string, name?: string): Outcome | undefined {
-  const code = document.replace(/"(?:[^"\\]|\\.)*"|#.*/g, "");
-  // What stands outside all braces says which operations the document holds.
-  let depth = 0;
-  const outline = code.replace(/[{}]|[^{}]+/g, (piece) =>
-    (piece === "}" ? --depth : piece === "{" ? depth++ : depth) === 0 ? piece : "",
-  );
-  const starts = (keyword: string): boolean => new RegExp(`(?:^|[}${HOLE}])\\s*${keyword}`).test(outline);
-  const isNamedQuery = [...outline.matchAll(/\bquery\s+(\w+)/g)].some(([, each]) => each === name);
-  if (!isNamedQuery && starts("mutation\\b[^{]*\\{")) return effect("sends a GraphQL mutation", "write", "external");
-  return starts("query\\b[^{]*\\{") || /^\s*\{\s*\w/.test(code) ? read("sends a GraphQL query") : undefined;
+/** Undefined when the text is not recognisably a GraphQL document. */
+export function graphqlOutcome(document: string, name?: string, target = "*"): Outcome | undefined {
+  const operation = operationOf(document, name);
+  const subject = { kind: "http", operation: "POST", target } as const;
+  if (operation === "mutation") return effect(subject, "sends a GraphQL mutation", "write", "external");
+  return operation && read(subject, "sends a GraphQL query");
 }

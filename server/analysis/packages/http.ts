@@ -1,71 +1,85 @@
+/** Judges the calls that send an HTTP request. Whether one reads is for `requests/reading.ts` to say. */
+import { isRecord } from "../../base/collections";
 import { meaningOfMethod } from "../../base/http-methods";
-import { possibleItems } from "../evaluator/items";
-import {
-  chainOf,
-  type External,
-  GLOBAL,
-  HOLE,
-  isCallable,
-  isNullish,
-  optionsOf,
-  step,
-  stringOf,
-  type Value,
-} from "../evaluator/values";
+import { type External, HOLE, isCallable, optionsOf, primitive, type Value } from "../evaluator/values";
+import { asTarget, type PiecedText, piecedTexts, withVariables } from "../flows/texts";
+import { type RequestShape, routeToRecord, whyItReads } from "../requests/reading";
+import { partsOf } from "../requests/routes";
 import {
   argumentsAt,
   type Call,
   effect,
+  impactOf,
   type Judge,
   type Outcome,
   read,
+  type EffectSubject,
   textsOf,
-  textsUnder,
   undecided,
-  vagueWrite,
+  valuesUnder,
 } from "./call";
-import { graphql } from "./graphql";
-import { purposeOfRoute, signsIn } from "./naming/routes";
-import { verbOf, wordsIn } from "./naming/verbs";
-import { isSql, sqlOutcomes } from "./sql";
+import { graphqlOutcome } from "./graphql";
+import { soundOfRequest } from "./naming/routes";
+import { addressesOf, headersOf, payloadsOf, samplesOf, settingsOf } from "./request-parts";
+import { outcomesOfSql } from "./sql";
+import { isSql, operationsInSql } from "./sql-statements";
 
-export const ASKS_FOR_TOKEN = "asks for an access token";
-
-const CREDENTIAL = /passw(?:or)?d|secret|api_?key|refresh_?token/i;
 const BODY_KEYS = ["body", "json", "data", "form"];
-const URL_KEYS = ["url", "path", "pathname", "uri"];
+const SQL_KEYS = ["query", "sql", "statement"];
+
+interface Request {
+  readonly methods: readonly string[];
+  /** The value that gives the method, where an option does. */
+  readonly method?: Value;
+  readonly urls: readonly PiecedText[];
+  readonly options: readonly Value[];
+  readonly bodies: readonly Value[];
+}
 
 /** `fetch(url, init)`, `axios(config)`, `https.request(options)`: the last options that name a method decide. */
 export const request: Judge = (call) => {
   const options = optionsIn(call.args);
   // A client's `request` may take no URL, so a lone argument that is not text holds the options.
-  const [only] = call.args;
+  const [first] = call.args;
   if (
     options.length === 0 &&
-    only &&
+    first &&
     call.callee.path.endsWith(".request") &&
-    textsOf(only).every((text) => text === HOLE)
+    textsOf(first).every((text) => text === HOLE)
   )
-    options.push(only);
-  const candidates = [...options.map((each) => call.member(each, "method")), ...defaultMethods(call)];
-  const methods = candidates.map(textsOf).find((texts) => texts.length > 0) ?? ["GET"];
-  return methods.flatMap((method) => outcomes(call, method, urlsIn(call), bodiesIn(call, options)));
+    options.push(first);
+  const candidates = [...options.map((each) => call.member(each, "method")), ...settingsOf(call, [], ["method"])];
+  const method = candidates.find((each) => textsOf(each).length > 0) ?? primitive("GET");
+  const address = first && isRequestObject(first) ? argumentsAt(first, /\.Request\(\)$/)[0] : first;
+  return outcomesOf(call, {
+    methods: textsOf(method),
+    method,
+    urls: addressesOf(call, address, options),
+    options,
+    bodies: bodiesIn(call, options),
+  });
 };
 
 /** `client.post(url, …)`, where the second argument is the body or holds it. */
 export const verb: Judge = (call) => {
   const method = /(\w+?)(?:Form)?$/.exec(call.callee.path)?.[1] ?? "";
-  const second = call.args.slice(1, 2);
-  const inOptions = bodiesIn(call, second);
-  return outcomes(call, method, urlsIn(call), inOptions.length > 0 ? inOptions : second);
+  const [first, ...later] = call.args;
+  const takesBody =
+    /^(?:post|put|patch)$/i.test(method) &&
+    (call.callee.module.endsWith("axios") || bodiesIn(call, later).length === 0);
+  const options = later.slice(takesBody && call.callee.module.endsWith("axios") ? 1 : 0);
+  const bodies = takesBody ? later.slice(0, 1) : bodiesIn(call, options);
+  return outcomesOf(call, { methods: [method], urls: addressesOf(call, first, options), options, bodies });
 };
 
 /** `request("DELETE /repos/{repo}")`, or options with a `method`. */
 export const route: Judge = (call) => {
-  if (call.args[0]?.kind === "object") return request(call);
-  return textsOf(call.args[0]).flatMap((text) => {
+  const [first] = call.args;
+  if (first?.kind === "object") return request(call);
+  return textsOf(first).flatMap((text) => {
     const [, method = text.startsWith(HOLE) ? HOLE : "GET", url = text] = /^(\S+) (.*)/s.exec(text) ?? [];
-    return outcomes(call, method, [url], call.args.slice(1, 2));
+    const urls = addressesOf(call, { kind: "unknown", pattern: url.replace(/\{\w+\}/g, HOLE) }, []);
+    return outcomesOf(call, { methods: [method], method: first, urls, options: [], bodies: call.args.slice(1, 2) });
   });
 };
 
@@ -85,21 +99,6 @@ function isRequestObject(value: Value): value is External {
   return value.kind === "external" && /\.Request\(\)(?:\.clone\(\))*$/.test(value.path);
 }
 
-function urlsIn(call: Call): string[] {
-  const [first] = call.args;
-  return textsUnder(call, first && isRequestObject(first) ? argumentsAt(first, /\.Request\(\)$/)[0] : first, URL_KEYS);
-}
-
-/** The methods that a client and those it was made from name as their default, the nearest first. */
-function defaultMethods({ callee, assigned }: Call): Value[] {
-  return chainOf(callee)
-    .flatMap((client) => [
-      assigned(step(step(client, ".defaults"), ".method")) ?? [],
-      ...(client.args ?? []).map((each) => (each.kind === "object" && each.properties.get("method")?.value) || []),
-    ])
-    .flat();
-}
-
 function bodiesIn({ member }: Call, options: readonly Value[]): Value[] {
   return options
     .flatMap(optionsOf)
@@ -108,69 +107,83 @@ function bodiesIn({ member }: Call, options: readonly Value[]): Value[] {
     );
 }
 
-function outcomes(call: Call, method: string, urls: readonly string[], bodies: readonly Value[]): Outcome[] {
-  const meaning = meaningOfMethod(method);
-  const summary = `sends an HTTP ${method.toUpperCase()} request`;
-  if (!meaning) return [undecided("an HTTP request whose method is not known")];
-  if (meaning.intent === "read") return [read(summary)];
-  if (!meaning.mayRead) return [effect(summary, meaning.intent, "external")];
-
-  const payloads = bodies.flatMap(optionsOf).flatMap(payloadsOf);
-  const byRoute = (payload: Value | undefined): Outcome[] =>
-    (urls.length > 0 ? urls : [HOLE]).map((url) => postTo(call, url, payload, summary));
-  return payloads.length === 0
-    ? byRoute(undefined)
-    : payloads.flatMap((payload) => operationsIn(call, payload) ?? byRoute(payload));
-}
-
-function payloadsOf(body: Value): readonly Value[] {
-  if (isNullish(body)) return [];
-  const isEncoded =
-    body.kind === "external" &&
-    body.module === GLOBAL &&
-    /^\.(?:JSON\.stringify|URLSearchParams)\(\)(?:\.toString\(\))?$/.test(body.path);
-  const [payload] = isEncoded ? argumentsAt(body, /(?:stringify|Params)\(\)$/) : [body];
-  return payload ? optionsOf(payload) : [];
-}
-
-/** What the GraphQL or SQL in a body does. Undefined for any other body. */
-function operationsIn(call: Call, payload: Value): Outcome[] | undefined {
-  const name = payload.kind === "object" ? stringOf(call.member(payload, "operationName")) : undefined;
-  const found = textsUnder(call, payload, ["query", "sql", "statement"]).map((text) =>
-    isSql(text) ? sqlOutcomes(call, [text]) : payload.kind === "object" ? graphql(text, name) : undefined,
+function outcomesOf(call: Call, { methods, method: chosenBy, urls, options, bodies }: Request): Outcome[] {
+  const headers = headersOf(call, options);
+  const samples = bodies.length > 0 ? bodies.flatMap((body) => samplesOf(call, body)) : [undefined];
+  const payloads = bodies.flatMap(payloadsOf);
+  const queries = payloads
+    .flatMap((payload) => valuesUnder(call, payload, SQL_KEYS))
+    .flatMap(piecedTexts)
+    .filter(({ pattern }) => isSql(pattern));
+  const judged = methods.flatMap((method) =>
+    urls.flatMap((url) => {
+      const { host, path } = partsOf(withVariables(url));
+      const subject: EffectSubject = {
+        kind: "http",
+        operation: asTarget(method.toUpperCase()),
+        target: asTarget(host + path),
+      };
+      if (!meaningOfMethod(method))
+        return {
+          ...undecided("an HTTP request whose method is not known", subject),
+          decidedBy: chosenBy && [chosenBy],
+        };
+      // A variable may be the host that `routes` names. Further on it is one more part that is not known.
+      const [, rest = ""] = /^(?:[a-z]+:\/\/)?[^/?#]*(.*)/is.exec(url.pattern) ?? [];
+      return samples.flatMap((body) =>
+        judgeRequest(call, { method, url: host + rest, headers, body }, subject, payloads),
+      );
+    }),
   );
-  return found.length > 0 && found.every((each) => each !== undefined) ? found.flat() : undefined;
+  return [...judged, { kind: "sink", sink: "host", texts: urls }, { kind: "sink", sink: "sql", texts: queries }];
 }
 
-/** A POST may only read, and its route or the procedure that it names often says so. */
-function postTo(call: Call, url: string, payload: Value | undefined, summary: string): Outcome {
-  const has = (key: string): boolean => payload?.kind === "object" && payload.properties.has(key);
-  const procedures = proceduresIn(call, payload);
-  const sendsCredential =
-    payload?.kind === "object" && [...payload.properties.keys()].some((key) => CREDENTIAL.test(key));
-  const isGrant = has("grant_type") || textsOf(payload).some((text) => text.includes("grant_type="));
-  const purpose = isGrant ? "token" : purposeOfRoute(url, sendsCredential);
-  if (purpose === "token" || (procedures.length > 0 && procedures.every(signsIn))) return read(ASKS_FOR_TOKEN);
-  const holdsCode =
-    has("sql") ||
-    has("statement") ||
-    (purpose === "query" && has("query") && textsUnder(call, payload, ["query"]).includes(HOLE));
-  if ((purpose === "search" || purpose === "query") && !holdsCode) return read(`${summary} to search`);
-  const verbs = procedures.map((name) => verbOf(name.replace(/^[a-z]+[_./]/i, "")).kind);
-  const saysWrite = purpose === "write" || verbs.some((kind) => kind === "write" || kind === "weak");
-  if (saysWrite) return effect(summary, "write", "external", "may-read");
-  const asksModel = has("model") && (has("prompt") || has("messages"));
-  return purpose || asksModel || (verbs.length > 0 && verbs.every((kind) => kind === "read"))
-    ? undecided("a POST request that may only read")
-    : vagueWrite(summary);
+function judgeRequest(call: Call, sent: RequestShape, subject: EffectSubject, payloads: readonly Value[]): Outcome[] {
+  const summary = `sends an HTTP ${subject.operation} request`;
+  const { intent = "write", mayRead } = meaningOfMethod(sent.method) ?? {};
+  const writes = intent === "read" ? [] : writesInBody(call, sent.body, subject);
+  if (writes.length > 0) return writes;
+  const basis = whyItReads(sent, call.declared.routes);
+  if (basis) return [read({ ...subject, basis }, summary)];
+  if (intent !== "read" && !mayRead) return [effect(subject, summary, intent, "external")];
+
+  const code = payloads.flatMap((payload) => codeIn(call, payload, sent));
+  const entry = code.length > 0 ? undefined : routeToRecord(sent);
+  // An entry that ends in `*` would name every action below that route, and none may hold a credential.
+  const routes = entry && !entry.endsWith("*") && asTarget(entry) === entry ? [entry] : undefined;
+  const impact = { ...impactOf(subject, summary, "write", "external", "may-read"), routes };
+  const sound = intent === "read" ? "writes" : soundOfRequest(sent);
+  return sound === "reads"
+    ? [
+        {
+          kind: "unread",
+          what: `a POST to ${subject.target}, which may only read`,
+          routes,
+          atMost: impact,
+          decidedBy: code,
+        },
+      ]
+    : [{ kind: "effect", impact, isVague: sound === undefined, decidedBy: code }];
 }
 
-/** The remote procedures that a body names. Outside JSON-RPC, one word may be mere data: `method: "check"`. */
-function proceduresIn(call: Call, payload: Value | undefined): string[] {
-  if (payload?.kind !== "object") return [];
-  // JMAP sends a list of `["Mailbox/get", arguments, id]`.
-  const batch = payload.properties.has("methodCalls") ? call.member(payload, "methodCalls") : undefined;
-  if (batch?.kind === "array") return possibleItems(batch).flatMap((each) => textsOf(call.member(each, "0")));
-  const names = textsUnder(call, payload, ["method", "action", "operation", "command"]);
-  return payload.properties.has("jsonrpc") || names.every((name) => wordsIn(name).length > 1) ? names : [];
+/** What the GraphQL or SQL in a body shows that it changes. */
+function writesInBody({ state }: Call, body: unknown, subject: EffectSubject): Outcome[] {
+  return [body].flat().flatMap((payload) => {
+    const fields = isRecord(payload) ? payload : { sql: payload };
+    const name = typeof fields.operationName === "string" ? fields.operationName : undefined;
+    return SQL_KEYS.flatMap((key) => {
+      const text = fields[key];
+      if (typeof text !== "string") return [];
+      if (isSql(text)) return operationsInSql(text, state.temporaryTables).flatMap(outcomesOfSql);
+      return (key === "query" && graphqlOutcome(text, name, subject.target)) || [];
+    }).filter((outcome) => outcome.kind === "effect" && outcome.impact.intent !== "read");
+  });
+}
+
+/** The parts of a body that the server runs, so that its route says nothing of what the request does. */
+function codeIn(call: Call, payload: Value, { url }: RequestShape): Value[] {
+  const runsQuery = /(?:graphql|gql|sql|query)\/?$/i.test(partsOf(url).path);
+  return payload.kind === "object"
+    ? valuesUnder(call, payload, runsQuery ? SQL_KEYS : ["sql", "statement"]).filter(({ kind }) => kind !== "object")
+    : [];
 }

@@ -1,14 +1,18 @@
-import type { DeclaredEffects } from "../../../schemas/settings";
+import type { ProjectDeclarations } from "../../readers/plugin-facts";
 import { INTERPRETER } from "../evaluator/interpreter";
 import { Machine } from "../evaluator/machine";
+import { primitive } from "../evaluator/values";
 import { callPackage, optionOfWrapper } from "./results";
 import { shapeOfSchema } from "./zod";
 
 /** An evaluator that knows the packages in `known/`, and what the project says about any others. */
-export function createMachine(declaredEffects: DeclaredEffects): Machine {
+export function createMachine(declared: ProjectDeclarations): Machine {
   return new Machine(INTERPRETER, {
-    declaredEffects,
+    declared,
     call: callPackage,
-    member: (owner, key) => (key === "shape" ? shapeOfSchema(owner) : undefined) ?? optionOfWrapper(owner, key),
+    member(owner, key) {
+      if (owner.module === "path" && key === "sep") return primitive("/");
+      return (key === "shape" ? shapeOfSchema(owner) : undefined) ?? optionOfWrapper(owner, key);
+    },
   });
 }

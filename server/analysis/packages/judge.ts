@@ -1,6 +1,5 @@
 /** Decides what a call into a package does: by the project's word, else by a package file, else by its name. */
 import * as ts from "typescript";
-import type { DeclaredEffects } from "../../../schemas/settings";
 import { quote } from "../../base/wording";
 import type { PackageCall } from "../../readers/plugin-facts";
 import { isDataMethodName, replacesText } from "../evaluator/data-methods";
@@ -16,18 +15,31 @@ import {
   UNKNOWN,
   type Value,
 } from "../evaluator/values";
-import { type Call, effect, type Judge, type Outcome, read, textsOf, undecided } from "./call";
+import {
+  type Call,
+  effect,
+  impactOf,
+  type Judge,
+  type Outcome,
+  type EffectSubject,
+  textsOf,
+  undecided,
+  valuesUnder,
+} from "./call";
 import { callsBefore, classify, type KnownCall } from "./classify";
 import { declaredEffect, patternFor } from "./declared";
 import { FILE_JUDGES } from "./files";
 import { sendsGraphql } from "./graphql";
 import { request, route, verb } from "./http";
 import { rowFor } from "./lookup";
-import { type NamedCall, suspicionOf } from "./naming/by-name";
+import { isGeneric, type NamedCall, type Suspicion, suspicionOf, suspicionOfArguments } from "./naming/by-name";
 import { concernsLocalThing, makesClient, verbOf } from "./naming/verbs";
 import type { Behaviour, PackageFile, PackageRow } from "./package-file";
-import { preparedSql, sql } from "./sql";
-import { startsSubprocess } from "./subprocess";
+import { preparedSql, sql, sqlPiece, sqlPragma } from "./sql";
+import { runsCode, startsSubprocess } from "./subprocess";
+
+/** Where a generic call's options name its operation. */
+const OPERATION_KEYS = ["method", "sql", "command", "action", "operation"];
 
 export interface Judgement {
   readonly outcomes: readonly Outcome[];
@@ -35,12 +47,12 @@ export interface Judgement {
   readonly covers: readonly External[];
 }
 
-export function judge(call: Call, effects: DeclaredEffects): Judgement {
+export function judge(call: Call): Judgement {
   const { callee } = call;
   const known = classify(callee);
   const subject = commandIn(call, known) ?? callee;
   const { names } = classify(subject);
-  const declared = declaredEffect(effects, subject.module, names);
+  const declared = declaredEffect(call.declared.effects, subject.module, names);
   const leading = (isCovered: (name: string) => boolean): External[] =>
     [...callsBefore(callee), ...(subject === callee ? [] : [{ callee: subject }])]
       .map((each) => each.callee)
@@ -48,15 +60,28 @@ export function judge(call: Call, effects: DeclaredEffects): Judgement {
   // A command does nothing until it is sent.
   if (ts.isNewExpression(call.site) && known.row && callee.path.endsWith("Command"))
     return { outcomes: [], covers: [] };
-  if (declared) {
+  if (declared && !(declared === "read" && belies(call, names))) {
     const summary = `calls ${patternFor(names)} of ${subject.module}, which plugwright.json lists as "${declared}"`;
-    const outcome = declared === "read" ? read(summary) : effect(summary, declared, "external");
+    const outcome = effect(packageSubject(subject.module, names, "project"), summary, declared, "external");
     return { outcomes: [outcome], covers: leading((name) => makesClient(name) || verbOf(name).kind !== "read") };
   }
-  if (isOnResult(call, known, effects)) return { outcomes: [], covers: [] };
+  if (isOnResult(call, known)) return { outcomes: [], covers: [] };
   const outcomes =
     known.row && known.file && names.at(-1) !== "?" ? byRow(call, known.file, known.row, known.names) : undefined;
   return outcomes ? { outcomes, covers: [] } : { outcomes: byName(call, subject), covers: leading(makesClient) };
+}
+
+/** An entry for a call such as `request` was written with one use in mind, and this one names another. */
+function belies(call: Call, names: readonly string[]): boolean {
+  const methods = call.args.flatMap((arg) => (arg.kind === "object" ? valuesUnder(call, arg, ["method"]) : []));
+  return (
+    isGeneric(call, names.at(-1) ?? "") &&
+    (suspicionOfArguments(call) !== undefined || methods.some(({ kind }) => kind !== "primitive"))
+  );
+}
+
+function packageSubject(name: string, path: readonly string[], basis: EffectSubject["basis"]): EffectSubject {
+  return { kind: "package", operation: patternFor(path), target: name === GLOBAL ? "*" : name, basis };
 }
 
 /** The outcomes that a name alone supports. `label` completes "calls …". */
@@ -67,11 +92,28 @@ export function suspected(
   packageCall?: PackageCall,
 ): Outcome[] {
   const suspicion = suspicionOf(call, names);
-  if (!suspicion) return [];
-  const { name, isDestructive } = suspicion;
-  const summary = `calls ${label}${label.endsWith(name) ? "" : ` with ${quote(name.replaceAll(HOLE, "…"))}`}`;
-  const intent = isDestructive ? "destructive" : "write";
-  return [{ kind: "effect", impact: { summary, intent, scope: "external", evidence: "name", packageCall } }];
+  return suspicion
+    ? [outcomeOfSuspicion(suspicion, packageSubject(packageCall?.package ?? "*", names, "name"), label, packageCall)]
+    : [];
+}
+
+function outcomeOfSuspicion(
+  { name, isDestructive }: Suspicion,
+  subject: EffectSubject,
+  label: string,
+  packageCall?: PackageCall,
+): Outcome {
+  const detail = label.endsWith(name) ? "" : name.replaceAll(HOLE, "…");
+  const operation = `${subject.operation} ${detail}`.trim();
+  const summary = `calls ${label}${detail && ` with ${quote(detail)}`}`;
+  const impact = impactOf(
+    { ...subject, operation },
+    summary,
+    isDestructive ? "destructive" : "write",
+    "external",
+    "name",
+  );
+  return { kind: "effect", impact: { ...impact, packageCall } };
 }
 
 function byName(call: Call, subject: External): Outcome[] {
@@ -86,9 +128,24 @@ function byName(call: Call, subject: External): Outcome[] {
     ];
   }
   if (module === GLOBAL) return [...suspected(call, names, pattern), { kind: "unread" }];
-  const packageCall = names.at(-1) === "?" ? undefined : { package: subject.module, pattern };
+  const generic = isGeneric(call, names.at(-1) ?? "");
+  const packageCall =
+    names.at(-1) === "?"
+      ? undefined
+      : { package: subject.module, pattern, isGeneric: generic || pattern.includes("*") };
   const label = subject === call.callee ? patternFor(names) : `${patternFor(names)} with ${pattern}`;
-  return [...suspected(call, names, `${module}'s ${label}`, packageCall), { kind: "unread", packageCall }];
+  const decidedBy = generic
+    ? valuesUnder(call, call.args[0], OPERATION_KEYS).filter((value) => textsOf(value)[0]?.startsWith(HOLE))
+    : undefined;
+  return [
+    ...suspected(call, names, `${module}'s ${label}`, packageCall),
+    {
+      kind: "unread",
+      packageCall,
+      subject: packageSubject(subject.module, classify(subject).names, "comment"),
+      decidedBy,
+    },
+  ];
 }
 
 /** The class of the command, for `client.send(new DeleteThingCommand())`. */
@@ -100,13 +157,13 @@ function commandIn({ args: [first], callee }: Call, { row }: KnownCall): Externa
 }
 
 /** Whether it is a method of plain data, on something that an earlier call gave back. */
-function isOnResult({ callee, args, site }: Call, { names, row }: KnownCall, effects: DeclaredEffects): boolean {
+function isOnResult({ callee, args, site, declared }: Call, { names, row }: KnownCall): boolean {
   const name = names.at(-1) ?? "";
   const isListener = name === "on" || name === "once";
   if (row || !(isListener || isDataMethodName(name, false)) || names.length < 2) return false;
   const isData = callsBefore(callee).some((earlier) => {
     const known = classify(earlier.callee);
-    const does = declaredEffect(effects, callee.module, known.names) ?? known.row?.does;
+    const does = declaredEffect(declared.effects, callee.module, known.names) ?? known.row?.does;
     return does === undefined ? verbOf(known.names.at(-1) ?? "").kind === "read" : does !== "harmless";
   });
   if (isListener) return isData;
@@ -119,9 +176,12 @@ const JUDGES: Partial<Record<Behaviour, Judge>> = {
   "http-request": request,
   "http-verb": verb,
   graphql: sendsGraphql,
-  sql: (call) => sql(call, call.args[0]),
-  "sql-tag": (call) => (ts.isTaggedTemplateExpression(call.site) ? sql(call, call.args[0]) : []),
+  sql,
+  "sql-tag": (call) => (ts.isTaggedTemplateExpression(call.site) ? sql(call) : []),
   "sql-prepared": preparedSql,
+  "sql-piece": sqlPiece,
+  "sql-pragma": sqlPragma,
+  "runs-code": runsCode,
 };
 
 /** Undefined where the row leaves it to the name after all. */
@@ -134,25 +194,27 @@ function byRow(
   const { does, scope = "external" } = row;
   const [first] = call.args;
   const summary = (deed: string): string => row.summary ?? `${deed} ${file.title} (${patternFor(names)})`;
+  const subject = packageSubject(call.callee.module, names, "description");
+  const unread = { ...undecided(`what ${patternFor(names)} does`, subject), decidedBy: call.args.slice(0, 1) };
   if (isSwitchedOff(call, row)) return [];
   switch (does) {
     case "read":
-      return [read(summary("reads from"))];
+      return [effect(subject, summary("reads from"), does, scope)];
     case "write":
-      return [effect(summary("writes to"), does, scope)];
+      return [effect(subject, summary("writes to"), does, scope)];
     case "destructive":
-      return [effect(summary("deletes from"), does, scope)];
+      return [effect(subject, summary("deletes from"), does, scope)];
     case "may-write":
       return [
-        ...unlessNamedToRead(first, effect(summary("may write to"), "write", scope, "may-read")),
-        undecided(`what ${patternFor(names)} does`),
+        ...unlessNamedToRead(first, effect(subject, summary("may write to"), "write", scope, "may-read")),
+        unread,
       ];
     case "unread":
-      return [undecided(`what ${patternFor(names)} does`)];
+      return [unread];
     case "subprocess":
       return startsSubprocess(call, row.program);
     case "aggregation":
-      return aggregation(call.args[0], file);
+      return aggregation(call.args[0], file, subject);
     case "http-route":
       return first?.kind === "external" && !first.args ? byOthers(call, [step(first, "()", [])]) : route(call);
     case "command-object":
@@ -193,17 +255,22 @@ function byMethodNames(call: Call, file: PackageFile, names: readonly string[]):
   return all.length > 0 && all.every((outcomes) => outcomes !== undefined) ? all.flat() : undefined;
 }
 
-function aggregation(pipeline: Value | undefined, { title }: PackageFile): Outcome[] {
+function aggregation(pipeline: Value | undefined, { title }: PackageFile, subject: EffectSubject): Outcome[] {
   const stages = (pipeline ? optionsOf(pipeline) : []).flatMap((list) =>
     list.kind === "array" ? [...list.items, ...(list.rest ? optionsOf(list.rest) : [])] : [list],
   );
   const writes = stages.some(
     (stage) => stage.kind === "object" && (stage.properties.has("$out") || stage.properties.has("$merge")),
   );
-  if (writes) return [effect(`writes the result of an aggregation to ${title}`, "write", "external")];
+  if (writes) return [effect(subject, `writes the result of an aggregation to ${title}`, "write", "external")];
   return stages.every(({ kind }) => kind === "object")
-    ? [read(`queries ${title}`)]
-    : [undecided("an aggregation that is made at run time")];
+    ? [effect(subject, `queries ${title}`, "read", "external")]
+    : [
+        {
+          ...undecided("an aggregation that is made at run time", subject),
+          decidedBy: stages.filter(({ kind }) => kind !== "object"),
+        },
+      ];
 }
 
 /** Some clients can be made so that they reach nothing: a database in memory, a mailer that only renders. */

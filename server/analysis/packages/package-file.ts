@@ -63,6 +63,12 @@ export type ByArguments =
   | "sql-tag"
   /** Runs the SQL that was given to the nearest earlier call that got text, as in `prepare(sql).run()`. */
   | "sql-prepared"
+  /** Takes a piece of SQL that another call runs: text as it is, or a tagged template whose values are bound. */
+  | "sql-piece"
+  /** Takes what follows `PRAGMA`. */
+  | "sql-pragma"
+  /** Takes the text of a program, as `eval` does. */
+  | "runs-code"
   /** Takes a MongoDB pipeline, which reads unless it has an `$out` or `$merge` stage. */
   | "aggregation"
   /** Takes a command object. The rows of that object's package judge its class, as if it were called. */

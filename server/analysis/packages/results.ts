@@ -5,8 +5,9 @@ import { isLocalFunction, runCallbacks } from "../evaluator/callbacks";
 import type { Machine } from "../evaluator/machine";
 import { findProperty } from "../evaluator/members";
 import { patch, patchOf } from "../evaluator/patches";
-import { concatenate } from "../evaluator/strings";
+import { concatenate, interleaved } from "../evaluator/strings";
 import {
+  chainOf,
   type External,
   isWrittenOut,
   join,
@@ -65,9 +66,19 @@ export function callPackage(machine: Machine, callee: External, args: readonly V
     }
     default:
       machine.observer?.calledExternal(callee, args, site);
+      if (callee.module === "axios" && row?.does.startsWith("http"))
+        machine.thrown.push({ value: axiosError(machine, result), node: site });
       if (!machine.isInHandler && !row?.isPure) for (const arg of args) machine.escape(arg);
       return followCallbacks(machine, result, row, site);
   }
+}
+
+/** It holds the settings of the request that failed, headers and all. */
+function axiosError(machine: Machine, request: External): Value {
+  const settings = chainOf(request).flatMap(({ args = [] }) => args.filter(({ kind }) => kind === "object"));
+  const [url = UNKNOWN] = request.args ?? [];
+  const config = join([...settings, machine.object({ url: url.kind === "object" ? UNKNOWN : url })]);
+  return machine.object({ message: UNKNOWN, config });
 }
 
 /** A wrapper such as a framework's tool has the `name` and `schema` that it was given. */
@@ -207,8 +218,4 @@ function clientsIn(values: readonly Value[], depth = 2): Value[] {
 
 function coversWholePackage({ does, calls }: PackageRow): boolean {
   return does === "harmless" && calls.some((call) => call.endsWith("**"));
-}
-
-function interleaved(texts: readonly Value[], between: readonly Value[]): Value[] {
-  return texts.flatMap((text, index) => [text, ...between.slice(index, index + 1)]);
 }

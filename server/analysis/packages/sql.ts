@@ -1,51 +1,45 @@
+/** Judges the calls that take SQL. */
 import * as ts from "typescript";
 import { possibleItems } from "../evaluator/items";
-import { HOLE, type Value } from "../evaluator/values";
-import { type Call, effect, type Outcome, read, textsOf, textsUnder, undecided } from "./call";
-import { callsBefore } from "./classify";
+import { chainOf, type External, optionsOf, patternOf, truthOf, type Value } from "../evaluator/values";
+import { isSealed } from "../flows/sinks";
+import { asTarget, joined, type PiecedText, piecedTexts, plainText, sideBySide } from "../flows/texts";
+import { type Call, effect, type Outcome, read, type EffectSubject, textsOf, undecided, valuesUnder } from "./call";
+import { callsBefore, classify } from "./classify";
 import { usageOf } from "./naming/usage";
-
-const STANDARD_TEXT = /\bE'(?:[^'\\]|\\[^])*'|'[^']*'|"[^"]*"|`[^`]*`|\$(\w*)\$[^]*?\$\1\$|--.*|\/\*[^]*?\*\//gi;
-const MYSQL_TEXT = /'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*"|`[^`]*`|(?:--|#).*|\/\*[^]*?\*\//g;
-const KEYWORD = /^[\s(]*(?:EXPLAIN\s+(?:ANALYZE|\(\s*ANALYZE[^)]*\))\s*)?([A-Z]+)\b(?!\0)/;
-const INNER_KEYWORDS = /(?<=[()]\s*)(?:INSERT(?=\s+INTO)|UPDATE(?=\s[^()]*\bSET\b)|DELETE(?=\s+FROM))/g;
-const NEW_TEMPORARY = /^\s*CREATE\s+TEMP(?:ORARY)?\s+(?:TABLE|VIEW)\s+(?:IF\s+NOT\s+EXISTS\s+)?(\w*)/;
-const CREATES_IF_MISSING = /^\s*CREATE\s+(?:\w+\s+){1,2}IF\s+NOT\s+EXISTS\b/;
-const TARGET = /^\s*[A-Z]+\s+(?:(?:INTO|FROM|TEMPORARY|TABLE|VIEW|IF|EXISTS)\s+)*(\w+)\b(?!\s*[,.\0])/;
-
-const READING_KEYWORDS = [
-  ...["SELECT", "WITH", "VALUES", "TABLE", "SHOW", "DESCRIBE", "DESC", "EXPLAIN", "PRAGMA", "USE", "SET", "DECLARE"],
-  ...["FETCH", "CLOSE", "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "SAVEPOINT", "RELEASE", "RESET", "DISCARD"],
-];
-const STATEMENT =
-  /^\s*(?:SELECT\s[^]*\bFROM|WITH\s+\w+\s+AS|INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|(?:DROP|TRUNCATE|CREATE|ALTER)\s+TABLE)\b/i;
+import { verbOf } from "./naming/verbs";
+import { operationsInPiece, operationsInSql, type SqlOperation } from "./sql-statements";
 
 /** A clause or an expression, such as `where id = 1` or `count(*)`. */
-const PIECE =
-  /^\s*(?:(?:WHERE|AND|OR|ORDER|GROUP|LIMIT|OFFSET|CASE|ASC|DESC)\b|[\w."]+\s*(?:\(|[=<>]|$)|$)(?<!\b(?:VACUUM|ANALYZE|REINDEX|CHECKPOINT)\s*)[^;]*$/i;
+const PIECE = /^\s*(?:(?:WHERE|AND|OR|ORDER|GROUP|LIMIT|OFFSET|CASE|ASC|DESC)\b|[\w."]+\s*(?:\(|[=<>]|$)|$)[^;]*$/i;
+const STATEMENT_START = /^\s*(?:SELECT|EXPLAIN|EXEC|EXECUTE|COPY|VACUUM|ANALYZE|REINDEX|CHECKPOINT)\b/i;
+const READ_ONLY_SESSION = /\bREAD\s+ONLY\b|\b(?:query_only|transaction_read_only)\s*=\s*'?(?:on|1|true)/i;
+const READ_ONLY_OPTIONS = ["readonly", "readOnly"];
 
-const QUERY = read("queries a database");
-const SETS_UP = effect("runs an SQL CREATE … IF NOT EXISTS", "write", "external", "incidental");
-const UNKNOWN_SQL: Outcome = undecided("SQL that is made at run time");
+const UNKNOWN_SQL = undecided("SQL that is made at run time");
+const BOUND_VALUE = plainText("?");
 
-/** Whether text that could be anything is an SQL statement. */
-export function isSql(text: string): boolean {
-  return STATEMENT.test(text);
-}
-
-/** What a query does. It is a string, a tagged template, an object that holds one, or a list of those. */
-export function sql(call: Call, query: Value | undefined): Outcome[] {
-  const queries = query?.kind === "array" && !ts.isTaggedTemplateExpression(call.site) ? possibleItems(query) : [query];
-  const texts = queries.flatMap((each) => textsUnder(call, each, ["text", "sql", "query", "sqlText"]));
-  // The call that runs the whole statement is judged.
-  const isPiece = (text: string): boolean => PIECE.test(text) && usageOf(call.site).result !== "awaited";
-  return texts.length > 0
-    ? sqlOutcomes(
-        call,
-        texts.filter((text) => !isPiece(text)),
-        call.callee.module,
-      )
-    : [UNKNOWN_SQL];
+/** For a call whose first argument is a string, a tagged template, an object that holds one, or a list of those. */
+export function sql(call: Call, args = call.args): Outcome[] {
+  const [query] = args;
+  const isTag = isTemplate(args) && (args !== call.args || ts.isTaggedTemplateExpression(call.site));
+  const queries = isTag
+    ? []
+    : (query?.kind === "array" ? possibleItems(query) : [query]).flatMap((each) =>
+        valuesUnder(call, each, ["text", "sql", "query", "sqlText"]),
+      );
+  // A piece answered for its own holes where it was made.
+  const own = queries.filter((each) => !isPiece(each)).flatMap(piecedTexts);
+  const texts = [...own, ...(isTag ? templateTexts(args) : queries.filter(isPiece).flatMap(pieceTexts))];
+  if (texts.length === 0) return [UNKNOWN_SQL];
+  // These calls make clauses as well as run statements.
+  const mayBeClause = (isTag || call.callee.path.endsWith(".raw")) && usageOf(call.site).result !== "awaited";
+  const isClause = ({ pattern }: PiecedText): boolean =>
+    mayBeClause && PIECE.test(pattern) && !STATEMENT_START.test(pattern);
+  return [
+    ...texts.flatMap((text) => (isClause(text) ? clauseOutcomes(call, text) : statementOutcomes(call, text))),
+    ...sinkOf(call, own),
+  ];
 }
 
 /** For `prepare(sql).run()`. */
@@ -53,43 +47,122 @@ export function preparedSql(call: Call): Outcome[] {
   const given = callsBefore(call.callee)
     .slice(0, -1)
     .map(({ result }) => result);
+  const piece = chainOf(call.callee).find(isPiece);
   const prepared = given.find(({ path }) => /\.(?:prepare|query)\w*\(\)$/.test(path));
   const nearest = callsBefore(call.callee).find(({ result }) =>
     textsOf(result.args?.[0]).some((text) => /\s/.test(text)),
   );
-  return sql(call, (prepared ?? nearest?.result)?.args?.[0]);
+  return sql(call, piece ? [piece] : ((prepared ?? nearest?.result)?.args ?? []));
 }
 
-export function sqlOutcomes(
-  { temporaryTables }: Pick<Call, "temporaryTables">,
-  texts: readonly string[],
-  driver = "",
-): Outcome[] {
-  const quotedOrComment = /mysql|maria/.test(driver) ? MYSQL_TEXT : STANDARD_TEXT;
-  return texts
-    .flatMap((text) => text.replace(quotedOrComment, " ").toUpperCase().split(";"))
-    .filter((statement) => statement.trim() !== "")
-    .flatMap((statement) => {
-      const created = NEW_TEMPORARY.exec(statement)?.[1];
-      if (created) temporaryTables.add(created);
-      const isTemporary = created !== undefined || temporaryTables.has(TARGET.exec(statement)?.[1] ?? "");
-      if (isTemporary) return [QUERY];
-      return CREATES_IF_MISSING.test(statement) ? [SETS_UP] : keywordsOf(statement).map(outcomeOf);
-    });
+/** For `whereRaw(text)` or `sql.raw(text)`, which another call runs as part of a statement. */
+export function sqlPiece(call: Call): Outcome[] {
+  const [first] = call.args;
+  const own =
+    isTemplate(call.args) || !first
+      ? []
+      : optionsOf(first)
+          .filter(({ kind }) => kind === "primitive" || kind === "unknown")
+          .flatMap(piecedTexts);
+  const texts = isTemplate(call.args) ? templateTexts(call.args) : own;
+  const isStatement = ({ pattern }: PiecedText): boolean =>
+    /^\s*(?:INSERT|CREATE|ALTER|WITH|MERGE|REPLACE)\s/i.test(pattern);
+  return [
+    ...texts.flatMap((text) => (isStatement(text) ? openHoles(call, text) : clauseOutcomes(call, text))),
+    ...sinkOf(call, own),
+  ];
 }
 
-function keywordsOf(statement: string): string[] {
-  const [, first = HOLE] = KEYWORD.exec(statement) ?? [];
-  if (first === "PRAGMA" && /\b(?:\w+_VERSION|APPLICATION_ID)\s*[=(]/.test(statement)) return ["ALTER"];
-  // A common table expression may wrap a statement that writes, or be followed by one.
-  return (first === "WITH" ? statement.match(INNER_KEYWORDS) : null) ?? [first];
+/** For `pragma("user_version = 7")`. */
+export function sqlPragma(call: Call): Outcome[] {
+  const texts = piecedTexts(call.args[0]).map((text) => joined([plainText("PRAGMA "), text]));
+  return [...texts.flatMap((text) => statementOutcomes(call, text)), ...sinkOf(call, texts)];
 }
 
-function outcomeOf(keyword: string): Outcome {
-  const summary = `runs an SQL ${keyword}`;
-  if (["DELETE", "DROP", "TRUNCATE"].includes(keyword)) return effect(summary, "destructive", "external");
-  if (["INSERT", "UPDATE", "REPLACE", "MERGE"].includes(keyword)) return effect(summary, "write", "external");
-  // These may change nothing, as when a right is granted again.
-  if (["CREATE", "ALTER", "GRANT", "REVOKE"].includes(keyword)) return effect(summary, "write", "external", "may-read");
-  return READING_KEYWORDS.includes(keyword) ? QUERY : UNKNOWN_SQL;
+function statementOutcomes(call: Call, text: PiecedText): Outcome[] {
+  call.state.isReadOnlySession ||= READ_ONLY_SESSION.test(text.pattern);
+  const operations = operationsInSql(text.pattern, call.state.temporaryTables, call.callee.module);
+  return [...openHoles(call, text), ...operations.flatMap(outcomesOfSql)];
+}
+
+function clauseOutcomes(call: Call, text: PiecedText): Outcome[] {
+  return [...openHoles(call, text), ...operationsInPiece(text.pattern, call.callee.module).flatMap(outcomesOfSql)];
+}
+
+function openHoles({ sources }: Call, text: PiecedText): Outcome[] {
+  return isSealed("sql", text, sources) ? [] : [undecided("SQL with a part that is made at run time")];
+}
+
+/** To run the model's own query where the database refuses any write is careful. */
+function sinkOf({ callee, state }: Call, texts: readonly PiecedText[]): Outcome[] {
+  const isReadOnly =
+    state.isReadOnlySession ||
+    chainOf(callee)
+      .flatMap(({ args = [] }) => args)
+      .some((arg) =>
+        arg.kind === "object"
+          ? READ_ONLY_OPTIONS.some(
+              (key) => arg.properties.has(key) && truthOf(arg.properties.get(key)?.value ?? arg) !== false,
+            )
+          : arg.kind === "external" && arg.path.endsWith("READONLY"),
+      );
+  return [{ kind: "sink", sink: "sql", texts, allowsWhole: isReadOnly }];
+}
+
+export function outcomesOfSql({ verb, table, does }: SqlOperation): Outcome[] {
+  const subject: EffectSubject = { kind: "sql", operation: asTarget(verb), target: asTarget(table) };
+  const summary = verb.endsWith("()") ? `calls the SQL function ${asTarget(verb)}` : `runs an SQL ${verb}`;
+  switch (does) {
+    case "read":
+      return [read(subject, "queries a database")];
+    case "write":
+    case "destructive":
+      return [effect(subject, summary, does, "external")];
+    case "may-write":
+      return [effect(subject, summary, "write", "external", "may-read")];
+    case "sets-up":
+      return [
+        effect(subject, verb === "CREATE" ? `${summary} … IF NOT EXISTS` : summary, "write", "external", "incidental"),
+      ];
+    case "calls": {
+      const { kind, isDestructive } = verbOf(verb.replace(/^.*\./, ""));
+      const suspected = effect(
+        { ...subject, basis: "name" },
+        summary,
+        isDestructive ? "destructive" : "write",
+        "external",
+        "name",
+      );
+      return [
+        ...(kind === "write" || kind === "weak" ? [suspected] : []),
+        undecided(`the SQL function ${asTarget(verb)}`, subject),
+      ];
+    }
+    case "unknown":
+      return [UNKNOWN_SQL];
+  }
+}
+
+function isPiece(value: Value): value is External {
+  if (value.kind !== "external" || !value.args || !value.parent) return false;
+  const does = classify(value.parent).row?.does;
+  return does === "sql-piece" || (does === "sql-tag" && isTemplate(value.args));
+}
+
+function isTemplate([strings, ...values]: readonly Value[]): boolean {
+  return strings?.kind === "array" && !strings.literal && !strings.rest && strings.items.length === values.length + 1;
+}
+
+function pieceTexts({ args = [] }: External): PiecedText[] {
+  return isTemplate(args) ? templateTexts(args) : piecedTexts(args[0]);
+}
+
+/** A tag binds its values, but for those that are pieces of SQL themselves. */
+function templateTexts([strings, ...values]: readonly Value[]): PiecedText[] {
+  const parts = (strings?.kind === "array" ? strings.items : []).flatMap((text, index) => {
+    const options = values[index] ? optionsOf(values[index]) : [];
+    const fillings = options.flatMap((option) => (isPiece(option) ? pieceTexts(option) : [BOUND_VALUE]));
+    return [[plainText(patternOf(text))], ...(fillings.length > 0 ? [fillings] : [])];
+  });
+  return sideBySide(parts).map((pieces) => joined(pieces));
 }

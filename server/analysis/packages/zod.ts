@@ -120,7 +120,7 @@ function isOpaque(value: Value): boolean {
 }
 
 /** Undefined unless the schema is an object whose fields are all known. */
-function fieldsOfShape([first, ...later]: readonly ZodCall[]): Map<string, Value> | undefined {
+export function fieldsOfShape([first, ...later]: readonly ZodCall[]): Map<string, Value> | undefined {
   if (!first || !isObjectSchema(first)) return undefined;
   const parts = [first, ...later.filter(({ name }) => name === "extend")];
   return new Map(parts.flatMap(({ call }) => [...fieldsOf(call.args?.[0])]));

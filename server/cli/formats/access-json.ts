@@ -89,19 +89,21 @@ function termsJson(tool: DefinitionTool, engine: Engine): object {
   };
 }
 
-function verdictJson({ verdict, effects, unread }: CodeVerdict, engine: Engine): object {
+function verdictJson({ verdict, restsOn, effects, reads, unread }: CodeVerdict, engine: Engine): object {
+  const effectJson = ({ summary, at, intent, scope, evidence, kind, operation, target, basis, inputs, secrets }: CodeVerdict["effects"][number]): object => ({
+    ...printedNote(engine, { message: maskSecrets(summary), at }),
+    ...{ intent, scope, evidence, kind, operation: maskSecrets(operation), target: maskSecrets(target), basis, inputs, secrets },
+  });
   return {
     verdict,
-    effects: effects.map(({ summary, at, intent, scope, evidence }) => ({
-      ...printedNote(engine, { message: maskSecrets(summary), at }),
-      intent,
-      scope,
-      evidence,
-    })),
-    unread: unread.map(({ message, at, packageCall }) => ({
+    restsOn,
+    effects: effects.map(effectJson),
+    reads: reads.map(effectJson),
+    unread: unread.map(({ message, at, packageCall, routes = [] }) => ({
       ...printedNote(engine, { message: maskSecrets(message), at }),
       package: packageCall?.package ?? null,
       call: packageCall?.pattern ?? null,
+      routes,
     })),
   };
 }

@@ -21,6 +21,7 @@ export function printSarif({ findings, error }: CheckResult): void {
     message: messageOf(finding),
     locations: [locationOf(finding)],
     relatedLocations: finding.related.map((note, id) => ({ id, message: messageOf(note), ...locationOf(note) })),
+    codeFlows: RULES.find(({ code }) => code === finding.code)?.showsFlow && [flowOf(finding.related)],
   }));
   const notifications = error === undefined ? [] : [{ level: "error", message: messageOf({ message: error }) }];
   const invocations = [{ executionSuccessful: error === undefined, toolExecutionNotifications: notifications }];
@@ -31,6 +32,11 @@ export function printSarif({ findings, error }: CheckResult): void {
       { tool: { driver: { name: "Plugwright", version, rules } }, invocations, columnKind: "utf16CodeUnits", results },
     ],
   });
+}
+
+function flowOf(steps: readonly PrintedNote[]): object {
+  const locations = steps.map((step) => ({ location: { message: messageOf(step), ...locationOf(step) } }));
+  return { threadFlows: [{ locations }] };
 }
 
 /** In SARIF, `[text](target)` is a link even in plain text, and a user's words must not become one. */

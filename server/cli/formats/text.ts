@@ -30,9 +30,9 @@ export function closingLines({ engine, findings }: CheckResult): string {
   return [`Checked ${count(checked, "file")}: ${totals}.${hint}`, ...verdictLine(toolSummary(engine))].join("\n");
 }
 
-function verdictLine({ tools, incompletePlugins }: ToolSummary): string[] {
+function verdictLine({ tools, vouchedTools, incompletePlugins }: ToolSummary): string[] {
   const sentences = [
-    tools.total > 0 && `${describeCounts(tools)}.`,
+    tools.total > 0 && `${describeCounts(tools, vouchedTools)}.`,
     incompletePlugins.length > 0 &&
       colors.yellow(
         `The tool list of ${list(incompletePlugins.map((path) => quote(shown(path))))} could not be read whole, so some tools may not have been checked.`,

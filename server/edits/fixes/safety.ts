@@ -5,11 +5,10 @@ import type { ToolAccess } from "../../model/access/access";
 import { rankOf } from "../../model/access/safety";
 import type { Plugin } from "../../model/team/team";
 import { usesOf } from "../../model/access/uses";
-import type { Effect, ToolFacts } from "../../readers/plugin-facts";
+import type { ToolFacts } from "../../readers/plugin-facts";
 import { combined, type Fix, fix, type Step } from "../change";
 import { addDeclaration } from "../declaration";
 import { type Declaration, declarationOf, writeDeclaration } from "../safety-block";
-import { commentAbove } from "../text/code";
 import { codeAt, holds } from "../text/editable";
 import { gated, gatingTitle } from "./policies";
 
@@ -64,13 +63,6 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
     addDeclaration(plugin),
     edits,
   );
-}
-
-/** Marks the handler's own call, so that other users of a helper are still checked. */
-export function markReadOnly(plugin: Plugin, { evidence, path, at }: Effect): Fix[] {
-  const call = path[0]?.at ?? at;
-  const code = evidence === "proof" ? undefined : codeAt(plugin, call);
-  return fix("Mark this call as read-only with a comment", code && commentAbove(code, call, "plugwright-read-only"));
 }
 
 function declared(plugin: Plugin, tool: ToolFacts, declaration: Declaration): Step {

@@ -7,6 +7,8 @@ import { guardsOn, strictestGuard } from "../../model/access/guards";
 import { currentContract, nameOrIdOf, type Provider } from "../../model/contracts/providers";
 import { hintOf, riskOf } from "../../model/access/safety";
 import { declaredSafety } from "../../model/access/servers";
+import { labelOfVerdict } from "../../model/access/verdict-words";
+import { type CodeVerdict, verdictOf } from "../../model/access/verdicts";
 import type { Agent } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import { callName } from "../../platform/ravel";
@@ -38,7 +40,7 @@ export function offersOf(agent: Agent, tools: readonly Tool[]): Offer[] {
     const { name, call, family, description, safety, contract } = tool;
     const canAsk = hasAction(agent, tool);
     const granted = isInUse ? held.get(call)?.grant?.policy : undefined;
-    const advice = family === "plugin" ? forPluginTool(safety, canAsk) : forServerTool(safety, contract);
+    const advice = family === "plugin" ? forPluginTool(safety, canAsk, agent.plugin && verdictOf(agent.plugin, name)) : forServerTool(safety, contract);
     const wanted: Advice = granted ? { policy: granted, reason: "as granted now" } : advice;
     return { tool: name, description, hasAction: canAsk, ...guarded(agent, tool, wanted) };
   });
@@ -53,7 +55,7 @@ function guarded(agent: Agent, tool: Tool, wanted: Advice): Advice & Pick<Offer,
   return { policy, reason: policy === wanted.policy ? wanted.reason : reason, limit: { atMost, reason } };
 }
 
-function forPluginTool(safety: Safety | undefined, hasAction: boolean): Advice {
+function forPluginTool(safety: Safety | undefined, hasAction: boolean, judged: CodeVerdict | undefined): Advice {
   const gated = (reason: string): Advice =>
     hasAction ? { policy: "ask", reason } : { policy: "deny", reason: `${reason}; it has no action to approve` };
   if (safety?.enabled?.value === false) return { policy: "deny", reason: "declared disabled" };
@@ -61,8 +63,17 @@ function forPluginTool(safety: Safety | undefined, hasAction: boolean): Advice {
   if (objection) return gated(objection);
   const intent = safety?.mutationIntent?.value;
   if (intent === undefined) return gated("no declared safety");
-  if (intent === "read") return { policy: "auto", reason: "declared read-only" };
-  return { policy: hasAction ? "ask" : "auto", reason: "declared a write inside the team" };
+  const declared = intent === "read" ? "declared read-only" : "declared a write inside the team";
+  const doubt = judged && doubtAbout(judged);
+  if (doubt) return gated(`${declared}, but ${doubt}`);
+  const reason = judged?.restsOn.length ? `${declared}, and ${labelOfVerdict(judged)}` : declared;
+  return { policy: hasAction && intent !== "read" ? "ask" : "auto", reason };
+}
+
+function doubtAbout({ verdict, contradictions: [contradiction], code }: CodeVerdict): string | undefined {
+  if (contradiction) return `its ${contradiction.code.role} ${contradiction.effect.summary}`;
+  if (verdict === "unverified") return "part of its code was not read";
+  return code.some(({ facts }) => facts?.unsafeInputs.length) ? "it uses its input unsafely" : undefined;
 }
 
 /** A declaration outranks the server's own claim. */

@@ -1,12 +1,12 @@
 /** The keys of `effects` in `plugwright.json`, from the calls that could not be judged. */
 import { groupBy } from "../../base/collections";
 import { count } from "../../base/wording";
-import { openCallsOf } from "../../model/team/package-calls";
+import { openPackageCallsIn } from "../../model/team/open-calls";
 import { describeOpenCalls } from "../hover/declared-effects";
 import type { Choice, Context } from "./choice";
 
 export function packageChoices({ host, project }: Context): Choice[] {
-  return [...openCallsOf(project)].map(([name, calls]) => ({
+  return [...openPackageCallsIn(project)].map(([name, calls]) => ({
     label: name,
     kind: "key",
     detail: `${count(new Set(calls.map(({ pattern }) => pattern)).size, "call")} with no known effect`,
@@ -17,7 +17,7 @@ export function packageChoices({ host, project }: Context): Choice[] {
 }
 
 export function callChoices({ host, project, position }: Context): Choice[] {
-  const inPackage = openCallsOf(project).get(String(position.node.parent?.key)) ?? [];
+  const inPackage = openPackageCallsIn(project).get(String(position.node.parent?.key)) ?? [];
   return [...groupBy(inPackage, ({ pattern }) => pattern)].map(([pattern, calls]) => ({
     label: pattern,
     kind: "key",

@@ -1,6 +1,6 @@
 /** The entries of `effects` in `plugwright.json`. */
 import { CALL_EFFECTS } from "../../../schemas/settings";
-import { type OpenCall, openCallsOf } from "../../model/team/package-calls";
+import { type OpenPackageCall, openPackageCallsIn } from "../../model/team/open-calls";
 import type { DataNode } from "../../readers/data";
 import { code, link, paragraphs, section } from "../markdown";
 import type { FeatureHost, Query } from "../query";
@@ -16,7 +16,7 @@ export function describeEffectsEntry({ host, project }: Query, { path }: DataNod
     return paragraphs(
       heading(name, "package"),
       "Each key is the end of a call's path, such as `invoices.void`. A `*` stands for any text within a name.",
-      describeOpenCalls(host, openCallsOf(project).get(name) ?? []),
+      describeOpenCalls(host, openPackageCallsIn(project).get(name) ?? []),
     );
   }
   const effect = project.settings?.root.descend(path).oneOf(CALL_EFFECTS)?.value;
@@ -26,7 +26,7 @@ export function describeEffectsEntry({ host, project }: Query, { path }: DataNod
   );
 }
 
-export function describeOpenCalls(host: FeatureHost, calls: readonly OpenCall[]): string {
+export function describeOpenCalls(host: FeatureHost, calls: readonly OpenPackageCall[]): string {
   const lines = calls.map(({ pattern, at }) => `${code(pattern)} at ${link(host, at)}`);
   return section("Calls with no known effect", [...new Set(lines)]);
 }

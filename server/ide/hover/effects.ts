@@ -1,7 +1,5 @@
-import { uniqueBy } from "../../base/collections";
-import { locationKey } from "../../base/location";
-import { explainVerdict, qualifyEffect } from "../../model/access/verdict-words";
-import type { CodeVerdict } from "../../model/access/verdicts";
+import { describeEffect, explainVerdict, qualifyEffect, vouchedReads } from "../../model/access/verdict-words";
+import { type CodeVerdict, distinctEffects } from "../../model/access/verdicts";
 import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
 import { link, plain, section } from "../markdown";
 import type { FeatureHost } from "../query";
@@ -14,19 +12,21 @@ export function describeVerdict(tool: CodeVerdict | undefined): string {
 export function describeEffects(host: FeatureHost, role: string, handler: HandlerFacts | undefined): string {
   const title = `Side effects of the ${role}`;
   if (!handler) return `**${title}:** unknown, since its code cannot be seen.`;
-  const effects = uniqueBy(handler.effects, ({ summary, at }) => summary + locationKey(at));
+  const described = (effects: readonly Effect[]): string[] => distinctEffects(effects).map((effect) => effectLine(host, effect));
   const lines = [
-    ...effects.map((effect) => describeEffect(host, effect)),
-    ...handler.unread.map(({ message, at }) => `not read: ${plain(message)} at ${link(host, at)}`),
+    ...described(handler.effects),
+    ...handler.unread.flatMap(({ message, at, atMost }) =>
+      atMost && atMost.kind !== "code" ? effectLine(host, atMost) : `not read: ${plain(message)} at ${link(host, at)}`,
+    ),
   ];
-  const reads = handler.reads.map(({ message, at }) => `${plain(message)} at ${link(host, at)}`);
   return lines.length > 0
-    ? section(title, lines)
-    : section(`${title}: none, it only reads`, reads) || `**${title}:** none.`;
+    ? section(title, [...lines, ...described(vouchedReads(handler))])
+    : section(`${title}: none, it only reads`, described(handler.reads)) || `**${title}:** none.`;
 }
 
-function describeEffect(host: FeatureHost, effect: Effect): string {
-  const { summary, at, path } = effect;
-  const route = path.map(({ message }) => plain(message)).join(", which ");
-  return `${plain(summary)} (${qualifyEffect(effect)}) at ${link(host, at)}${route && `: it ${route}`}`;
+function effectLine(host: FeatureHost, effect: Effect): string {
+  const { intent, basis, at, path } = effect;
+  const isPlainRead = intent === "read" && basis !== "project" && basis !== "comment";
+  const route = isPlainRead ? "" : path.map(({ message }) => plain(message)).join(", which ");
+  return `${plain(describeEffect(effect))}${isPlainRead ? "" : ` (${qualifyEffect(effect)})`} at ${link(host, at)}${route && `: it ${route}`}`;
 }

@@ -21,12 +21,18 @@ export interface Contradiction {
   readonly code: ToolCode;
 }
 
+/** The settings `effects` and `routes`, and the comment `plugwright-read-only`. */
+export type Statement = "effects" | "routes" | "comment";
+
 export interface CodeVerdict {
   readonly verdict: Verdict;
   readonly safety: Safety;
   readonly code: readonly ToolCode[];
   /** One for each place, however many routes lead there. */
   readonly effects: readonly Effect[];
+  readonly reads: readonly Effect[];
+  /** The project's own statements without which the verdict would be another. */
+  readonly restsOn: readonly Statement[];
   /** The code that was not read, and the declaration if that could not be. */
   readonly unread: readonly UnreadCode[];
   readonly contradictions: readonly Contradiction[];
@@ -67,17 +73,39 @@ function judgeTool(tool: ToolOfPlugin): JudgedTool {
 }
 
 export function judgeCode(safety: Safety, code: readonly ToolCode[], declaredAt: Location): CodeVerdict {
-  const effects = flatMap(code, (each) => each.facts?.effects ?? []);
-  const unread = [...unreadDeclaration(safety, declaredAt), ...flatMap(code, (each) => each.unread)];
+  const notes = [...unreadDeclaration(safety, declaredAt), ...flatMap(code, (each) => each.unread)];
+  const isCovered = ({ atMost }: UnreadCode): boolean =>
+    atMost !== undefined && safety.mutationIntent !== undefined && !exceedsIntent(atMost, safety) && !exceedsScope(atMost, safety);
+  const unread = notes.filter((note) => !isCovered(note));
+  const effects = [...flatMap(code, (each) => each.facts?.effects ?? []), ...notes.filter(isCovered).flatMap(({ atMost }) => atMost ?? [])];
+  const reads = flatMap(code, (each) => each.facts?.reads ?? []);
   const contradictions = effects.length > 0 ? contradictionsIn(code, effects, safety) : [];
+  const verdict = contradictions.length > 0 ? "contradicted" : uncontradictedVerdict(safety, unread);
+  const grounds = verdict === "verified" && !coversAnyEffect(safety) ? [...effects, ...reads] : contradictions.map(({ effect }) => effect);
   return {
-    verdict: contradictions.length > 0 ? "contradicted" : uncontradictedVerdict(safety, unread),
+    verdict,
     safety,
     code,
-    effects: uniqueBy(effects, ({ summary, at }) => summary + locationKey(at)),
+    effects: distinctEffects(effects),
+    reads: distinctEffects(reads),
+    restsOn: [...new Set(flatMap(grounds, statementBehind))].sort(),
     unread: uniqueBy(unread, ({ message, at }) => message + locationKey(at)),
     contradictions,
   };
+}
+
+/** Equal for two effects that do the same to the same thing, wherever their code lies. */
+export function effectKey({ kind, operation, target }: Effect): string {
+  return [kind, operation, target].join(" ");
+}
+
+export function distinctEffects(effects: readonly Effect[]): Effect[] {
+  return uniqueBy(effects, (effect) => [effectKey(effect), effect.intent, locationKey(effect.at)].join());
+}
+
+function statementBehind({ basis, kind }: Effect): Statement[] {
+  if (basis === "project") return [kind === "http" ? "routes" : "effects"];
+  return basis === "comment" ? ["comment"] : [];
 }
 
 function uncontradictedVerdict(safety: Safety, unread: readonly UnreadCode[]): Verdict {

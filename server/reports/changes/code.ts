@@ -2,8 +2,9 @@
 import type { Verdict } from "../../../schemas/safety";
 import type { Location } from "../../base/location";
 import type { ToolCode } from "../../model/access/tool-code";
-import { qualifyEffect } from "../../model/access/verdict-words";
-import type { Effect } from "../../readers/plugin-facts";
+import { describeEffect, qualifyEffect } from "../../model/access/verdict-words";
+import { effectKey } from "../../model/access/verdicts";
+import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
 import { both, type Difference, directionOf, gainedAndLost, transition, type Versions } from "./change";
 
 export interface CodeOfTool {
@@ -12,48 +13,47 @@ export interface CodeOfTool {
   readonly verdict?: Verdict;
 }
 
+interface Deed {
+  readonly role: ToolCode["role"];
+  readonly effect: Effect;
+}
+
 /** No place is compared, so code may move, except between the handler and the action, which run on other terms. */
 export function codeDifferences(code: Versions<readonly ToolCode[]>, toolAt: () => Location): Difference[] {
-  const effects = both(code, (parts) =>
-    parts.flatMap(({ role, facts }) => facts?.effects.map((effect) => ({ role, effect })) ?? []),
-  );
+  const inRoles = (pick: (facts: HandlerFacts) => readonly Effect[]): Versions<Deed[]> =>
+    both(code, (parts) => parts.flatMap(({ role, facts }) => (facts ? pick(facts) : []).map((effect) => ({ role, effect }))));
+  const keyOf = ({ role, effect }: Deed): string => `${role} ${effectKey(effect)}`;
   const [newEffects, oldEffects] = gainedAndLost(
-    effects,
-    ({ role, effect: { summary, intent, scope } }) => `${role} ${summary} ${intent} ${scope}`,
+    inRoles(({ effects }) => effects),
+    (deed) => `${keyOf(deed)} ${deed.effect.intent} ${deed.effect.scope}`,
   );
   const unread = both(code, (parts) => parts.flatMap((part) => part.unread));
   const [newUnread, oldUnread] = gainedAndLost(unread, ({ message }) => message);
   // Else a comment could hide a new effect from the reviewer, and pass an old one off as gone.
-  const excused = both(code, (parts) =>
-    parts.flatMap(
-      ({ role, facts }) => facts?.excused.map(({ message, at }) => ({ deed: `${role} ${message}`, at })) ?? [],
-    ),
-  );
-  const [newExcuses, oldExcuses] = gainedAndLost(excused, ({ deed }) => deed);
-  const unexcused = (found: typeof newEffects, excuses: typeof newExcuses): typeof newEffects =>
-    found.filter(({ role, effect }) => !excuses.some(({ deed }) => deed === `${role} ${effect.summary}`));
-  const described = (effect: Effect): string => `${effect.summary} (${qualifyEffect(effect)})`;
+  const [newMarks, oldMarks] = gainedAndLost(inRoles(({ reads }) => reads.filter(({ basis }) => basis === "comment")), keyOf);
+  const unmarked = (found: readonly Deed[], marks: readonly Deed[]): Deed[] => found.filter((deed) => !marks.map(keyOf).includes(keyOf(deed)));
+  const described = (effect: Effect): string => `${describeEffect(effect)} (${qualifyEffect(effect)})`;
   return [
-    ...unexcused(newEffects, oldExcuses).map(({ role, effect }): Difference => ({
+    ...unmarked(newEffects, oldMarks).map(({ role, effect }): Difference => ({
       direction: effect.evidence === "incidental" ? "other" : "wider",
       message: `Its ${role} now ${described(effect)}.`,
       at: effect.at,
     })),
-    ...unexcused(oldEffects, newExcuses).map(({ role, effect }): Difference => ({
+    ...unmarked(oldEffects, newMarks).map(({ role, effect }): Difference => ({
       direction: effect.evidence === "incidental" ? "other" : "narrower",
       message: `Its ${role} no longer ${described(effect)}.`,
       at: effect.at,
       isInBase: true,
     })),
-    ...newExcuses.map(({ deed, at }): Difference => ({
+    ...newMarks.map(({ role, effect }): Difference => ({
       direction: "wider",
-      message: `A comment now says that a call only reads, where its ${deed}.`,
-      at,
+      message: `A comment now says that a call only reads, where its ${role} ${describeEffect(effect)}.`,
+      at: effect.at,
     })),
-    ...oldExcuses.map(({ deed, at }): Difference => ({
+    ...oldMarks.map(({ role, effect }): Difference => ({
       direction: "narrower",
-      message: `It no longer has a call that is marked as only reading, where its ${deed}.`,
-      at,
+      message: `It no longer has a call that is marked as only reading, where its ${role} ${describeEffect(effect)}.`,
+      at: effect.at,
       isInBase: true,
     })),
     ...newUnread.map(({ message, at }): Difference => ({

@@ -22,7 +22,7 @@ export function settingsDifferences(projects: Versions<Project>, safetyRules: Sa
   if (faults.length > 0 || texts.before === texts.after) return faults;
   return [
     ...guardDifferences(both(settings, (each) => each?.guards ?? [])),
-    ...effectDifferences(settings),
+    ...entryDifferences(settings),
     ...ruleDifferences(projects, safetyRules),
   ];
 }
@@ -30,25 +30,42 @@ export function settingsDifferences(projects: Versions<Project>, safetyRules: Sa
 /** An entry counts as proof. With none, a call may or may not be found to write. */
 const LENIENCE = { read: 2, write: 1, "no entry": 1, destructive: 0 };
 
-function effectDifferences(settings: Versions<Settings | undefined>): Difference[] {
-  const effects = both(
-    settings,
-    (each) =>
-      new Map(Object.entries(each?.effects ?? {}).map(([name, calls]) => [name, new Map(Object.entries(calls))])),
+interface DeclaredEntry {
+  /** Its keys in the file. */
+  readonly path: readonly string[];
+  readonly label: string;
+  readonly value: keyof typeof LENIENCE;
+}
+
+function entriesOf(settings: Settings | undefined): Map<string, DeclaredEntry> {
+  const effects = Object.entries(settings?.effects ?? {}).flatMap(([name, calls]) =>
+    Object.entries(calls).map(([call, value]) => ({
+      path: ["effects", name, call],
+      label: `${quote(call)} in ${quote(name)}`,
+      value,
+    })),
   );
-  return [...new Set([...effects.before.keys(), ...effects.after.keys()])].flatMap((name) => {
-    const calls = both(effects, (each) => each.get(name));
-    return [...new Set([...(calls.before?.keys() ?? []), ...(calls.after?.keys() ?? [])])].flatMap((call) => {
-      const { before, after } = both(calls, (each) => each?.get(call) ?? "no entry");
-      const holder = after === "no entry" ? settings.before : settings.after;
-      if (before === after || !holder) return [];
-      return {
-        direction: directionOf(LENIENCE[before], LENIENCE[after]),
-        message: `"effects" says something else of ${quote(call)} in ${quote(name)} ${transition(before, after)}.`,
-        at: holder.root.descend(["effects", name, call]).keyAt,
-        isInBase: holder !== settings.after,
-      };
-    });
+  const routes = Object.entries(settings?.routes ?? {}).map(([route, value]) => ({
+    path: ["routes", route],
+    label: quote(route),
+    value,
+  }));
+  return new Map([...effects, ...routes].map((entry) => [JSON.stringify(entry.path), entry]));
+}
+
+/** Of `effects` and `routes`. */
+function entryDifferences(settings: Versions<Settings | undefined>): Difference[] {
+  const entries = both(settings, entriesOf);
+  return [...new Map([...entries.before, ...entries.after])].flatMap(([key, { path, label }]) => {
+    const { before, after } = both(entries, (each) => each.get(key)?.value ?? "no entry");
+    const holder = after === "no entry" ? settings.before : settings.after;
+    if (before === after || !holder) return [];
+    return {
+      direction: directionOf(LENIENCE[before], LENIENCE[after]),
+      message: `"${path[0] ?? ""}" says something else of ${label} ${transition(before, after)}.`,
+      at: holder.root.descend(path).keyAt,
+      isInBase: holder !== settings.after,
+    };
   });
 }
 

@@ -1,21 +1,23 @@
 import type { ToolContract } from "../../../schemas/lock";
 import { flatMap } from "../../base/collections";
+import { locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
 import type { Fix } from "../../edits/change";
-import { recordEffects } from "../../edits/fixes/effects";
-import { markReadOnly, raiseDeclaration } from "../../edits/fixes/safety";
+import { raiseDeclaration } from "../../edits/fixes/safety";
 import { setField } from "../../edits/fixes/values";
+import { type Asker, markReadOnly, vouchFor } from "../../edits/fixes/vouching";
 import { accessOf } from "../../model/access/access";
 import { definitionProvider, lockEntryOf } from "../../model/contracts/providers";
 import { hintOf, rankOf } from "../../model/access/safety";
 import { declaredSafety } from "../../model/access/servers";
 import { type Contradiction, type JudgedTool } from "../../model/access/verdicts";
 import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
+import { wayToSettle } from "../../model/team/open-calls";
 import type { Project } from "../../model/team/project";
 import type { Effect } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
 import { pluginSource, toolSource } from "../support/examples";
-import { callPath } from "../support/notes";
+import { callPath, vouchingAdvice } from "../support/notes";
 import type { Report, Rule } from "../support/rule";
 
 const deleting = (intent: string): string =>
@@ -34,7 +36,7 @@ export const safetyBehavior: Rule = {
   severity: "error",
   summary: "The code does more than its safety declaration says.",
   explanation:
-    "The handler, the action that runs on approval, or a RevoEngine tool's component has an effect beyond the declared `mutationIntent` or `targetScope`. The related information gives the call path. It is a warning when the evidence is not proof: an HTTP POST, a subprocess, the name of a call into an unknown package, an incidental write such as to a log file, or a server's hint. Put `// plugwright-read-only` on or above a call that only reads, or say what a package's call does under [`effects`](settings.md#effects). Declaring more than the code does is never reported.",
+    "The handler, the action that runs on approval, or a RevoEngine tool's component has an effect beyond the declared `mutationIntent` or `targetScope`. The related information gives the call path. It is a warning when the evidence is not proof: an HTTP POST, a subprocess, the name of a call into an unknown package, an incidental write such as to a log file, or a server's hint. If the call only reads, say so under [`routes`](settings.md#routes) or [`effects`](settings.md#effects), or put `// plugwright-read-only` on or above it. Declaring more than the code does is never reported.",
   example: { bad: { "plugin.ts": deleting("read") }, good: { "plugin.ts": deleting("destructive") } },
   tool: againstCode,
   agent: (agent) =>
@@ -47,20 +49,19 @@ export const safetyBehavior: Rule = {
   },
 };
 
-function againstCode({ plugin, name, facts, contradictions }: JudgedTool): Report[] {
+function againstCode({ plugin, name, facts, effects, contradictions }: JudgedTool): Report[] {
   return contradictions.map((contradiction) => ({
     ...describe(name, contradiction),
     // A declaration that only the lock knows is not the place to mend it.
     at: facts ? contradiction.field.at : contradiction.code.at,
     fixes: () => [
       ...(facts ? raiseDeclaration(plugin, facts) : []),
-      ...settleCall(plugin.team.project, contradiction.effect),
-      ...markReadOnly(plugin, contradiction.effect),
+      ...settleCall({ project: plugin.team.project, plugin, name }, contradiction.effect, effects),
     ],
   }));
 }
 
-function againstComponent(project: Project, { operation, contradictions }: JudgedComponentTool): Report[] {
+function againstComponent(project: Project, { operation, effects, contradictions }: JudgedComponentTool): Report[] {
   return contradictions.map((contradiction) => {
     const { term, field, effect } = contradiction;
     // A default is shared with other tools, so the finding and its fix stay with this one.
@@ -70,7 +71,7 @@ function againstComponent(project: Project, { operation, contradictions }: Judge
       at: isOwn ? field.at : operation.node.keyAt,
       fixes: () => [
         ...setField(project.sources, operation.node, String(field.key), effect[term]),
-        ...settleCall(project, effect),
+        ...settleCall({ project, name: operation.name }, effect, effects),
       ],
     };
   });
@@ -84,21 +85,25 @@ function describe(name: string, { term, field, effect, code }: Contradiction): O
   };
 }
 
-function settleCall(project: Project, { evidence, packageCall }: Effect): Fix[] {
-  return recordEffects(project, evidence === "proof" ? [] : [packageCall]);
+/** A comment is offered beside an entry, since it speaks for this tool's use alone. */
+function settleCall(asker: Asker, effect: Effect, all: readonly Effect[]): Fix[] {
+  const way = effect.evidence === "proof" ? undefined : wayToSettle(effect);
+  if (!way) return [];
+  const atOneCall = all.filter(({ at, evidence }) => evidence !== "proof" && locationKey(at) === locationKey(effect.at));
+  const entries = way === "comment" || atOneCall.some((each) => wayToSettle(each) !== way) ? [] : vouchFor(asker, atOneCall);
+  return [...entries, ...markReadOnly(asker, effect.markAt)];
 }
 
-function adviceOn({ evidence }: Effect, raise: string): string {
-  switch (evidence) {
-    case "proof":
-      return `${raise}, or change the code.`;
-    case "may-read":
-      return `${raise}, or, if that call only reads, mark it with // plugwright-read-only.`;
-    case "name":
-      return `This goes by the name alone, as Plugwright does not know that call. ${raise}, or say what the call does under "effects" in plugwright.json.`;
-    case "incidental":
-      return `That write looks incidental to the tool's work. ${raise}, or, if it does not matter, mark it with // plugwright-read-only.`;
-  }
+const DOUBTS: Readonly<Record<Effect["evidence"], string>> = {
+  proof: "",
+  "may-read": "",
+  name: "This goes by the name alone, as Plugwright does not know that call. ",
+  incidental: "That write looks incidental to the tool's work. ",
+};
+
+function adviceOn(effect: Effect, raise: string): string {
+  const other = effect.evidence === "proof" ? undefined : vouchingAdvice(effect);
+  return `${DOUBTS[effect.evidence]}${raise}, or${other ? `, ${other}` : " change the code"}.`;
 }
 
 function againstHint({ mutationIntent: intent }: Safety, contract: ToolContract): Report[] {

@@ -1,13 +1,13 @@
 import type { Location } from "../../base/location";
-import { count, quote } from "../../base/wording";
-import { recordEffects } from "../../edits/fixes/effects";
+import { capitalize, count, quote } from "../../base/wording";
+import { type Asker, vouchFor } from "../../edits/fixes/vouching";
 import { usesOf } from "../../model/access/uses";
 import { type CodeVerdict } from "../../model/access/verdicts";
 import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
 import type { Project } from "../../model/team/project";
 import type { Note, UnreadCode } from "../../readers/plugin-facts";
 import { grantsFile, jsonFile, pluginSource, toolSource } from "../support/examples";
-import { MOST_RELATED, namesOf, policyLocation, policyNotes } from "../support/notes";
+import { MOST_RELATED, namesOf, policyLocation, policyNotes, vouchingAdvice } from "../support/notes";
 import type { Reports, Rule } from "../support/rule";
 
 const invoices = toolSource("invoices", "async () => acme.invoices.list()", '{ mutationIntent: "read" }');
@@ -17,7 +17,7 @@ export const unverifiedSafety: Rule = {
   severity: "info",
   summary: "A tool runs without approval, and part of its code was not read.",
   explanation:
-    "The tool may do more than it declares, and no person sees the call first. The related information lists what was not read. For a call into a package, say what it does under [`effects`](settings.md#effects) in `plugwright.json`; the quick fix writes the entry. Raise this rule to `error` to let only verified tools run unattended, together with `missing-safety`.",
+    "The tool may do more than it declares, and no person sees the call first. The related information lists what was not read. If you know what a call does, a quick fix records that: under [`routes`](settings.md#routes) or [`effects`](settings.md#effects) in `plugwright.json`, or in a comment. Raise this rule to `error` to let only verified tools run unattended, together with `missing-safety`. It then also marks a contradicted tool that would get no other error.",
   example: {
     bad: {
       "plugin.ts": `import acme from "acme-sdk";\n\n${pluginSource({ tools: [invoices] })}`,
@@ -27,46 +27,52 @@ export const unverifiedSafety: Rule = {
   },
   *tool(tool) {
     const { plugin } = tool;
-    if (tool.verdict !== "unverified") return;
+    const { project } = plugin.team;
+    if (!lacksAssurance(project, tool, plugin.path)) return;
     const unattended = (usesOf(plugin).get(tool.name) ?? []).filter(({ policy }) => policy === "auto");
     const at = unattended[0] && (tool.facts?.name.at ?? policyLocation(unattended[0]));
-    if (at) yield* report(plugin.team.project, tool.name, tool, at, policyNotes(unattended));
+    if (at) yield* report({ project, plugin, name: tool.name }, tool, at, policyNotes(unattended));
   },
   *definition(definition, project) {
     if (definition.state !== "active") return;
     const tools = [...componentVerdictsOf(project, definition).values()].filter(
-      ({ verdict, safety }) =>
-        verdict === "unverified" && safety.approvalMode?.value === "none" && safety.enabled?.value !== false,
+      (tool) =>
+        lacksAssurance(project, tool, definition.path) && tool.safety.approvalMode?.value === "none" && tool.safety.enabled?.value !== false,
     );
     if (tools.some(({ hasSource }) => !hasSource)) yield* missingSource(tools);
-    else for (const tool of tools) yield* report(project, tool.operation.name, tool, tool.operation.node.keyAt);
+    else for (const tool of tools) yield* report({ project, name: tool.operation.name }, tool, tool.operation.node.keyAt);
   },
 };
 
-function* report(
-  project: Project,
-  name: string,
-  { safety, unread }: CodeVerdict,
-  at: Location,
-  notes: Note[] = [],
-): Reports {
-  const [first] = unread;
-  if (!first) return;
+/** As a gate, the rule also stops each tool that no other error would. */
+function lacksAssurance({ settings }: Project, { verdict, safety, contradictions }: CodeVerdict, path: string): boolean {
+  if (verdict === "unverified") return true;
+  if (verdict === "verified" || settings?.levelOf(unverifiedSafety.code, path) !== "error") return false;
+  if (verdict === "undeclared") return safety.isDeclared;
+  const isProven = contradictions.some(({ effect }) => effect.evidence === "proof");
+  return (settings.levelOf("safety-behavior", path) ?? (isProven ? "error" : "warning")) !== "error";
+}
+
+function* report(asker: Asker, tool: CodeVerdict, at: Location, notes: Note[] = []): Reports {
+  const { safety, unread } = tool;
   const intent = safety.mutationIntent ? `its declared "${safety.mutationIntent.value}"` : "its declaration";
-  const others = unread.length > 1 ? `, nor ${count(unread.length - 1, "other part")}` : "";
   yield {
     at,
-    message: `${quote(name)} runs without approval, and ${intent} is not verified: Plugwright could not read ${first.message}${others}. ${adviceOn(first)}`,
+    message: `${quote(asker.name)} runs without approval, and ${intent} is not verified: ${causeOf(tool)}`,
     related: [
       ...unread.slice(0, MOST_RELATED).map((code) => ({ at: code.at, message: `Not read: ${code.message}.` })),
       ...notes,
     ],
-    fixes: () =>
-      recordEffects(
-        project,
-        unread.map(({ packageCall }) => packageCall),
-      ),
+    fixes: () => (tool.verdict === "unverified" ? vouchFor(asker, unread) : []),
   };
+}
+
+function causeOf({ verdict, unread, contradictions: [contradiction] }: CodeVerdict): string {
+  const [first] = unread;
+  if (contradiction) return `its ${contradiction.code.role} ${contradiction.effect.summary}. Settle that, or make the tool need approval.`;
+  if (verdict === "undeclared" || !first) return 'it has no "mutationIntent". Declare one.';
+  const others = unread.length > 1 ? `, nor ${count(unread.length - 1, "other part")}` : "";
+  return `Plugwright could not read ${first.message}${others}. ${adviceOn(first)}`;
 }
 
 /** One finding for all the tools of the component, since they have one cause. */
@@ -79,9 +85,10 @@ function* missingSource(tools: readonly JudgedComponentTool[]): Reports {
   yield { at: cause.at, message };
 }
 
-function adviceOn({ packageCall, advice }: UnreadCode): string {
-  if (advice !== undefined) return advice;
-  return packageCall
-    ? `It does not know what ${quote(packageCall.pattern)} of the package ${quote(packageCall.package)} does. Record what it does under "effects" in plugwright.json.`
-    : "It cannot tell which code that runs. Call the function directly by its name, or make the tool need approval.";
+function adviceOn(code: UnreadCode): string {
+  const vouching = vouchingAdvice(code);
+  if (code.advice !== undefined) return code.advice;
+  return vouching
+    ? `${capitalize(vouching)}.`
+    : "The input decides what that call does. Keep it out of there or limit it in the schema, or make the tool need approval.";
 }

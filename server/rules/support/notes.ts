@@ -4,9 +4,11 @@ import type { Location } from "../../base/location";
 import { list, quote } from "../../base/wording";
 import type { ToolAccess } from "../../model/access/access";
 import { actionNamed } from "../../model/team/actions";
+import { wayToSettle } from "../../model/team/open-calls";
 import type { Agent } from "../../model/team/team";
+import { FILES } from "../../platform/files";
 import { bareName } from "../../platform/ravel";
-import type { Effect, Note } from "../../readers/plugin-facts";
+import type { Effect, Note, Settleable } from "../../readers/plugin-facts";
 
 export const MOST_RELATED = 20;
 
@@ -52,4 +54,25 @@ export function callPath({ path, at, summary }: Effect, subject: string): Note[]
     at: step.at,
     message: `${index === 0 ? subject : "which"} ${step.message}`,
   }));
+}
+
+/** How to say what a call does, as a clause. Undefined where only a change to the code will do. */
+export function vouchingAdvice(call: Settleable): string | undefined {
+  switch (wayToSettle(call)) {
+    case "routes":
+      return `if that request only reads, list ${list((call.routes ?? []).map((route) => quote(route)))} under "routes" in ${FILES.settings}`;
+    case "effects":
+      return `if you know what that call does, record it under "effects" in ${FILES.settings}`;
+    case "comment":
+      return "if that call only reads, mark it with // plugwright-read-only";
+    case undefined:
+      return undefined;
+  }
+}
+
+/** The steps of a value's way, the first of which names `subject`. */
+export function wayNotes(subject: string, steps: readonly Note[]): Note[] {
+  const kept =
+    steps.length > MOST_RELATED ? [...steps.slice(0, MOST_RELATED / 2), ...steps.slice(-MOST_RELATED / 2)] : steps;
+  return kept.map(({ at, message }, index) => ({ at, message: `${index === 0 ? subject : "It"} ${message}.` }));
 }

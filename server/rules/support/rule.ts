@@ -53,6 +53,8 @@ export interface Rule extends Checks {
   readonly severity: Severity;
   /** It looks at what handlers do, so an editor runs it in its second step. A `tool` or `handler` check implies this. */
   readonly needsCode?: true;
+  /** The related notes of its findings are the steps of one way through the code. */
+  readonly showsFlow?: true;
   /** One sentence. */
   readonly summary: string;
   /** Markdown: what goes wrong, when the severity differs, and what to do. */

@@ -21,6 +21,16 @@ const shared = (policy, work) =>
     { go: policy },
   );
 
+const IMPORTS =
+  'import { execSync } from "child_process"; import fs from "fs"; import pg from "pg"; import { z } from "zod";';
+const using = (body, intent = "read") =>
+  withPlugin({
+    before: IMPORTS,
+    tools: [
+      tool("go", `({ text }) => ${body}`, declared(intent)).replace("schema: {}", "schema: { text: z.string() }"),
+    ],
+  });
+
 export default {
   "safety-contradiction": {
     reported: {
@@ -59,6 +69,32 @@ export default {
     valid: {
       "a tool that never runs": viaPackage("deny"),
       "a declaration that covers any effect": viaPackage("auto", "external"),
+    },
+  },
+  "unsafe-input": {
+    reported: {
+      "a shell line": using("execSync(`du -sh ${text}`)"),
+      "a whole statement": using("new pg.Pool().query(text)"),
+      "a path": using("fs.readFileSync(`pages/${text}`)"),
+      "a host, with a secret": using("fetch(text, { headers: { key: process.env.CRM_TOKEN } })"),
+      "an action": withPlugin({
+        before: IMPORTS,
+        tools: [tool("go")],
+        actions: [action("go", "(input) => ({ ok: true, result: eval(`price('${input.text}')`) })")],
+      }),
+    },
+    valid: { "a tool that is there to run commands": using("execSync(text)", "destructive") },
+  },
+  "secret-in-result": {
+    reported: {
+      "an error": using("{ throw new Error(`Refused: ${process.env.CRM_TOKEN}`); }"),
+      "all variables": withPlugin({ more: 'env: ["CRM_TOKEN"]', tools: [tool("go", "(input, ctx) => ctx.env")] }),
+    },
+    valid: {
+      "variables that are all public": withPlugin({
+        more: 'env: ["REGION"]',
+        tools: [tool("go", "(input, ctx) => ctx.env")],
+      }),
     },
   },
   "ungated-effect": {

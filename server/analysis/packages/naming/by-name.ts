@@ -4,13 +4,13 @@ import { meaningOfMethod } from "../../../base/http-methods";
 import { optionsOf, stringOf, type Value } from "../../evaluator/values";
 import { type Call, textsUnder } from "../call";
 import { namesIn } from "../call-path";
-import { graphql } from "../graphql";
-import { isSql, sqlOutcomes } from "../sql";
-import { purposeOfRoute } from "./routes";
+import { operationOf } from "../../requests/graphql-operation";
+import { isSql, operationsInSql } from "../sql-statements";
+import { soundOfRequest } from "./routes";
 import { type Usage, usageOf } from "./usage";
 import { concernsLocalThing, makesClient, namesLocalThing, type Verb, verbOf, wordsIn } from "./verbs";
 
-export type NamedCall = Omit<Call, "callee" | "assigned">;
+export type NamedCall = Pick<Call, "args" | "site" | "member">;
 
 export interface Suspicion {
   /** The method, command class or route that suggests the write. */
@@ -63,6 +63,18 @@ const BUILDER_VERBS = [
 
 /** Nothing in memory is called so, even when nobody waits for the result. */
 const SENDING = ["send", "publish", "upload", "post", "enqueue", "produce"];
+
+/** Whether the arguments, and not the name, say what a call of this name does. */
+export function isGeneric({ args }: NamedCall, name: string): boolean {
+  const namesMethod = args.some((arg) => arg.kind === "object" && arg.properties.has("method"));
+  return !isCommand(args[0]) && (DISPATCHERS.test(name) || namesMethod || name === "post");
+}
+
+/** What the arguments alone suggest, for a generic call. */
+export function suspicionOfArguments(call: NamedCall): Suspicion | undefined {
+  const told = toldByArguments(call, "");
+  return told === "nothing" ? undefined : told;
+}
 
 /** `names` is the call's path. Undefined when nothing suggests a write. */
 export function suspicionOf(call: NamedCall, names: readonly string[]): Suspicion | undefined {
@@ -133,17 +145,17 @@ function toldByArguments(call: NamedCall, method: string): Suspicion | undefined
   }
   const texts = textsUnder(call, first, ["query", "sql", "mutation", "document", "action", "operation", "url", "path"]);
   for (const text of texts) {
-    const outcomes = isSql(text) ? sqlOutcomes(call, [text]) : [graphql(text) ?? []].flat();
-    const impact = outcomes.find((outcome) => outcome.kind === "effect")?.impact;
-    if (impact) return { name: text.trim().split(/\W/)[0] ?? "", isDestructive: impact.intent === "destructive" };
-    if (outcomes.length > 0) return undefined;
+    const deeds = isSql(text) ? operationsInSql(text).map(({ does }) => does) : [operationOf(text) ?? []].flat();
+    if (deeds.some((deed) => ["mutation", "write", "may-write", "destructive"].includes(deed)))
+      return { name: text.trim().split(/\W/)[0] ?? "", isDestructive: deeds.some((deed) => deed === "destructive") };
+    if (deeds.length > 0) return undefined;
   }
   const inOptions = call.args.flatMap((arg) => (arg.kind === "object" ? textsUnder(call, arg, ["method"]) : []));
   const verbs = [method, ...inOptions, ...texts.map((text) => text.split(" ")[0] ?? "")].filter(meaningOfMethod);
   const urls = [...texts, ...textsUnder(call, second, [])];
   for (const each of verbs) {
     const { intent, mayRead } = meaningOfMethod(each) ?? {};
-    if (intent !== "read" && !(mayRead && urls.some((url) => (purposeOfRoute(url, false) ?? "write") !== "write")))
+    if (intent !== "read" && !(mayRead && urls.some((url) => soundOfRequest({ url }) === "reads")))
       return { name: each, isDestructive: intent === "destructive" };
   }
   if (verbs.length > 0) return undefined;

@@ -52,7 +52,7 @@ export const LISTS_WHEN_BARE = ["git branch", "git tag", "git remote", "git refl
 
 /** Flags that make a reading command write. */
 export const WRITING_FLAGS =
-  /^(?:-delete|-exec\w*|-ok\w*|-fprint\w*|--exec\S*|--delete|--unset\S*|--set\S*|--output=\S*\/.*)$/;
+  /^(?:-delete|-exec\w*|-ok\w*|-fprint\w*|--exec\S*|--delete|--unset\S*|--set\S*|--output=\S*[/.].*|--pre(?:=.*)?|--open-files-in-pager.*)$/;
 /** The same, for programs that otherwise only print. */
 export const OUTPUT_FLAGS: Readonly<Record<string, RegExp>> = {
   sed: /^-\w*i|^--in-place/,
@@ -62,10 +62,33 @@ export const OUTPUT_FLAGS: Readonly<Record<string, RegExp>> = {
   tree: /^-o/,
   curl: /^-[a-zA-Z]*[XdFToOK]|^--(?:request|data|json|form|upload|output|remote-name|config)/,
   date: /^-s|^--set/,
+  fd: /^-[xX]$/,
+  git: /^--output(?:=|$)/,
 };
+/** The programs, and git's subcommands, that read unless they get such a flag. */
+export const HAS_WRITING_FLAGS = [
+  ...list("find rg fd yq sort base64 tree curl date helm"),
+  ...list("log show diff grep blame shortlog rev-list stash reflog diff-tree diff-index diff-files").map((name) => `git:${name}`),
+];
+/** Whatever follows one of these is its value, in each of those programs that has it. */
+export const TAKES_ANY_VALUE = list(
+  "-C -e -H -name -iname -path -type -maxdepth --glob --type --regexp --header --url --grep --author --since --until --max-count --namespace",
+);
+/** With one more operand these write: to a file of that name, or the machine's name or clock. */
+export const MOST_READING_OPERANDS: ReadonlyMap<string, number> = new Map([
+  ["uniq", 1],
+  ["hostname", 0],
+]);
 export const FLAGS_WITH_VALUES = list(
   "-C -c -n -s --namespace --context --kubeconfig --profile --region -R --repo --git-dir --work-tree",
 );
+
+/** The programs that run the text after a flag. */
+export const INTERPRETERS = [
+  { programs: /^(?:ba|z|da)?sh$/, flag: /^-\w*c$/, language: "shell" },
+  { programs: /^python[\d.]*$/, flag: /^-c$/, language: "code" },
+  { programs: /^(?:node|osascript|ruby|perl)$/, flag: /^(?:-e|--eval)$/, language: "code" },
+] as const;
 
 /** A command that runs another. */
 export interface Launcher {

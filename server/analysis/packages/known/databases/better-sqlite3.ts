@@ -1,5 +1,5 @@
 import type { PackageFile } from "../../package-file";
-import { COLUMN_VALUES, QUERIES } from "./common";
+import { COLUMN_VALUES } from "./common";
 
 /** The `libsql` package copies its interface. */
 export const BETTER_SQLITE3: PackageFile = {
@@ -11,8 +11,7 @@ export const BETTER_SQLITE3: PackageFile = {
     { does: "sql-prepared", calls: ["prepare.**.{run,get,all,iterate}"] },
     { does: "keeps-callback", calls: ["transaction"] },
     { does: "runs-wrapped", calls: ["transaction.{deferred,immediate,exclusive}"] },
-    // As a PRAGMA statement does in SQL.
-    { does: "read", summary: QUERIES, calls: ["pragma"] },
+    { does: "sql-pragma", calls: ["pragma"] },
     { does: "writes-file", calls: ["backup"] },
     {
       does: "harmless",

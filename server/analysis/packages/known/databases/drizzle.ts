@@ -24,7 +24,7 @@ export const DRIZZLE: PackageFile = {
       calls: chain("{select,selectDistinct,selectDistinctOn,findMany,findFirst,$count}", STEPS),
     },
     { does: "sql", calls: ["{execute,run,all,get,values}", "$client.query"] },
-    { does: "returns-text", calls: ["sql", "sql.raw"] },
+    { does: "sql-piece", calls: ["sql", "sql.raw"] },
     { does: "runs-callback", calls: ["transaction"] },
     { does: "unread", calls: ["batch"] },
     {

@@ -29,6 +29,7 @@ export const KNEX: PackageFile = {
       calls: ["schema.**.{create*,alter*,rename*,refresh*,table,view}", "migrate.{latest,up}", "seed.run"],
     },
     { does: "sql", calls: ["raw"] },
+    { does: "sql-piece", calls: ["*Raw"] },
     { does: "runs-callback", calls: ["transaction"] },
     {
       does: "read",

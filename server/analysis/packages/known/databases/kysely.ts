@@ -28,6 +28,7 @@ export const KYSELY: PackageFile = {
       summary: "changes a database's schema",
       calls: ["schema.**.{create*,alter*,execute}", "Migrator.migrate*"],
     },
+    { does: "sql-piece", calls: ["sql", "sql.raw"] },
     { does: "sql-prepared", calls: ["sql.execute", "sql.raw.execute"] },
     { does: "runs-callback", calls: ["{transaction,connection,setIsolationLevel,setAccessMode}.execute"] },
     {
@@ -41,8 +42,7 @@ export const KYSELY: PackageFile = {
       does: "harmless",
       calls: [
         "^{Kysely,*Dialect,*Plugin,json*From,jsonBuildObject,expressionBuilder}",
-        "sql",
-        "sql.{raw,ref,val,lit,id,table,join}",
+        "sql.{ref,val,lit,id,table,join}",
         anyOf("transaction connection setIsolationLevel setAccessMode destroy compile as $castTo"),
         anyOf("startTransaction commit rollback with withRecursive withSchema withPlugin withTables"),
         "fn",

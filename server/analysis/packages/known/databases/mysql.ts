@@ -9,7 +9,8 @@ export const MYSQL: PackageFile = {
   rows: [
     { does: "sql-prepared", calls: ["prepare.execute", "prepare.<item>.execute"] },
     { does: "sql", calls: ["{query,execute}"] },
-    { does: "returns-text", calls: ["{format,raw}"] },
+    { does: "returns-text", calls: ["format"] },
+{ does: "sql-piece", calls: ["raw"] },
     { does: "runs-callback", calls: ["transaction"] },
     {
       does: "harmless",

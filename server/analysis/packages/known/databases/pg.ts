@@ -9,7 +9,7 @@ export const PG: PackageFile = {
   checkedWith: { "@types/pg": "8.23.1", "@neondatabase/serverless": "1.2.2", "@vercel/postgres": "0.10.0" },
   rows: [
     { does: "sql", calls: ["query", "sql", "neon.<call>", "transaction.<item>"] },
-    { does: "returns-text", calls: ["unsafe"] },
+    { does: "sql-piece", calls: ["unsafe"] },
     {
       does: "harmless",
       calls: [

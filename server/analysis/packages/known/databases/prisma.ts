@@ -8,7 +8,7 @@ export const PRISMA: PackageFile = {
   checkedWith: { "@prisma/client": "7.10.1", "@prisma/extension-accelerate": "2.0.2" },
   rows: [
     { does: "sql", calls: ["{$queryRaw,$queryRawUnsafe,$executeRaw,$executeRawUnsafe}"] },
-    { does: "returns-text", calls: ["Prisma.{sql,raw}"] },
+    { does: "sql-piece", calls: ["Prisma.{sql,raw}"] },
     { does: "destructive", summary: "deletes rows through Prisma", calls: ["*.{delete,deleteMany}"] },
     {
       does: "write",

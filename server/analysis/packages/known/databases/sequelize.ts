@@ -22,6 +22,7 @@ export const SEQUELIZE: PackageFile = {
     },
     { does: "may-write", summary: "changes a database's schema", calls: ["{sync,createTable,addColumn,addIndex}"] },
     { does: "sql", calls: ["query"] },
+    { does: "sql-piece", calls: ["literal"] },
     { does: "runs-callback", calls: ["transaction"] },
     {
       does: "read",
@@ -37,7 +38,7 @@ export const SEQUELIZE: PackageFile = {
         "^default",
         anyOf("Sequelize Model define init model close commit rollback getQueryInterface scope unscoped build"),
         anyOf(
-          "hasOne hasMany belongsTo belongsToMany addScope getAttributes getTableName fn col literal where cast escape",
+          "hasOne hasMany belongsTo belongsToMany addScope getAttributes getTableName fn col where cast escape",
         ),
         anyOf("get set getDataValue setDataValue changed previous validate"),
         "DataTypes.*",

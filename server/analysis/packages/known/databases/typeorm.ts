@@ -31,6 +31,7 @@ export const TYPEORM: PackageFile = {
     },
     { does: "may-write", summary: "changes a database's schema", calls: ["{synchronize,runMigrations}"] },
     { does: "sql", calls: ["{query,sql}"] },
+    { does: "sql-piece", calls: ["{where,andWhere,orWhere,having,andHaving,orHaving}"] },
     { does: "runs-callback", calls: ["transaction"] },
     {
       does: "read",

@@ -23,6 +23,7 @@ export const globals: PackageFile = {
     { does: "keeps-callback", calls: ["^process.{on,once}", "^console.*"], isPure: true },
     { does: "reshapes-data", calls: ["^structuredClone"] },
     { does: "may-write", calls: ["^process.kill"], summary: "signals a process" },
+    { does: "runs-code", calls: ["^{eval,Function}"] },
     { does: "unread", calls: ["^process.{send,binding,dlopen}", "^{eval,Function}.**"] },
     { does: "harmless", calls: COMPUTING.map((name) => `^${name}.**`), isPure: true },
     {

@@ -11,6 +11,15 @@ export const processes: readonly PackageFile[] = [
       { does: "harmless", calls: [`*.${ON_A_CHILD}`] },
     ],
   },
+  { title: "a subprocess", packages: ["shelljs"], rows: [{ does: "subprocess", calls: ["^exec"] }] },
+  {
+    title: "the runtime",
+    packages: ["vm"],
+    rows: [
+      { does: "runs-code", calls: ["^{runIn*Context,Script,compileFunction}"] },
+      { does: "harmless", calls: ["^{createContext,isContext}"] },
+    ],
+  },
   {
     title: "a subprocess",
     packages: ["execa", "zx", "tinyexec", "nano-spawn"],

@@ -1,0 +1,82 @@
+/** Which characters would let a hole's value change what a piece of text does. */
+import type { Sink } from "../../readers/flow-facts";
+import { HOLE } from "../evaluator/values";
+import type { Source, SourceFinder } from "./sources";
+import type { Hole, PiecedText } from "./texts";
+
+export interface Exposure {
+  readonly hole: Hole;
+  /** The hole is harmless if its value has none of these. */
+  readonly breaking: string;
+  /** Code that deals with any of these has taken care. */
+  readonly telling: string;
+  /** The value is a whole command, statement, program or address, and not a piece of one. */
+  readonly isWhole: boolean;
+}
+
+type HoleRisk = Omit<Exposure, "hole">;
+
+const QUOTES = "'\"`";
+const STATEMENT_START = /(?:^|;|\b(?:FROM|AS|COPY)\s*\(|\bEXPLAIN\b[\w\s(),]*)\s*$/i;
+
+/** `before` and `after` are the text around a hole. Undefined where no value can do harm. */
+const RISKS: Readonly<Record<Sink, (before: string, after: string) => HoleRisk | undefined>> = {
+  shell(before) {
+    const quote = openQuote(before, "'\"", (open) => open !== "'");
+    const isWhole = /(?:^|[;&|]|\s-\w*c|\bsudo|-Command)\s*["']?$/.test(before);
+    if (quote === "'") return { breaking: "'", telling: "'", isWhole };
+    return quote
+      ? { breaking: '"$`\\', telling: "$", isWhole }
+      : { breaking: "'\"`$;&|<>()\\ \n", telling: ";", isWhole };
+  },
+  sql(before) {
+    const quote = openQuote(before.replace(/--.*\n|\/\*[^]*?\*\//g, ""), QUOTES, () => false);
+    if (quote) return { breaking: `${quote}\\`, telling: quote, isWhole: false };
+    const isWhole = STATEMENT_START.test(before);
+    return { breaking: "'\"`;()\\ \n", telling: isWhole ? "(" : "(;", isWhole };
+  },
+  code(before) {
+    const quote = openQuote(before, QUOTES, () => true);
+    // Of the characters that treat it, a line break is one that `JSON.stringify` escapes.
+    return quote
+      ? { breaking: `${quote}\\$\n`, telling: quote, isWhole: false }
+      : { breaking: "'\"`;(\\", telling: "(\\", isWhole: true };
+  },
+  path: (before) => ({ breaking: "/\\", telling: "/.", isWhole: before === "" }),
+  host(before, after) {
+    const start = before === "" ? "" : /^[a-z]+:\/\/([^/?#]*)$/i.exec(before)?.[1];
+    // After a base that is not known, the host may well have ended.
+    if (start === undefined || start.startsWith(HOLE)) return undefined;
+    return { breaking: "/@\\", telling: "/@", isWhole: !start && /^(?:$|[/?#:\0])/.test(after) };
+  },
+};
+
+export function exposuresIn(sink: Sink, { pattern, holes }: PiecedText): Exposure[] {
+  let offset = -1;
+  return holes.flatMap((hole) => {
+    offset = pattern.indexOf(HOLE, offset + 1);
+    const risk = RISKS[sink](pattern.slice(0, offset), pattern.slice(offset + 1));
+    return risk ? [{ hole, ...risk }] : [];
+  });
+}
+
+/** Whether no value in its holes can make the text do anything else than it seems to. */
+export function isSealed(sink: Sink, text: PiecedText, finder: SourceFinder): boolean {
+  return exposuresIn(sink, text).every(({ hole, breaking }) => lacks(finder.ofText(hole.value), breaking));
+}
+
+export function lacks(sources: readonly Source[], characters: string): boolean {
+  return sources.every(({ absent }) => characters.split("").every((each) => absent.includes(each)));
+}
+
+/** The quote that is open at the end of the text. `isEscaped` tells whether a backslash escapes there. */
+function openQuote(text: string, quotes: string, isEscaped: (open: string | undefined) => boolean): string | undefined {
+  let open: string | undefined;
+  for (let index = 0; index < text.length; index++) {
+    const character = text.charAt(index);
+    if (character === "\\" && isEscaped(open)) index++;
+    else if (character === open) open = undefined;
+    else if (!open && quotes.includes(character)) open = character;
+  }
+  return open;
+}

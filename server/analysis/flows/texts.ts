@@ -1,0 +1,116 @@
+/** Text as the code pieces it together, with the value that fills each hole. */
+import type * as ts from "typescript";
+import { maskSecrets } from "../../base/secrets";
+import { HOLE, isNullish, optionsOf, patternOf, UNKNOWN, type Value } from "../evaluator/values";
+
+export interface PiecedText {
+  /** It has one `HOLE` for each of `holes`. */
+  readonly pattern: string;
+  readonly holes: readonly Hole[];
+}
+
+export interface Hole {
+  readonly value: Value;
+  /** The templates and sums that put it here, the first one first. */
+  readonly way: readonly ts.Node[];
+}
+
+const LONG_TOKEN = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}/gi;
+const MOST_TEXTS = 200;
+const FEW_TEXTS = 4;
+const DEEPEST = 200;
+
+export const SOME_TEXT: PiecedText = { pattern: HOLE, holes: [{ value: UNKNOWN, way: [] }] };
+
+/** Texts that the value may be. Each piece that it may hold is in one of them, though not in every combination. */
+export function piecedTexts(value: Value | undefined): PiecedText[] {
+  const seen = new Map<Value, PiecedText[]>();
+  const spell = (part: Value, depth: number): PiecedText[] => {
+    const known = seen.get(part);
+    // Text that grows by many conditions holds each earlier stage many times.
+    if (known) return known.length > FEW_TEXTS ? known.slice(0, 1) : known;
+    const texts = depth > DEEPEST ? [SOME_TEXT] : textsOf(part, (inner) => spell(inner, depth + 1));
+    const kept = texts.length > MOST_TEXTS ? [...texts.slice(0, MOST_TEXTS), SOME_TEXT] : texts;
+    seen.set(part, kept);
+    return kept;
+  };
+  return (value ? optionsOf(value) : []).flatMap((option) => (isNullish(option) ? [] : spell(option, 0)));
+}
+
+function textsOf(value: Value, spell: (part: Value) => PiecedText[]): PiecedText[] {
+  if (value.kind === "primitive") return [plainText(String(value.value))];
+  const origin = value.kind === "unknown" ? value.origin : undefined;
+  const options = value.kind === "union" ? value.options : origin?.kind === "choice" ? origin.options : undefined;
+  if (options) return options.length > 0 ? options.flatMap(spell) : [plainText("")];
+  if (origin?.kind !== "text") {
+    const pattern = patternOf(value);
+    return [
+      {
+        pattern,
+        holes: pattern
+          .split(HOLE)
+          .slice(1)
+          .map(() => ({ value, way: [] })),
+      },
+    ];
+  }
+  return sideBySide(origin.pieces.map(spell)).map((pieces) => {
+    const { pattern, holes } = joined(pieces);
+    return { pattern, holes: holes.map((hole) => ({ ...hole, way: [...hole.way, origin.site] })) };
+  });
+}
+
+/** As few picks, of one item from each list, as show every item. No list may be empty. */
+export function sideBySide<T>(lists: readonly (readonly T[])[]): T[][] {
+  const length = lists.reduce((most, list) => Math.max(most, list.length), 1);
+  return Array.from({ length }, (_, index) => lists.map((list) => list[index % list.length] as T));
+}
+
+export function plainText(text: string): PiecedText {
+  return { pattern: text.replaceAll(HOLE, " "), holes: [] };
+}
+
+export function joined(texts: readonly PiecedText[], separator = ""): PiecedText {
+  return { pattern: texts.map(({ pattern }) => pattern).join(separator), holes: texts.flatMap(({ holes }) => holes) };
+}
+
+/** The text with something else for each hole. */
+export function filled({ pattern, holes }: PiecedText, fill: (hole: Hole, index: number) => string): string {
+  return pattern
+    .split(HOLE)
+    .map((part, index) => {
+      const hole = holes[index];
+      return hole ? part + fill(hole, index) : part;
+    })
+    .join("");
+}
+
+/** With `${NAME}` for each hole that is a variable's value. The other holes stay. */
+export function withVariables(text: PiecedText): string {
+  return filled(text, ({ value }) => {
+    const name = variableIn(value);
+    return name === undefined ? HOLE : `\${${name}}`;
+  });
+}
+
+/** As an effect names its target. What may be a credential, such as a webhook's key, counts as not known. */
+export function asTarget(pattern: string): string {
+  return (
+    maskSecrets(pattern)
+      .replace(LONG_TOKEN, HOLE)
+      .replace(/\0[\0*]*|\*{3,}/g, "*") || "*"
+  );
+}
+
+/** The variable whose value this is, as it is or with only a last slash taken off. */
+export function variableIn(value: Value): string | undefined {
+  if (value.kind === "external") {
+    const variable = /^(?:globalThis\.)?process\.env\.(\w+)(?:\.(?:trim|replace)\(\))*$/.exec(
+      value.module + value.path,
+    );
+    return variable?.[1];
+  }
+  const origin = value.kind === "unknown" ? value.origin : undefined;
+  if (origin?.kind === "method" && origin.name === "replace") return variableIn(origin.owner);
+  return origin?.kind === "variable" ? origin.name : undefined;
+}

@@ -1,0 +1,144 @@
+import * as ts from "typescript";
+import { flatMap, uniqueBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
+import { secrecyByName } from "../../base/secrets";
+import type { ExposedSecret, UnsafeInput } from "../../readers/flow-facts";
+import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
+import type { Frame, Machine } from "../evaluator/machine";
+import type { Exit } from "../evaluator/scope";
+import type { Value } from "../evaluator/values";
+import { InputChecks } from "../flows/checks";
+import { rewriteOf } from "../flows/rewrites";
+import { type Exposure, exposuresIn } from "../flows/sinks";
+import { EVERYTHING, type Source, SourceFinder } from "../flows/sources";
+import { calleeName, headOf, locate } from "../locate";
+import type { SinkOutcome } from "../packages/call";
+
+const MOST_FLOWS = 50;
+
+interface Arrival extends Exposure {
+  readonly source: Source;
+}
+
+/** Follows a handler's parameters to the calls that they could take over, and its secrets to what it gives back. */
+export class FlowTracker {
+  readonly sources = new SourceFinder();
+  readonly checks = new InputChecks(this.sources);
+  private readonly unsafe = new Map<string, UnsafeInput>();
+  private readonly exposed = new Map<string, ExposedSecret>();
+
+  constructor(private readonly machine: Machine) {}
+
+  reaching(values: readonly Value[]): Pick<Effect, "inputs" | "secrets"> {
+    const sources = flatMap(values, (value) => this.sources.of(value));
+    const names = (some: readonly Source[]): string[] => [...new Set(some.map(({ name }) => name))].sort();
+    return {
+      inputs: names(sources.filter(({ kind }) => kind === "parameter")),
+      secrets: names(sources.filter((source) => this.isSecret(source))),
+    };
+  }
+
+  /** Whether the model may put any word there. */
+  isModelText(value: Value): boolean {
+    return this.sources.ofText(value).some(({ kind, absent }) => kind === "parameter" && !absent.includes(" "));
+  }
+
+  /** `sent` is all that the call is given. Tells whether the model decides what the call runs. */
+  reachedSink({ sink, texts, allowsWhole }: SinkOutcome, sent: readonly Value[], site: ts.Node, driver = ""): boolean {
+    const arrivals = texts.map((text) =>
+      exposuresIn(sink, text).flatMap((exposure) =>
+        this.sources
+          .ofText(exposure.hole.value)
+          .flatMap((source) => (source.kind === "parameter" ? { ...exposure, source } : [])),
+      ),
+    );
+    const isOpen = ({ source, telling }: Arrival): boolean => !this.checks.covers(source, telling);
+    // An assignment that may not have run leaves a variant of the text in which the parameter is still raw.
+    const isOpenInEach = ({ source: { name } }: Arrival): boolean =>
+      arrivals
+        .map((some) => some.filter(({ source }) => source.name === name))
+        .every((some) => some.length === 0 || some.some(isOpen));
+    const open = arrivals.flat().filter((arrival) => isOpen(arrival) && isOpenInEach(arrival));
+    const secrets = sink === "host" && open.length > 0 ? this.reaching(sent).secrets : [];
+    for (const arrival of this.machine.mayBeUnreachable ? [] : open) {
+      const isIntended = arrival.isWhole && (allowsWhole === true || (sink === "host" && secrets.length === 0));
+      if (!isIntended) this.addUnsafe({ sink, secrets }, arrival, site, driver);
+    }
+    const isRun = sink !== "host" && sink !== "path";
+    return (
+      isRun &&
+      (open.length > 0 || arrivals.flat().some(({ isWhole, source }) => isWhole && !source.absent.includes(" ")))
+    );
+  }
+
+  ended(results: readonly Exit[], errors: readonly Exit[]): void {
+    for (const { value, node } of results) this.addExposed(this.sources.of(value), "result", node);
+    for (const { value, node } of errors) this.addExposed(this.sources.ofText(value), "error", node);
+  }
+
+  facts(): Pick<HandlerFacts, "unsafeInputs" | "exposedSecrets"> {
+    return { unsafeInputs: [...this.unsafe.values()], exposedSecrets: [...this.exposed.values()] };
+  }
+
+  private isSecret({ kind, name }: Source): boolean {
+    const { env } = this.machine.library.declared;
+    return (
+      kind === "variable" &&
+      (name === EVERYTHING || (Object.hasOwn(env, name) ? env[name] : secrecyByName(name)) === "secret")
+    );
+  }
+
+  private addUnsafe(
+    { sink, secrets }: Pick<UnsafeInput, "sink" | "secrets">,
+    { source, hole, isWhole }: Arrival,
+    site: ts.Node,
+    driver: string,
+  ): void {
+    const at = headOf(site);
+    // One check mends all the uses of a path, and of a host.
+    const key = [sink, source.name, sink === "path" || sink === "host" ? "" : locationKey(at)].join();
+    if (this.unsafe.has(key) || this.unsafe.size >= MOST_FLOWS) return;
+    const way = wayThrough([...source.way, ...hole.way], this.machine.frame);
+    const rewrite = rewriteOf(sink, driver, site, [...source.way, ...hole.way]);
+    this.unsafe.set(key, { sink, parameter: source.name, isWhole, secrets, at, way, rewrite });
+  }
+
+  private addExposed(sources: readonly Source[], exit: ExposedSecret["exit"], node: ts.Node): void {
+    for (const source of sources.filter((each) => each.isReadable && this.isSecret(each))) {
+      const at = headOfExit(source.way.find((step) => isWithin(step, node)) ?? node);
+      this.exposed.set(source.name + locationKey(at), {
+        variable: source.name,
+        exit,
+        at,
+        way: wayThrough(source.way, undefined),
+      });
+    }
+  }
+}
+
+/** The places that a value passes, with each call before the first of them that lies in the function called. */
+function wayThrough(places: readonly ts.Node[], top: Frame | undefined): Note[] {
+  const frames: Frame[] = [];
+  for (let frame = top; frame?.caller; frame = frame.caller) frames.unshift(frame);
+  const entering = (count: number): Note[] =>
+    frames.splice(0, count).map(({ site }) => ({ at: headOf(site), message: `goes on to ${calleeName(site)}` }));
+  const steps = places.flatMap((place, index) => {
+    const isText = ts.isTemplateExpression(place) || ts.isBinaryExpression(place) || ts.isCallExpression(place);
+    const depth = frames.findLastIndex(({ callee }) => isWithin(place, callee.node)) + 1;
+    const message = isText ? "is put into this text" : index === 0 ? "is read here" : "is passed on here";
+    return [...(index > 0 ? entering(depth) : []), { at: locate(place), message }];
+  });
+  // Each `+` of a sum makes a text that starts where the last one did.
+  return uniqueBy([...steps, ...entering(frames.length)], ({ at }) => `${at.path} ${at.start}`);
+}
+
+function isWithin(node: ts.Node, outer: ts.Node): boolean {
+  return ts.findAncestor(node, (each) => each === outer) !== undefined;
+}
+
+/** Its first line, since what a handler gives back may fill many. */
+function headOfExit(node: ts.Node): ExposedSecret["at"] {
+  const at = locate(node);
+  const lineEnd = node.getSourceFile().text.slice(at.start, at.end).search(/\r?\n/);
+  return lineEnd < 0 ? at : { ...at, end: at.start + lineEnd };
+}
