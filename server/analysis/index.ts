@@ -1,7 +1,6 @@
 import * as ts from "typescript";
 import { flatMap, isDefined } from "../base/collections";
 import { startOf } from "../base/location";
-import { once } from "../base/memo";
 import { obstacleProblem, type Problem, type TextFile } from "../readers/document";
 import type { LoadFault, PluginFacts, PluginReader } from "../readers/plugin-facts";
 import { commonJsFaults } from "./common-js";
@@ -12,7 +11,7 @@ import { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
-import { traceHandler } from "./handlers/trace";
+import { HandlerQueue } from "./handler-queue";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
 import { createMachine } from "./packages";
@@ -55,26 +54,20 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
 
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile): PluginFacts {
   const module = loader.loadEntry(file);
+  const handlers = new HandlerQueue(machine);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
-  const facts = readDefaultExport(machine, tracer(machine, loader), module, [
+  const facts = readDefaultExport(machine, handlers.trace, module, [
     ...loadFaults,
     ...commonJsFaults(machine, loader, file),
   ]);
+  // A handler that loads a module adds to the plugin's own facts, so then none is put off.
+  if (loader.mayLoadMore()) handlers.followAll();
   const { limit } = module;
   return {
     ...facts,
+    prepareHandlers: handlers.prepare,
     gaps: facts.gaps.map((gap) => (gap.part === "plugin" && limit ? { ...gap, limit } : gap)),
     aliasedImport: aliasedImport ?? aliasedCall(loader),
-  };
-}
-
-/** A handler that loads a module adds to the plugin's own facts, so then none is put off. */
-function tracer(machine: Machine, loader: ModuleLoader): Tracer {
-  const mustFollowNow = loader.mayLoadMore();
-  return (call) => {
-    const follow = once(() => traceHandler(machine, call));
-    if (mustFollowNow) follow();
-    return follow;
   };
 }
 

@@ -28,7 +28,7 @@ export function unknownPlugin(path: string): PluginFacts {
       name: undefined,
     },
     ...{ tools: NOT_LISTED, actions: NOT_LISTED, env: NOT_LISTED, dependencies: NOT_LISTED, safety: readSafety([]) },
-    ...{ actionsMap: undefined, loadFaults: [], gaps: [], silences: [], outline },
+    ...{ actionsMap: undefined, loadFaults: [], gaps: [], silences: [], outline, prepareHandlers: () => false },
   };
 }
 

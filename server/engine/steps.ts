@@ -50,6 +50,7 @@ export class StepwiseCheck {
     );
     const edited = edit ? flatMap(plugins, itemsOf).filter((item) => this.isEdited(item, edit)) : [];
     if (edited.length > 0 && edited.length <= MOST_EDITED) {
+      for (const { plugin } of edited) while (plugin.facts.prepareHandlers()) yield;
       const isReplaced = ({ subject, item }: Finding): boolean =>
         edited.some(({ plugin, facts }) => plugin.path === subject && facts.name.value === item);
       const fresh = flatMap(edited, ({ plugin, facts }) => code.findingsOfItem(plugin, facts.name.value));
@@ -68,6 +69,7 @@ export class StepwiseCheck {
 
   private *follow(plugin: Plugin): Generator<undefined, void> {
     const filesRun = new Map<string, string[]>();
+    while (plugin.facts.prepareHandlers()) yield;
     for (const { facts } of itemsOf(plugin)) {
       yield;
       getOrAdd(filesRun, facts.name.value, () => []).push(...(facts.handler?.functions ?? []).map(({ path }) => path));

@@ -48,6 +48,8 @@ export interface PluginFacts extends Document {
   readonly aliasedImport?: Located<string> & { readonly tsconfig: string };
   readonly gaps: readonly Gap[];
   readonly silences: readonly Silence[];
+  /** Does a piece of the work that precedes the first handler, for a caller that pauses. It tells whether there is more. */
+  readonly prepareHandlers: () => boolean;
   /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
   readonly outline: (module: TextFile) => Syntax;
 }

@@ -1,8 +1,9 @@
-import type * as ts from "typescript";
+import * as ts from "typescript";
 import { flatMap, isDefined } from "../../base/collections";
 import { itemsOf, itemsToVisit, possibleItems, restToVisit, scramble } from "./items";
 import type { Machine } from "./machine";
 import { withOrigin } from "./origins";
+import { repeatedly } from "./reruns";
 import { concatenate } from "./strings";
 import {
   type ArrayValue,
@@ -15,6 +16,7 @@ import {
   SOME_COUNT,
   step,
   stringOf,
+  SYMBOL,
   truthOf,
   UNDEFINED,
   UNFOLLOWED,
@@ -26,11 +28,14 @@ import {
 type Method = (machine: Machine, array: ArrayValue, args: readonly Value[], site: ts.Node) => Value;
 
 export function arrayMember(machine: Machine, array: ArrayValue, key: string | undefined): Value {
+  if (key === "push" || key === "unshift")
+    return native((args, site) => insert(key === "push")(machine, array, args, site));
+  if (key === `${SYMBOL}.Symbol.iterator`) return arrayMember(machine, array, "values");
   const seen = itemsOf(machine, array);
   if (key === undefined) return join([UNKNOWN, ...possibleItems(seen)]);
   if (key === "length") return seen.rest ? SOME_COUNT : primitive(seen.items.length);
   if (/^\d+$/.test(key)) return itemAt(seen, Number(key));
-  const method = METHODS.get(key) ?? (key in Array.prototype ? unfollowed : undefined);
+  const method = METHODS.get(key) ?? (key in Array.prototype ? () => UNKNOWN : undefined);
   // What was taken for a list is something else.
   if (!method) {
     const item = optionsOf(seen.rest ?? UNKNOWN).find(
@@ -59,10 +64,22 @@ export function concatArrays(machine: Machine, parts: readonly ArrayValue[], lit
 /** Calls back for each certain item, and once more for whatever else may be there. */
 export function mapItems(machine: Machine, array: ArrayValue, callback: Value, site: ts.Node): ArrayValue {
   const { items, rest } = array;
-  const call = (item: Value, index: Value): Value => machine.call(callback, [item, index, array], site);
+  const call = (item: Value, index: Value): Value => callBack(machine, callback, [item, index, array], site);
+  const visitRest = (): Value =>
+    join(restToVisit(machine, array).map((item) => machine.perhaps(() => call(item, SOME_COUNT))));
   return machine.array(
     items.map((item, index) => call(item, rest ? SOME_COUNT : primitive(index))),
-    rest && join(restToVisit(machine, array).map((item) => machine.perhaps(() => call(item, SOME_COUNT)))),
+    rest && repeatedly(machine, site, visitRest),
+  );
+}
+
+/** A callback that is not known must not pass for the method of plain data that calls it. */
+function callBack(machine: Machine, callback: Value, args: readonly Value[], site: ts.Node): Value {
+  const given = ts.isCallExpression(site) ? site.arguments.at(-1) : undefined;
+  return machine.call(
+    callback,
+    args,
+    given && optionsOf(callback).some(({ kind }) => kind === "unknown") ? given : site,
   );
 }
 
@@ -98,9 +115,10 @@ function search(wanted: boolean, answer: (found: Value | undefined) => Value): M
 export function insert(atEnd: boolean): Method {
   return (machine, array, args) => {
     machine.tick(array.items.length >> 4);
-    if (!machine.isCertainFor(array))
-      machine.change(array, "rest", join([...args, ...(array.rest ? [array.rest] : [])]));
-    else machine.change(array, "items", atEnd ? [...array.items, ...args] : [...args, ...array.items]);
+    const isCertain = machine.isCertainFor(array);
+    const added = machine.written(array, undefined, array.rest, join(args), isCertain);
+    if (isCertain) machine.change(array, "items", atEnd ? [...array.items, ...args] : [...args, ...array.items]);
+    else machine.change(array, "rest", added);
     return SOME_COUNT;
   };
 }
@@ -108,7 +126,7 @@ export function insert(atEnd: boolean): Method {
 /** The same items in an order that is not known. */
 const reorder: Method = (machine, array, [compare], site) => {
   const any = join([UNKNOWN, ...possibleItems(array)]);
-  if (compare && machine.isInHandler) machine.perhaps(() => machine.call(compare, [any, any], site));
+  if (compare && machine.isInHandler) repeatedly(machine, site, () => callBack(machine, compare, [any, any], site));
   if (array.items.length > 1) machine.change(array, "rest", array.rest ?? join([]));
   return array;
 };
@@ -119,11 +137,38 @@ const remove: Method = (machine, array, args) => {
   return removed;
 };
 
-const unfollowed: Method = (machine, array, args, site) => {
-  for (const callback of args)
-    if (callback.kind === "function") machine.perhaps(() => mapItems(machine, array, callback, site));
+const overwrite: Method = (machine, array, args) => {
+  scramble(machine, array, args);
+  return array;
+};
+
+const findIndex: Method = (machine, array, args, site) => {
+  const [callback] = args;
+  if (callback) machine.perhaps(() => mapItems(machine, array, callback, site));
   return UNKNOWN;
 };
+
+/** A copy that may hold the arguments too, in any place. */
+const copyWith: Method = (machine, array, args) => machine.array([], join([UNKNOWN, ...possibleItems(array), ...args]));
+
+const reduce: Method = (machine, array, [callback = UNDEFINED, initial], site) => {
+  const [first = UNKNOWN, ...items] = initial ? [initial, ...array.items] : array.items;
+  const fold = (sum: Value, item: Value): Value => callBack(machine, callback, [sum, item, UNKNOWN, array], site);
+  const certain = items.reduce(fold, first);
+  const { rest } = array;
+  if (!rest) return certain;
+  const total = machine.object({ sum: initial ? certain : join([certain, rest]) });
+  const sum = (): Value => machine.member(total, "sum", site);
+  repeatedly(machine, site, () => machine.setProperty(total, "sum", { value: fold(sum(), rest) }));
+  return join([UNKNOWN, sum()]);
+};
+
+function flattenFully(machine: Machine, array: ArrayValue): ArrayValue {
+  const parts = new Set(flatMap(possibleItems(flatten(machine, flatten(machine, array))), optionsOf));
+  for (const part of parts)
+    if (part.kind === "array") for (const item of flatMap(possibleItems(part), optionsOf)) parts.add(item);
+  return machine.array([], join([...parts]));
+}
 
 /** The methods that take a function and run it on the items. */
 export const ITERATING = new Set([
@@ -138,7 +183,7 @@ export const ITERATING = new Set([
   "reduce",
 ]);
 
-const MUTATORS = new Set(["push", "unshift", "pop", "shift", "splice", "fill", "copyWithin", "sort", "reverse"]);
+const MUTATORS = new Set(["pop", "shift", "splice", "fill", "copyWithin", "sort", "reverse"]);
 
 const METHODS = new Map<string, Method>(
   Object.entries<Method>({
@@ -151,21 +196,16 @@ const METHODS = new Map<string, Method>(
     },
     filter,
     find: search(true, (found) => found ?? UNDEFINED),
-    findLast: (machine, array, args, site) => join([unfollowed(machine, array, args, site), ...possibleItems(array)]),
+    findLast: (machine, array, args, site) => join([findIndex(machine, array, args, site), ...possibleItems(array)]),
     next: (machine, array) => machine.object({ value: join([UNKNOWN, ...possibleItems(array)]), done: UNKNOWN }),
     some: search(true, (found) => primitive(found !== undefined)),
     every: search(false, (found) => primitive(found === undefined)),
-    reduce: (machine, array, [callback = UNDEFINED, initial], site) => {
-      const [first = UNKNOWN, ...items] = initial ? [initial, ...array.items] : array.items;
-      const fold = (sum: Value, item: Value): Value => machine.call(callback, [sum, item, UNKNOWN, array], site);
-      const sum = items.reduce(fold, first);
-      const { rest } = array;
-      return rest ? join([UNKNOWN, sum, machine.perhaps(() => fold(sum, rest))]) : sum;
-    },
-    flat: (machine, array, args) =>
-      args.length === 0
-        ? flatten(machine, array)
-        : machine.array([], join(possibleItems(flatten(machine, flatten(machine, array))))),
+    findIndex,
+    findLastIndex: findIndex,
+    reduce,
+    reduceRight: (machine, array, args, site) =>
+      reduce(machine, machine.array(array.items.toReversed(), array.rest), args, site),
+    flat: (machine, array, args) => (args.length === 0 ? flatten : flattenFully)(machine, array),
     concat: (machine, array, args) => concatArrays(machine, [array, flatten(machine, machine.array(args))]),
     slice: (machine, array, args) => {
       const bounds = args.flatMap((bound) =>
@@ -189,7 +229,8 @@ const METHODS = new Map<string, Method>(
       const more = [...(items.length > 0 ? [] : [rest]), separator, rest];
       return concatenate([...pieces, withOrigin(UNKNOWN, { kind: "text", pieces: more, site })], site);
     },
-    at: (_, array, [index]) => (index?.kind === "primitive" ? itemAt(array, Number(index.value)) : UNKNOWN),
+    at: (_, array, [index]) =>
+      index?.kind === "primitive" ? itemAt(array, Number(index.value)) : join([UNKNOWN, ...possibleItems(array)]),
     entries: (machine, array, _, site) =>
       mapItems(
         machine,
@@ -202,12 +243,12 @@ const METHODS = new Map<string, Method>(
     toReversed: (machine, array) => machine.array(array.items.toReversed(), array.rest),
     sort: reorder,
     reverse: reorder,
-    push: insert(true),
-    unshift: insert(false),
+    with: copyWith,
+    toSpliced: copyWith,
     pop: remove,
     shift: remove,
     splice: (machine, array, args, site) => machine.array([], remove(machine, array, args, site)),
-    fill: remove,
-    copyWithin: remove,
+    fill: overwrite,
+    copyWithin: overwrite,
   }),
 );

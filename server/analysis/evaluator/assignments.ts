@@ -44,7 +44,7 @@ function findAssignments(file: ts.SourceFile): Assignments {
   return found;
 }
 
-function targetOf(node: ts.Node): ts.Node | undefined {
+export function targetOf(node: ts.Node): ts.Node | undefined {
   const { FirstAssignment, LastAssignment, PlusPlusToken, MinusMinusToken } = ts.SyntaxKind;
   if (ts.isBinaryExpression(node)) {
     const { kind } = node.operatorToken;

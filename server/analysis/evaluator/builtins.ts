@@ -4,30 +4,39 @@ import { concatArrays, mapItems } from "./arrays";
 import { collection } from "./collections";
 import { itemsOf, possibleItems, spreadArguments } from "./items";
 import type { Machine } from "./machine";
-import { copyProperties, entriesOf, getMember, memberAt, membersOf, setMember } from "./members";
+import { copyProperties, entriesOf, getMember, membersOf, setMember } from "./members";
+import { type Implementation, REFLECTION } from "./reflection";
+import { type Frequency, later } from "./reruns";
 import { concatenate, interleaved } from "./strings";
+import { isAwaited } from "./syntax";
 import {
   type External,
+  external,
   GLOBAL,
   isKnown,
-  isUndefined,
   join,
   keyOf,
   native,
   NEVER,
   primitive,
+  step,
   truthOf,
   UNDEFINED,
-  UNFOLLOWED,
   UNKNOWN,
   unknownFrom,
   type Value,
 } from "./values";
 
-type Implementation = (machine: Machine, args: readonly Value[], site: ts.Node) => Value;
-
 export function implementationOf({ module, path }: External): Implementation | undefined {
-  return module === GLOBAL ? IMPLEMENTATIONS.get(path.slice(1)) : undefined;
+  if (module !== GLOBAL) return undefined;
+  const borrowed = /^\.Array\.prototype\.(\w+)$/.exec(path)?.[1];
+  return borrowed === undefined ? IMPLEMENTATIONS.get(path.slice(1)) : arrayMethod(borrowed);
+}
+
+/** As in `Array.prototype.slice.call(list)`. */
+function arrayMethod(name: string): Implementation {
+  return (machine, args, site, receiver = UNKNOWN) =>
+    machine.call(getMember(machine, itemsOf(machine, receiver), name, site), args, site, receiver);
 }
 
 const identity: Implementation = (_, [value = UNDEFINED]) => value;
@@ -39,44 +48,41 @@ function listing(pick: (machine: Machine, entry: readonly [Value, Value]) => Val
   return (machine, [object = UNDEFINED], site) => entriesOf(machine, object, site, (entry) => pick(machine, entry));
 }
 
-/** For the reflective ways to change an object, which are not followed. */
-const changesArguments: Implementation = (machine, args) => {
-  for (const arg of args) machine.escape(arg);
-  return UNKNOWN;
-};
+/** `skipped` is the number of arguments between the function and those that it gets. */
+function timer(frequency: Frequency, skipped: number): Implementation {
+  return (machine, [callback = UNDEFINED, ...rest], site) => {
+    const run = (): Value => machine.call(callback, rest.slice(skipped), site);
+    later(machine, site, machine.isInHandler ? frequency : "always", run);
+    return step(step(external(GLOBAL), ".setTimeout"), "()", []);
+  };
+}
 
-const defineProperty: Implementation = (machine, [target = UNDEFINED, key = UNKNOWN, descriptor = UNKNOWN], site) => {
-  const getter = getMember(machine, descriptor, "get", site);
-  const isGetter = getter.kind === "function";
-  setMember(machine, target, keyOf(key), {
-    value: isGetter ? getter : getMember(machine, descriptor, "value", site),
-    isGetter,
-  });
-  return target;
-};
-
-/** Only the trap for reading is followed, which is how a client is made on first use. */
-const proxy: Implementation = (machine, [target = UNDEFINED, traps = UNDEFINED], site) => {
-  const trap = getMember(machine, traps, "get", site);
-  if (isUndefined(trap)) return join([target, UNFOLLOWED]);
-  const onMissing = (key: string | undefined, at: ts.Node): Value =>
-    machine.call(trap, [target, key === undefined ? UNKNOWN : primitive(key), target], at, traps);
-  return machine.object({}, { isOpen: true, onMissing });
+const promise: Implementation = (machine, [executor = UNDEFINED], site) => {
+  const results: Value[] = [UNKNOWN];
+  const { handlerRegion } = machine;
+  const settle = (note: (value: Value, at: ts.Node) => void): Value =>
+    native(([value], at) => {
+      if (machine.handlerRegion !== handlerRegion)
+        machine.observer?.notFollowed("the code that waits for a promise made before this call", at);
+      else if (value) note(value, at);
+      return UNDEFINED;
+    });
+  const reject = settle((value, node) => machine.thrown.push({ value, node }));
+  machine.perhaps(() => machine.call(executor, [settle((value) => results.push(value)), reject], site));
+  return join(results);
 };
 
 const IMPLEMENTATIONS = new Map<string, Implementation>(
   Object.entries<Implementation>({
     "Object.freeze": identity,
     "Object.seal": identity,
-    Promise: (machine, [executor = UNDEFINED], site) => {
-      const results: Value[] = [UNKNOWN];
-      const resolve = native((values) => {
-        results.push(...values.slice(0, 1));
-        return UNDEFINED;
-      });
-      machine.perhaps(() => machine.call(executor, [resolve, native(() => UNDEFINED)], site));
-      return join(results);
-    },
+    ...REFLECTION,
+    setTimeout: timer("once", 1),
+    setInterval: timer("always", 1),
+    setImmediate: timer("once", 0),
+    queueMicrotask: timer("once", 0),
+    "process.nextTick": timer("once", 0),
+    Promise: promise,
     "Promise.resolve": identity,
     "Promise.all": (machine, [items = UNDEFINED]) => itemsOf(machine, items),
     "Promise.allSettled": (machine, [items = UNDEFINED], site) => {
@@ -85,7 +91,10 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
     },
     "Promise.race": anyItem,
     "Promise.any": anyItem,
-    "Promise.reject": () => NEVER,
+    "Promise.reject": (machine, [value = UNDEFINED], node) => {
+      machine.thrown.push({ value, node });
+      return isAwaited(node) ? NEVER : UNKNOWN;
+    },
     "process.exit": () => NEVER,
     "Object.keys": listing((_, [key]) => key),
     "Object.values": listing((_, [, value]) => value),
@@ -102,21 +111,26 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
       return object;
     },
     "Object.assign": (machine, [target = UNDEFINED, ...sources], site) => {
-      const holder = target.kind === "function" ? membersOf(machine, target) : target;
-      if (holder.kind === "object") for (const source of sources) copyProperties(machine, holder, source, site);
-      else changesArguments(machine, [target, ...sources], site);
+      const assign = (option: Value): void => {
+        const holder =
+          option.kind === "function" ? membersOf(machine, option) : option.kind === "class" ? option.statics : option;
+        for (const source of sources) {
+          if (holder.kind === "object") copyProperties(machine, holder, source, site);
+          else
+            entriesOf(
+              machine,
+              source,
+              site,
+              ([key, value]) => (setMember(machine, holder, keyOf(key), { value }), value),
+            );
+        }
+      };
+      if (target.kind !== "union") assign(target);
+      else for (const option of target.options) machine.perhaps(() => assign(option));
       return target;
     },
-    "Object.create": (machine, [prototype = UNDEFINED]) =>
-      machine.object({}, prototype.kind === "object" ? { prototype } : { isOpen: !isKnown(prototype) }),
-    "Reflect.get": (machine, [target = UNDEFINED, key = UNKNOWN], site) => memberAt(machine, target, key, site),
     "Reflect.apply": (machine, [callee = UNDEFINED, receiver, args = UNKNOWN], site) =>
       machine.call(callee, spreadArguments(machine, args), site, receiver),
-    Proxy: proxy,
-    "Object.defineProperty": defineProperty,
-    "Object.defineProperties": changesArguments,
-    "Object.setPrototypeOf": changesArguments,
-    "Array.prototype.push": changesArguments,
     "Array.of": (machine, args) => machine.array(args),
     "Array.from": (machine, [source = UNDEFINED, mapper], site) => {
       const items = concatArrays(machine, [itemsOf(machine, source)]);

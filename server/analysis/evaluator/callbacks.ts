@@ -1,8 +1,9 @@
 /** When code that is not followed runs the functions that it is given. */
-import type * as ts from "typescript";
+import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import type { Machine } from "./machine";
-import { optionsOf, UNKNOWN, type Value } from "./values";
+import { type Frequency, later } from "./reruns";
+import { optionsOf, stringOf, UNKNOWN, type Value } from "./values";
 
 export const CALLBACK_ARGUMENTS = 4;
 
@@ -11,8 +12,18 @@ export function runCallbacks(machine: Machine, args: readonly Value[], site: ts.
   return flatMap(args, optionsOf)
     .filter(isLocalFunction)
     .map((callback) =>
-      machine.perhaps(() => machine.call(callback, Array<Value>(CALLBACK_ARGUMENTS).fill(given), site, UNKNOWN)),
+      later(machine, site, frequencyOf(machine, args, site), () =>
+        machine.call(callback, Array<Value>(CALLBACK_ARGUMENTS).fill(given), site, UNKNOWN),
+      ),
     );
+}
+
+/** One that is handed over at load time may run at any time, unless it is registered under a name, as a tool or a route is. */
+function frequencyOf({ isInHandler }: Machine, [first]: readonly Value[], site: ts.Node): Frequency {
+  if (isInHandler) return "often";
+  const isListener =
+    ts.isCallExpression(site) && /\b(?:on|once|subscribe|watch|add\w*Listener)$/.test(site.expression.getText());
+  return isListener || !/^[\w/:.-]+$/.test(stringOf(first) ?? "") ? "always" : "often";
 }
 
 export function isLocalFunction(value: Value): boolean {

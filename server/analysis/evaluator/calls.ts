@@ -4,9 +4,13 @@ import { runCallbacks } from "./callbacks";
 import { construct } from "./classes";
 import { givesText, isDataMethod, methodAt } from "./data-methods";
 import { runClosure } from "./functions";
+import { handOver } from "./implicit-calls";
 import type { Frame, Machine } from "./machine";
 import { methodResult } from "./origins";
 import { matchPattern, REGEXP_METHOD } from "./regexp";
+import { later, repeatedly } from "./reruns";
+import { generalized } from "./shapes";
+import { hasModifier, isAwaited } from "./syntax";
 import {
   type Closure,
   type External,
@@ -15,6 +19,8 @@ import {
   isUnfollowed,
   join,
   LOST,
+  mayHoldCode,
+  NEVER,
   UNDEFINED,
   UNFOLLOWED,
   UNKNOWN,
@@ -37,13 +43,15 @@ export function callValue(
   machine.tick();
   switch (callee.kind) {
     case "function":
-      return callClosure(machine, callee, args, site, receiver);
+      return runsLater(machine, callee.node, site)
+        ? callForLater(machine, callee, args, site, receiver)
+        : callClosure(machine, callee, args, site, receiver);
     case "class":
       return construct(callee, args, site);
     case "native":
       return callee.call(args, site);
     case "external":
-      return callExternal(machine, callee, args, site);
+      return callExternal(machine, callee, args, site, receiver);
     case "union": {
       const present = callee.options.filter((option) => !isNullish(option));
       // Beside a function, plain data only stands for "or it is absent".
@@ -72,29 +80,66 @@ function callUnknown(machine: Machine, callee: Value, args: readonly Value[], si
   return methodResult(machine, result, { owner: UNKNOWN, name: methodAt(site)?.name.text ?? "", ...method, args });
 }
 
-function callExternal(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value {
+function callExternal(
+  machine: Machine,
+  callee: External,
+  args: readonly Value[],
+  site: ts.Node,
+  receiver: Value,
+): Value {
   const implementation = implementationOf(callee);
-  if (implementation) return implementation(machine, args, site);
+  if (implementation) return implementation(machine, args, site, receiver);
+  if (machine.isInHandler) handOver(machine, args, site);
   if (!REGEXP_METHOD.test(callee.path)) return machine.library.call(machine, callee, args, site);
   machine.observer?.calledMethod(args[0] ?? UNKNOWN, "match", [callee.parent ?? UNKNOWN]);
   return matchPattern(callee, args);
 }
 
+/** An async function that is not awaited, and a generator, go on after their caller has. */
+function runsLater({ isInHandler }: Machine, node: Closure["node"], site: ts.Node): boolean {
+  if (node.asteriskToken) return isInHandler;
+  if (!hasModifier(node, ts.SyntaxKind.AsyncKeyword) || isAwaited(site)) return false;
+  return isInHandler || waitsInLoop(node);
+}
+
+function waitsInLoop(node: ts.Node, isInLoop = false): boolean {
+  if (ts.isAwaitExpression(node) ? isInLoop : ts.isForOfStatement(node) && node.awaitModifier) return true;
+  const isLoop = isInLoop || (ts.isIterationStatement(node, false) && !ts.isForOfStatement(node));
+  return ts.forEachChild(node, (inner) => waitsInLoop(inner, isLoop)) ?? false;
+}
+
+function callForLater(
+  machine: Machine,
+  callee: Closure,
+  args: readonly Value[],
+  site: ts.Node,
+  receiver: Value,
+): Value {
+  const frequency = machine.isInHandler ? "once" : "always";
+  const result = later(machine, site, frequency, () => callClosure(machine, callee, args, site, receiver));
+  // Its caller gets a promise that fails, and goes on.
+  return result === NEVER ? UNKNOWN : result;
+}
+
 function callClosure(machine: Machine, callee: Closure, args: readonly Value[], site: ts.Node, receiver: Value): Value {
   const run = (given: readonly Value[]): Value => {
     const isRecursive = entries(machine.frame, callee.node) >= (machine.isShortOfSteps ? 1 : MOST_REENTRIES);
-    if (!isRecursive && machine.depth < DEEPEST_CALL)
-      return join(runClosure(callee, given, site, receiver).map((exit) => exit.value));
-    const caller = machine.frame;
-    if (!machine.isInHandler) for (const arg of given) machine.escape(arg);
-    else if (!isRecursive) {
-      machine.postponed.push(() => {
-        machine.frame = caller;
-        machine.perhaps(() => runClosure(callee, given, site, receiver));
-      });
+    const isTooDeep = machine.depth >= DEEPEST_CALL;
+    const follow = (values: readonly Value[]): Value =>
+      join(runClosure(callee, values, site, receiver).map((exit) => exit.value));
+    if (!isRecursive && !isTooDeep) return follow(given);
+    if (!machine.isInHandler) {
+      for (const arg of given) machine.escape(arg);
+      return isRecursive && !given.some(mayHoldCode) ? UNKNOWN : UNFOLLOWED;
     }
-    // The outer calls of a recursion give back all that it can.
-    return isRecursive ? UNKNOWN : UNFOLLOWED;
+    // One run stands for all the deeper calls that get the same shapes, and gives back all that they can.
+    const general = isRecursive ? given.map(generalized) : given;
+    if (isRecursive && !machine.repeats.isNewRecursion(callee, [receiver, ...general])) return UNKNOWN;
+    const followAll = (): Value => repeatedly(machine, site, () => follow(general));
+    if (!isTooDeep) return followAll();
+    const { frame, narrowings } = machine;
+    machine.postponed.push(() => machine.resumed(frame, narrowings, followAll));
+    return UNFOLLOWED;
   };
   return machine.isInHandler ? machine.repeats.call(callee, receiver, args, run) : run(args);
 }

@@ -1,9 +1,9 @@
 import * as ts from "typescript";
 import { executeAll } from "./blocks";
-import { decorated } from "./decorators";
+import { decorated, decoratedClass } from "./decorators";
 import { runClosure } from "./functions";
-import { getMember, membersOf } from "./members";
-import { propertyKey } from "./objects";
+import { findProperty, getMember, membersOf, setMember } from "./members";
+import { propertyKey, withAccessor } from "./objects";
 import { activation, type Scope } from "./scope";
 import { hasModifier } from "./syntax";
 import {
@@ -11,6 +11,7 @@ import {
   type Closure,
   join,
   type ObjectValue,
+  optionsOf,
   UNDEFINED,
   UNFOLLOWED,
   UNKNOWN,
@@ -19,7 +20,7 @@ import {
 
 const DEEPEST_CONSTRUCTION = 60;
 
-export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): ClassValue {
+export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): Value {
   const { machine } = outer;
   const scope = outer.nested();
   const heritage = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
@@ -45,15 +46,21 @@ export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): ClassV
   if (node.name) scope.declare(node.name.text, value);
 
   for (const member of node.members) {
-    if (!(ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) || !member.body) continue;
+    if (!(ts.isMethodDeclaration(member) || ts.isAccessor(member)) || !member.body) continue;
     const key = propertyKey(member.name, scope);
     const holder = isStatic(member) ? value.statics : value.prototype;
     const method = decorated(member, key ?? "", value);
     if (key === undefined) holder.isOpen = true;
-    else holder.properties.set(key, { value: method, key: member.name, isGetter: ts.isGetAccessor(member) });
+    else
+      setMember(
+        machine,
+        holder,
+        key,
+        ts.isAccessor(member) ? withAccessor(holder, key, member, method) : { value: method, key: member.name },
+      );
   }
   initializeFields(value, value.statics, value);
-  return value;
+  return decoratedClass(value);
 }
 
 export function construct(type: ClassValue, args: readonly Value[], site: ts.Node): Value {
@@ -61,9 +68,14 @@ export function construct(type: ClassValue, args: readonly Value[], site: ts.Nod
   if (machine.depth >= DEEPEST_CONSTRUCTION) return UNFOLLOWED;
   const instance = machine.object({}, { prototype: type.prototype });
   machine.depth++;
-  initialize(type, instance, args, site);
+  const returned = initialize(type, instance, args, site);
   machine.depth--;
-  return instance;
+  return join(
+    returned
+      .flatMap(optionsOf)
+      .map((value) => (value.kind === "primitive" ? instance : value))
+      .concat(returned.length > 0 ? [] : [instance]),
+  );
 }
 
 /** `new` on a plain function. */
@@ -89,24 +101,26 @@ export function callSuper(scope: Scope, args: readonly Value[], site: ts.Node): 
 export function superMember(scope: Scope, key: string | undefined, site: ts.Node): Value {
   const base = scope.owner?.base;
   const { receiver } = scope.activation;
-  const inherited = receiver.kind === "object" ? receiver.inherited : undefined;
+  const inherited = receiver.kind === "object" ? (receiver.inherited ?? receiver.base) : undefined;
   if (base?.kind !== "class") return getMember(scope.machine, inherited ?? UNFOLLOWED, key, site);
   return getMember(scope.machine, receiver.kind === "class" ? base : base.prototype, key, site);
 }
 
-function initialize(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
+/** Gives what the constructor returns. */
+function initialize(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): Value[] {
   const node = type.node.members.filter(ts.isConstructorDeclaration).find((member) => member.body);
   if (!node) {
     initializeBaseAndFields(type, instance, args, site);
-    return;
+    return [];
   }
-  runClosure({ kind: "function", node, scope: type.scope }, args, site, instance, (scope) => {
+  const exits = runClosure({ kind: "function", node, scope: type.scope }, args, site, instance, (scope) => {
     for (const parameter of node.parameters) {
       if (!ts.isParameterPropertyDeclaration(parameter, node)) continue;
       instance.properties.set(parameter.name.text, { value: scope.read(parameter.name.text) ?? UNKNOWN });
     }
     if (!type.base) initializeFields(type, instance, instance);
   });
+  return exits.map(({ value }) => value);
 }
 
 function initializeBaseAndFields(type: ClassValue, instance: ObjectValue, args: readonly Value[], site: ts.Node): void {
@@ -114,10 +128,27 @@ function initializeBaseAndFields(type: ClassValue, instance: ObjectValue, args: 
   else if (type.base) {
     const made = type.scope.machine.call(type.base, args, site, instance);
     if (made.kind === "external") instance.inherited = { ...made, instance };
-    else if (made.kind === "object") for (const [key, member] of made.properties) instance.properties.set(key, member);
+    else if (made.kind === "object") inheritCollection(type, instance, made, args, site);
     else if (made.kind !== "primitive") instance.others = UNFOLLOWED;
   }
   initializeFields(type, instance, instance);
+}
+
+/** The class's own methods come first, and a Map or a Set fills itself through them. */
+function inheritCollection(
+  type: ClassValue,
+  instance: ObjectValue,
+  made: ObjectValue,
+  args: readonly Value[],
+  site: ts.Node,
+): void {
+  instance.base = made;
+  for (const [key, member] of made.properties) {
+    const own = findProperty(instance, key)?.value;
+    if (!own) instance.properties.set(key, member);
+    else if (args.length > 0 && (key === "set" || key === "add"))
+      type.scope.machine.call(own, [UNKNOWN, UNKNOWN], site, instance);
+  }
 }
 
 function initializeFields(type: ClassValue, holder: ObjectValue, receiver: Value): void {
@@ -129,7 +160,7 @@ function initializeFields(type: ClassValue, holder: ObjectValue, receiver: Value
     const key = propertyKey(member.name, scope);
     const value = scope.evaluate(member.initializer);
     if (key === undefined) holder.isOpen = true;
-    else holder.properties.set(key, { value, key: member.name, site: member.initializer });
+    else setMember(scope.machine, holder, key, { value, key: member.name, site: member.initializer });
   }
 }
 

@@ -1,8 +1,19 @@
 import { mapItems } from "./arrays";
 import { itemsOf } from "./items";
 import type { Machine } from "./machine";
-import { entriesOf, getMember, mayBeAbsent, setMember } from "./members";
-import { type ArrayValue, isNullish, join, keyOf, native, primitive, UNDEFINED, UNKNOWN, type Value } from "./values";
+import { addUnlisted, entriesOf, getMember, mayBeAbsent, setMember } from "./members";
+import {
+  type ArrayValue,
+  isKnown,
+  isNullish,
+  join,
+  keyOf,
+  native,
+  primitive,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "./values";
 import type * as ts from "typescript";
 
 /** A Map or a Set, followed exactly while its keys are strings. */
@@ -14,17 +25,23 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
   const isFixedList = type === "Set" && initial.kind === "array" && initial.items.length > 0;
   const isShared = (): boolean => store.isOpen || (machine.outlivesHandler(store) && !isFixedList);
   const put = (key: Value, value: Value): Value => {
-    setMember(machine, store, stringKey(key), { value, key: key.kind === "primitive" ? key.spelling : undefined });
+    const name = stringKey(key);
+    if (name === undefined && !isKnown(key) && type === "Map") setMember(machine, store, name, { value });
+    else if (name === undefined) addUnlisted(machine, store, value);
+    else setMember(machine, store, name, { value, key: key.kind === "primitive" ? key.spelling : undefined });
     return self;
   };
-  const view = (pick: (entry: readonly [Value, Value]) => Value): ArrayValue =>
-    store.properties.size === 0 && !store.isOpen && isShared()
+  const view = (pick: (entry: readonly [Value, Value]) => Value): ArrayValue => {
+    machine.watches.read(store);
+    return store.properties.size === 0 && !store.isOpen && isShared()
       ? machine.array([], pick([UNKNOWN, UNKNOWN]))
       : entriesOf(machine, store, site, ([key, value]) => pick([type === "Set" ? value : key, value]));
+  };
   const entries = (): ArrayValue => view((pair) => machine.array(pair));
   const values = (): ArrayValue => view(([, value]) => value);
   const lookUp = (key: Value, whenAbsent: Value, whenPresent: (value: Value) => Value): Value => {
     const name = stringKey(key);
+    machine.watches.read(store, name);
     if (name === undefined) return whenPresent(getMember(machine, store, undefined, site));
     const value = store.properties.get(name)?.value;
     return value
@@ -68,7 +85,14 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
       values: native(values),
       entries: native(entries),
     },
-    { isOpen: true, backing: store, contents: type === "Map" ? entries : values },
+    {
+      isOpen: true,
+      onRead: (key) => {
+        if (key === "size") machine.watches.read(store);
+      },
+      backing: store,
+      contents: type === "Map" ? entries : values,
+    },
   );
 
   const seed = native(([item = UNKNOWN]) =>

@@ -14,7 +14,7 @@ import {
 
 /** What a method is once its decorators have had it. TypeScript's older kind takes three parameters, the standard two. */
 export function decorated(
-  member: ts.MethodDeclaration | ts.GetAccessorDeclaration,
+  member: ts.MethodDeclaration | ts.AccessorDeclaration,
   key: string,
   owner: ClassValue,
 ): Value {
@@ -24,6 +24,19 @@ export function decorated(
     (inner, { expression }) => applied(scope.evaluate(expression), inner, key, owner, expression, scope),
     method,
   );
+}
+
+/** A package's decorator is taken to keep the class. One of the project's own is followed, and may replace it. */
+export function decoratedClass(type: ClassValue): Value {
+  const { node, scope } = type;
+  const { machine } = scope;
+  return (ts.getDecorators(node) ?? []).reduceRight<Value>((inner, { expression }) => {
+    const decorator = scope.evaluate(expression);
+    if (decorator.kind !== "function") return inner;
+    const context = machine.object({ kind: primitive("class") }, { isOpen: true });
+    const result = machine.call(decorator, [inner, context], expression);
+    return join(optionsOf(result).map((option) => (option.kind === "primitive" ? inner : option)));
+  }, type);
 }
 
 function applied(

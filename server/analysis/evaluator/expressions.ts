@@ -4,15 +4,17 @@ import { insert, ITERATING } from "./arrays";
 import { isLocalFunction } from "./callbacks";
 import { callSuper, constructWith, defineClass, superMember } from "./classes";
 import { isDataMethodName } from "./data-methods";
+import { touch } from "./implicit-calls";
 import { itemsOf, possibleItems, scramble, spreadArguments } from "./items";
-import { findProperty, getMember, memberAt, setMember } from "./members";
+import { findProperty, getMember, memberAt, setMemberAt } from "./members";
 import { assume } from "./narrowing";
 import { arrayLiteral, objectLiteral } from "./objects";
 import { binary, reference, typeOf, unary } from "./operators";
 import { regularExpression } from "./regexp";
+import { runDeferred } from "./reruns";
 import type { Scope } from "./scope";
 import { concatenate } from "./strings";
-import { isAccess, type MemberAccess, unwrap } from "./syntax";
+import { isAccess, isAwaited, type MemberAccess, unwrap } from "./syntax";
 import {
   external,
   GLOBAL,
@@ -39,6 +41,15 @@ export function evaluate(expression: ts.Expression, scope: Scope): Value {
   const { machine } = scope;
   machine.tick();
   const node = unwrap(expression);
+  const value = valueOf(node, scope);
+  if (!machine.isInHandler) return value;
+  // An object is first touched where it is made or named, and by then its constructor is done.
+  if (node.kind !== ts.SyntaxKind.ThisKeyword) touch(machine, value, node);
+  if (node !== expression && machine.deferred.length > 0 && isAwaited(node)) runDeferred(machine);
+  return value;
+}
+
+function valueOf(node: ts.Expression, scope: Scope): Value {
   if (ts.isIdentifier(node)) return citing(identifier(node, scope), node, scope);
   if (ts.isStringLiteralLike(node)) return primitive(node.text, node, node);
   if (isAccess(node)) return citing(access(node, scope).value, node, scope);
@@ -69,8 +80,9 @@ function yieldValue(node: ts.YieldExpression, scope: Scope): Value {
   const list = node.asteriskToken ? itemsOf(machine, value) : machine.array([value]);
   if (activation.yielded && list.rest) scramble(machine, activation.yielded, possibleItems(list));
   else if (activation.yielded) insert(true)(machine, activation.yielded, list.items, node);
-  // Compiled code awaits by yielding.
-  return node.asteriskToken ? UNKNOWN : value;
+  // Compiled code awaits by yielding, in a generator that it hands to a helper.
+  const isCompiled = ts.findAncestor(node, ts.isFunctionLike)?.parent.kind === ts.SyntaxKind.CallExpression;
+  return isCompiled && !node.asteriskToken ? value : UNFOLLOWED;
 }
 
 function keyword(node: ts.Expression, scope: Scope): Value {
@@ -241,7 +253,7 @@ function remove(node: ts.DeleteExpression, scope: Scope): Value {
   const target = unwrap(node.expression);
   if (isAccess(target)) {
     const { owner, key } = reference(target, scope);
-    setMember(scope.machine, owner, keyOf(key), undefined);
-  }
+    setMemberAt(scope.machine, owner, key, undefined);
+  } else evaluate(target, scope);
   return UNKNOWN;
 }

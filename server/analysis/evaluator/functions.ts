@@ -1,8 +1,9 @@
 import * as ts from "typescript";
 import { executeAll } from "./blocks";
+import { scramble } from "./items";
 import { bindParameters } from "./patterns";
 import { activation, type Exit, type Scope } from "./scope";
-import { type Closure, UNFOLLOWED, UNKNOWN, type Value, VOID } from "./values";
+import { type Closure, isUndefined, UNFOLLOWED, UNKNOWN, type Value, VOID } from "./values";
 
 /** Runs a function's body and lists the ways out of it. `onEntry` sees the scope once the parameters are bound. */
 export function runClosure(
@@ -35,5 +36,8 @@ export function runClosure(
   machine.frame = frame;
   machine.region = region;
   machine.narrowings = narrowings;
-  return call.yielded ? [{ value: call.yielded, node }] : call.exits;
+  if (!call.yielded) return call.exits;
+  const returned = call.exits.map(({ value }) => value).filter((value) => !isUndefined(value));
+  if (returned.length > 0) scramble(machine, call.yielded, returned);
+  return [{ value: call.yielded, node }];
 }

@@ -19,22 +19,29 @@ const MOST_VISITS = { loading: 2000, handler: 600, whenShort: 8 };
 
 /** After a change that is not followed exactly, no item is certain any more. */
 export function scramble(machine: Machine, array: ArrayValue, added: readonly Value[] = []): void {
-  machine.change(array, "rest", join([...array.items, ...added, array.rest ?? UNKNOWN]));
+  machine.watches.read(array);
+  machine.change(
+    array,
+    "rest",
+    machine.written(array, undefined, array.rest, join([...array.items, ...added, array.rest ?? UNKNOWN])),
+  );
   machine.change(array, "items", []);
 }
 
 /** What iterating over the value yields. */
 export function itemsOf(machine: Machine, value: Value): ArrayValue {
   if (value.kind === "array") {
+    machine.watches.read(value);
     // An empty list at module level is there for handlers to fill.
     const mayBeFilled = value.items.length === 0 && !value.rest && machine.outlivesHandler(value);
     return mayBeFilled ? machine.array([], UNKNOWN) : value;
   }
-  if (value.kind === "object" && value.prototype) return machine.array([], UNFOLLOWED);
+  if (value.kind === "object" && (value.prototype ?? value.hasImplicitCode)) return machine.array([], UNFOLLOWED);
   if (value.kind === "object" && value.contents) return value.contents();
   // An item of a package's result is that package's too, as it is when a callback gets it.
   if (value.kind === "external" && value.module !== GLOBAL) return machine.array([], step(value, "{}"));
-  if (value.kind !== "union") return machine.array([], memberOf(value, undefined));
+  const handedBack = value.kind === "external" ? machine.library.handedBack(value, undefined) : [];
+  if (value.kind !== "union") return machine.array([], join([memberOf(value, undefined), ...handedBack]));
   return machine.array(
     [],
     join([UNKNOWN, ...value.options.flatMap((option) => possibleItems(itemsOf(machine, option)))]),

@@ -4,8 +4,9 @@ import { itemsOf, itemsToVisit, restToVisit } from "./items";
 import { entriesOf } from "./members";
 import { assumeAmong, constantsOf } from "./narrowing";
 import { areEqual, assign } from "./operators";
+import { repeatedly } from "./reruns";
 import type { Scope } from "./scope";
-import { type ArrayValue, truthOf, type Value } from "./values";
+import { type ArrayValue, join, truthOf, UNKNOWN, type Value } from "./values";
 
 /** A counted loop is unrolled this far: generously where it builds tools, briefly inside a handler. */
 const MOST_ROUNDS = { loading: 2000, handler: 4 };
@@ -32,10 +33,12 @@ export function executeLoop(node: ts.IterationStatement, outer: Scope): boolean 
 /** Runs a loop's or a switch's body once, and catches the jumps that belong to it. */
 function round(scope: Scope, isLoop: boolean, run: () => boolean): Round {
   const { activation, machine } = scope;
-  const { breaks, continues } = activation;
+  const { breaks, continues, labelledJumps } = activation;
   const { region } = machine;
   const exits = activation.exits.length;
-  const goesOn = machine.forgettingChecks(run) || (isLoop && activation.continues > continues);
+  const goesOn =
+    machine.forgettingChecks(run) ||
+    (isLoop && (activation.continues > continues || activation.labelledJumps > labelledJumps));
   const broke = activation.breaks > breaks;
   activation.breaks = breaks;
   if (isLoop) activation.continues = continues;
@@ -54,15 +57,20 @@ function overItems(node: ts.ForOfStatement | ts.ForInStatement, outer: Scope): b
     });
   const list = itemsToVisit(machine, loopItems(node, outer));
   let broke = false;
-  for (const item of list.items) {
+  const { items } = list;
+  for (const item of items) {
     const { goesOn, mayLeave, breaks } = visit(item);
     broke ||= breaks;
     if (!goesOn) return broke;
     if (mayLeave) machine.becomeUncertain();
   }
-  // The second pass sees what the first may have changed.
-  for (let pass = 0; pass < 2; pass++)
-    for (const item of restToVisit(machine, list)) machine.perhaps(() => visit(item));
+  // The loop may have added to its own list.
+  const added = (): Value[] => list.items.slice(items.length);
+  if (list.rest ?? added().length > 0)
+    repeatedly(machine, node.expression, () => {
+      machine.watches.read(list);
+      for (const item of [...added(), ...restToVisit(machine, list)]) machine.perhaps(() => visit(item));
+    });
   return true;
 }
 
@@ -70,7 +78,9 @@ function loopItems(node: ts.ForOfStatement | ts.ForInStatement, scope: Scope): A
   const { machine } = scope;
   const source = scope.evaluate(node.expression);
   if (ts.isForOfStatement(node)) return itemsOf(machine, source);
-  return entriesOf(machine, source, node, ([key]) => key);
+  const own = entriesOf(machine, source, node, ([key]) => key);
+  const inherits = source.kind === "object" && source.prototype?.literal;
+  return inherits ? machine.array(own.items, join([UNKNOWN, own.rest ?? UNKNOWN])) : own;
 }
 
 function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {
@@ -101,7 +111,7 @@ function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {
     if (mayLeave) break;
   }
   if (truth === false) return true;
-  for (let pass = 0; pass < 2; pass++) truth = machine.perhaps(() => (visit().goesOn ? holds() : truth));
+  repeatedly(machine, condition ?? node, () => visit().goesOn && holds());
   const isEndless = !condition || condition.kind === ts.SyntaxKind.TrueKeyword;
   return !isEndless || broke;
 }

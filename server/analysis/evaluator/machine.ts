@@ -4,7 +4,9 @@ import { getOrAdd } from "../../base/memo";
 import type { ProjectDeclarations } from "../../readers/plugin-facts";
 import { type Assignment, assignmentsIn } from "./assignments";
 import { RepeatedCalls } from "./repeats";
+import type { Deferred } from "./reruns";
 import type { Exit, Scope } from "./scope";
+import { generalized, hasNewShape } from "./shapes";
 import {
   type ArrayValue,
   type Cell,
@@ -22,12 +24,15 @@ import {
   UNKNOWN,
   type Value,
 } from "./values";
+import { ReadWatch, Watches } from "./watches";
 
 /** Watches one evaluation. Loading a plugin needs none; following a handler uses one to collect evidence. */
 export interface Observer {
   entered(closure: Closure): void;
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void;
   calledUnknown(callee: Value, args: readonly Value[], site: ts.Node): void;
+  /** `what` is a noun phrase for code that may run there, and that was not followed. */
+  notFollowed(what: string, site: ts.Node): void;
   /** A method of plain data is called, and it or an argument has an origin. */
   calledMethod(owner: Value, name: string, args: readonly Value[]): void;
   /** A name or a member gives a value that is not known. */
@@ -64,6 +69,8 @@ export interface Interpreter {
 export interface Library {
   readonly declared: ProjectDeclarations;
   call(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value;
+  /** The values of the code's own that a member of an external may be too. With no key, that is any member. */
+  handedBack(owner: External, key: string | undefined): readonly Value[];
   /** Undefined for a member that is just one more step of the path. */
   member(owner: External, key: string): Value | undefined;
 }
@@ -102,6 +109,16 @@ export class Machine {
   /** The globals that the top level of a module certainly reads. */
   readonly loadedGlobals = new Set<ts.Identifier>();
   postponed: (() => void)[] = [];
+  readonly watches = new Watches();
+  /** The handler's callbacks that may still run. */
+  deferred: Deferred[] = [];
+  /** Timers and the like, which go on between handlers. */
+  readonly background: Deferred[] = [];
+  /** See `implicit-calls.ts`. */
+  readonly touched = new Set<Value>();
+  readonly handedOver = new Set<Value>();
+  /** See `rehearsal.ts`. */
+  isRehearsing = false;
   /** What the handler may have thrown, and not yet caught. */
   thrown: Exit[] = [];
   /** The handler has changed something that outlasts it. */
@@ -111,6 +128,7 @@ export class Machine {
   private earlierRegions: [first: number, last: number][] = [];
   private lastRegion = 0;
   private undo: (() => void)[] = [];
+  private cleanups: (() => void)[] = [];
 
   constructor(
     readonly interpreter: Interpreter,
@@ -160,6 +178,23 @@ export class Machine {
     return result;
   }
 
+  /** For code that may never run at all, so that its effects prove nothing. */
+  doubting<T>(run: () => T): T {
+    return this.perhaps(run, this.behind(LOST, this.narrowings));
+  }
+
+  /** Goes back to where a callback was handed over. */
+  resumed(frame: Frame | undefined, narrowings: Narrowings, run: () => unknown): void {
+    const current = this.frame;
+    this.frame = frame;
+    this.perhaps(run, this.mayBeUnreachable ? this.behind(LOST, narrowings) : narrowings);
+    this.frame = current;
+  }
+
+  newWatch(lasts = false): ReadWatch {
+    return new ReadWatch(this.lastRegion, lasts);
+  }
+
   /** For code that control may leave by a jump, past the checks in it. */
   forgettingChecks<T>(run: () => T): T {
     const { narrowings } = this;
@@ -178,8 +213,13 @@ export class Machine {
     return this.narrowings.has(MAYBE_UNREACHABLE);
   }
 
-  /** Follows one handler, then restores the loaded plugin, so that no handler's writes colour another's analysis. */
-  observe(observer: Observer, run: () => void): void {
+  /** Follows one handler, then restores the loaded plugin. With no observer it is a rehearsal, whose writes stay. */
+  observe(observer: Observer | undefined, run: () => void): void {
+    this.isRehearsing = !observer;
+    if (observer) {
+      this.watches.clear();
+      for (const { watch } of this.background) watch.isStale = false;
+    }
     this.becomeUncertain();
     this.observer = observer;
     this.handlerRegion = this.region;
@@ -190,10 +230,14 @@ export class Machine {
     this.repeats = new RepeatedCalls(this);
     try {
       run();
-      for (const call of this.postponed) call();
     } finally {
-      for (const restore of this.undo.reverse()) restore();
+      for (const restore of [...(observer ? this.undo.reverse() : []), ...this.cleanups.reverse()]) restore();
       this.undo = [];
+      this.cleanups = [];
+      this.deferred = [];
+      this.touched.clear();
+      this.handedOver.clear();
+      this.isRehearsing = false;
       this.observer = undefined;
       this.handlerRegion = this.region = this.steps = 0;
       this.narrowings = NOTHING_CHECKED;
@@ -249,18 +293,30 @@ export class Machine {
     target[field] = value;
   }
 
+  /** What a variable or a property of the target holds after a write. With no key, the write is to any part of it. */
+  written(target: Mutable, key: string | undefined, before: Value | undefined, value: Value, isCertain = false): Value {
+    if (isCertain) {
+      this.watches.wrote(target, key, "replaces");
+      return value;
+    }
+    const added = this.watches.isRepeatedFor(target) ? generalized(value) : value;
+    const after = join(before ? [before, added] : [added]);
+    this.watches.wrote(target, key, hasNewShape(before, after) ? "adds" : "repeats");
+    return after;
+  }
+
   /** With no property, deletes the key. */
   setProperty(target: ObjectValue, key: string, property: Property | undefined): void {
     if (this.outlivesHandler(target)) this.remember(propertyRestorer(target, key));
-    if (this.isCertainFor(target)) put(target, key, property);
-    else {
-      const before = target.properties.get(key)?.value ?? UNDEFINED;
-      put(target, key, { ...property, value: join([before, property?.value ?? UNDEFINED]) });
-    }
+    const isCertain = this.isCertainFor(target);
+    const before = target.properties.get(key);
+    const old = before?.value ?? inheritedValue(target.prototype, key);
+    const value = this.written(target, key, old, property?.value ?? UNDEFINED, isCertain);
+    put(target, key, isCertain ? property : { ...before, ...property, value });
   }
 
   afterHandler(action: () => void): void {
-    this.undo.push(action);
+    this.cleanups.push(action);
   }
 
   private remember(restore: () => void): void {
@@ -270,7 +326,8 @@ export class Machine {
 
   /** The value reaches code that cannot be seen, which may add to any list or object in it. */
   escape(value: Value, seen = new Set<Value>()): void {
-    if (seen.has(value)) return;
+    // Else one call that is not read would blur the constants of every other tool.
+    if (seen.has(value) || this.isRehearsing) return;
     seen.add(value);
     this.tick();
     if (value.kind === "union") for (const option of value.options) this.escape(option, seen);
@@ -295,6 +352,10 @@ export class Machine {
     for (const key in values) properties.set(key, { value: values[key] ?? UNDEFINED });
     return { kind: "object", properties, isOpen: false, region: this.region, ...more };
   }
+}
+
+function inheritedValue(object: ObjectValue | undefined, key: string): Value {
+  return object ? (object.properties.get(key)?.value ?? inheritedValue(object.prototype, key)) : UNDEFINED;
 }
 
 function put({ properties }: ObjectValue, key: string, property: Property | undefined): void {

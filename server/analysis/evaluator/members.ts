@@ -1,10 +1,12 @@
 import * as ts from "typescript";
 import { arrayMember } from "./arrays";
 import { functionMember } from "./function-members";
+import { isImplicitKey } from "./implicit-calls";
 import { possibleItems, scramble } from "./items";
 import type { Machine } from "./machine";
 import { ANY_KEY, memberOf, mergedOrigin, unlistedMember } from "./origins";
 import { patch, patchOf } from "./patches";
+import { later } from "./reruns";
 import { sharedProperty } from "./shared-state";
 import { stringMember } from "./strings";
 import {
@@ -20,6 +22,7 @@ import {
   join,
   keyOf,
   LOST,
+  mayHoldCode,
   native,
   NEVER,
   type ObjectValue,
@@ -50,10 +53,12 @@ export function getMember(machine: Machine, owner: Value, key: string | undefine
       return typeof owner.value === "string" ? stringMember(machine, owner, key) : UNKNOWN;
     case "unknown":
       return owner.pattern === undefined ? memberOf(owner, key, site) : stringMember(machine, owner, key);
-    case "external":
-      return externalMember(machine, owner, key);
+    case "external": {
+      const [member, others] = [externalMember(machine, owner, key), machine.library.handedBack(owner, key)];
+      return others.length > 0 ? join([member, ...others]) : member;
+    }
     case "class":
-      return objectMember(machine, owner.statics, key, site);
+      return key === "prototype" ? owner.prototype : objectMember(machine, owner.statics, key, site);
     case "function": {
       const isOwn = key === "prototype" || (key !== undefined && owner.members?.properties.has(key));
       return isOwn
@@ -86,10 +91,9 @@ export function memberAt(machine: Machine, owner: Value, key: Value, site: ts.No
   if (isLost(key)) return owner.kind === "external" ? step(owner, ".?") : join([LOST, UNFOLLOWED]);
   const excluded = key.kind === "unknown" ? key.excluded : undefined;
   if (!excluded || owner.kind !== "object" || owner.onMissing) return getMember(machine, owner, keyOf(key), site);
-  return join([
-    UNKNOWN,
-    ...[...owner.properties].flatMap(([name, { value }]) => (excluded.includes(name) ? [] : value)),
-  ]);
+  machine.watches.read(owner);
+  const names = [...owner.properties.keys()].filter((name) => !excluded.includes(name));
+  return join([UNKNOWN, owner.others ?? UNKNOWN, ...names.map((name) => getMember(machine, owner, name, site))]);
 }
 
 export function findProperty(object: ObjectValue, key: string): Property | undefined {
@@ -102,6 +106,7 @@ function propertyValue(machine: Machine, owner: ObjectValue, key: string, proper
 
 /** What a property's cell holds, given the checks so far and what other calls may have assigned. */
 export function heldBy(machine: Machine, owner: ObjectValue, key: string, cell: Cell): Value {
+  machine.watches.read(owner, key);
   return machine.narrowings.get(cell) ?? sharedProperty(machine, owner, key, cell.value);
 }
 
@@ -113,6 +118,7 @@ export function membersOf(machine: Machine, closure: Closure): ObjectValue {
 
 function objectMember(machine: Machine, object: ObjectValue, key: string | undefined, site: ts.Node): Value {
   object.onRead?.(key);
+  machine.watches.read(object, key);
   const property = key === undefined ? undefined : findProperty(object, key);
   if (property && key !== undefined) return propertyValue(machine, object, key, property, site);
   if (key !== undefined && key in Object.prototype) return UNKNOWN;
@@ -120,7 +126,9 @@ function objectMember(machine: Machine, object: ObjectValue, key: string | undef
   const others = object.others ? [object.others] : [];
   const inherited = inheritedPart(object);
   if (key === undefined) {
-    const all = ownAndInherited(object).map(({ value }) => value);
+    const all = ownAndInherited(object).map(({ value, isGetter }) =>
+      isGetter ? machine.doubting(() => machine.call(value, [], site, object)) : value,
+    );
     return join([inherited ? step(inherited, ".?") : unlistedMember(object, key, site), ...all, ...others]);
   }
   const checked = object.unlisted?.get(key);
@@ -165,17 +173,54 @@ function externalMember(machine: Machine, owner: External, key: string | undefin
 function promiseMethod(machine: Machine, result: Value, method: string): Value {
   return native(([first = UNDEFINED, second], site) => {
     const run = (callback: Value, argument: Value): Value =>
-      isNullish(callback) ? argument : machine.call(callback, [argument], site);
+      isNullish(callback) ? argument : later(machine, site, "once", () => machine.call(callback, [argument], site));
     const recover = (callback: Value | undefined): Value[] =>
-      callback ? [machine.perhaps(() => run(callback, UNKNOWN))] : [];
+      callback ? [run(callback, join([UNKNOWN, ...codeAmong(machine.thrown)]))] : [];
     if (method === "catch") return join([result, ...recover(first)]);
-    if (method === "then") return join([machine.perhaps(() => run(first, result)), ...recover(second)]);
+    if (method === "then") return join([run(first, result), ...recover(second)]);
     recover(first);
     return result;
   });
 }
 
-/** Writes `owner[key]`; with no property, deletes it. */
+/** What was thrown and is more than plain data to the code that catches it. */
+export function codeAmong(thrown: readonly Cell[]): Value[] {
+  return thrown.flatMap(({ value }) => optionsOf(value)).filter(isMoreThanData);
+}
+
+function isMoreThanData(value: Value): boolean {
+  if (value.kind === "external") return !value.path.endsWith("Error()");
+  return value.kind === "object"
+    ? (value.literal ?? value.prototype) !== undefined
+    : value.kind === "array" || mayHoldCode(value);
+}
+
+/** An assignment to `owner[key]`, for each key that the value may be. With no property, it is a `delete`. */
+export function setMemberAt(machine: Machine, owner: Value, key: Value, property: Property | undefined): void {
+  const cases = optionsOf(owner).flatMap((target) => optionsOf(key).map((each) => [target, keyOf(each)] as const));
+  for (const [target, name] of cases) {
+    const write = (): void => assignMember(machine, target, name, property);
+    if (cases.length > 1) machine.perhaps(write);
+    else write();
+  }
+}
+
+function assignMember(machine: Machine, owner: Value, key: string | undefined, property: Property | undefined): void {
+  const object = owner.kind === "class" ? owner.statics : owner.kind === "object" ? owner : undefined;
+  if (object?.onWrite) {
+    object.onWrite(key, property);
+    return;
+  }
+  const reached = !object ? [] : key === undefined ? ownAndInherited(object) : [findProperty(object, key)];
+  const setters = reached.flatMap((each) => each?.setter ?? []);
+  for (const setter of setters) {
+    const site = property && (property.site ?? (setter.kind === "function" ? setter.node : property.key));
+    if (site) machine.call(setter, [property.value], site, owner);
+  }
+  if (!property || key === undefined || setters.length === 0) setMember(machine, owner, key, property);
+}
+
+/** Defines `owner[key]`, past any setter; with no property, deletes it. */
 export function setMember(
   machine: Machine,
   owner: Value,
@@ -197,10 +242,29 @@ export function setMember(
   } else if (owner.kind !== "object") {
     machine.escape(value);
   } else if (key !== undefined) {
+    if (isImplicitKey(key)) owner.hasImplicitCode = true;
     machine.setProperty(owner, key, property);
   } else {
-    machine.change(owner, "isOpen", true);
-    machine.change(owner, "others", join([owner.others ?? value, value]));
+    addUnlisted(machine, owner, value);
+    overwriteAny(machine, owner, value);
+  }
+}
+
+export function addUnlisted(machine: Machine, object: ObjectValue, value: Value): void {
+  machine.change(object, "isOpen", true);
+  machine.change(object, "others", machine.written(object, undefined, object.others, value));
+}
+
+/** The key that is not known may be one that the object has. Which one is lost, so no code is put under a wrong name. */
+function overwriteAny(machine: Machine, object: ObjectValue, value: Value): void {
+  const holdsCode = optionsOf(value).some(mayHoldCode);
+  // Tools are registered so while the plugin loads, each under a name of its own.
+  if (holdsCode && !machine.isInHandler) return;
+  machine.tick(object.properties.size);
+  for (const [key, property] of object.properties) {
+    const isCode = holdsCode && optionsOf(property.value).some(mayHoldCode);
+    if (!property.isGetter)
+      machine.perhaps(() => machine.setProperty(object, key, { ...property, value: isCode ? UNFOLLOWED : value }));
   }
 }
 
@@ -215,7 +279,7 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
     machine.change(target, "origin", mergedOrigin(target, source));
     machine.change(target, "isOpen", true);
     const others = source.kind === "object" ? source.others : source.kind === "external" ? step(source, ".?") : source;
-    if (others) machine.change(target, "others", join([target.others ?? others, others]));
+    if (others) addUnlisted(machine, target, others);
     for (const [key, property] of target.properties) {
       machine.setProperty(target, key, { ...property, value: join([property.value, memberOf(source, key, site)]) });
     }
@@ -224,13 +288,11 @@ export function copyProperties(machine: Machine, target: ObjectValue, source: Va
   // A copy of an object that answers for any key could hold any of them.
   source.onMissing?.(undefined, site);
   source.onRead?.(undefined);
+  machine.watches.read(source);
   machine.tick(source.properties.size);
   for (const [key, property] of source.properties) {
-    machine.setProperty(target, key, {
-      ...property,
-      isGetter: false,
-      value: propertyValue(machine, source, key, property, site),
-    });
+    const value = propertyValue(machine, source, key, property, site);
+    assignMember(machine, target, key, { key: property.key, site: property.site, value });
   }
 }
 
@@ -253,6 +315,7 @@ export function entriesOf(machine: Machine, value: Value, site: ts.Node, pick: (
     return machine.array([], pick([memberOf(value, ANY_KEY), getMember(machine, value, undefined, site)]));
   value.onMissing?.(undefined, site);
   value.onRead?.(undefined);
+  machine.watches.read(value);
   machine.tick(value.properties.size);
   const [certain, possible]: [Value[], Value[]] = [[], []];
   for (const [key, property] of value.properties) {

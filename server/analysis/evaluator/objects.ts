@@ -2,9 +2,19 @@ import * as ts from "typescript";
 import { concatArrays } from "./arrays";
 import { itemsOf } from "./items";
 import { copyProperties, setMember } from "./members";
+import { setPrototypeOf } from "./reflection";
 import type { Scope } from "./scope";
 import { isPlainData } from "./syntax";
-import { type ArrayValue, keyOf, type ObjectValue, primitive, type Property, UNKNOWN, type Value } from "./values";
+import {
+  type ArrayValue,
+  keyOf,
+  type ObjectValue,
+  primitive,
+  type Property,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "./values";
 
 /** A longer table of literals holds no code and names no tools, so it is not worth its steps. */
 const MOST_DATA_ITEMS = 2000;
@@ -20,11 +30,33 @@ export function objectLiteral(literal: ts.ObjectLiteralExpression, scope: Scope)
     return machine.object({}, { literal, isOpen: true });
   const object = machine.object({}, { literal });
   for (const element of literal.properties) {
-    if (ts.isSpreadAssignment(element)) copyProperties(machine, object, scope.evaluate(element.expression), element);
-    else if (!ts.isSetAccessor(element))
-      setMember(machine, object, propertyKey(element.name, scope), propertyOf(element, scope));
+    if (ts.isSpreadAssignment(element)) {
+      copyProperties(machine, object, scope.evaluate(element.expression), element);
+      continue;
+    }
+    const [key, property] = [propertyKey(element.name, scope), propertyOf(element, scope)];
+    if (key === "__proto__" && ts.isPropertyAssignment(element))
+      setPrototypeOf(machine, [object, property.value], element);
+    else
+      setMember(
+        machine,
+        object,
+        key,
+        ts.isAccessor(element) ? withAccessor(object, key, element, property.value) : property,
+      );
   }
   return object;
+}
+
+/** A getter and a setter of one name make one property. */
+export function withAccessor(
+  holder: ObjectValue,
+  key: string | undefined,
+  node: ts.AccessorDeclaration,
+  code: Value,
+): Property {
+  const other = { value: UNDEFINED, ...holder.properties.get(key ?? ""), key: node.name, site: node.name };
+  return ts.isGetAccessor(node) ? { ...other, value: code, isGetter: true } : { ...other, setter: code };
 }
 
 function propertyOf(element: Exclude<ts.ObjectLiteralElementLike, ts.SpreadAssignment>, scope: Scope): Property {
@@ -32,7 +64,7 @@ function propertyOf(element: Exclude<ts.ObjectLiteralElementLike, ts.SpreadAssig
   if (ts.isPropertyAssignment(element))
     return { key, site: element.initializer, value: scope.evaluate(element.initializer) };
   if (ts.isShorthandPropertyAssignment(element)) return { key, site: key, value: scope.evaluate(element.name) };
-  return { key, site: key, value: { kind: "function", node: element, scope }, isGetter: ts.isGetAccessor(element) };
+  return { key, site: key, value: { kind: "function", node: element, scope } };
 }
 
 export function arrayLiteral(literal: ts.ArrayLiteralExpression, scope: Scope): ArrayValue {

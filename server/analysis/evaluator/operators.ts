@@ -3,7 +3,7 @@ import { flatMap } from "../../base/collections";
 import { runCallbacks } from "./callbacks";
 import { itemsOf } from "./items";
 import type { Machine } from "./machine";
-import { findProperty, mayBeAbsent, mayHaveMore, setMember } from "./members";
+import { findProperty, mayBeAbsent, mayHaveMore, setMemberAt } from "./members";
 import { assume } from "./narrowing";
 import { withOrigin } from "./origins";
 import type { Scope } from "./scope";
@@ -84,6 +84,7 @@ export function unary(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression
     return truth === undefined ? unknownFrom(operand) : primitive(!truth);
   }
   const before = scope.evaluate(node.operand);
+  if (operator === "~") return SOME_NUMBER;
   if (operator.length === 1) return arithmetic(operator, primitive(0), before, node);
   const after = assign(node.operand, arithmetic(operator.slice(1), before, primitive(1), node), scope, node);
   return ts.isPrefixUnaryExpression(node) ? after : before;
@@ -116,7 +117,7 @@ export function assign(target: ts.Expression, value: Value, scope: Scope, site: 
   if (ts.isIdentifier(node)) scope.assign(node.text, value);
   else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
     const { owner, key } = reference(node, scope);
-    setMember(scope.machine, owner, keyOf(key), {
+    setMemberAt(scope.machine, owner, key, {
       value,
       site,
       key: ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression,
@@ -141,14 +142,15 @@ function destructure(pattern: ts.Expression, value: Value, scope: Scope): void {
   for (const property of ts.isObjectLiteralExpression(pattern) ? pattern.properties : []) {
     if (ts.isSpreadAssignment(property)) put(property.expression, unknownFrom(value));
     else {
-      const part = machine.member(
-        value,
-        ts.isComputedPropertyName(property.name) ? undefined : property.name.text,
-        property,
-      );
+      const key = ts.isComputedPropertyName(property.name)
+        ? keyOf(scope.evaluate(property.name.expression))
+        : property.name.text;
+      const part = machine.member(value, key, property);
       if (ts.isPropertyAssignment(property)) put(property.initializer, part);
-      else if (ts.isShorthandPropertyAssignment(property))
-        put(property.name, property.objectAssignmentInitializer ? join([part, UNKNOWN]) : part);
+      else if (ts.isShorthandPropertyAssignment(property)) {
+        const fallback = property.objectAssignmentInitializer;
+        put(property.name, fallback ? join([part, scope.evaluate(fallback)]) : part);
+      }
     }
   }
 }
@@ -182,6 +184,7 @@ function isInstance(value: Value, type: Value): Value {
 
 function hasKey(machine: Machine, key: string | undefined, object: Value): Value {
   if (key === undefined || object.kind !== "object" || key in Object.prototype) return UNKNOWN;
+  machine.watches.read(object, key);
   const property = findProperty(object, key);
   if (property) return mayBeAbsent(property.value) ? UNKNOWN : primitive(true);
   return mayHaveMore(object) || (machine.outlivesHandler(object) && object.properties.size === 0)

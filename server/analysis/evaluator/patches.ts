@@ -1,10 +1,15 @@
 /** Members of a client, a module or the global object that the code itself assigns. */
 import { getOrAdd } from "../../base/memo";
 import type { Machine } from "./machine";
-import { chainOf, type External, type Property, type Value } from "./values";
+import { hasNewShape } from "./shapes";
+import { chainOf, type External, type Mutable, type Property, UNDEFINED, type Value } from "./values";
+
+/** What a watch reads, since a member may have no patch yet. */
+const ALL_PATCHES: Mutable = { region: 0 };
 
 /** What the code has assigned to this member of a client, a module or the global object. */
 export function patchOf(machine: Machine, member: External): Value | undefined {
+  machine.watches.read(ALL_PATCHES, member.path);
   if (machine.patches.size === 0) return undefined;
   const { holder, path } = patchAddress(member);
   return machine.patches.get(holder)?.properties.get(path)?.value;
@@ -21,6 +26,9 @@ export function patch(machine: Machine, member: External, property: Property | u
   if (/\benv\./.test(path)) return;
   const patches = getOrAdd(machine.patches, holder, () => machine.object({}, { region: 0 }));
   const { hasChangedState } = machine;
+  const before = patches.properties.get(path)?.value;
   machine.setProperty(patches, path, property);
+  if (hasNewShape(before, patches.properties.get(path)?.value ?? UNDEFINED))
+    machine.watches.wrote(ALL_PATCHES, member.path, "adds");
   if (typeof holder !== "string") machine.hasChangedState = hasChangedState;
 }

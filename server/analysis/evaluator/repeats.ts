@@ -1,7 +1,10 @@
 /** Keeps the time for one handler linear in its code, however often its functions call each other. */
 import type * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
-import { type Closure, HOLE, patternOf, UNKNOWN, type Value } from "./values";
+import type { Machine } from "./machine";
+import { shapeOf } from "./shapes";
+import { type Closure, HOLE, mayHoldCode, optionsOf, patternOf, UNKNOWN, type Value } from "./values";
+import type { ReadWatch } from "./watches";
 
 /** A function runs this often with exactly what it is given. */
 const EXACT_RUNS = 12;
@@ -14,14 +17,15 @@ const DEEPEST_SIGNATURE = 3;
 interface History {
   runs: number;
   mostSteps: number;
-  readonly results: Map<string, Value>;
+  readonly results: Map<string, { readonly value: Value; readonly watch: ReadWatch }>;
 }
 
 export class RepeatedCalls {
   private readonly histories = new Map<ts.Node, History>();
+  private readonly recursions = new Set<string>();
   private readonly ids = new Map<object, number>();
 
-  constructor(private readonly meter: { readonly steps: number; readonly isShortOfSteps: boolean }) {}
+  constructor(private readonly machine: Machine) {}
 
   /**
    * Once a costly function has run often, its arguments are made vaguer and each such call runs once. What then
@@ -34,18 +38,37 @@ export class RepeatedCalls {
       results: new Map(),
     }));
     const measured = (given: readonly Value[]): Value => {
-      const before = this.meter.steps;
+      const before = this.machine.steps;
       history.runs++;
       const result = run(given);
-      history.mostSteps = Math.max(history.mostSteps, this.meter.steps - before);
+      history.mostSteps = Math.max(history.mostSteps, this.machine.steps - before);
       return result;
     };
-    const { isShortOfSteps } = this.meter;
+    const { isShortOfSteps } = this.machine;
     if (history.runs < (isShortOfSteps ? 1 : EXACT_RUNS) || history.mostSteps < CHEAP_STEPS) return measured(args);
     const keepsLiterals = history.runs < (isShortOfSteps ? EXACT_RUNS : DISTINCT_RUNS);
     const vague = args.map((arg) => widened(arg, keepsLiterals));
     const key = [callee, receiver, ...vague].map((value) => this.signature(value, keepsLiterals, 0)).join();
-    return getOrAdd<string, Value>(history.results, key, () => measured(vague));
+    const { machine } = this;
+    const known = history.results.get(key);
+    if (known && !known.watch.isStale) {
+      machine.watches.borrow(known.watch);
+      return known.value;
+    }
+    const watch = machine.newWatch();
+    const value = machine.watches.during(watch, () => machine.perhaps(() => measured(vague)));
+    history.results.set(key, { value, watch });
+    return value;
+  }
+
+  /** True the first time that a recursion goes on with values of these shapes. */
+  isNewRecursion(callee: Closure, values: readonly Value[]): boolean {
+    const idOf = (value: Value): string => {
+      const shape = this.machine.isShortOfSteps && !mayHoldCode(value) ? value.kind : shapeOf(value);
+      return typeof shape === "string" ? shape : `#${this.idOf(shape)}`;
+    };
+    const key = [callee, ...values].map((value) => optionsOf(value).map(idOf).sort().join("|")).join();
+    return this.recursions.size < this.recursions.add(key).size;
   }
 
   private signature(value: Value, keepsLiterals: boolean, depth: number): string {
@@ -60,7 +83,7 @@ export class RepeatedCalls {
       case "object":
         return `{${this.idOf(value.literal ?? value.prototype ?? this)} ${all([...value.properties.values()].map((cell) => cell.value))}}`;
       case "array":
-        return `[${all(value.items.slice(0, 3))}]`;
+        return `[${all([...value.items.slice(0, 3), ...value.items.slice(3).filter(mayHoldCode), value.rest ?? UNKNOWN])}]`;
       case "union":
         return `(${all(value.options)})`;
       case "external":

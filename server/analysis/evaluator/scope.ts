@@ -1,6 +1,6 @@
 import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import { type ArrayValue, type Cell, type ClassValue, join, type Mutable, type Value } from "./values";
+import { type ArrayValue, type Cell, type ClassValue, type Mutable, type Value } from "./values";
 
 export interface Binding extends Mutable {
   cell: Cell;
@@ -109,6 +109,7 @@ export class Scope {
     if (!holder || !binding) return undefined;
     if (binding.follow) return binding.follow();
     const { cell, variable } = binding;
+    machine.watches.read(holder, name);
     const checked = machine.narrowings.get(cell);
     if (checked || !variable || !machine.outlivesHandler(binding)) return checked ?? cell.value;
     return machine.sharedVariable(holder, name, variable, cell.value);
@@ -121,9 +122,11 @@ export class Scope {
   }
 
   assign(name: string, value: Value): void {
-    const binding = this.holderOf(name)?.bindings.get(name);
-    if (!binding) return;
-    const isCertain = this.machine.isCertainFor(binding);
-    this.machine.change(binding, "cell", { value: isCertain ? value : join([binding.cell.value, value]) });
+    const { machine } = this;
+    const holder = this.holderOf(name);
+    const binding = holder?.bindings.get(name);
+    if (!holder || !binding) return;
+    const held = machine.written(holder, name, binding.cell.value, value, machine.isCertainFor(binding));
+    machine.change(binding, "cell", { value: held });
   }
 }

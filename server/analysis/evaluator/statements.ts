@@ -3,13 +3,13 @@ import { flatMap } from "../../base/collections";
 import { declareVariables, DEFAULT_BINDING, executeAll, jumps } from "./blocks";
 import { defineClass } from "./classes";
 import { executeLoop, executeSwitch } from "./loops";
-import { setMember } from "./members";
+import { codeAmong, setMember } from "./members";
 import { assume } from "./narrowing";
 import { enumObject } from "./objects";
 import { bind } from "./patterns";
 import type { Scope } from "./scope";
 import { declaredNames, hasModifier } from "./syntax";
-import { isKnown, NEVER, oneOf, truthOf, UNKNOWN, VOID } from "./values";
+import { isKnown, join, NEVER, oneOf, truthOf, UNKNOWN, VOID } from "./values";
 
 /** Like every function here, tells whether control can go on. */
 export function execute(node: ts.Statement, scope: Scope): boolean {
@@ -88,11 +88,12 @@ function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, sc
   const { machine } = scope;
   const attempt = (): boolean => execute(tryBlock, scope);
   const thrownBefore = machine.thrown.length;
-  let proceeds = catchClause ? machine.perhaps(attempt) : machine.forgettingChecks(attempt);
+  let proceeds = (catchClause ?? machine.isInHandler) ? machine.perhaps(attempt) : machine.forgettingChecks(attempt);
   if (catchClause) {
     const inner = scope.nested();
     const error = catchClause.variableDeclaration?.name;
-    const caught = oneOf(UNKNOWN, [UNKNOWN, ...machine.thrown.splice(thrownBefore).map(({ value }) => value)]);
+    const thrown = machine.thrown.splice(thrownBefore);
+    const caught = join([oneOf(UNKNOWN, [UNKNOWN, ...thrown.map(({ value }) => value)]), ...codeAmong(thrown)]);
     if (error) bind(error, caught, inner, (name, value) => inner.declare(name, value));
     proceeds = machine.perhaps(() => execute(catchClause.block, inner)) || proceeds;
   }

@@ -20,6 +20,16 @@ export function isWrapper(node: ts.Node): node is ts.Expression & { readonly exp
   return WRAPPERS.has(node.kind);
 }
 
+/** Whether the code waits for this promise before it goes on, by `await` or by returning it from an async function. */
+export function isAwaited(node: ts.Node): boolean {
+  if (ts.isSourceFile(node)) return false;
+  const { parent } = node;
+  if (ts.isAwaitExpression(parent)) return true;
+  if (isWrapper(parent)) return isAwaited(parent);
+  const returner = ts.isReturnStatement(parent) ? ts.findAncestor(parent, ts.isFunctionLike) : parent;
+  return returner !== undefined && ts.isFunctionLike(returner) && hasModifier(returner, ts.SyntaxKind.AsyncKeyword);
+}
+
 export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
   return ts.canHaveModifiers(node) && (node.modifiers?.some((modifier) => modifier.kind === kind) ?? false);
 }

@@ -62,6 +62,7 @@ export interface Property extends Cell {
   /** The expression assigned to it. */
   readonly site?: ts.Node;
   readonly isGetter?: boolean;
+  readonly setter?: Value;
 }
 
 export interface ObjectValue extends Mutable {
@@ -77,6 +78,14 @@ export interface ObjectValue extends Mutable {
   unlisted?: Map<string, Cell>;
   /** Answers a read of a property that is not listed. The key is undefined when it is not known. */
   readonly onMissing?: (key: string | undefined, site: ts.Node) => Value;
+  /** Takes each write in place of the object, as a proxy does. With no property, the key is deleted. */
+  readonly onWrite?: (key: string | undefined, property: Property | undefined) => void;
+  /** It has, or has had, a method that the language calls by itself. */
+  hasImplicitCode?: true;
+  /** For a proxy, the traps that are not followed where they spring. */
+  readonly traps?: readonly Value[];
+  /** For an instance of a class that extends a Map or a Set. */
+  base?: ObjectValue;
   /** What was stored under keys that are not known. */
   others?: Value;
   /** Told of each read. The key is undefined when all are read. */
@@ -163,6 +172,8 @@ export const VOID: Primitive = { kind: "primitive", value: undefined, isVoid: tr
 export const NEVER: Union = { kind: "union", options: [] };
 export const HOLE = "\0";
 export const GLOBAL = "globalThis";
+/** Starts the key that stands for a symbol of the language's own. */
+export const SYMBOL = "\0symbol";
 
 /** A length or an index. */
 export const SOME_COUNT: Unknown = { kind: "unknown", origin: { kind: "number" } };
@@ -287,7 +298,7 @@ export function isStructure(value: Value): boolean {
   return value.kind === "array" || (value.kind === "object" && value.literal !== undefined);
 }
 
-function mayHoldCode(value: Value): boolean {
+export function mayHoldCode(value: Value): boolean {
   if (value.kind === "unknown") return value.isUnfollowed === true;
   if (value.kind !== "object") return value.kind !== "primitive" && value.kind !== "array";
   return value.prototype !== undefined || [...value.properties.values()].some((cell) => isCallable(cell.value));
@@ -367,7 +378,9 @@ export function stringOf(value: Value | undefined): string | undefined {
 
 /** The value as a property key. */
 export function keyOf(value: Value): string | undefined {
-  return value.kind === "primitive" ? String(value.value) : undefined;
+  if (value.kind !== "external") return value.kind === "primitive" ? String(value.value) : undefined;
+  const isRegistered = value.path === ".Symbol.for()" && stringOf(value.args?.[0])?.startsWith("nodejs.");
+  return isRegistered || /^\.Symbol\.\w+$|\.inspect\.custom$/.test(value.path) ? SYMBOL + value.path : undefined;
 }
 
 /** The value as it would read inside a string, with holes for what is not known. */

@@ -88,6 +88,10 @@ export class Evidence {
     );
   }
 
+  notFollowed(what: string, site: ts.Node): void {
+    this.record([{ kind: "unread", what, advice: MARK_ADVICE }], site);
+  }
+
   gaveUp(site: ts.Node, { cause }: ModuleObstacle): void {
     const advice = "Split the handler, or have it call less code.";
     this.record([{ kind: "unread", what: `the rest of a handler that ${cause}`, advice }], site);

@@ -4,14 +4,16 @@ import type { HandlerFacts } from "../../readers/plugin-facts";
 import { callValue } from "../evaluator/calls";
 import { isDataMethod } from "../evaluator/data-methods";
 import { runClosure } from "../evaluator/functions";
+import { handOver } from "../evaluator/implicit-calls";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import { TOO_DEEP, TOO_MANY_STEPS } from "../evaluator/module-obstacles";
+import { finishHandler } from "../evaluator/reruns";
 import type { Exit } from "../evaluator/scope";
 import { INPUT } from "../evaluator/origins";
 import { NEVER, patternOf, UNKNOWN, type Value } from "../evaluator/values";
 import { headOf } from "../locate";
 import { isPure } from "../packages/classify";
-import { acceptedByShape } from "../packages/zod";
+import { acceptedByShape, runSchemaCode } from "../packages/zod";
 import { ContextTracker } from "./context";
 import { EnvTracker } from "./env";
 import { Evidence } from "./evidence";
@@ -69,6 +71,9 @@ export function traceHandler(
     calledMethod: (subject, name, args) => {
       flows.checks.calledMethod(subject, name, args);
     },
+    notFollowed: (what, at) => {
+      evidence.notFollowed(what, at);
+    },
     mentioned: (value, at) => {
       env.mentioned(value, at);
     },
@@ -93,10 +98,17 @@ export function traceHandler(
   try {
     machine.observe(observer, () => {
       const args = [role === "tool" ? acceptedByShape(machine, shape, INPUT) : input.create(machine), context.create()];
+      runSchemaCode(machine, shape, site);
       exits =
         handler.kind === "function"
           ? runClosure(handler, args, site, owner)
           : [{ value: callValue(machine, handler, args, site, owner), node: site }];
+      handOver(
+        machine,
+        exits.map(({ value }) => value),
+        site,
+      );
+      finishHandler(machine);
       for (const { value, node } of exits) env.handedOn([value], node);
       flows.ended(exits, machine.thrown);
       if (failedCheck)

@@ -2,6 +2,7 @@ import type { ProjectDeclarations } from "../../readers/plugin-facts";
 import { INTERPRETER } from "../evaluator/interpreter";
 import { Machine } from "../evaluator/machine";
 import { primitive } from "../evaluator/values";
+import { handedBack } from "./handed-back";
 import { callPackage, optionOfWrapper } from "./results";
 import { shapeOfSchema } from "./zod";
 
@@ -14,5 +15,6 @@ export function createMachine(declared: ProjectDeclarations): Machine {
       if (owner.module === "path" && key === "sep") return primitive("/");
       return (key === "shape" ? shapeOfSchema(owner) : undefined) ?? optionOfWrapper(owner, key);
     },
+    handedBack,
   });
 }

@@ -24,6 +24,7 @@ import {
 } from "../evaluator/values";
 import { callsBefore, classify } from "./classify";
 import { SCRATCH_FOLDER, TEMPORARY_FOLDER } from "./files";
+import { isRetry, keep, useKept } from "./kept";
 import { makesClient } from "./naming/verbs";
 import type { PackageRow } from "./package-file";
 import { parseWithSchema } from "./zod";
@@ -65,9 +66,12 @@ export function callPackage(machine: Machine, callee: External, args: readonly V
       return folder;
     }
     default:
+      if (isRetry(args) && row?.does === "http-request") return result;
       machine.observer?.calledExternal(callee, args, site);
       if (callee.module === "axios" && row?.does.startsWith("http"))
         machine.thrown.push({ value: axiosError(machine, result), node: site });
+      if (machine.observer) useKept(machine, callee, args, site);
+      else keep(machine, result, [...flatMap(args, optionsOf).filter(isLocalFunction), ...functionsIn(args)]);
       if (!machine.isInHandler && !row?.isPure) for (const arg of args) machine.escape(arg);
       return followCallbacks(machine, result, row, site);
   }

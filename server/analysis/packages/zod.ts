@@ -5,6 +5,7 @@ import type { Machine } from "../evaluator/machine";
 import { memberOf, unlistedMember, withOrigin } from "../evaluator/origins";
 import {
   type External,
+  external,
   isKnown,
   isUndefined,
   join,
@@ -24,6 +25,9 @@ export interface ZodCall {
 }
 
 const DEEPEST_SCHEMA = 6;
+
+/** What a refinement gets for reporting an issue. */
+const ZOD_CONTEXT = step(external("zod"), "{}");
 
 /** The calls of a chain such as `z.string().optional()`, first to last. */
 export function zodCalls(value: Value): ZodCall[] {
@@ -52,7 +56,27 @@ export function parseWithSchema(machine: Machine, result: External, site: ts.Nod
   const [given = UNKNOWN] = result.args ?? [];
   for (const input of [...(isSafe ? [given] : []), ...excused(schema, given)]) machine.observer?.tested(input, site);
   const data = parsed(machine, schema, given, site, DEEPEST_SCHEMA);
+  runSchemaCode(machine, schema, site);
   return isSafe ? machine.object({ data, error: step(result, ".error") }, { isOpen: true }) : data;
+}
+
+/** Follows each refinement, transform and default anywhere in a schema, since to parse with it may run any of them. */
+export function runSchemaCode(machine: Machine, schema: Value, site: ts.Node): void {
+  const parts = new Set(machine.isInHandler ? [schema] : []);
+  const called = new Set<object>();
+  for (const part of parts) {
+    const add = (values: readonly Value[]): void => values.forEach((value) => parts.add(value));
+    if (part.kind === "union") add(part.options);
+    else if (part.kind === "array") add([...part.items, part.rest ?? UNKNOWN]);
+    else if (part.kind === "object" && part.literal) add([...part.properties.values()].map(({ value }) => value));
+    else if (part.kind === "external" && part.module === "zod") add([part.parent ?? UNKNOWN, ...(part.args ?? [])]);
+    else if (isLocalFunction(part) && called.size < called.add(part.kind === "function" ? part.node : part).size)
+      add(
+        optionsOf(machine.perhaps(() => machine.call(part, [UNKNOWN, ZOD_CONTEXT], site))).filter(
+          ({ kind }) => kind === "external",
+        ),
+      );
+  }
 }
 
 /** An object that has passed this shape. Only the fields that have a few possible values, or cannot be text, are listed. */

@@ -24,7 +24,7 @@ export const globals: PackageFile = {
     { does: "reshapes-data", calls: ["^structuredClone"] },
     { does: "may-write", calls: ["^process.kill"], summary: "signals a process" },
     { does: "runs-code", calls: ["^{eval,Function}"] },
-    { does: "unread", calls: ["^process.{send,binding,dlopen}", "^{eval,Function}.**"] },
+    { does: "unread", calls: ["^process.{send,emit,binding,dlopen}", "^{eval,Function}.**"] },
     { does: "harmless", calls: COMPUTING.map((name) => `^${name}.**`), isPure: true },
     {
       does: "harmless",

@@ -1,0 +1,84 @@
+/** Tells whether code that was followed once could now go another way, because something that it read has changed. */
+import { getOrAdd } from "../../base/memo";
+import type { Mutable } from "./values";
+
+export class ReadWatch {
+  isStale = false;
+  /** Those that used this one's result in place of following the code. */
+  readonly borrowers = new Set<ReadWatch>();
+
+  /** It sees only what was made in regions up to `lastRegion`. One that `lasts` goes on from handler to handler. */
+  constructor(
+    readonly lastRegion: number,
+    readonly lasts = false,
+  ) {}
+
+  spoil(): void {
+    if (this.isStale) return;
+    this.isStale = true;
+    for (const borrower of this.borrowers) borrower.spoil();
+  }
+}
+
+/** After a write, the target holds only the new value; or that is one more possible kind of value; or it already was. */
+export type Write = "replaces" | "adds" | "repeats";
+
+/** By variable or property. Undefined stands for all of a target's. */
+type Index = Map<Mutable, Map<string | undefined, Set<ReadWatch>>>;
+
+export class Watches {
+  private active: ReadWatch[] = [];
+  private readonly lastingReaders: Index = new Map();
+  private readonly readers: Index = new Map();
+  private readonly writers: Index = new Map();
+
+  during<T>(watch: ReadWatch, run: () => T): T {
+    this.active.push(watch);
+    try {
+      return run();
+    } finally {
+      this.active.pop();
+    }
+  }
+
+  /** Whether the current code may write to the target again and again. */
+  isRepeatedFor({ region }: Mutable): boolean {
+    return region <= (this.active.at(-1)?.lastRegion ?? -1);
+  }
+
+  borrow(lender: ReadWatch): void {
+    for (const watch of this.active) lender.borrowers.add(watch);
+  }
+
+  read(target: Mutable, key?: string): void {
+    for (const watch of this.active) note(watch.lasts ? this.lastingReaders : this.readers, watch, target, key);
+  }
+
+  wrote(target: Mutable, key: string | undefined, write: Write): void {
+    spoil(this.lastingReaders, target, key);
+    if (write !== "repeats") spoil(this.readers, target, key);
+    // What code that runs later has written must be written again.
+    if (write === "replaces") spoil(this.writers, target, key);
+    else for (const watch of this.active) note(this.writers, watch, target, key);
+  }
+
+  /** Forgets all but the lasting ones. */
+  clear(): void {
+    this.active = [];
+    this.readers.clear();
+    this.writers.clear();
+  }
+}
+
+function note(index: Index, watch: ReadWatch, target: Mutable, key: string | undefined): void {
+  if (target.region > watch.lastRegion) return;
+  const byKey = getOrAdd(index, target, () => new Map<string | undefined, Set<ReadWatch>>());
+  getOrAdd(byKey, key, () => new Set<ReadWatch>()).add(watch);
+}
+
+function spoil(index: Index, target: Mutable, key: string | undefined): void {
+  const byKey = index.get(target);
+  if (!byKey) return;
+  for (const watches of key === undefined ? byKey.values() : [byKey.get(key), byKey.get(undefined)])
+    for (const watch of watches ?? []) watch.spoil();
+}
