@@ -59,11 +59,11 @@ function timer(frequency: Frequency, skipped: number): Implementation {
 
 const promise: Implementation = (machine, [executor = UNDEFINED], site) => {
   const results: Value[] = [UNKNOWN];
-  const { handlerRegion } = machine;
+  const madeIn = machine.handlerRegion;
   const settle = (note: (value: Value, at: ts.Node) => void): Value =>
     native(([value], at) => {
-      if (machine.handlerRegion !== handlerRegion)
-        machine.observer?.notFollowed("the code that waits for a promise made before this call", at);
+      if (madeIn === 0 && machine.isInHandler)
+        machine.observer?.notFollowed("the code that waits for a promise made at load time", at);
       else if (value) note(value, at);
       return UNDEFINED;
     });

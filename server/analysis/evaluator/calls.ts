@@ -128,18 +128,21 @@ function callClosure(machine: Machine, callee: Closure, args: readonly Value[], 
     const follow = (values: readonly Value[]): Value =>
       join(runClosure(callee, values, site, receiver).map((exit) => exit.value));
     if (!isRecursive && !isTooDeep) return follow(given);
-    if (!machine.isInHandler) {
+    if (!machine.isInHandler && (isTooDeep || !given.some(mayHoldCode))) {
       for (const arg of given) machine.escape(arg);
-      return isRecursive && !given.some(mayHoldCode) ? UNKNOWN : UNFOLLOWED;
+      return isTooDeep ? UNFOLLOWED : UNKNOWN;
     }
-    // One run stands for all the deeper calls that get the same shapes, and gives back all that they can.
     const general = isRecursive ? given.map(generalized) : given;
-    if (isRecursive && !machine.repeats.isNewRecursion(callee, [receiver, ...general])) return UNKNOWN;
     const followAll = (): Value => repeatedly(machine, site, () => follow(general));
-    if (!isTooDeep) return followAll();
-    const { frame, narrowings } = machine;
-    machine.postponed.push(() => machine.resumed(frame, narrowings, followAll));
-    return UNFOLLOWED;
+    const followOrPostpone = (): Value => {
+      if (!isTooDeep) return followAll();
+      const { frame, narrowings } = machine;
+      machine.postponed.push(() => machine.resumed(frame, narrowings, followAll));
+      return UNFOLLOWED;
+    };
+    return isRecursive
+      ? machine.repeats.recursion(callee, [receiver, ...general], followOrPostpone)
+      : followOrPostpone();
   };
   return machine.isInHandler ? machine.repeats.call(callee, receiver, args, run) : run(args);
 }

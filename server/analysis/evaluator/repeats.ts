@@ -22,7 +22,7 @@ interface History {
 
 export class RepeatedCalls {
   private readonly histories = new Map<ts.Node, History>();
-  private readonly recursions = new Set<string>();
+  private readonly recursions = new Map<string, Value>();
   private readonly ids = new Map<object, number>();
 
   constructor(private readonly machine: Machine) {}
@@ -61,14 +61,17 @@ export class RepeatedCalls {
     return value;
   }
 
-  /** True the first time that a recursion goes on with values of these shapes. */
-  isNewRecursion(callee: Closure, values: readonly Value[]): boolean {
+  /** One run stands for all the deeper calls that get values of the same shapes, and gives back all that they can. */
+  recursion(callee: Closure, values: readonly Value[], run: () => Value): Value {
     const idOf = (value: Value): string => {
       const shape = this.machine.isShortOfSteps && !mayHoldCode(value) ? value.kind : shapeOf(value);
       return typeof shape === "string" ? shape : `#${this.idOf(shape)}`;
     };
     const key = [callee, ...values].map((value) => optionsOf(value).map(idOf).sort().join("|")).join();
-    return this.recursions.size < this.recursions.add(key).size;
+    return getOrAdd<string, Value>(this.recursions, key, () => {
+      this.recursions.set(key, UNKNOWN);
+      return run();
+    });
   }
 
   private signature(value: Value, keepsLiterals: boolean, depth: number): string {

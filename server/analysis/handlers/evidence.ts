@@ -89,7 +89,8 @@ export class Evidence {
   }
 
   notFollowed(what: string, site: ts.Node): void {
-    this.record([{ kind: "unread", what, advice: MARK_ADVICE }], site);
+    const advice = "If that code only reads, mark this line with // plugwright-read-only.";
+    this.record([{ kind: "unread", what, advice }], site);
   }
 
   gaveUp(site: ts.Node, { cause }: ModuleObstacle): void {

@@ -17,7 +17,7 @@ interface Kept {
 }
 
 const OPENING: readonly (Behaviour | undefined)[] = ["writes-file", "opens-file", "subprocess"];
-const ADDS_HOOK = /^(?:use|on|once|(?:add|register)\w*)$/;
+const ADDS_HOOK = /^(?:use|on|once|register|add\w*(?:Listener|Hook|Interceptor|Handler|Middleware))$/;
 
 /** By a client, or by the name of a module. */
 const keptByMachine = new WeakMap<Machine, Map<External | string, Kept>>();
