@@ -35,6 +35,7 @@ test.each([
   `return (${GET}).data`,
   `try { ${GET}; } catch (error) { return { failed: error.message, text: \`\${error}\`, said: error.response?.data }; } return 1`,
   `try { ${GET}; } catch (error) { console.error(error.config); throw error; } return 1`,
+  `try { try { ${GET}; } catch (error) { throw error; } } catch (error) { return { text: String(error), error }; } return 1`,
   'return `https://a.example?key=${KEY}`.replace(KEY, "…")',
   "return new URL(ctx.env.WEBHOOK_URL).hostname",
   "try { throw new Error(KEY); } catch { return 'Failed.'; }",

@@ -106,7 +106,7 @@ const PLACES = {
       "await pool.query(`SELECT a FROM b LIMIT ${Math.min(parseInt(q) || 10, 100)}`)",
       'await pool.query(`SELECT a FROM b ORDER BY a ${q === "up" ? "ASC" : "DESC"}`)',
       'const [all, values] = [[], []]; if (q) { values.push(q); all.push(`c = $${values.length}`); } if (on) all.push("d"); await pool.query(`SELECT a FROM b WHERE ${all.join(" AND ")}`, values)',
-      `let text = "SELECT a FROM b WHERE 1 = 1"; ${[..."cdefghijkl"].map((name) => `if (input.${name}) text += " AND ${name} = ?";`).join(" ")} await pool.query(text)`,
+      `let text = "SELECT a FROM b WHERE 1 = 1"; ${[..."cdefghijklmnoprstuvwxyz"].map((name) => `if (input.${name}) text += " AND ${name} = ?";`).join(" ")} await pool.query(text)`,
       [
         "await pool.query(`SELECT a FROM b WHERE c IN (${q.map((_, index) => `$${index + 1}`).join(', ')})`, q)",
         { q: "z.array(z.string())" },
@@ -315,4 +315,12 @@ describe("the fix", () => {
     const offered = offersIn(deskWith(body)).filter(({ code }) => code === CODE);
     expect(offered.map(({ offers }) => offers)).toEqual([[]]);
   });
+});
+
+test("a value that many optional steps have changed is still followed", () => {
+  const steps = [..."abcdefghijklmnopqrstuvwxyz"].map(
+    (name) => `if (q.startsWith("${name}")) q = q.replace(/${name}/g, "-") + q.slice(1);`,
+  );
+  const { findings } = checked(deskWith(`${steps.join(" ")} execSync(\`ls \${q}\`)`), CODE);
+  expect(findings).toHaveLength(1);
 });

@@ -269,8 +269,10 @@ function mergeOrigins(options: Value[], added: Unknown): boolean {
 }
 
 function differOnlyInOrigin(a: Unknown, b: Unknown): boolean {
-  const keys = Object.keys({ ...a, ...b }) as (keyof Unknown)[];
-  return keys.every((key) => key === "origin" || a[key] === b[key]);
+  let key: keyof Unknown;
+  for (key in a) if (key !== "origin" && a[key] !== b[key]) return false;
+  for (key in b) if (key !== "origin" && a[key] !== b[key]) return false;
+  return true;
 }
 
 function choicesOf(value: Value): readonly Value[] {

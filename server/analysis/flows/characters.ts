@@ -15,7 +15,9 @@ export const INERT: Cleaning = { absent: SPECIAL, treated: SPECIAL };
 export const PERHAPS_CLEAN: Cleaning = { absent: "", treated: SPECIAL };
 
 export function specialWhere(test: (character: string) => boolean): string {
-  return SPECIAL.split("").filter(test).join("");
+  let found = "";
+  for (const character of SPECIAL) if (test(character)) found += character;
+  return found;
 }
 
 export function without(set: string, removed: string): string {
@@ -30,12 +32,14 @@ export function holdingOnly(allowed: string): Cleaning {
 
 /** For a value of which each holds. */
 export function allOf(cleanings: readonly Cleaning[]): Cleaning {
-  const inAny = (key: keyof Cleaning): string => specialWhere((each) => cleanings.some((one) => one[key].includes(each)));
+  const inAny = (key: keyof Cleaning): string =>
+    specialWhere((each) => cleanings.some((one) => one[key].includes(each)));
   return { absent: inAny("absent"), treated: inAny("treated") };
 }
 
 /** For a value of which only one is sure to hold. */
 export function anyOf(cleanings: readonly Cleaning[]): Cleaning {
-  const inAll = (key: keyof Cleaning): string => specialWhere((each) => cleanings.every((one) => one[key].includes(each)));
+  const inAll = (key: keyof Cleaning): string =>
+    specialWhere((each) => cleanings.every((one) => one[key].includes(each)));
   return { absent: inAll("absent"), treated: inAll("treated") };
 }

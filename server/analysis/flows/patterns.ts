@@ -1,6 +1,7 @@
 /** What a regular expression says about special characters. Only its single characters and classes are ever run. */
+import { getOrAdd } from "../../base/memo";
 import { stringOf, type Value } from "../evaluator/values";
-import { type Cleaning, PERHAPS_CLEAN, specialWhere } from "./characters";
+import { type Cleaning, PERHAPS_CLEAN, SPECIAL, specialWhere } from "./characters";
 
 interface Pattern {
   readonly source: string;
@@ -8,11 +9,15 @@ interface Pattern {
   readonly tokens: readonly string[];
 }
 
-const TOKEN = /\[(?:\\.|[^\]\\])*\]|\\(?:[pPu]\{[^}]*\}|u\w{4}|x\w{2}|\.\\\.|.)|\(\?(?:<?[=!]|<\w+>|:)|\{\d+,?\d*\}|./gs;
+const TOKEN =
+  /\[(?:\\.|[^\]\\])*\]|\\(?:[pPu]\{[^}]*\}|u\w{4}|x\w{2}|\.\\\.|.)|\(\?(?:<?[=!]|<\w+>|:)|\{\d+,?\d*\}|./gs;
 const OPERATOR = /^(?:[\^$()|*+?]|\(\?.*|\{\d.*|\\[bB])$/;
 const WILDCARD = /^(?:\.|\\S|\[(?:\^|\\s\\S)\])$/;
 const ONE_CHARACTER = /^(?:\\?\W|\w)$/;
 const TWO_DOTS = "\\.\\.";
+const MOST_CACHED = 5000;
+
+const matchedBy = new Map<string, string>();
 
 /** Undefined for anything but a regular expression that is written out. */
 export function patternIn(value: Value | undefined): Pattern | undefined {
@@ -20,7 +25,8 @@ export function patternIn(value: Value | undefined): Pattern | undefined {
   const [text, ownFlags] = (value.args ?? []).map(stringOf);
   if (text === undefined) return undefined;
   // A literal has no parent that was called.
-  const [, source = text, flags = ownFlags ?? ""] = value.parent?.path === "" ? (/^\/(.*)\/(\w*)$/s.exec(text) ?? []) : [];
+  const [, source = text, flags = ownFlags ?? ""] =
+    value.parent?.path === "" ? (/^\/(.*)\/(\w*)$/s.exec(text) ?? []) : [];
   return { source, flags, tokens: source.replace(":\\/\\/", ":").match(TOKEN) ?? [] };
 }
 
@@ -63,10 +69,13 @@ function coversWholeText({ tokens, flags }: Pattern): boolean {
 }
 
 function matches(atom: string, { flags }: Pattern, character: string): boolean {
-  if (atom === TWO_DOTS) return character === ".";
-  try {
-    return new RegExp(atom, flags.replace(/[^suv]/g, "")).test(character);
-  } catch {
-    return true;
-  }
+  if (matchedBy.size > MOST_CACHED) matchedBy.clear();
+  return getOrAdd(matchedBy, `${flags} ${atom}`, () => {
+    try {
+      const expression = new RegExp(atom === TWO_DOTS ? "\\." : atom, flags.replace(/[^suv]/g, ""));
+      return specialWhere((each) => expression.test(each));
+    } catch {
+      return SPECIAL;
+    }
+  }).includes(character);
 }

@@ -38,7 +38,8 @@ export function cleaningBy(schema: Value, keys: Keys, depth = DEEPEST): Cleaning
   const own = (): Cleaning => {
     if (NOT_FREE_TEXT.test(first.name)) return INERT;
     if (/^(?:array|set|tuple)$/.test(first.name)) return within(argument, rest);
-    if (first.name === "record") return key !== ANY_KEY ? within(second ?? argument, rest) : second ? within(argument) : RAW;
+    if (first.name === "record")
+      return key !== ANY_KEY ? within(second ?? argument, rest) : second ? within(argument) : RAW;
     if (/^(?:optional|nullable|union)$/.test(first.name)) return within(argument);
     if (/^(?:preprocess|discriminatedUnion)$/.test(first.name)) return within(second);
     return /^(?:string|url|any|unknown)$/.test(first.name) ? RAW : (formatNamed(first.name) ?? PERHAPS_CLEAN);
@@ -51,10 +52,16 @@ export function fieldsOf(schema: Value): ReadonlyMap<string, Value> | undefined 
   if (schema.kind !== "object") return fieldsOfShape(zodCalls(schema));
   const isJsonSchema = stringOf(schema.properties.get("type")?.value) !== undefined;
   const holder = isJsonSchema ? schema.properties.get("properties")?.value : schema;
-  return holder?.kind === "object" ? new Map([...holder.properties].map(([key, { value }]) => [key, value])) : undefined;
+  return holder?.kind === "object"
+    ? new Map([...holder.properties].map(([key, { value }]) => [key, value]))
+    : undefined;
 }
 
-function modified(before: Cleaning, { name, call }: ZodCall, within: (schema: Value | undefined) => Cleaning): Cleaning {
+function modified(
+  before: Cleaning,
+  { name, call }: ZodCall,
+  within: (schema: Value | undefined) => Cleaning,
+): Cleaning {
   const [argument] = call.args ?? [];
   if (name === "regex") return allOf([before, cleaningByMatch(argument)]);
   if (name === "or") return anyOf([before, within(argument)]);

@@ -17,7 +17,7 @@ export interface Exposure {
 type HoleRisk = Omit<Exposure, "hole">;
 
 const QUOTES = "'\"`";
-const STATEMENT_START = /(?:^|;|\b(?:FROM|AS|COPY)\s*\(|\bEXPLAIN\b[\w\s(),]*)\s*$/i;
+const STATEMENT_START = /(?:^|;|\b(?:FROM|AS|COPY)\s*\(|\bCURSOR\s+FOR|\bEXPLAIN\b[\w\s(),]*)\s*$/i;
 
 /** `before` and `after` are the text around a hole. Undefined where no value can do harm. */
 const RISKS: Readonly<Record<Sink, (before: string, after: string) => HoleRisk | undefined>> = {

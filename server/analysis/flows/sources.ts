@@ -1,9 +1,10 @@
 /** Follows a value's origins back to the parameters and variables that it is made of. */
 import type * as ts from "typescript";
-import { flatMap, uniqueBy } from "../../base/collections";
+import { flatMap, groupBy } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
 import { isDataMethodName } from "../evaluator/data-methods";
 import { possibleItems } from "../evaluator/items";
+import { findProperty } from "../evaluator/members";
 import { ANY_KEY } from "../evaluator/origins";
 import {
   chainOf,
@@ -16,7 +17,7 @@ import {
   type Value,
 } from "../evaluator/values";
 import { classify } from "../packages/classify";
-import { allOf, type Cleaning, holdingOnly, INERT, RAW } from "./characters";
+import { allOf, anyOf, type Cleaning, holdingOnly, INERT, RAW } from "./characters";
 import { cleaningBy, fieldsOf, type Keys } from "./schemas";
 import { variableIn } from "./texts";
 import { NOT_WORKED_OUT, type Transform, transformOfFunction, transformOfMethod } from "./transforms";
@@ -37,13 +38,25 @@ const UNTRACED: Source = { kind: "unknown", name: "", way: [], isReadable: false
 const MASK = /\*{3}|•|redacted|hidden|masked/i;
 /** The members of a parsed URL that hold no credential, and that the code may well have checked. */
 const HOST_PARTS = ["host", "hostname", "origin", "port", "protocol"];
-const MOST_STEPS = 5000;
+const GROWS = /^\.(?:URL|URLSearchParams|Headers|FormData)\(\)$/;
+/** For all the searches of one handler. */
+const MOST_STEPS = 100_000;
 const DEEPEST = 300;
+const MOST_CHOICES = 100;
 const MOST_KEYS = 8;
+
+type Found = Map<Value, Map<string, readonly Source[]>>;
 
 /** One for each handler, since it keeps what the handler has added to a URL, a form or a list of headers. */
 export class SourceFinder {
   private readonly added = new Map<External, (readonly Value[])[]>();
+  /** What was found by way of no object or list, which the handler may yet change. */
+  private readonly settled: Found = new Map();
+  /** The rest, for the length of one search. */
+  private readonly passing: Found = new Map();
+  private passingUses = 0;
+  private steps = 0;
+  private depth = 0;
 
   /** Notes a call such as `url.searchParams.set(name, value)`. */
   calledExternal(callee: External, args: readonly Value[]): void {
@@ -57,49 +70,41 @@ export class SourceFinder {
     return this.added.get(holder) ?? [];
   }
 
+  /** One for each name, with the least cleaning of all the ways by which it gets into the value. */
   of(value: Value, keys: Keys = []): readonly Source[] {
-    return new Search(this).of(value, keys);
+    if (value.kind === "primitive")
+      return typeof value.value === "string" && keys.length === 0 ? [written(value.value)] : [];
+    if (this.depth === 0) this.passing.clear();
+    const id = keys.join("\n") + String(keys.length);
+    const settled = this.settled.get(value)?.get(id);
+    if (settled) return settled;
+    const usesBefore = this.passingUses;
+    const known = this.passing.get(value)?.get(id);
+    const isTooFar = ++this.steps > MOST_STEPS || this.depth > DEEPEST || keys.length > MOST_KEYS;
+    const mayChange =
+      value.kind === "object" || value.kind === "array" || (value.kind === "external" && GROWS.test(value.path));
+    if (known || isTooFar || mayChange) this.passingUses++;
+    if (known || isTooFar) return known ?? [UNTRACED];
+
+    const keep = (found: Found, sources: readonly Source[]): unknown =>
+      getOrAdd(found, value, () => new Map<string, readonly Source[]>()).set(id, sources);
+    // An object may hold itself.
+    if (mayChange) keep(this.passing, []);
+    this.depth++;
+    const sources = oneForEachName(this.ofAny(value, keys));
+    this.depth--;
+    keep(this.passingUses === usesBefore ? this.settled : this.passing, sources);
+    return sources;
   }
 
   /** As the value reads inside a text, where an error is its message. */
   ofText(value: Value): readonly Source[] {
-    return new Search(this).ofText(value);
-  }
-}
-
-class Search {
-  private readonly found = new Map<Value, Map<string, readonly Source[]>>();
-  private steps = 0;
-  private depth = 0;
-
-  constructor(private readonly finder: SourceFinder) {}
-
-  of(value: Value, keys: Keys): readonly Source[] {
-    if (value.kind === "primitive")
-      return typeof value.value === "string" && keys.length === 0 ? [written(value.value)] : [];
-    const known = getOrAdd(this.found, value, () => new Map<string, readonly Source[]>());
-    const id = keys.join("\n") + String(keys.length);
-    const earlier = known.get(id);
-    if (earlier) return earlier;
-    if (++this.steps > MOST_STEPS || this.depth > DEEPEST || keys.length > MOST_KEYS) return [UNTRACED];
-    // An object may hold itself.
-    known.set(id, []);
-    this.depth++;
-    const sources = uniqueBy(this.ofAny(value, keys), (each) =>
-      [each.kind, each.name, each.absent, each.treated, each.isReadable].join("\t"),
-    );
-    this.depth--;
-    known.set(id, sources);
-    return sources;
-  }
-
-  ofText(value: Value): readonly Source[] {
-    const origin = value.kind === "unknown" ? value.origin : undefined;
-    const options = value.kind === "union" ? value.options : origin?.kind === "choice" ? origin.options : [value];
-    const hasObject = options.some(({ kind }) => kind === "object");
-    return hasObject
-      ? flatMap(options, (each) => this.of(each, each.kind === "object" ? ["message"] : []))
-      : this.of(value, []);
+    const options = new Set([value]);
+    for (const option of options)
+      if (options.size < MOST_CHOICES) for (const inner of choicesIn(option)) options.add(inner);
+    const ends = [...options].filter((option) => choicesIn(option).length === 0);
+    if (options.size >= MOST_CHOICES || !ends.some(({ kind }) => kind === "object")) return this.of(value);
+    return flatMap(ends, (each) => this.of(each, each.kind === "object" ? ["message"] : []));
   }
 
   private ofAny(value: Value, keys: Keys): readonly Source[] {
@@ -160,11 +165,13 @@ class Search {
   private ofChoice(options: readonly Value[], keys: Keys): readonly Source[] {
     const sources = flatMap(options, (option) => this.of(option, keys));
     const hasMask = options.some((option) => MASK.test(stringOf(option) ?? ""));
-    return sources.map((source) => {
-      const alike = sources.filter(({ kind, name }) => kind === source.kind && name === source.name);
-      const { treated } = allOf(alike);
-      return { ...source, treated, isReadable: !hasMask && alike.every(({ isReadable }) => isReadable) };
-    });
+    return [...groupBy(sources, ({ kind, name }) => kind + name).values()].map((alike) => ({
+      ...alike[0],
+      absent: anyOf(alike).absent,
+      // A length or a test of the value is no cleaning of it.
+      treated: allOf([anyOf(alike), ...alike.filter(({ absent }) => absent !== INERT.absent)]).treated,
+      isReadable: !hasMask && alike.every(({ isReadable }) => isReadable),
+    }));
   }
 
   private ofParsed(value: Value, schema: Value, keys: Keys): readonly Source[] {
@@ -178,7 +185,7 @@ class Search {
 
   private ofObject(object: ObjectValue, keys: Keys): readonly Source[] {
     const [key, ...rest] = keys;
-    const own = key === undefined ? undefined : object.properties.get(key);
+    const own = key === undefined ? undefined : findProperty(object, key);
     const properties = key === undefined ? [...object.properties.values()] : own ? [own] : [];
     const listed = properties.flatMap(({ value, site, isGetter }) =>
       isGetter ? UNTRACED : this.of(value, rest).map((each) => (site ? through(each, site) : each)),
@@ -213,12 +220,16 @@ class Search {
       UNTRACED,
       ...flatMap(values, (each) => this.of(each, inner)),
     ];
-    const given = [...args, ...this.finder.entriesAddedTo(value).flat()];
+    const given = [...args, ...this.entriesAddedTo(value).flat()];
     if (value.module === GLOBAL && /^\.\w*Error$/.test(parent.path)) return all(args.slice(0, 1));
     if (parent.path === ".URL" && HOST_PARTS.includes(keys[0] ?? "")) return transformed(all(args), NOT_WORKED_OUT);
+    const [first] = args;
     const transform = transformOfFunction(parent, args);
+    // An HTTP client's error writes its request's settings into its JSON.
+    const mayBeError = parent.path === ".JSON.stringify" && first && choicesIn(first).length > 0;
+    const inSettings = mayBeError ? this.of(first, ["config"]).filter(({ kind }) => kind === "variable") : [];
     if (transform) {
-      const sources = transformed(all(given, transform.keepsShape ? keys : []), transform);
+      const sources = transformed([...all(given, transform.keepsShape ? keys : []), ...inSettings], transform);
       // One field of a secret that holds JSON or a URL is seldom the secret part.
       return keys.length > 0 && !transform.keepsShape && keys[0] !== "href"
         ? sources.map((each) => ({ ...each, isReadable: false }))
@@ -232,6 +243,21 @@ class Search {
     const isMethod = owner && (chainOf(owner).some((link) => link.args) || variableIn(owner) !== undefined);
     return isMethod ? this.ofMethod(owner, name, args, keys) : transformed(all(args), NOT_WORKED_OUT);
   }
+}
+
+function choicesIn(value: Value): readonly Value[] {
+  if (value.kind === "union") return value.options;
+  return value.kind === "unknown" && value.origin?.kind === "choice" ? value.origin.options : [];
+}
+
+function oneForEachName(sources: readonly Source[]): readonly Source[] {
+  if (sources.length < 2) return sources;
+  return [...groupBy(sources, ({ kind, name }) => kind + name).values()].map((alike) =>
+    alike.reduce((one, other) => {
+      const isWorse = other.treated.length < one.treated.length || (other.isReadable && !one.isReadable);
+      return { ...(isWorse ? other : one), ...anyOf([one, other]), isReadable: one.isReadable || other.isReadable };
+    }),
+  );
 }
 
 function written(text: string): Source {

@@ -1,5 +1,6 @@
 /** Text as the code pieces it together, with the value that fills each hole. */
 import type * as ts from "typescript";
+import { getOrAdd } from "../../base/memo";
 import { maskSecrets } from "../../base/secrets";
 import { HOLE, isNullish, optionsOf, patternOf, UNKNOWN, type Value } from "../evaluator/values";
 
@@ -16,25 +17,38 @@ export interface Hole {
 }
 
 const LONG_TOKEN = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}/gi;
-const MOST_TEXTS = 200;
+const MOST_TEXTS = 100;
 const FEW_TEXTS = 4;
 const DEEPEST = 200;
+
+const textsByValue = new WeakMap<Value, PiecedText[]>();
 
 export const SOME_TEXT: PiecedText = { pattern: HOLE, holes: [{ value: UNKNOWN, way: [] }] };
 
 /** Texts that the value may be. Each piece that it may hold is in one of them, though not in every combination. */
 export function piecedTexts(value: Value | undefined): PiecedText[] {
+  return value ? getOrAdd(textsByValue, value, () => spelledOut(value)) : [];
+}
+
+function spelledOut(value: Value): PiecedText[] {
   const seen = new Map<Value, PiecedText[]>();
   const spell = (part: Value, depth: number): PiecedText[] => {
     const known = seen.get(part);
     // Text that grows by many conditions holds each earlier stage many times.
     if (known) return known.length > FEW_TEXTS ? known.slice(0, 1) : known;
+    const isShown =
+      part.kind === "union" && part.options.length > FEW_TEXTS && part.options.every((each) => seen.has(each));
+    if (isShown) return spell(part.options[0] ?? UNKNOWN, depth).slice(0, 1);
     const texts = depth > DEEPEST ? [SOME_TEXT] : textsOf(part, (inner) => spell(inner, depth + 1));
-    const kept = texts.length > MOST_TEXTS ? [...texts.slice(0, MOST_TEXTS), SOME_TEXT] : texts;
+    const kept = atMostMany(texts);
     seen.set(part, kept);
     return kept;
   };
-  return (value ? optionsOf(value) : []).flatMap((option) => (isNullish(option) ? [] : spell(option, 0)));
+  return atMostMany(optionsOf(value).flatMap((option) => (isNullish(option) ? [] : spell(option, 0))));
+}
+
+function atMostMany(texts: PiecedText[]): PiecedText[] {
+  return texts.length > MOST_TEXTS ? [...texts.slice(0, MOST_TEXTS), SOME_TEXT] : texts;
 }
 
 function textsOf(value: Value, spell: (part: Value) => PiecedText[]): PiecedText[] {

@@ -20,7 +20,7 @@ export const NOT_WORKED_OUT: Transform = { clean: () => PERHAPS_CLEAN, keepsSecr
 const encoding = (allowed: string): Transform => ({ clean: () => holdingOnly(allowed), keepsSecret: true });
 const treating = (treated: string, rest = KEEPS): Transform => ({
   ...rest,
-  clean: (before) => ({ absent: "", treated: before.treated + treated }),
+  clean: (before) => ({ absent: "", treated: allOf([before, { absent: "", treated }]).treated }),
 });
 
 const METHODS: readonly (readonly [RegExp, Transform])[] = [
@@ -28,7 +28,10 @@ const METHODS: readonly (readonly [RegExp, Transform])[] = [
   [/^(?:trim\w*|to(?:Locale)?(?:Lower|Upper)Case|toString|toJSON|valueOf|join|concat|padStart|padEnd)$/, KEEPS],
   [/^(?:slice|substring|substr|at|charAt|pop|shift|find|repeat)$/, CUTS],
   [/^(?:includes|has|test|startsWith|endsWith|some|every|search|(?:last)?[iI]ndexOf|findIndex|localeCompare)$/, COUNTS],
-  [/^(?:toFixed|toPrecision|charCodeAt|toISOString|get(?:UTC)?(?:Time|FullYear|Month|Date|Day|Hours|Minutes))$/, COUNTS],
+  [
+    /^(?:toFixed|toPrecision|charCodeAt|toISOString|get(?:UTC)?(?:Time|FullYear|Month|Date|Day|Hours|Minutes))$/,
+    COUNTS,
+  ],
 ];
 
 /** How a POSIX shell is given a quote inside quotes. */
@@ -61,8 +64,8 @@ function replacing(needle: Value | undefined, replacement: Value | undefined, is
     clean(before) {
       const { absent } = allOf([before, { absent: leavesNone ? characters : "", treated: "" }]);
       const isEscape = characters === "'" && QUOTED_QUOTES.includes(text ?? "");
-      const kept = text === undefined || text.includes("$") ? "" : without(absent, isEscape ? "\\\"" : text);
-      return { absent: kept, treated: before.treated + treated };
+      const kept = text === undefined || text.includes("$") ? "" : without(absent, isEscape ? '\\"' : text);
+      return { absent: kept, treated: allOf([before, { absent: "", treated }]).treated };
     },
   };
 }
@@ -76,12 +79,21 @@ const FUNCTIONS: readonly (readonly [RegExp, Transform])[] = [
   [/^\.JSON\.stringify$/, treating('"\\\n')],
   [/^\.(?:JSON\.parse|decodeURI\w*|atob)$/, { clean: () => RAW, keepsSecret: true }],
   [/^\.(?:Buffer\.from|URL|Headers|encodeURI)$|^util\.(?:format|inspect)$/, treating("")],
-  [/^path(?:\.posix|\.win32)?\.(?:basename|extname)$/, { ...CUTS, clean: (before) => allOf([before, { absent: "/", treated: "/" }]) }],
-  [/^(?:path(?:\.posix|\.win32)?\.(?:dirname|relative)|fs(?:\.promises)?\.realpath\w*|url\.fileURLToPath)$/, treating("", CUTS)],
+  [
+    /^path(?:\.posix|\.win32)?\.(?:basename|extname)$/,
+    { ...CUTS, clean: (before) => allOf([before, { absent: "/", treated: "/" }]) },
+  ],
+  [
+    /^(?:path(?:\.posix|\.win32)?\.(?:dirname|relative)|fs(?:\.promises)?\.realpath\w*|url\.fileURLToPath)$/,
+    treating("", CUTS),
+  ],
   [/^\.structuredClone$/, KEEPS_SHAPE],
   [/^@runravel\/ravel\.(?:json|text)$/, KEEPS],
   // What a driver or a library has quoted is one value to the database or the shell.
-  [/^(?:pg|mysql2?|mariadb|sqlstring|sequelize)\b.*\.escape(?:Id|Identifier|Literal)?$|^pg-format\.(?:ident|literal)$/, encoding("/.@-")],
+  [
+    /^(?:pg|mysql2?|mariadb|sqlstring|sequelize)\b.*\.escape(?:Id|Identifier|Literal)?$|^pg-format\.(?:ident|literal)$/,
+    encoding("/.@-"),
+  ],
   [/^(?:shell-quote|zx|shlex)\.quote$|^shell-escape$/, encoding("/.@-")],
 ];
 

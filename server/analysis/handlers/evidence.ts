@@ -89,8 +89,7 @@ export class Evidence {
   }
 
   notFollowed(what: string, site: ts.Node): void {
-    const advice = "If that code only reads, mark this line with // plugwright-read-only.";
-    this.record([{ kind: "unread", what, advice }], site);
+    this.record([{ kind: "unread", what }], site);
   }
 
   gaveUp(site: ts.Node, { cause }: ModuleObstacle): void {

@@ -1,4 +1,4 @@
-import { isDefined } from "../../base/collections";
+import { isDefined, uniqueBy } from "../../base/collections";
 import {
   HOLE,
   isNullish,
@@ -47,7 +47,7 @@ type FileChange = (subject: EffectSubject) => EffectOutcome;
 const WRITE: FileChange = (subject) => effect(subject, "writes a file", "write", "agent");
 
 const readsFile: Judge = (call) => [
-  ...pathsAt(call, 0).map((path) => read(subjectOf(call, path), "reads a file", "agent")),
+  ...uniqueBy(pathsAt(call, 0), withVariables).map((path) => read(subjectOf(call, path), "reads a file", "agent")),
   ...(ONLY_LOOKS.test(call.callee.module + call.callee.path) ? [] : [sinkAt(call, 0)]),
 ];
 

@@ -77,12 +77,12 @@ export function callPackage(machine: Machine, callee: External, args: readonly V
   }
 }
 
-/** It holds the settings of the request that failed, headers and all. */
+/** It holds the settings of the request that failed, headers and all, which show only to code that asks for them. */
 function axiosError(machine: Machine, request: External): Value {
   const settings = chainOf(request).flatMap(({ args = [] }) => args.filter(({ kind }) => kind === "object"));
   const [url = UNKNOWN] = request.args ?? [];
   const config = join([...settings, machine.object({ url: url.kind === "object" ? UNKNOWN : url })]);
-  return machine.object({ message: UNKNOWN, config });
+  return machine.object({ message: UNKNOWN }, { prototype: machine.object({ config }) });
 }
 
 /** A wrapper such as a framework's tool has the `name` and `schema` that it was given. */
