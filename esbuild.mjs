@@ -26,6 +26,8 @@ const bundles = [
   { entryPoints: ["server/cli/main-check.ts"], outfile: "dist/check.js", plugins: [separateTypeScript] },
   { stdin: { contents: 'export * from "typescript";' }, outfile: "dist/parser.js", plugins: [trimmableTypeScript] },
   { entryPoints: ["server/runtime/host/main.ts"], outfile: "dist/plugin-host.js" },
+  { entryPoints: ["server/runtime/host/loading/hooks-thread.ts"], outfile: "dist/plugin-hooks.js" },
+  { entryPoints: ["server/runtime/host/loading/compiler.ts"], outfile: "dist/plugin-compiler.js" },
   { entryPoints: ["server/runtime/mcp/proxy-client.ts"], outfile: "dist/proxy-client.js" },
   // zod looks at `navigator`, which VS Code's extension host logs as an error.
   { entryPoints: ["client/extension.ts"], outfile: "dist/extension.js", define: { navigator: "undefined" } },

@@ -3,6 +3,7 @@ import type { LanguageClient, Location, Position } from "vscode-languageclient/n
 import { registerLifecycle } from "./lifecycle";
 import { registerManual } from "./manual";
 import { registerProviders } from "./providers";
+import { Credentials } from "./providers/credentials";
 import { registerRemote } from "./remote";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
@@ -17,6 +18,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const log = vscode.window.createOutputChannel("Plugwright", { log: true });
   const client = (server = createServer(context, log));
   const convert = client.protocol2CodeConverter;
+  const credentials = new Credentials(context);
   context.subscriptions.push(
     log,
     vscode.commands.registerCommand("plugwright.showLog", () => log.show()),
@@ -35,8 +37,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerSnippets(client),
     ...registerManual(client, context),
     ...registerViews(client),
-    ...registerProviders(client, context),
-    ...registerTry(client, context),
+    ...registerProviders(client, credentials),
+    ...registerTry(client, context, credentials),
     ...registerTesting(client),
     ...registerLifecycle(client, context),
     ...registerReports(client, context),

@@ -23,6 +23,11 @@ export async function saveFiles(): Promise<void> {
   if (!(await vscode.workspace.saveAll())) throw new Error("Nothing was run, because a file could not be saved.");
 }
 
+export function runSettings(): { timeoutMs: number; nodePath: string } {
+  const settings = vscode.workspace.getConfiguration("plugwright");
+  return { timeoutMs: settings.get("timeoutSeconds", 60) * 1000, nodePath: settings.get("nodePath", "") };
+}
+
 /** The requests that are under way, with their params. */
 const underWay = new Set<string>();
 
@@ -43,7 +48,6 @@ export async function requestWithProgress<Schema extends typeof runningSchema, R
   return vscode.window.withProgress(options, async (progress, token) => {
     token.onCancellationRequested(() => underWay.delete(key));
     const progressToken = randomUUID();
-    const timeoutMs = vscode.workspace.getConfiguration("plugwright").get("timeoutSeconds", 60) * 1000;
     let shown = 0;
     const listener = server.onProgress(PROGRESS, progressToken, ({ done, total, waitingFor }) => {
       const message = plain(`${done} of ${total} done${waitingFor && `, waiting for ${waitingFor}`}`);
@@ -51,7 +55,7 @@ export async function requestWithProgress<Schema extends typeof runningSchema, R
       shown = done;
     });
     try {
-      return await server.sendRequest<Result>(request.method, { ...params, progressToken, timeoutMs }, token);
+      return await server.sendRequest<Result>(request.method, { ...params, progressToken, ...runSettings() }, token);
     } catch (error) {
       throw token.isCancellationRequested ? new vscode.CancellationError() : error;
     } finally {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { policySchema } from "./tools-json";
 
-export const CALLS_VERSION = 1;
+export const CALLS_VERSION = 2;
 
 /** As a whole value it matches any value, and inside a text any run of characters. */
 export const ANY = "{{any}}";
@@ -20,6 +20,10 @@ const requestSchema = z.strictObject({
     .record(z.string(), z.union([z.string(), z.array(z.string())]))
     .optional()
     .describe(`The query's parameters, decoded. ${FREE}`),
+  headers: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("The headers that say who sends the request, and for which account. If absent, none is compared."),
   ...bodyFields,
   status: z
     .int()
@@ -28,6 +32,8 @@ const requestSchema = z.strictObject({
     .optional()
     .describe("The status of the answer. Without one, the request fails as if the network were down."),
   failure: z.string().optional().describe("With no `status`: the network error, such as `connect ECONNREFUSED`."),
+  abandoned: z.boolean().optional().describe("With no `status`: no answer comes, and the code gives up waiting."),
+  optional: z.boolean().optional().describe("The call need not send it, as when it has kept an earlier answer."),
   response: z
     .strictObject({
       headers: z.record(z.string(), z.string()).optional().describe("The answer's headers."),
@@ -64,7 +70,14 @@ const stepSchema = z
     status: z
       .enum(["ok", "failed", "held", "denied", "proposed", "invalid-input"])
       .describe("How the call must end, as `plugwright try` reports it."),
-    requests: z.array(requestSchema).optional().describe("The HTTP requests that the call must send, in any order."),
+    heldBack: z
+      .array(z.string())
+      .optional()
+      .describe('What an installed package may try and do without, such as `start "uname"`. It is always refused.'),
+    requests: z
+      .array(requestSchema)
+      .optional()
+      .describe("The HTTP requests that the call must send, in any order. Their answers come in this order."),
     memoryWrites: z
       .array(z.strictObject(memoryFields))
       .optional()
@@ -94,6 +107,8 @@ export const callsSchema = z.strictObject({
     )
     .optional()
     .describe("What memory holds before the first step."),
-  steps: z.array(stepSchema).describe("The calls, in order. Each starts with the memory that those before it left."),
+  steps: z
+    .array(stepSchema)
+    .describe("The calls, in order. Each starts with the memory and the module state that those before it left."),
 });
 export type SavedCalls = z.infer<typeof callsSchema>;

@@ -34,7 +34,11 @@ export interface SavedReport {
   readonly file: string;
   /** The new step's place in the file's `steps`, from 0. */
   readonly index: number;
-  /** The step passed a first replay. */
+  /** The step passed a replay. One that needs files or subprocesses is saved without one, which would repeat them. */
   readonly replays: boolean;
+  /** The variables and fields whose values are not in the file. */
+  readonly masked: readonly string[];
+  /** Where the step has `{{any}}`, such as `result.sentAt`. */
+  readonly freed: readonly string[];
   readonly notes: readonly string[];
 }

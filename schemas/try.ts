@@ -28,9 +28,9 @@ export interface TryRequest {
   readonly input?: unknown;
   /** Approves the proposal of an `ask` tool. */
   readonly approve?: boolean;
-  /** Runs a tool that is not known to be read-only, and holds back none of its requests. */
+  /** Runs a tool that is not declared read-only, and holds nothing back. */
   readonly allowWrites?: boolean;
-  /** Sends only requests that are known to read. `allowWrites` then allows only what cannot be held back. */
+  /** Runs any tool under the guard. `allowWrites` then allows files and subprocesses, and no more requests. */
   readonly dryRun?: boolean;
 }
 
@@ -60,8 +60,14 @@ export interface TryResult extends Pick<
   readonly observed?: Observations;
   /** The request that was held back and not sent. The call ended there. */
   readonly held?: SeenRequest;
-  /** What else the call ended at, since it could not be judged or held back. It completes "It tried to …". */
+  /** The entry under `routes` in `plugwright.json` that would let that request through, if it may only read. */
+  readonly route?: string;
+  /** The file, program or connection that was held back. The call ended there. It completes "It tried to …". */
   readonly refused?: string;
+  /** What was held back came after the call had returned. */
+  readonly isLate?: boolean;
+  /** The status with which an MCP server refused the call. */
+  readonly httpStatus?: number;
   /** Where the run went beyond the tool's declaration or limits. */
   readonly violations: readonly string[];
   readonly warnings: readonly string[];
@@ -76,6 +82,8 @@ export interface Observations {
   /** Those that were let through. */
   readonly requests: readonly SeenRequest[];
   readonly otherEffects: readonly OtherEffect[];
+  /** What installed packages were refused, and did without. Each completes "It tried to …". */
+  readonly heldBack?: readonly string[];
   /** The project's variables that it read, with secrets masked. */
   readonly env: Readonly<Record<string, string>>;
 }
@@ -96,7 +104,12 @@ export interface MemoryWrite {
 
 /** With no `status`, it got no answer. */
 export interface SeenRequest extends SavedRequest {
-  readonly headers?: Readonly<Record<string, string>>;
+  /** It is not known to read. */
+  readonly mayWrite?: boolean;
+  /** It was sent after the call had returned. */
+  readonly isLate?: boolean;
+  /** Its answer's place among those that the call got, from 0. */
+  readonly answerOrder?: number;
   /** Why its body, or its answer's, is left out. */
   readonly omitted?: string;
 }

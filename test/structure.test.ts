@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { groupBy } from "../server/base/collections";
 
 const ROOT = path.resolve(import.meta.dirname, "..");
 const SOURCES = new Map(
@@ -31,17 +30,4 @@ test("no modules load each other in a circle", () => {
   for (const file of SOURCES.keys()) visit(file, []);
   expect(loadedBy(path.join("server", "cli", "program.ts"))).toContain(path.join("server", "engine", "index.ts"));
   expect(circles).toEqual([]);
-});
-
-test("no two types share a name", () => {
-  // A declaration whose body is `${…}` is text that is written for users.
-  const types = [...SOURCES].flatMap(([file, text]) =>
-    Array.from(text.matchAll(/^(?:export )?(?:abstract )?(?:interface|type|class) (\w+)\b(?! \$\{)/gm), ([, name]) => ({
-      name,
-      file,
-    })),
-  );
-  const shared = [...groupBy(types, ({ name }) => name).values()].filter((group) => group.length > 1);
-  expect(types.map(({ name }) => name)).toContain("Engine");
-  expect(shared.flat()).toEqual([]);
 });

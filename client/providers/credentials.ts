@@ -5,6 +5,9 @@ import { plain } from "../plain";
 
 type CredentialPlace = Pick<SecretRequest, "origin" | "binding">;
 
+/** Only after this status can another credential help. */
+export const UNAUTHORIZED = 401;
+
 /** SecretStorage cannot list its keys in every supported VS Code, so the places are kept apart from the values. */
 const PLACES = "credentials";
 

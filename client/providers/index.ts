@@ -2,14 +2,13 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { SECRET } from "../../schemas/protocol/running";
 import { command } from "../commands";
-import { Credentials } from "./credentials";
+import type { Credentials } from "./credentials";
 import { ReadOnlyDocuments } from "../documents";
 import { accept, review } from "./review";
 import { runAll, runOne } from "./run";
 
 /** Test, sync, review and accept. */
-export function registerProviders(server: LanguageClient, context: vscode.ExtensionContext): vscode.Disposable[] {
-  const credentials = new Credentials(context);
+export function registerProviders(server: LanguageClient, credentials: Credentials): vscode.Disposable[] {
   const reviews = new ReadOnlyDocuments("plugwright-review");
   return [
     vscode.workspace.registerTextDocumentContentProvider(reviews.scheme, reviews),

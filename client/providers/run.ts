@@ -4,12 +4,11 @@ import type { Target } from "../../schemas/protocol/common";
 import { PROVIDERS, RUN, type RunKind } from "../../schemas/protocol/sync";
 import type { SecretRequest, SourcePlace } from "../../schemas/runs";
 import { choose, notify } from "../commands";
-import type { Credentials } from "./credentials";
+import { type Credentials, UNAUTHORIZED } from "./credentials";
 import { requestWithProgress, requireTrust, saveFiles } from "../running";
 import { completeStep } from "../walkthrough";
 
 const DOING = { test: "Testing", sync: "Syncing" };
-const UNAUTHORIZED = 401;
 
 export async function runOne(
   server: LanguageClient,

@@ -46,6 +46,7 @@ function createController(server: LanguageClient, refresh: () => Promise<void>):
   const { Run, Debug } = vscode.TestRunProfileKind;
   controller.createRunProfile("Replay", Run, handler({}), true, undefined, true);
   controller.createRunProfile("Replay and Accept New Results", Run, handler({ update: true }), false);
+  controller.createRunProfile("Replay with Real Files and Subprocesses", Run, handler({ allowWrites: true }), false);
   controller.createRunProfile("Debug", Debug, handler({ debug: true }), true);
   controller.refreshHandler = refresh;
   return controller;

@@ -3,10 +3,13 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { REPLAY, STEP_REPLAYED } from "../../schemas/protocol/replay";
 import type { StepReplay } from "../../schemas/replay";
-import { requireTrust, saveFiles } from "../running";
+import { requireTrust, runSettings, saveFiles } from "../running";
+
+const CONTEXT_LINES = 2;
 
 export interface RunMode {
   readonly update?: boolean;
+  readonly allowWrites?: boolean;
   readonly debug?: boolean;
 }
 
@@ -44,10 +47,9 @@ export async function runSteps(
   ];
   try {
     const files = [...chosen].map(([{ id }, steps]) => ({ uri: id, steps: steps.map((step) => Number(step.id)) }));
-    const timeoutMs = vscode.workspace.getConfiguration("plugwright").get("timeoutSeconds", 60) * 1000;
     const replays = await server.sendRequest(
       REPLAY,
-      { target: {}, files, ...mode, stepToken, timeoutMs },
+      { target: {}, files, ...mode, stepToken, ...runSettings() },
       cancellation.token,
     );
     for (const { file, error, steps } of replays) {
@@ -108,11 +110,19 @@ function report(run: vscode.TestRun, item: vscode.TestItem, step: StepReplay): v
   const message =
     expected === undefined || actual === undefined
       ? new vscode.TestMessage(text)
-      : vscode.TestMessage.diff(text, expected, actual);
+      : vscode.TestMessage.diff(text, ...fromFirstDifference(expected, actual));
   message.location = item.uri && item.range && new vscode.Location(item.uri, item.range.start);
   message.stackTrace = stack?.map(
     ({ function: name = "(anonymous)", file, line, column }) =>
       new vscode.TestMessageStackFrame(name, vscode.Uri.file(file), new vscode.Position(line - 1, column - 1)),
   );
   run.failed(item, message, durationMs);
+}
+
+/** The editor opens a diff at its top, and shows only a few lines of it. */
+function fromFirstDifference(expected: string, actual: string): [string, string] {
+  const [ours, theirs] = [expected.split("\n"), actual.split("\n")];
+  const start = ours.findIndex((line, index) => line !== theirs[index]) - CONTEXT_LINES;
+  const cut = (lines: readonly string[]): string => (start > 1 ? ["…", ...lines.slice(start)] : lines).join("\n");
+  return [cut(ours), cut(theirs)];
 }

@@ -1,20 +1,25 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { command } from "../commands";
+import type { Credentials } from "../providers/credentials";
 import { attachOnRequest } from "./debugger";
 import { TryReports } from "./reports";
 import { saveAsTest } from "./save-as-test";
 import { tryTool } from "./try-tool";
 
-export function registerTry(server: LanguageClient, context: vscode.ExtensionContext): vscode.Disposable[] {
+export function registerTry(
+  server: LanguageClient,
+  context: vscode.ExtensionContext,
+  credentials: Credentials,
+): vscode.Disposable[] {
   const reports = new TryReports();
   const { scheme } = reports.documents;
   return [
     vscode.workspace.registerTextDocumentContentProvider(scheme, reports.documents),
     vscode.languages.registerCodeLensProvider({ scheme }, reports),
     attachOnRequest(server, context),
-    command("tryTool", (target) => tryTool(server, reports, target, false)),
-    command("debugTool", (target) => tryTool(server, reports, target, true)),
+    command("tryTool", (target) => tryTool({ server, reports, credentials }, target, false)),
+    command("debugTool", (target) => tryTool({ server, reports, credentials }, target, true)),
     command("saveAsTest", ({ uri }) => saveAsTest(server, reports.at(uri))),
   ];
 }

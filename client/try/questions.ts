@@ -6,12 +6,14 @@ interface Question {
   readonly title: string;
   /** The first is the safest. */
   readonly ways: readonly (vscode.QuickPickItem & { readonly request: TryRequest })[];
+  /** No way is safe, so Enter alone must not take one. */
+  readonly cancelsFirst?: boolean;
 }
 
 /** What to ask before a call may go further than it has. Undefined once there is nothing left to allow. */
 export function nextQuestion(
   { tool, confirmation }: TryPlan,
-  { status, runs, dryRun, refused }: TryResult,
+  { status, runs, dryRun, held, refused }: TryResult,
 ): Question | undefined {
   const way = (label: string, detail: string, request: TryRequest): Question["ways"][number] => ({
     label,
@@ -25,23 +27,28 @@ export function nextQuestion(
       : "Sends only requests that read, and shows the first one that may write.",
     { dryRun: true },
   );
-  const forReal = `This is not a sandbox. ${confirmation ?? ""}`;
+  const forReal = `Nothing is held back. ${confirmation ?? ""}`;
 
   if (status === "proposed" && runs) {
     // To approve a tool that is declared to read is no leave to write.
     const mayWrite = confirmation !== undefined;
-    const approval = way("Approve and run", forReal, { allowWrites: mayWrite });
+    const approval = way("Approve and run", mayWrite ? forReal : "Whatever writes is held back.", {
+      allowWrites: mayWrite,
+    });
     return { title: `${tool} needs approval`, ways: mayWrite ? [rehearsal, approval] : [approval] };
   }
-  if (status === "needs-confirmation" && dryRun) {
-    const detail =
-      "A dry run cannot hold these back, so they happen for real. Requests that may write are still held back.";
-    const ways = [way("Run again and allow files and subprocesses", detail, { dryRun, allowWrites: true })];
-    return { title: `${tool} tried to ${refused}`, ways };
+  if (status === "needs-confirmation" && refused !== undefined) {
+    const detail = "These happen for real. Requests that may write are still held back.";
+    const local = way("Run again and allow files and subprocesses", detail, { dryRun: true, allowWrites: true });
+    const whole = way("Run again and allow everything", forReal, { allowWrites: true });
+    return { title: `${tool} tried to ${refused}`, ways: dryRun ? [local] : [local, whole], cancelsFirst: true };
   }
-  if (status === "needs-confirmation")
+  if (status === "needs-confirmation" && !held)
     return { title: `${tool} may make real changes`, ways: [rehearsal, way("Run", forReal, { allowWrites: true })] };
-  if (status !== "held" || dryRun) return undefined;
-  const detail = "This is not a sandbox. The request in the report was held back, and not sent.";
-  return { title: `${tool} tried to write`, ways: [way("Run again and send it", detail, { allowWrites: true })] };
+  if ((!held && refused === undefined) || (dryRun && status === "held")) return undefined;
+  return {
+    title: `${tool} tried to ${refused ?? "send a request that may write"}`,
+    ways: [way(held ? "Run again and send it" : "Run again and connect", forReal, { allowWrites: true })],
+    cancelsFirst: true,
+  };
 }

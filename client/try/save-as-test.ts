@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { SAVE_CALL } from "../../schemas/protocol/try";
@@ -16,7 +17,8 @@ export async function saveAsTest(server: LanguageClient, report: ShownReport | u
   if (!saving)
     throw new Error("This call cannot be saved, because it did not run to its end or could not be recorded whole.");
   const name = await chooseFile(tool, saving.files);
-  const uri = vscode.Uri.joinPath(vscode.Uri.parse(saving.folder), name);
+  const folder = vscode.Uri.parse(saving.folder);
+  const uri = isAbsolute(name) ? vscode.Uri.file(name) : vscode.Uri.joinPath(folder, name);
   await saveFiles();
   const params = { target: {}, id: saving.id, uri: uri.toString() };
   const { index, replays, notes } = await requestWithProgress(server, `Saving the call of ${tool}`, SAVE_CALL, params);

@@ -2,9 +2,11 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { Target } from "../../schemas/protocol/common";
 import { TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/protocol/try";
+import type { SecretRequest } from "../../schemas/runs";
 import type { TryPlan, TryRequest } from "../../schemas/try";
-import { answered, choose } from "../commands";
+import { answered, choose, notify } from "../commands";
 import { plain } from "../plain";
+import { type Credentials, UNAUTHORIZED } from "../providers/credentials";
 import { requestWithProgress, requireTrust, saveFiles } from "../running";
 import { nextQuestion } from "./questions";
 import type { TryReports } from "./reports";
@@ -12,15 +14,36 @@ import type { TryReports } from "./reports";
 /** An author tries one tool again and again. An input may hold a secret, so it is kept in memory only. */
 const lastInputs = new Map<string, string>();
 
+interface Trying {
+  readonly server: LanguageClient;
+  readonly reports: TryReports;
+  readonly credentials: Credentials;
+}
+
 /** Calls one tool as one agent, under that agent's real policy. With `debug`, the call stops at breakpoints. */
-export async function tryTool(
-  server: LanguageClient,
-  reports: TryReports,
-  given: Target,
-  debug: boolean,
-): Promise<void> {
+export async function tryTool(trying: Trying, given: Target, debug: boolean): Promise<void> {
   requireTrust();
-  const target = await chooseCall(server, given);
+  const target = await chooseCall(trying.server, given);
+  const sent: SecretRequest[] = [];
+  const listener = trying.credentials.onDidGive((request) => sent.push(request));
+  const isRefused = (status: unknown): boolean => status === UNAUTHORIZED && sent.length > 0;
+  try {
+    if (!isRefused(await converse(trying, target, debug))) return;
+  } catch (error) {
+    if (!isRefused((error as { data?: { httpStatus?: number } }).data?.httpStatus)) throw error;
+  } finally {
+    listener.dispose();
+  }
+  notify(vscode.window.showErrorMessage, `${sent[0]?.origin} refused the stored credential with status 401.`, {
+    "Enter New Credential": async () => {
+      await trying.credentials.replace([...new Map(sent.map((request) => [request.binding, request])).values()]);
+      await tryTool(trying, target, debug);
+    },
+  });
+}
+
+/** Asks, calls and reports until nothing is left to allow. Gives the status with which a server refused the call. */
+async function converse({ server, reports }: Trying, target: Target, debug: boolean): Promise<number | undefined> {
   await saveFiles();
   const plan = await requestWithProgress(server, "Reading the tool's schema", TRY_PLAN, { target });
   const { tool } = plan;
@@ -43,13 +66,14 @@ export async function tryTool(
     report = await call({ input });
   } while (report.status === "invalid-input");
 
-  const approve = report.status === "proposed" && report.runs !== undefined;
+  const approve = plan.policy === "ask";
   for (;;) {
     await reports.show(report);
     const question = nextQuestion(plan, report);
-    if (!question) return;
-    const { title, ways } = question;
-    const picked = await vscode.window.showQuickPick([...ways, { label: "Cancel", request: undefined }], {
+    if (!question) return report.httpStatus;
+    const { title, ways, cancelsFirst } = question;
+    const cancel = { label: "Cancel", request: undefined };
+    const picked = await vscode.window.showQuickPick(cancelsFirst ? [cancel, ...ways] : [...ways, cancel], {
       title: plain(title),
       ignoreFocusOut: true,
     });
@@ -58,6 +82,11 @@ export async function tryTool(
     await reports.show({ tool, text: "# Running. The report appears here when the call ends.\n" });
     try {
       report = await call({ input, approve, ...request });
+      // A plugin that was stopped as it loaded shows its schema only now.
+      while (report.status === "invalid-input") {
+        input = await askForInput(plan, report.error);
+        report = await call({ input, approve, ...request });
+      }
     } catch (error) {
       await reports.show({ tool, text: "# The run ended without a report. Try the tool again.\n" });
       throw error;
@@ -82,7 +111,10 @@ async function askForInput({ tool, call, policy, sample }: TryPlan, complaint: s
   const text = answered(
     await vscode.window.showInputBox({
       title: plain(`Try ${tool} (${policy})`),
-      prompt: plain(complaint ?? "The tool's input, as JSON. The tool really runs: this is not a sandbox."),
+      prompt: plain(
+        complaint ??
+          "The tool's input, as JSON. Requests that read are really sent. You are asked before anything writes.",
+      ),
       value: lastInputs.get(call) ?? JSON.stringify(sample),
       ignoreFocusOut: true,
       validateInput: syntaxErrorIn,

@@ -19,6 +19,7 @@ export const SAVED_CALLS = new RequestType0<CallsListing[], void>("plugwright/sa
 const replayParamsSchema = runningSchema.extend({
   /** Without `steps`, all of a file's steps run. */
   files: z.array(z.object({ uri: z.string(), steps: z.array(z.int().min(0)).optional() })),
+  allowWrites: z.boolean().optional(),
   update: z.boolean().optional(),
   /** Each step waits until the client has answered `ATTACH_DEBUGGER`. */
   debug: z.boolean().optional(),

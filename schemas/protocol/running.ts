@@ -7,6 +7,8 @@ import { targetSchema } from "./common";
 export const runningSchema = z.object({
   target: targetSchema,
   timeoutMs: z.number().positive().optional(),
+  /** The Node that runs plugins, in place of the one on the PATH. */
+  nodePath: z.string().optional(),
   /** Names the `PROGRESS` notifications of this run. */
   progressToken: z.string().optional(),
 });

@@ -1,4 +1,6 @@
-const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+import { LIMITS } from "./limits";
+
+export const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
 
 /** The first number in a JSON text that JavaScript cannot hold, such as a 64-bit id. */
 export function inexactNumberIn(json: string): string | undefined {
@@ -8,11 +10,11 @@ export function inexactNumberIn(json: string): string | undefined {
   return undefined;
 }
 
-/** The value of a JSON text. Any other text stays as it is, and so does one that would lose digits. */
+/** The value of a JSON text. Any other text stays as it is, and so does one that would lose digits or is too deep to store. */
 export function valueOrText(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    return inexactNumberIn(text) === undefined ? value : text;
+    return inexactNumberIn(text) === undefined && !isTooDeep(value) ? value : text;
   } catch {
     return text;
   }
@@ -21,6 +23,16 @@ export function valueOrText(text: string): unknown {
 /** As `valueOrText`, for objects and lists alone, so that `textOrJson` can undo it. */
 export function structureOrText(text: string): unknown {
   return /^\s*[[{]/.test(text) ? valueOrText(text) : text;
+}
+
+/** Whether a file of ours that held this value would pass the limit on nesting. */
+export function isTooDeep(value: unknown): boolean {
+  let level = [value];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > LIMITS.toolNesting) return true;
+    level = level.flatMap((each): unknown[] => (typeof each === "object" && each ? Object.values(each) : []));
+  }
+  return false;
 }
 
 export function textOrJson(value: unknown): string {

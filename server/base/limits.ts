@@ -16,6 +16,8 @@ export const LIMITS = {
   problemsPerFile: 200,
   /** The default time for one provider in a test, sync or try. */
   runMs: 60_000,
+  /** How long a call's process gets, after the call has returned, for work that was not awaited. */
+  lateWorkMs: 5_000,
   toolsPerServer: 5_000,
   /** Pages of one server's tool list. */
   pages: 1_000,
@@ -23,7 +25,7 @@ export const LIMITS = {
   responseBytes: 16 * MEBIBYTE,
   /** The body of one request or answer that try shows or saves. */
   bodyBytes: MEBIBYTE / 2,
-  /** Levels of JSON in one tool's definition. With the lock's own levels it must stay within `nesting`. */
+  /** Levels of JSON in one tool's definition, or in a saved body. With its file's own levels it must stay within `nesting`. */
   toolNesting: 90,
   /** Steps to compare two versions of one schema. */
   schemaSteps: 200_000,

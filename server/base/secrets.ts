@@ -1,4 +1,4 @@
-import type { EnvSecrecy } from "../../schemas/settings";
+import { isSecretName } from "./credential-names";
 
 export interface TextRange {
   readonly start: number;
@@ -8,39 +8,16 @@ export interface TextRange {
 /** Formats that their issuers made recognisable. */
 const TOKEN_FORMATS =
   /\b(?:sk-(?:ant-|proj-)?(?=[\w-]{0,60}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|AKIA[A-Z0-9]{16}|AIza[\w-]{35}|eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg;
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\\n|\s)*([A-Za-z0-9+/=]{16,})/dg;
+/** Its lines may be joined by escapes, and its end may have been cut off. */
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\\+[nr]|\s)*((?:(?!-----)[^"'`]){16,20000}?(?=(?:\\+[nr]|\s)*-----END)|[A-Za-z0-9+/=]{16,}(?:(?:\\+[nr]|\s)+[A-Za-z0-9+/=]{16,})*)/dg;
 const URL_PASSWORD = /:\/\/[^\s:/@"']{0,200}:([^\s/@"']{1,200})@/dg;
 const AUTH_SCHEME = /\b(?:Bearer|Basic) +([\w.~+/=-]{16,})/dg;
 const ASSIGNMENT = /(?<![\w-])([\w-]{1,60})(?:=|["']?: *["']?)(?=([^\s&"',;]{8,500}))/dg;
 
-const SECRET_NAME =
-  /(?:^|[-_])(?:api_?key|access_?key|token|secret|passw(?:or)?d|passphrase|pwd|credentials?|signature|sig|auth|authorization|cookie)$|(?:api|access|account|secret|private|subscription|license|functions)[-_]key$|^key$/;
 const PLACEHOLDER = /\$\{|^\$[A-Z_]|\{\{|^<.*>$|^%\w+%$|your[-_ ]|x{4}|\*{3}|\.{3}|changeme|placeholder|redacted/i;
 /** As in "Password: 12-character minimum". */
 const COMPOUND_WORD = /^[a-z]{0,8}\d{1,3}(?:-[a-z]{2,16})+[.)]?$/;
-
-/** Whether a header, parameter or flag of this name carries a credential. */
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(inSnakeCase(name.replace(/^-+/, "")));
-}
-
-const SECRET_WORD =
-  /secret|passw|passphrase|passcode|credential|webhook|conn(?:ection)?_?str|(?:api|access|private)key|(?:token|pwd)(?![a-z])|(?<![a-z])(?:keys?|pass|pw|pat|pin|dsn|auth|authorization|bearer|jwt|cookie|salt|mnemonic|signature)(?![a-z])/;
-const SETTING_NAME =
-  /^(?:max|min|enable|disable|use)_|(?:^|_)(?:model|model_id|model_name|region|zone|env|environment|stage|mode|level|debug|host|hostname|port|locale|lang|language|currency|country|tz|timezone|timeout|ms|seconds|limit|size|version|format|provider|enabled|dir|directory|folder|root|file)$/;
-const SYSTEM_NAME = /^(?:home|path|pwd|oldpwd|user|userprofile|appdata|tmpdir|temp|shell)$/;
-
-/** What the name of an environment variable says of its value. Undefined if it says nothing, or both. */
-export function secrecyByName(variable: string): EnvSecrecy | undefined {
-  const name = inSnakeCase(variable);
-  if (SYSTEM_NAME.test(name)) return "public";
-  const isSecret = SECRET_WORD.test(name);
-  return isSecret === SETTING_NAME.test(name) ? undefined : isSecret ? "secret" : "public";
-}
-
-function inSnakeCase(name: string): string {
-  return name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase();
-}
 
 /** Whether a value in a credential's place is one, and not a variable, a placeholder, a path or a word. */
 export function looksLikeCredential(value: string): boolean {
@@ -61,7 +38,7 @@ export function findSecrets(text: string): TextRange[] {
     }
   };
   scan(TOKEN_FORMATS, 0, (secret) => !PLACEHOLDER.test(secret) && !secret.endsWith("EXAMPLE"));
-  scan(PRIVATE_KEY, 1, () => true);
+  scan(PRIVATE_KEY, 1, (body) => /[A-Za-z0-9+/=]{16}/.test(body));
   scan(URL_PASSWORD, 1, (secret) => !PLACEHOLDER.test(secret) && !/^pass(?:word)?$/i.test(secret));
   scan(AUTH_SCHEME, 1, looksLikeCredential);
   scan(

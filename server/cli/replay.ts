@@ -13,6 +13,7 @@ interface ReplayFlags {
   readonly format: "text" | "json" | "junit";
   readonly timeout: number;
   readonly update?: boolean;
+  readonly allowWrites?: boolean;
 }
 
 export function addReplayCommand(program: Command): void {
@@ -20,20 +21,24 @@ export function addReplayCommand(program: Command): void {
     .command("replay")
     .description("run saved calls under today's policy and code, offline and with no credential")
     .argument("[paths...]", "*.calls.json files, or folders that hold them (default: the working directory)")
-    .option("--update", "save each new result, memory write and policy; a changed request is never accepted")
+    .option(
+      "--update",
+      "save each new result, memory write and policy; a changed request or a new failure is never accepted",
+    )
+    .option("--allow-writes", "let steps write files and start subprocesses for real; requests are still never sent")
     .addOption(timeoutOption())
     .addOption(formatOption(["text", "json", "junit"]))
     .action(replay);
 }
 
-async function replay(paths: string[], { format, timeout, update }: ReplayFlags): Promise<void> {
+async function replay(paths: string[], { format, timeout, update, allowWrites }: ReplayFlags): Promise<void> {
   const engine = openEngine(paths);
   const places = engine.paths.map((path) => quote(shown(path))).join(", ");
   const missing = engine.paths.find((path) => !existsSync(path));
   if (missing !== undefined) throw new Error(`There is no file or folder ${quote(shown(missing))}.`);
   const targets = targetsIn(engine);
   const replayed = await withRunOptions(engine, { format: "text", timeout }, (options) =>
-    replayCalls(targets, { ...options, update }),
+    replayCalls(targets, { ...options, update, allowWrites }),
   );
   const files = replayed.map(asShown);
   const summary = summaryOf(files);

@@ -47,7 +47,7 @@ const EXITS: Record<TryResult["status"], number> = {
 export function addTryCommand(program: Command): void {
   program
     .command("try")
-    .description("call one plugin or MCP tool as an agent would, with no model (this is not a sandbox)")
+    .description("call one plugin or MCP tool as an agent would, with no model, and hold back whatever writes")
     .argument("<tool>", "its bare name, or mcp__server__tool")
     .argument("[path]", "a team's or an agent's folder, or a definition (default: the working directory)")
     .option("--agent <id>", "the agent's path from the team's root, or . for the root")
@@ -56,14 +56,8 @@ export function addTryCommand(program: Command): void {
     )
     .option("--input <json>", "the tool's input (default: a sample made from its schema)", parseInput)
     .option("--approve", "approve the proposal of a tool that is granted ask")
-    .option(
-      "--allow-writes",
-      "run a tool that is not known to be read-only, and send its PUT, PATCH and DELETE requests",
-    )
-    .option(
-      "--dry-run",
-      "send only requests that are known to read, and show the first other one instead of sending it",
-    )
+    .option("--allow-writes", "hold nothing back; with --dry-run, allow only files and subprocesses")
+    .option("--dry-run", "run a tool that writes too, and show its first write instead of sending it")
     .option("--save <file>", "add the call as a step to a *.calls.json file, for `plugwright replay`")
     .option("--inspect", "wait for a debugger before the plugin loads, and set no timeout")
     .addOption(timeoutOption())
@@ -80,10 +74,10 @@ async function tryTool(tool: string, path: string | undefined, flags: TryFlags):
     const file = flags.save === undefined ? undefined : canonical(flags.save);
     await withRunOptions(engine, flags, async (options) => {
       const onInspector = flags.inspect ? announceInspector : undefined;
-      const result = await runTry(caller, tool, flags, { ...options, onInspector }, file);
+      const call = await runTry(caller, tool, flags, { ...options, onInspector }, file);
       // The call was made, so it is reported even if it cannot be saved.
-      const saving = file === undefined ? undefined : saveCall(caller, result, file, true, options);
-      report(result, await saving?.catch((error: unknown) => messageOf(error)), flags);
+      const saving = file === undefined ? undefined : saveCall(caller, call, file, options);
+      report(call.shown, await saving?.catch((error: unknown) => messageOf(error)), flags);
     });
   } catch (error) {
     if (flags.format === "json") printJson({ status: "failed", tool, error: messageOf(error) });
@@ -112,7 +106,7 @@ function report(result: TryResult, saving: SavedReport | string | undefined, { f
 function exitFor({ isCancelled, violations, status, dryRun, held }: TryResult): number {
   if (isCancelled) return EXIT.couldNotRun;
   if (violations.length > 0) return EXIT.failed;
-  return dryRun && held ? EXIT.ok : EXITS[status];
+  return dryRun && held && status === "held" ? EXIT.ok : EXITS[status];
 }
 
 function callerFor(tool: string, { agent, definition }: TryFlags, engine: Engine): Caller {

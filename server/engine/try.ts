@@ -1,16 +1,19 @@
 /** One call of one tool. The runtime is slow to load, so it is imported on first use. */
 import type { SavedReport } from "../../schemas/replay";
-import type { TryPlan, TryRequest, TryResult } from "../../schemas/try";
+import type { TryPlan, TryRequest } from "../../schemas/try";
 import { accessOf } from "../model/access/access";
 import type { Caller } from "../model/calls/callers";
 import { type DefinitionProvider, currentContract } from "../model/contracts/providers";
+import type { MadeCall } from "../runtime";
 import type { Agent, RunOptions } from ".";
 
 export { textOrJson } from "../base/exact-json";
 export { type Caller, folderOfCaller, projectOfCaller, serverDefinitions } from "../model/calls/callers";
 export { obstacleToSaving } from "../model/calls/steps";
-export { textOf } from "../model/contracts/tool-result";
-export { addressOf, frameText, tryText } from "../reports/try-report";
+export { textForModel } from "../model/contracts/tool-result";
+export { addressOf, adviceOn, frameText, savedNotes, tryText } from "../reports/try-report";
+export { HttpRefusal } from "../runtime/run";
+export type { MadeCall };
 export { callerFitting, tryChoices } from "../views/choices";
 
 /** Those that have the tool; else the agents with a grant for it; else those with a server that may turn out to have it. */
@@ -48,19 +51,17 @@ export async function runTry(
   request: TryRequest,
   options: RunOptions,
   after?: string,
-): Promise<TryResult> {
+): Promise<MadeCall> {
   const runtime = await import("../runtime");
   const memory = after === undefined ? [] : await runtime.memoryAfter(caller, after, options);
   return runtime.runTry(caller, tool, request, options, memory);
 }
 
-/** `ranAfter` says that the call was run after this file's steps. */
 export async function saveCall(
   caller: Caller,
-  tried: TryResult,
+  call: MadeCall,
   path: string,
-  ranAfter: boolean,
   options: RunOptions,
 ): Promise<SavedReport> {
-  return (await import("../runtime")).saveCall(caller, tried, path, ranAfter, options);
+  return (await import("../runtime")).saveCall(caller, call, path, options);
 }

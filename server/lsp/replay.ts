@@ -26,7 +26,7 @@ export const serveReplay: Service = (session) => {
       })),
   );
 
-  session.answer(REPLAY, ({ files, update, debug, stepToken, ...params }, token) =>
+  session.answer(REPLAY, ({ files, update, allowWrites, debug, stepToken, ...params }, token) =>
     runner.run(token, params, async (options) => {
       const uris = new Map<string, string>();
       const targets = files.map(({ uri, steps }) => {
@@ -41,7 +41,12 @@ export const serveReplay: Service = (session) => {
         if (stepToken !== undefined)
           void connection.sendProgress(STEP_REPLAYED, stepToken, { uri: uris.get(path) ?? "", step });
       };
-      const replays = await replayCalls(targets, { ...withDebugger(session, options, debug), update, onStep });
+      const replays = await replayCalls(targets, {
+        ...withDebugger(session, options, debug),
+        update,
+        allowWrites,
+        onStep,
+      });
       if (update) session.refresh([...uris.keys()]);
       return replays.map((replay) => ({ ...replay, file: uris.get(replay.file) ?? "" }));
     }),

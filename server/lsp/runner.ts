@@ -20,7 +20,11 @@ export class Runner {
 
   async run<T>(
     token: CancellationToken,
-    { timeoutMs, progressToken }: { readonly timeoutMs?: number; readonly progressToken?: string },
+    {
+      timeoutMs,
+      nodePath,
+      progressToken,
+    }: Pick<RunOptions, "timeoutMs" | "nodePath"> & { readonly progressToken?: string },
     work: (options: RunOptions) => Promise<T>,
   ): Promise<T> {
     const { connection, engine, options } = this.host;
@@ -32,6 +36,7 @@ export class Runner {
       const result = work({
         signal,
         timeoutMs,
+        nodePath,
         secret: async (request) => (await connection.sendRequest(SECRET, request, token)) ?? undefined,
         onProgress: (progress) => {
           if (progressToken !== undefined) void connection.sendProgress(PROGRESS, progressToken, progress);

@@ -1,17 +1,20 @@
 import { randomUUID } from "node:crypto";
+import { LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
 import type { Target } from "../../schemas/protocol/common";
 import { SAVE_CALL, TRY, TRY_CHOICES, TRY_PLAN, type TryReport } from "../../schemas/protocol/try";
-import type { TryResult } from "../../schemas/try";
 import { isWithin, relative } from "../engine";
 import {
   type Caller,
   callerFitting,
   folderOfCaller,
+  HttpRefusal,
+  type MadeCall,
   obstacleToSaving,
   prepareTry,
   projectOfCaller,
   runTry,
   saveCall,
+  savedNotes,
   tryChoices,
   tryText,
 } from "../engine/try";
@@ -23,7 +26,7 @@ import type { Service } from "./session";
 export const serveTry: Service = (session) => {
   const { engine, runner } = session;
   /** The last call of each tool that can be saved. */
-  const lastCalls = new Map<string, { id: string; target: Target; result: TryResult }>();
+  const lastCalls = new Map<string, { id: string; target: Target; made: MadeCall }>();
 
   function callOf(target: Target): [Caller, string] {
     const caller = callerFitting(engine.projects(), target);
@@ -31,10 +34,10 @@ export const serveTry: Service = (session) => {
     throw refusal("Choose a tool, and an agent or a definition that still exists.");
   }
 
-  function keepForSaving(caller: Caller, target: Target, result: TryResult): TryReport["saving"] {
-    if (obstacleToSaving(result) !== undefined) return undefined;
+  function keepForSaving(caller: Caller, target: Target, made: MadeCall): TryReport["saving"] {
+    if (obstacleToSaving(made.shown) !== undefined) return undefined;
     const [id, folder] = [randomUUID(), folderOfCaller(caller)];
-    lastCalls.set(result.tool, { id, target, result });
+    lastCalls.set(made.shown.tool, { id, target, made });
     const files = projectOfCaller(caller).layout.calls.filter((path) => isWithin(folder, path));
     return { id, folder: session.uriOf(folder), files: files.map((path) => relative(folder, path)) };
   }
@@ -42,14 +45,14 @@ export const serveTry: Service = (session) => {
   session.answer(TRY_CHOICES, (target) => tryChoices(engine.projects(), target));
 
   session.answer(TRY_PLAN, ({ target, ...params }, token) =>
-    runner.run(token, params, (options) => prepareTry(...callOf(target), options)),
+    runner.run(token, params, (options) => prepareTry(...callOf(target), options).catch(withStatus)),
   );
 
-  session.answer(TRY, ({ target, timeoutMs, progressToken, debug, ...request }, token) =>
-    runner.run(token, { timeoutMs, progressToken }, async (options) => {
+  session.answer(TRY, ({ target, timeoutMs, nodePath, progressToken, debug, ...request }, token) =>
+    runner.run(token, { timeoutMs, nodePath, progressToken }, async (options) => {
       const [caller, tool] = callOf(target);
-      const result = await runTry(caller, tool, request, withDebugger(session, options, debug));
-      return { ...result, text: tryText(result), saving: keepForSaving(caller, target, result) };
+      const made = await runTry(caller, tool, request, withDebugger(session, options, debug)).catch(withStatus);
+      return { ...made.shown, text: tryText(made.shown), saving: keepForSaving(caller, target, made) };
     }),
   );
 
@@ -58,10 +61,16 @@ export const serveTry: Service = (session) => {
       const [call, path] = [[...lastCalls.values()].find((each) => each.id === id), session.pathOf(uri)];
       if (!call) throw refusal("The language server no longer has this call. Try the tool again, then save it.");
       if (path === undefined) throw refusal("A call can be saved only to a file on disk.");
-      const saved = await saveCall(callOf(call.target)[0], call.result, path, false, options);
+      const saved = await saveCall(callOf(call.target)[0], call.made, path, options);
       session.refresh([path]);
-      return saved;
+      return { ...saved, notes: savedNotes(saved) };
     }),
   );
   return {};
 };
+
+/** After a 401 the client offers to replace the credential. */
+function withStatus(error: unknown): never {
+  if (!(error instanceof HttpRefusal)) throw error;
+  throw new ResponseError(LSPErrorCodes.RequestFailed, error.message, { httpStatus: error.httpStatus });
+}

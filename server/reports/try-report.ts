@@ -1,15 +1,19 @@
 /** The result of try, in words for the editor. */
 import { stringify } from "node:querystring";
+import { ANY } from "../../schemas/calls";
 import { REDACTED } from "../../schemas/lock";
+import type { SavedReport } from "../../schemas/replay";
 import type { SeenRequest, StackFrame, TryResult } from "../../schemas/try";
 import { valueOrText } from "../base/exact-json";
-import { textOf } from "../model/contracts/tool-result";
+import { list } from "../base/wording";
+import { textForModel } from "../model/contracts/tool-result";
+import { FILES } from "../platform/files";
 import { yaml } from "./yaml";
 
 const TRY_HEADLINES: Record<TryResult["status"], string> = {
   ok: "It ran and succeeded.",
   failed: "It failed.",
-  held: "It was let through as read-only, so a request that writes was held back and not sent. To send it, try the tool again and confirm.",
+  held: "The call ended at the request below, which is not known to read. It was held back, and not sent.",
   denied: "The policy refuses this call, so nothing ran.",
   proposed: "The call awaits approval. Nothing has run yet.",
   "invalid-input": "The input does not fit the tool's schema, so nothing ran.",
@@ -18,13 +22,11 @@ const TRY_HEADLINES: Record<TryResult["status"], string> = {
 
 export function tryText(tried: TryResult): string {
   const { tool, agent, definition, policy, reason, runs, input, result, error, location, limits, observed } = tried;
+  const text = textForModel(tried);
   const measured = (amount: number | undefined, limit: number | undefined, unit: string): string | undefined =>
     amount === undefined ? undefined : `${amount} ${unit}${limit === undefined ? "" : ` of ${limit} allowed`}`;
   const some = (items: readonly string[] = []): readonly string[] | undefined => (items.length > 0 ? items : undefined);
-  const caveat = tried.dryRun
-    ? "In this dry run, only requests that are known to read were sent."
-    : "Memory and ctx.cwd are temporary, but this is not a sandbox.";
-  return yaml([headlineOf(tried), ...(observed ? [caveat] : [])], {
+  return yaml([headlineOf(tried), ...adviceOn(tried)], {
     tool,
     agent: agent === "" ? "(root)" : agent,
     definition,
@@ -38,13 +40,32 @@ export function tryText(tried: TryResult): string {
     violations: some(tried.violations),
     warnings: some(tried.warnings),
     input,
-    result: runs?.kind === "action" ? result : readable(result),
+    result: text === undefined ? result : valueOrText(text),
     time: measured(tried.durationMs, limits.timeoutMs, "ms"),
     size: measured(tried.resultBytes, limits.resultMaxBytes, "bytes"),
     memoryWrites: observed?.memoryWrites,
     requests: observed?.requests.map((request) => requestFields(request)),
     otherEffects: some(observed?.otherEffects.map(({ summary }) => summary)),
+    heldBack: observed?.heldBack,
   });
+}
+
+/** How to let a held request through, if it may only read. */
+export function adviceOn({ route }: TryResult): string[] {
+  if (route === undefined) return [];
+  return [
+    `If this request only reads, add "routes": { ${JSON.stringify(route)}: "read" } to ${FILES.settings}, and it is sent.`,
+  ];
+}
+
+/** All that a save masked or freed, and what else there is to know of it. */
+export function savedNotes({ masked, freed, notes }: SavedReport): string[] {
+  const all = (items: readonly string[]): string => list(items, "and", Infinity);
+  return [
+    ...(masked.length > 0 ? [`Masked: ${all(masked)}.`] : []),
+    ...(freed.length > 0 ? [`From the clock or from chance, and so marked ${ANY}: ${all(freed)}.`] : []),
+    ...notes,
+  ];
 }
 
 /** A request's URL with its query. */
@@ -71,21 +92,12 @@ function requestFields(request: SeenRequest, headers?: SeenRequest["headers"]): 
   };
 }
 
-function headlineOf({ status, isCancelled, runs, refused, dryRun }: TryResult): string {
+function headlineOf({ status, isCancelled, runs, refused, held }: TryResult): string {
   if (isCancelled) return "It was cancelled while it ran. What it had done by then is below, and is not undone.";
   if (status === "proposed" && !runs) return "Ravel would record a proposal, but there is no action here to approve.";
-  if (refused !== undefined) {
-    const why = status === "held" ? "cannot tell whether that only reads" : "cannot hold back files or subprocesses";
-    return `It tried to ${refused}. A dry run ${why}, so the call ended there.`;
-  }
-  if (status !== "held" || !dryRun) return TRY_HEADLINES[status];
+  if (refused !== undefined) return `It tried to ${refused}. That was held back, and the call ended there.`;
+  if (!held) return TRY_HEADLINES[status];
   return runs?.kind === "server"
     ? "A dry run cannot hold back what a server does, so this call was not sent."
-    : "The dry run ended at the request below, which was held back and not sent.";
-}
-
-/** What the model reads of an MCP result, which is most often JSON. */
-function readable(result: unknown): unknown {
-  const text = textOf(result);
-  return text === undefined ? result : valueOrText(text);
+    : TRY_HEADLINES.held;
 }

@@ -16,7 +16,7 @@ import { envEntry } from "../model/team/env";
 import type { Project } from "../model/team/project";
 import type { SyncState } from "../readers/lock";
 import { namesIn } from "./inspect";
-import { withoutSecrets } from "./redacted-entry";
+import { withoutSecrets } from "./masking/redacted-entry";
 import { updateLock } from "./store";
 
 const EDITED_SINCE =

@@ -1,8 +1,9 @@
 /** What holds for the contract of every kind of provider. */
 import { pathToFileURL } from "node:url";
+import { isTooDeep } from "../base/exact-json";
 import { LIMITS } from "../base/limits";
 import { digestOf } from "../model/contracts/providers";
-import { mapText } from "./redactor";
+import { mapText } from "./masking/redactor";
 
 /** Replaces this machine's folders, which a description may mention, so that every checkout gets the same lock. */
 export function portable<T>(value: T, projectRoot: string, workFolder?: string): T {
@@ -22,12 +23,7 @@ function folderPattern(folder: string): RegExp {
 
 /** A deeper tool would make the lock itself unreadable. */
 export function refuseDeepTool(tool: unknown): void {
-  let level = [tool];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > LIMITS.toolNesting)
-      throw new Error(`A tool is nested deeper than the limit of ${LIMITS.toolNesting} levels.`);
-    level = level.flatMap((value): unknown[] => (typeof value === "object" && value ? Object.values(value) : []));
-  }
+  if (isTooDeep(tool)) throw new Error(`A tool is nested deeper than the limit of ${LIMITS.toolNesting} levels.`);
 }
 
 /** Joins the pages of a list. A server whose cursor repeats sends a page twice, which is not two tools of one name. */

@@ -7,9 +7,9 @@ import { type DefinitionProvider, digestOf, instructionsOf } from "../model/cont
 import { refusalsWithDependencies } from "../model/definitions/refusals";
 import type { DataNode } from "../readers/data";
 import { refuseDeepTool } from "./contract";
-import { Redactor } from "./redactor";
+import { Redactor } from "./masking/redactor";
 import { ProviderError } from "./run";
-import { secretsWrittenIn } from "./secrets";
+import { secretsWrittenIn } from "./masking/known-secrets";
 
 const MOST_FAULTS = 5;
 const PLACEHOLDER_ID =

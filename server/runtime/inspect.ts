@@ -141,7 +141,7 @@ function asSeenByRevoEngine(reading: Reading): Reading {
 
 export function resultOf(inspection: Inspection): TargetResult {
   const { provider, contract, error, httpStatus, location, warnings, validatedOnly } = inspection;
-  const status = contract ? "ok" : error === undefined ? "skipped" : "failed";
+  const status = error !== undefined ? "failed" : contract ? "ok" : "skipped";
   return {
     id: provider.id,
     status,

@@ -6,7 +6,7 @@ import { messageOf } from "../base/wording";
 import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { inheritedVariables } from "./environment";
-import { Redactor } from "./redactor";
+import { Redactor } from "./masking/redactor";
 import type { RunOptions } from "./run";
 import { Subprocess } from "./subprocess";
 

@@ -2,9 +2,11 @@ import path from "node:path";
 import { isRecord } from "../base/collections";
 import { messageOf } from "../base/wording";
 import type { Team } from "../model/team/team";
+import type { DebuggerRelay } from "./debugger-relay";
 import type { Variables } from "./environment";
-import type { Failure, HostEvent, HostMessage, HostReplies, HostReply, HostRequest } from "./host/protocol";
-import type { Redactor } from "./redactor";
+import type { Failure, HostEvent, HostMessage, HostReplies, HostReply, HostRequest, Scratch } from "./host/protocol";
+import type { Redactor } from "./masking/redactor";
+import { flagsFor, type NodeRuntime } from "./node";
 import { inTime, type RunOptions, TimeoutError } from "./run";
 import { Subprocess } from "./subprocess";
 
@@ -18,12 +20,21 @@ const INSPECTOR_LINES =
 export class PluginProcess {
   /** What it has reported since the last load. */
   events: HostEvent[] = [];
+  /** It was ended because its debugger stopped. */
+  wasLeftByDebugger = false;
   private readonly subprocess: Subprocess;
   private ending: Promise<void> | undefined;
+  private relay: Promise<DebuggerRelay> | undefined;
   private onMessage: (message: HostMessage["plugwright"]) => void = () => undefined;
 
-  constructor(team: Team, env: Variables) {
-    this.subprocess = new Subprocess(process.execPath, [HOST], {
+  /** With `confinedTo`, Node lets it write only there, and start nothing. */
+  constructor(
+    readonly node: NodeRuntime,
+    team: Team,
+    env: Variables,
+    confinedTo?: Scratch,
+  ) {
+    this.subprocess = new Subprocess(node.path, [...flagsFor(node, confinedTo), HOST], {
       cwd: team.folder,
       env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
       stdio: ["ignore", "pipe", "pipe", "ipc"],
@@ -33,7 +44,10 @@ export class PluginProcess {
     this.subprocess.capture(child.stderr);
     const fail = (error: string): void => this.onMessage({ failure: { error } });
     child.on("error", (error) => fail(messageOf(error)));
-    child.on("close", () => fail(`The plugin's process ${this.subprocess.ending ?? "ended"}.`));
+    child.on("close", () => {
+      const stopped = "The debugger was stopped, which ended the call.";
+      fail(this.wasLeftByDebugger ? stopped : `The plugin's process ${this.subprocess.ending ?? "ended"}.`);
+    });
     child.on("message", (message) => {
       if (isRecord(message) && "plugwright" in message) this.onMessage((message as unknown as HostMessage).plugwright);
     });
@@ -54,7 +68,7 @@ export class PluginProcess {
         if ("event" in message) this.events.push(message);
         else resolve(message);
         if ("event" in message && message.event === "inspector")
-          Promise.resolve(options.onInspector?.(message.url)).catch(reject);
+          this.offerToDebugger(message.url, options).catch(reject);
       };
       this.subprocess.child.send(request);
     });
@@ -63,6 +77,8 @@ export class PluginProcess {
       return { failure: { error: `${messageOf(error)}${hangs ? " The plugin hangs." : ""}` } };
     });
     if ("reply" in answer) return answer as { reply: HostReplies[Request["kind"]] };
+    // Code that is cancelled, or waits at a breakpoint, must not go on while it is asked to leave.
+    if (this.relay || options.signal?.aborted) this.subprocess.child.kill("SIGKILL");
     await this.end();
     return answer;
   }
@@ -75,6 +91,15 @@ export class PluginProcess {
 
   end(): Promise<void> {
     if (this.isUsable) this.subprocess.child.send({ kind: "exit" } satisfies HostRequest, () => undefined);
-    return (this.ending ??= this.subprocess.end());
+    return (this.ending ??= this.subprocess.end().then(async () => (await this.relay)?.close()));
+  }
+
+  private async offerToDebugger(url: string, { onInspector }: RunOptions): Promise<void> {
+    const onLeave = (): void => {
+      this.wasLeftByDebugger = this.isUsable;
+      this.subprocess.child.kill("SIGKILL");
+    };
+    this.relay = import("./debugger-relay").then(({ relayDebugger }) => relayDebugger(url, onLeave));
+    await onInspector?.((await this.relay).url);
   }
 }

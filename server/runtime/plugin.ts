@@ -6,19 +6,22 @@ import { nearestPackage, runtimeAge } from "../model/team/runtime";
 import type { Agent, Plugin } from "../model/team/team";
 import { portable, refuseDeepTool } from "./contract";
 import { processVariables } from "./environment";
-import type { Failure, HostLoad, Loaded } from "./host/protocol";
+import type { Failure, HostEvent, HostLoad, HostReplies, Loaded } from "./host/protocol";
+import { hooksNeedThread, nodeFor } from "./node";
 import { PluginProcess } from "./plugin-process";
-import { Redactor } from "./redactor";
+import { Redactor } from "./masking/redactor";
 import { ProviderError, type RunOptions } from "./run";
-import { secretsAround } from "./secrets";
+import { secretsAround } from "./masking/known-secrets";
 
 const LONGEST_ERROR = 1_500;
 
 /** Loads a plugin in a child process as Ravel would, and lists its tools. */
 export async function loadPlugin(plugin: Plugin, options: RunOptions): Promise<Loaded> {
-  const process = new PluginProcess(plugin.team, processVariables(plugin.team));
-  const loaded = await loadInto(process, plugin, plugin.owner, {}, options).finally(() => process.end());
-  return { ...loaded, warnings: [...loaded.warnings, ...process.printed(redactorFor(plugin, plugin.owner))] };
+  const { team, owner } = plugin;
+  const process = new PluginProcess(await nodeFor(team.folder, options), team, processVariables(team));
+  // With no guard, nothing stops the load.
+  const loaded = (await loadInto(process, plugin, owner, {}, options).finally(() => process.end())) as Loaded;
+  return { ...loaded, warnings: [...loaded.warnings, ...process.printed(redactorFor(plugin, owner))] };
 }
 
 /** As `loadPlugin`, in a process that stays for what comes next. */
@@ -26,21 +29,24 @@ export async function loadInto(
   process: PluginProcess,
   plugin: Plugin,
   caller: Agent,
-  more: Pick<HostLoad, "onlyTool" | "conditions" | "waitsForDebugger">,
+  more: Pick<HostLoad, "onlyTool" | "conditions" | "keepsModules" | "waitsForDebugger">,
   options: RunOptions,
-): Promise<Loaded> {
+): Promise<HostReplies["load"]> {
   const { team } = plugin;
   const packageJson = nearestPackage(team.project.sources, plugin.owner.folder)?.root;
-  if (packageJson && packageJson.get("type").value !== "module") {
+  if (!packageJson)
+    throw new ProviderError('Ravel skips this plugin: it is in no package. Add a package.json with "type": "module".');
+  if (packageJson.get("type").value !== "module") {
     throw new ProviderError('Ravel skips this plugin: the nearest package.json lacks "type": "module".');
   }
   const zodRange = validRange(
-    ["dependencies", "devDependencies"].map((key) => packageJson?.get(key).get("zod").text()?.value).find(Boolean),
+    ["dependencies", "devDependencies"].map((key) => packageJson.get(key).get("zod").text()?.value).find(Boolean),
   );
   const request: HostLoad = {
     kind: "load",
     path: plugin.path,
     teamFolder: team.folder,
+    hooksNeedThread: hooksNeedThread(process.node),
     // A team that names no zod of its own gets Ravel's.
     zodMajor: zodRange && (minVersion(zodRange)?.major ?? 0) >= 4 ? 4 : 3,
     refusesWebsiteForms: runtimeAge(team) === "known",
@@ -53,24 +59,26 @@ export async function loadInto(
     throw new ProviderError(failureText(answer.failure, process, redactor), answer.failure.location);
 
   const { reply } = answer;
+  if ("stop" in reply) return reply;
   reply.contract.tools.forEach(refuseDeepTool);
   const contract = portable(redactor.contract(reply.contract), team.project.root);
-  const reported = new Set(process.events.flatMap((each) => (each.event === "warning" ? each.text : [])));
-  const unpackaged = packageJson ? [] : ['Ravel needs a package.json with "type": "module" to load this plugin.'];
   return {
     contract,
     warnings: [
       ...redactor.data(reply.warnings),
-      ...reported,
+      ...redactor.data(warningsIn(process.events)),
       ...redactor.warnings(),
       ...unseenByModel(reply),
-      ...unpackaged,
     ],
     writtenContract: portable(redactor.contract(reply.writtenContract), team.project.root),
   };
 }
 
-export function declaredVariables(plugin: Plugin): string[] {
+export function warningsIn(events: readonly HostEvent[]): string[] {
+  return [...new Set(events.flatMap((each) => (each.event === "warning" ? each.text : [])))];
+}
+
+function declaredVariables(plugin: Plugin): string[] {
   return plugin.facts.env.items.map(({ value }) => value);
 }
 

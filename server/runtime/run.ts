@@ -5,6 +5,8 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** For each provider. */
   readonly timeoutMs?: number;
+  /** The Node that runs plugins, in place of the one on the PATH. */
+  readonly nodePath?: string;
   /** Called as each provider starts and ends. */
   readonly onProgress?: (progress: RunProgress) => void;
   /** After a cancel, the providers that had ended are still reported and recorded, and the rest count as skipped. */

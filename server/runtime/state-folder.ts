@@ -42,16 +42,25 @@ export function takeMutex(stateFolder: string): Promise<() => Promise<void>> {
  * A read-only checkout gets one of the system's temporary folders instead.
  */
 export async function inWorkFolder<T>(teamFolder: string, use: (folder: string) => Promise<T>): Promise<T> {
-  const stateFolder = await stateFolderIn(teamFolder);
-  const parent = stateFolder === undefined ? canonical(await realpath(tmpdir())) : child(stateFolder, "work");
-  await mkdir(parent, { recursive: true });
-  if (stateFolder !== undefined) await removeAbandoned(parent);
-  const folder = await mkdtemp(child(parent, "run-"));
+  const folder = await makeWorkFolder(teamFolder);
   try {
     return await use(folder);
   } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    await removeWorkFolder(folder);
   }
+}
+
+/** Its path has no link in it, so that the guard can tell what lies inside. */
+export async function makeWorkFolder(teamFolder: string): Promise<string> {
+  const stateFolder = await stateFolderIn(teamFolder);
+  const parent = stateFolder === undefined ? canonical(tmpdir()) : child(stateFolder, "work");
+  await mkdir(parent, { recursive: true });
+  if (stateFolder !== undefined) await removeAbandoned(parent);
+  return canonical(await realpath(await mkdtemp(child(parent, "run-"))));
+}
+
+export function removeWorkFolder(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** Another run may be removing the same folders, so a failure is no fault. */

@@ -9,7 +9,7 @@ import { contractDigest, isMcpServer, type Provider, providersOf } from "../mode
 import type { Project } from "../model/team/project";
 import { type Baseline, baselineFinder } from "./baseline";
 import { inspect, type Inspection, namesIn, resultOf, runRecordOf } from "./inspect";
-import { redactedAlike } from "./redacted-entry";
+import { redactedAlike } from "./masking/redacted-entry";
 import type { RunOptions } from "./run";
 import { type EditableState, lockEntriesOnDisk, updateLock } from "./store";
 

@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { isKnownRead } from "../../server/analysis/packages/live-request";
 import { plugwright } from "../support/cli";
 import { grants } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
@@ -11,7 +10,9 @@ const UNDICI = pathToFileURL(createRequire(import.meta.url).resolve("undici")).h
 
 /** The code sits in an installed package, so nothing shows before the run. `body` has `url` and `method`. */
 async function sending(body, policy = "auto") {
-  const server = await httpServer((_, response) => response.end("{}"));
+  const server = await httpServer(({ url }, response) =>
+    (url.startsWith("/old") ? response.writeHead(307, { location: "/orders" }) : response).end("{}"),
+  );
   const call = "async ({ url, method }) => ({ ok: true, result: await look(url, method) })";
   const made = project({
     "node_modules/acme/package.json": '{ "name": "acme", "type": "module", "main": "index.js" }',
@@ -38,6 +39,7 @@ async function sending(body, policy = "auto") {
   return {
     url,
     read: made.read,
+    write: made.write,
     run: (method, flags = "") => made.run(`${command(method)} ${flags}`.trim()),
     print: async (method) => (await plugwright(made.root, command(method).split(" "))).stdout,
     received: () => server.requests.map(({ method }) => method),
@@ -91,12 +93,12 @@ test("approval is no leave to write, and --allow-writes is", async () => {
   expect(received()).toEqual(["DELETE"]);
 });
 
-test("a POST goes through, by the code's own agent", async () => {
+test("an allowed POST goes by the code's own agent", async () => {
   const { run, received } = await sending(`let isUsed = false;
     class Own extends http.Agent { addRequest(...args) { isUsed = true; super.addRequest(...args); } }
     await answer(request(url, { method, agent: new Own() }));
     if (!isUsed) throw new Error("The agent was replaced.")`);
-  expect(await run("POST")).toMatchObject({ status: "ok", exit: 0 });
+  expect(await run("POST", "--allow-writes")).toMatchObject({ status: "ok", exit: 0 });
   expect(received()).toEqual(["POST"]);
 });
 
@@ -153,7 +155,7 @@ test.each([
     'await new Promise((resolve) => request(url, () => net.connect(new URL(url).port, "127.0.0.1", resolve)).end())',
     /open a connection/,
   ],
-  ["the undici package", "await fetch(url); await (await undici()).request(url)", /through the undici package/],
+  ["HTTP/2", '(await import("node:http2")).connect(url).request({ ":method": "DELETE" }).end()', /open a connection/],
 ])("a dry run refuses %s", async (_, body, refused) => {
   const { run } = await sending(body);
   expect(await run("GET", "--dry-run")).toMatchObject({
@@ -180,16 +182,70 @@ test("a dry run needs --allow-writes for a file or a subprocess, and then still 
   expect([read("note.txt"), received()]).toEqual(["x", []]);
 });
 
-test.each([
-  ["GET", "/orders", undefined, true],
-  ["POST", "/orders", { cents: 5 }, false],
-  ["POST", "/orders/search", { text: "a" }, false],
-  ["POST", "/oauth/token", "grant_type=client_credentials", true],
-  ["POST", "/graphql", { query: "query { orders { id } }" }, true],
-  ["POST", "/graphql", [{ query: "{ a }" }, { query: "mutation { refund { id } }" }], false],
-  ["POST", "/query", { query: "DELETE FROM orders" }, false],
-  ["POST", "/query", "DELETE FROM orders", false],
-  ["PURGE", "/orders", undefined, false],
-])("%s %s with %j is known to read: %s", (method, route, body, expected) => {
-  expect(isKnownRead({ method, url: `https://shop.example${route}`, body })).toBe(expected);
+test("a POST is held back whatever its route sounds like, until the project lists it", async () => {
+  const { url, run, print, write, received } = await sending(
+    'await fetch(url.replace("/x", "/old/search"), { method })',
+  );
+  const route = `POST ${new URL(url).host}/old/search`;
+  expect(await run("POST")).toMatchObject({ status: "held", route, exit: 1 });
+  expect(await print("POST")).toContain(`add "routes": { "${route}": "read" } to plugwright.json`);
+  expect(received()).toEqual([]);
+
+  write({ "plugwright.json": JSON.stringify({ routes: { [route]: "read" } }) });
+  // The entry does not cover where the route redirects to.
+  expect(await run("POST")).toMatchObject({ status: "held", held: { url: new URL("/orders", url).href } });
+  expect(received()).toEqual(["POST"]);
+});
+
+test("a WebSocket is held back, and is real with --allow-writes", async () => {
+  const { run, received } = await sending(`const socket = new (await undici()).WebSocket(url.replace("http", "ws"));
+    await new Promise((resolve) => (socket.onerror = resolve))`);
+  expect(await run("GET")).toMatchObject({ status: "held", held: { headers: { upgrade: "websocket" } } });
+  expect(received()).toEqual([]);
+  expect((await run("GET", "--allow-writes")).observed.otherEffects).toMatchObject([{ kind: "connection" }]);
+  expect(received()).toEqual(["GET"]);
+});
+
+test("work that the call did not await is guarded and reported", async () => {
+  const { run, received } = await sending(
+    "setTimeout(() => fetch(url, { method }), 400); setTimeout(() => {}, 60_000)",
+  );
+  const late = expect.arrayContaining([expect.stringMatching(/^After it had returned, it (?:tried to send|sent) PUT/)]);
+  expect(await run("PUT")).toMatchObject({ status: "held", isLate: true, warnings: late });
+  expect(received()).toEqual([]);
+  const real = await run("PUT", "--allow-writes");
+  expect(real).toMatchObject({
+    observed: { requests: [{ method: "PUT", status: 200, isLate: true }] },
+    warnings: late,
+  });
+  expect(real.warnings).toContainEqual(expect.stringContaining("left a timer running"));
+});
+
+test("a package that does without a subprocess goes on, and one that fails over it ends the call", async () => {
+  const { run } = await sending('try { execFileSync("uname") } catch (error) { if (method === "needs") throw error }');
+  expect(await run("copes")).toMatchObject({ status: "ok", observed: { heldBack: ['start "uname"'] }, exit: 0 });
+  expect(await run("needs")).toMatchObject({ status: "needs-confirmation", refused: 'start "uname"', exit: 2 });
+});
+
+test("ctx.cwd and the temporary folder can be written, and what the plugin does as it loads is guarded", async () => {
+  const handler = `(_, { cwd }) => [cwd + "/shared", fs.mkdtempSync(os.tmpdir() + "/a")].map((folder) => {
+    fs.writeFileSync(folder + "/a", "x");
+    fs.renameSync(folder + "/a", folder + "/b");
+    return fs.readFileSync(folder + "/b", "utf8");
+  })`;
+  const source = (more) =>
+    plugin({
+      before: `import fs from "node:fs"; import os from "node:os"; ${more}`,
+      tools: [tool("look", handler)],
+    });
+  const { run, write, read } = project({ "plugin.ts": source(""), "tools.json": grants({ look: "auto" }) });
+  expect((await run("try look --dry-run")).result.content[0].text).toBe('["x","x"]');
+  write({ "plugin.ts": source('fs.writeFileSync("log", "");') });
+  expect(await run("try look --dry-run")).toMatchObject({ status: "needs-confirmation", refused: 'write to "log"' });
+  expect(read("log")).toBeUndefined();
+});
+
+test("Node's own permission model stands behind the guard", async () => {
+  const { run } = await sending('process.binding("fs")');
+  expect(await run("GET")).toMatchObject({ status: "needs-confirmation", refused: expect.stringMatching(/^use /) });
 });

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { maskedForFile } from "../../server/runtime/try/masking";
+import { Masker } from "../../server/runtime/masking/masker";
+import { FOR_REPORT } from "../../server/runtime/masking/styles";
+
+const maskedBy = (style, result, variables = []) => new Masker(style, variables).call({ result }).result;
 
 test.each([
   ["JSON", { auth: { user: "ann", password: "two words" } }, { auth: { user: "ann", password: "[redacted]" } }],
@@ -36,9 +39,32 @@ test.each([
   ],
   ["a login", { user: "ann", pass: "hunter2hunter" }, { user: "ann", pass: "[redacted]" }],
   ["an address inside JSON as text", '{"next":"/cb?token=abc"}', '{"next":"/cb?token=[redacted]"}'],
+  [
+    "fields of any spelling",
+    { SecretString: "a", signing_key: "b", apiKeys: ["c"], recovery_codes: ["d"], "X-API-KEY": "e", dbPassword2: "f" },
+    {
+      SecretString: "[redacted]",
+      signing_key: "[redacted]",
+      apiKeys: ["[redacted]"],
+      recovery_codes: ["[redacted]"],
+      "X-API-KEY": "[redacted]",
+      dbPassword2: "[redacted]",
+    },
+  ],
+  ["a redirect", "/back?code=SplxlOBeZQ&state=1", "/back?code=[redacted]&state=1"],
+  [
+    "JSON in a text in JSON in a text",
+    JSON.stringify({ config: JSON.stringify({ password: "abc", port: 1 }) }),
+    JSON.stringify({ config: JSON.stringify({ password: "[redacted]", port: 1 }) }),
+  ],
+  [
+    "a key of several lines",
+    `Use -----BEGIN PRIVATE KEY-----\n${"Ab1".repeat(21)}\n${"Cd2".repeat(21)}\nEf==\n-----END PRIVATE KEY-----`,
+    "Use -----BEGIN PRIVATE KEY-----\n[redacted]\n-----END PRIVATE KEY-----",
+  ],
   ["an echo", { token: "abcdefgh", note: "Use abcdefgh." }, { token: "[redacted]", note: "Use [redacted]." }],
 ])("a credential in %s is masked", (_, value, masked) => {
-  expect(maskedForFile(value)).toEqual(masked);
+  expect(maskedBy(FOR_REPORT, value)).toEqual(masked);
 });
 
 test("keys, counts and prose stay", () => {
@@ -48,7 +74,22 @@ test("keys, counts and prose stay", () => {
     author: "Ann",
     text: "The token expired.",
     pass: "yes",
+    token: "USDC",
+    nextPageToken: "CiAKGjBpNDd2Nmp2Zml2cXRwYjBpOXA",
+    idempotency_key: "0b5c1a52-6f0e-4f3b-9d53-0c1f6f2a7e11",
+    session: "morning",
+    status_code: "E_TIMEOUT",
     code: "const token = read();",
   };
-  expect(maskedForFile(value)).toEqual(value);
+  expect(maskedBy(FOR_REPORT, value)).toEqual(value);
+});
+
+test.each([
+  ["a list", "k3y-number-one,k3y-number-two", "k3y-number-two"],
+  ["JSON", '{"type":"account","client":{"key":"k3y-in-a-field"}}', "k3y-in-a-field"],
+  ["a connection string", "Host=db;AccountKey=k3y0fTheAcc0unt==", "k3y0fTheAcc0unt=="],
+  ["a key with a prefix", "shop_9f86d081884c7d659a2feaa0", "9f86d081884c7d659a2feaa0"],
+])("a part of a variable that holds %s is masked", (_, value, part) => {
+  const variables = [{ name: "SHOP_KEYS", value, secrecy: "secret" }];
+  expect(maskedBy(FOR_REPORT, `Used ${part} on an account.`, variables)).toBe("Used [redacted] on an account.");
 });

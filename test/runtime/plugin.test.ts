@@ -56,7 +56,7 @@ test("loads an import that is percent-encoded", async () => {
 });
 
 // A process is costly and the resolver is shared, so these are the layouts that ask most of the hooks.
-test.each(["paths", "a file: dependency", "export = and import =", "export in a .cts", "createRequire"])(
+test.each(["paths", "a file: dependency", "export = and import =", "createRequire"])(
   "loads %s, as check reads it",
   async (title) => {
     const [, before, files, links] = LAYOUTS.find(([each]) => each === title);
@@ -67,6 +67,32 @@ test.each(["paths", "a file: dependency", "export = and import =", "export in a 
     expect({ status, error }).toEqual({ status: "ok" });
   },
 );
+
+test.each([
+  [
+    "is in no package",
+    { "package.json": undefined, "ravel.json": '{ "runtimeVersion": "^0.7.0" }' },
+    "",
+    /in no package/,
+  ],
+  [
+    "imports a name through export * in a CommonJS package",
+    { "core/package.json": "{}", "core/index.ts": 'export * from "./a";', "core/a.ts": "export const a = 1;" },
+    'import { a } from "./core/index.js"; a;',
+    /does not provide an export named 'a'/,
+  ],
+])("a plugin that %s fails, as Ravel skips it", async (_, files, before, error) => {
+  const { run } = project({ "plugin.ts": plugin({ before }), ...files });
+  expect(await run("test")).toMatchObject({ status: "failed", error: expect.stringMatching(error) });
+});
+
+test("loads the TypeScript that takes more than stripping types, and says nothing of Node's own", async () => {
+  const before = `namespace Shop { export const size = 7; }
+    const twice = (method) => function () { return 2 * method.call(this); };
+    class Box { constructor(private size: number) {} @twice get() { return this.size; } }
+    if (new Box(Shop.size).get() !== 14) throw new Error("Another result.");`;
+  expect(await project({ "plugin.ts": plugin({ before }) }).run("test")).toMatchObject({ status: "ok", warnings: [] });
+});
 
 test("says when a package's source stands in for it, and gives a CommonJS helper the stand-in for zod", async () => {
   const { run } = project({

@@ -53,9 +53,13 @@ test("a schema is called invalid exactly when the meta-schema refuses it", () =>
   expect(disagreements.map(({ properties }) => JSON.stringify(properties.a))).toEqual([]);
 });
 
-test("a test warns of them, and so does check once the server is synced", async () => {
+test("a test fails on a clash of names, and check warns once the server is synced", async () => {
   const { run, faults } = scripted({ tools: [mcpTool("a.b"), mcpTool("a_b")] }, { config: { defaultPolicy: "deny" } });
-  expect(await run("test")).toMatchObject({ status: "ok", warnings: [expect.stringContaining("under one name")] });
+  expect(await run("test")).toMatchObject({
+    status: "failed",
+    error: expect.stringContaining("under one name"),
+    exit: 1,
+  });
   await run("sync");
   expect(await faults()).toEqual(["warning refused-tool"]);
 });

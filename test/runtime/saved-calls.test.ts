@@ -7,27 +7,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { CLI, plugwright } from "../support/cli";
 import { folderWith, grants, json, writeFiles } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
+import { calls, FILE, SAVE, step, stepsOf, withTools } from "./saving";
 import { httpServer, LOCK, mcpTool, project, READ_ONLY, serving } from "./support";
 
-const FILE = "a.calls.json";
-const SAVE = `--allow-writes --save ${FILE}`;
 const READ = 'safety: { mutationIntent: "read" }';
-
-const calls = (steps, more = {}) => json({ version: 1, ...more, steps });
-const step = (name, more = {}) => ({ agent: ".", tool: name, policy: "auto", status: "ok", ...more });
-
-/** A team whose root runs each of these handlers `auto`. */
-const withTools = (handlers, files = {}, before = "") =>
-  project({
-    "plugin.ts": plugin({
-      before,
-      tools: Object.entries(handlers).map(([name, handler]) => tool(name, ...[handler].flat())),
-    }),
-    "tools.json": grants(Object.fromEntries(Object.keys(handlers).map((name) => [name, "auto"]))),
-    ...files,
-  });
-
-const stepsOf = async (run, flags = "") => (await run(`replay ${flags}`.trim())).files[0].steps;
 
 test("the example's saved calls pass", async () => {
   const example = path.resolve(import.meta.dirname, "../../examples/support-desk");
@@ -36,15 +19,15 @@ test("the example's saved calls pass", async () => {
   expect(exit).toBe(0);
 });
 
-test("a file in format version 1 replays", async () => {
+test.each([1, 2])("a file in format version %i replays", async (version) => {
   const root = folderWith({});
   cpSync(path.resolve(import.meta.dirname, "../../examples/support-desk"), root, { recursive: true });
-  cpSync(path.resolve(import.meta.dirname, "../samples/calls-v1.json"), path.join(root, FILE));
+  cpSync(path.resolve(import.meta.dirname, `../samples/calls-v${version}.json`), path.join(root, FILE));
   const { json } = await plugwright(root, ["replay", FILE, "--format", "json"]);
   expect(json.summary).toEqual({ passed: 6, failed: 0, updated: 0, brokenFiles: 0 });
 });
 
-test("a step starts with the seeded memory and what the steps before it left, and with no module state", async () => {
+test("a step starts with the seeded memory and what the steps before it left, module state included", async () => {
   const add = `async (_, { memory, teamScope }) => {
     const notes = [...JSON.parse(await memory.get(teamScope, "notes")), next()];
     await memory.set(teamScope, "notes", JSON.stringify(notes));
@@ -58,7 +41,7 @@ test("a step starts with the seeded memory and what the steps before it left, an
     'import { next } from "./count.js";',
   );
   expect((await run(`try add ${SAVE}`)).saved).toMatchObject({ index: 1, replays: true });
-  expect(JSON.parse(read(FILE)).steps).toMatchObject([first, { result: [0, 1, 1] }]);
+  expect(JSON.parse(read(FILE)).steps).toMatchObject([first, { result: [0, 1, 2] }]);
   expect((await run("replay")).summary.passed).toBe(2);
 });
 
@@ -69,8 +52,9 @@ test("times and random values are marked, and the day of the call is kept", asyn
     return { line: "Sent at " + new Date().toISOString(), day: new Date().toISOString().slice(0, 10) };
   }`;
   const { run, read, write } = withTools({ note });
-  await run(`try note ${SAVE}`);
+  const { freed } = (await run(`try note ${SAVE}`)).saved;
   const [saved] = JSON.parse(read(FILE)).steps;
+  expect(freed).toEqual(["requests[0].url", "requests[0].body.salt", "result.line"]);
   expect(saved).toMatchObject({
     requests: [{ url: `${origin}/notes/{{any}}`, body: { text: "Hi", salt: "{{any}}" } }],
     result: { line: "Sent at {{any}}" },
@@ -112,7 +96,7 @@ test("no credential reaches the file, and the step replays without any", async (
   const output = JSON.stringify(await run(`try login ${SAVE}`)) + read(FILE);
   expect(secrets.filter((secret) => output.includes(secret))).toEqual([]);
   expect(read(FILE)).toContain("1234567890123456789");
-  expect(JSON.parse(read(FILE)).steps[0].result).toEqual({ key: "SHOP-1", jar: "sid=[redacted]" });
+  expect(JSON.parse(read(FILE)).steps[0].result).toEqual({ key: "SHOP-1", jar: "sid=redacted-sid" });
   write({ ".env": "" });
   expect(await stepsOf(run)).toMatchObject([{ status: "passed" }]);
 });
@@ -132,8 +116,11 @@ test("a body that is not UTF-8 loses its credentials, and an answer keeps the re
   const { run, read } = withTools({ upload }, { ".env": "SHOP_KEY=sunshine-and-rain" });
   expect((await run(`try upload ${SAVE}`)).saved.replays).toBe(true);
   const [{ requests, result }] = JSON.parse(read(FILE)).steps;
-  const masked = page("[redacted]", "[redacted]");
-  expect(requests).toMatchObject([{ bodyBase64: "[redacted]", response: { bodyBase64: btoa(masked) } }]);
+  const masked = page("redacted-token", "redacted-SHOP_KEY");
+  expect(atob(requests[0].bodyBase64)).toMatch(
+    /name="password"\r\n\r\n\[redacted:password:\w{4}\]\r\n[^]*name="image"/,
+  );
+  expect(requests[0].response.bodyBase64).toBe(btoa(masked));
   expect(result).toBe(masked);
 });
 
@@ -227,6 +214,11 @@ test("saving never repeats a write to a file, for the new step or for an earlier
   const { saved, observed } = await run(`try log ${SAVE}`);
   expect(saved.notes).toEqual([expect.stringContaining('would write to "log" again')]);
   expect([read("log"), observed.memoryWrites[0].value]).toEqual(["x", "seenx"]);
+
+  expect((await stepsOf(run))[0].problems).toEqual([expect.stringContaining("plugwright replay --allow-writes")]);
+  expect(read("log")).toBe("x");
+  await run("replay --allow-writes");
+  expect(read("log")).toBe("xxx");
 });
 
 test("only the project's variables are saved, also those from the shell", async () => {
@@ -282,7 +274,7 @@ test("with no saved call, or a broken file, the exit is 2 and nothing is called"
   expect(await run("replay")).toMatchObject({ files: [{ location: { file: FILE, line: 7 } }], exit: 2 });
   expect(await run(`try look ${SAVE}`)).toMatchObject({ error: expect.stringContaining(`${FILE}, line 7`), exit: 2 });
   expect((await run("try look --allow-writes --save look.json")).error).toContain("ends in .calls.json");
-  write({ [FILE]: json({ version: 2, scenes: [] }) });
+  write({ [FILE]: json({ version: 3, scenes: [] }) });
   expect((await run("replay")).files[0].error).toContain("a newer Plugwright");
   expect(read("ran")).toBeUndefined();
 });
@@ -338,9 +330,15 @@ test("a definition's tool is tried, saved and replayed under its own approval po
   const edit = (text) => writeFiles(root, { "tracker.plugin.json": text });
   const save = `--save calls/${FILE}`;
 
-  expect(await run(`try find ${save}`)).toMatchObject({ status: "ok", definition: "tracker", policy: "auto" });
+  expect(await run(`try find ${save}`)).toMatchObject({
+    status: "ok",
+    definition: "tracker",
+    policy: "auto",
+    warnings: [expect.stringContaining("the server's own word")],
+  });
   expect(await run("try shut")).toMatchObject({ status: "proposed", tool: "close" });
   expect((await run('try close --approve --input {"id":1}')).status).toBe("invalid-input");
+  expect((await run("try find --dry-run")).status).toBe("held");
   expect((await run("try close --approve")).status).toBe("needs-confirmation");
   expect(await run("try close --approve --dry-run")).toMatchObject({ status: "held", exit: 0 });
   expect(called()).toEqual(["find"]);
@@ -361,15 +359,15 @@ test("a definition's tool is tried, saved and replayed under its own approval po
   expect(called()).toEqual(["find", "close"]);
 });
 
-test("--inspect waits for a debugger, and stops in the author's file", async () => {
-  const { root } = withTools({ look: ["() => { debugger; return 1; }", READ] });
-  const child = spawn(process.execPath, [CLI, "try", "look", "--inspect"], { cwd: root });
+/** Starts a call under a debugger, and gives the script at whose `debugger` statement it stopped. */
+async function paused(root) {
+  const child = spawn(process.execPath, [CLI, "try", "look", "--inspect", "--allow-writes"], { cwd: root });
   onTestFinished(() => void child.kill());
   const [line] = await once(child.stderr, "data");
   const socket = new WebSocket(/ws:\S+\w/.exec(String(line))[0]);
   await once(socket, "open");
   const scripts = new Map();
-  const paused = new Promise((resolve) =>
+  const stopped = new Promise((resolve) =>
     socket.addEventListener("message", ({ data }) => {
       const { method, params } = JSON.parse(data);
       if (method === "Debugger.scriptParsed") scripts.set(params.scriptId, params);
@@ -378,10 +376,23 @@ test("--inspect waits for a debugger, and stops in the author's file", async () 
   );
   const send = (method, id) => socket.send(JSON.stringify({ id, method }));
   ["Debugger.enable", "Runtime.runIfWaitingForDebugger"].forEach(send);
-  expect(await paused).toMatchObject({
+  return { script: await stopped, socket, send, exited: once(child, "exit") };
+}
+
+test("--inspect waits for a debugger, and stops in the author's file", async () => {
+  const { script, send, exited } = await paused(withTools({ look: ["() => { debugger; return 1; }", READ] }).root);
+  expect(script).toMatchObject({
     url: expect.stringMatching(/plugin\.ts$/),
     sourceMapURL: expect.stringMatching(/^data:/),
   });
   send("Debugger.resume", 9);
-  expect(await once(child, "exit")).toEqual([0, null]);
+  expect(await exited).toEqual([0, null]);
+});
+
+test("a debugger that leaves at a breakpoint ends the call there", async () => {
+  const look = '() => { debugger; fs.writeFileSync("refunded", ""); return 1; }';
+  const { root, read } = withTools({ look }, {}, 'import fs from "node:fs";');
+  const { socket, exited } = await paused(root);
+  socket.close();
+  expect([await exited, read("refunded")]).toEqual([[2, null], undefined]);
 });

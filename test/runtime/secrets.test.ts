@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { Redactor } from "../../server/runtime/redactor";
-import { secretsAround } from "../../server/runtime/secrets";
+import { Redactor } from "../../server/runtime/masking/redactor";
+import { secretsAround } from "../../server/runtime/masking/known-secrets";
 import { open } from "../support/engine";
 import { json, team } from "../support/files";
 

@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { connect } from "node:net";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -94,9 +95,9 @@ export async function everythingOver(transport) {
 }
 
 /** An HTTP server on loopback that records each request. `respond` gets it with its parsed `body`. */
-export async function httpServer(respond) {
+export async function httpServer(respond, tls) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const server = (tls ? createSecureServer : createServer)({ ...tls }, async (request, response) => {
     const text = Buffer.concat(await request.toArray()).toString();
     const { method, url, headers } = request;
     requests.push({ method, url, headers, body: text ? valueOrText(text) : undefined });
@@ -104,7 +105,7 @@ export async function httpServer(respond) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  return { origin: `http://127.0.0.1:${server.address().port}`, requests };
+  return { origin: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`, requests };
 }
 
 /** Answers as a plain Streamable HTTP server with one session. */

@@ -1,4 +1,5 @@
-import { realpathSync } from "node:fs";
+import { chmodSync, constants, copyFileSync, realpathSync } from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { agentFile, grants } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
@@ -167,5 +168,62 @@ test("a failure has its causes, and a stack in the author's files", async () => 
     { function: "load", file: "lib.ts", line: 2 },
     { file: "plugin.ts", line: 5 },
   ]);
-  expect(observed.requests).toEqual([{ method: "GET", url: `${origin}/` }]);
+  expect(observed.requests).toMatchObject([{ method: "GET", url: `${origin}/`, failure: "socket hang up" }]);
+});
+
+test.each([
+  [
+    "a promise",
+    "({ order: Promise.resolve(1) })",
+    { violations: [expect.stringContaining('a promise under "order"')], exit: 1 },
+  ],
+  ["a Map", "new Map([[1, 2]])", { violations: [expect.stringContaining("is a Map")] }],
+  ["an Error", '({ cause: new Error("Down.") })', { violations: [expect.stringContaining("an Error")] }],
+  [
+    "a page of an API",
+    "({ content: [{ id: 1 }] })",
+    { status: "failed", error: expect.stringContaining("MCP content") },
+  ],
+  [
+    "a model's answer",
+    '({ id: "m1", content: [{ type: "text", text: "Hi" }] })',
+    { warnings: [expect.stringContaining('not get "id"')] },
+  ],
+  ["structured content", '({ content: [{ type: "text", text: "Long." }], structuredContent: {} })', { resultBytes: 2 }],
+  ["too much", '"word ".repeat(30_000)', { warnings: [expect.stringContaining("Past 25000")] }],
+  [
+    "with an unhandled rejection",
+    '(Promise.reject(new Error("Lost.")), 1)',
+    { status: "ok", warnings: [expect.stringMatching(/only logs.*Lost/)] },
+  ],
+])("a handler that returns %s is reported as the model gets it", async (_, value, expected) => {
+  const { run } = project({
+    "plugin.ts": plugin({ tools: [tool("look", `async () => ${value}`, READ)] }),
+    "tools.json": grants({ look: "auto" }),
+  });
+  expect(await run("try look")).toMatchObject(expected);
+});
+
+test("a failed write that the result hides, and a flag that is misread, get a remark", async () => {
+  const { origin } = await httpServer((_, response) => response.writeHead(500).end());
+  const handler = `async () => (await fetch("${origin}", { method: "PUT" }), { ok: true })`;
+  const { run } = withTool("auto", handler, "schema: { all: z.coerce.boolean() }");
+  expect((await run('try look --allow-writes --input {"all":"false"}')).warnings).toEqual(
+    expect.arrayContaining([expect.stringContaining("got 500, yet"), expect.stringContaining('"all" says no')]),
+  );
+});
+
+test("an action gets a run's id", async () => {
+  const { run } = withTool("ask", undefined, READ, [action("look", "(_, { runId }) => ({ ok: Boolean(runId) })")]);
+  expect((await run("try look --approve")).status).toBe("ok");
+});
+
+test("the plugin runs on the Node that is on the PATH", async () => {
+  const { run, root, write } = withTool("auto", "() => process.execPath");
+  copyFileSync(process.execPath, path.join(root, "other-node"), constants.COPYFILE_FICLONE);
+  write({ "bin/node": `#!/bin/sh\nexec "${root}/other-node" "$@"\n` });
+  chmodSync(path.join(root, "bin/node"), 0o755);
+  const ranOn = async (PATH) => JSON.parse((await run("try look", { PATH })).result.content[0].text);
+  expect(await ranOn(path.join(root, "bin"))).toBe(path.join(root, "other-node"));
+  expect(await ranOn(root)).toBe(process.execPath);
 });

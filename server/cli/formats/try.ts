@@ -1,9 +1,8 @@
 import colors from "picocolors";
-import { REDACTED } from "../../../schemas/lock";
 import type { SavedReport } from "../../../schemas/replay";
 import type { SeenRequest, TryResult } from "../../../schemas/try";
 import { printable, quote } from "../../engine";
-import { addressOf, frameText, textOf, textOrJson } from "../../engine/try";
+import { addressOf, adviceOn, frameText, savedNotes, textForModel, textOrJson } from "../../engine/try";
 import { print } from "../output";
 import { placed } from "./targets";
 
@@ -16,7 +15,7 @@ const LONGEST_BODY = 400;
 export function printTry(run: TryResult, saved?: SavedReport): void {
   const { status, runs, result, error, limits, observed, held, refused } = run;
   const hasRun = run.durationMs !== undefined;
-  const resultText = result === undefined ? undefined : (textOf(result) ?? JSON.stringify(result, null, 2));
+  const resultText = result === undefined ? undefined : (textForModel(run) ?? JSON.stringify(result, null, 2));
   const against = (limit: number | undefined, unit: string): string =>
     limit === undefined ? "" : ` (limit ${limit} ${unit})`;
   const writes = observed?.memoryWrites.map(
@@ -43,10 +42,11 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
     ["http", requests && (requests.join("\n") || (held ? "none sent" : "no requests"))],
     ["also", observed?.otherEffects.map(({ summary }) => `It went on to ${summary}.`).join("\n") || undefined],
     ["held", held && heldLines(held).join("\n")],
+    ["held", observed?.heldBack?.map((deed) => `A package tried to ${deed}, was refused, and went on.`).join("\n")],
     ["stopped", refused && `It tried to ${refused}.`],
     ...run.violations.map((text): LabelledLine => ["violation", text]),
     ...run.warnings.map((text): LabelledLine => ["note", text]),
-    ["saved", saved && [`as step ${saved.index + 1} of ${saved.file}`, ...saved.notes].join("\n")],
+    ["saved", saved && [`as step ${saved.index + 1} of ${saved.file}`, ...savedNotes(saved)].join("\n")],
   ];
   const isGood = run.violations.length === 0;
   const isPending = status === "proposed" || (run.dryRun && held !== undefined);
@@ -63,7 +63,15 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
       ? `as ${run.agent ? quote(run.agent) : "the root agent"}`
       : `of ${quote(run.definition)}`;
   print(
-    [`${paint(status)} ${colors.bold(quote(run.tool))} ${caller}`, ...lines, "", closingOf(run)].join("\n").trimEnd(),
+    [
+      `${paint(status)} ${colors.bold(quote(run.tool))} ${caller}`,
+      ...lines,
+      "",
+      closingOf(run),
+      ...adviceOn(run).map(printable),
+    ]
+      .join("\n")
+      .trimEnd(),
   );
 }
 
@@ -88,7 +96,6 @@ function heldLines(request: SeenRequest): string[] {
 }
 
 function bodyText({ body, bodyBase64 }: Pick<SeenRequest, "body" | "bodyBase64">): string | undefined {
-  if (bodyBase64 === REDACTED) return "bytes that are not text, and hold a credential";
   if (bodyBase64 !== undefined) return `${Buffer.byteLength(bodyBase64, "base64")} bytes that are not text`;
   return body === undefined ? undefined : textOrJson(body);
 }
@@ -98,7 +105,7 @@ function shortened(text: string): string {
   return line.length > LONGEST_BODY ? `${line.slice(0, LONGEST_BODY)}… (--format json has it whole)` : line;
 }
 
-function closingOf({ status, runs, dryRun, refused, definition, durationMs }: TryResult): string {
+function closingOf({ status, runs, dryRun, held, refused, definition, durationMs }: TryResult): string {
   const isServer = runs?.kind === "server";
   switch (status) {
     case "proposed":
@@ -108,22 +115,23 @@ function closingOf({ status, runs, dryRun, refused, definition, durationMs }: Tr
     case "invalid-input":
       return "Nothing ran. Give the input with --input.";
     case "needs-confirmation":
+      if (held) return "The plugin sends this request as it loads. Add --allow-writes to send it.";
       return refused === undefined
-        ? "Nothing ran. Add --dry-run to see what it would send, or --allow-writes to run it. This is not a sandbox: its effects are real."
-        : "A dry run cannot hold back files or subprocesses, so the call ended there. Add --allow-writes to let them happen for real. Requests are still held back.";
+        ? "Nothing ran. Add --dry-run to see what it would send, or --allow-writes to run it for real."
+        : "That was held back, and the call ended there. Add --allow-writes to let it happen for real. With --dry-run as well, requests that may write are still held back.";
     case "held":
-      if (!dryRun)
-        return "The call ended at that request. Add --allow-writes to send it. This is not a sandbox: other effects were real.";
       if (refused !== undefined)
-        return "A dry run cannot tell whether such a connection only reads, so the call ended there.";
-      return isServer
-        ? "Dry run: the tool is not known to be read-only, and what a server does cannot be held back, so it was not called."
-        : "Dry run: the call ended at its first request that is not known to read. Only requests that read were sent.";
+        return "Plugwright cannot tell whether such a connection only reads, so the call ended there. To open it, pass --allow-writes without --dry-run.";
+      if (isServer)
+        return "Dry run: what a server does cannot be held back, and no definition declares this tool read-only, so it was not called.";
+      return dryRun
+        ? "Dry run: the call ended at its first request that is not known to read. Only requests that read were sent."
+        : "The call ended at its first request that is not known to read. Add --allow-writes to send it.";
     default:
       if (durationMs === undefined) return "";
       if (isServer) return "The server really ran the call.";
       return dryRun
         ? "Dry run: every request was known to read, so none was held back."
-        : "Memory and ctx.cwd were temporary. This is not a sandbox: other effects are real.";
+        : "Memory and ctx.cwd were temporary.";
   }
 }

@@ -1,11 +1,17 @@
 /** Compares what a call did with what was saved, of which parts may be free to vary. */
+import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { ANY, type SavedRequest } from "../../../schemas/calls";
 import { REDACTED } from "../../../schemas/lock";
 import { isRecord } from "../../base/collections";
+import { isSecretName } from "../../base/credential-names";
 
-/** A masked secret has another value in a replay, so it is free to vary too. */
+/** Version 1 kept nothing of a masked value, so its mark is free to vary too. */
 const FREE_PARTS = [ANY, REDACTED];
+const MARKS = /(\{\{any\}\}|\[redacted(?::[\w-]*:[\da-f]{4})?\])/;
+/** Beside credentials, these say on whose behalf a request is made, or what it asks for. */
+const DECIDING_HEADER =
+  /account|tenant|organi[sz]ation|(?:^|-)org(?:-|$)|project|workspace|behalf|impersonat|^x-amz-target$|method/;
 /** Splits a text into words, ids and times, and what lies between them. */
 const TOKEN_BORDERS = /([^\w.:%+-]+)/;
 
@@ -14,17 +20,51 @@ export function matches(saved: unknown, actual: unknown): boolean {
 }
 
 export function isSameRequest(saved: SavedRequest, actual: SavedRequest): boolean {
-  return matches(sentPartOf(saved), sentPartOf(actual));
+  if (saved.method !== actual.method || !matches(saved.url, actual.url)) return false;
+  const expected =
+    saved.headers &&
+    Object.fromEntries(Object.entries(saved.headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const headers = expected && (decidingHeaders(actual, (name) => Object.hasOwn(expected, name)) ?? {});
+  return matches(withBytesAsText({ ...saved, headers: expected }), withBytesAsText({ ...actual, headers }));
 }
 
-export function sentPartOf({ method, url, query, body, bodyBase64 }: SavedRequest): SavedRequest {
-  return { method, url, query, body, bodyBase64 };
+export function sentPartOf({ method, url, query, headers, body, bodyBase64 }: SavedRequest): SavedRequest {
+  return { method, url, query, headers, body, bodyBase64 };
+}
+
+/** The other headers change with a package's version or with the machine, and are neither saved nor compared. */
+export function decidingHeaders(
+  { headers = {} }: SavedRequest,
+  decidesToo: (name: string, value: string) => boolean,
+): SavedRequest["headers"] {
+  const kept = Object.entries(headers).filter(
+    ([name, value]) => isSecretName(name) || DECIDING_HEADER.test(name) || decidesToo(name, value),
+  );
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+/** So that a mark inside a binary body counts. */
+export function withBytesAsText(request: SavedRequest): SavedRequest {
+  const { bodyBase64: bytes } = request;
+  const isEncoded = bytes !== undefined && !FREE_PARTS.includes(bytes);
+  return { ...sentPartOf(request), bodyBase64: isEncoded ? Buffer.from(bytes, "base64").toString("latin1") : bytes };
+}
+
+/** Stands for a secret in what a call must do. Any other value in its place fails the step. */
+export function fingerprintMark(label: string, secret: string): string {
+  return `[redacted:${label}:${digestOfSecret(secret)}]`;
+}
+
+/** It is so short that it fits thousands of passwords, and so gives none away. */
+export function digestOfSecret(secret: string): string {
+  return createHash("sha256").update(secret).digest("hex").slice(0, 4);
 }
 
 /** The actual value, with the saved one's marks wherever they still fit, and its order of keys. */
 export function withFreeParts(saved: unknown, actual: unknown): unknown {
   if (typeof saved === "string") {
-    const isFree = FREE_PARTS.includes(saved) || (typeof actual === "string" && fits(saved, actual));
+    const text = typeof actual === "number" && saved.startsWith("[redacted:") ? String(actual) : actual;
+    const isFree = FREE_PARTS.includes(saved) || (typeof text === "string" && fits(saved, text));
     return isFree && actual !== undefined ? saved : actual;
   }
   if (Array.isArray(saved) && Array.isArray(actual))
@@ -34,26 +74,30 @@ export function withFreeParts(saved: unknown, actual: unknown): unknown {
   return Object.fromEntries([...keys].map((key) => [key, withFreeParts(saved[key], actual[key])]));
 }
 
-/** The first value, with a mark for each text or number that the second has otherwise. A difference in shape stays. */
-export function markVarying(first: unknown, second: unknown): unknown {
-  if (matches(first, second)) return first;
-  if (typeof first === "number" && typeof second === "number") return ANY;
-  if (typeof first === "string" && typeof second === "string") return markVaryingText(first, second);
-  if (Array.isArray(first) && Array.isArray(second))
-    return first.map((item, index) => markVarying(item, second[index]));
-  if (!isRecord(first) || !isRecord(second)) return first;
-  return Object.fromEntries(Object.entries(first).map(([key, item]) => [key, markVarying(item, second[key])]));
+/** The first value, with a mark for each text, number or flag that another has otherwise. A difference in shape stays. */
+export function markVarying(first: unknown, others: readonly unknown[]): unknown {
+  const at = (key: string | number): unknown[] =>
+    others.map((other): unknown => Reflect.get(Object(other) as object, key));
+  if (Array.isArray(first)) return first.map((item, index) => markVarying(item, at(index)));
+  if (isRecord(first))
+    return Object.fromEntries(Object.entries(first).map(([key, item]) => [key, markVarying(item, at(key))]));
+  const unlike = others.filter(
+    (other) => typeof other === typeof first && typeof other !== "object" && other !== first,
+  );
+  if (unlike.length === 0) return first;
+  return typeof first === "string" ? markVaryingText(first, unlike as string[]) : ANY;
 }
 
-function markVaryingText(first: string, second: string): string {
-  const [ours, theirs] = [first.split(TOKEN_BORDERS), second.split(TOKEN_BORDERS)];
-  if (ours.length === theirs.length)
-    return ours.map((token, index) => (token === theirs[index] ? token : ANY)).join("");
+function markVaryingText(first: string, others: readonly string[]): string {
+  const [ours = [], ...theirs] = [first, ...others].map((text) => text.split(TOKEN_BORDERS));
+  const isSameAt = (index: number): boolean => theirs.every((tokens) => tokens.at(index) === ours.at(index));
+  if (theirs.every(({ length }) => length === ours.length))
+    return ours.map((token, index) => (isSameAt(index) ? token : ANY)).join("");
   // A random value may itself hold borders, as base64 does.
-  const shared = Math.min(ours.length, theirs.length);
+  const shared = Math.min(ours.length, ...theirs.map(({ length }) => length));
   let [head, tail] = [0, 0];
-  while (head < shared && ours[head] === theirs[head]) head++;
-  while (head + tail < shared && ours.at(-1 - tail) === theirs.at(-1 - tail)) tail++;
+  while (head < shared && isSameAt(head)) head++;
+  while (head + tail < shared && isSameAt(-1 - tail)) tail++;
   return [...ours.slice(0, head), ANY, ...ours.slice(ours.length - tail)].join("");
 }
 
@@ -63,14 +107,27 @@ export function plain<T>(value: T): T {
 }
 
 function fits(pattern: string, text: string): boolean {
-  const [head = "", ...middle] = pattern.replaceAll(REDACTED, ANY).split(ANY);
-  const tail = middle.pop();
-  if (tail === undefined || !text.startsWith(head)) return pattern === text;
-  let position = head.length;
-  for (const part of middle) {
-    const found = text.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
+  const [head = "", ...rest] = pattern.split(MARKS);
+  if (pattern === text || rest.length === 0 || !text.startsWith(head)) return pattern === text;
+  // Each place in the text up to which the pattern so far can reach.
+  let reached = [head.length];
+  for (let index = 0; index < rest.length && reached.length > 0; index += 2) {
+    const [mark = "", literal = ""] = rest.slice(index, index + 2);
+    const isLast = index + 2 === rest.length;
+    const from = reached[0] ?? 0;
+    const ends = isLast
+      ? [text.length - literal.length].filter((end) => end >= from && text.endsWith(literal))
+      : placesOf(literal, text, from);
+    const isSecret = (end: number): boolean =>
+      reached.some((start) => start < end && mark.endsWith(`:${digestOfSecret(text.slice(start, end))}]`));
+    reached = (FREE_PARTS.includes(mark) ? ends : ends.filter(isSecret)).map((end) => end + literal.length);
   }
-  return text.length - tail.length >= position && text.endsWith(tail);
+  return reached.length > 0;
+}
+
+function placesOf(literal: string, text: string, from: number): number[] {
+  const places: number[] = [];
+  for (let at = text.indexOf(literal, from); at >= 0 && at < text.length; at = text.indexOf(literal, at + 1))
+    places.push(at);
+  return places;
 }

@@ -1,11 +1,12 @@
 /** What a saved step keeps of a call, and how two such outcomes differ. */
+import { isDeepStrictEqual } from "node:util";
 import type { SavedRequest, SavedStep } from "../../../schemas/calls";
 import type { SeenRequest, TryResult } from "../../../schemas/try";
 import { compareText } from "../../base/collections";
 import { structureOrText, valueOrText } from "../../base/exact-json";
 import { quote } from "../../base/wording";
-import { textOf } from "../contracts/tool-result";
-import { isSameRequest, matches, plain, sentPartOf, withFreeParts } from "./matching";
+import { textForModel } from "../contracts/tool-result";
+import { decidingHeaders, isSameRequest, matches, plain, sentPartOf, withFreeParts } from "./matching";
 
 export const OUTCOME_KEYS = ["policy", "status", "requests", "memoryWrites", "result", "error"] as const;
 
@@ -20,14 +21,25 @@ export function titleOf({ name, tool, input = {}, agent, definition, approve, dr
   return name ?? `${tool}${shown} ${caller}${approve ? ", approved" : ""}${dryRun ? ", dry run" : ""}`;
 }
 
-/** Undefined for a call that waits for leave to run. A held request comes last, with no answer. */
+/** Undefined for a call that waits for leave to run. Requests are in the order of their answers, and a held one is last. */
 export function outcomeOf(tried: TryResult): StepOutcome | undefined {
   const { policy, status, observed, held, runs } = tried;
   if (status === "needs-confirmation") return undefined;
-  const requests = [...(observed?.requests ?? []), ...(held ? [held] : [])].map(savedPartOf);
+  const ownValues = [
+    ...Object.values(observed?.env ?? {}),
+    ...Object.values(Object(tried.input) as Record<string, unknown>),
+  ];
+  const sentPart = (request: SeenRequest): SavedRequest => ({
+    ...sentPartOf(request),
+    headers: decidingHeaders(request, (_, value) => ownValues.includes(value)),
+  });
+  const requests = [...(observed?.requests ?? [])]
+    .sort((a, b) => (a.answerOrder ?? Number.MAX_VALUE) - (b.answerOrder ?? Number.MAX_VALUE))
+    .map((request) => ({ ...sentPart(request), ...answerPartOf(request) }))
+    .concat(held ? sentPart(held) : []);
   const lastWrites = new Map(observed?.memoryWrites.map((write) => [`${write.scope} ${write.key}`, write]));
   const error = status === "failed" ? tried.error : undefined;
-  const text = runs?.kind === "action" ? undefined : textOf(tried.result);
+  const text = textForModel(tried);
   const parse = runs?.kind === "server" ? structureOrText : valueOrText;
   return plain({
     policy,
@@ -48,13 +60,12 @@ export function obstacleToSaving(tried: TryResult): string | undefined {
   if (held && !dryRun) return "a request was held back. Save it as a dry run, or allow it to write.";
   const unseen = [...(observed?.requests ?? []), ...(held ? [held] : [])].find(({ omitted }) => omitted);
   const connection = observed?.otherEffects.find(({ kind }) => kind === "connection");
-  if (connection && !unseen)
-    return `it went on to ${connection.summary}. Only HTTP requests can be recorded and replayed.`;
+  if (connection) return `it went on to ${connection.summary}. Only HTTP requests can be recorded and replayed.`;
   return unseen && `${unseen.method} ${unseen.url} could not be recorded. ${unseen.omitted}`;
 }
 
-function savedPartOf(request: SeenRequest): SavedRequest {
-  return { ...sentPartOf(request), status: request.status, failure: request.failure, response: request.response };
+function answerPartOf({ status, failure, response }: SeenRequest): Partial<SavedRequest> {
+  return { status, failure, abandoned: (status ?? failure) === undefined || undefined, response };
 }
 
 export function savedOutcome({ policy, status, requests, memoryWrites, result, error }: SavedStep): StepOutcome {
@@ -102,6 +113,19 @@ const NOUNS = {
   result: "Its result differs from the saved one.",
   error: "Its error differs from the saved one.",
 } as const;
+
+/** The saved outcome, less the optional requests that the call did not send. */
+export function expectedOf(saved: StepOutcome, aligned: StepOutcome): StepOutcome {
+  const sent = [...(aligned.requests ?? [])];
+  const wasSent = (request: SavedRequest): boolean => {
+    const index = sent.findIndex((each) => isDeepStrictEqual(each, request));
+    return index >= 0 && sent.splice(index, 1).length > 0;
+  };
+  return plain({
+    ...saved,
+    requests: some(saved.requests?.filter((request) => !request.optional || wasSent(request))),
+  });
+}
 
 /** One sentence for each difference. When the policy or the status differs, the rest follows from that. */
 export function differences(saved: StepOutcome, aligned: StepOutcome, reason: string): string[] {

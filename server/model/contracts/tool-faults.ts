@@ -13,22 +13,35 @@ const CONSEQUENCE = "The model API refuses that, and with it every request of an
 /** One message for each fault. A plugin's tool names have rules of their own, and RevoEngine's model is not known. */
 export function toolFaults(provider: Provider, contract: Contract): string[] {
   if (provider.kind === "definition") return [];
-  const invisible = new Set(contract.invisible);
-  const tools = contract.tools.filter(({ name }) => !invisible.has(name));
-  const names = provider.kind === "server" ? nameFaults(provider.config.name, tools) : [];
-  return [...names, ...tools.flatMap(schemaFaults)].map((fault) => `${fault}. ${CONSEQUENCE}`);
+  const tools = visibleTools(contract);
+  const long = provider.kind === "server" ? tools.flatMap(({ name }) => lengthFault(provider.config.name, name)) : [];
+  const faults = [...long, ...tools.flatMap(schemaFaults)];
+  return [...nameClashes(provider, contract), ...faults.map((fault) => `${fault}. ${CONSEQUENCE}`)];
 }
 
-function nameFaults(server: string, tools: readonly ToolContract[]): string[] {
-  return [...groupBy(tools, ({ name }) => sanitizeToolName(name))].flatMap(([sanitized, namesakes]) => {
-    const names = uniqueBy(namesakes, ({ name }) => name).map(({ name }) => quote(name));
-    if (names.length > 1) return `The tools ${list(names)} reach the model under one name, ${quote(sanitized)}`;
-    if (namesakes.length > 1) return `The server lists ${namesakes.length} tools named ${list(names)}`;
-    const { length } = callName(server, sanitized);
-    return length > LONGEST_CALL_NAME
-      ? `With its server's name, ${list(names)} has ${length} characters, and the limit is ${LONGEST_CALL_NAME}`
-      : [];
-  });
+/** The faults of a server that offers the model two tools of one name. */
+export function nameClashes(provider: Provider, contract: Contract): string[] {
+  if (provider.kind !== "server") return [];
+  return [...groupBy(visibleTools(contract), ({ name }) => sanitizeToolName(name))].flatMap(
+    ([sanitized, namesakes]) => {
+      if (namesakes.length === 1) return [];
+      const names = uniqueBy(namesakes, ({ name }) => name).map(({ name }) => quote(name));
+      return names.length > 1
+        ? `The tools ${list(names)} reach the model under one name, ${quote(sanitized)}. ${CONSEQUENCE}`
+        : `The server lists ${namesakes.length} tools named ${list(names)}. ${CONSEQUENCE}`;
+    },
+  );
+}
+
+function visibleTools({ tools, invisible }: Contract): ToolContract[] {
+  const hidden = new Set(invisible);
+  return tools.filter(({ name }) => !hidden.has(name));
+}
+
+function lengthFault(server: string, name: string): string[] {
+  const { length } = callName(server, sanitizeToolName(name));
+  if (length <= LONGEST_CALL_NAME) return [];
+  return [`With its server's name, ${quote(name)} has ${length} characters, and the limit is ${LONGEST_CALL_NAME}`];
 }
 
 const known = new WeakMap<ToolContract, string[]>();

@@ -1,7 +1,8 @@
 /** A comparison as users see it: dependencies by their ids, no secret, and what the state alone does not say. */
 import type { PluginStatus } from "../../../schemas/remote";
 import { isRecord } from "../../base/collections";
-import { isSecretName, maskSecrets } from "../../base/secrets";
+import { isSecretName } from "../../base/credential-names";
+import { maskSecrets } from "../../base/secrets";
 import { list, quote } from "../../base/wording";
 import type { InstancePlugin } from "../../platform/revoengine/replies";
 import type { DefinitionDocument } from "../../readers/definition";

@@ -1,4 +1,5 @@
-import { findSecrets, isSecretName, looksLikeCredential } from "../../base/secrets";
+import { isSecretName } from "../../base/credential-names";
+import { findSecrets, looksLikeCredential } from "../../base/secrets";
 import type { DataNode } from "../../readers/data";
 
 /** The strings at or below a node that hold a credential, going by its format or by the name that it stands under. */

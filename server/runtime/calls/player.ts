@@ -5,38 +5,58 @@ import { textOrJson } from "../../base/exact-json";
 import { type Caller, callerNamed } from "../../model/calls/callers";
 import type { Project } from "../../model/team/project";
 import { Agent } from "../../model/team/team";
-import { type MemoryContents, nameOfScope } from "../host/memory";
-import type { Conditions, Recording } from "../host/protocol";
-import { resolveScope } from "../host/ravel-stand-in";
-import { mapText } from "../redactor";
+import type { Recording } from "../host/protocol";
+import { type MemoryContents, nameOfScope } from "../host/ravel/memory";
+import { resolveScope } from "../host/ravel/package";
+import { mapText } from "../masking/redactor";
 import type { RunOptions } from "../run";
 import { identityOf } from "../try/call";
 import type { PluginProcesses } from "../try/context";
-import { attempt, conditionsFor } from "../try/run";
+import { attempt } from "../try/run";
+import { Placeholders } from "./placeholders";
 
 /** For a step that names no time. */
 const DEFAULT_TIME = "2026-01-01T09:00:00Z";
-/** Stands in for a masked value. It is valid in a host name, a path and a header. */
+/** Stands in for a variable that is only `[redacted]`. It is valid in a host name, a path and a header. */
 const STAND_IN = "redacted";
 
-export type Manner = Partial<Pick<Recording, "isLenient"> & Pick<Conditions, "allowsLocalEffects">>;
+export interface PlayOptions extends RunOptions, Partial<Pick<Recording, "isLenient">> {
+  /** Files and subprocesses are real, except in a dry-run step. */
+  readonly allowWrites?: boolean;
+  /** Runs the step at another time and pace, and with other random values, than any replay will. */
+  readonly variation?: { readonly number: number; readonly answerMs: number };
+}
 
-/** Runs the steps of one file offline, and carries memory from each to the next. */
+export interface Played {
+  /** Its secrets are not masked: the code may have read a `.env` file by itself. */
+  readonly result: TryResult;
+  readonly placeholders: Placeholders;
+}
+
+/** Runs the steps of one file offline, and carries memory and module state from each to the next. */
 export class Player {
-  memory: MemoryContents;
+  memory: MemoryContents = [];
 
-  /** `first` is the caller of the first step, for a file that has none yet. */
   constructor(
     private readonly project: Project,
     private readonly path: string,
     private readonly calls: SavedCalls,
     private readonly processes: PluginProcesses,
-    first?: Caller,
-  ) {
-    const firstAgent = calls.steps.find((step) => step.agent)?.agent;
-    this.memory = (calls.memory ?? []).flatMap(({ agent = firstAgent, ...entry }) =>
+  ) {}
+
+  /** Goes back to before the first step. `first` is that step's caller, for a file that has none yet. */
+  async rewind(first?: Caller): Promise<void> {
+    await this.processes.restart();
+    const firstAgent = this.calls.steps.find((step) => step.agent)?.agent;
+    this.memory = (this.calls.memory ?? []).flatMap(({ agent = firstAgent, ...entry }) =>
       contentsOf([entry], agent === undefined ? first : this.callerOf({ agent })),
     );
+  }
+
+  /** Goes to where a new step would start. */
+  async runToEnd(first: Caller, options: RunOptions): Promise<void> {
+    await this.rewind(first);
+    for (const [index, step] of this.calls.steps.entries()) await this.passOver(step, index, options);
   }
 
   callerOf(step: Pick<SavedStep, "agent" | "definition">): Caller {
@@ -45,32 +65,43 @@ export class Player {
     return caller;
   }
 
-  /** Secrets are not masked in the result: the code may have read a `.env` file by itself. */
-  async play(step: SavedStep, index: number, options: RunOptions, manner: Manner = {}): Promise<TryResult> {
-    const { isLenient = false, allowsLocalEffects = true } = manner;
+  async play(saved: SavedStep, index: number, options: PlayOptions): Promise<Played> {
+    const { isLenient = false, allowWrites = false, variation } = options;
+    const caller = this.callerOf(saved);
+    const scratch = caller instanceof Agent ? await this.processes.scratchOf(caller.team) : undefined;
+    const placeholders = new Placeholders(this.project.root, scratch, variation !== undefined);
+    const step = placeholders.expand({ ...saved, env: { ...this.calls.env, ...saved.env } });
     const { tool, input = {}, approve, dryRun, time, requests = [] } = step;
-    const env = mapText({ ...this.calls.env, ...step.env }, (text) => text.replaceAll(REDACTED, STAND_IN));
+    const { number = 0, answerMs = 0 } = variation ?? {};
     const recording = {
       requests,
       isLenient,
-      env,
-      timeMs: Date.parse(time ?? DEFAULT_TIME),
-      seed: time ?? String(index),
+      env: mapText(step.env, (text) => text.replaceAll(REDACTED, STAND_IN)),
+      // Each variation moves the minute, the second and the millisecond.
+      timeMs: Date.parse(time ?? DEFAULT_TIME) + number * 61_003,
+      drift: variation && { perReadMs: number, perAnswerMs: answerMs },
+      seed: `${time ?? index}${variation ? ` ${number}` : ""}`,
     };
-    const request = { input, approve, dryRun, allowWrites: true };
-    const conditions = { ...conditionsFor(request), allowsLocalEffects, recording };
+    const conditions = {
+      sends: dryRun ? "reads" : "all",
+      allowsLocalEffects: allowWrites && !dryRun,
+      recording,
+    } as const;
     const context = { options, processes: this.processes, conditions, memory: this.memory, step };
-    const { result, memory = this.memory } = await attempt(this.callerOf(step), tool, request, context);
+    const { result, memory = this.memory } = await attempt(
+      caller,
+      tool,
+      { input, approve, dryRun, allowWrites: true },
+      context,
+    );
     this.memory = memory;
-    return result;
+    return { result, placeholders };
   }
 
-  /** Runs a step only for the memory that it leaves. If it cannot run without effects, its saved writes stand in. */
-  async passOver(step: SavedStep, index: number, options: RunOptions): Promise<void> {
-    if (!step.memoryWrites?.length) return;
-    const playing = this.play(step, index, { ...options, onInspector: undefined }, { allowsLocalEffects: false });
-    const played = await playing.catch(() => options.signal?.throwIfAborted());
-    if (played?.status !== step.status)
+  /** Runs a step only for the state that it leaves. If it cannot run without effects, its saved writes stand in. */
+  async passOver(step: SavedStep, index: number, { signal, timeoutMs, secret }: RunOptions): Promise<void> {
+    const played = await this.play(step, index, { signal, timeoutMs, secret }).catch(() => signal?.throwIfAborted());
+    if (played?.result.status !== step.status && step.memoryWrites)
       this.memory = [...this.memory, ...contentsOf(step.memoryWrites, this.callerOf(step))];
   }
 }

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import type { SavedStep } from "../../../schemas/calls";
 import type { FileReplay, StepReplay } from "../../../schemas/replay";
 import { nameOf } from "../../base/paths";
 import { messageOf } from "../../base/wording";
+import type { CallsEdit } from "../../model/calls/migration";
 import { OUTCOME_KEYS, type StepOutcome, titleOf } from "../../model/calls/steps";
 import type { Project } from "../../model/team/project";
 import { ProviderError, type RunOptions } from "../run";
 import { PluginProcesses } from "../try/context";
-import { type Manner, Player } from "./player";
-import { callsOnDisk, type CallsEdit, editCalls, placeIn } from "./store";
-import { type StepVerdict, verdictOn } from "./verdict";
+import { replayStep } from "./comparison";
+import { Player } from "./player";
+import { callsOnDisk, editCalls } from "./store";
 
 export interface ReplayTarget {
   readonly project: Project;
@@ -21,14 +21,17 @@ export interface ReplayTarget {
 export interface ReplayOptions extends RunOptions {
   /** Saves each new outcome that needs no new answer. */
   readonly update?: boolean;
+  /** Files and subprocesses are real, except in a dry-run step. */
+  readonly allowWrites?: boolean;
   readonly onStep?: (path: string, step: StepReplay) => void;
 }
 
 /** Runs saved calls under today's policy and code, with no network and no credential. */
 export function replayCalls(targets: readonly ReplayTarget[], options: ReplayOptions): Promise<FileReplay[]> {
-  return PluginProcesses.during("replay", async (processes) => {
+  return PluginProcesses.during({ ...options, isReplay: true }, async (processes) => {
     const files: FileReplay[] = [];
     for (const target of targets) {
+      if (processes.wasLeftByDebugger) break;
       options.onProgress?.({ waitingFor: nameOf(target.path), done: files.length, total: targets.length });
       try {
         files.push({ file: target.path, steps: await replayFile(target, processes, options) });
@@ -50,6 +53,9 @@ async function replayFile(
   const { project, path } = target;
   const { file, document, calls } = await callsOnDisk(path);
   const player = new Player(project, path, calls, processes);
+  await player.rewind();
+  const written = document.root.get("steps").items();
+  let [line, counted] = [1, 0];
   const wanted = new Set(target.steps ?? calls.steps.keys());
   const replays: StepReplay[] = [];
   const accepted = new Map<number, StepOutcome>();
@@ -60,20 +66,24 @@ async function replayFile(
       continue;
     }
     const started = performance.now();
-    const { acceptable, ...verdict } = await judged(player, step, index, options);
+    const { acceptable, ...comparison } = await replayStep(player, step, index, options);
     options.signal?.throwIfAborted();
     if (options.update && acceptable) accepted.set(index, acceptable);
+    const start = written[index]?.at.start ?? counted;
+    line += file.text.slice(counted, start).split("\n").length - 1;
+    counted = start;
     const replay: StepReplay = {
       index,
-      line: placeIn(file, document.root.get("steps").get(index).at.start).line,
+      line,
       title: titleOf(step),
-      status: verdict.problems.length === 0 ? "passed" : accepted.has(index) ? "updated" : "failed",
-      ...verdict,
+      status: comparison.problems.length === 0 ? "passed" : accepted.has(index) ? "updated" : "failed",
+      ...comparison,
       isUpdatable: acceptable && true,
       durationMs: Math.round(performance.now() - started),
     };
     replays.push(replay);
     options.onStep?.(path, replay);
+    if (processes.wasLeftByDebugger) break;
   }
   if (accepted.size === 0) return replays;
   await editCalls(project, path, ({ steps }) =>
@@ -86,20 +96,4 @@ async function replayFile(
     }),
   );
   return replays;
-}
-
-/** A step whose agent or tool is gone fails, and the others still run. */
-export async function judged(
-  player: Player,
-  step: SavedStep,
-  index: number,
-  options: RunOptions,
-  manner?: Manner,
-): Promise<StepVerdict> {
-  try {
-    return verdictOn(step, await player.play(step, index, options, manner), player.callerOf(step));
-  } catch (error) {
-    const location = error instanceof ProviderError ? error.location : undefined;
-    return { problems: [messageOf(error)], stack: location && [location], notes: [] };
-  }
 }

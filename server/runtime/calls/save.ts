@@ -1,60 +1,45 @@
-import { isDeepStrictEqual } from "node:util";
+import { access, constants } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { ANY, type SavedCalls, type SavedStep } from "../../../schemas/calls";
-import { REDACTED } from "../../../schemas/lock";
 import type { SavedReport } from "../../../schemas/replay";
-import type { TryResult } from "../../../schemas/try";
-import { isWithin, nameOf } from "../../base/paths";
-import { list, messageOf, quote } from "../../base/wording";
+import { isWithin, nameOf, upward } from "../../base/paths";
+import { messageOf, quote } from "../../base/wording";
 import { type Caller, callerNamed, folderOfCaller, nameOfCaller, projectOfCaller } from "../../model/calls/callers";
-import { markVarying, plain, sentPartOf } from "../../model/calls/matching";
-import { obstacleToSaving, outcomeOf, type StepOutcome } from "../../model/calls/steps";
+import { plain } from "../../model/calls/matching";
+import { obstacleToSaving, outcomeOf } from "../../model/calls/steps";
 import { Agent } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import { pluginCall } from "../../platform/ravel";
-import type { MemoryContents } from "../host/memory";
+import type { MemoryContents } from "../host/ravel/memory";
 import { ProviderError, type RunOptions } from "../run";
 import { PluginProcesses } from "../try/context";
-import { maskedForFile, maskedResult } from "../try/masking";
+import type { MadeCall } from "../try/run";
+import { Placeholders } from "./placeholders";
 import { Player } from "./player";
-import { judged } from "./replay";
+import { Rehearsal } from "./rehearsal";
 import { callsOnDisk, editCalls } from "./store";
 
 /** The memory with which a new step of this file starts. It throws for a file that could not take the step. */
 export function memoryAfter(caller: Caller, path: string, options: RunOptions): Promise<MemoryContents> {
-  return PluginProcesses.during("replay", async (processes) => {
-    const calls = await callsFor(caller, path);
-    return (await playerAtEnd(caller, path, calls, processes, options)).memory;
+  return withPlayer(caller, path, options, async (player, { steps }) => {
+    if (steps.some(({ memoryWrites }) => memoryWrites?.length)) await player.runToEnd(caller, options);
+    else await player.rewind(caller);
+    return player.memory;
   });
 }
 
-/**
- * Appends a call that was made as a step. It is replayed first, to find the parts that vary from run to run, and to
- * tell at once if it will not pass. `hadMemory` says that the call started with `memoryAfter`.
- */
-export async function saveCall(
-  caller: Caller,
-  tried: TryResult,
-  path: string,
-  hadMemory: boolean,
-  given: RunOptions,
-): Promise<SavedReport> {
+/** Appends a call that was made as a step, if that step passes a replay. */
+export async function saveCall(caller: Caller, call: MadeCall, path: string, given: RunOptions): Promise<SavedReport> {
   const options = { ...given, onInspector: undefined };
-  const calls = await callsFor(caller, path);
-  const env = tried.observed?.env ?? {};
-  const recorded = stepOf(caller, tried);
-  const local = tried.observed?.otherEffects.find(({ kind }) => kind === "file-write" || kind === "program");
-  const unreplayed = (note: string): Rehearsed => ({ step: recorded, replays: false, notes: [note] });
-  // A call that was really made is worth keeping, whatever becomes of its first replay.
-  const { step, replays, notes } = local
-    ? unreplayed(
-        `The step was not replayed yet, because that would ${local.summary} again, for real. Run a replay to check it.`,
-      )
-    : await PluginProcesses.during("replay", async (processes) => {
-        const player = await playerAtEnd(caller, path, calls, processes, options);
-        return rehearse(player, { ...recorded, env }, calls.steps.length, hadMemory, options);
-      }).catch((error: unknown) => unreplayed(`${FAILS} ${messageOf(error)}${maskingAdvice(env)}`));
-  options.signal?.throwIfAborted();
-
+  const { step, masked, ...report } = await withPlayer(caller, path, options, async (player, { steps, env = {} }) => {
+    try {
+      return await new Rehearsal(player, caller, call, steps.length, env, options).stepFor(stepOf(caller, call));
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      throw new Error(`The call was not saved, because ${messageOf(error)}`, { cause: error });
+    }
+  });
+  const { env = {} } = step;
   let index = 0;
   await editCalls(projectOfCaller(caller), path, (now) => {
     index = now.steps.length;
@@ -66,44 +51,19 @@ export async function saveCall(
       [["steps", -1], withEnv(step, {})],
     ];
   });
-  return { file: path, index, replays, notes };
+  return { file: path, index, ...report, masked: [...new Set(masked)].sort(), freed: freedIn(step, "") };
 }
 
-interface Rehearsed extends Pick<SavedReport, "replays" | "notes"> {
-  readonly step: SavedStep;
-}
-
-const FAILS = "The step does not pass a replay yet.";
-
-/** Replays a new step twice: once to see what varies, and once to see that it then passes. */
-async function rehearse(
-  player: Player,
-  recorded: SavedStep,
-  index: number,
-  hadMemory: boolean,
-  options: RunOptions,
-): Promise<Rehearsed> {
-  const { memory } = player;
-  const notes: string[] = [];
-  const replayed = await player.play(recorded, index, options, { isLenient: true, allowsLocalEffects: false });
-  const again = maskedForFile(outcomeOf(maskedResult(replayed, player.callerOf(recorded))));
-  let step = recorded;
-  if (again?.status === recorded.status) {
-    const { result, memoryWrites } = again;
-    const isSame = isDeepStrictEqual([result, memoryWrites], [recorded.result, recorded.memoryWrites]);
-    if (!hadMemory && memory.length > 0 && !isSame) {
-      notes.push("The saved result is that of a replay with the memory that this file's earlier steps leave.");
-      step = { ...step, result, memoryWrites };
-    }
-    step = plain({ ...step, ...withMarks(step, again) });
-  }
-  if (JSON.stringify(step).includes(ANY))
-    notes.push(`What came out differently in a replay, such as a time or a random id, is marked ${ANY}.`);
-  player.memory = memory;
-  const verdict = await judged(player, step, index, options, { allowsLocalEffects: false });
-  const replays = verdict.problems.length === 0;
-  const failure = replays ? [] : [`${FAILS} ${verdict.problems.join(" ")}${maskingAdvice(step.env ?? {})}`];
-  return { step, replays, notes: [...notes, ...verdict.notes, ...failure] };
+async function withPlayer<T>(
+  caller: Caller,
+  path: string,
+  { nodePath }: RunOptions,
+  use: (player: Player, calls: SavedCalls) => Promise<T>,
+): Promise<T> {
+  const calls = await callsFor(caller, path);
+  return PluginProcesses.during({ isReplay: true, nodePath }, (processes) =>
+    use(new Player(projectOfCaller(caller), path, calls, processes), calls),
+  );
 }
 
 async function callsFor(caller: Caller, path: string): Promise<SavedCalls> {
@@ -118,6 +78,10 @@ async function callsFor(caller: Caller, path: string): Promise<SavedCalls> {
       `A replay of ${quote(nameOf(path))} would not find what it calls from there. Save it in or below ${folder}.`,
     );
   }
+  const folder = upward(path).slice(1).find(existsSync) ?? project.root;
+  await access(folder, constants.W_OK).catch((cause: unknown) => {
+    throw new Error(`The folder ${folder} cannot be written, so no call can be saved there.`, { cause });
+  });
   try {
     return (await callsOnDisk(path)).calls;
   } catch (error) {
@@ -130,72 +94,36 @@ function isMeant(caller: Caller, path: string): boolean {
   return !(caller instanceof Agent) || callerNamed(caller.team.project, path, nameOfCaller(caller)) === caller;
 }
 
-async function playerAtEnd(
-  caller: Caller,
-  path: string,
-  calls: SavedCalls,
-  processes: PluginProcesses,
-  options: RunOptions,
-): Promise<Player> {
-  const player = new Player(projectOfCaller(caller), path, calls, processes, caller);
-  for (const [index, step] of calls.steps.entries()) await player.passOver(step, index, options);
-  return player;
-}
-
-function stepOf(caller: Caller, tried: TryResult): SavedStep {
-  const [obstacle, outcome] = [obstacleToSaving(tried), outcomeOf(tried)];
-  if (obstacle !== undefined || !outcome) throw new Error(`The call was not saved, because ${obstacle}`);
-  const { tool, call, policy, status, dryRun, startedAt, runs } = tried;
-  const { input, ...masked } = maskedForFile({ input: tried.input, ...outcome });
-  return plain({
-    ...nameOfCaller(caller),
-    tool: call === pluginCall(tool) ? tool : call,
-    input,
-    approve: (policy === "ask" && status !== "proposed") || undefined,
-    dryRun: dryRun || undefined,
-    time: runs?.kind === "server" ? undefined : startedAt,
-    ...masked,
-  });
-}
-
-function withMarks(first: StepOutcome, second: StepOutcome): StepOutcome {
-  const marked = <T>(ours: T, theirs: unknown): T => markVarying(ours, theirs) as T;
-  // Requests that were sent side by side may start in another order.
-  const others = [...(second.requests ?? [])];
-  const take = (isFit: (request: (typeof others)[number]) => boolean): (typeof others)[number] | undefined =>
-    others.some(isFit) ? others.splice(others.findIndex(isFit), 1)[0] : undefined;
-  const twins = first.requests?.map((request) =>
-    take((other) => isDeepStrictEqual(sentPartOf(request), sentPartOf(other))),
-  );
-  return {
-    ...first,
-    requests: first.requests?.map((request, index) => {
-      const other = twins?.[index] ?? take(({ method }) => method === request.method);
-      return other ? { ...request, ...marked(plain(sentPartOf(request)), other) } : request;
+/** It still holds the call's secrets. */
+function stepOf(caller: Caller, { unmasked: tried, shown, scratch }: MadeCall): SavedStep {
+  const [obstacle, outcome] = [obstacleToSaving(shown), outcomeOf(tried)];
+  if (obstacle !== undefined || !outcome) throw new Error(obstacle);
+  const { tool, call, input, policy, status, dryRun, startedAt, runs, observed } = tried;
+  return new Placeholders(projectOfCaller(caller).root, scratch).collapse(
+    plain({
+      ...nameOfCaller(caller),
+      tool: call === pluginCall(tool) ? tool : call,
+      input,
+      approve: (policy === "ask" && status !== "proposed") || undefined,
+      dryRun: dryRun || undefined,
+      time: runs?.kind === "server" ? undefined : startedAt,
+      env: observed?.env,
+      heldBack: observed?.heldBack && [...observed.heldBack],
+      ...outcome,
     }),
-    memoryWrites: marked(first.memoryWrites, second.memoryWrites),
-    result: marked(first.result, second.result),
-    error: marked(first.error, second.error),
-  };
+  );
 }
 
 function withEnv(step: SavedStep, env: Record<string, string>): SavedStep {
-  const { policy, status, requests, memoryWrites, result, error, ...call } = step;
+  const { policy, status, heldBack, requests, memoryWrites, result, error, ...call } = step;
   // The outcome comes last.
-  return plain({
-    ...call,
-    env: Object.keys(env).length > 0 ? env : undefined,
-    policy,
-    status,
-    requests,
-    memoryWrites,
-    result,
-    error,
-  });
+  const outcome = { policy, status, heldBack, requests, memoryWrites, result, error };
+  return plain({ ...call, env: Object.keys(env).length > 0 ? env : undefined, ...outcome });
 }
 
-function maskingAdvice(env: Readonly<Record<string, string>>): string {
-  const masked = Object.keys(env).filter((name) => env[name]?.includes(REDACTED));
-  if (masked.length === 0) return "";
-  return ` The value of ${list(masked)} was masked. If the code needs one of a certain form, write a made-up one under "env" in the file.`;
+function freedIn(value: unknown, path: string): string[] {
+  if (typeof value === "string") return value.includes(ANY) ? [path] : [];
+  return Object.entries(Object(value) as object).flatMap(([key, item]) =>
+    freedIn(item, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key),
+  );
 }

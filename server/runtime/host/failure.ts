@@ -1,7 +1,8 @@
 import { fileURLToPath } from "node:url";
 import type { StackFrame } from "../../../schemas/try";
-import { canonical } from "../../base/paths";
+import { canonical, parentOf } from "../../base/paths";
 import { messageOf } from "../../base/wording";
+import { isThirdParty } from "../../platform/ravel/specifiers";
 import type { Failure } from "./protocol";
 
 /** A stack frame, or the place that Node prints above an import that fails. */
@@ -26,7 +27,17 @@ function describe(error: unknown): string {
   return [kind, messageOf(error)].filter(Boolean).join(": ");
 }
 
+/** Whether the code that called into Node, and so into the guard, belongs to an installed package. */
+export function isCalledByPackage(): boolean {
+  const [caller] = framesOf(new Error());
+  return caller !== undefined && isThirdParty(caller.file);
+}
+
 function ownFrames(error: unknown): StackFrame[] {
+  return framesOf(error).filter(({ file }) => !isThirdParty(file));
+}
+
+function framesOf(error: unknown): StackFrame[] {
   const stack = error instanceof Error ? (error.stack ?? "") : "";
   return [...stack.matchAll(FRAME)]
     .map(([, name, file = "", line, column = 1]) => ({
@@ -35,7 +46,7 @@ function ownFrames(error: unknown): StackFrame[] {
       line: Number(line),
       column: Number(column),
     }))
-    .filter(({ file }) => file !== canonical(__filename) && !file.includes("/node_modules/"));
+    .filter(({ file }) => parentOf(file) !== canonical(__dirname));
 }
 
 /** An error about a place that no stack passes through. Both numbers count from 0. */

@@ -1,6 +1,4 @@
-/** The child process in which a `plugin.ts` runs. Node loads this same bundle again, in a thread, for its hooks. */
-import { isMainThread } from "node:worker_threads";
+/** The child process in which a `plugin.ts` runs. */
+import { serve } from "./serve";
 
-export { initialize, load, resolve } from "./hooks";
-
-if (isMainThread) void import("./serve").then(({ serve }) => serve());
+serve();

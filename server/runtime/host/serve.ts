@@ -1,16 +1,20 @@
 import { describeBytes, LIMITS } from "../../base/limits";
+import { nameOf } from "../../base/paths";
 import { failureOf } from "./failure";
-import { importPlugin, loadWarnings } from "./loader";
+import { Guard } from "./guard/guard";
+import { clearTimers } from "./guard/timers";
 import { closeInspector, waitForDebugger } from "./inspector";
-import { type LoadedPlugin, pluginFrom } from "./plugin-shape";
-import type { Failure, HostLoad, HostReplies, HostReply, HostRequest, Loaded } from "./protocol";
+import { importPlugin, installHooks, loadWarnings } from "./loading/loader";
+import type { Failure, HostLoad, HostReplies, HostReply, HostRequest } from "./protocol";
+import { callIn, faultsOf } from "./ravel/call";
+import { contractsOf } from "./ravel/contracts";
+import { type LoadedPlugin, pluginFrom } from "./ravel/plugin-shape";
 import { report } from "./report";
-import { callIn, contractsOf, faultsOf } from "./run-plugin";
-import { describeStop, Watch } from "./watch";
 
 const exit = process.exit.bind(process);
 
-let loaded: { readonly plugin: LoadedPlugin; readonly watch: Watch | undefined } | undefined;
+let exported: unknown;
+let loaded: LoadedPlugin | undefined;
 
 /** Answers requests until it is told to exit, or something fails outside a call. */
 export function serve(): void {
@@ -23,9 +27,17 @@ export function serve(): void {
   process.setSourceMapsEnabled(true);
   process.on("uncaughtException", (error) => {
     // Code that was stopped inside a callback has nobody to catch that.
-    if (!Watch.current()?.stop) fail(failureOf(error));
+    if (Guard.current?.stop) return;
+    const { error: message, location } = failureOf(error);
+    const place = location ? ` (${nameOf(location.file)}:${location.line})` : "";
+    report({
+      event: "warning",
+      text: `Nothing catches this error, which \`ravel serve\` only logs${place}: ${message}`,
+    });
   });
-  process.on("beforeExit", () => fail({ error: "The plugin hangs: it awaits something that can never finish." }));
+  process.on("beforeExit", () => {
+    if (!Guard.current?.onIdle()) fail({ error: "The plugin hangs: it awaits something that can never finish." });
+  });
   process.on("exit", (code) => {
     fail(failureOf(new Error(`The plugin exited with code ${code}, which would stop Ravel too.`)));
   });
@@ -58,29 +70,28 @@ function leave(): void {
 async function answer(request: Exclude<HostRequest, { kind: "exit" }>): Promise<HostReply> {
   let reply: HostReplies[keyof HostReplies];
   if (request.kind === "load") reply = await load(request);
-  else if (!loaded?.watch) throw new Error("No plugin is loaded for a call.");
-  else if (request.kind === "check") reply = { faults: await faultsOf(loaded.plugin.tools?.[0], request.input) };
-  else reply = await callIn(loaded.plugin, request, loaded.watch);
+  else if (!loaded || !Guard.current) throw new Error("No plugin is loaded for a call.");
+  else if (request.kind === "check") reply = { faults: await faultsOf(loaded.tools?.[0], request.input) };
+  else reply = await callIn(loaded, request, Guard.current);
   if (Buffer.byteLength(JSON.stringify(reply)) > LIMITS.responseBytes)
     throw new Error(`The plugin's answer is over the limit of ${describeBytes(LIMITS.responseBytes)}.`);
   return { reply };
 }
 
-async function load(request: HostLoad): Promise<Loaded> {
+async function load(request: HostLoad): Promise<HostReplies["load"]> {
   if (request.waitsForDebugger) waitForDebugger();
-  const watch = request.conditions && (await Watch.start(request.conditions));
-  const importing = watch ? watch.run(() => importPlugin(request)) : importPlugin(request);
-  const exported = await Promise.race([importing, ...(watch ? [watch.stopped] : [])]).catch((error: unknown) => {
-    if (!watch?.stop) throw error;
-  });
-  if (watch?.stop) {
-    const advice =
-      watch.stop.isLocal && !request.conditions?.recording
-        ? " A dry run cannot hold that back. To let it happen, allow writes as well."
-        : "";
-    throw new Error(`While it loaded, the plugin tried to ${describeStop(watch.stop)}, and was stopped.${advice}`);
+  installHooks(request);
+  const guard = request.conditions && new Guard(request.conditions);
+  if (!request.keepsModules) {
+    clearTimers("all");
+    const importing = importPlugin(request.path).catch((error: unknown) => {
+      guard?.notice(error);
+      if (!guard?.stop) throw error;
+    });
+    exported = await Promise.race([importing, ...(guard ? [guard.stopped] : [])]);
   }
+  if (guard?.stop) return { stop: guard.stop };
   const { plugin, warnings } = pluginFrom(exported, request);
-  loaded = { plugin, watch };
-  return { ...(await contractsOf(plugin)), warnings: [...loadWarnings(), ...warnings] };
+  loaded = plugin;
+  return { ...contractsOf(plugin), warnings: [...loadWarnings(), ...warnings] };
 }

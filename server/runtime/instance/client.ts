@@ -7,7 +7,7 @@ import { API_PATH, PAGE_SIZE } from "../../platform/revoengine/api";
 import type { ListPage, ReplyShape } from "../../platform/revoengine/replies";
 import { describeUnreachable, rootCause } from "../mcp/http-unreachable";
 import { proxyFor, routeThrough } from "../mcp/proxy";
-import { Redactor } from "../redactor";
+import { Redactor } from "../masking/redactor";
 import { FOREVER_MS, type RunOptions } from "../run";
 import { originOf, tokenIn } from "./access";
 import { describeMisfit, describeRefusal, InstanceError } from "./failures";

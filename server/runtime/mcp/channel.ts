@@ -1,5 +1,5 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { Redactor } from "../redactor";
+import type { Redactor } from "../masking/redactor";
 import type { Diagnosis } from "./diagnosis";
 import type { Exchange } from "./exchange";
 

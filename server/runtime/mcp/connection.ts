@@ -11,7 +11,7 @@ import { expandLikeSdk, patienceMs } from "../../platform/ravel";
 import { envUsesOf } from "../../readers/tools-json";
 import { agentVariables, overlay, pick, processVariables, valueIn, type Variables } from "../environment";
 import { ProviderError, type RunOptions } from "../run";
-import { type Secret, secretsAround, secretsIn, secretsWrittenIn } from "../secrets";
+import { type Secret, secretsAround, secretsIn, secretsWrittenIn } from "../masking/known-secrets";
 import { type HttpProxy, proxyFor } from "./proxy";
 
 export interface StdioAddress {

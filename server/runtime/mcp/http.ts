@@ -10,7 +10,7 @@ import type { HttpAddress } from "./connection";
 import type { Diagnosis } from "./diagnosis";
 import type { Exchange } from "./exchange";
 import { describeRefusal, type RefusedResponse } from "./http-refusal";
-import { describeUnreachable, refuseUnsendable } from "./http-unreachable";
+import { describeUnreachable, refuseUnsendable, rootCause } from "./http-unreachable";
 import { routeThrough } from "./proxy";
 import { parsedJson } from "./unreadable-reply";
 
@@ -48,9 +48,9 @@ export function httpChannel(address: HttpAddress, { exchange, redactor }: Channe
     // After `initialize`, a server that only accepts a request can still answer on the stream of its own.
     if (!carriesReply || (response.status === 202 && message?.method !== "initialize"))
       return watched(response, exchange);
-    return watched(response, exchange, (isBroken) => {
+    return watched(response, exchange, (breakage) => {
       if (isSse || (exchange.pending?.id === message?.id && !exchange.isResumable))
-        exchange.expectNoMore(hungUp(exchange, isBroken));
+        exchange.expectNoMore(hungUp(exchange, breakage));
     });
   };
 
@@ -104,7 +104,7 @@ export function httpChannel(address: HttpAddress, { exchange, redactor }: Channe
         advice: "Behind a proxy, make the server name its public address or only a path.",
       };
     }
-    return error instanceof TypeError && error.message === "terminated" ? hungUp(exchange, true) : undefined;
+    return error instanceof TypeError && error.message === "terminated" ? hungUp(exchange, error) : undefined;
   }
 
   async function end(): Promise<void> {
@@ -119,9 +119,16 @@ export function httpChannel(address: HttpAddress, { exchange, redactor }: Channe
   return { transport, explain, end, log: () => "", warnings: () => [] };
 }
 
-function hungUp({ method }: Exchange, isBroken: boolean): Diagnosis {
+/** `breakage` is the error with which the body ended, if it did not simply end. */
+function hungUp({ method }: Exchange, breakage: unknown): Diagnosis {
+  const { code = "" } = Object(rootCause(breakage)) as { code?: string };
+  if (/^(?:Z_|ERR__ERROR_|ERR_BROTLI|ZSTD_)/.test(code))
+    return {
+      what: `The server's reply to ${quote(method)} is not compressed as its Content-Encoding header says.`,
+      advice: "A proxy in front of it may unpack the body and keep that header.",
+    };
   return {
-    what: isBroken
+    what: breakage
       ? `The connection was closed before the server's reply to ${quote(method)} was complete.`
       : `The server ended its response without a reply to ${quote(method)}.`,
     advice: "Read the server's log, and that of any proxy in front of it.",
@@ -129,9 +136,9 @@ function hungUp({ method }: Exchange, isBroken: boolean): Diagnosis {
 }
 
 /** Shows the exchange each part of a body before the SDK gets it. */
-function watched(response: Response, exchange: Exchange, onEnd?: (isBroken: boolean) => void): Response {
+function watched(response: Response, exchange: Exchange, onEnd?: (breakage?: unknown) => void): Response {
   if (!response.body) {
-    onEnd?.(false);
+    onEnd?.();
     return response;
   }
   const isStream = response.headers.get("content-type")?.includes("event-stream");
@@ -144,8 +151,8 @@ function watched(response: Response, exchange: Exchange, onEnd?: (isBroken: bool
     },
   });
   response.body.pipeTo(writable).then(
-    () => onEnd?.(false),
-    (error: unknown) => onEnd?.(error !== undefined),
+    () => onEnd?.(),
+    (error: unknown) => onEnd?.(error),
   );
   return new Response(readable, response);
 }

@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../../package.json";
-import { Redactor } from "../redactor";
+import { Redactor } from "../masking/redactor";
 import { FOREVER_MS, HttpRefusal, inTime, ProviderError, type RunOptions } from "../run";
 import { inWorkFolder } from "../state-folder";
 import type { Channel } from "./channel";

@@ -8,11 +8,12 @@ import { pluginProvider } from "../../model/contracts/providers";
 import { candidatesFor } from "../../model/calls/candidates";
 import type { Agent } from "../../model/team/team";
 import { bareName, callName } from "../../platform/ravel";
-import { failureText, loadInto, redactorFor } from "../plugin";
+import { failureText, redactorFor } from "../plugin";
 import { ProviderError } from "../run";
-import { calleeOf, type LoadedProcess } from "./call";
+import { calleeOf } from "./call";
 import type { CallContext } from "./context";
 import { doubtAbout } from "./judge";
+import { prepare, type Prepared } from "./load";
 import { serverContract, type TriedTool } from "./tried-tool";
 
 /** Finds a tool by its bare or full name. A provider is started only if the agent might be allowed the call. */
@@ -31,6 +32,7 @@ export async function findAgentTool(agent: Agent, name: string, context: CallCon
       contract,
       warnings,
       ownFaults,
+      stop: loaded && "stop" in loaded ? loaded.stop : undefined,
       doubt: doubtAbout(tool, codeOfCall(tool)?.facts?.effects),
       callee: calleeOf(tool, context, loaded),
     });
@@ -56,7 +58,7 @@ export async function findAgentTool(agent: Agent, name: string, context: CallCon
 
 interface Listed extends Pick<TriedTool, "warnings" | "ownFaults"> {
   readonly contract?: ToolContract;
-  readonly loaded?: LoadedProcess;
+  readonly loaded?: Prepared;
 }
 
 /** Undefined when the provider turns out not to have the tool. */
@@ -68,23 +70,19 @@ async function listing({ server, agent, name, call }: ToolAccess, context: CallC
   }
   const { plugin } = agent;
   if (!plugin) return undefined;
-  const { processes, conditions, options } = context;
-  const process = processes.of(plugin);
-  const loading = loadInto(process, plugin, agent, { onlyTool: name, conditions }, options);
-  const { writtenContract, warnings } = await loading.catch((error: unknown) => {
+  const loaded = await prepare(plugin, agent, name, context).catch((error: unknown) => {
     if (!(error instanceof ProviderError)) throw error;
     throw new ProviderError(`${pluginProvider(plugin).id}: ${error.message}`, error.location);
   });
+  if ("stop" in loaded) return { warnings: [], loaded };
+  const { process, warnings, writtenContract } = loaded;
   const ownFaults = async (input: unknown): Promise<readonly string[]> => {
-    const answer = await process.ask({ kind: "check", input }, options);
+    const answer = await process.ask({ kind: "check", input }, context.options);
     if ("reply" in answer) return answer.reply.faults;
     throw new ProviderError(failureText(answer.failure, process, redactorFor(plugin, agent)), answer.failure.location);
   };
-  const {
-    tools: [contract],
-    env = [],
-  } = writtenContract;
-  return contract && { contract, warnings, ownFaults, loaded: { process, env } };
+  const [contract] = writtenContract.tools;
+  return contract && { contract, warnings, ownFaults, loaded };
 }
 
 function reasonFor({ reason, grant, isOffered, call }: ToolAccess, policy: Policy): string {

@@ -2,7 +2,7 @@ import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { SavedStep } from "../../../schemas/calls";
 import type { Observations, SeenRequest, TryResult } from "../../../schemas/try";
 import { textOrJson } from "../../base/exact-json";
-import { secrecyByName } from "../../base/secrets";
+import { secrecyByName } from "../../base/credential-names";
 import { messageOf, quote } from "../../base/wording";
 import type { ToolAccess } from "../../model/access/tools";
 import { type DefinitionProvider, pluginProvider, type ServerProvider } from "../../model/contracts/providers";
@@ -12,16 +12,16 @@ import { envEntry, SYSTEM_KEYS } from "../../model/team/env";
 import type { Agent, Plugin } from "../../model/team/team";
 import { bareName } from "../../platform/ravel";
 import { agentVariables, pick, processVariables } from "../environment";
-import type { CallOutcome, HostCall, HostEvent } from "../host/protocol";
+import type { CallOutcome, HostCall, HostEvent, Stop } from "../host/protocol";
 import { connectionOf } from "../mcp/connection";
 import { inSession, UNTIMED } from "../mcp/session";
-import { failureText, loadInto, redactorFor } from "../plugin";
-import type { PluginProcess } from "../plugin-process";
-import { FOREVER_MS } from "../run";
-import { inWorkFolder } from "../state-folder";
+import { failureText, redactorFor, warningsIn } from "../plugin";
+import { FOREVER_MS, HttpRefusal } from "../run";
 import type { CallContext } from "./context";
+import { prepare, type Prepared } from "./load";
 
-export interface Called extends CallOutcome {
+export interface Called extends CallOutcome, Pick<TryResult, "httpStatus"> {
+  readonly isAtLoad?: boolean;
   readonly observed?: Observations;
   readonly warnings?: readonly string[];
 }
@@ -32,7 +32,7 @@ export interface Callee {
 }
 
 /** The code that Ravel would run for this call, or why there is none to run. `loaded` has the tool's plugin loaded. */
-export function calleeOf(tool: ToolAccess, context: CallContext, loaded?: LoadedProcess): Callee | string {
+export function calleeOf(tool: ToolAccess, context: CallContext, loaded?: Prepared): Callee | string {
   const { agent, server, policy } = tool;
   if (policy === "auto" && server) return onServer(server.provider, tool.name, context);
   const inPlugin = (plugin: Plugin, role: HostCall["role"], name: string): Callee => ({
@@ -52,43 +52,53 @@ export function calleeOf(tool: ToolAccess, context: CallContext, loaded?: Loaded
   return owner ? inPlugin(owner, "action", name) : `No action is named ${quote(name)}, so an approved proposal fails.`;
 }
 
-export interface LoadedProcess {
-  readonly process: PluginProcess;
-  /** The variables that the plugin declares. */
-  readonly env: readonly string[];
-}
-
 async function callPlugin(
   plugin: Plugin,
   agent: Agent,
   call: Pick<HostCall, "role" | "name" | "input">,
-  { options: given, processes, conditions, memory }: CallContext,
-  loaded: LoadedProcess | undefined,
+  given: CallContext,
+  loaded: Prepared | undefined,
 ): Promise<Called> {
-  const waitsForDebugger = given.onInspector !== undefined;
-  const options = waitsForDebugger ? { ...given, timeoutMs: FOREVER_MS } : given;
-  const process = waitsForDebugger ? processes.start(plugin) : (loaded?.process ?? processes.of(plugin));
-  const load = { onlyTool: call.name, conditions, waitsForDebugger };
-  const fresh = process === loaded?.process ? undefined : await loadInto(process, plugin, agent, load, options);
-  const declared = fresh?.contract.env ?? loaded?.env ?? [];
+  const isDebugged = given.options.onInspector !== undefined;
+  const context = isDebugged ? { ...given, options: { ...given.options, timeoutMs: FOREVER_MS } } : given;
+  const { options, processes, conditions, memory } = context;
+  const prepared = loaded && !isDebugged ? loaded : await prepare(plugin, agent, call.name, context, isDebugged);
+  if ("stop" in prepared) return stoppedAtLoad(prepared.stop);
+  const { process, contract, warnings } = prepared;
+  const declared = contract.env ?? [];
+  const modules = processes.modules.get(process);
+  if (modules) modules.hasBeenCalled = true;
 
   const variables = pick(conditions.recording?.env ?? agentVariables(agent), declared);
   const started = performance.now();
-  const answer = await inWorkFolder(agent.team.folder, (cwd) =>
-    process.ask({ kind: "call", ...call, ...identityOf(agent), variables, cwd, memory }, options),
-  );
+  const answer = await process.ask({ kind: "call", ...call, ...identityOf(agent), variables, memory }, options);
   const durationMs = Math.round(performance.now() - started);
-  if (waitsForDebugger) await process.end();
 
-  const names = process.events.flatMap((each) => (each.event === "env" ? each.name : []));
-  const read = names.filter((name) => declared.includes(name) || isOfProject(name, plugin, agent));
-  const env = { ...pick(processVariables(agent.team), read), ...(call.role === "tool" && variables) };
-  const seen = { observed: { ...observationsIn(process.events), env }, warnings: fresh?.warnings };
+  const available = conditions.recording?.env ?? processVariables(agent.team);
+  const names = process.events.flatMap((each) => (each.event === "env" && each.name in available ? each.name : []));
+  const read = [...names, ...Object.keys(modules?.loadedWith ?? {})].filter(
+    (name) => name in available && (declared.includes(name) || isOfProject(name, plugin, agent)),
+  );
+  const env = { ...pick(available, read), ...(call.role === "tool" && variables) };
+  const seen = {
+    observed: { ...observationsIn(process.events), env },
+    warnings: [...warnings, ...warningsIn(process.events)],
+  };
   if ("reply" in answer) return { ...answer.reply, ...seen };
-  const isCancelled = options.signal?.aborted || undefined;
-  const failure = isCancelled ? { error: "Cancelled." } : answer.failure;
+  const isCancelled = options.signal?.aborted || process.wasLeftByDebugger || undefined;
+  const failure = options.signal?.aborted ? { error: "Cancelled." } : answer.failure;
   const error = failureText(failure, process, redactorFor(plugin, agent));
   return { ...failure, ...seen, error, isCancelled, isInterrupted: true, durationMs };
+}
+
+/** The tool itself never ran, and cannot without leave. */
+export function stoppedAtLoad(stop: Stop): Called {
+  return {
+    ...stop,
+    isAtLoad: true,
+    error: "The plugin was stopped while it loaded, so the tool did not run.",
+    durationMs: 0,
+  };
 }
 
 export function identityOf(agent: Agent): Pick<HostCall, "nodeId" | "managerNodeId"> {
@@ -108,16 +118,20 @@ function isOfProject(variable: string, { facts, team }: Plugin, agent: Agent): b
 }
 
 function observationsIn(events: readonly HostEvent[]): Omit<Observations, "env"> {
-  const requests = new Map<string, SeenRequest>();
+  const requests = new Map<number, SeenRequest>();
+  let answers = 0;
   for (const each of events) {
-    // An answer may come late, to a request of an earlier call.
-    if (each.event === "request" && (requests.has(each.id) || each.request.method))
-      requests.set(each.id, { ...requests.get(each.id), ...each.request } as SeenRequest);
+    if (each.event !== "request") continue;
+    const { status, failure } = each.request;
+    const order = (status ?? failure) === undefined ? {} : { answerOrder: answers++ };
+    requests.set(each.id, { ...requests.get(each.id), ...each.request, ...order } as SeenRequest);
   }
+  const heldBack = events.flatMap((each) => (each.event === "held-back" ? each.deed : []));
   return {
     memoryWrites: events.flatMap((each) => (each.event === "memory" ? each.write : [])),
     requests: [...requests.values()],
     otherEffects: events.flatMap((each) => (each.event === "effect" ? each.effect : [])),
+    heldBack: heldBack.length > 0 ? heldBack : undefined,
   };
 }
 
@@ -143,7 +157,8 @@ export function onServer(provider: ServerProvider | DefinitionProvider, name: st
         const isCancelled = options.signal?.aborted || undefined;
         const cause = isCancelled ? "Cancelled." : messageOf(error);
         const text = `${cause}\nThe call was sent to the server, and may have taken effect.`;
-        return { error: text, isCancelled, isInterrupted: true, durationMs: durationMs() };
+        const httpStatus = error instanceof HttpRefusal ? error.httpStatus : undefined;
+        return { error: text, httpStatus, isCancelled, isInterrupted: true, durationMs: durationMs() };
       });
     },
   };

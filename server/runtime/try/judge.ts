@@ -1,6 +1,5 @@
 /** Holds a call against what is declared for the tool, before it runs and after. */
 import type { Observations, SeenRequest, TryResult } from "../../../schemas/try";
-import { isKnownRead } from "../../analysis/packages/live-request";
 import { meaningOfMethod } from "../../base/http-methods";
 import { quote } from "../../base/wording";
 import { exceedsIntent, exceedsScope, mostSevere, hintOf, isGrave } from "../../model/access/safety";
@@ -86,9 +85,9 @@ function effectsOf({ memoryWrites, requests, otherEffects }: Observations, held:
 }
 
 function effectOfRequest(verb: string, request: SeenRequest): Observed[] {
-  const { method, url } = request;
+  const { method, url, mayWrite } = request;
   const meaning = meaningOfMethod(method);
-  if (!meaning || meaning.intent === "read" || isKnownRead(request)) return [];
+  if (!mayWrite || !meaning || meaning.intent === "read") return [];
   const evidence = meaning.mayRead ? "may-read" : "proof";
   return [{ summary: `${verb} ${method} ${url}`, intent: meaning.intent, scope: "external", evidence }];
 }

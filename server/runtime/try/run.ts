@@ -1,27 +1,39 @@
 import type { TryPlan, TryRequest, TryResult } from "../../../schemas/try";
+import { routeToRecord } from "../../analysis/requests/reading";
 import { isRecord } from "../../base/collections";
 import { messageOf } from "../../base/wording";
 import type { Caller } from "../../model/calls/callers";
-import { textOf } from "../../model/contracts/tool-result";
+import { textForModel } from "../../model/contracts/tool-result";
 import { Agent } from "../../model/team/team";
-import type { MemoryContents } from "../host/memory";
-import type { Conditions } from "../host/protocol";
+import type { Scratch } from "../host/protocol";
+import type { MemoryContents } from "../host/ravel/memory";
+import { maskedResult, secretsForModel } from "../masking/try-result";
 import { redactorFor } from "../plugin";
-import { ProviderError, type RunOptions } from "../run";
+import { HttpRefusal, ProviderError, type RunOptions } from "../run";
 import { findAgentTool } from "./agent-tool";
-import type { Called, Callee } from "./call";
+import { type Called, type Callee, stoppedAtLoad } from "./call";
 import { type CallContext, PluginProcesses } from "./context";
 import { findDefinitionTool } from "./definition-tool";
 import { inputFaults, sampleOf } from "./input";
 import { judgeRun } from "./judge";
-import { maskedResult } from "./masking";
+import { remarksOn } from "./remarks";
 import type { TriedTool } from "./tried-tool";
 
 const MOST_FAULTS = 10;
 
+/** A call that was made. */
+export interface MadeCall {
+  readonly shown: TryResult;
+  /** With its secrets, which saving it needs. It must be neither shown nor stored. */
+  readonly unmasked: TryResult;
+  /** What it started with. */
+  readonly memory: MemoryContents;
+  readonly scratch: Scratch | undefined;
+}
+
 /** What trying a tool would involve. It lists the provider's tools and calls none. */
 export function prepareTry(caller: Caller, tool: string, options: RunOptions): Promise<TryPlan> {
-  return PluginProcesses.during("live", async (processes) => {
+  return PluginProcesses.during(options, async (processes) => {
     const context = { options, processes, conditions: conditionsFor({}), memory: [] };
     const { identity, contract, doubt, callee } = await findTool(caller, tool, context);
     const inputSchema = contract?.inputSchema;
@@ -35,30 +47,36 @@ export function prepareTry(caller: Caller, tool: string, options: RunOptions): P
   });
 }
 
-/** Calls one tool under the caller's real policy. The tool's code is real too: this is no sandbox. */
+/** Calls one tool under the caller's real policy, and under the guard. */
 export function runTry(
   caller: Caller,
   tool: string,
   request: TryRequest,
   options: RunOptions,
   memory: MemoryContents = [],
-): Promise<TryResult> {
-  return PluginProcesses.during("live", async (processes) => {
+): Promise<MadeCall> {
+  return PluginProcesses.during({ ...options, allowWrites: request.allowWrites }, async (processes) => {
     const context = { options, processes, conditions: conditionsFor(request), memory };
     const { result } = await attempt(caller, tool, request, context);
     await processes.end();
-    const plugin = caller instanceof Agent ? (caller.plugin ?? caller.team.plugins[0]) : undefined;
+    const plugin = caller instanceof Agent && result.observed ? (caller.plugin ?? caller.team.plugins[0]) : undefined;
     const printed =
       caller instanceof Agent && plugin && !result.isInterrupted
         ? processes.started.flatMap((each) => each.printed(redactorFor(plugin, caller)))
         : [];
-    return maskedResult({ ...result, warnings: [...new Set([...result.warnings, ...printed])] }, caller);
+    const shown = maskedResult({ ...result, warnings: [...new Set([...result.warnings, ...printed])] }, caller);
+    const route = shown.held && shown.runs?.kind !== "server" ? routeToRecord(shown.held) : undefined;
+    return {
+      shown: { ...shown, route: route?.replace(/[^/]*\[redacted\][^/]*/g, "*") },
+      unmasked: result,
+      memory,
+      scratch: plugin && (await processes.scratchOf(plugin.team)),
+    };
   });
 }
 
-export function conditionsFor({ dryRun, allowWrites = false }: TryRequest): Conditions {
-  if (dryRun) return { sends: "known-reads", allowsLocalEffects: allowWrites };
-  return { sends: allowWrites ? "all" : "possible-reads", allowsLocalEffects: true };
+export function conditionsFor({ dryRun, allowWrites = false }: TryRequest): CallContext["conditions"] {
+  return { sends: allowWrites && !dryRun ? "all" : "reads", allowsLocalEffects: allowWrites };
 }
 
 /** One call, live or replayed, and the memory that it leaves. Secrets are not masked yet. */
@@ -79,6 +97,10 @@ export async function attempt(
   const isRavel = caller instanceof Agent;
   if (identity.policy === "deny")
     return ended("denied", { error: `${isRavel ? "Ravel" : "RevoEngine"} refuses this call.` });
+  if (tool.stop) {
+    const { held, refused, error } = stoppedAtLoad(tool.stop);
+    return ended("needs-confirmation", { held, refused, error });
+  }
 
   const faults = isRecord(input) ? await faultsIn(input, tool, warnings) : ["The input must be a JSON object."];
   const complaint = faults.slice(0, MOST_FAULTS).join("\n");
@@ -94,21 +116,37 @@ export async function attempt(
   const { runs } = callee;
   if (isProposal) return ended("proposed", { runs });
   // What a server does with a call cannot be held back, so a dry run holds the call itself.
-  if (doubt !== undefined && dryRun && runs.kind === "server")
+  const restsOnHint = runs.kind === "server" && safety?.mutationIntent === undefined;
+  if (dryRun && runs.kind === "server" && (doubt !== undefined || restsOnHint) && !wasAnswered(context.step))
     return ended("held", {
       runs,
       held: { method: "tools/call", url: runs.provider, body: { name: identity.tool, arguments: input } },
     });
   if (doubt !== undefined && !dryRun && !allowWrites) return ended("needs-confirmation", { runs, error: doubt });
+  if (restsOnHint && !dryRun && !allowWrites)
+    warnings.push(
+      `It was called on the server's own word that it only reads (readOnlyHint). A dry run would not call it.`,
+    );
 
   const startedAt = new Date().toISOString();
-  const { memory, isLocal, ...run } = await measured(callee, input);
-  // Time at a breakpoint is not the tool's.
-  const judged = judgeRun(safety, context.options.onInspector ? { ...run, durationMs: 0 } : run);
+  const { memory, isLocal, isAtLoad, violations = [], ...run } = await measured(callee, input, identity);
   const isStopped = run.held !== undefined || run.refused !== undefined;
-  const status = isLocal ? "needs-confirmation" : isStopped ? "held" : run.error === undefined ? "ok" : "failed";
-  const notes = [...new Set([...warnings, ...(run.warnings ?? []), ...judged.warnings])];
-  return { ...ended(status, { ...run, runs, startedAt, violations: judged.violations, warnings: notes }), memory };
+  const status =
+    isLocal || isAtLoad ? "needs-confirmation" : isStopped ? "held" : run.error === undefined ? "ok" : "failed";
+  const { result } = ended(status, { ...run, runs, startedAt });
+  const remarks = [
+    { violations, warnings: [...warnings, ...(run.warnings ?? []), ...remarksOn(result)] },
+    // Time at a breakpoint is not the tool's.
+    judgeRun(safety, context.options.onInspector ? { ...result, durationMs: 0 } : result),
+    secretsForModel(result, caller),
+  ];
+  const all = (kind: "violations" | "warnings"): string[] => [...new Set(remarks.flatMap((each) => each[kind]))];
+  return { result: { ...result, violations: all("violations"), warnings: all("warnings") }, memory };
+}
+
+/** In a replay, the saved answer stands in for the server. */
+function wasAnswered(step: CallContext["step"]): boolean {
+  return step?.status === "ok" || step?.status === "failed";
 }
 
 function findTool(caller: Caller, name: string, context: CallContext): Promise<TriedTool> {
@@ -129,17 +167,22 @@ async function faultsIn(
   }
 }
 
-async function measured(callee: Callee, input: unknown): Promise<Partial<Called> & Pick<TryResult, "resultBytes">> {
+async function measured(
+  callee: Callee,
+  input: unknown,
+  { definition }: TriedTool["identity"],
+): Promise<Partial<Called> & Pick<TryResult, "resultBytes">> {
   try {
     const called = await callee.call(input);
     const { result } = called;
     if (result === undefined) return called;
-    const content = callee.runs.kind !== "action" && isRecord(result) ? result : {};
-    const text = textOf(content);
-    const error = called.error ?? (content.isError === true ? (text ?? "The tool reported an error.") : undefined);
+    const text = textForModel({ runs: callee.runs, result, definition });
+    const isError = callee.runs.kind !== "action" && isRecord(result) && result.isError === true;
+    const error = called.error ?? (isError ? (text ?? "The tool reported an error.") : undefined);
     return { ...called, error, resultBytes: Buffer.byteLength(text ?? JSON.stringify(result)) };
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
-    return { error: error.message, location: error.location, isInterrupted: true };
+    const httpStatus = error instanceof HttpRefusal ? error.httpStatus : undefined;
+    return { error: error.message, location: error.location, httpStatus, isInterrupted: true };
   }
 }

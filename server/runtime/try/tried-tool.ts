@@ -8,8 +8,9 @@ import {
   type ServerProvider,
 } from "../../model/contracts/providers";
 import type { Safety } from "../../readers/safety";
+import type { Stop } from "../host/protocol";
 import { inspect } from "../inspect";
-import { ProviderError } from "../run";
+import { HttpRefusal, ProviderError } from "../run";
 import type { Callee } from "./call";
 import type { CallContext } from "./context";
 
@@ -24,6 +25,8 @@ export interface TriedTool {
   readonly doubt: string | undefined;
   /** What runs once the policy lets the call through, or why there is nothing to run. */
   readonly callee: Callee | string;
+  /** What the guard stopped its plugin at, while that loaded. */
+  readonly stop?: Stop;
   /** Why a plugin tool's own zod schema refuses an input. */
   readonly ownFaults?: (input: unknown) => Promise<readonly string[]>;
 }
@@ -44,8 +47,7 @@ export async function serverContract(
   }
   const [inspection] = await inspect([provider], { ...options, includeDisabled: true });
   if (inspection?.contract) return { contract: inspection.contract, warnings: inspection.warnings };
-  throw new ProviderError(
-    `${provider.id}: ${inspection?.error ?? inspection?.warnings.join(" ")}`,
-    inspection?.location,
-  );
+  const message = `${provider.id}: ${inspection?.error ?? inspection?.warnings.join(" ")}`;
+  const status = inspection?.httpStatus;
+  throw status === undefined ? new ProviderError(message, inspection?.location) : new HttpRefusal(message, status);
 }
