@@ -22,16 +22,19 @@ export function titleOf({ name, tool, input = {}, agent, definition, approve, dr
 }
 
 /** Undefined for a call that waits for leave to run. Requests are in the order of their answers, and a held one is last. */
-export function outcomeOf(tried: TryResult): StepOutcome | undefined {
+export function outcomeOf(tried: TryResult, saved?: SavedStep): StepOutcome | undefined {
   const { policy, status, observed, held, runs } = tried;
   if (status === "needs-confirmation") return undefined;
   const ownValues = [
     ...Object.values(observed?.env ?? {}),
     ...Object.values(Object(tried.input) as Record<string, unknown>),
   ];
+  const savedHeaders = new Set(
+    saved?.requests?.flatMap(({ headers = {} }) => Object.keys(headers).map((name) => name.toLowerCase())),
+  );
   const sentPart = (request: SeenRequest): SavedRequest => ({
     ...sentPartOf(request),
-    headers: decidingHeaders(request, (_, value) => ownValues.includes(value)),
+    headers: decidingHeaders(request, (name, value) => savedHeaders.has(name) || ownValues.includes(value)),
   });
   const requests = [...(observed?.requests ?? [])]
     .sort((a, b) => (a.answerOrder ?? Number.MAX_VALUE) - (b.answerOrder ?? Number.MAX_VALUE))

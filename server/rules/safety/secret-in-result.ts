@@ -1,4 +1,4 @@
-import { secrecyByName } from "../../base/secrets";
+import { secrecyByName } from "../../base/credential-names";
 import { componentVerdictsOf } from "../../model/definitions/component-verdicts";
 import type { Plugin } from "../../model/team/team";
 import { FILES } from "../../platform/files";

@@ -69,7 +69,7 @@ function compare(step: SavedStep, { result: replayed, placeholders }: Played, ca
   const notes = notesOn(step, shown);
   const refusal = refusalIn(step, shown);
   if (refusal !== undefined) return { problems: [refusal], notes };
-  const outcome = placeholders.collapse(outcomeOf(replayed));
+  const outcome = placeholders.collapse(outcomeOf(replayed, step));
   const error = [shown.error, ...(shown.causes ?? [])].join("\nCaused by: ");
   if (!outcome || (replayed.isInterrupted && step.policy === replayed.policy))
     return { problems: [error], stack, notes };
