@@ -26,20 +26,39 @@ export function without(set: string, removed: string): string {
 
 /** For a value that may hold no special character but these. */
 export function holdingOnly(allowed: string): Cleaning {
-  const absent = without(SPECIAL, allowed);
+  const absent = /^\w*$/.test(allowed) ? SPECIAL : without(SPECIAL, allowed);
   return { absent, treated: absent };
 }
 
 /** For a value of which each holds. */
 export function allOf(cleanings: readonly Cleaning[]): Cleaning {
-  const inAny = (key: keyof Cleaning): string =>
-    specialWhere((each) => cleanings.some((one) => one[key].includes(each)));
-  return { absent: inAny("absent"), treated: inAny("treated") };
+  return combined(cleanings, RAW, union);
 }
 
 /** For a value of which only one is sure to hold. */
 export function anyOf(cleanings: readonly Cleaning[]): Cleaning {
-  const inAll = (key: keyof Cleaning): string =>
-    specialWhere((each) => cleanings.every((one) => one[key].includes(each)));
-  return { absent: inAll("absent"), treated: inAll("treated") };
+  return combined(cleanings, INERT, intersection);
+}
+
+function combined(
+  cleanings: readonly Cleaning[],
+  start: Cleaning,
+  combine: (a: string, b: string) => string,
+): Cleaning {
+  let { absent, treated } = start;
+  for (const each of cleanings) {
+    absent = combine(absent, each.absent);
+    treated = combine(treated, each.treated);
+  }
+  return { absent, treated };
+}
+
+function union(a: string, b: string): string {
+  if (a === b || a === SPECIAL || b === "") return a;
+  return b === SPECIAL || a === "" ? b : specialWhere((each) => a.includes(each) || b.includes(each));
+}
+
+function intersection(a: string, b: string): string {
+  if (a === b || a === "" || b === SPECIAL) return a;
+  return b === "" || a === SPECIAL ? b : specialWhere((each) => a.includes(each) && b.includes(each));
 }

@@ -9,6 +9,7 @@ import {
   type External,
   GLOBAL,
   HOLE,
+  isKnown,
   optionsOf,
   patternOf,
   stringOf,
@@ -70,7 +71,7 @@ export class InputChecks {
   }
 
   tested(value: Value, site: ts.Node): void {
-    if (value.kind === "primitive") return;
+    if (isKnown(value)) return;
     const isKey = ts.isElementAccessExpression(site) && value.kind === "unknown" && !isItself(value, site);
     this.note(value, isKey ? SPECIAL : treatedByComparison(site));
   }

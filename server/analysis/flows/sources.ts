@@ -164,6 +164,7 @@ export class SourceFinder {
   /** An assignment that may not have run leaves the old value possible, so a cleaning of one option counts for all. */
   private ofChoice(options: readonly Value[], keys: Keys): readonly Source[] {
     const sources = flatMap(options, (option) => this.of(option, keys));
+    if (sources.every(({ kind }) => kind === "unknown")) return sources;
     const hasMask = options.some((option) => MASK.test(stringOf(option) ?? ""));
     return [...groupBy(sources, ({ kind, name }) => kind + name).values()].map((alike) => ({
       ...alike[0],
@@ -251,7 +252,8 @@ function choicesIn(value: Value): readonly Value[] {
 }
 
 function oneForEachName(sources: readonly Source[]): readonly Source[] {
-  if (sources.length < 2) return sources;
+  if (sources.every(({ kind }) => kind === "unknown"))
+    return sources.length < 2 ? sources : [{ ...UNTRACED, ...anyOf(sources) }];
   return [...groupBy(sources, ({ kind, name }) => kind + name).values()].map((alike) =>
     alike.reduce((one, other) => {
       const isWorse = other.treated.length < one.treated.length || (other.isReadable && !one.isReadable);

@@ -115,6 +115,7 @@ export class Evidence {
           : each.decidedBy?.some((value) => flows.isModelText(value)),
       )
       .includes(true);
+    if (outcomes.every(({ kind }) => kind === "sink")) return;
     const occasion = { ...this.traced(site), ...flows.reaching(sent), runsInput };
     for (const outcome of outcomes) {
       if (outcome.kind === "effect") this.addEffect(outcome, occasion, site);
