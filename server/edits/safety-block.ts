@@ -1,11 +1,13 @@
 /** Writes a tool's `safety` block from what its code is seen to do. */
 import { isDeepStrictEqual } from "node:util";
 import { type Intent, scopeSchema } from "../../schemas/safety";
+import { isRecord } from "../base/collections";
 import { locationKey } from "../base/location";
 import { capitalize, list } from "../base/wording";
 import { exceedsScope, rankOf } from "../model/access/safety";
 import { codeBehind } from "../model/access/tool-code";
 import type { Plugin } from "../model/team/team";
+import { UNKNOWN_DATA } from "../readers/data";
 import type { ToolFacts } from "../readers/plugin-facts";
 import type { Edit } from "./change";
 import { ancestry, codeAt, type Editable, holds } from "./text/editable";
@@ -54,27 +56,60 @@ export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "
   };
 }
 
+export interface WrittenDeclaration {
+  readonly edits: readonly Edit[];
+  /** The other tools that the same block speaks for. Their code does the same. */
+  readonly others: readonly ToolFacts[];
+}
+
 /** Undefined when the block would also speak for a tool that does something else. */
-export function writeDeclaration(plugin: Plugin, tool: ToolFacts, declaration: Declaration): Edit[] | undefined {
-  if (Object.values(declaration.fields).every((value) => value === undefined)) return [];
+export function writeDeclaration(
+  plugin: Plugin,
+  tool: ToolFacts,
+  declaration: Declaration,
+): WrittenDeclaration | undefined {
+  const forItAlone = (edits: readonly Edit[]): WrittenDeclaration => ({ edits, others: [] });
+  if (Object.values(declaration.fields).every((value) => value === undefined)) return forItAlone([]);
   const literal = codeAt(plugin, tool.literal);
-  const write = (target: Editable): Edit[] => merge(target, { safety: annotated(declaration, target) }, ["handler"]);
+  const write = (target: Editable, kept: Fields = {}): Edit[] =>
+    merge(target, { safety: mergedFields(kept, annotated(declaration, target)) }, ["handler"]);
   const siblings = plugin.facts.tools.items.filter(
     (other) =>
       other !== tool && other.literal && tool.literal && locationKey(other.literal) === locationKey(tool.literal),
   );
   if (!literal) return undefined;
-  if (siblings.length === 0 && holds(literal.node, tool.name.at)) return write(literal);
+  if (siblings.length === 0 && holds(literal.node, tool.name.at)) return forItAlone(write(literal));
 
   // A factory makes the tool, so the block belongs where the factory is called.
   const name = codeAt(plugin, tool.name.at);
   const call = ancestry(name?.node).find(({ kind, parent }) => kind === "call" && parent?.kind === "array");
-  const intent = codeAt(plugin, tool.safety.mutationIntent?.at)?.node;
-  const block = intent?.parent?.parent;
-  if (name && call && block && holds(call, block)) return merge({ ...name, node: block }, annotated(declaration, name));
-  if (name && call && !tool.safetyBlock) return write({ ...name, node: call });
+  const intent = tool.safety.mutationIntent;
+  const block = codeAt(plugin, intent?.at)?.node.parent?.parent;
+  const placeOf = ({ safety }: ToolFacts): string | undefined =>
+    safety.mutationIntent && locationKey(safety.mutationIntent.at);
+  const isShared = plugin.facts.tools.items.some((other) => other !== tool && placeOf(other) === placeOf(tool));
+  if (name && call && block && holds(call, block) && !isShared)
+    return forItAlone(merge({ ...name, node: block }, annotated(declaration, name)));
+  const kept = tool.safetyBlock ? intent?.parent?.value : {};
+  if (name && call && isRecord(kept) && isFullyKnown(kept)) return forItAlone(write({ ...name, node: call }, kept));
   const isAlike = (other: ToolFacts): boolean => isDeepStrictEqual(declarationOf(plugin, other), declaration);
-  return siblings.every(isAlike) ? write(literal) : undefined;
+  return siblings.every(isAlike) ? { edits: write(literal), others: siblings } : undefined;
+}
+
+function mergedFields(old: Fields, added: Fields): Fields {
+  const changes = Object.entries(added).flatMap(([key, value]) => {
+    const before = old[key];
+    return value === undefined
+      ? []
+      : [[key, isRecord(before) && isRecord(value) ? mergedFields(before, value) : value] as const];
+  });
+  return { ...old, ...Object.fromEntries(changes) };
+}
+
+function isFullyKnown(data: unknown): boolean {
+  return (
+    data !== UNKNOWN_DATA && (typeof data !== "object" || data === null || Object.values(data).every(isFullyKnown))
+  );
 }
 
 /** An intent that unread code could exceed says so. */

@@ -167,11 +167,7 @@ describe("ordinary work on data is read", () =>
       'import { createClient } from "@supabase/supabase-js";',
       `let query = createClient("u", "k").from("a").select(); ${[..."abcdefgh"].map((key) => `if (input.${key}) query = query.eq("${key}", 1);`).join(" ")} return query;`,
     ],
-    [
-      "text from a setter, and its logger",
-      "let path, logger; export const use = (a, b) => { path = a; logger = b; };",
-      'logger?.debug("a"); return path.split("/").pop();',
-    ],
+    ["text from a setter", "let path; export const use = (a) => { path = a; };", 'return path.split("/").pop();'],
     [
       "one of a framework's tools, picked by its name",
       `import { tool } from "@langchain/core/tools"; const tools = [tool(() => fetch("u"), { name: "look" }), tool(() => ${DELETE}, { name: "drop" })];`,

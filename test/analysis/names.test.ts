@@ -171,7 +171,8 @@ describe("a subprocess", () =>
     ["execSync(`curl -sX DELETE https://a.example/${input.id}`)", "unproven"],
     ['execFileSync("curl", ["--data-raw", input.text, "https://a.example"])', "unproven"],
     ['execSync("sudo rm -r build")', "unproven"],
-    ['execFileSync("ssh", ["-p", "22", input.host, "df -h | sort"])', "reads"],
+    ['execFileSync("ssh", ["-p", "22", `app@${input.host}`, "df -h | sort"])', "reads"],
+    ['execFileSync("ssh", [input.host, "df"])', "unknown"],
     ['execFileSync("ssh", [input.host, "ls; reboot"])', "unproven"],
     ['execFileSync("ssh", [input.host, input.command])', "unproven"],
     ['execFileSync("docker", ["exec", "-u", "root", input.name, "cat", "/etc/hosts"])', "reads"],
@@ -290,6 +291,12 @@ describe("a write on the side", () => {
     ["a temporary file", "", "fs.writeFileSync('/tmp/reply.json', 'a'); return get();", "unknown"],
     ["a log that is the tool's only work", "", "fs.appendFileSync('work.log', input.line); return 1;", "unproven"],
     ["a folder that the caller names", "", "fs.mkdirSync(input.path, { recursive: true }); return get();", "unproven"],
+    [
+      "an unknown object that is called a logger",
+      "let logger; export const use = (given) => { logger = given; };",
+      "logger.log(input); return get();",
+      "unknown",
+    ],
     [
       "a removal in a class that is called a logger",
       "class AuditLogger { purge() { fs.rmSync('audit', { recursive: true }); } }",

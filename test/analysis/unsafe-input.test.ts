@@ -200,6 +200,7 @@ const PLACES = {
       `await fetch(\`https://\${encodeURIComponent(q)}.status.example\`, ${AUTH})`,
       `if (new URL(q).hostname !== "api.example") throw new Error("No."); await fetch(q, ${AUTH})`,
       `if (!q.startsWith("https://api.example/")) throw new Error("No."); await fetch(q, ${AUTH})`,
+      `await fetch("https://api.example" + (q.startsWith("/") ? q : "/" + q), ${AUTH})`,
       `await axios.post("https://api.notion.com/v1/search", { url: q }, ${AUTH})`,
       [`await fetch(\`https://\${q}.status.example\`, ${AUTH})`, { q: 'z.enum(["eu", "us"])' }],
       [`await fetch(\`https://\${q}.status.example\`, ${AUTH})`, { q: "z.string().regex(/^[a-z-]+$/)" }],
@@ -276,6 +277,13 @@ export default { name: "desk", tools: [{ name: "log", description: "…", schema
     "plugin.ts:4 It goes on to git.",
     "git.ts:3 It is put into this text.",
     "git.ts:3 It reaches a shell line.",
+  ]);
+});
+
+test("one call gets one finding, however many parameters reach it", () => {
+  const files = deskWith("execSync(`cp ${q} ${input.to}`)", { q: "z.string(), to: z.string()" });
+  expect(checked(files, CODE).findings).toMatchObject([
+    { message: expect.stringContaining('The parameters "q" and "to" reach') },
   ]);
 });
 

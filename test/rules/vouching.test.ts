@@ -169,6 +169,31 @@ test("a verdict on the project's word says so, and each effect is data", async (
   expect(hook.effects[0].target).toBe("hooks.example/services/*");
 });
 
+describe("a declaration that several tools share", () => {
+  const DELETE = 'async () => (await fetch("https://shop.example/1", { method: "DELETE" })).ok';
+  const sharing = (tools) =>
+    team({
+      "plugin.ts": `const READ = { mutationIntent: "read", timeoutMs: 5000 };
+const make = (name, handler) => ({ name, description: "…", schema: {}, safety: READ, handler });
+export default { name: "shop", tools: ${tools} };\n`,
+    });
+  const declaredIn = (files) =>
+    open(files)
+      .engine.projects()[0]
+      .plugins[0].facts.tools.items.map(({ safety }) => `${safety.mutationIntent.value} ${safety.timeoutMs.value}`);
+
+  test("is left alone by the fix for one of them", () => {
+    const files = sharing(`[make("drop", ${DELETE}), make("look", () => 1)]`);
+    expect(faultsIn(files)).toEqual(['error safety-behavior plugin.ts "read"']);
+    expect(declaredIn(applyFix(files, "safety-behavior").files)).toEqual(["destructive 5000", "read 5000"]);
+  });
+
+  test("is changed only by a fix that names them all, when they all do the same", () => {
+    const files = sharing(`["drop", "wipe"].map((name) => make(name, ${DELETE}))`);
+    expect(titlesIn(files, "safety-behavior")[0]).toBe('Declare "drop" and "wipe" as "destructive", from their code');
+  });
+});
+
 describe("as a gate, unverified-safety", () => {
   const settings = { rules: { "unverified-safety": "error" } };
   const errorsIn = (files) => faultsIn(files).filter((fault) => fault.startsWith("error"));

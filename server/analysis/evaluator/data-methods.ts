@@ -15,19 +15,15 @@ const DATA_METHODS = new Set(
 /** Clients have these too, and reach outside by them: git's `push`, a collection's `find` or `replace`. */
 const SHARED_WITH_CLIENTS = new Set(["push", "pop", "shift", "unshift", "splice", "replace", "find", "keys", "test"]);
 
-const LOG_LEVELS = ["trace", "debug", "info", "log", "warn", "error"];
-
 /** Whether a call of this name only computes. `mayBeClient` is false for what is known to be data. */
 export function isDataMethodName(name: string, mayBeClient: boolean): boolean {
   return DATA_METHODS.has(name) && !(mayBeClient && SHARED_WITH_CLIENTS.has(name));
 }
 
-/** For a call of an unknown value. A logger's methods count too, as a logging package's do. */
+/** For a call of an unknown value. */
 export function isDataMethod(callee: Value, args: readonly Value[], site: ts.Node): boolean {
-  const { name, expression } = methodAt(site) ?? {};
-  if (!name || !expression) return false;
-  if (LOG_LEVELS.includes(name.text) && /log(?:ger)?$/i.test(expression.getText())) return true;
-  return isDataMethodName(name.text, isUnfollowed(callee) && !replacesText(name.text, args));
+  const name = methodAt(site)?.name.text;
+  return name !== undefined && isDataMethodName(name, isUnfollowed(callee) && !replacesText(name, args));
 }
 
 /** Whether the call is of a method that only text has, so that what it gives is plain data. */

@@ -97,7 +97,7 @@ function isItself(value: Value, site: ts.Node): boolean {
 function treatedByPrefix(prefix: Value): string {
   const text = patternOf(prefix);
   if (text.startsWith("..") || text === ".") return ".";
-  if (/^\w+:\/\/./.test(text)) return "@";
+  if (text === "/" || /^\w+:\/\/./.test(text)) return "@";
   const mayEndInSeparator = text === HOLE && prefix.kind === "unknown" && prefix.pattern === undefined;
   return /[^:/.][/\\]$/.test(text) || mayEndInSeparator ? "/" : text.startsWith(HOLE) ? "@" : "";
 }

@@ -99,12 +99,19 @@ export function filled({ pattern, holes }: PiecedText, fill: (hole: Hole, index:
     .join("");
 }
 
+/** How the path of a folder from `mkdtemp` starts, as a pattern. */
+export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
+/** The same for the system's folder of temporary files. */
+export const TEMPORARY_FOLDER = `${HOLE}tmp${HOLE}`;
+
 /** With `${NAME}` for each hole that is a variable's value. The other holes stay. */
 export function withVariables(text: PiecedText): string {
   return filled(text, ({ value }) => {
     const name = variableIn(value);
     return name === undefined ? HOLE : `\${${name}}`;
-  });
+  })
+    .replaceAll(SCRATCH_FOLDER, HOLE)
+    .replaceAll(TEMPORARY_FOLDER, "${TMPDIR}");
 }
 
 /** As an effect names its target. What may be a credential, such as a webhook's key, counts as not known. */

@@ -1,6 +1,7 @@
 import * as ts from "typescript";
 import { flatMap, groupBy, uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
+import { getOrAdd } from "../../base/memo";
 import type { Effect, HandlerFacts, UnreadCode } from "../../readers/plugin-facts";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
@@ -34,7 +35,8 @@ import { sidePurposeOf } from "./side-work";
 
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
-const MOST_NOTES = 200;
+const MOST_NOTES = 400;
+const MOST_ROUTES = 10;
 
 /** What all that is found at one call has in common. */
 type Occasion = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput">;
@@ -53,6 +55,7 @@ interface QuestionedCall extends OpenQuestion {
 export class Evidence {
   private readonly reads = new Map<string, Effect>();
   private readonly questions = new Map<string, QuestionedCall>();
+  private readonly routes = new Map<string, Set<string>>();
   private readonly covered = new Set<External>();
   private readonly state: HandlerState = {
     temporaryTables: new Set(),
@@ -220,11 +223,11 @@ export class Evidence {
     });
   }
 
-  /** Each route to a call is kept, because a comment may mark one route and not another. */
-  private ask(key: string, question: QuestionedCall): void {
-    const { effect, unread, path } = question;
-    // Past the limit, one note stands for the rest.
-    if (this.questions.size >= MOST_NOTES && effect.intent !== "destructive") {
+  /** Several routes to a call are kept, because a comment may mark one route and not another. */
+  private ask(what: string, question: QuestionedCall): void {
+    const { effect, unread, sidePurpose } = question;
+    const key = [what, unread === undefined, sidePurpose].join();
+    if (!this.routes.has(key) && this.routes.size >= MOST_NOTES && effect.intent !== "destructive") {
       const rest = {
         at: effect.at,
         message: "the rest of a handler that makes too many calls",
@@ -233,9 +236,12 @@ export class Evidence {
       this.questions.set("", { ...question, callee: undefined, isProven: true, unread: rest });
       return;
     }
-    const id = [key, unread === undefined, ...path.map(({ at }) => locationKey(at))].join();
-    const earlier = this.questions.get(id);
-    this.questions.set(id, { ...question, effect: merged(earlier?.effect, effect) });
+    const routes = getOrAdd(this.routes, key, () => new Set<string>());
+    const route = question.path.map(({ at }) => locationKey(at)).join();
+    if (routes.size < MOST_ROUTES) routes.add(route);
+    // The other routes count as one, which only a comment on the call itself can mark.
+    const [id, path] = routes.has(route) ? [key + route, question.path] : [`${key} others`, []];
+    this.questions.set(id, { ...question, path, effect: merged(this.questions.get(id)?.effect, effect) });
   }
 
   /** What the client was made with, or has been given as its defaults. */

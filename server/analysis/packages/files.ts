@@ -11,7 +11,15 @@ import {
   type Value,
 } from "../evaluator/values";
 import { exposuresIn, lacks } from "../flows/sinks";
-import { asTarget, type PiecedText, piecedTexts, SOME_TEXT, withVariables } from "../flows/texts";
+import {
+  asTarget,
+  type PiecedText,
+  piecedTexts,
+  SCRATCH_FOLDER,
+  SOME_TEXT,
+  TEMPORARY_FOLDER,
+  withVariables,
+} from "../flows/texts";
 import {
   argumentsAt,
   type Call,
@@ -26,11 +34,6 @@ import {
 } from "./call";
 import { classify } from "./classify";
 import type { FileOperation } from "./package-file";
-
-/** How the path of a folder from `mkdtemp` starts, as a pattern. */
-export const SCRATCH_FOLDER = `${HOLE}scratch${HOLE}`;
-/** The same for the system's folder of temporary files. */
-export const TEMPORARY_FOLDER = `${HOLE}tmp${HOLE}`;
 
 const EMPTY_CONTENT = /^\s*(?:\[\]|\{\})?\s*$/;
 /** Code calls these on a path in order to check it. */
@@ -154,7 +157,8 @@ function sinkAt(call: Call, position: number): Outcome {
 }
 
 function subjectOf({ callee }: Call, path: PiecedText): EffectSubject {
-  const target = withVariables(path).replace(SCRATCH_FOLDER, HOLE).replace(TEMPORARY_FOLDER, "${TMPDIR}");
+  // How many folders lie between two unknown parts tells nothing.
+  const target = withVariables(path).replace(/[\\/:]*\0[\\/:\0]*\0|^[\\/]+\0$/g, HOLE);
   return {
     kind: "file",
     operation: classify(callee).names.at(-1)?.replace(/Sync$/, "") ?? "",

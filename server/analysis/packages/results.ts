@@ -22,8 +22,8 @@ import {
   UNKNOWN,
   type Value,
 } from "../evaluator/values";
+import { SCRATCH_FOLDER, TEMPORARY_FOLDER } from "../flows/texts";
 import { callsBefore, classify } from "./classify";
-import { SCRATCH_FOLDER, TEMPORARY_FOLDER } from "./files";
 import { isRetry, keep, useKept } from "./kept";
 import { makesClient } from "./naming/verbs";
 import type { PackageRow } from "./package-file";

@@ -131,7 +131,11 @@ function judgeCommand({ sources }: Call, { words, form }: Command): Outcome[] {
       : [];
   const [program = "", ...rest] = withVariables(joined(words, " ")).trim().split(/\s+/);
   return [
-    ...outcomesOf(purpose, { kind: "process", operation: asTarget(program), target: asTarget(rest.join(" ")) }),
+    ...outcomesOf(purpose, {
+      kind: "process",
+      operation: asTarget(program.replace(/^.*\//, "")),
+      target: asTarget(rest.join(" ")),
+    }),
     ...sink,
   ];
 }

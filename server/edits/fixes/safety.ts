@@ -6,7 +6,7 @@ import { rankOf } from "../../model/access/safety";
 import type { Plugin } from "../../model/team/team";
 import { usesOf } from "../../model/access/uses";
 import type { ToolFacts } from "../../readers/plugin-facts";
-import { combined, type Fix, fix, type Step } from "../change";
+import { type Fix, fix } from "../change";
 import { addDeclaration } from "../declaration";
 import { type Declaration, declarationOf, writeDeclaration } from "../safety-block";
 import { codeAt, holds } from "../text/editable";
@@ -25,7 +25,7 @@ export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[
     const seen = declarationOf(plugin, tool);
     const isUnsure = seen.unread.length > 0 && rankOf(seen.intent) < 2 && !tool.safety.mutationIntent;
     return [...(isUnsure ? [declarationOf(plugin, tool, "external")] : []), seen].flatMap((declaration) =>
-      fix(titleOf(tool, declaration), declared(plugin, tool, declaration)),
+      declaring(plugin, tool, declaration),
     );
   });
   // TypeScript marks the key.
@@ -37,8 +37,7 @@ export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[
 export function raiseDeclaration(plugin: Plugin, tool: ToolFacts): Fix[] {
   const declaration = declarationOf(plugin, tool);
   const uses = contradictedUses(plugin, tool, declaration);
-  const title = titleOf(tool, declaration) + (uses.length > 0 ? `, and make it ${gatingTitle(uses)}` : "");
-  return fix(title, declared(plugin, tool, declaration), gated(uses));
+  return declaring(plugin, tool, declaration, uses);
 }
 
 /** Covers the tools that need no decision: all their code is seen, and no grant would have to change. */
@@ -46,7 +45,7 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
   const plain = tools.flatMap((tool) => {
     const declaration = declarationOf(plugin, tool);
     const isPlain = declaration.unread.length === 0 && contradictedUses(plugin, tool, declaration).length === 0;
-    const edits = isPlain ? writeDeclaration(plugin, tool, declaration) : undefined;
+    const edits = isPlain ? writeDeclaration(plugin, tool, declaration)?.edits : undefined;
     return edits ? [{ name: quote(tool.name.value), edits }] : [];
   });
   if (plain.length === 0) return [];
@@ -65,20 +64,28 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
   );
 }
 
-function declared(plugin: Plugin, tool: ToolFacts, declaration: Declaration): Step {
-  const edits = writeDeclaration(plugin, tool, declaration);
-  return edits?.length ? combined([addDeclaration(plugin), edits]) : undefined;
+/** `uses` are the grants to gate along with it. */
+function declaring(plugin: Plugin, tool: ToolFacts, declaration: Declaration, uses: readonly ToolAccess[] = []): Fix[] {
+  const { edits = [], others = [] } = writeDeclaration(plugin, tool, declaration) ?? {};
+  const title = titleOf([tool, ...others], declaration);
+  const gating =
+    uses.length > 0 ? `, and make ${others.length > 0 ? quote(tool.name.value) : "it"} ${gatingTitle(uses)}` : "";
+  return edits.length > 0 ? fix(title + gating, addDeclaration(plugin), edits, gated(uses)) : [];
 }
 
 function contradictedUses(plugin: Plugin, { name }: ToolFacts, { isRisky }: Declaration): ToolAccess[] {
   return (isRisky ? (usesOf(plugin).get(name.value) ?? []) : []).filter(({ policy }) => policy === "auto");
 }
 
-function titleOf({ name }: ToolFacts, { intent, isRisky, unread }: Declaration): string {
+function titleOf(tools: readonly ToolFacts[], { intent, isRisky, unread }: Declaration): string {
   const kind = intent === "write" && isRisky ? "an external write" : `"${intent}"`;
   const basis =
     unread.length === 0 || intent === "destructive"
-      ? "from its code"
+      ? `from ${tools.length > 1 ? "their" : "its"} code`
       : `${intent === "external" ? "since" : "although"} ${list(unread, "and", 2)} could not be checked`;
-  return `Declare ${quote(name.value)} as ${kind}, ${basis}`;
+  return `Declare ${list(
+    tools.map(({ name }) => quote(name.value)),
+    "and",
+    3,
+  )} as ${kind}, ${basis}`;
 }

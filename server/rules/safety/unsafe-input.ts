@@ -1,3 +1,5 @@
+import { groupBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
 import { list, quote } from "../../base/wording";
 import { fix } from "../../edits/change";
 import { rankOf } from "../../model/access/safety";
@@ -102,20 +104,30 @@ function reports(
 ): Report[] {
   const intent = safety?.mutationIntent?.value;
   if (intent && rankOf(intent) > 1 && flows.some(runsWhole)) return [];
-  return flows.map((flow) => {
+  return [...groupBy(flows, ({ sink, at }) => sink + locationKey(at)).values()].map((atOneCall) => {
+    const [flow] = atOneCall;
     const { place, rewrite = "" } = WORDINGS[flow.sink];
-    const parameter = flow.parameter === "*" ? "input" : `parameter ${quote(flow.parameter)}`;
+    const reach = atOneCall.length > 1 ? "reach" : "reaches";
     return {
       at: flow.at,
       // With no tool's name in it, tools that share the code share the finding.
-      message: `The ${parameter} reaches ${place}, so the model can ${harmOf(flow)}. ${remedyFor(flow, role)}`,
-      related: wayNotes(`In ${quote(tool)}, the ${parameter}`, [
+      message: `The ${parametersOf(atOneCall)} ${reach} ${place}, so the model can ${harmOf(flow)}. ${remedyFor(flow, role)}`,
+      related: wayNotes(`In ${quote(tool)}, the ${parametersOf([flow])}`, [
         ...flow.way,
         { at: flow.at, message: `reaches ${place}` },
       ]),
-      fixes: () => fix(rewrite, flow.rewrite),
+      fixes: () => fix(rewrite, atOneCall.every((each) => each.rewrite) ? flow.rewrite : undefined),
     };
   });
+}
+
+function parametersOf(flows: readonly UnsafeInput[]): string {
+  const names = flows.map(({ parameter }) => quote(parameter));
+  return names.length > 1
+    ? `parameters ${list(names)}`
+    : flows[0]?.parameter === "*"
+      ? "input"
+      : `parameter ${list(names)}`;
 }
 
 function runsWhole({ sink, isWhole }: UnsafeInput): boolean {

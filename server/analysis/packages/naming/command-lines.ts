@@ -37,7 +37,10 @@ export interface Launched {
 
 /** For text that a shell runs. `areHolesQuoted` when none of its values can be more than a word to that shell. */
 export function purposeOfShellLine(line: string, areHolesQuoted = false): CommandPurpose {
-  const unquoted = line.replace(/'[^']*'|"[^"`$]*"/g, (text) => text.slice(1, -1).replace(/[\s|&;<>]/g, QUOTED) || QUOTED);
+  const unquoted = line.replace(
+    /'[^']*'|"[^"`$]*"/g,
+    (text) => text.slice(1, -1).replace(/[\s|&;<>]/g, QUOTED) || QUOTED,
+  );
   const plain = unquoted.replace(/\d?>\s*(?:\/dev\/null|&\d)/g, "");
   if (/[>`]|[$<]\(/.test(plain)) return "may-write";
   const purposes = plain
@@ -54,7 +57,10 @@ export function purposeOfCommand(command: readonly string[]): CommandPurpose {
   if ("language" in inner) {
     // What was quoted for the outer shell may be an operator to the inner one.
     const purpose = inner.language === "shell" ? purposeOfShellLine(inner.text.replaceAll(QUOTED, " ")) : "vague";
-    return purpose === "reads" && inner.text.includes(QUOTED) ? "unclear" : purpose;
+    // In place of a host, ssh takes a flag that runs a local command.
+    const mayHaveFlag =
+      command.includes("ssh") && command.some((word) => word.startsWith(HOLE) && !inner.text.includes(word));
+    return purpose === "reads" && (inner.text.includes(QUOTED) || mayHaveFlag) ? "unclear" : purpose;
   }
   const [path = HOLE, ...args] = inner;
   const program = programOf(path);
@@ -82,7 +88,10 @@ function innermost(command: readonly string[]): readonly string[] | Launched {
   const launcher = own ?? LAUNCHERS.get(`${program} ${subcommand ?? ""}`);
   if (!launcher) return command;
   const flags = list(launcher.flags ?? "");
-  const inner = withoutLeadingFlags(withoutLeadingFlags(own ? args : afterSubcommand, flags).slice(launcher.operands), flags);
+  const inner = withoutLeadingFlags(
+    withoutLeadingFlags(own ? args : afterSubcommand, flags).slice(launcher.operands),
+    flags,
+  );
   return launcher.takesLine ? { language: "shell", text: inner.join(" ") } : innermost(inner);
 }
 
@@ -93,18 +102,30 @@ function programOf(path: string): string {
 /** A word that is not known may be a flag, unless it is a flag's value or follows `--`. */
 function mayBeToldToWrite(program: string, args: readonly string[]): boolean {
   const operands = args.filter((arg) => !isFlag(arg));
-  if (program === "sed") return !/^(?:[\d,$\0]*|\/[^/\0]*\/)[pdq]$|^s\/[^/\0]*\/[^/\0]*\/[gip\d]*$/.test(operands[0] ?? "") || hasOpenFlag(args);
+  if (program === "sed")
+    return (
+      !/^(?:[\d,$\0]*|\/[^/\0]*\/)[pdq]$|^s\/[^/\0]*\/[^/\0]*\/[gip\d]*$/.test(operands[0] ?? "") || hasOpenFlag(args)
+    );
   if (operands.length > (MOST_READING_OPERANDS.get(program) ?? Infinity)) return true;
   const subcommand = withoutLeadingFlags(args, FLAGS_WITH_VALUES)[0] ?? "";
   // git's `-c` can name a program to run.
-  if (program === "git" && args.slice(0, args.indexOf(subcommand)).some((arg, index, all) => all[index - 1] === "-c" && !/^(?:color|core\.quote)/i.test(arg))) return true;
-  return (HAS_WRITING_FLAGS.includes(program) || HAS_WRITING_FLAGS.includes(`${program}:${subcommand}`)) && hasOpenFlag(args);
+  if (
+    program === "git" &&
+    args
+      .slice(0, args.indexOf(subcommand))
+      .some((arg, index, all) => all[index - 1] === "-c" && !/^(?:color|core\.quote)/i.test(arg))
+  )
+    return true;
+  return (
+    (HAS_WRITING_FLAGS.includes(program) || HAS_WRITING_FLAGS.includes(`${program}:${subcommand}`)) && hasOpenFlag(args)
+  );
 }
 
 function hasOpenFlag(args: readonly string[]): boolean {
   const end = args.indexOf("--");
   return (end < 0 ? args : args.slice(0, end)).some(
-    (arg, index) => /^["']?(?:--?[\w-]*)?\0/.test(arg) && !/^-\w?0\0/.test(arg) && !TAKES_ANY_VALUE.includes(args[index - 1] ?? ""),
+    (arg, index) =>
+      /^["']?(?:--?[\w-]*)?\0/.test(arg) && !/^-\w?0\0/.test(arg) && !TAKES_ANY_VALUE.includes(args[index - 1] ?? ""),
   );
 }
 

@@ -68,7 +68,9 @@ export const OUTPUT_FLAGS: Readonly<Record<string, RegExp>> = {
 /** The programs, and git's subcommands, that read unless they get such a flag. */
 export const HAS_WRITING_FLAGS = [
   ...list("find rg fd yq sort base64 tree curl date helm"),
-  ...list("log show diff grep blame shortlog rev-list stash reflog diff-tree diff-index diff-files").map((name) => `git:${name}`),
+  ...list(
+    "log show diff grep blame shortlog rev-list stash reflog branch tag remote config diff-tree diff-index diff-files",
+  ).map((name) => `git:${name}`),
 ];
 /** Whatever follows one of these is its value, in each of those programs that has it. */
 export const TAKES_ANY_VALUE = list(
