@@ -2,10 +2,11 @@
 import type * as ts from "typescript";
 import { flatMap } from "../base/collections";
 import { startOf } from "../base/location";
-import { parentOf, relative } from "../base/paths";
+import { nameOf, parentOf, relative } from "../base/paths";
 import { quote } from "../base/wording";
 import { PACKAGE_EXPORTS, RAVEL_PACKAGE } from "../platform/ravel";
 import type { LoadFault, PluginFacts } from "../readers/plugin-facts";
+import { mayShowName } from "./common-js-names";
 import { type LocalModule, mayExport, type ModuleLink } from "./evaluator/module-exports";
 import type { RequestedName } from "./evaluator/module-syntax";
 import { MODULE_FILE, type ModuleLoader } from "./evaluator/modules";
@@ -22,7 +23,7 @@ export function importFacts(loader: ModuleLoader, entry: LocalModule): ImportFac
   const aliased = kept.find(tsconfigOf);
   const tsconfig = aliased && tsconfigOf(aliased);
   return {
-    loadFaults: [...manifestFaults(loader, entry), ...faultsOf(kept)],
+    loadFaults: [...manifestFaults(loader, entry), ...faultsOf(kept), ...cycleFaults(loader, entry)],
     aliasedImport:
       aliased && tsconfig
         ? { value: aliased.request.specifier.text, at: locate(aliased.request.specifier), tsconfig }
@@ -71,6 +72,10 @@ function faultsIn(each: ModuleLink, loader: ModuleLoader): LoadFault[] {
   const fault = (problem: string): LoadFault[] => [
     faultAt(specifier, `the import ${quote(specifier.text)} ${problem}`),
   ];
+  if (resolution.kind === "missing" && resolution.referencedTsconfig !== undefined)
+    return fault(
+      `is an alias of ${nameOf(resolution.referencedTsconfig)}, and Ravel does not follow the "references" of a tsconfig.json. Import it by a relative path`,
+    );
   if (resolution.kind === "missing") return resolution.sought === "file" ? fault("matches no file") : [];
   if (resolution.kind === "file" && target.kind === "foreign") {
     const { path } = resolution;
@@ -79,7 +84,56 @@ function faultsIn(each: ModuleLink, loader: ModuleLoader): LoadFault[] {
   }
   if (isMistakenForEsModule(each, loader))
     return fault('leads to CommonJS code in a package with "type": "module". Rename that file to end in .cjs or .cts');
-  return request.role === "import" ? flatMap(request.names, (name) => missingExport(each, name, loader)) : [];
+  return flatMap(request.names, (name) =>
+    [...missingExport(each, name, loader), ...unlinkedName(each, name, loader)].slice(0, 1),
+  );
+}
+
+/** What only an ES module fails on, since Node links its names before anything runs. */
+function unlinkedName(
+  { request, target, importer }: ModuleLink,
+  { name, imported, isUsed }: RequestedName,
+  { finder }: ModuleLoader,
+): LoadFault[] {
+  if (imported === undefined || imported === "default" || target.kind !== "local") return [];
+  if (finder.isCommonJs(importer.syntax.file.fileName)) return [];
+  const { file, types } = target.syntax;
+  const source = request.specifier.getText();
+  const isPassedOn = request.role === "export" || [...importer.syntax.exports.values()].includes(name.text);
+  if (target.commonJs) {
+    const isHidden = /\.c?js$/.test(file.fileName) && finder.isCommonJs(file.fileName) && !mayShowName(file, imported);
+    const message = `Node does not find the name ${quote(imported)} in the CommonJS module ${source}. Import that module as a whole, or write exports.${imported} = … in it`;
+    return isHidden && (isPassedOn || isUsed()) ? [faultAt(name, message)] : [];
+  }
+  if (!isPassedOn || mayExport(target, imported)) return [];
+  const message = types.has(imported)
+    ? `${quote(imported)} is a type, which does not exist when the code runs. Write "type" before it`
+    : `${source} exports no value ${quote(imported)}. If that is a type, write "type" before it`;
+  return [faultAt(name, message)];
+}
+
+/** The evaluator follows imports that the compiler drops too, so the order is worked out again without them. */
+function cycleFaults({ finder }: ModuleLoader, entry: LocalModule): LoadFault[] {
+  const reads = entry.scope.machine.earlyReads.found.filter(({ reader, owner }) => reader !== owner);
+  if (reads.length === 0) return [];
+  const [entered, order] = [new Set<LocalModule>(), [] as string[]];
+  const run = (module: LocalModule): void => {
+    if (entered.has(module)) return;
+    entered.add(module);
+    for (const link of module.links) if (link.target.kind === "local" && isKept(link)) run(link.target);
+    order.push(module.syntax.file.fileName);
+  };
+  run(entry);
+  const early = reads.find(
+    ({ reader, owner }) =>
+      order.includes(reader) &&
+      order.indexOf(reader) < order.indexOf(owner) &&
+      ![reader, owner].some((path) => finder.isCommonJs(path)),
+  );
+  if (!early) return [];
+  const { name, owner } = early;
+  const message = `${quote(name.text)} is read before ${nameOf(owner)} has run, because the imports form a cycle. Import it from a module outside the cycle`;
+  return [faultAt(name, message)];
 }
 
 function isMistakenForEsModule({ request, target, importer }: ModuleLink, { finder }: ModuleLoader): boolean {
@@ -95,7 +149,7 @@ function missingExport(
   { name, imported, isUsed }: RequestedName,
   loader: ModuleLoader,
 ): LoadFault[] {
-  if (imported === undefined) return [];
+  if (imported === undefined || request.role !== "import") return [];
   if (request.specifier.text === RAVEL_PACKAGE && !PACKAGE_EXPORTS.includes(imported) && isUsed())
     return [{ ...faultAt(name, `${RAVEL_PACKAGE} has no export ${quote(imported)}`), isOfKnownReleases: true }];
   if (target.kind !== "local" || target.syntax.types.has(imported) || mayExport(target, imported)) return [];

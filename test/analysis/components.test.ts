@@ -66,6 +66,8 @@ describe("a call into the runtime, from a tool declared read", () =>
     ['await api.httpCall({ url: "https://shop.example/orders/1", method: "DELETE" });', "contradicted"],
     ['await api.httpCall({ url: "https://shop.example/a.pdf" }, { target: { name: "a.pdf" } });', "contradicted"],
     ['await api.transactionDatabase(async (tx) => tx.insertDatabaseData("orders", args));', "contradicted"],
+    ['await api.httpCall({ url: "https://shop.example/a.pdf" }, { responseType: "storage" });', "contradicted"],
+    ['await api.httpCall({ url: "https://shop.example/a.pdf" }, args.options);', "unverified"],
     ["await storage.putObject(args);", "contradicted"],
     ['await vault.delete("key");', "contradicted"],
     ["await lib.crm.createContact(args);", "contradicted"],
@@ -181,4 +183,14 @@ describe("the source", () => {
     symlinkSync(path.join(outside, "logic.ts"), path.join(root, "logic.ts"));
     expect(verdictsIn(engineAt(root))).toEqual({ get: "unverified" });
   });
+});
+
+test.each([
+  ["utils.uuid(); await agents.list();", "verified"],
+  ["await agents.deleteThread(1);", "contradicted"],
+  ["await execute.component(1);", "unverified"],
+  ["await batch.get(1);", "unverified"],
+])("a Node.js component gets its own names: %s", (body, verdict) => {
+  const logic = `export async function init({ utils, agents, execute, batch }) { ${body} }`;
+  expect(verdicts(project(logic))).toEqual({ get: verdict });
 });

@@ -134,7 +134,10 @@ const CLIENTS = {
   ],
   Neo4j: [
     `import neo4j from "neo4j-driver"; const session = neo4j.driver("").session();`,
-    [`(await session.executeRead((tx) => tx.run(input.query))).records.map((record) => record.get("a"))`, "reads"],
+    [
+      `(await session.executeRead((tx) => tx.run("MATCH (a) RETURN a"))).records.map((record) => record.get("a"))`,
+      "reads",
+    ],
     [`await session.run(input.query)`, "unknown"],
   ],
   Chroma: [

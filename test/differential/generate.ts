@@ -62,9 +62,9 @@ export function moduleOf({ effect, steps, passes }, { name, target, ping, file }
     }
     return filled(piece.code);
   }
-  const passed = (value, isLocal) =>
+  const passed = (value, isLocal, isAtLoad) =>
     (unused.shift() ?? [])
-      .filter((pass) => !isLocal || pass.top === undefined)
+      .filter((pass) => (!isLocal || pass.top === undefined) && !(isAtLoad && pass.other))
       .reduce((inner, pass) => `(${place(pass, (text) => text.replace("VALUE", () => inner))})`, `(${value})`);
 
   const statement = place(effect, (text) =>
@@ -72,7 +72,9 @@ export function moduleOf({ effect, steps, passes }, { name, target, ping, file }
   );
   const wrap = (inner, step) =>
     place(step, (text) =>
-      text.replace(/\bDO\b|\bFN\b/, (slot) => (slot === "DO" ? `{ ${inner} }` : passed(`() => { ${inner} }`))),
+      text.replace(/\bDO\b|\bFN\b/, (slot) =>
+        slot === "DO" ? `{ ${inner} }` : passed(`() => { ${inner} }`, false, !step.code.includes("FN")),
+      ),
     );
   const body = steps.reduce(wrap, statement);
   return `${IMPORTS}

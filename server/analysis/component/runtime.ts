@@ -9,6 +9,7 @@ import {
   type Constant,
   type External,
   external,
+  isKnown,
   isNullish,
   join,
   LOST,
@@ -52,8 +53,11 @@ export class ComponentRuntime {
     this.results.set(nameOf(path).replace(/^\d+_|\.\w+$/g, ""), result);
   }
 
+  /** What a Node.js component gets, partly under other names than low-code has. */
   initArgument(): Value {
-    return this.machine.object(this.globals, { isOpen: true });
+    const { util = UNKNOWN, agent = UNKNOWN, ...shared } = this.globals;
+    const own = { utils: util, agents: agent, execute: namespace("execute"), batch: namespace("batch") };
+    return this.machine.object({ ...shared, ...own }, { isOpen: true });
   }
 
   private api(call: ComponentCall): Value {
@@ -81,13 +85,16 @@ function namespace(name: string): External {
   return step(external(COMPONENT_RUNTIME), `.${name}`);
 }
 
-/** One call is two deeds: the request, and with a `target` a write to Storage. */
+/** One call is two deeds: the request, and with a `target` or the response type `storage` a write to Storage. */
 function httpCall(machine: Machine, [request = UNKNOWN, options]: readonly Value[], site: ts.Node): Value {
   const part = (name: string): External => step(step(namespace("api"), ".httpCall"), `.${name}`);
-  const hasTarget = optionsOf(options ?? UNDEFINED).some(
-    (option) => option.kind === "object" && !isNullish(option.properties.get("target")?.value ?? UNDEFINED),
-  );
-  if (hasTarget) machine.call(part("target"), [], site);
+  for (const option of optionsOf(options ?? UNDEFINED).filter(({ kind }) => kind !== "primitive")) {
+    const valuesOf = (key: string): readonly Value[] => optionsOf(machine.member(option, key, site));
+    const [targets, types] = [valuesOf("target"), valuesOf("responseType")];
+    const hasTarget = option.kind === "object" && option.properties.has("target") && !targets.every(isNullish);
+    if (hasTarget || types.some((type) => stringOf(type) === "storage")) machine.call(part("target"), [], site);
+    else if (![...targets, ...types].every(isKnown)) machine.call(part("options"), [], site);
+  }
   return machine.call(part("request"), [request], site);
 }
 

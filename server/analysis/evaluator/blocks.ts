@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { withDeclaredType } from "./declared-types";
 import { bind } from "./patterns";
 import type { Activation, Scope } from "./scope";
 import { declaredNames, hasModifier } from "./syntax";
@@ -21,7 +22,11 @@ export function hoist(statements: readonly ts.Statement[], scope: Scope): void {
     } else if (!hasModifier(statement, ts.SyntaxKind.DeclareKeyword)) {
       const holder =
         ts.isVariableStatement(statement) && isVar(statement.declarationList) ? scope.functionScope : scope;
-      for (const name of declaredNames(statement)) if (!holder.declares(name)) holder.declare(name, UNKNOWN);
+      const isLexical =
+        ts.isClassDeclaration(statement) || (ts.isVariableStatement(statement) && !isVar(statement.declarationList));
+      const placeholder =
+        isLexical && !scope.parent ? scope.machine.earlyReads.placeholder(scope.module.path) : UNKNOWN;
+      for (const name of declaredNames(statement)) if (!holder.declares(name)) holder.declare(name, placeholder);
     }
   }
 }
@@ -47,8 +52,8 @@ export function declareVariables(list: ts.VariableDeclarationList, scope: Scope,
       scope.functionScope.declare(name, value, list);
     else scope.assign(name, value);
   };
-  for (const { name, initializer } of list.declarations) {
-    bind(name, initializer ? scope.evaluate(initializer) : given, scope, declare);
+  for (const { name, initializer, type } of list.declarations) {
+    bind(name, withDeclaredType(initializer ? scope.evaluate(initializer) : given, type, scope), scope, declare);
   }
 }
 

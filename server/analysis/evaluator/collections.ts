@@ -24,6 +24,11 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
   // Handlers share a module-level collection, so what it lacks now it may hold by then. A filled Set is a fixed list.
   const isFixedList = type === "Set" && initial.kind === "array" && initial.items.length > 0;
   const isShared = (): boolean => store.isOpen || (machine.outlivesHandler(store) && !isFixedList);
+  // Only code that is not seen can have filled it.
+  const declared = (): Value[] => {
+    const value = isShared() && !store.others && store.properties.size === 0 ? store.declared?.() : undefined;
+    return value ? [value] : [];
+  };
   const put = (key: Value, value: Value): Value => {
     const name = stringKey(key);
     if (name === undefined && !isKnown(key) && type === "Map") setMember(machine, store, name, { value });
@@ -34,7 +39,7 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
   const view = (pick: (entry: readonly [Value, Value]) => Value): ArrayValue => {
     machine.watches.read(store);
     return store.properties.size === 0 && !store.isOpen && isShared()
-      ? machine.array([], pick([UNKNOWN, UNKNOWN]))
+      ? machine.array([], pick([UNKNOWN, join([UNKNOWN, ...declared()])]))
       : entriesOf(machine, store, site, ([key, value]) => pick([type === "Set" ? value : key, value]));
   };
   const entries = (): ArrayValue => view((pair) => machine.array(pair));
@@ -42,12 +47,12 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
   const lookUp = (key: Value, whenAbsent: Value, whenPresent: (value: Value) => Value): Value => {
     const name = stringKey(key);
     machine.watches.read(store, name);
-    if (name === undefined) return whenPresent(getMember(machine, store, undefined, site));
+    if (name === undefined) return whenPresent(join([getMember(machine, store, undefined, site), ...declared()]));
     const value = store.properties.get(name)?.value;
     return value
       ? whenPresent(value)
       : isShared()
-        ? whenPresent(join([UNKNOWN, store.others ?? UNKNOWN, UNDEFINED]))
+        ? whenPresent(join([UNKNOWN, store.others ?? UNKNOWN, ...declared(), UNDEFINED]))
         : whenAbsent;
   };
 

@@ -4,6 +4,7 @@ import { insert, ITERATING } from "./arrays";
 import { isLocalFunction } from "./callbacks";
 import { callSuper, constructWith, defineClass, superMember } from "./classes";
 import { isDataMethodName } from "./data-methods";
+import { typeOfMapValues, valueOfType } from "./declared-types";
 import { touch } from "./implicit-calls";
 import { itemsOf, possibleItems, scramble, spreadArguments } from "./items";
 import { findProperty, getMember, memberAt, setMemberAt } from "./members";
@@ -101,7 +102,9 @@ function keyword(node: ts.Expression, scope: Scope): Value {
 }
 
 function identifier(node: ts.Identifier, scope: Scope): Value {
-  return scope.read(node.text) ?? (node.text === "undefined" ? VOID : global(node, scope));
+  const value = scope.read(node.text) ?? (node.text === "undefined" ? VOID : global(node, scope));
+  if (value.kind === "unknown") scope.machine.earlyReads.read(value, node, scope.machine);
+  return value;
 }
 
 function global(node: ts.Identifier, { machine }: Scope): Value {
@@ -219,7 +222,12 @@ function mayHaveMethod(value: Value, key: string): boolean {
 function instantiate(node: ts.NewExpression, scope: Scope): Value {
   const type = evaluate(node.expression, scope);
   const args = argumentsOf(node, scope);
-  return type.kind === "function" ? constructWith(type, args, node) : scope.machine.call(type, args, node, UNKNOWN);
+  const made =
+    type.kind === "function" ? constructWith(type, args, node) : scope.machine.call(type, args, node, UNKNOWN);
+  const store = made.kind === "object" ? made.backing : undefined;
+  const held = store && typeOfMapValues(node);
+  if (held) store.declared = () => valueOfType(held, scope);
+  return made;
 }
 
 function conditional(node: ts.ConditionalExpression, scope: Scope): Value {

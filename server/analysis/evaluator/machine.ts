@@ -3,6 +3,7 @@ import { LIMITS } from "../../base/limits";
 import { getOrAdd } from "../../base/memo";
 import type { ProjectDeclarations } from "../../readers/plugin-facts";
 import { type Assignment, assignmentsIn } from "./assignments";
+import { EarlyReads } from "./early-reads";
 import { RepeatedCalls } from "./repeats";
 import type { Deferred } from "./reruns";
 import type { Exit, Scope } from "./scope";
@@ -108,6 +109,7 @@ export class Machine {
   repeats = new RepeatedCalls(this);
   /** The globals that the top level of a module certainly reads. */
   readonly loadedGlobals = new Set<ts.Identifier>();
+  readonly earlyReads = new EarlyReads();
   postponed: (() => void)[] = [];
   readonly watches = new Watches();
   /** The handler's callbacks that may still run. */

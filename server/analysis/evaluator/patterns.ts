@@ -1,5 +1,6 @@
 import * as ts from "typescript";
 import { itemAt } from "./arrays";
+import { withDeclaredType } from "./declared-types";
 import { itemsOf, possibleItems } from "./items";
 import { copyProperties, getMember } from "./members";
 import { propertyKey } from "./objects";
@@ -18,7 +19,12 @@ export function bindParameters(
     .filter(({ name }) => !ts.isIdentifier(name) || name.text !== "this")
     .forEach((parameter, index) => {
       const given = parameter.dotDotDotToken ? scope.machine.array(args.slice(index)) : (args[index] ?? UNDEFINED);
-      bind(parameter.name, withDefault(given, parameter.initializer, scope), scope, declare);
+      bind(
+        parameter.name,
+        withDefault(withDeclaredType(given, parameter.type, scope), parameter.initializer, scope),
+        scope,
+        declare,
+      );
     });
 }
 

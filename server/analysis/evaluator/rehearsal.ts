@@ -6,7 +6,7 @@ import type * as ts from "typescript";
 import { type Machine, OutOfSteps } from "./machine";
 import { finishHandler } from "./reruns";
 import { mayChangeState } from "./state-changes";
-import { isCallable, UNFOLLOWED, UNKNOWN, type Value } from "./values";
+import { UNFOLLOWED, UNKNOWN, type Value } from "./values";
 import type { ReadWatch } from "./watches";
 
 const MOST_RUNS = 6;
@@ -23,7 +23,7 @@ export function* rehearse(machine: Machine, performers: readonly Performer[]): G
   const watches = new Map<Performer, ReadWatch>();
   for (let run = 0; run < MOST_RUNS; run++) {
     for (const performer of performers) {
-      if (!isCallable(performer.handler) || watches.get(performer)?.isStale === false) continue;
+      if (watches.get(performer)?.isStale === false) continue;
       watches.set(performer, perform(machine, performer));
       yield;
     }

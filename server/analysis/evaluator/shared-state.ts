@@ -5,6 +5,7 @@
 import * as ts from "typescript";
 import { getOrAdd, once } from "../../base/memo";
 import { type Assignment, assignmentsIn } from "./assignments";
+import { withDeclaredType } from "./declared-types";
 import type { Machine } from "./machine";
 import { activation, type Scope } from "./scope";
 import { boundNames, declaredNames, hasModifier, unwrap } from "./syntax";
@@ -81,7 +82,14 @@ function scopeAt(node: ts.Node, top: ts.Node, outer: Scope, object: ObjectValue 
     );
     for (const parameter of node.parameters) {
       const name = ts.isIdentifier(parameter.name) ? parameter.name.text : "";
-      for (const each of boundNames(parameter.name)) scope.declare(each, name === "this" ? UNKNOWN : UNFOLLOWED);
+      const given = once(() => withDeclaredType(UNFOLLOWED, parameter.type, around));
+      for (const each of boundNames(parameter.name))
+        scope.declare(
+          each,
+          name === "this" ? UNKNOWN : UNFOLLOWED,
+          undefined,
+          name === each && name !== "this" ? given : undefined,
+        );
     }
     return scope;
   }

@@ -84,6 +84,8 @@ export interface ObjectValue extends Mutable {
   hasImplicitCode?: true;
   /** For a proxy, the traps that are not followed where they spring. */
   readonly traps?: readonly Value[];
+  /** For the state behind a Map: what its declared type says that it holds. */
+  declared?: () => Value | undefined;
   /** For an instance of a class that extends a Map or a Set. */
   base?: ObjectValue;
   /** What was stored under keys that are not known. */

@@ -1,6 +1,8 @@
 import type * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import type { HandlerRole } from "../../platform/ravel";
 import type { HandlerFacts } from "../../readers/plugin-facts";
+import { isLocalFunction } from "../evaluator/callbacks";
 import { callValue } from "../evaluator/calls";
 import { isDataMethod } from "../evaluator/data-methods";
 import { runClosure } from "../evaluator/functions";
@@ -10,9 +12,10 @@ import { TOO_DEEP, TOO_MANY_STEPS } from "../evaluator/module-obstacles";
 import { finishHandler } from "../evaluator/reruns";
 import type { Exit } from "../evaluator/scope";
 import { INPUT } from "../evaluator/origins";
-import { NEVER, patternOf, UNKNOWN, type Value } from "../evaluator/values";
+import { chainOf, join, NEVER, optionsOf, patternOf, UNFOLLOWED, UNKNOWN, type Value } from "../evaluator/values";
 import { headOf } from "../locate";
 import { isPure } from "../packages/classify";
+import { contentsOf } from "../packages/kept";
 import { acceptedByShape, runSchemaCode } from "../packages/zod";
 import { ContextTracker } from "./context";
 import { EnvTracker } from "./env";
@@ -39,7 +42,7 @@ export function traceHandler(
   machine: Machine,
   { handler, role, owner, site, shape = UNKNOWN }: HandlerCall,
 ): HandlerFacts | undefined {
-  if (handler.kind !== "function" && handler.kind !== "native") return undefined;
+  if (!optionsOf(handler).some(leadsToCode)) return undefined;
   const flows = new FlowTracker(machine);
   const evidence = new Evidence(machine, flows);
   const input = new RawInputTracker();
@@ -102,7 +105,7 @@ export function traceHandler(
       exits =
         handler.kind === "function"
           ? runClosure(handler, args, site, owner)
-          : [{ value: callValue(machine, handler, args, site, owner), node: site }];
+          : [{ value: callValue(machine, anyOf(handler), args, site, owner), node: site }];
       handOver(
         machine,
         exits.map(({ value }) => value),
@@ -136,6 +139,17 @@ export function traceHandler(
     ...evidence.facts(),
     ...flows.facts(),
   };
+}
+
+/** Beside a function, an unknown handler is code that cannot be seen, and not an absent one. */
+function anyOf(handler: Value): Value {
+  return join(optionsOf(handler).map((option) => (option.kind === "unknown" ? UNFOLLOWED : option)));
+}
+
+/** A function, or what a package has made of one. */
+function leadsToCode(value: Value): boolean {
+  if (value.kind !== "external") return value.kind === "function" || value.kind === "native";
+  return contentsOf(flatMap(chainOf(value), ({ args = [] }) => args)).some(([, part]) => isLocalFunction(part));
 }
 
 function textsIn(args: readonly Value[]): string[] {

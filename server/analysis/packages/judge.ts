@@ -12,6 +12,7 @@ import {
   step,
   stringOf,
   truthOf,
+  UNDEFINED,
   UNKNOWN,
   type Value,
 } from "../evaluator/values";
@@ -27,6 +28,7 @@ import {
   valuesUnder,
 } from "./call";
 import { callsBefore, classify, type KnownCall } from "./classify";
+import { cypher } from "./cypher";
 import { declaredEffect, patternFor } from "./declared";
 import { FILE_JUDGES } from "./files";
 import { sendsGraphql } from "./graphql";
@@ -40,6 +42,8 @@ import { runsCode, startsSubprocess } from "./subprocess";
 
 /** Where a generic call's options name its operation. */
 const OPERATION_KEYS = ["method", "sql", "command", "action", "operation"];
+
+const ALSO_WRITES = /[a-z](?:Or|And)(?:Create|Insert|Update|Upsert|Delete|Remove|Set|Add|Lock|Save|Send)/;
 
 export interface Judgement {
   readonly outcomes: readonly Outcome[];
@@ -182,6 +186,7 @@ const JUDGES: Partial<Record<Behaviour, Judge>> = {
   "sql-piece": sqlPiece,
   "sql-pragma": sqlPragma,
   "runs-code": runsCode,
+  cypher,
 };
 
 /** Undefined where the row leaves it to the name after all. */
@@ -197,8 +202,14 @@ function byRow(
   const subject = packageSubject(call.callee.module, names, "description");
   const unread = { ...undecided(`what ${patternFor(names)} does`, subject), decidedBy: call.args.slice(0, 1) };
   if (isSwitchedOff(call, row)) return [];
+  const option = writingOption(call, row);
+  if (option === HOLE) return [undecided(`the options of ${patternFor(names)}, some of which write`, subject)];
+  if (option)
+    return [effect(subject, `calls ${patternFor(names)} with ${quote(option)}, which writes`, "write", scope)];
   switch (does) {
     case "read":
+      // A pattern such as `get*` does not speak for `getOrCreate`.
+      if (ALSO_WRITES.test(names.at(-1) ?? "")) return undefined;
       return [effect(subject, summary("reads from"), does, scope)];
     case "write":
       return [effect(subject, summary("writes to"), does, scope)];
@@ -214,7 +225,11 @@ function byRow(
     case "subprocess":
       return startsSubprocess(call, row.program);
     case "aggregation":
-      return aggregation(call.args[0], file, subject);
+      return aggregation(
+        first?.kind === "object" && first.properties.has("pipeline") ? call.member(first, "pipeline") : first,
+        file,
+        subject,
+      );
     case "http-route":
       return first?.kind === "external" && !first.args ? byOthers(call, [step(first, "()", [])]) : route(call);
     case "command-object":
@@ -271,6 +286,20 @@ function aggregation(pipeline: Value | undefined, { title }: PackageFile, subjec
           decidedBy: stages.filter(({ kind }) => kind !== "object"),
         },
       ];
+}
+
+/** The row's option that is set, or a hole where the options are not known. */
+function writingOption({ callee, args, member }: Call, { writesWith }: PackageRow): string | undefined {
+  if (!writesWith) return undefined;
+  const given = optionsOf(
+    (writesWith.of === "client" ? callsBefore(callee).at(-1)?.result.args : args)?.[0] ?? UNDEFINED,
+  );
+  const isSet = (key: string): boolean =>
+    given.some((each) => each.kind === "object" && each.properties.has(key) && truthOf(member(each, key)) !== false);
+  const isUnknown = given.some((each) =>
+    each.kind === "object" ? (each.origin ?? each.others) : each.kind === "unknown",
+  );
+  return writesWith.options.find(isSet) ?? (isUnknown ? HOLE : undefined);
 }
 
 /** Some clients can be made so that they reach nothing: a database in memory, a mailer that only renders. */

@@ -29,6 +29,8 @@ export interface PackageRow {
   readonly program?: string;
   /** The call does nothing if the client was made with one of these options set. */
   readonly unlessOptions?: readonly string[];
+  /** For `read` and `harmless`: the call writes after all if it, or its client, is given one of these options. */
+  readonly writesWith?: { readonly options: readonly string[]; readonly of: "call" | "client" };
   /** The call changes none of its arguments, so a list of tools that it is given stays known. */
   readonly isPure?: boolean;
 }
@@ -69,6 +71,8 @@ export type ByArguments =
   | "sql-pragma"
   /** Takes the text of a program, as `eval` does. */
   | "runs-code"
+  /** Takes a Cypher query first. */
+  | "cypher"
   /** Takes a MongoDB pipeline, which reads unless it has an `$out` or `$merge` stage. */
   | "aggregation"
   /** Takes a command object. The rows of that object's package judge its class, as if it were called. */

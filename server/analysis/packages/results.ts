@@ -3,7 +3,7 @@ import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { isLocalFunction, runCallbacks } from "../evaluator/callbacks";
 import type { Machine } from "../evaluator/machine";
-import { findProperty } from "../evaluator/members";
+import { findProperty, setMember } from "../evaluator/members";
 import { patch, patchOf } from "../evaluator/patches";
 import { concatenate, interleaved } from "../evaluator/strings";
 import {
@@ -24,12 +24,16 @@ import {
 } from "../evaluator/values";
 import { SCRATCH_FOLDER, TEMPORARY_FOLDER } from "../flows/texts";
 import { callsBefore, classify } from "./classify";
-import { isRetry, keep, useKept } from "./kept";
+import { contentsOf, isRetry, keep, useKept } from "./kept";
 import { makesClient } from "./naming/verbs";
 import type { PackageRow } from "./package-file";
 import { parseWithSchema } from "./zod";
 
 const DEEPEST_OPTION = 3;
+/** The names under which wrappers offer the function that they were given. */
+const RUNS_WRAPPED = /^(?:handler|execute|invoke|call|run|func|fn|callback|fire)$/;
+/** These change their first argument in place. */
+const MERGES_INTO = /^(?:lodash\.)?(?:merge|assign|defaults|extend|set|unset|update)/;
 
 export function callPackage(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value {
   const { row } = classify(callee);
@@ -114,8 +118,18 @@ function followCallbacks(machine: Machine, result: External, row: PackageRow | u
   const passedOn = isUtility ? clientsIn(args) : [];
   const returned = runCallbacks(machine, args, site, join([step(result, "{}"), ...passedOn]));
   if (machine.isInHandler) {
-    const inOptions = functionsIn(args).filter((each) => row?.does !== "harmless" || isWrittenIn(each, site));
-    runCallbacks(machine, inOptions, site, step(result, "{}"));
+    const inOptions = functionsIn(args);
+    const isSure = (each: Value): boolean => row?.does !== "harmless" || isWrittenIn(each, site);
+    runCallbacks(machine, inOptions.filter(isSure), site, step(result, "{}"));
+    // A constructor keeps its options, as a stream does. Other harmless calls mostly take such an object for data.
+    if (ts.isNewExpression(site))
+      machine.doubting(() =>
+        runCallbacks(
+          machine,
+          inOptions.filter((each) => !isSure(each)),
+          site,
+        ),
+      );
   }
   if (row?.does === "runs-callback" && returned.length > 0) return join(returned);
   const made = isUtility ? clientsIn(returned) : [];
@@ -145,7 +159,11 @@ function unreadResult(machine: Machine, result: External, site: ts.Node): Value 
 
 /** What the code wrote out is settled, though not followed. */
 function reshaped(machine: Machine, result: External): Value {
-  const { args = [] } = result;
+  const { args = [], parent = result, module } = result;
+  const name = classify(parent).names.at(-1) ?? "";
+  if (MERGES_INTO.test(name === "default" ? module : name) && !/^(?:ramda|remeda|radash)$/.test(module))
+    for (const [, part] of contentsOf(args.slice(0, 1)))
+      if (part.kind === "object") setMember(machine, part, undefined, { value: LOST });
   return machine.isInHandler && args.some(isWrittenOut)
     ? join([LOST, ...clientsIn(args)])
     : join([result, ...clientsIn(args)]);
@@ -176,7 +194,7 @@ function keptBy({ args = [], instance }: External, keys: readonly string[] | und
 function wrappedBy(callee: External): Value[] {
   if (callee.args) return keptBy(callee, []);
   const key = /\.(\w+)$/.exec(callee.path)?.[1];
-  const direct = callee.parent ? keptBy(callee.parent, []) : [];
+  const direct = callee.parent && !RUNS_WRAPPED.test(key ?? "") ? keptBy(callee.parent, []) : [];
   return callee.parent?.args && key ? keptBy(callee.parent, [key]).filter((each) => !direct.includes(each)) : [];
 }
 

@@ -30,6 +30,8 @@ export interface ResolvedPackage {
 export interface Unresolved {
   readonly kind: "missing";
   readonly sought: "file" | "alias" | "subpath-import" | "workspace-package";
+  /** It has the alias, but is only among the `references` of a `tsconfig.json`, which tsx does not follow. */
+  readonly referencedTsconfig?: string;
 }
 
 const BUILD_FOLDERS = /^(?:(?:dist|build|lib|out|esm|cjs|es)\/)+/;
@@ -86,9 +88,16 @@ export class Resolver {
       if (found && !isThirdParty(found.path)) return { ...found, tsconfig: config.path };
     }
     const isAlias = configs.some((config) => config.isAlias(specifier));
-    return specifier.startsWith("#") && !isAlias
-      ? this.subpathImport(specifier, from, kind)
-      : this.inPackage(specifier, from, kind, isAlias);
+    const referenced = configs
+      .flatMap((config) => this.tsconfigs.referencedBy(config.path))
+      .find((config) => config.isAlias(specifier) && this.firstFile(config.targetsOf(specifier), kind));
+    const found =
+      specifier.startsWith("#") && !isAlias
+        ? this.subpathImport(specifier, from, kind)
+        : this.inPackage(specifier, from, kind, isAlias || referenced !== undefined);
+    return found.kind === "missing" && found.sought === "alias" && referenced
+      ? { ...found, referencedTsconfig: referenced.path }
+      : found;
   }
 
   /**

@@ -40,6 +40,16 @@ export class Tsconfigs {
   /** Nearest first. */
   readonly around = collectUpward(this.at);
 
+  readonly referencedBy = memoByKey((path): Tsconfig[] => {
+    const references: unknown = this.tree.json(path)?.references;
+    return (Array.isArray(references) ? references : [])
+      .flatMap((reference) => stringsIn(objectIn(reference).path))
+      .flatMap(
+        (target) => this.basePaths(canonical(parentOf(path), target), parentOf(path)).find(this.tree.isFile) ?? [],
+      )
+      .map((found) => merge(found, this.layersOf(found, new Set())));
+  });
+
   /** The strongest first. A base that is missing is left out, since it may be in a package not yet installed. */
   private layersOf(path: string, seen: Set<string>): Layer[] {
     if (seen.has(path)) return [];

@@ -34,6 +34,8 @@ export const REVOENGINE: PackageFile = {
         "^api.{executeComponent,sftpExec,getFileUploadUrl}",
         "^transport.sftpCommands",
         "^vault.discoverIntegration",
+        "^{execute,batch}.**",
+        "^api.httpCall.options",
       ],
     },
     { does: "may-write", scope: "tenant", calls: ["^api.startDatabaseOperation"] },

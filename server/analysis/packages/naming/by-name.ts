@@ -61,6 +61,8 @@ const BUILDER_VERBS = [
   "set",
 ];
 
+const SUBMITS = /^(?:execute|submit|send)$/;
+
 /** Nothing in memory is called so, even when nobody waits for the result. */
 const SENDING = ["send", "publish", "upload", "post", "enqueue", "produce"];
 
@@ -81,6 +83,12 @@ export function suspicionOf(call: NamedCall, names: readonly string[]): Suspicio
   if (ts.isNewExpression(call.site)) return undefined;
   const name = names.at(-1) ?? "";
   const usage = usageOf(call.site);
+  // `new TokenFreezeTransaction().execute(client)` is named by what was built.
+  const built = SUBMITS.test(name)
+    ? names.slice(0, -1).find((each) => /^[A-Z]\w*[a-z]Transaction$/.test(each))
+    : undefined;
+  if (built && verbOf(built).kind !== "read")
+    return { name: built, isDestructive: wordsIn(built).some((word) => verbOf(word).isDestructive) };
   if (DISPATCHERS.test(name) || meaningOfMethod(name)?.mayRead) {
     const told = toldByArguments(call, name);
     if (told !== "nothing")

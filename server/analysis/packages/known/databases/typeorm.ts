@@ -13,6 +13,16 @@ export const TYPEORM: PackageFile = {
   checkedWith: { typeorm: "1.1.4" },
   rows: [
     {
+      does: "harmless",
+      calls: ["^DataSource.{initialize,connect}"],
+      writesWith: { options: ["dropSchema", "synchronize", "migrationsRun"], of: "client" },
+    },
+    {
+      does: "harmless",
+      calls: ["^createConnection"],
+      writesWith: { options: ["dropSchema", "synchronize", "migrationsRun"], of: "call" },
+    },
+    {
       does: "destructive",
       summary: "deletes data through TypeORM",
       calls: [

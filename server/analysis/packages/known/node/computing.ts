@@ -9,6 +9,7 @@ export const computing: readonly PackageFile[] = [
       ...["stream", "readline", "process", "module", "string_decoder", "console", "tty", "v8", "punycode"],
     ],
     rows: [
+      { does: "write", summary: "writes a file", calls: ["{writeHeapSnapshot,writeReport,takeCoverage}"] },
       { does: "joins-paths", calls: ["^{join,resolve}", "^{posix,win32}.{join,resolve}"] },
       { does: "returns-argument", calls: ["^{promisify,normalize}"] },
       { does: "names-temporary-folder", calls: ["^tmpdir"] },

@@ -7,6 +7,8 @@ export const files: PackageFile = {
   packages: ["fs", "fs-extra", "graceful-fs"],
   checkedWith: { "fs-extra": "11.3.2", "@types/fs-extra": "11.0.4", "@types/node": "22.18.0" },
   rows: [
+    // A handle that was opened for reading can still do these.
+    { does: "write", summary: "changes a file's attributes", calls: ["open.{chmod,chown,utimes}"] },
     { does: "makes-scratch-folder", calls: fileCalls("mkdtemp") },
     { does: "removes-file", calls: fileCalls("rm,rmdir,unlink,remove,emptyDir,emptydir") },
     {

@@ -19,6 +19,8 @@ export const globals: PackageFile = {
   title: "the runtime",
   packages: ["globalThis"],
   rows: [
+    { does: "write", summary: "writes a file", calls: ["^process.report.writeReport"] },
+    { does: "unread", calls: ["^WebSocket", "^WebSocket.send"] },
     { does: "http-request", calls: ["^fetch"] },
     { does: "keeps-callback", calls: ["^process.{on,once}", "^console.*"], isPure: true },
     { does: "reshapes-data", calls: ["^structuredClone"] },

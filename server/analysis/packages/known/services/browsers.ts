@@ -14,6 +14,11 @@ export const BROWSERS: PackageFile = {
   checkedWith: { "playwright-core": "1.66.1", "puppeteer-core": "24.43.1" },
   rows: [
     {
+      does: "harmless",
+      calls: ["{newContext,newPage}"],
+      writesWith: { options: ["recordVideo", "recordHar"], of: "call" },
+    },
+    {
       does: "http-verb",
       calls: ["request.{get,head,post,put,patch,delete}", "request.newContext.{get,head,post,put,patch,delete}"],
     },

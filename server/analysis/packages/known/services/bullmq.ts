@@ -5,6 +5,8 @@ export const BULLMQ: PackageFile = {
   packages: ["bullmq"],
   checkedWith: { bullmq: "6.9.0" },
   rows: [
+    // It takes the job from the queue.
+    { does: "write", calls: ["getNextJob"] },
     {
       does: "harmless",
       calls: ["^{Queue,QueueEvents,FlowProducer}", "{waitUntilReady,close,disconnect,toJSON,asJSON}"],

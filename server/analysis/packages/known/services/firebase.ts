@@ -5,6 +5,8 @@ export const FIREBASE: PackageFile = {
   packages: ["firebase", "firebase-admin", "@google-cloud/firestore"],
   checkedWith: { firebase: "13.5.1", "firebase-admin": "13.10.0", "@google-cloud/firestore": "8.7.1" },
   rows: [
+    { does: "read", calls: ["download"], writesWith: { options: ["destination"], of: "call" } },
+    { does: "read", calls: ["{bucket,file}.get"], writesWith: { options: ["autoCreate"], of: "call" } },
     {
       does: "harmless",
       calls: [

@@ -5,6 +5,7 @@ export const GOOGLE_CLOUD_STORAGE: PackageFile = {
   packages: ["@google-cloud/storage"],
   checkedWith: { "@google-cloud/storage": "7.22.0" },
   rows: [
+    { does: "read", calls: ["download"], writesWith: { options: ["destination"], of: "call" } },
     {
       does: "harmless",
       calls: ["^Storage", "{bucket,file}", "file.{publicUrl,getSignedUrl}", "create{Read,Write}Stream.**.{on,once}"],

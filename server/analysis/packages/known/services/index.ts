@@ -57,6 +57,7 @@ import { REPLICATE } from "./replicate";
 import { RESEND } from "./resend";
 import { SALESFORCE } from "./salesforce";
 import { SANITY } from "./sanity";
+import { SELENIUM } from "./selenium";
 import { SENDGRID } from "./sendgrid";
 import { SHOPIFY } from "./shopify";
 import { SIMPLE_GIT } from "./simple-git";
@@ -143,6 +144,7 @@ export const SERVICES: readonly PackageFile[] = [
   RESEND,
   SALESFORCE,
   SANITY,
+  SELENIUM,
   SENDGRID,
   SHOPIFY,
   SIMPLE_GIT,

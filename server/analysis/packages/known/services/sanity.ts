@@ -5,6 +5,7 @@ export const SANITY: PackageFile = {
   packages: ["@sanity/client"],
   checkedWith: { "@sanity/client": "7.28.0" },
   rows: [
+    { does: "write", calls: ["agent.action.{patch,generate,transform,translate}"] },
     {
       does: "harmless",
       calls: ["^{default,createClient,SanityClient}", "{withConfig,config,clone,getUrl,getDataUrl}"],

@@ -5,6 +5,8 @@ export const SLACK: PackageFile = {
   packages: ["@slack/web-api", "@slack/bolt", "@slack/webhook"],
   checkedWith: { "@slack/web-api": "8.8.0", "@slack/bolt": "5.2.0", "@slack/webhook": "8.0.2" },
   rows: [
+    // It begins an upload.
+    { does: "write", calls: ["files.getUploadURLExternal"] },
     { does: "harmless", calls: ["^{WebClient,App,IncomingWebhook}"] },
     { does: "method-by-name", calls: ["{apiCall,paginate}"] },
     {

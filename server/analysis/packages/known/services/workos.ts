@@ -5,6 +5,8 @@ export const WORKOS: PackageFile = {
   packages: ["@workos-inc/node"],
   checkedWith: { "@workos-inc/node": "8.13.0" },
   rows: [
+    // It uses up a code.
+    { does: "unread", calls: ["getProfileAndToken"] },
     { does: "harmless", calls: ["^WorkOS", "{getAuthorizationUrl,getLogoutUrl,getJwksUrl}"] },
     { does: "read", calls: ["^WorkOS.*.{get*,list*}", "autoPagination"] },
     { does: "destructive", calls: ["^WorkOS.*.delete*"] },

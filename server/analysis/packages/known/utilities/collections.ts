@@ -16,7 +16,10 @@ export const COLLECTIONS: PackageFile = {
       does: "keeps-callback",
       calls: ["^{debounce,throttle,memoize,memo,once,curry,partial,partialRight,bind,after,before,wrap,tryit}"],
     },
-    { does: "reshapes-data", calls: ["^{merge*,defaults*,clone*,pick*,omit*,get,assign*,toMerged}"] },
+    {
+      does: "reshapes-data",
+      calls: ["^{merge*,defaults*,clone*,pick*,omit*,get,assign*,toMerged,extend*,set,setWith,unset,update}"],
+    },
     // These call a method by its name.
     { does: "unread", calls: ["{invoke,invokeMap,invoker,result,method,methodOf,bindKey}"] },
     { does: "harmless", calls: ["^*", "^{pipe,flow,compose,template}.<call>", `^{chain,default}.**.${CHAIN_STEPS}`] },

@@ -15,6 +15,7 @@ import { MCP_FRAMEWORK } from "./mcp-framework";
 import { NEXT } from "./next";
 import { OPENAI_AGENTS } from "./openai-agents";
 import { OPENAPI_FETCH } from "./openapi-fetch";
+import { CLAUDE_AGENT_SDK, LLAMAINDEX, NEST_CONFIG, NEST_HTTP, NEST_MCP, RXJS } from "./tool-wrappers";
 import { RETRIES, LIMITS, FUNCTION_WRAPPERS, THROTTLE, TIMEOUT } from "./wrappers";
 
 export const UTILITIES: readonly PackageFile[] = [
@@ -46,6 +47,12 @@ export const UTILITIES: readonly PackageFile[] = [
   NEXT,
   OPENAI_AGENTS,
   OPENAPI_FETCH,
+  CLAUDE_AGENT_SDK,
+  LLAMAINDEX,
+  NEST_CONFIG,
+  NEST_HTTP,
+  NEST_MCP,
+  RXJS,
   RETRIES,
   LIMITS,
   FUNCTION_WRAPPERS,

@@ -2,7 +2,7 @@ import type { PackageFile } from "../../package-file";
 
 export const OPENAI_AGENTS: PackageFile = {
   title: "an OpenAI agent",
-  packages: ["@openai/agents", "@openai/agents-core"],
+  packages: ["@openai/agents", "@openai/agents-core", "@openai/agents-realtime"],
   checkedWith: { "@openai/agents": "0.20.0" },
   rows: [
     { does: "keeps-callback", calls: ["^tool"] },
