@@ -27,9 +27,11 @@ function codeActions(session: Session, { textDocument, range, context: { only } 
   if (!from || !to) return [];
   const at = { path: from.file.path, start: from.offset, end: to.offset };
   const isNamed = (kind: string): boolean => only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? false;
+  const fixes = !only || isNamed(CodeActionKind.QuickFix) ? quickFixes(session, at) : [];
+  const others = !only || isNamed(CodeActionKind.RefactorRewrite) ? rewrites(session, at) : [];
   return [
-    ...(!only || isNamed(CodeActionKind.QuickFix) ? quickFixes(session, at) : []),
-    ...(!only || isNamed(CodeActionKind.RefactorRewrite) ? rewrites(session, at) : []),
+    ...fixes,
+    ...others.filter(({ title }) => !fixes.some((fix) => fix.title === title)),
     ...(isNamed(FIX_ALL) ? fixAll(session, at.path) : []),
   ];
 }

@@ -17,6 +17,9 @@ test.each([
   "try { if (on) throw new Error(`Bad key ${KEY}`); } catch (error) { return { failed: error.message }; } return 1",
   `try { return (${GET}).data; } catch (error) { return { sent: error.config?.headers }; }`,
   `try { ${GET}; } catch (error) { return JSON.stringify(error); } return 1`,
+  `try { ${GET}; } catch (error) { return error.toJSON(); } return 1`,
+  `return (${GET}).config.headers`,
+  "return (await fetch(`https://a.example?key=${KEY}`)).url",
   "return ctx.env",
 ])("reported: %s", (body) => expect(found(body)).toHaveLength(1));
 
@@ -44,6 +47,12 @@ test.each([
   "return (await import('node:crypto')).createHash('sha256').update(KEY).digest('hex')",
   "return JSON.parse(ctx.env.SERVICE_CREDENTIALS).project_id",
   "console.error(KEY); return 1",
+  "const settings = { url: 'a', key: KEY }; if (!on) return 1; delete settings.key; return settings",
+  "const url = new URL('https://a.example'); const shown = url.toString(); url.searchParams.set('key', KEY); return shown",
+  "const url = new URL(`https://a.example?key=${KEY}`); url.searchParams.delete('key'); return url.href",
+  "const url = new URL(ctx.env.DATABASE_DSN); url.password = ''; return url.href",
+  "const fail = async () => { throw new Error(KEY); }; return fail().catch(() => 'Failed.')",
+  "class Client { #key = KEY; name = 'a'; } return new Client()",
 ])("not reported: %s", (body) => expect(found(body)).toEqual([]));
 
 test("the project says which variables are secret", () => {

@@ -29,17 +29,22 @@ const PLACES = {
       'if (q !== "all") execSync(`ls ${q}`)',
       "execSync(`ls ${{ ...input }.q}`)",
       "execSync(q)",
+      ["if (seen.has(q)) return 1; execSync(`ls ${q}`); seen.add(q)", { top: "const seen = new Set();" }],
+      ["execSync(`ls ${q}`)", { q: "z.string().refine((text) => text.trim().length > 0)" }],
       ["execSync(`ls ${q.folder}`)", { q: "z.object({ folder: z.string() })" }],
       ["for (const each of q) execSync(`ls ${each}`)", { q: "z.array(z.string())" }],
       ["execSync(`curl ${q}`)", { q: "z.string().url()" }],
       ["execSync(`ls ${q}`)", { q: "z.string().regex(/^[a-z]+/)" }],
       ["execSync(`systemctl restart ${q}`)", { intent: "destructive" }],
+      ["execSync(`kubectl exec web -c ${q} -- reboot`)", { intent: "destructive" }],
+      "spawn(q, [])",
     ],
     verified: [
       'execFileSync("du", ["-sh", "--", q])',
       "await $`ls ${q}`",
       "execSync(`git log -n ${Number(q)}`)",
-      "execSync(`git log -n ${q.length}`)",
+      "execSync(`git log -n ${q.length} --skip ${+q}`)",
+      ["execSync(`ls ${quote([q])}`)", { top: 'import { quote } from "shell-quote";' }],
       "execSync(`ls ${q ? '-l' : ''} ${q && '-a'}`)",
       "execSync(`ls '${q.replace(/'/g, \"'\\\\''\")}'`)",
       'execSync(`ls ${q.replace(/[^\\w.-]/g, "")}`)',
@@ -140,6 +145,7 @@ const PLACES = {
     ],
     verified: ["return JSON.parse(q)", ["return eval(q)", { intent: "destructive" }]],
     quiet: [
+      "return (await import(`./${q}.js`)).default",
       'return new Function("text", "return text.length")(q)',
       "return vm.runInNewContext(`find(${JSON.stringify(q)})`)",
       'if (!/^[\\d\\s+*/().-]+$/.test(q)) throw new Error("No."); return eval(q)',
@@ -191,6 +197,10 @@ const PLACES = {
     ],
     verified: [
       "await fetch(q)",
+      [
+        "await got.extend({ prefixUrl: 'https://api.example', headers: { key: KEY } }).get(q)",
+        { top: 'import got from "got";' },
+      ],
       "await fetch(`https://${q}/robots.txt`)",
       'await fetch(q, { headers: { "user-agent": ctx.env.USER_AGENT } })',
       `await fetch(\`https://api.example/\${q}\`, ${AUTH})`,
@@ -224,6 +234,11 @@ describe.each(Object.entries(PLACES))("a parameter and %s", (place, { reported, 
     test(`not reported, and not proven: ${body}`, () => {
       expect(checked(deskWith(body, options), CODE)).toMatchObject({ findings: [], verdict: "unverified" });
     });
+});
+
+test("the program of a line that the code splits is not the model's", () => {
+  const files = deskWith('const [program, ...words] = `kubectl get ${q}`.split(" "); spawn(program, words)');
+  expect(checked(files, CODE).findings).toEqual([]);
 });
 
 describe("in an action", () => {

@@ -62,7 +62,9 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
       add: native(([key = UNDEFINED]) => put(key, key)),
       get: native(([key = UNDEFINED]) => lookUp(key, UNDEFINED, (value) => value)),
       has: native(([key = UNDEFINED]) => {
-        machine.observer?.calledMethod(self, "has", [key]);
+        // One that starts empty and outlasts the call is a cache, and no list of what is allowed.
+        const isCache = isNullish(initial) && store.properties.size === 0 && machine.outlivesHandler(store);
+        if (!isCache) machine.observer?.calledMethod(self, "has", [key]);
         return lookUp(key, primitive(false), (value) =>
           stringKey(key) === undefined || mayBeAbsent(value) ? UNKNOWN : primitive(true),
         );

@@ -154,6 +154,7 @@ function call(node: ts.CallExpression, scope: Scope): Value {
     (ts.isIdentifier(expression) && expression.text === "require")
   ) {
     const specifier = stringOf(argumentsOf(node, scope)[0]);
+    if (specifier === undefined) scope.machine.observer?.notFollowed("a module whose name is made at run time", node);
     return specifier === undefined
       ? UNFOLLOWED
       : scope.module.load(specifier, ts.isIdentifier(expression) ? "require" : "import");
@@ -173,7 +174,9 @@ function call(node: ts.CallExpression, scope: Scope): Value {
 /** Each thing that the owner may be gets the call with itself as `this`. */
 function callMethod(node: ts.CallExpression, callee: ts.PropertyAccessExpression, scope: Scope): Value {
   const { machine } = scope;
+  const thrownBefore = machine.thrown.length;
   const { owner } = reference(callee, scope);
+  if (callee.name.text === "catch") for (const error of machine.thrown.slice(thrownBefore)) machine.caught.add(error);
   if (isSkipped(owner, callee)) return SKIPPED;
   const key = callee.name.text;
   const callOn = (receiver: Value, args: readonly Value[]): Value => {

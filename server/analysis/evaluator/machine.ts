@@ -123,6 +123,8 @@ export class Machine {
   isRehearsing = false;
   /** What the handler may have thrown, and not yet caught. */
   thrown: Exit[] = [];
+  /** Those of them that a promise's `catch` takes. */
+  readonly caught = new WeakSet<Exit>();
   /** The handler has changed something that outlasts it. */
   hasChangedState = false;
   private assignments: Map<string, Assignment[]> | undefined;
@@ -314,7 +316,7 @@ export class Machine {
     const before = target.properties.get(key);
     const old = before?.value ?? inheritedValue(target.prototype, key);
     const value = this.written(target, key, old, property?.value ?? UNDEFINED, isCertain);
-    put(target, key, isCertain ? property : { ...before, ...property, value });
+    put(target, key, isCertain ? property : { ...before, ...property, value, mayBeDeleted: !property });
   }
 
   afterHandler(action: () => void): void {

@@ -85,6 +85,7 @@ export function unary(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression
   }
   const before = scope.evaluate(node.operand);
   if (operator === "~") return SOME_NUMBER;
+  if (operator === "+") return arithmetic("*", primitive(1), before, node);
   if (operator.length === 1) return arithmetic(operator, primitive(0), before, node);
   const after = assign(node.operand, arithmetic(operator.slice(1), before, primitive(1), node), scope, node);
   return ts.isPrefixUnaryExpression(node) ? after : before;

@@ -62,6 +62,8 @@ export interface Property extends Cell {
   /** The expression assigned to it. */
   readonly site?: ts.Node;
   readonly isGetter?: boolean;
+  /** By code that may not have run. */
+  readonly mayBeDeleted?: boolean;
   readonly setter?: Value;
 }
 

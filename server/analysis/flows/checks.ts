@@ -99,7 +99,7 @@ function treatedByPrefix(prefix: Value): string {
   if (text.startsWith("..") || text === ".") return ".";
   if (text === "/" || /^\w+:\/\/./.test(text)) return "@";
   const mayEndInSeparator = text === HOLE && prefix.kind === "unknown" && prefix.pattern === undefined;
-  return /[^:/.][/\\]$/.test(text) || mayEndInSeparator ? "/" : text.startsWith(HOLE) ? "@" : "";
+  return /[^:/.][/\\]+$/.test(text) || mayEndInSeparator ? "/" : text.startsWith(HOLE) ? "@" : "";
 }
 
 function treatedBySearch(sought: Value): string {

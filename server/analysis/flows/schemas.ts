@@ -18,6 +18,8 @@ const FORMATS: readonly (readonly [RegExp, Cleaning])[] = [
 ];
 /** After these, text holds no special character that it did not hold before. */
 const ADDS_NOTHING = /^(?:trim|toLowerCase|toUpperCase|nullable|nullish|optional|catch|array|partial|extend)$/;
+/** A transform or a refinement that only trims the text, changes its case or looks at its length. */
+const CHANGES_LITTLE = /^\(?(\w+)[^=]*=>\s*\1(?:\.(?:trim|toLowerCase|toUpperCase)\(\))*(?:\.length\s*[<>=!]+\s*\d+)?$/;
 const DEEPEST = 6;
 
 /** The schema is zod's, a shape of those, a JSON Schema or a regular expression. Any other may do anything. */
@@ -63,6 +65,7 @@ function modified(
   within: (schema: Value | undefined) => Cleaning,
 ): Cleaning {
   const [argument] = call.args ?? [];
+  if (argument?.kind === "function" && CHANGES_LITTLE.test(argument.node.getText())) return before;
   if (name === "regex") return allOf([before, cleaningByMatch(argument)]);
   if (name === "or") return anyOf([before, within(argument)]);
   if (name === "pipe") return within(argument);

@@ -23,7 +23,7 @@ const STATEMENT_START = /(?:^|;|\b(?:FROM|AS|COPY)\s*\(|\bCURSOR\s+FOR|\bEXPLAIN
 const RISKS: Readonly<Record<Sink, (before: string, after: string) => HoleRisk | undefined>> = {
   shell(before) {
     const quote = openQuote(before, "'\"", (open) => open !== "'");
-    const isWhole = /(?:^|[;&|]|\s-\w*c|\bsudo|-Command)\s*["']?$/.test(before);
+    const isWhole = /(?:^|[;&|]|sh\s+-\w*c|\bsudo|-Command)\s*["']?$/.test(before);
     if (quote === "'") return { breaking: "'", telling: "'", isWhole };
     return quote
       ? { breaking: '"$`\\', telling: "$", isWhole }

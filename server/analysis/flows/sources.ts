@@ -17,6 +17,7 @@ import {
   type Value,
 } from "../evaluator/values";
 import { classify } from "../packages/classify";
+import { type Additions, takesAdditions } from "./additions";
 import { allOf, anyOf, type Cleaning, holdingOnly, INERT, RAW } from "./characters";
 import { cleaningBy, fieldsOf, type Keys } from "./schemas";
 import { variableIn } from "./texts";
@@ -38,7 +39,6 @@ const UNTRACED: Source = { kind: "unknown", name: "", way: [], isReadable: false
 const MASK = /\*{3}|•|redacted|hidden|masked/i;
 /** The members of a parsed URL that hold no credential, and that the code may well have checked. */
 const HOST_PARTS = ["host", "hostname", "origin", "port", "protocol"];
-const GROWS = /^\.(?:URL|URLSearchParams|Headers|FormData)\(\)$/;
 /** For all the searches of one handler. */
 const MOST_STEPS = 100_000;
 const DEEPEST = 300;
@@ -47,9 +47,10 @@ const MOST_KEYS = 8;
 
 type Found = Map<Value, Map<string, readonly Source[]>>;
 
-/** One for each handler, since it keeps what the handler has added to a URL, a form or a list of headers. */
+/** One for each handler. */
 export class SourceFinder {
-  private readonly added = new Map<External, (readonly Value[])[]>();
+  /** By a `toString` that was called, what its URL or form held at that time. */
+  private readonly snapshots = new Map<External, readonly Source[]>();
   /** What was found by way of no object or list, which the handler may yet change. */
   private readonly settled: Found = new Map();
   /** The rest, for the length of one search. */
@@ -58,16 +59,12 @@ export class SourceFinder {
   private steps = 0;
   private depth = 0;
 
-  /** Notes a call such as `url.searchParams.set(name, value)`. */
-  calledExternal(callee: External, args: readonly Value[]): void {
-    const holder =
-      callee.module === GLOBAL && /\.(?:set|append)$/.test(callee.path) && chainOf(callee).find((link) => link.args);
-    if (holder) getOrAdd(this.added, holder, () => []).push(args);
-  }
+  constructor(readonly additions: Additions) {}
 
-  /** Each as a name and a value. */
-  entriesAddedTo(holder: External): readonly (readonly Value[])[] {
-    return this.added.get(holder) ?? [];
+  calledExternal(callee: External, args: readonly Value[]): void {
+    this.additions.calledExternal(callee, args);
+    if (callee.parent && takesAdditions(callee.parent) && callee.path.endsWith(".toString"))
+      this.snapshots.set(callee, this.of(callee.parent));
   }
 
   /** One for each name, with the least cleaning of all the ways by which it gets into the value. */
@@ -81,8 +78,7 @@ export class SourceFinder {
     const usesBefore = this.passingUses;
     const known = this.passing.get(value)?.get(id);
     const isTooFar = ++this.steps > MOST_STEPS || this.depth > DEEPEST || keys.length > MOST_KEYS;
-    const mayChange =
-      value.kind === "object" || value.kind === "array" || (value.kind === "external" && GROWS.test(value.path));
+    const mayChange = value.kind === "object" || value.kind === "array" || takesAdditions(value);
     if (known || isTooFar || mayChange) this.passingUses++;
     if (known || isTooFar) return known ?? [UNTRACED];
 
@@ -187,10 +183,12 @@ export class SourceFinder {
   private ofObject(object: ObjectValue, keys: Keys): readonly Source[] {
     const [key, ...rest] = keys;
     const own = key === undefined ? undefined : findProperty(object, key);
-    const properties = key === undefined ? [...object.properties.values()] : own ? [own] : [];
-    const listed = properties.flatMap(({ value, site, isGetter }) =>
-      isGetter ? UNTRACED : this.of(value, rest).map((each) => (site ? through(each, site) : each)),
-    );
+    const all = [...object.properties].flatMap(([name, property]) => (name.startsWith("#") ? [] : property));
+    const listed = (key === undefined ? all : own ? [own] : []).flatMap(({ value, site, isGetter, mayBeDeleted }) => {
+      const sources = isGetter ? [UNTRACED] : this.of(value, rest).map((each) => (site ? through(each, site) : each));
+      const mayBeLeftOut = mayBeDeleted === true || (!own && findProperty(object, "toJSON") !== undefined);
+      return mayBeLeftOut ? unreadable(sources) : sources;
+    });
     if (own) return listed;
     const unlisted = object.origin ? this.ofOrigin(object.origin, keys) : [UNTRACED];
     return [...listed, ...unlisted, ...(object.inherited && key === "message" ? this.of(object.inherited, keys) : [])];
@@ -204,7 +202,8 @@ export class SourceFinder {
     const others = inserted.filter((arg) =>
       name.startsWith("replace") ? arg.kind !== "primitive" : stringOf(arg) !== ", ",
     );
-    return [...transformed(own, transform), ...flatMap(others, (arg) => this.of(arg, []))];
+    const inSettings = name === "toJSON" ? this.ofFailedRequest(owner) : [];
+    return [...transformed([...own, ...inSettings], transform), ...flatMap(others, (arg) => this.of(arg, []))];
   }
 
   private ofExternal(value: External, keys: Keys): readonly Source[] {
@@ -217,32 +216,45 @@ export class SourceFinder {
       if (key === "length") return transformed(this.of(parent, []), transformOfMethod("indexOf", []));
       return this.of(parent, [/^\w/.test(key) ? key : undefined, ...keys]);
     }
+    return this.snapshots.get(parent) ?? this.ofCall(value, parent, args, keys);
+  }
+
+  private ofCall(result: External, callee: External, args: readonly Value[], keys: Keys): readonly Source[] {
     const all = (values: readonly Value[], inner: Keys = []): readonly Source[] => [
       UNTRACED,
       ...flatMap(values, (each) => this.of(each, inner)),
     ];
-    const given = [...args, ...this.entriesAddedTo(value).flat()];
-    if (value.module === GLOBAL && /^\.\w*Error$/.test(parent.path)) return all(args.slice(0, 1));
-    if (parent.path === ".URL" && HOST_PARTS.includes(keys[0] ?? "")) return transformed(all(args), NOT_WORKED_OUT);
-    const [first] = args;
-    const transform = transformOfFunction(parent, args);
-    // An HTTP client's error writes its request's settings into its JSON.
-    const mayBeError = parent.path === ".JSON.stringify" && first && choicesIn(first).length > 0;
-    const inSettings = mayBeError ? this.of(first, ["config"]).filter(({ kind }) => kind === "variable") : [];
+    const [key, ...rest] = keys;
+    if (callee.module === GLOBAL && /^\.\w*Error$/.test(callee.path)) return all(args.slice(0, 1));
+    if (callee.path === ".URL" && HOST_PARTS.includes(key ?? "")) return transformed(all(args), NOT_WORKED_OUT);
+    const transform = transformOfFunction(callee, args);
     if (transform) {
-      const sources = transformed([...all(given, transform.keepsShape ? keys : []), ...inSettings], transform);
+      const given = all([...args, ...this.additions.to(result).flat()], transform.keepsShape ? keys : []);
+      const inSettings = callee.path === ".JSON.stringify" ? flatMap(args, (arg) => this.ofFailedRequest(arg)) : [];
+      const sources = transformed([...given, ...inSettings], transform);
       // One field of a secret that holds JSON or a URL is seldom the secret part.
-      return keys.length > 0 && !transform.keepsShape && keys[0] !== "href"
-        ? sources.map((each) => ({ ...each, isReadable: false }))
-        : sources;
+      const isPart = keys.length > 0 && !transform.keepsShape && key !== "href";
+      return isPart || this.additions.mayHaveLostParts(result) ? unreadable(sources) : sources;
     }
-    const { names, row } = classify(parent);
+    const { names, row } = classify(callee);
     const name = names.at(-1) ?? "";
-    // What another system answers is not made of what it was asked.
+    // What another system answers is not made of what it was asked, but a response remembers its request.
+    if (row?.does.startsWith("http") && (key === "url" || key === "config"))
+      return key === "url"
+        ? all(args.slice(0, 1))
+        : all(
+            args.filter(({ kind }) => kind === "object"),
+            rest,
+          );
     if (row ? row.does !== "harmless" : !isDataMethodName(name, false)) return [UNTRACED];
-    const owner = parent.parent;
+    const owner = callee.parent;
     const isMethod = owner && (chainOf(owner).some((link) => link.args) || variableIn(owner) !== undefined);
     return isMethod ? this.ofMethod(owner, name, args, keys) : transformed(all(args), NOT_WORKED_OUT);
+  }
+
+  /** An HTTP client's error writes its request's settings into its JSON. */
+  private ofFailedRequest(caught: Value): readonly Source[] {
+    return choicesIn(caught).length > 0 ? this.of(caught, ["config"]).filter(({ kind }) => kind === "variable") : [];
   }
 }
 
@@ -260,6 +272,10 @@ function oneForEachName(sources: readonly Source[]): readonly Source[] {
       return { ...(isWorse ? other : one), ...anyOf([one, other]), isReadable: one.isReadable || other.isReadable };
     }),
   );
+}
+
+function unreadable(sources: readonly Source[]): Source[] {
+  return sources.map((source) => ({ ...source, isReadable: false }));
 }
 
 function written(text: string): Source {

@@ -7,6 +7,7 @@ import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
 import type { Frame, Machine } from "../evaluator/machine";
 import type { Exit } from "../evaluator/scope";
 import type { Value } from "../evaluator/values";
+import { Additions } from "../flows/additions";
 import { InputChecks } from "../flows/checks";
 import { rewriteOf } from "../flows/rewrites";
 import { type Exposure, exposuresIn } from "../flows/sinks";
@@ -22,7 +23,7 @@ interface Arrival extends Exposure {
 
 /** Follows a handler's parameters to the calls that they could take over, and its secrets to what it gives back. */
 export class FlowTracker {
-  readonly sources = new SourceFinder();
+  readonly sources = new SourceFinder(new Additions((holder) => this.machine.patches.has(holder)));
   readonly checks = new InputChecks(this.sources);
   private readonly unsafe = new Map<string, UnsafeInput>();
   private readonly exposed = new Map<string, ExposedSecret>();
@@ -31,10 +32,9 @@ export class FlowTracker {
 
   reaching(values: readonly Value[]): Pick<Effect, "inputs" | "secrets"> {
     const sources = flatMap(values, (value) => this.sources.of(value));
-    const names = (some: readonly Source[]): string[] => [...new Set(some.map(({ name }) => name))].sort();
     return {
-      inputs: names(sources.filter(({ kind }) => kind === "parameter")),
-      secrets: names(sources.filter((source) => this.isSecret(source))),
+      inputs: namesOf(sources.filter(({ kind }) => kind === "parameter")),
+      secrets: namesOf(sources.filter((source) => this.isSecret(source))),
     };
   }
 
@@ -59,7 +59,7 @@ export class FlowTracker {
         .map((some) => some.filter(({ source }) => source.name === name))
         .every((some) => some.length === 0 || some.some(isOpen));
     const open = arrivals.flat().filter((arrival) => isOpen(arrival) && isOpenInEach(arrival));
-    const secrets = sink === "host" && open.length > 0 ? this.reaching(sent).secrets : [];
+    const secrets = sink === "host" && open.length > 0 ? this.readableSecretsIn(sent) : [];
     for (const arrival of this.machine.mayBeUnreachable ? [] : open) {
       const isIntended = arrival.isWhole && (allowsWhole === true || (sink === "host" && secrets.length === 0));
       if (!isIntended) this.addUnsafe({ sink, secrets }, arrival, site, driver);
@@ -78,6 +78,12 @@ export class FlowTracker {
 
   facts(): Pick<HandlerFacts, "unsafeInputs" | "exposedSecrets"> {
     return { unsafeInputs: [...this.unsafe.values()], exposedSecrets: [...this.exposed.values()] };
+  }
+
+  private readableSecretsIn(values: readonly Value[]): string[] {
+    return namesOf(
+      flatMap(values, (value) => this.sources.of(value)).filter((each) => each.isReadable && this.isSecret(each)),
+    );
   }
 
   private isSecret({ kind, name }: Source): boolean {
@@ -130,6 +136,10 @@ function wayThrough(places: readonly ts.Node[], top: Frame | undefined): Note[] 
   });
   // Each `+` of a sum makes a text that starts where the last one did.
   return uniqueBy([...steps, ...entering(frames.length)], ({ at }) => `${at.path} ${at.start}`);
+}
+
+function namesOf(sources: readonly Source[]): string[] {
+  return [...new Set(sources.map(({ name }) => name))].sort();
 }
 
 function isWithin(node: ts.Node, outer: ts.Node): boolean {

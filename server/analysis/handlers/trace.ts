@@ -113,7 +113,10 @@ export function traceHandler(
       );
       finishHandler(machine);
       for (const { value, node } of exits) env.handedOn([value], node);
-      flows.ended(exits, machine.thrown);
+      flows.ended(
+        exits,
+        machine.thrown.filter((error) => !machine.caught.has(error)),
+      );
       if (failedCheck)
         evidence.stoppedAt(
           failedCheck,

@@ -1,6 +1,16 @@
 /** The address, headers and body of a request, as far as a call shows them. */
 import { isRecord } from "../../base/collections";
-import { chainOf, type External, GLOBAL, HOLE, isNullish, optionsOf, step, stringOf, type Value } from "../evaluator/values";
+import {
+  chainOf,
+  type External,
+  GLOBAL,
+  HOLE,
+  isNullish,
+  optionsOf,
+  step,
+  stringOf,
+  type Value,
+} from "../evaluator/values";
 import { joined, type PiecedText, piecedTexts, plainText, sideBySide, SOME_TEXT } from "../flows/texts";
 import { argumentsAt, type Call, valuesUnder } from "./call";
 
@@ -14,12 +24,15 @@ const MOST_SAMPLES = 16;
 export function addressesOf(call: Call, first: Value | undefined, options: readonly Value[]): PiecedText[] {
   const given = valuesUnder(call, first, URL_KEYS).flatMap((value) => urlsOf(call, value));
   const setting = (keys: readonly string[]): PiecedText[] =>
-    settingsOf(call, options, keys).map((value) => urlsOf(call, value)).find((texts) => texts.length > 0) ?? [];
+    settingsOf(call, options, keys)
+      .map((value) => urlsOf(call, value))
+      .find((texts) => texts.length > 0) ?? [];
   const hosts = setting(["hostname", "host"]).map((host) => joined([plainText("https://"), host]));
   const bases = [setting(BASE_KEYS), hosts].find((some) => some.length > 0) ?? [SOME_TEXT];
   return (given.length > 0 ? given : [plainText("")]).flatMap((url) => {
-    // A client takes an absolute URL as it is, so one that starts with a hole may lead anywhere.
-    const isAbsolute = SCHEME.test(url.pattern) || (url.pattern.startsWith(HOLE) && hosts.length === 0);
+    // Most clients take an absolute URL as it is, so one that starts with a hole may lead anywhere.
+    const isAbsolute =
+      SCHEME.test(url.pattern) || (url.pattern.startsWith(HOLE) && hosts.length + setting(["prefixUrl"]).length === 0);
     return isAbsolute ? [url] : bases.map((base) => below(base, url));
   });
 }
@@ -27,7 +40,11 @@ export function addressesOf(call: Call, first: Value | undefined, options: reado
 /** What the call's own options, and then its client's, have under these keys. */
 export function settingsOf(call: Call, options: readonly Value[], keys: readonly string[]): Value[] {
   const listedIn = (holders: readonly Value[]): Value[] =>
-    holders.flatMap(optionsOf).flatMap((each) => keys.flatMap((key) => (each.kind === "object" && each.properties.has(key) ? call.member(each, key) : [])));
+    holders
+      .flatMap(optionsOf)
+      .flatMap((each) =>
+        keys.flatMap((key) => (each.kind === "object" && each.properties.has(key) ? call.member(each, key) : [])),
+      );
   return [
     ...listedIn(options),
     ...chainOf(call.callee).flatMap((client) => [
@@ -52,7 +69,10 @@ function urlsOf(call: Call, value: Value): PiecedText[] {
 }
 
 function urlObjectIn(value: Value): External | undefined {
-  const isUrl = value.kind === "external" && [GLOBAL, "url"].includes(value.module) && /^\.URL\(\)(?:\.href|\.toString\(\))?$/.test(value.path);
+  const isUrl =
+    value.kind === "external" &&
+    [GLOBAL, "url"].includes(value.module) &&
+    /^\.URL\(\)(?:\.href|\.toString\(\))?$/.test(value.path);
   return isUrl ? chainOf(value).find(({ path }) => path === ".URL()") : undefined;
 }
 
@@ -75,9 +95,13 @@ function originOf({ pattern, holes }: PiecedText): PiecedText {
 
 /** By their names in lower case. */
 export function headersOf(call: Call, options: readonly Value[]): Record<string, string> {
-  const all = settingsOf(call, options, ["headers"]).flatMap((value) => samplesOf(call, value)).filter(isRecord);
+  const all = settingsOf(call, options, ["headers"])
+    .flatMap((value) => samplesOf(call, value))
+    .filter(isRecord);
   const entries = all.flatMap((headers) => Object.entries(headers));
-  return Object.fromEntries(entries.map(([name, value]) => [name.toLowerCase(), typeof value === "string" ? value : HOLE]));
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name.toLowerCase(), typeof value === "string" ? value : HOLE]),
+  );
 }
 
 /** Plain data that the value may be, with a hole for what is not known. Each choice shows in one of them. */
@@ -88,17 +112,28 @@ export function samplesOf(call: Call, value: Value, depth = DEEPEST_BODY): unkno
     if (option.kind === "unknown") return piecedTexts(option).map(({ pattern }) => pattern);
     if (option.kind === "external") return encodedSamples(call, option, depth);
     if (depth === 0) return [HOLE];
-    if (option.kind === "array") return sideBySide([...option.items, ...(option.rest ? [option.rest] : [])].map((item) => samplesOf(call, item, depth - 1)));
+    if (option.kind === "array")
+      return sideBySide(
+        [...option.items, ...(option.rest ? [option.rest] : [])].map((item) => samplesOf(call, item, depth - 1)),
+      );
     if (option.kind !== "object") return [HOLE];
     const fields = [...option.properties].map(([key, { value: inner }]) => [key, inner] as const);
     return recordSamples(call, fields, depth).map((record) => (option.isOpen ? { ...record, [HOLE]: HOLE } : record));
   });
   const distinct = [...new Set(samples)];
-  return distinct.length === 0 || distinct.length > MOST_SAMPLES ? [...distinct.slice(0, MOST_SAMPLES), HOLE] : distinct;
+  return distinct.length === 0 || distinct.length > MOST_SAMPLES
+    ? [...distinct.slice(0, MOST_SAMPLES), HOLE]
+    : distinct;
 }
 
-function recordSamples(call: Call, fields: readonly (readonly [string, Value])[], depth: number): Record<string, unknown>[] {
-  const choices = fields.map(([key, value]) => samplesOf(call, value, depth - 1).map((sample) => [key, sample] as const));
+function recordSamples(
+  call: Call,
+  fields: readonly (readonly [string, Value])[],
+  depth: number,
+): Record<string, unknown>[] {
+  const choices = fields.map(([key, value]) =>
+    samplesOf(call, value, depth - 1).map((sample) => [key, sample] as const),
+  );
   return sideBySide(choices).map((entries) => Object.fromEntries(entries.filter(([, sample]) => sample !== undefined)));
 }
 
@@ -107,9 +142,11 @@ function encodedSamples(call: Call, value: External, depth: number): unknown[] {
   if (!encoded) return [HOLE];
   const [content] = encoded.args ?? [];
   const given = content ? samplesOf(call, content, depth) : [{}];
-  const added = call.sources.entriesAddedTo(encoded).flatMap(([name, entry]) => (entry ? [[stringOf(name) ?? HOLE, entry] as const] : []));
+  const added = call.sources.additions.to(encoded).map(([name, entry]) => [stringOf(name) ?? HOLE, entry] as const);
   if (added.length === 0) return given;
-  return given.flatMap((start) => recordSamples(call, added, depth).map((more) => ({ ...(isRecord(start) ? start : { [HOLE]: HOLE }), ...more })));
+  return given.flatMap((start) =>
+    recordSamples(call, added, depth).map((more) => ({ ...(isRecord(start) ? start : { [HOLE]: HOLE }), ...more })),
+  );
 }
 
 /** What was given to `JSON.stringify` or a form, or else the value itself. */
@@ -121,6 +158,7 @@ export function payloadsOf(body: Value): readonly Value[] {
 }
 
 function encodingIn(value: External): External | undefined {
-  const isEncoding = /^(?:globalThis\.(?:JSON\.stringify|URLSearchParams|Headers)|(?:qs|querystring)\.stringify)\(\)(?:\.toString\(\))?$/;
+  const isEncoding =
+    /^(?:globalThis\.(?:JSON\.stringify|URLSearchParams|Headers)|(?:qs|querystring)\.stringify)\(\)(?:\.toString\(\))?$/;
   return isEncoding.test(value.module + value.path) ? chainOf(value).findLast(({ args }) => args) : undefined;
 }

@@ -124,11 +124,16 @@ function judgeCommand({ sources }: Call, { words, form }: Command): Outcome[] {
       ? purposeOfCommand(spelt)
       : purposeOfShellLine(line, form === "split-line" || isSealed("shell", whole, sources));
   const launched = form === "shell-line" ? undefined : launchedBy(form === "list" ? spelt : line.split(/\s+/));
-  const sink: Outcome[] = launched
-    ? [{ kind: "sink", sink: launched.language, texts: [withHoles(launched.text, holes)] }]
-    : form === "shell-line"
-      ? [{ kind: "sink", sink: "shell", texts: words }]
-      : [];
+  // The first word of a line that the code has split is mostly its own.
+  const isSplitOff =
+    launched?.text === line &&
+    whole.holes.some(({ value }) => sources.ofText(value).some(({ treated }) => treated.includes(" ")));
+  const sink: Outcome[] =
+    launched && !isSplitOff
+      ? [{ kind: "sink", sink: launched.language, texts: [withHoles(launched.text, holes)] }]
+      : form === "shell-line"
+        ? [{ kind: "sink", sink: "shell", texts: words }]
+        : [];
   const [program = "", ...rest] = withVariables(joined(words, " ")).trim().split(/\s+/);
   return [
     ...outcomesOf(purpose, {

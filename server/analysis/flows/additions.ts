@@ -1,0 +1,42 @@
+/** What a handler does to a URL, a form or a list of headers after it has made one. */
+import { chainOf, type External, GLOBAL, stringOf, type Value } from "../evaluator/values";
+
+export type NamedValue = readonly [name: Value, value: Value];
+
+const HOLDER = /^\.(?:URL|URLSearchParams|Headers|FormData)\(\)$/;
+
+export function takesAdditions(value: Value): boolean {
+  return value.kind === "external" && value.module === GLOBAL && HOLDER.test(value.path);
+}
+
+export class Additions {
+  private readonly entries = new Map<External, readonly NamedValue[]>();
+  private readonly trimmed = new Set<External>();
+
+  /** `isAssignedTo` tells whether the code has set one of its members, as in `url.password = ""`. */
+  constructor(private readonly isAssignedTo: (holder: External) => boolean) {}
+
+  /** Notes a call such as `url.searchParams.set(name, value)`. */
+  calledExternal(callee: External, [name, value]: readonly Value[]): void {
+    const [, method] = /\.(set|append|delete)$/.exec(callee.path) ?? [];
+    const holder = method === undefined ? undefined : chainOf(callee).find(takesAdditions);
+    if (!holder || !name) return;
+    const isReplaced = ([other]: NamedValue): boolean =>
+      method !== "append" &&
+      stringOf(name) !== undefined &&
+      stringOf(other) === stringOf(name) &&
+      stringOf(value) !== undefined;
+    if (method === "delete" || this.to(holder).some(isReplaced)) this.trimmed.add(holder);
+    // The call may not have run, so what it replaces stays possible.
+    if (value) this.entries.set(holder, [...this.to(holder), [name, value]]);
+  }
+
+  to(holder: External): readonly NamedValue[] {
+    return this.entries.get(holder) ?? [];
+  }
+
+  /** Whether something in it may have been taken out or masked. */
+  mayHaveLostParts(holder: External): boolean {
+    return this.trimmed.has(holder) || this.isAssignedTo(holder);
+  }
+}
