@@ -1,6 +1,7 @@
 import { once } from "../base/memo";
 import type { Machine } from "./evaluator/machine";
 import { rehearse } from "./evaluator/rehearsal";
+import { mayChangeState } from "./evaluator/state-changes";
 import { type HandlerCall, traceHandler } from "./handlers/trace";
 import type { Tracer } from "./plugin-item";
 
@@ -11,8 +12,11 @@ export class HandlerQueue {
   private readonly calls: HandlerCall[] = [];
   private readonly followers: ReturnType<Tracer>[] = [];
 
-  constructor(private readonly machine: Machine) {
-    this.prepare = stepper(rehearse(machine, this.calls));
+  constructor(
+    private readonly machine: Machine,
+    mayLoadMore: boolean,
+  ) {
+    this.prepare = stepper(this.preparation(mayLoadMore));
   }
 
   readonly trace: Tracer = (call) => {
@@ -24,6 +28,11 @@ export class HandlerQueue {
     this.followers.push(follow);
     return follow;
   };
+
+  private *preparation(mayLoadMore: boolean): Generator<undefined, void> {
+    const { machine, calls } = this;
+    if (mayLoadMore || [...machine.moduleScopes.keys()].some(mayChangeState)) yield* rehearse(machine, calls);
+  }
 
   followAll(): void {
     for (const follow of this.followers) follow();

@@ -54,14 +54,15 @@ function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
 
 function evaluatePlugin(machine: Machine, loader: ModuleLoader, file: TextFile): PluginFacts {
   const module = loader.loadEntry(file);
-  const handlers = new HandlerQueue(machine);
+  const mayLoadMore = loader.mayLoadMore();
+  const handlers = new HandlerQueue(machine, mayLoadMore);
   const { loadFaults, aliasedImport } = importFacts(loader, module);
   const facts = readDefaultExport(machine, handlers.trace, module, [
     ...loadFaults,
     ...commonJsFaults(machine, loader, file),
   ]);
   // A handler that loads a module adds to the plugin's own facts, so then none is put off.
-  if (loader.mayLoadMore()) handlers.followAll();
+  if (mayLoadMore) handlers.followAll();
   const { limit } = module;
   return {
     ...facts,

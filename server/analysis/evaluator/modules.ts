@@ -48,6 +48,8 @@ export class ModuleLoader {
   readonly reached = new Map<string, ModuleSyntax | undefined>();
   aliasedCall: AliasedCall | undefined;
   private readonly modules = new Map<string, Module>();
+  /** The modules that handlers loaded in the rehearsal, with all that they left there. */
+  private readonly rehearsed = new Map<string, Module>();
   private readonly unlinked: LocalModule[] = [];
 
   constructor(
@@ -88,29 +90,35 @@ export class ModuleLoader {
       this.aliasedCall ??= { importer, specifier, tsconfig: resolution.tsconfig };
     const load = (): Module => this.start(this.moduleAt(resolution, specifier, importer));
     const isNew = resolution.kind === "file" && !this.modules.has(resolution.path);
-    const target = isNew && machine.isInHandler ? this.forThisHandler(load) : load();
+    const loaded = isNew && machine.isInHandler ? this.forThisHandler(load) : load();
+    const target = (resolution.kind === "file" ? this.rehearsed.get(resolution.path) : undefined) ?? loaded;
     const isScript = target.kind === "local" && target.commonJs;
     return kind === "import" && isScript ? asNamespace(machine, required(target), false) : required(target);
   }
 
   /**
    * Any handler may be the first to load a module, so each loads it anew and answers for its top level. And any may
-   * come later, so what the module makes counts as left by an earlier call.
+   * come later, so it then goes on with the module as the rehearsal left it.
    */
   private forThisHandler(load: () => Module): Module {
-    const { machine, modules } = this;
-    const { observer, frame, postponed } = machine;
+    const { machine, modules, rehearsed } = this;
+    const { observer, frame, postponed, isRehearsing } = machine;
     const known = modules.size;
     machine.afterHandler(() => {
       for (const [path, module] of [...modules].slice(known)) {
         modules.delete(path);
+        if (isRehearsing) rehearsed.set(path, module);
         if (module.kind === "local") machine.setModuleScope(module.syntax.file, undefined);
       }
     });
-    return machine.inEarlierCall(() => {
+    if (isRehearsing) for (const [path, module] of rehearsed) modules.set(path, module);
+    const loaded = machine.inEarlierCall(() => {
       Object.assign(machine, { observer, frame, postponed });
       return load();
     });
+    for (const [path, module] of rehearsed)
+      if (module.kind === "local" && modules.has(path)) machine.setModuleScope(module.syntax.file, module.scope);
+    return loaded;
   }
 
   private resolve(importer: ModuleSyntax, specifier: string, kind: ImportKind): Resolution {

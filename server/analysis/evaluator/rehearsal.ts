@@ -5,11 +5,10 @@
 import type * as ts from "typescript";
 import { type Machine, OutOfSteps } from "./machine";
 import { finishHandler } from "./reruns";
-import { mayChangeState } from "./state-changes";
 import { UNFOLLOWED, UNKNOWN, type Value } from "./values";
 import type { ReadWatch } from "./watches";
 
-const MOST_RUNS = 6;
+const MOST_RUNS = 5;
 
 export interface Performer {
   readonly handler: Value;
@@ -19,7 +18,6 @@ export interface Performer {
 
 /** It yields after each handler. One is followed again if what it read has changed since. */
 export function* rehearse(machine: Machine, performers: readonly Performer[]): Generator<undefined, void> {
-  if (![...machine.moduleScopes.keys()].some(mayChangeState)) return;
   const watches = new Map<Performer, ReadWatch>();
   for (let run = 0; run < MOST_RUNS; run++) {
     for (const performer of performers) {

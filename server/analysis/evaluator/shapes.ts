@@ -1,5 +1,5 @@
 /** Code can make endless values, but only so many shapes of them. Following it again ends when no new shape appears. */
-import { join, optionsOf, SOME_NUMBER, type Value } from "./values";
+import { join, NEVER, optionsOf, SOME_NUMBER, type Value } from "./values";
 
 export type Shape = object | string;
 
@@ -22,9 +22,18 @@ export function shapeOf(value: Value): Shape {
   }
 }
 
+/** All the shapes that went into a union, even those whose options it has since merged. */
+const histories = new WeakMap<Value, ReadonlySet<Shape>>();
+
+/** `after` is `before` joined with something. */
 export function hasNewShape(before: Value | undefined, after: Value): boolean {
-  const known = new Set((before ? optionsOf(before) : []).map(shapeOf));
-  return optionsOf(after).some((option) => !known.has(shapeOf(option)));
+  const known = (before && histories.get(before)) ?? new Set((before ? optionsOf(before) : []).map(shapeOf));
+  const added = optionsOf(after)
+    .map(shapeOf)
+    .filter((shape) => !known.has(shape));
+  if (after.kind === "union" && after !== NEVER)
+    histories.set(after, added.length > 0 ? new Set([...known, ...added]) : known);
+  return added.length > 0;
 }
 
 /** A count or a text that was computed stands for all that further rounds would make of it. */

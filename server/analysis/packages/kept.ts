@@ -2,6 +2,7 @@
 import type * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
+import { possibleItems } from "../evaluator/items";
 import type { Machine } from "../evaluator/machine";
 import { later } from "../evaluator/reruns";
 import { chainOf, type External, external, GLOBAL, optionsOf, step, UNKNOWN, type Value } from "../evaluator/values";
@@ -92,14 +93,18 @@ function runHook(machine: Machine, hook: Value, site: ts.Node): void {
 
 const DEEPEST_PART = 4;
 
-/** The values and their parts, each with the key under which it lies. */
-export function contentsOf(values: readonly Value[], key = "", depth = DEEPEST_PART): [key: string, value: Value][] {
-  return flatMap(flatMap(values, optionsOf), (value): [string, Value][] => {
-    if (value.kind === "primitive" || value.kind === "unknown") return [];
-    if (depth === 0) return [[key, value]];
-    if (value.kind === "array")
-      return [[key, value], ...contentsOf([...value.items, value.rest ?? UNKNOWN], "0", depth - 1)];
-    const cells = value.kind === "object" && value.literal ? [...value.properties] : [];
-    return [[key, value], ...flatMap(cells, ([name, cell]) => contentsOf([cell.value], name, depth - 1))];
-  });
+/** The values and their parts, each with the key under which it first lies. */
+export function contentsOf(values: readonly Value[]): [key: string, value: Value][] {
+  const keys = new Map<Value, string>();
+  const add = (value: Value, key: string, depth: number): void => {
+    if (value.kind === "union") for (const option of value.options) add(option, key, depth);
+    if (value.kind === "union" || value.kind === "primitive" || value.kind === "unknown" || keys.has(value)) return;
+    keys.set(value, key);
+    if (depth === DEEPEST_PART) return;
+    if (value.kind === "array") for (const item of possibleItems(value)) add(item, "0", depth + 1);
+    else if (value.kind === "object" && value.literal)
+      for (const [name, cell] of value.properties) add(cell.value, name, depth + 1);
+  };
+  for (const value of values) add(value, "", 0);
+  return [...keys].map(([value, key]) => [key, value]);
 }
