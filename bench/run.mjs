@@ -5,7 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { writeChangedTeam } from "./access-base.mjs";
 import { writeDoubling, writeIndexed, writeStale } from "./real-code.mjs";
-import { writeSavedCalls } from "./replay.mjs";
+import { peakMbOf, writeSavedCalls, writeStaleSteps } from "./replay.mjs";
 import { writeTeam } from "./team.mjs";
 import { startTyping } from "./typing.mjs";
 
@@ -207,12 +207,27 @@ const SECTIONS = {
     await compareTyping("2,000 stale grants against 200", editors, KEYSTROKES / 10);
   },
 
-  replay() {
+  try() {
+    const folder = writeSavedCalls(path.join(scratch, "tried"), 0);
+    const trying = [CLI, "try", "ticket_list", folder, "--agent", "triage"];
+    row("try, a trivial tool, against check", ratio(...medians([trying, check(folder)])));
+    row("test, against check", ratio(...medians([[CLI, "test", folder, "--only", "plugin.ts"], check(folder)])));
+  },
+
+  async replay() {
     const folder = writeSavedCalls(path.join(scratch, "saved"));
     const replay = [CLI, "replay", folder, "--format", "json"];
     const { passed } = JSON.parse(node(replay).stdout).summary;
     const once = [CLI, "try", "ticket_list", folder, "--agent", "triage"];
     row(`replay, ${passed} steps in 20 files, against one try`, ratio(...medians([replay, once])));
+    const [long, short] = [400, 40].map((steps) => writeStaleSteps(path.join(scratch, `steps${steps}`), steps));
+    const updates = [long, short].map((rewrite) => {
+      const times = Array.from({ length: 5 }, () => node([CLI, "replay", rewrite(), "--update"]).time);
+      return percentile(times, 0.5);
+    });
+    row("replay --update, 400 steps against 40", ratio(...updates));
+    const peakMb = await peakMbOf([CLI, "replay", long(), "--update"]);
+    row("replay, 400 steps, peak memory of the CLI and the plugin", `${peakMb.toFixed(0)} MB`);
   },
 
   async memory() {

@@ -68,15 +68,16 @@ export function addTryCommand(program: Command): void {
 async function tryTool(tool: string, path: string | undefined, flags: TryFlags): Promise<void> {
   try {
     const engine = openEngine(path === undefined ? [] : [path]);
-    const reason = refusal(engine);
+    // To list the project's files takes reading its code, which is better done while the plugin's process starts.
+    const reason = agentsIn(engine).length > 0 ? undefined : refusal(engine);
     if (reason !== undefined) throw new Error(reason);
-    const caller = callerFor(tool, flags, engine);
+    const choice = { likelyPlugin: likelyPlugin(flags, engine), caller: () => callerFor(tool, flags, engine) };
     const file = flags.save === undefined ? undefined : canonical(flags.save);
     await withRunOptions(engine, flags, async (options) => {
       const onInspector = flags.inspect ? announceInspector : undefined;
-      const call = await runTry(caller, tool, flags, { ...options, onInspector }, file);
+      const call = await runTry(choice, tool, flags, { ...options, onInspector }, file);
       // The call was made, so it is reported even if it cannot be saved.
-      const saving = file === undefined ? undefined : saveCall(caller, call, file, options);
+      const saving = file === undefined ? undefined : saveCall(call, file, options);
       report(call.shown, await saving?.catch((error: unknown) => messageOf(error)), flags);
     });
   } catch (error) {
@@ -107,6 +108,12 @@ function exitFor({ isCancelled, violations, status, dryRun, held }: TryResult): 
   if (isCancelled) return EXIT.couldNotRun;
   if (violations.length > 0) return EXIT.failed;
   return dryRun && held && status === "held" ? EXIT.ok : EXITS[status];
+}
+
+function likelyPlugin({ agent, definition }: TryFlags, engine: Engine): Agent["plugin"] {
+  if (definition !== undefined) return undefined;
+  const agents = agentsIn(engine);
+  return (agent === undefined ? agents.find(({ plugin }) => plugin) : agentNamed(agent, agents))?.plugin;
 }
 
 function callerFor(tool: string, { agent, definition }: TryFlags, engine: Engine): Caller {

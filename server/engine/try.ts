@@ -4,7 +4,7 @@ import type { TryPlan, TryRequest } from "../../schemas/try";
 import { accessOf } from "../model/access/access";
 import type { Caller } from "../model/calls/callers";
 import { type DefinitionProvider, currentContract } from "../model/contracts/providers";
-import type { MadeCall } from "../runtime";
+import type { CallerChoice, MadeCall } from "../runtime";
 import type { Agent, RunOptions } from ".";
 
 export { textOrJson } from "../base/exact-json";
@@ -46,22 +46,18 @@ export async function prepareTry(caller: Caller, tool: string, options: RunOptio
 
 /** With a file of saved calls, the call starts with the memory that its steps leave. */
 export async function runTry(
-  caller: Caller,
+  choice: CallerChoice,
   tool: string,
   request: TryRequest,
   options: RunOptions,
   after?: string,
 ): Promise<MadeCall> {
   const runtime = await import("../runtime");
-  const memory = after === undefined ? [] : await runtime.memoryAfter(caller, after, options);
-  return runtime.runTry(caller, tool, request, options, memory);
+  return runtime.runTry(choice, tool, request, options, async (caller) =>
+    after === undefined ? [] : runtime.memoryAfter(caller, after, options),
+  );
 }
 
-export async function saveCall(
-  caller: Caller,
-  call: MadeCall,
-  path: string,
-  options: RunOptions,
-): Promise<SavedReport> {
-  return (await import("../runtime")).saveCall(caller, call, path, options);
+export async function saveCall(call: MadeCall, path: string, options: RunOptions): Promise<SavedReport> {
+  return (await import("../runtime")).saveCall(call, path, options);
 }

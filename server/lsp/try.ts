@@ -51,7 +51,8 @@ export const serveTry: Service = (session) => {
   session.answer(TRY, ({ target, timeoutMs, nodePath, progressToken, debug, ...request }, token) =>
     runner.run(token, { timeoutMs, nodePath, progressToken }, async (options) => {
       const [caller, tool] = callOf(target);
-      const made = await runTry(caller, tool, request, withDebugger(session, options, debug)).catch(withStatus);
+      const choice = { likelyPlugin: undefined, caller: () => caller };
+      const made = await runTry(choice, tool, request, withDebugger(session, options, debug)).catch(withStatus);
       return { ...made.shown, text: tryText(made.shown), saving: keepForSaving(caller, target, made) };
     }),
   );
@@ -61,7 +62,7 @@ export const serveTry: Service = (session) => {
       const [call, path] = [[...lastCalls.values()].find((each) => each.id === id), session.pathOf(uri)];
       if (!call) throw refusal("The language server no longer has this call. Try the tool again, then save it.");
       if (path === undefined) throw refusal("A call can be saved only to a file on disk.");
-      const saved = await saveCall(callOf(call.target)[0], call.made, path, options);
+      const saved = await saveCall({ ...call.made, caller: callOf(call.target)[0] }, path, options);
       session.refresh([path]);
       return { ...saved, notes: savedNotes(saved) };
     }),

@@ -6,4 +6,4 @@ export { syncProviders } from "./sync";
 export { testProviders } from "./test";
 export { replayCalls, type ReplayOptions, type ReplayTarget } from "./calls/replay";
 export { memoryAfter, saveCall } from "./calls/save";
-export { type MadeCall, prepareTry, runTry } from "./try/run";
+export { type CallerChoice, type MadeCall, prepareTry, runTry } from "./try/run";

@@ -11,8 +11,7 @@ import { digestOf, fingerprintOf, type Provider } from "../model/contracts/provi
 import { toolFaults } from "../model/contracts/tool-faults";
 import { definitionContract, definitionWarnings } from "./definition";
 import { type Connection, connectionOf } from "./mcp/connection";
-import { type ToolList, listTools } from "./mcp/listing";
-import { inSession } from "./mcp/session";
+import type { ToolList } from "./mcp/listing";
 import { loadPlugin } from "./plugin";
 import { HttpRefusal, ProviderError, type RunOptions } from "./run";
 
@@ -71,6 +70,8 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
       return { contract: definitionContract(provider), warnings: definitionWarnings(provider), validatedOnly: true };
     }
     const connection = await connectionOf(provider, options);
+    // The MCP client is slow to load.
+    const [{ inSession }, { listTools }] = await Promise.all([import("./mcp/session"), import("./mcp/listing")]);
     const { root } = provider.project;
     const listing = getOrAdd(listings, identityOf(connection, root), () =>
       inTurn(provider, () => inSession(connection, options, (session) => listTools(session, root))),

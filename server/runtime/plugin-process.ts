@@ -1,12 +1,24 @@
 import path from "node:path";
+import minVersion from "semver/ranges/min-version";
+import validRange from "semver/ranges/valid";
 import { isRecord } from "../base/collections";
 import { messageOf } from "../base/wording";
-import type { Team } from "../model/team/team";
+import { nearestPackage } from "../model/team/runtime";
+import type { Plugin } from "../model/team/team";
 import type { DebuggerRelay } from "./debugger-relay";
 import type { Variables } from "./environment";
-import type { Failure, HostEvent, HostMessage, HostReplies, HostReply, HostRequest, Scratch } from "./host/protocol";
+import type {
+  Failure,
+  HostEvent,
+  HostMessage,
+  HostReplies,
+  HostReply,
+  HostRequest,
+  HostSetup,
+  Scratch,
+} from "./host/protocol";
 import type { Redactor } from "./masking/redactor";
-import { flagsFor, type NodeRuntime } from "./node";
+import { flagsFor, hooksNeedThread, type NodeRuntime } from "./node";
 import { inTime, type RunOptions, TimeoutError } from "./run";
 import { Subprocess } from "./subprocess";
 
@@ -24,25 +36,28 @@ export class PluginProcess {
   wasLeftByDebugger = false;
   private readonly subprocess: Subprocess;
   private ending: Promise<void> | undefined;
+  private lastFailure: HostReply | undefined;
   private relay: Promise<DebuggerRelay> | undefined;
   private onMessage: (message: HostMessage["plugwright"]) => void = () => undefined;
 
   /** With `confinedTo`, Node lets it write only there, and start nothing. */
-  constructor(
-    readonly node: NodeRuntime,
-    team: Team,
-    env: Variables,
-    confinedTo?: Scratch,
-  ) {
-    this.subprocess = new Subprocess(node.path, [...flagsFor(node, confinedTo), HOST], {
-      cwd: team.folder,
+  constructor(node: NodeRuntime, plugin: Plugin, env: Variables, confinedTo?: Scratch) {
+    const teamFolder = plugin.team.folder;
+    const setup: HostSetup = {
+      path: plugin.path,
+      teamFolder,
+      hooksNeedThread: hooksNeedThread(node),
+      zodMajor: zodMajorOf(plugin),
+    };
+    this.subprocess = new Subprocess(node.path, [...flagsFor(node, confinedTo), HOST, JSON.stringify(setup)], {
+      cwd: teamFolder,
       env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
       stdio: ["ignore", "pipe", "pipe", "ipc"],
     });
     const { child } = this.subprocess;
     this.subprocess.capture(child.stdout);
     this.subprocess.capture(child.stderr);
-    const fail = (error: string): void => this.onMessage({ failure: { error } });
+    const fail = (error: string): void => this.onMessage((this.lastFailure = { failure: { error } }));
     child.on("error", (error) => fail(messageOf(error)));
     child.on("close", () => {
       const stopped = "The debugger was stopped, which ended the call.";
@@ -70,7 +85,9 @@ export class PluginProcess {
         if ("event" in message && message.event === "inspector")
           this.offerToDebugger(message.url, options).catch(reject);
       };
-      this.subprocess.child.send(request);
+      // It may have ended before it was asked anything.
+      if (this.lastFailure) resolve(this.lastFailure);
+      else this.subprocess.child.send(request);
     });
     const answer = await inTime(replied, options).catch((error: unknown): HostReply => {
       const hangs = error instanceof TimeoutError && request.kind !== "call";
@@ -102,4 +119,12 @@ export class PluginProcess {
     this.relay = import("./debugger-relay").then(({ relayDebugger }) => relayDebugger(url, onLeave));
     await onInspector?.((await this.relay).url);
   }
+}
+
+/** A team that names no zod of its own gets Ravel's. */
+function zodMajorOf({ team, owner }: Plugin): 3 | 4 {
+  const packageJson = nearestPackage(team.project.sources, owner.folder)?.root;
+  const named = ["dependencies", "devDependencies"].map((key) => packageJson?.get(key).get("zod").text()?.value);
+  const range = validRange(named.find(Boolean));
+  return range && (minVersion(range)?.major ?? 0) >= 4 ? 4 : 3;
 }

@@ -1,5 +1,3 @@
-import minVersion from "semver/ranges/min-version";
-import validRange from "semver/ranges/valid";
 import { list, quote } from "../base/wording";
 import { contractChanges } from "../model/contracts/contract-diff";
 import { nearestPackage, runtimeAge } from "../model/team/runtime";
@@ -7,7 +5,7 @@ import type { Agent, Plugin } from "../model/team/team";
 import { portable, refuseDeepTool } from "./contract";
 import { processVariables } from "./environment";
 import type { Failure, HostEvent, HostLoad, HostReplies, Loaded } from "./host/protocol";
-import { hooksNeedThread, nodeFor } from "./node";
+import { nodeFor } from "./node";
 import { PluginProcess } from "./plugin-process";
 import { Redactor } from "./masking/redactor";
 import { ProviderError, type RunOptions } from "./run";
@@ -18,7 +16,7 @@ const LONGEST_ERROR = 1_500;
 /** Loads a plugin in a child process as Ravel would, and lists its tools. */
 export async function loadPlugin(plugin: Plugin, options: RunOptions): Promise<Loaded> {
   const { team, owner } = plugin;
-  const process = new PluginProcess(await nodeFor(team.folder, options), team, processVariables(team));
+  const process = new PluginProcess(await nodeFor(team.folder, options), plugin, processVariables(team));
   // With no guard, nothing stops the load.
   const loaded = (await loadInto(process, plugin, owner, {}, options).finally(() => process.end())) as Loaded;
   return { ...loaded, warnings: [...loaded.warnings, ...process.printed(redactorFor(plugin, owner))] };
@@ -39,19 +37,7 @@ export async function loadInto(
   if (packageJson.get("type").value !== "module") {
     throw new ProviderError('Ravel skips this plugin: the nearest package.json lacks "type": "module".');
   }
-  const zodRange = validRange(
-    ["dependencies", "devDependencies"].map((key) => packageJson.get(key).get("zod").text()?.value).find(Boolean),
-  );
-  const request: HostLoad = {
-    kind: "load",
-    path: plugin.path,
-    teamFolder: team.folder,
-    hooksNeedThread: hooksNeedThread(process.node),
-    // A team that names no zod of its own gets Ravel's.
-    zodMajor: zodRange && (minVersion(zodRange)?.major ?? 0) >= 4 ? 4 : 3,
-    refusesWebsiteForms: runtimeAge(team) === "known",
-    ...more,
-  };
+  const request: HostLoad = { kind: "load", refusesWebsiteForms: runtimeAge(team) === "known", ...more };
   const answer = await process.ask(request, options);
   options.signal?.throwIfAborted();
   const redactor = redactorFor(plugin, caller);

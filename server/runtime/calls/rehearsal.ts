@@ -1,7 +1,6 @@
 /** Turns a call that was made into a step that passes, by replaying it offline. */
 import type { SavedRequest, SavedStep } from "../../../schemas/calls";
 import { list, quote } from "../../base/wording";
-import type { Caller } from "../../model/calls/callers";
 import { markVarying, matches, plain, sentPartOf, withBytesAsText } from "../../model/calls/matching";
 import { differences, outcomeOf, savedOutcome, type StepOutcome } from "../../model/calls/steps";
 import { FILES } from "../../platform/files";
@@ -32,7 +31,6 @@ export class Rehearsal {
 
   constructor(
     private readonly player: Player,
-    private readonly caller: Caller,
     private readonly call: MadeCall,
     /** The new step's place in its file. */
     private readonly index: number,
@@ -94,7 +92,7 @@ export class Rehearsal {
       return { step, masked, notes: [note], replays: false };
     }
     const { result, outcome } = await this.play(recorded, "alone");
-    const { error, refused, reason } = maskedResult(result, this.caller);
+    const { error, refused, reason } = maskedResult(result, this.call.caller);
     const changes = outcome ? differences(comparable(savedOutcome(recorded)), comparable(outcome), reason) : [];
     const found = [...changes, refused && `It tried to ${refused}.`, error].filter(Boolean).join(" ");
     throw new Error(
@@ -139,7 +137,7 @@ export class Rehearsal {
     isShaped: boolean,
     spared?: (label: string) => boolean,
   ): { step: SavedStep; masked: string[] } {
-    const masker = maskerFor(madeUpValues(isShaped, spared), this.call.unmasked, this.caller);
+    const masker = maskerFor(madeUpValues(isShaped, spared), this.call.unmasked, this.call.caller);
     const real = recorded.env ?? {};
     const step = masker.call(recorded);
     const env = Object.entries(masker.env(real)).map(([name, value]) => {
@@ -157,7 +155,7 @@ export class Rehearsal {
   private likeness(real: Rehearsing, other: Rehearsing): "same" | "same course" | undefined {
     const [first, second] = [real, other].map(({ outcome, result }) => {
       const hidden =
-        outcome && maskerFor({ ...FOR_REPORT, keepsForm: true }, result, this.caller).call(comparable(outcome));
+        outcome && maskerFor({ ...FOR_REPORT, keepsForm: true }, result, this.call.caller).call(comparable(outcome));
       const course = [outcome?.status, outcome?.requests?.map(({ method }) => method)];
       return { course, whole: mapText(hidden, (text) => text.replace(SECRET_OR_DERIVED, "…")) };
     });
@@ -174,7 +172,7 @@ export class Rehearsal {
     const others: StepOutcome[] = [];
     for (let number = 1; number <= this.variations; number++)
       others.push((await this.play(step, place, number)).outcome ?? outcome);
-    const saved = withFingerprints(marked(outcome, others), result, this.caller);
+    const saved = withFingerprints(marked(outcome, others), result, this.call.caller);
     const bare = { ...step, requests: undefined, memoryWrites: undefined, result: undefined, error: undefined };
     const heldBack = result.observed?.heldBack ?? step.heldBack;
     return {
@@ -184,12 +182,13 @@ export class Rehearsal {
   }
 
   private async problemsOf(step: SavedStep): Promise<readonly string[]> {
-    await this.player.runToEnd(this.caller, this.options);
+    await this.player.runToEnd(this.call.caller, this.options);
     return (await replayStep(this.player, step, this.index, this.options)).problems;
   }
 
   private async play(step: SavedStep, place: Place, number?: number): Promise<Rehearsing> {
-    const { player, caller, call, options } = this;
+    const { player, call, options } = this;
+    const { caller } = call;
     if (place === "in the file") await player.runToEnd(caller, options);
     else {
       await player.rewind(caller);

@@ -29,11 +29,12 @@ export function memoryAfter(caller: Caller, path: string, options: RunOptions): 
 }
 
 /** Appends a call that was made as a step, if that step passes a replay. */
-export async function saveCall(caller: Caller, call: MadeCall, path: string, given: RunOptions): Promise<SavedReport> {
+export async function saveCall(call: MadeCall, path: string, given: RunOptions): Promise<SavedReport> {
+  const { caller } = call;
   const options = { ...given, onInspector: undefined };
   const { step, masked, ...report } = await withPlayer(caller, path, options, async (player, { steps, env = {} }) => {
     try {
-      return await new Rehearsal(player, caller, call, steps.length, env, options).stepFor(stepOf(caller, call));
+      return await new Rehearsal(player, call, steps.length, env, options).stepFor(stepOf(call));
     } catch (error) {
       options.signal?.throwIfAborted();
       throw new Error(`The call was not saved, because ${messageOf(error)}`, { cause: error });
@@ -95,7 +96,7 @@ function isMeant(caller: Caller, path: string): boolean {
 }
 
 /** It still holds the call's secrets. */
-function stepOf(caller: Caller, { unmasked: tried, shown, scratch }: MadeCall): SavedStep {
+function stepOf({ caller, unmasked: tried, shown, scratch }: MadeCall): SavedStep {
   const [obstacle, outcome] = [obstacleToSaving(shown), outcomeOf(tried)];
   if (obstacle !== undefined || !outcome) throw new Error(obstacle);
   const { tool, call, input, policy, status, dryRun, startedAt, runs, observed } = tried;

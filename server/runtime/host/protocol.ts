@@ -15,15 +15,19 @@ export interface HostReplies {
   readonly call: CallOutcome;
 }
 
-/** Begins a call, or a test. A load runs the author's own modules anew. Installed packages are loaded once. */
-export interface HostLoad {
-  readonly kind: "load";
+/** The process gets this as its argument, so that it can make ready while the plugin's code is still being read. */
+export interface HostSetup {
   readonly path: string;
   readonly teamFolder: string;
   /** This Node cannot run module hooks in the main thread. */
   readonly hooksNeedThread: boolean;
   /** Which zod stands in if the team has none installed. */
   readonly zodMajor: 3 | 4;
+}
+
+/** Begins a call, or a test. A load runs the author's own modules anew. Installed packages are loaded once. */
+export interface HostLoad {
+  readonly kind: "load";
   /** The team is known to run a Ravel that refuses the forms on its website. */
   readonly refusesWebsiteForms: boolean;
   /** Of the plugin's tools, load this one alone: a faulty schema harms only an agent that is granted its tool. */

@@ -4,7 +4,7 @@ import { failureOf } from "./failure";
 import { Guard } from "./guard/guard";
 import { clearTimers } from "./guard/timers";
 import { closeInspector, waitForDebugger } from "./inspector";
-import { importPlugin, installHooks, loadWarnings } from "./loading/loader";
+import { importPlugin, loadWarnings } from "./loading/loader";
 import type { Failure, HostLoad, HostReplies, HostReply, HostRequest } from "./protocol";
 import { callIn, faultsOf } from "./ravel/call";
 import { contractsOf } from "./ravel/contracts";
@@ -17,7 +17,7 @@ let exported: unknown;
 let loaded: LoadedPlugin | undefined;
 
 /** Answers requests until it is told to exit, or something fails outside a call. */
-export function serve(): void {
+export function serve(plugin: string): void {
   let hasFailed = false;
   const fail = (failure: Failure): void => {
     if (!hasFailed) report({ failure }, leave);
@@ -50,7 +50,7 @@ export function serve(): void {
         leave();
         return;
       }
-      answer(request).then(
+      answer(request, plugin).then(
         (reply) => {
           listen();
           report(reply);
@@ -67,9 +67,9 @@ function leave(): void {
   exit();
 }
 
-async function answer(request: Exclude<HostRequest, { kind: "exit" }>): Promise<HostReply> {
+async function answer(request: Exclude<HostRequest, { kind: "exit" }>, plugin: string): Promise<HostReply> {
   let reply: HostReplies[keyof HostReplies];
-  if (request.kind === "load") reply = await load(request);
+  if (request.kind === "load") reply = await load(request, plugin);
   else if (!loaded || !Guard.current) throw new Error("No plugin is loaded for a call.");
   else if (request.kind === "check") reply = { faults: await faultsOf(loaded.tools?.[0], request.input) };
   else reply = await callIn(loaded, request, Guard.current);
@@ -78,13 +78,12 @@ async function answer(request: Exclude<HostRequest, { kind: "exit" }>): Promise<
   return { reply };
 }
 
-async function load(request: HostLoad): Promise<HostReplies["load"]> {
+async function load(request: HostLoad, path: string): Promise<HostReplies["load"]> {
   if (request.waitsForDebugger) waitForDebugger();
-  installHooks(request);
   const guard = request.conditions && new Guard(request.conditions);
   if (!request.keepsModules) {
     clearTimers("all");
-    const importing = importPlugin(request.path).catch((error: unknown) => {
+    const importing = importPlugin(path).catch((error: unknown) => {
       guard?.notice(error);
       if (!guard?.stop) throw error;
     });

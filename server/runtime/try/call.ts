@@ -1,9 +1,8 @@
-import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { SavedStep } from "../../../schemas/calls";
 import type { Observations, SeenRequest, TryResult } from "../../../schemas/try";
 import { textOrJson } from "../../base/exact-json";
 import { secrecyByName } from "../../base/credential-names";
-import { messageOf, quote } from "../../base/wording";
+import { quote } from "../../base/wording";
 import type { ToolAccess } from "../../model/access/tools";
 import { type DefinitionProvider, pluginProvider, type ServerProvider } from "../../model/contracts/providers";
 import { backingOf } from "../../model/team/actions";
@@ -13,10 +12,8 @@ import type { Agent, Plugin } from "../../model/team/team";
 import { bareName } from "../../platform/ravel";
 import { agentVariables, pick, processVariables } from "../environment";
 import type { CallOutcome, HostCall, HostEvent, Stop } from "../host/protocol";
-import { connectionOf } from "../mcp/connection";
-import { inSession, UNTIMED } from "../mcp/session";
 import { failureText, redactorFor, warningsIn } from "../plugin";
-import { FOREVER_MS, HttpRefusal } from "../run";
+import { FOREVER_MS } from "../run";
 import type { CallContext } from "./context";
 import { prepare, type Prepared } from "./load";
 
@@ -140,26 +137,8 @@ export function onServer(provider: ServerProvider | DefinitionProvider, name: st
   return {
     runs: { kind: "server", provider: provider.id },
     call: async (input) => {
-      if (step) return savedAnswer(step);
-      let started: number | undefined;
-      const durationMs = (): number => Math.round(performance.now() - (started ?? 0));
-      return inSession(
-        await connectionOf(provider, options),
-        options,
-        async ({ client, redactor }): Promise<Called> => {
-          started = performance.now();
-          const params = { name, arguments: input as Record<string, unknown> };
-          const result = await client.request({ method: "tools/call", params }, CallToolResultSchema, UNTIMED);
-          return { result: redactor.data(result), durationMs: durationMs() };
-        },
-      ).catch((error: unknown) => {
-        if (started === undefined) throw error;
-        const isCancelled = options.signal?.aborted || undefined;
-        const cause = isCancelled ? "Cancelled." : messageOf(error);
-        const text = `${cause}\nThe call was sent to the server, and may have taken effect.`;
-        const httpStatus = error instanceof HttpRefusal ? error.httpStatus : undefined;
-        return { error: text, httpStatus, isCancelled, isInterrupted: true, durationMs: durationMs() };
-      });
+      // The MCP client is slow to load.
+      return step ? savedAnswer(step) : (await import("./server-call")).callServer(provider, name, input, options);
     },
   };
 }

@@ -85,7 +85,7 @@ export class PluginProcesses {
       ...(!allowWrites && { TMPDIR: temporary, TEMP: temporary, TMP: temporary }),
     };
     // Node's permission model admits no debugger. The guard in the process still holds.
-    const started = new PluginProcess(node, team, env, allowWrites || onInspector ? undefined : scratch);
+    const started = new PluginProcess(node, plugin, env, allowWrites || onInspector ? undefined : scratch);
     this.started.push(started);
     this.kept.set(plugin, started);
     return started;

@@ -4,7 +4,7 @@ import { isRecord } from "../../base/collections";
 import { messageOf } from "../../base/wording";
 import type { Caller } from "../../model/calls/callers";
 import { textForModel } from "../../model/contracts/tool-result";
-import { Agent } from "../../model/team/team";
+import { Agent, type Plugin } from "../../model/team/team";
 import type { Scratch } from "../host/protocol";
 import type { MemoryContents } from "../host/ravel/memory";
 import { maskedResult, secretsForModel } from "../masking/try-result";
@@ -14,21 +14,28 @@ import { findAgentTool } from "./agent-tool";
 import { type Called, type Callee, stoppedAtLoad } from "./call";
 import { type CallContext, PluginProcesses } from "./context";
 import { findDefinitionTool } from "./definition-tool";
-import { inputFaults, sampleOf } from "./input";
 import { judgeRun } from "./judge";
 import { remarksOn } from "./remarks";
+import { sampleOf } from "./sample";
 import type { TriedTool } from "./tried-tool";
 
 const MOST_FAULTS = 10;
 
 /** A call that was made. */
 export interface MadeCall {
+  readonly caller: Caller;
   readonly shown: TryResult;
   /** With its secrets, which saving it needs. It must be neither shown nor stored. */
   readonly unmasked: TryResult;
   /** What it started with. */
   readonly memory: MemoryContents;
   readonly scratch: Scratch | undefined;
+}
+
+/** Who makes a call. To find that out may take reading the team's code, so the likely plugin's process starts first. */
+export interface CallerChoice {
+  readonly likelyPlugin: Plugin | undefined;
+  caller(): Caller;
 }
 
 /** What trying a tool would involve. It lists the provider's tools and calls none. */
@@ -49,13 +56,17 @@ export function prepareTry(caller: Caller, tool: string, options: RunOptions): P
 
 /** Calls one tool under the caller's real policy, and under the guard. */
 export function runTry(
-  caller: Caller,
+  choice: CallerChoice,
   tool: string,
   request: TryRequest,
   options: RunOptions,
-  memory: MemoryContents = [],
+  memoryOf: (caller: Caller) => Promise<MemoryContents>,
 ): Promise<MadeCall> {
   return PluginProcesses.during({ ...options, allowWrites: request.allowWrites }, async (processes) => {
+    // If it cannot start, a call that needs it says why.
+    if (choice.likelyPlugin) await processes.start(choice.likelyPlugin).catch(() => undefined);
+    const caller = choice.caller();
+    const memory = await memoryOf(caller);
     const context = { options, processes, conditions: conditionsFor(request), memory };
     const { result } = await attempt(caller, tool, request, context);
     await processes.end();
@@ -67,6 +78,7 @@ export function runTry(
     const shown = maskedResult({ ...result, warnings: [...new Set([...result.warnings, ...printed])] }, caller);
     const route = shown.held && shown.runs?.kind !== "server" ? routeToRecord(shown.held) : undefined;
     return {
+      caller,
       shown: { ...shown, route: route?.replace(/[^/]*\[redacted\][^/]*/g, "*") },
       unmasked: result,
       memory,
@@ -75,7 +87,7 @@ export function runTry(
   });
 }
 
-export function conditionsFor({ dryRun, allowWrites = false }: TryRequest): CallContext["conditions"] {
+function conditionsFor({ dryRun, allowWrites = false }: TryRequest): CallContext["conditions"] {
   return { sends: allowWrites && !dryRun ? "all" : "reads", allowsLocalEffects: allowWrites };
 }
 
@@ -160,7 +172,7 @@ async function faultsIn(
 ): Promise<readonly string[]> {
   if (ownFaults) return ownFaults(input);
   try {
-    return inputFaults(contract?.inputSchema ?? {}, input);
+    return (await import("./input-faults")).inputFaults(contract?.inputSchema ?? {}, input);
   } catch (error) {
     warnings.push(`The input was not validated, as the tool's schema cannot be used: ${messageOf(error)}`);
     return [];

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { canonical, parentOf } from "../../../base/paths";
 import { isThirdParty } from "../../../platform/ravel/specifiers";
-import { type HostLoad, LOAD_PARAMETER } from "../protocol";
+import { type HostSetup, LOAD_PARAMETER } from "../protocol";
 import { type HookData, ImportHooks } from "./hooks";
 import { hookRequire } from "./require-hooks";
 import { offerStandIns } from "./stand-ins";
@@ -35,12 +35,11 @@ export function loadWarnings(): string[] {
 }
 
 /** It must come before the guard, which lets no thread start. */
-export function installHooks(request: HostLoad): void {
-  if (warningsSoFar) return;
-  const standIns = offerStandIns(request.zodMajor);
-  const data: HookData = { plugin: request.path, teamFolder: request.teamFolder, standIns: standIns.exportNames };
-  hookRequire(request);
-  const ofHooks = request.hooksNeedThread ? hookInThread(data) : hookHere(data);
+export function installHooks(setup: HostSetup): void {
+  const standIns = offerStandIns(setup.zodMajor);
+  const data: HookData = { plugin: setup.path, teamFolder: setup.teamFolder, standIns: standIns.exportNames };
+  hookRequire(setup);
+  const ofHooks = setup.hooksNeedThread ? hookInThread(data) : hookHere(data);
   warningsSoFar = () => [...standIns.warnings(), ...ofHooks()];
 }
 

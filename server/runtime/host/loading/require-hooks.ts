@@ -2,7 +2,7 @@
 import Module from "node:module";
 import { once } from "../../../base/memo";
 import { PluginImports } from "./imports";
-import { type HostLoad, STAND_IN_REGISTRY } from "../protocol";
+import { type HostSetup, STAND_IN_REGISTRY } from "../protocol";
 import { report } from "../report";
 import { Transpiler } from "./transpiler";
 
@@ -11,7 +11,7 @@ interface CommonJsLoader {
   _extensions: Record<string, (module: { _compile(code: string, path: string): void }, path: string) => void>;
 }
 
-export function hookRequire({ path: plugin, teamFolder }: HostLoad): void {
+export function hookRequire({ path: plugin, teamFolder }: HostSetup): void {
   const loader = Module as unknown as CommonJsLoader;
   const imports = new PluginImports(plugin, (text) => report({ event: "warning", text }));
   const transpiler = once(() => new Transpiler(imports, teamFolder));

@@ -1,7 +1,4 @@
-import Ajv, { type ErrorObject } from "ajv";
-import Ajv2020 from "ajv/dist/2020";
 import { isRecord } from "../../base/collections";
-import { didYouMean, list, nearMiss, quote } from "../../base/wording";
 import { plainSchema, type Schema } from "../../model/contracts/json-schema";
 
 /** A sample stays small, however large or recursive the schema. */
@@ -74,40 +71,11 @@ function sampleText({ format, minLength, maxLength }: Schema): string {
   return FORMATS.get(String(format)) ?? "example".padEnd(length, "x").slice(0, numberOf(maxLength));
 }
 
-/** Throws for a schema that cannot be compiled. The input is left as it is: defaults are for the tool to apply. */
-export function inputFaults({ $schema, ...schema }: Schema, input: unknown): string[] {
-  const isOldDraft = String($schema).includes("/draft-0");
-  const options = {
-    strict: false,
-    validateFormats: false,
-    validateSchema: false,
-    allErrors: true,
-    unicodeRegExp: false,
-    verbose: true,
-    logger: false as const,
-  };
-  const validate = (isOldDraft ? new Ajv(options) : new Ajv2020(options)).compile(schema);
-  return validate(input) ? [] : (validate.errors ?? []).map(describe);
-}
-
-function describe({ instancePath, keyword, params, message = "is not valid", parentSchema }: ErrorObject): string {
-  const subject = instancePath === "" ? "The input" : quote(instancePath.slice(1).replaceAll("/", "."));
-  if (keyword === "enum")
-    return `${subject} must be ${list(
-      listOf(params.allowedValues).map((value) => JSON.stringify(value)),
-      "or",
-      10,
-    )}.`;
-  if (keyword !== "additionalProperties") return `${subject} ${message}.`;
-  const extra = String(params.additionalProperty);
-  return `${subject} takes no ${quote(extra)}.${didYouMean(nearMiss(extra, Object.keys(recordOf(parentSchema?.properties))))}`;
-}
-
-function listOf(value: unknown): unknown[] {
+export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-function recordOf(value: unknown): Record<string, unknown> {
+export function recordOf(value: unknown): Record<string, unknown> {
   return isRecord(value) ? value : {};
 }
 
