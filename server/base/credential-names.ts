@@ -1,5 +1,6 @@
 /** The one vocabulary of names for credentials. It goes by a name's words, however they are spelled or joined. */
 import type { EnvSecrecy } from "../../schemas/settings";
+import { getOrAdd } from "./memo";
 
 /**
  * - `certain`: any value under it is a credential.
@@ -38,6 +39,9 @@ const SETTING_NAME =
   /^(?:max|min|enable|disable|use) |(?:^| )(?:model|model id|model name|region|zone|env|environment|stage|mode|level|debug|host|hostname|port|locale|lang|language|currency|country|tz|timezone|timeout|ms|seconds|limit|size|version|format|provider|enabled|dir|directory|folder|root|file)$/;
 const SYSTEM_NAME = /^(?:home|path|pwd|oldpwd|user|userprofile|appdata|tmpdir|temp|shell)$/i;
 
+/** Each step of a replay asks about the whole environment. */
+const secrecies = new Map<string, { readonly secrecy: EnvSecrecy | undefined }>();
+
 export function certaintyOf(name: string): Certainty | undefined {
   return certaintyOfWords(wordsOf(name));
 }
@@ -50,6 +54,10 @@ export function isSecretName(name: string): boolean {
 
 /** What the name of an environment variable says of its value. Undefined if it says nothing, or both. */
 export function secrecyByName(variable: string): EnvSecrecy | undefined {
+  return getOrAdd(secrecies, variable, () => ({ secrecy: secrecyOfWords(variable) })).secrecy;
+}
+
+function secrecyOfWords(variable: string): EnvSecrecy | undefined {
   if (SYSTEM_NAME.test(variable)) return "public";
   const all = wordsOf(variable);
   // A variable such as `TOKEN_FOR_SHOP` has its noun anywhere. A code or a session is more often a setting there.

@@ -5,7 +5,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import * as vscode from "vscode";
 import { json } from "../support/files";
-import { answer, notification, palette, roomForNotifications, screenshot, seeRow, workbench } from "./harness/ui";
+import { answer, notification, palette, pick, roomForNotifications, screenshot, seeRow, workbench } from "./harness/ui";
 import { replace, start } from "./harness/workspace";
 
 const REFUSALS = { "Bearer expired": 401, "Bearer crashes": 500 };
@@ -112,5 +112,22 @@ describe("a definition's credentials", () => {
     await answer("sent only to", "renewed");
     await notification("crm passed its test");
     assert.ok(second.seen.has("Bearer renewed"));
+  });
+
+  it("can be entered again after a 401 in Try Tool", async () => {
+    await vscode.commands.executeCommand("plugwright.syncAll");
+    await vscode.commands.executeCommand("notifications.clearAll");
+    await roomForNotifications();
+    REFUSALS["Bearer renewed"] = 401;
+    void vscode.commands.executeCommand("plugwright.tryTool", { provider: "crm", tool: "contact_get" });
+    await (
+      await notification("refused the stored credential")
+    )
+      .getByRole("button", { name: "Enter New Credential" })
+      .click();
+    await answer("sent only to", "renewed-again");
+    await answer("Try contact_get", "{}");
+    await pick("Cancel");
+    assert.ok(second.seen.has("Bearer renewed-again"));
   });
 });

@@ -115,12 +115,35 @@ describe("Saved calls", () => {
     });
   });
 
+  it("ends the call when the debugger is stopped or restarted at a breakpoint", async () => {
+    for (const command of ["disconnect", "restart"]) {
+      received.length = 0;
+      void run("plugwright.debugTool", { tool: "refund_issue", agent: uriOf("billing").fsPath });
+      await answer("Try refund_issue (ask)", '{"order": "A7", "cents": 700}');
+      await pick("Approve and run");
+      assert.match((await stoppedAt())[1], /^const response = await fetch/);
+      void run(`workbench.action.debug.${command}`);
+      await eventually(() => {
+        const report = vscode.workspace.textDocuments
+          .find(({ uri }) => uri.path.includes("try-refund_issue"))
+          .getText();
+        assert.match(report, /The debugger was stopped/);
+      });
+      await (await workbench()).locator(".debug-toolbar").waitFor({ state: "hidden" });
+      await screenshot(`debug-${command}`);
+      assert.deepEqual(received, []);
+    }
+  });
+
   it("debugs one saved step", async () => {
     await vscode.workspace.getConfiguration("plugwright").update("timeoutSeconds", undefined, true);
     await show("tests/refunds.calls.json", "An approved refund");
     // The command ends only with the run.
     void run("testing.debugAtCursor");
     assert.match((await stoppedAt())[1], /^const response = await fetch/);
+    // The file's earlier steps reach the same line, and run without the debugger.
+    const { session, frameId } = vscode.debug.activeStackItem;
+    assert.match((await session.customRequest("evaluate", { expression: "method", frameId })).result, /PUT/);
     await resume();
     await run("workbench.view.testing.focus");
     await seeState("refunds.calls.json", /Passed/);
