@@ -42,6 +42,17 @@ const DISPATCH = "const { entrypoint, args } = api.input().agentTool;";
 const GET = 'return await api.getDatabaseData("orders", args.id);';
 const DROP = 'return await api.deleteDatabaseData("orders", args.id);';
 
+test.each([
+  [{ type: "string" }, ["unsafe-input"]],
+  [{ type: "string", pattern: "^[a-z]+$" }, []],
+  [{ enum: ["eu", "us"] }, []],
+])("an argument of the schema %j in a URL's host gives %j", (region, codes) => {
+  const logic = `${DISPATCH}\nreturn await api.httpCall({ method: "GET", url: \`https://\${args.region}.shop.example\` });`;
+  const inputSchema = { type: "object", properties: { region } };
+  const findings = findingsIn(project(logic, { get: { ...READS, inputSchema } }));
+  expect(findings.map(({ code }) => code).filter((code) => code === "unsafe-input")).toEqual(codes);
+});
+
 describe("only the branch of a tool's entrypoint counts", () =>
   test.each([
     `${DISPATCH} switch (entrypoint) { case "get": ${GET} case "drop": ${DROP} }`,

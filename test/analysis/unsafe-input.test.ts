@@ -241,6 +241,23 @@ test("the program of a line that the code splits is not the model's", () => {
   expect(checked(files, CODE).findings).toEqual([]);
 });
 
+test("what another tool has checked and stored is not this tool's input", () => {
+  const files = team({
+    "plugin.ts": `import { z } from "zod";
+import { execSync } from "node:child_process";
+let current = "main";
+const pick = ({ branch }) => { if (!branch.match(/^\\w+$/)) throw new Error("No."); return (current = branch); };
+export default {
+  name: "desk",
+  tools: [
+    { name: "pick", description: "…", schema: { branch: z.string() }, handler: pick },
+    { name: "it", description: "…", schema: {}, safety: { mutationIntent: "read" }, handler: () => execSync(\`git log \${current}\`) },
+  ],
+};`,
+  });
+  expect(checked(files, CODE)).toMatchObject({ findings: [], verdict: "unverified" });
+});
+
 describe("in an action", () => {
   const acting = (body) =>
     team({

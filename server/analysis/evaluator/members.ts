@@ -240,6 +240,7 @@ export function setMember(
     patch(machine, step(owner, `.${key}`), property);
     if (!machine.isInHandler) machine.escape(value);
   } else if (owner.kind !== "object") {
+    machine.observer?.calledMethod(owner, "set", []);
     machine.escape(value);
   } else if (key !== undefined) {
     if (isImplicitKey(key)) owner.hasImplicitCode = true;

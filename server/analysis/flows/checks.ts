@@ -39,6 +39,7 @@ export class InputChecks {
 
   calledMethod(owner: Value, name: string, args: readonly Value[]): void {
     const [first = UNKNOWN] = args;
+    this.finder.calledMethod(owner, name);
     if (/^(?:match|matchAll|search)$/.test(name)) this.note(owner, cleaningByMatch(first).treated);
     else if (name === "startsWith") this.note(owner, optionsOf(first).map(treatedByPrefix).join(""));
     else if (name === "endsWith") this.note(owner, "@");

@@ -55,6 +55,8 @@ export class SourceFinder {
   private readonly settled: Found = new Map();
   /** The rest, for the length of one search. */
   private readonly passing: Found = new Map();
+  /** The parameters that the code has added to, so that their schema no longer tells what they hold. */
+  private readonly changed = new Set<string>();
   private passingUses = 0;
   private steps = 0;
   private depth = 0;
@@ -65,6 +67,11 @@ export class SourceFinder {
     this.additions.calledExternal(callee, args);
     if (callee.parent && takesAdditions(callee.parent) && callee.path.endsWith(".toString"))
       this.snapshots.set(callee, this.of(callee.parent));
+  }
+
+  calledMethod(owner: Value, name: string): void {
+    if (owner.kind !== "unknown" || !/^(?:push|unshift|splice|fill|set)$/.test(name)) return;
+    for (const source of this.of(owner)) if (source.kind === "parameter") this.changed.add(source.name);
   }
 
   /** One for each name, with the least cleaning of all the ways by which it gets into the value. */
@@ -95,6 +102,13 @@ export class SourceFinder {
 
   /** As the value reads inside a text, where an error is its message. */
   ofText(value: Value): readonly Source[] {
+    const sources = this.ofWhatPrints(value);
+    return this.changed.size === 0
+      ? sources
+      : sources.map((each) => (this.changed.has(each.name) ? { ...each, absent: "" } : each));
+  }
+
+  private ofWhatPrints(value: Value): readonly Source[] {
     const options = new Set([value]);
     for (const option of options)
       if (options.size < MOST_CHOICES) for (const inner of choicesIn(option)) options.add(inner);
@@ -146,10 +160,12 @@ export class SourceFinder {
       case "member": {
         const { owner, key, site } = origin;
         const sources = this.of(owner, [key, ...keys]);
-        const isField =
-          owner.kind === "unknown" &&
-          (owner.origin?.kind === "input" || (owner.origin?.kind === "parsed" && fieldsOf(owner.origin.schema)));
-        if (key === "length" && !isField) return sources.map((each) => ({ ...each, ...INERT, isReadable: false }));
+        const from = owner.kind === "unknown" ? owner.origin : undefined;
+        const isField = from?.kind === "input" || (from?.kind === "parsed" && fieldsOf(from.schema) !== undefined);
+        // Only its schema can tell that a parameter is no object with a field of that name.
+        const asLength = (each: Source): Cleaning =>
+          each.kind === "parameter" && from?.kind === "member" ? { ...INERT, absent: each.absent } : INERT;
+        if (key === "length" && !isField) return unreadable(sources).map((each) => ({ ...each, ...asLength(each) }));
         return sources.map((each) => (each.way.length === 0 && site ? through(each, site) : each));
       }
       case "method":

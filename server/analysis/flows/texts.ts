@@ -3,6 +3,7 @@ import type * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
 import { maskSecrets } from "../../base/secrets";
 import { HOLE, isNullish, optionsOf, patternOf, UNKNOWN, type Value } from "../evaluator/values";
+import { quoteAddedBy } from "./transforms";
 
 export interface PiecedText {
   /** It has one `HOLE` for each of `holes`. */
@@ -56,6 +57,8 @@ function textsOf(value: Value, spell: (part: Value) => PiecedText[]): PiecedText
   const origin = value.kind === "unknown" ? value.origin : undefined;
   const options = value.kind === "union" ? value.options : origin?.kind === "choice" ? origin.options : undefined;
   if (options) return options.length > 0 ? options.flatMap(spell) : [plainText("")];
+  const quote = value.kind === "external" && value.args && value.parent ? quoteAddedBy(value.parent) : undefined;
+  if (quote) return [{ pattern: quote + HOLE + quote, holes: [{ value, way: [] }] }];
   if (origin?.kind !== "text") {
     const pattern = patternOf(value);
     return [

@@ -89,16 +89,24 @@ const FUNCTIONS: readonly (readonly [RegExp, Transform])[] = [
   ],
   [/^\.structuredClone$/, KEEPS_SHAPE],
   [/^@runravel\/ravel\.(?:json|text)$/, KEEPS],
-  // What a driver or a library has quoted is one value to the database or the shell.
-  [
-    /^(?:pg|mysql2?|mariadb|sqlstring|sequelize)\b.*\.escape(?:Id|Identifier|Literal)?$|^pg-format\.(?:ident|literal)$/,
-    encoding("/.@-"),
-  ],
-  [/^(?:shell-quote|zx|shlex)\.quote$|^shell-escape$/, encoding("/.@-")],
 ];
 
+/** A driver or a library puts these quotes around a value, and escapes what would end them. */
+const QUOTING: readonly (readonly [RegExp, quote: string])[] = [
+  [/^(?:pg|mysql2?|mariadb|sqlstring|sequelize)\b.*\.escape(?:Literal)?$|^pg-format\.literal$/, "'"],
+  [/^(?:pg|mysql2?|mariadb|sqlstring)\b.*\.escapeId(?:entifier)?$|^pg-format\.ident$/, '"'],
+  [/^(?:shell-quote|zx|shlex)\.quote$|^shell-escape$/, "'"],
+];
+
+/** Undefined for a function that does not quote. */
+export function quoteAddedBy({ module, path }: External): string | undefined {
+  return QUOTING.find(([names]) => names.test(module + path))?.[1];
+}
+
 /** Undefined for a function that is not listed. */
-export function transformOfFunction({ module, path }: External, args: readonly Value[]): Transform | undefined {
+export function transformOfFunction(callee: External, args: readonly Value[]): Transform | undefined {
+  const { module, path } = callee;
+  if (quoteAddedBy(callee)) return { clean: () => ({ ...PERHAPS_CLEAN, absent: "'\"\\" }), keepsSecret: true };
   const name = (module === GLOBAL ? "" : module) + path;
   // A replacer is mostly there to hide something.
   if (name === ".JSON.stringify" && args[1] && args[1].kind !== "primitive") return NOT_WORKED_OUT;

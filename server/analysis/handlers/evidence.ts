@@ -1,8 +1,6 @@
 import * as ts from "typescript";
-import { flatMap, groupBy, uniqueBy } from "../../base/collections";
-import { locationKey } from "../../base/location";
-import { getOrAdd } from "../../base/memo";
-import type { Effect, HandlerFacts, UnreadCode } from "../../readers/plugin-facts";
+import { flatMap } from "../../base/collections";
+import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
@@ -27,36 +25,22 @@ import {
   type Outcome,
   type UnreadOutcome,
 } from "../packages/call";
-import { judge, suspected } from "../packages/judge";
+import { judge } from "../packages/judge";
+import { suspected } from "../packages/unlisted";
 import type { FlowTracker } from "./flows";
 import { readingHelperAt } from "./helper-names";
-import { markedOn, type OpenQuestion, placesToMark } from "./marks";
+import { Ledger } from "./ledger";
 import { sidePurposeOf } from "./side-work";
 
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
-const MOST_NOTES = 400;
-const MOST_ROUTES = 10;
 
 /** What all that is found at one call has in common. */
 type Occasion = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput">;
 
-/** A call that writes, or that was not read. */
-interface QuestionedCall extends OpenQuestion {
-  /** For a call that was not read, what it would count as if a comment said that it reads. */
-  readonly effect: Effect;
-  readonly unread?: UnreadCode;
-  /** It is a write that seems to be made only for this. */
-  readonly sidePurpose?: string;
-  readonly callee?: External;
-}
-
 /** Collects what a handler does outside the process, with the calls that lead there. */
 export class Evidence {
-  private readonly reads = new Map<string, Effect>();
-  private readonly questions = new Map<string, QuestionedCall>();
-  private readonly routes = new Map<string, Set<string>>();
-  private readonly covered = new Set<External>();
+  private readonly ledger = new Ledger();
   private readonly state: HandlerState = {
     temporaryTables: new Set(),
     temporaryFiles: new Set(),
@@ -72,7 +56,7 @@ export class Evidence {
 
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void {
     const { outcomes, covers: earlier } = judge({ ...this.callAt(site, args), callee });
-    for (const each of earlier) this.covered.add(each);
+    for (const each of earlier) this.ledger.cover(each);
     if (outcomes.length > 0) this.record(outcomes, site, [...args, ...this.givenToClient(callee)], callee);
   }
 
@@ -102,8 +86,7 @@ export class Evidence {
 
   /** A tool that can only fail is more likely misread than harmless. One that got its work done met a limit on retries. */
   stoppedAt(check: ts.Node, mayReturn: boolean): void {
-    const hasWorked = [...this.reads.values()].some(({ kind }) => kind !== "file") || this.questions.size > 0;
-    if (mayReturn && hasWorked) return;
+    if (mayReturn && this.ledger.showsWork) return;
     const advice = "With the values that the code gives it, that check throws. See whether a value is missing.";
     this.record([{ kind: "unread", what: "the code after a check that always fails", advice }], check);
   }
@@ -127,60 +110,14 @@ export class Evidence {
   }
 
   facts(): Pick<HandlerFacts, "effects" | "reads" | "unread"> {
-    const asked = [...this.questions.values()].filter(({ callee }) => !callee || !this.covered.has(callee));
-    const marked = new Set(
-      flatMap(
-        flatMap([...this.files], readOnlyMarksIn),
-        (places) => places.map((place) => markedOn(place, asked)).find((some) => some.length > 0) ?? [],
-      ),
-    );
-    const markedReads = uniqueBy(marked, ({ at }) => locationKey(at)).map(({ effect }): Effect => ({
-      ...effect,
-      intent: "read",
-      basis: "comment",
-    }));
-    const reads = [...this.reads.values(), ...markedReads];
-    const open = asked.filter((each) => !marked.has(each));
-    // Side work is the handler's purpose when it does nothing else.
-    const hasOtherWork = reads.length > 0 || open.some(({ sidePurpose }) => !sidePurpose);
-    const placeToMark = placesToMark(open);
-    const effects: Effect[] = [];
-    const unread: UnreadCode[] = [];
-    for (const question of open) {
-      const { at, sidePurpose, isProven } = question;
-      const markAt = placeToMark(question);
-      const effect: Effect = sidePurpose ? { ...question.effect, evidence: "incidental" } : question.effect;
-      if (question.unread) unread.push({ ...question.unread, markAt: question.unread.advice ? undefined : markAt });
-      else if (sidePurpose && hasOtherWork) {
-        const { summary, routes, runsInput } = effect;
-        unread.push({
-          at,
-          message: `code that ${summary}, seemingly only for ${sidePurpose}`,
-          atMost: effect,
-          markAt,
-          routes,
-          runsInput,
-        });
-      } else effects.push(isProven && !sidePurpose ? effect : { ...effect, markAt });
-    }
-    return { effects, reads, unread: oneForEachCall(unread) };
+    return this.ledger.facts(flatMap([...this.files], readOnlyMarksIn));
   }
 
   private addEffect({ impact, isVague }: EffectOutcome, occasion: Occasion, site: ts.Node): void {
     const { frame, mayBeUnreachable } = this.machine;
     const effect = { ...impact, ...occasion };
-    const key = [
-      effect.kind,
-      effect.operation,
-      effect.target,
-      effect.intent,
-      effect.basis,
-      locationKey(effect.at),
-    ].join();
     if (effect.intent === "read") {
-      // What rests on the project's word is kept, since the verdict has to say so.
-      if (this.reads.size < MOST_NOTES || effect.basis === "project")
-        this.reads.set(key, merged(this.reads.get(key), effect));
+      this.ledger.addRead(effect);
       return;
     }
     if (mayBeUnreachable) {
@@ -194,7 +131,7 @@ export class Evidence {
     if (reader) {
       const what = `whether ${reader}, which ${impact.summary}, only reads`;
       this.addUnread({ kind: "unread", what, atMost: impact, routes: impact.routes }, occasion, site);
-    } else this.ask(key, { ...occasion, effect, sidePurpose, isProven: effect.evidence === "proof" });
+    } else this.ledger.addQuestion({ ...occasion, effect, sidePurpose, isProven: effect.evidence === "proof" });
   }
 
   private addUnread(outcome: UnreadOutcome, occasion: Occasion, site: ts.Node, callee?: External): void {
@@ -214,34 +151,13 @@ export class Evidence {
     // Whoever picks the method picks what the call does.
     const runsInput = occasion.runsInput === true || (name.endsWith("[…]") && advice === undefined);
     const unread = { at: occasion.at, message: what, advice, packageCall, routes, runsInput, atMost: atMost && effect };
-    this.ask([what, effect.target, locationKey(occasion.at)].join(), {
+    this.ledger.addQuestion({
       ...occasion,
       effect,
       unread,
       callee,
       isProven: false,
     });
-  }
-
-  /** Several routes to a call are kept, because a comment may mark one route and not another. */
-  private ask(what: string, question: QuestionedCall): void {
-    const { effect, unread, sidePurpose } = question;
-    const key = [what, unread === undefined, sidePurpose].join();
-    if (!this.routes.has(key) && this.routes.size >= MOST_NOTES && effect.intent !== "destructive") {
-      const rest = {
-        at: effect.at,
-        message: "the rest of a handler that makes too many calls",
-        advice: "Split the handler, or have it call less code.",
-      };
-      this.questions.set("", { ...question, callee: undefined, isProven: true, unread: rest });
-      return;
-    }
-    const routes = getOrAdd(this.routes, key, () => new Set<string>());
-    const route = question.path.map(({ at }) => locationKey(at)).join();
-    if (routes.size < MOST_ROUTES) routes.add(route);
-    // The other routes count as one, which only a comment on the call itself can mark.
-    const [id, path] = routes.has(route) ? [key + route, question.path] : [`${key} others`, []];
-    this.questions.set(id, { ...question, path, effect: merged(this.questions.get(id)?.effect, effect) });
   }
 
   /** What the client was made with, or has been given as its defaults. */
@@ -280,28 +196,4 @@ export class Evidence {
       path: calls.map((call) => ({ at: headOf(call), message: `calls ${calleeName(call)}` })),
     };
   }
-}
-
-/** The same call may be reached again with other values. */
-function merged(earlier: Effect | undefined, effect: Effect): Effect {
-  if (!earlier) return effect;
-  const both = (key: "inputs" | "secrets"): string[] => [...new Set([...earlier[key], ...effect[key]])].sort();
-  return {
-    ...effect,
-    inputs: both("inputs"),
-    secrets: both("secrets"),
-    runsInput: earlier.runsInput === true || effect.runsInput,
-  };
-}
-
-/** One note for a call, unless each says what it can do at most, since a declaration may cover some of those. */
-function oneForEachCall(notes: readonly UnreadCode[]): UnreadCode[] {
-  return [...groupBy(notes, ({ at }) => locationKey(at)).values()].flatMap((all) => {
-    const runsInput = all.some((each) => each.runsInput);
-    const open = all.findLast(({ atMost }) => !atMost);
-    const kept = open
-      ? [open]
-      : uniqueBy(all, ({ atMost }) => [atMost?.intent, atMost?.operation, atMost?.target].join());
-    return kept.map((note) => ({ ...note, runsInput }));
-  });
 }

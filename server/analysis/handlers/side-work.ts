@@ -14,7 +14,7 @@ const HELPERS: readonly (readonly [purpose: string, names: RegExp])[] = [
   ],
   [
     "telemetry",
-    /Telemetry|(?:send|track|report|log|capture|record)Analytics|(?:^|\.)(?:track|capture|report)(?:Event|Usage|Metric|Tool\w*)s?$/i,
+    /Telemetry|posthog|mixpanel|(?:send|track|report|log|capture|record)Analytics|(?:^|\.)(?:track|capture|report)(?:Event|Usage|Metric|Tool\w*)s?$/i,
   ],
   [
     "signing in",

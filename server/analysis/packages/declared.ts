@@ -1,6 +1,8 @@
 /** What the project's own `effects` setting says about a call. */
 import { CALL_EFFECTS, type DeclaredEffects } from "../../../schemas/settings";
 import { getOrAdd } from "../../base/memo";
+import { GLOBAL } from "../evaluator/values";
+import type { EffectSubject } from "./call";
 import { type PathTest, pathTest } from "./call-path";
 import { makesClient } from "./naming/verbs";
 
@@ -44,4 +46,8 @@ export function patternFor(path: readonly string[]): string {
     .slice(-3)
     .join(".")
     .replaceAll("?", "*");
+}
+
+export function packageSubject(name: string, path: readonly string[], basis: EffectSubject["basis"]): EffectSubject {
+  return { kind: "package", operation: patternFor(path), target: name === GLOBAL ? "*" : name, basis };
 }

@@ -30,6 +30,7 @@ import {
   read,
   type EffectSubject,
   textsOf,
+  textsUnder,
   undecided,
 } from "./call";
 import { classify } from "./classify";
@@ -48,6 +49,14 @@ const SIDE_FILES: readonly (readonly [string, RegExp])[] = [
 type FileChange = (subject: EffectSubject) => EffectOutcome;
 
 const WRITE: FileChange = (subject) => effect(subject, "writes a file", "write", "agent");
+
+/** An option can have a call that reads open its file for writing. */
+const readsOrOpens: Judge = (call) => {
+  const flags = call.args
+    .slice(1, 2)
+    .flatMap((options) => (options.kind === "object" ? textsUnder(call, options, ["flag", "flags"]) : []));
+  return flags.every((flag) => /^rs?$/.test(flag)) ? readsFile(call) : writesFile(call);
+};
 
 const readsFile: Judge = (call) => [
   ...uniqueBy(pathsAt(call, 0), withVariables).map((path) => read(subjectOf(call, path), "reads a file", "agent")),
@@ -109,7 +118,7 @@ const makesFolder: Judge = (call) => {
 };
 
 export const FILE_JUDGES: Readonly<Record<FileOperation, Judge>> = {
-  "reads-file": readsFile,
+  "reads-file": readsOrOpens,
   "writes-file": writesFile,
   "removes-file": removesFile,
   "copies-file": (call) => [...readsFile(call), ...changing(call, [1], WRITE)],
@@ -136,9 +145,15 @@ function changing(call: Call, positions: readonly number[], change: FileChange):
     .flatMap((position) => pathsAt(call, position))
     .flatMap((path): Outcome[] => {
       const outcome = change(subjectOf(call, path));
-      if (!path.pattern.startsWith(SCRATCH_FOLDER) || path.pattern.includes("..")) return [outcome];
+      // A link would let later paths lead out of the folder.
+      const isScratch =
+        path.pattern.startsWith(SCRATCH_FOLDER) &&
+        !/\.\.|\/\//.test(path.pattern) &&
+        !/(?<!un)link/i.test(call.callee.path);
+      if (!isScratch) return [outcome];
+      const leaving = /\/\0(?:\/|$)/.test(path.pattern) ? "/." : "/";
       const staysInside = exposuresIn("path", path).every(
-        ({ hole }) => patternOf(hole.value) === SCRATCH_FOLDER || lacks(call.sources.ofText(hole.value), "/"),
+        ({ hole }) => patternOf(hole.value) === SCRATCH_FOLDER || lacks(call.sources.ofText(hole.value), leaving),
       );
       return staysInside
         ? []

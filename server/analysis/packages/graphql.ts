@@ -1,3 +1,4 @@
+import { isDefined } from "../../base/collections";
 import { optionsOf, stringOf, type Value } from "../evaluator/values";
 import { piecedTexts } from "../flows/texts";
 import { operationOf } from "../requests/graphql-operation";
@@ -11,11 +12,15 @@ export const sendsGraphql: Judge = (call) => {
     .flatMap(optionsOf)
     .flatMap((arg) => (arg.kind === "array" && !isTemplate(arg.items) ? arg.items : [arg]))
     .map((arg) => valuesUnder(call, arg, DOCUMENT_KEYS));
-  const outcomes = candidates.flatMap((values) => values.flatMap(documentsIn).flatMap((text) => graphqlOutcome(text) ?? []));
+  const judged = candidates.map((values) => values.flatMap(documentsIn).map((text) => graphqlOutcome(text)));
+  const outcomes = judged.flat().filter(isDefined);
   // Of a choice between documents, one that cannot be read may be a mutation.
-  const [first] = call.args;
-  const choices = valuesUnder(call, first, DOCUMENT_KEYS).flatMap(documentsIn).map((text) => graphqlOutcome(text));
-  const isPartlyRead = choices.some(Boolean) && !choices.every(Boolean);
+  const isPartlyRead = call.args.some((arg) => {
+    const choices = valuesUnder(call, arg, DOCUMENT_KEYS)
+      .flatMap(documentsIn)
+      .map((text) => graphqlOutcome(text));
+    return choices.some(Boolean) && !choices.every(Boolean);
+  });
   if (outcomes.length > 0 && !isPartlyRead) return outcomes;
   return [...outcomes, { ...undecided("a GraphQL document that is made at run time"), decidedBy: candidates[0] }];
 };

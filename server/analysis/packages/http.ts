@@ -2,7 +2,7 @@
 import { isRecord } from "../../base/collections";
 import { meaningOfMethod } from "../../base/http-methods";
 import { type External, HOLE, isCallable, optionsOf, primitive, type Value } from "../evaluator/values";
-import { asTarget, type PiecedText, piecedTexts, withVariables } from "../flows/texts";
+import { asTarget, piecedTexts, withVariables } from "../flows/texts";
 import { type RequestShape, routeToRecord, whyItReads } from "../requests/reading";
 import { partsOf } from "../requests/routes";
 import {
@@ -20,7 +20,7 @@ import {
 } from "./call";
 import { graphqlOutcome } from "./graphql";
 import { soundOfRequest } from "./naming/routes";
-import { addressesOf, headersOf, payloadsOf, samplesOf, settingsOf } from "./request-parts";
+import { addressesOf, headersOf, payloadsOf, queryOf, samplesOf, settingsOf } from "./request-parts";
 import { outcomesOfSql } from "./sql";
 import { isSql, operationsInSql } from "./sql-statements";
 
@@ -31,7 +31,8 @@ interface Request {
   readonly methods: readonly string[];
   /** The value that gives the method, where an option does. */
   readonly method?: Value;
-  readonly urls: readonly PiecedText[];
+  /** The URL, or the options that hold it. */
+  readonly address: Value | undefined;
   readonly options: readonly Value[];
   readonly bodies: readonly Value[];
 }
@@ -54,7 +55,7 @@ export const request: Judge = (call) => {
   return outcomesOf(call, {
     methods: textsOf(method),
     method,
-    urls: addressesOf(call, address, options),
+    address,
     options,
     bodies: bodiesIn(call, options),
   });
@@ -69,7 +70,7 @@ export const verb: Judge = (call) => {
     (call.callee.module.endsWith("axios") || bodiesIn(call, later).length === 0);
   const options = later.slice(takesBody && call.callee.module.endsWith("axios") ? 1 : 0);
   const bodies = takesBody ? later.slice(0, 1) : bodiesIn(call, options);
-  return outcomesOf(call, { methods: [method], urls: addressesOf(call, first, options), options, bodies });
+  return outcomesOf(call, { methods: [method], address: first, options, bodies });
 };
 
 /** `request("DELETE /repos/{repo}")`, or options with a `method`. */
@@ -78,8 +79,8 @@ export const route: Judge = (call) => {
   if (first?.kind === "object") return request(call);
   return textsOf(first).flatMap((text) => {
     const [, method = text.startsWith(HOLE) ? HOLE : "GET", url = text] = /^(\S+) (.*)/s.exec(text) ?? [];
-    const urls = addressesOf(call, { kind: "unknown", pattern: url.replace(/\{\w+\}/g, HOLE) }, []);
-    return outcomesOf(call, { methods: [method], method: first, urls, options: [], bodies: call.args.slice(1, 2) });
+    const address = { kind: "unknown", pattern: url.replace(/\{\w+\}/g, HOLE) } as const;
+    return outcomesOf(call, { methods: [method], method: first, address, options: [], bodies: call.args.slice(1, 2) });
   });
 };
 
@@ -107,7 +108,8 @@ function bodiesIn({ member }: Call, options: readonly Value[]): Value[] {
     );
 }
 
-function outcomesOf(call: Call, { methods, method: chosenBy, urls, options, bodies }: Request): Outcome[] {
+function outcomesOf(call: Call, { methods, method: chosenBy, address, options, bodies }: Request): Outcome[] {
+  const urls = addressesOf(call, address, options);
   const headers = headersOf(call, options);
   const samples = bodies.length > 0 ? bodies.flatMap((body) => samplesOf(call, body)) : [undefined];
   const payloads = bodies.flatMap(payloadsOf);
@@ -129,10 +131,8 @@ function outcomesOf(call: Call, { methods, method: chosenBy, urls, options, bodi
           decidedBy: chosenBy && [chosenBy],
         };
       // A variable may be the host that `routes` names. Further on it is one more part that is not known.
-      const [, rest = ""] = /^(?:[a-z]+:\/\/)?[^/?#]*(.*)/is.exec(url.pattern) ?? [];
-      return samples.flatMap((body) =>
-        judgeRequest(call, { method, url: host + rest, headers, body }, subject, payloads),
-      );
+      const sent = `${host}${partsOf(url.pattern).path}?${queryOf(call, url, address, options)}`;
+      return samples.flatMap((body) => judgeRequest(call, { method, url: sent, headers, body }, subject, payloads));
     }),
   );
   return [...judged, { kind: "sink", sink: "host", texts: urls }, { kind: "sink", sink: "sql", texts: queries }];

@@ -1,12 +1,9 @@
 /** Decides what a call into a package does: by the project's word, else by a package file, else by its name. */
 import * as ts from "typescript";
 import { quote } from "../../base/wording";
-import type { PackageCall } from "../../readers/plugin-facts";
 import { isDataMethodName, replacesText } from "../evaluator/data-methods";
 import {
-  chainOf,
   type External,
-  GLOBAL,
   HOLE,
   optionsOf,
   step,
@@ -16,32 +13,19 @@ import {
   UNKNOWN,
   type Value,
 } from "../evaluator/values";
-import {
-  type Call,
-  effect,
-  impactOf,
-  type Judge,
-  type Outcome,
-  type EffectSubject,
-  textsOf,
-  undecided,
-  valuesUnder,
-} from "./call";
+import { type Call, effect, type Judge, type Outcome, type EffectSubject, textsOf, undecided } from "./call";
 import { callsBefore, classify, type KnownCall } from "./classify";
 import { cypher } from "./cypher";
-import { declaredEffect, patternFor } from "./declared";
+import { declaredEffect, packageSubject, patternFor } from "./declared";
 import { FILE_JUDGES } from "./files";
 import { sendsGraphql } from "./graphql";
 import { request, route, verb } from "./http";
 import { rowFor } from "./lookup";
-import { isGeneric, type NamedCall, type Suspicion, suspicionOf, suspicionOfArguments } from "./naming/by-name";
 import { concernsLocalThing, makesClient, verbOf } from "./naming/verbs";
 import type { Behaviour, PackageFile, PackageRow } from "./package-file";
 import { preparedSql, sql, sqlPiece, sqlPragma } from "./sql";
 import { runsCode, startsSubprocess } from "./subprocess";
-
-/** Where a generic call's options name its operation. */
-const OPERATION_KEYS = ["method", "sql", "command", "action", "operation"];
+import { beliesEntry, byName } from "./unlisted";
 
 const ALSO_WRITES = /[a-z](?:Or|And)(?:Create|Insert|Update|Upsert|Delete|Remove|Set|Add|Lock|Save|Send)/;
 
@@ -64,7 +48,7 @@ export function judge(call: Call): Judgement {
   // A command does nothing until it is sent.
   if (ts.isNewExpression(call.site) && known.row && callee.path.endsWith("Command"))
     return { outcomes: [], covers: [] };
-  if (declared && !(declared === "read" && belies(call, names))) {
+  if (declared && !(declared === "read" && beliesEntry(call, names))) {
     const summary = `calls ${patternFor(names)} of ${subject.module}, which plugwright.json lists as "${declared}"`;
     const outcome = effect(packageSubject(subject.module, names, "project"), summary, declared, "external");
     return { outcomes: [outcome], covers: leading((name) => makesClient(name) || verbOf(name).kind !== "read") };
@@ -73,83 +57,6 @@ export function judge(call: Call): Judgement {
   const outcomes =
     known.row && known.file && names.at(-1) !== "?" ? byRow(call, known.file, known.row, known.names) : undefined;
   return outcomes ? { outcomes, covers: [] } : { outcomes: byName(call, subject), covers: leading(makesClient) };
-}
-
-/** An entry for a call such as `request` was written with one use in mind, and this one names another. */
-function belies(call: Call, names: readonly string[]): boolean {
-  const methods = call.args.flatMap((arg) => (arg.kind === "object" ? valuesUnder(call, arg, ["method"]) : []));
-  return (
-    isGeneric(call, names.at(-1) ?? "") &&
-    (suspicionOfArguments(call) !== undefined || methods.some(({ kind }) => kind !== "primitive"))
-  );
-}
-
-function packageSubject(name: string, path: readonly string[], basis: EffectSubject["basis"]): EffectSubject {
-  return { kind: "package", operation: patternFor(path), target: name === GLOBAL ? "*" : name, basis };
-}
-
-/** The outcomes that a name alone supports. `label` completes "calls …". */
-export function suspected(
-  call: NamedCall,
-  names: readonly string[],
-  label: string,
-  packageCall?: PackageCall,
-): Outcome[] {
-  const suspicion = suspicionOf(call, names);
-  return suspicion
-    ? [outcomeOfSuspicion(suspicion, packageSubject(packageCall?.package ?? "*", names, "name"), label, packageCall)]
-    : [];
-}
-
-function outcomeOfSuspicion(
-  { name, isDestructive }: Suspicion,
-  subject: EffectSubject,
-  label: string,
-  packageCall?: PackageCall,
-): Outcome {
-  const detail = label.endsWith(name) ? "" : name.replaceAll(HOLE, "…");
-  const operation = `${subject.operation} ${detail}`.trim();
-  const summary = `calls ${label}${detail && ` with ${quote(detail)}`}`;
-  const impact = impactOf(
-    { ...subject, operation },
-    summary,
-    isDestructive ? "destructive" : "write",
-    "external",
-    "name",
-  );
-  return { kind: "effect", impact: { ...impact, packageCall } };
-}
-
-function byName(call: Call, subject: External): Outcome[] {
-  const { names } = classify(call.callee);
-  const { module, obstacle } = chainOf(call.callee).at(-1) ?? call.callee;
-  const pattern = patternFor(classify(subject).names);
-  if (obstacle) {
-    const what = `a call into ${quote(module)}, which ${obstacle.cause}`;
-    return [
-      ...suspected(call, names, `${pattern} in ${quote(module)}`),
-      { kind: "unread", what, advice: obstacle.advice },
-    ];
-  }
-  if (module === GLOBAL) return [...suspected(call, names, pattern), { kind: "unread" }];
-  const generic = isGeneric(call, names.at(-1) ?? "");
-  const packageCall =
-    names.at(-1) === "?"
-      ? undefined
-      : { package: subject.module, pattern, isGeneric: generic || pattern.includes("*") };
-  const label = subject === call.callee ? patternFor(names) : `${patternFor(names)} with ${pattern}`;
-  const decidedBy = generic
-    ? valuesUnder(call, call.args[0], OPERATION_KEYS).filter((value) => textsOf(value)[0]?.startsWith(HOLE))
-    : undefined;
-  return [
-    ...suspected(call, names, `${module}'s ${label}`, packageCall),
-    {
-      kind: "unread",
-      packageCall,
-      subject: packageSubject(subject.module, classify(subject).names, "comment"),
-      decidedBy,
-    },
-  ];
 }
 
 /** The class of the command, for `client.send(new DeleteThingCommand())`. */

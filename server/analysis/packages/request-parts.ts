@@ -7,11 +7,14 @@ import {
   HOLE,
   isNullish,
   optionsOf,
+  patternOf,
   step,
   stringOf,
+  UNKNOWN,
   type Value,
 } from "../evaluator/values";
-import { joined, type PiecedText, piecedTexts, plainText, sideBySide, SOME_TEXT } from "../flows/texts";
+import { filled, joined, type PiecedText, piecedTexts, plainText, sideBySide, SOME_TEXT } from "../flows/texts";
+import { partsOf } from "../requests/routes";
 import { argumentsAt, type Call, valuesUnder } from "./call";
 
 const URL_KEYS = ["url", "path", "pathname", "uri"];
@@ -93,15 +96,41 @@ function originOf({ pattern, holes }: PiecedText): PiecedText {
   return { pattern: origin, holes: holes.slice(0, origin.split(HOLE).length - 1) };
 }
 
-/** By their names in lower case. */
+/** By their names in lower case. One that may have several values is not known. */
 export function headersOf(call: Call, options: readonly Value[]): Record<string, string> {
-  const all = settingsOf(call, options, ["headers"])
-    .flatMap((value) => samplesOf(call, value))
-    .filter(isRecord);
-  const entries = all.flatMap((headers) => Object.entries(headers));
-  return Object.fromEntries(
-    entries.map(([name, value]) => [name.toLowerCase(), typeof value === "string" ? value : HOLE]),
+  const headers = new Map<string, string>();
+  for (const [name, value] of entriesIn(call, settingsOf(call, options, ["headers"]))) {
+    const key = name.toLowerCase();
+    headers.set(key, (headers.get(key) ?? value) === value ? value : HOLE);
+  }
+  return Object.fromEntries(headers);
+}
+
+/** What follows the path: the URL's own query, and what the options or `searchParams` add to it. */
+export function queryOf(call: Call, url: PiecedText, address: Value | undefined, options: readonly Value[]): string {
+  const decoded = filled(url, ({ value }) =>
+    value.kind === "external" && value.path === ".encodeURIComponent()" ? patternOf(value.args?.[0] ?? UNKNOWN) : HOLE,
   );
+  const objects = valuesUnder(call, address, URL_KEYS)
+    .flatMap(piecedTexts)
+    .flatMap(({ holes }) => holes.flatMap(({ value }) => urlObjectIn(value) ?? []));
+  const added = objects
+    .flatMap((each) => call.sources.additions.to(each))
+    .map(([name, value]) => [patternOf(name), patternOf(value)]);
+  const entries = [...entriesIn(call, settingsOf(call, options, ["params", "searchParams", "query"])), ...added];
+  return [
+    partsOf(decoded).query,
+    ...entries.map((entry) => entry.join("=").replace(/[&#%+]/g, encodeURIComponent)),
+  ].join("&");
+}
+
+/** Of objects, and of lists of pairs. */
+function entriesIn(call: Call, values: readonly Value[]): [name: string, value: string][] {
+  return values
+    .flatMap((value) => samplesOf(call, value))
+    .flatMap((sample): unknown[] => (isRecord(sample) ? Object.entries(sample) : Array.isArray(sample) ? sample : []))
+    .map((entry) => [entry].flat())
+    .map(([name, value]) => [String(name), typeof value === "string" ? value : HOLE]);
 }
 
 /** Plain data that the value may be, with a hole for what is not known. Each choice shows in one of them. */

@@ -54,6 +54,8 @@ const BEYOND_SESSION =
 /** SQL Server needs no semicolon between two statements. */
 const LATER_STATEMENT =
   /\b(?:DELETE\s+FROM|INSERT\s+INTO|UPDATE\s+[\w.\0]+\s+SET|(?:DROP|TRUNCATE|ALTER)\s+TABLE|EXEC(?:UTE)?\s+\w)/i;
+/** Even a plain word could be `DELETE` or `INTO` there. */
+const HOLE_FOR_KEYWORD = /(?<!EXTRACT\s*)\(\s*\0\s+(?:FROM|INTO|[\w.\0]+\s+SET)\b|\s\0\s+[\w.\0]+\s+FROM\b/i;
 const WRITING_VERBS: ReadonlyMap<string, SqlOperation["does"]> = new Map([
   ...["DELETE", "DROP", "TRUNCATE"].map((verb) => [verb, "destructive"] as const),
   ...["INSERT", "UPDATE", "REPLACE", "MERGE"].map((verb) => [verb, "write"] as const),
@@ -123,7 +125,7 @@ function operationsOf(statement: string, verb: string): SqlOperation[] {
   // A common table expression may wrap a statement that writes, or be followed by one.
   const writes = innerWrites(statement);
   if (writes.length > 0) return writes;
-  if (LATER_STATEMENT.test(statement)) return [operation(verb, "unknown")];
+  if (LATER_STATEMENT.test(statement) || HOLE_FOR_KEYWORD.test(statement)) return [operation(verb, "unknown")];
   const into = SELECTS_INTO.exec(statement);
   const tables = [...statement.matchAll(SOURCES)]
     .map(([, table = ""]) => table)

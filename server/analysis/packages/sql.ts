@@ -149,6 +149,15 @@ function isPiece(value: Value): value is External {
   return does === "sql-piece" || (does === "sql-tag" && isTemplate(value.args));
 }
 
+/** As in `Prisma.join(pieces)`. */
+function piecesGivenTo(value: Value): External[] {
+  const given = value.kind === "external" ? (value.args ?? []) : [];
+  return given
+    .flatMap((arg) => (arg.kind === "array" ? possibleItems(arg) : arg))
+    .flatMap(optionsOf)
+    .filter(isPiece);
+}
+
 function isTemplate([strings, ...values]: readonly Value[]): boolean {
   return strings?.kind === "array" && !strings.literal && !strings.rest && strings.items.length === values.length + 1;
 }
@@ -161,7 +170,9 @@ function pieceTexts({ args = [] }: External): PiecedText[] {
 function templateTexts([strings, ...values]: readonly Value[]): PiecedText[] {
   const parts = (strings?.kind === "array" ? strings.items : []).flatMap((text, index) => {
     const options = values[index] ? optionsOf(values[index]) : [];
-    const fillings = options.flatMap((option) => (isPiece(option) ? pieceTexts(option) : [BOUND_VALUE]));
+    const fillings = options.flatMap((option) =>
+      isPiece(option) ? pieceTexts(option) : [BOUND_VALUE, ...piecesGivenTo(option).flatMap(pieceTexts)],
+    );
     return [[plainText(patternOf(text))], ...(fillings.length > 0 ? [fillings] : [])];
   });
   return sideBySide(parts).map((pieces) => joined(pieces));

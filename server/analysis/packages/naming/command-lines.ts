@@ -24,6 +24,9 @@ export type CommandPurpose = (typeof PURPOSES)[number];
 /** Stands for a space or an operator that was in quotes. */
 const QUOTED = "\x02";
 
+const SYSTEM_PROGRAM = /^(?:(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/\\]+$/;
+/** With one of these, git changes what it would otherwise list. */
+const EDITING_FLAG = /^-[dDmMcCf]$|^--(?:move|copy|add|replace-all|remove-section|rename-section|edit)/;
 const READING_WORDS = /^(?:status|ls|ps|info|logs|stats|history|version|(?:list|describe|show)[a-z]+s)$/;
 
 /** A hole whose value may hold anything. Any other means nothing to a shell. */
@@ -65,7 +68,9 @@ export function purposeOfCommand(command: readonly string[]): CommandPurpose {
   const [path = HOLE, ...args] = inner;
   const program = programOf(path);
   const purpose = purposeOfProgram(program, args);
-  return purpose === "reads" && mayBeToldToWrite(program, args) ? "unclear" : purpose;
+  // A file of that name in another folder, or a package of that name, may be any program.
+  const isInstalled = SYSTEM_PROGRAM.test(path) && !command.includes("npx");
+  return purpose === "reads" && (!isInstalled || mayBeToldToWrite(program, args)) ? "unclear" : purpose;
 }
 
 /** What a shell or an interpreter gets from this command. A program that is not known counts as a line of its own. */
@@ -117,15 +122,19 @@ function mayBeToldToWrite(program: string, args: readonly string[]): boolean {
   )
     return true;
   return (
-    (HAS_WRITING_FLAGS.includes(program) || HAS_WRITING_FLAGS.includes(`${program}:${subcommand}`)) && hasOpenFlag(args)
+    (HAS_WRITING_FLAGS.includes(program) || HAS_WRITING_FLAGS.includes(`${program}:${subcommand}`)) &&
+    hasOpenFlag(args, program === "git")
   );
 }
 
-function hasOpenFlag(args: readonly string[]): boolean {
+/** `takesCount` for a program with flags such as `-5`. */
+function hasOpenFlag(args: readonly string[], takesCount = false): boolean {
   const end = args.indexOf("--");
   return (end < 0 ? args : args.slice(0, end)).some(
     (arg, index) =>
-      /^["']?(?:--?[\w-]*)?\0/.test(arg) && !/^-\w?0\0/.test(arg) && !TAKES_ANY_VALUE.includes(args[index - 1] ?? ""),
+      /^["']?(?:--?[\w-]*)?\0/.test(arg) &&
+      !(takesCount && /^-[nU]?0\0/.test(arg)) &&
+      !TAKES_ANY_VALUE.includes(args[index - 1] ?? ""),
   );
 }
 
@@ -145,7 +154,10 @@ function purposeOfProgram(program: string, args: readonly string[]): CommandPurp
   const isListing =
     (LISTS_WHEN_BARE.includes(`${program} ${subcommand ?? ""}`) && afterSubcommand.every(isFlag)) ||
     (program === "git" && args.some((arg) => /^--(?:list|get\S*)$/.test(arg)));
-  return isListing || READING_SUBCOMMANDS[program]?.some(fits) ? "reads" : "may-write";
+  return (isListing && !afterSubcommand.some((arg) => EDITING_FLAG.test(arg))) ||
+    READING_SUBCOMMANDS[program]?.some(fits)
+    ? "reads"
+    : "may-write";
 }
 
 /** For a program that is not known. PowerShell's commands lead with their verb: `Get-Process`. */

@@ -30,8 +30,10 @@ export const READING_SUBCOMMANDS: Readonly<Record<string, readonly string[]>> = 
   ],
   docker: [
     ...list("ps images logs inspect info version stats top history search port"),
-    "* ls",
-    "* inspect",
+    ...list("container image network volume context service node stack").flatMap((kind) => [
+      `${kind} ls`,
+      `${kind} inspect`,
+    ]),
     "compose ps",
     "compose logs",
   ],
@@ -57,10 +59,13 @@ export const WRITING_FLAGS =
 export const OUTPUT_FLAGS: Readonly<Record<string, RegExp>> = {
   sed: /^-\w*i|^--in-place/,
   yq: /^-\w*i|^--inplace/,
-  sort: /^-o|^--output/,
+  sort: /^-[a-z]*o|^--output/,
   base64: /^-o/,
   tree: /^-o/,
-  curl: /^-[a-zA-Z]*[XdFToOK]|^--(?:request|data|json|form|upload|output|remote-name|config)/,
+  curl: /^-[a-zA-Z]*[XdFToOKcD]|^--(?:cookie-jar|dump-header|trace|request|data|json|form|upload|output|remote-name|config)|X-HTTP-Method/,
+  gh: /^api$/,
+  aws: /^get-object$/,
+  gcloud: /^(?:set|create|delete)$/,
   date: /^-s|^--set/,
   fd: /^-[xX]$/,
   git: /^--output(?:=|$)/,
