@@ -36,6 +36,8 @@ function perform(machine: Machine, { handler, owner, site }: Performer): ReadWat
         const context = machine.object({ memory: UNFOLLOWED }, { isOpen: true });
         machine.call(handler, [UNKNOWN, context], site, owner);
         finishHandler(machine);
+        // What a costly handler has changed by itself is not worth a second run.
+        if (machine.isShortOfSteps) watch.isStale = false;
       }),
     );
   } catch (error) {
