@@ -20,10 +20,11 @@ export default {
 
 /** One call runs them all, as Ravel would run each: the schema parses the input, and then the handler gets it. */
 const RUNNER = (count) => `import { z } from "zod";
-${Array.from({ length: count }, (_, index) => `import * as c${index} from "./cases/${index}.js";`).join("\n")}
-const cases = [${Array.from({ length: count }, (_, index) => `c${index}`).join(", ")}];
 const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 async function run() {
+  const cases = [];
+  // By a computed name, so that try does not analyse them all first.
+  for (let index = 0; index < ${count}; index++) cases.push(await import(JSON.parse(\`"./cases/\${index}.ts"\`)));
   // A piece may hand a function to code that wants something else of its result.
   for (const event of ["uncaughtException", "unhandledRejection"]) process.removeAllListeners(event).on(event, () => {});
   await wait(50);

@@ -2,12 +2,15 @@ import fc from "fast-check";
 import { CALLS, CONTROLS, PASSES, READS, SHARED_PASSES, WRITES } from "./constructs";
 
 const IMPORTS = `import axios from "axios";
-import { execSync } from "node:child_process";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { execSync, spawn } from "node:child_process";
 import { EventEmitter } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
-import { pipeline, Readable, Writable } from "node:stream";
-import { inspect, promisify } from "node:util";
+import { createRequire } from "node:module";
+import timers from "node:timers";
+import { PassThrough, pipeline, Readable, Writable } from "node:stream";
+import { callbackify, inspect, promisify } from "node:util";
 import { z } from "zod";
 const maybe = Date.now() > 0;
 const pause = () => new Promise((resolve) => setTimeout(resolve, 20).unref());

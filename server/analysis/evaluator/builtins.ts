@@ -1,10 +1,11 @@
 /** The functions of the language itself whose results the evaluator computes. All others stay `External`. */
-import type * as ts from "typescript";
+import * as ts from "typescript";
 import { concatArrays, mapItems } from "./arrays";
 import { collection } from "./collections";
 import { itemsOf, possibleItems, spreadArguments } from "./items";
 import type { Machine } from "./machine";
-import { copyProperties, entriesOf, getMember, membersOf, setMember } from "./members";
+import { copyProperties, setMember } from "./member-writes";
+import { entriesOf, getMember, membersOf } from "./members";
 import { type Implementation, REFLECTION } from "./reflection";
 import { type Frequency, later } from "./reruns";
 import { concatenate, interleaved } from "./strings";
@@ -37,6 +38,13 @@ export function implementationOf({ module, path }: External): Implementation | u
 function arrayMethod(name: string): Implementation {
   return (machine, args, site, receiver = UNKNOWN) =>
     machine.call(getMember(machine, itemsOf(machine, receiver), name, site), args, site, receiver);
+}
+
+/** A promise stands for its result, but passes a check whatever that is. */
+export function asPromise(result: Value, site: ts.Node): Value {
+  const isPassedOn =
+    isAwaited(site) || ts.isSourceFile(site) || ts.isReturnStatement(site.parent) || ts.isArrowFunction(site.parent);
+  return isPassedOn || truthOf(result) !== false ? result : join([result, { kind: "unknown", truth: true }]);
 }
 
 const identity: Implementation = (_, [value = UNDEFINED]) => value;
@@ -83,7 +91,7 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
     queueMicrotask: timer("once", 0),
     "process.nextTick": timer("once", 0),
     Promise: promise,
-    "Promise.resolve": identity,
+    "Promise.resolve": (_, [value = UNDEFINED], site) => asPromise(value, site),
     "Promise.all": (machine, [items = UNDEFINED]) => itemsOf(machine, items),
     "Promise.allSettled": (machine, [items = UNDEFINED], site) => {
       const settle = native(([value = UNKNOWN]) => machine.object({ value }, { isOpen: true }));

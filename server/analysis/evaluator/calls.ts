@@ -1,5 +1,5 @@
 import * as ts from "typescript";
-import { implementationOf } from "./builtins";
+import { asPromise, implementationOf } from "./builtins";
 import { runCallbacks } from "./callbacks";
 import { construct } from "./classes";
 import { givesText, isDataMethod, methodAt } from "./data-methods";
@@ -118,7 +118,7 @@ function callForLater(
   const frequency = machine.isInHandler ? "once" : "always";
   const result = later(machine, site, frequency, () => callClosure(machine, callee, args, site, receiver));
   // Its caller gets a promise that fails, and goes on.
-  return result === NEVER ? UNKNOWN : result;
+  return result === NEVER ? UNKNOWN : asPromise(result, site);
 }
 
 function callClosure(machine: Machine, callee: Closure, args: readonly Value[], site: ts.Node, receiver: Value): Value {

@@ -1,8 +1,9 @@
 import * as ts from "typescript";
 import { executeAll } from "./blocks";
-import { decorated, decoratedClass } from "./decorators";
+import { decorated, decoratedClass, decoratedField } from "./decorators";
 import { runClosure } from "./functions";
-import { findProperty, getMember, membersOf, setMember } from "./members";
+import { setMember } from "./member-writes";
+import { findProperty, getMember, membersOf } from "./members";
 import { propertyKey, withAccessor } from "./objects";
 import { activation, type Scope } from "./scope";
 import { hasModifier } from "./syntax";
@@ -158,7 +159,7 @@ function initializeFields(type: ClassValue, holder: ObjectValue, receiver: Value
     if (ts.isClassStaticBlockDeclaration(member) && wantsStatic) executeAll(member.body.statements, scope.nested());
     if (!ts.isPropertyDeclaration(member) || !member.initializer || isStatic(member) !== wantsStatic) continue;
     const key = propertyKey(member.name, scope);
-    const value = scope.evaluate(member.initializer);
+    const value = decoratedField(member, scope.evaluate(member.initializer), holder, scope);
     if (key === undefined) holder.isOpen = true;
     else setMember(scope.machine, holder, key, { value, key: member.name, site: member.initializer });
   }

@@ -1,7 +1,8 @@
 import { mapItems } from "./arrays";
 import { itemsOf } from "./items";
 import type { Machine } from "./machine";
-import { addUnlisted, entriesOf, getMember, mayBeAbsent, setMember } from "./members";
+import { addUnlisted, setMember } from "./member-writes";
+import { entriesOf, getMember, mayBeAbsent } from "./members";
 import {
   type ArrayValue,
   isKnown,
@@ -19,6 +20,8 @@ import type * as ts from "typescript";
 /** A Map or a Set, followed exactly while its keys are strings. */
 export function collection(machine: Machine, type: "Map" | "Set", initial: Value, site: ts.Node): Value {
   const store = machine.object();
+  /** The keys of a Map that are objects or functions. */
+  const keys = machine.object();
   const stringKey = (key: Value): string | undefined =>
     key.kind === "primitive" && typeof key.value === "string" ? keyOf(key) : undefined;
   // Handlers share a module-level collection, so what it lacks now it may hold by then. A filled Set is a fixed list.
@@ -31,6 +34,7 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
   };
   const put = (key: Value, value: Value): Value => {
     const name = stringKey(key);
+    if (type === "Map" && key.kind !== "primitive" && key.kind !== "unknown") addUnlisted(machine, keys, key);
     if (name === undefined && !isKnown(key) && type === "Map") setMember(machine, store, name, { value });
     else if (name === undefined) addUnlisted(machine, store, value);
     else setMember(machine, store, name, { value, key: key.kind === "primitive" ? key.spelling : undefined });
@@ -40,7 +44,9 @@ export function collection(machine: Machine, type: "Map" | "Set", initial: Value
     machine.watches.read(store);
     return store.properties.size === 0 && !store.isOpen && isShared()
       ? machine.array([], pick([UNKNOWN, join([UNKNOWN, ...declared()])]))
-      : entriesOf(machine, store, site, ([key, value]) => pick([type === "Set" ? value : key, value]));
+      : entriesOf(machine, store, site, ([key, value]) =>
+          pick([type === "Set" ? value : key.kind === "primitive" ? key : join([key, keys.others ?? key]), value]),
+        );
   };
   const entries = (): ArrayValue => view((pair) => machine.array(pair));
   const values = (): ArrayValue => view(([, value]) => value);

@@ -2,7 +2,8 @@
 import type * as ts from "typescript";
 import { runClosure } from "./functions";
 import type { Machine } from "./machine";
-import { findProperty, mayHaveMore, setMember } from "./members";
+import { setMember } from "./member-writes";
+import { findProperty, mayHaveMore } from "./members";
 import type { Exit } from "./scope";
 import { declaredNames } from "./syntax";
 import { join, native, primitive, truthOf, UNDEFINED, UNFOLLOWED, UNKNOWN, type Value } from "./values";

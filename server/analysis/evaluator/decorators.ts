@@ -39,6 +39,18 @@ export function decoratedClass(type: ClassValue): Value {
   }, type);
 }
 
+/** A decorator of the project's own may give a function that makes the field's first value. */
+export function decoratedField(member: ts.PropertyDeclaration, initial: Value, holder: Value, scope: Scope): Value {
+  const { machine } = scope;
+  return (ts.getDecorators(member) ?? []).reduceRight((value, { expression }) => {
+    const made = machine.inEarlierCall(() => {
+      const decorator = scope.evaluate(expression);
+      return decorator.kind === "function" ? machine.call(decorator, [UNKNOWN, UNKNOWN], expression) : UNKNOWN;
+    });
+    return isCallable(made) ? machine.call(made, [value], expression, holder) : value;
+  }, initial);
+}
+
 function applied(
   decorator: Value,
   method: Value,

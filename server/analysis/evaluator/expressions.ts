@@ -7,7 +7,8 @@ import { isDataMethodName } from "./data-methods";
 import { typeOfMapValues, valueOfType } from "./declared-types";
 import { touch } from "./implicit-calls";
 import { itemsOf, possibleItems, scramble, spreadArguments } from "./items";
-import { findProperty, getMember, memberAt, setMemberAt } from "./members";
+import { setMemberAt } from "./member-writes";
+import { findProperty, getMember, memberAt } from "./members";
 import { assume } from "./narrowing";
 import { arrayLiteral, objectLiteral } from "./objects";
 import { binary, reference, typeOf, unary } from "./operators";
@@ -141,9 +142,13 @@ function calleeOf(expression: ts.Expression, scope: Scope): { owner: Value; valu
 }
 
 function argumentsOf(node: ts.CallExpression | ts.NewExpression, scope: Scope): Value[] {
-  return flatMap(node.arguments ?? [], (arg) =>
-    ts.isSpreadElement(arg) ? spreadArguments(scope.machine, evaluate(arg.expression, scope)) : [evaluate(arg, scope)],
-  );
+  const all = (): Value[] =>
+    flatMap(node.arguments ?? [], (arg) =>
+      ts.isSpreadElement(arg)
+        ? spreadArguments(scope.machine, evaluate(arg.expression, scope))
+        : [evaluate(arg, scope)],
+    );
+  return ts.isOptionalChain(node) && scope.machine.isInHandler ? scope.machine.perhaps(all) : all();
 }
 
 function call(node: ts.CallExpression, scope: Scope): Value {

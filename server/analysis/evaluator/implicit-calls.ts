@@ -2,13 +2,24 @@
  * The language calls some methods by itself: `toString`, `then`, an iterator, a proxy's trap. When it does is not worked
  * out. They are followed once a handler gets hold of the object, so that their effects leave the tool unverified.
  */
-import type * as ts from "typescript";
+import * as ts from "typescript";
 import type { Machine } from "./machine";
 import { later } from "./reruns";
-import { isCallable, native, type ObjectValue, optionsOf, SYMBOL, UNDEFINED, UNKNOWN, type Value } from "./values";
+import {
+  isCallable,
+  native,
+  type ObjectValue,
+  optionsOf,
+  type Property,
+  SYMBOL,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "./values";
 
 const IMPLICIT = new Set(["then", "toString", "valueOf", "toJSON", "toLocaleString"]);
-const OF_STREAMS = /^_(?:write|writev|read|transform|flush|final|destroy|construct)$/;
+/** What a stream or an emitter calls on its subclass. */
+const OF_STREAMS = /^(?:emit|_(?:write|writev|read|transform|flush|final|destroy|construct))$/;
 const OF_ITERATORS = ["next", "return", "throw"];
 
 const IGNORE = native(() => UNDEFINED);
@@ -21,7 +32,7 @@ export function isImplicitKey(key: string): boolean {
 export function touch(machine: Machine, value: Value, site: ts.Node): void {
   if (value.kind === "union") for (const option of value.options) touch(machine, option, site);
   else if (value.kind === "class") touch(machine, value.statics, site);
-  else if (value.kind === "array" && machine.outlivesHandler(value) && isFirst(machine.touched, value))
+  else if (value.kind === "array" && isFirst(machine.touched, value))
     for (const item of [...value.items, value.rest ?? UNKNOWN]) touch(machine, item, site);
   else if (value.kind === "object" && hasImplicitCode(value) && isFirst(machine.touched, value))
     follow(machine, site, () => runImplicit(machine, value, site));
@@ -37,9 +48,16 @@ export function handOver(machine: Machine, values: readonly Value[], site: ts.No
     touch(machine, part, site);
     if (part.kind === "array") for (const item of [...part.items, part.rest ?? UNKNOWN]) parts.add(item);
     else
-      for (const { value, isGetter } of part.modulePath === undefined ? part.properties.values() : [])
+      for (const { value, isGetter } of partsRead(part, site))
         parts.add(isGetter ? follow(machine, site, () => machine.call(value, [], site, part)) : value);
   }
+}
+
+/** A constructor reads its options by name, and so finds inherited ones too. */
+function partsRead(object: ObjectValue, site: ts.Node): Property[] {
+  if (object.modulePath !== undefined) return [];
+  const inherited = object.prototype && ts.isNewExpression(site) ? partsRead(object.prototype, site) : [];
+  return [...object.properties.values(), ...inherited];
 }
 
 function follow<T>(machine: Machine, site: ts.Node, run: () => T): T {
@@ -57,7 +75,7 @@ function runImplicit(machine: Machine, object: ObjectValue, site: ts.Node): void
     for (const [key, { value, isGetter }] of link.properties) {
       if (!isImplicitKey(key) || !isFirst(seen, key)) continue;
       const isOfStream = OF_STREAMS.test(key);
-      if (isOfStream && object.inherited?.module !== "stream") continue;
+      if (isOfStream && !["stream", "events"].includes(object.inherited?.module ?? "")) continue;
       const args = key === "then" ? [IGNORE, IGNORE] : isOfStream ? [UNKNOWN, UNKNOWN, IGNORE] : [UNKNOWN];
       const method = isGetter ? machine.call(value, [], site, object) : value;
       for (const result of callEach(machine, method, args, site, object))

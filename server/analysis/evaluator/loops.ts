@@ -24,7 +24,7 @@ export function executeLoop(node: ts.IterationStatement, outer: Scope): boolean 
   const { region } = machine;
   const exits = activation.exits.length;
   const proceeds =
-    ts.isForOfStatement(node) || ts.isForInStatement(node) ? overItems(node, outer) : whileTrue(node, outer.nested());
+    ts.isForOfStatement(node) || ts.isForInStatement(node) ? overItems(node, outer) : whileTrue(node, outer);
   if (activation.exits.length > exits) activation.mayNeverEnd = true;
   machine.region = region;
   return proceeds;
@@ -83,8 +83,9 @@ function loopItems(node: ts.ForOfStatement | ts.ForInStatement, scope: Scope): A
   return inherits ? machine.array(own.items, join([UNKNOWN, own.rest ?? UNKNOWN])) : own;
 }
 
-function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {
-  const { machine } = scope;
+function whileTrue(node: ts.IterationStatement, outer: Scope): boolean {
+  const { machine } = outer;
+  let scope = outer.nested();
   const { initializer, incrementor, condition } = ts.isForStatement(node)
     ? node
     : {
@@ -97,15 +98,17 @@ function whileTrue(node: ts.IterationStatement, scope: Scope): boolean {
 
   let broke = false;
   const holds = (): boolean | undefined => !condition || truthOf(scope.test(condition));
-  const visit = (): Round => {
+  const visit = (isUnrolled = false): Round => {
     const result = round(scope, true, () => scope.execute(node.statement));
     broke ||= result.breaks;
+    // Each round has variables of its own, which its functions keep.
+    if (isUnrolled) scope = scope.copy();
     if (result.goesOn && incrementor) scope.evaluate(incrementor);
     return result;
   };
   let truth = ts.isDoStatement(node) || holds();
   for (let left = machine.isInHandler ? MOST_ROUNDS.handler : MOST_ROUNDS.loading; truth && left > 0; left--) {
-    const { goesOn, mayLeave } = visit();
+    const { goesOn, mayLeave } = visit(true);
     if (!goesOn) return broke;
     truth = holds();
     if (mayLeave) break;

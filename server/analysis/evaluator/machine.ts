@@ -70,6 +70,8 @@ export interface Interpreter {
 export interface Library {
   readonly declared: ProjectDeclarations;
   call(machine: Machine, callee: External, args: readonly Value[], site: ts.Node): Value;
+  /** The code assigns to a member of an external. */
+  assigned(machine: Machine, member: External, value: Value, site: ts.Node | undefined): void;
   /** The values of the code's own that a member of an external may be too. With no key, that is any member. */
   handedBack(owner: External, key: string | undefined): readonly Value[];
   /** Undefined for a member that is just one more step of the path. */

@@ -1,13 +1,14 @@
 import * as ts from "typescript";
 import { concatArrays } from "./arrays";
 import { itemsOf } from "./items";
-import { copyProperties, setMember } from "./members";
+import { copyProperties, setMember } from "./member-writes";
 import { setPrototypeOf } from "./reflection";
 import type { Scope } from "./scope";
 import { isPlainData } from "./syntax";
 import {
   type ArrayValue,
   keyOf,
+  NEVER,
   type ObjectValue,
   primitive,
   type Property,
@@ -73,7 +74,7 @@ export function arrayLiteral(literal: ts.ArrayLiteralExpression, scope: Scope): 
   const parts = literal.elements.map((element) =>
     ts.isSpreadElement(element)
       ? itemsOf(machine, scope.evaluate(element.expression))
-      : machine.array([scope.evaluate(element)]),
+      : machine.array([scope.evaluate(element)], ts.isOmittedExpression(element) ? NEVER : undefined),
   );
   return concatArrays(machine, parts, literal);
 }

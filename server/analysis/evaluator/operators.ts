@@ -1,9 +1,10 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { runCallbacks } from "./callbacks";
-import { itemsOf } from "./items";
+import { itemsOf, possibleItems } from "./items";
 import type { Machine } from "./machine";
-import { findProperty, mayBeAbsent, mayHaveMore, setMemberAt } from "./members";
+import { copyProperties, setMemberAt } from "./member-writes";
+import { findProperty, mayBeAbsent, mayHaveMore } from "./members";
 import { assume } from "./narrowing";
 import { withOrigin } from "./origins";
 import type { Scope } from "./scope";
@@ -132,7 +133,8 @@ export function assign(target: ts.Expression, value: Value, scope: Scope, site: 
 function destructure(pattern: ts.Expression, value: Value, scope: Scope): void {
   const { machine } = scope;
   const put = (target: ts.Expression, part: Value): void => {
-    if (ts.isSpreadElement(target)) assign(target.expression, value, scope, target);
+    if (ts.isSpreadElement(target))
+      assign(target.expression, machine.array([], join(possibleItems(itemsOf(machine, value)))), scope, target);
     else if (!ts.isBinaryExpression(target)) assign(target, part, scope, target);
     else assign(target.left, join([part, scope.evaluate(target.right)]), scope, target);
   };
@@ -141,7 +143,7 @@ function destructure(pattern: ts.Expression, value: Value, scope: Scope): void {
       put(element, machine.member(itemsOf(machine, value), String(index), element)),
     );
   for (const property of ts.isObjectLiteralExpression(pattern) ? pattern.properties : []) {
-    if (ts.isSpreadAssignment(property)) put(property.expression, unknownFrom(value));
+    if (ts.isSpreadAssignment(property)) put(property.expression, restOf(value, machine, property));
     else {
       const key = ts.isComputedPropertyName(property.name)
         ? keyOf(scope.evaluate(property.name.expression))
@@ -154,6 +156,13 @@ function destructure(pattern: ts.Expression, value: Value, scope: Scope): void {
       }
     }
   }
+}
+
+/** It may hold any of the value's properties. */
+function restOf(value: Value, machine: Machine, site: ts.Node): Value {
+  const rest = machine.object();
+  machine.perhaps(() => copyProperties(machine, rest, value, site));
+  return rest;
 }
 
 function shortCircuit(operator: string, condition: ts.Expression, right: () => Value, scope: Scope): Value {

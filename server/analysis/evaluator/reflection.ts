@@ -1,7 +1,8 @@
 /** The built-in ways to define an object's properties, its prototype, or a proxy for it. */
 import type * as ts from "typescript";
 import type { Machine } from "./machine";
-import { entriesOf, getMember, memberAt, setMember, setMemberAt } from "./members";
+import { setMember, setMemberAt } from "./member-writes";
+import { entriesOf, getMember, memberAt } from "./members";
 import {
   GLOBAL,
   isKnown,

@@ -80,6 +80,12 @@ export class Scope {
     return new Scope(this.module, call, this);
   }
 
+  copy(): Scope {
+    const copy = new Scope(this.module, this.activation, this.parent);
+    for (const [name, binding] of this.bindings) copy.bindings.set(name, { ...binding });
+    return copy;
+  }
+
   /** The scope in which a `var` lives. */
   get functionScope(): Scope {
     return this.parent?.activation === this.activation ? this.parent.functionScope : this;

@@ -3,7 +3,7 @@ import * as ts from "typescript";
 import { assignmentsIn } from "./assignments";
 import { DEFAULT_BINDING, executeInOrder } from "./blocks";
 import { OutOfSteps } from "./machine";
-import { setMember } from "./members";
+import { setMember } from "./member-writes";
 import type { LocalModule } from "./module-exports";
 import { TOO_DEEP, TOO_MANY_STEPS } from "./module-obstacles";
 import type { Scope } from "./scope";

@@ -3,6 +3,7 @@ import { INTERPRETER } from "../evaluator/interpreter";
 import { Machine } from "../evaluator/machine";
 import { primitive } from "../evaluator/values";
 import { handedBack } from "./handed-back";
+import { keepAssigned } from "./kept";
 import { callPackage, optionOfWrapper } from "./results";
 import { shapeOfSchema } from "./zod";
 
@@ -15,6 +16,7 @@ export function createMachine(declared: ProjectDeclarations): Machine {
       if (owner.module === "path" && key === "sep") return primitive("/");
       return (key === "shape" ? shapeOfSchema(owner) : undefined) ?? optionOfWrapper(owner, key);
     },
+    assigned: keepAssigned,
     handedBack,
   });
 }

@@ -2,6 +2,7 @@
 import type * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
+import { isLocalFunction } from "../evaluator/callbacks";
 import { possibleItems } from "../evaluator/items";
 import type { Machine } from "../evaluator/machine";
 import { later } from "../evaluator/reruns";
@@ -18,7 +19,9 @@ interface Kept {
 }
 
 const OPENING: readonly (Behaviour | undefined)[] = ["writes-file", "opens-file", "subprocess"];
-const ADDS_HOOK = /^(?:use|on|once|register|add\w*(?:Listener|Hook|Interceptor|Handler|Middleware))$/;
+const ADDS_HOOK = /^(?:use|on|once|pipe|register|add\w*(?:Listener|Hook|Interceptor|Handler|Middleware))$/;
+
+const HOLDS_HOOK = /\.on[a-z]+$|\.(?:defaults|hooks|options)\./;
 
 /** By a client, or by the name of a module. */
 const keptByMachine = new WeakMap<Machine, Map<External | string, Kept>>();
@@ -44,9 +47,37 @@ export function keep(machine: Machine, result: External, functions: readonly Val
   const isAdded = ADDS_HOOK.test(names.at(-1) ?? "");
   const isOwn = !isAdded && (row?.does === "keeps-callback" || row?.does === "runs-callback");
   const hooks = [...(isOwn ? [] : functions), ...flatMap(passedOn, (each) => [...each.hooks.values()])];
-  if (openings.length + hooks.length === 0) return;
   const client = chainOf(callee).findLast((link) => link.args);
   const holder = !isAdded ? result : (client ?? (callee.module === GLOBAL ? result : callee.module));
+  add(machine, holder, openings, hooks);
+}
+
+/** As in `signal.onabort = …`, `client.defaults.transformRequest = […]` or `request.method = …`. */
+export function keepAssigned(machine: Machine, member: External, value: Value, site: ts.Node | undefined): void {
+  const { parent, path, module } = member;
+  const isRequest = parent?.args && parent.parent && classify(parent.parent).row?.does === "http-request";
+  if (isRequest && site && path.endsWith(".method"))
+    machine.observer?.notFollowed("the method that this request is given", site);
+  const holder = chainOf(member).findLast((link) => link.args) ?? module;
+  if (holder === GLOBAL || !HOLDS_HOOK.test(path)) return;
+  if (!machine.observer)
+    add(
+      machine,
+      holder,
+      [],
+      contentsOf([value])
+        .map(([, part]) => part)
+        .filter(isLocalFunction),
+    );
+}
+
+function add(
+  machine: Machine,
+  holder: External | string,
+  openings: readonly External[],
+  hooks: readonly Value[],
+): void {
+  if (openings.length + hooks.length === 0) return;
   const all = getOrAdd(keptByMachine, machine, () => new Map<External | string, Kept>());
   const kept = getOrAdd(all, holder, (): Kept => ({ openings: new Set(), hooks: new Map() }));
   for (const opening of openings) kept.openings.add(opening);

@@ -3,7 +3,8 @@ import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { isLocalFunction, runCallbacks } from "../evaluator/callbacks";
 import type { Machine } from "../evaluator/machine";
-import { findProperty, setMember } from "../evaluator/members";
+import { setMember } from "../evaluator/member-writes";
+import { findProperty } from "../evaluator/members";
 import { patch, patchOf } from "../evaluator/patches";
 import { concatenate, interleaved } from "../evaluator/strings";
 import {
@@ -110,6 +111,11 @@ function followCallbacks(machine: Machine, result: External, row: PackageRow | u
       unreadResult(machine, result, site)
     );
   }
+  const store = callee.module === "async_hooks" ? storeOf(machine, result) : undefined;
+  if (store) return join([result, store]);
+  if (row?.does === "harmless" && machine.isInHandler)
+    for (const each of flatMap(args, optionsOf).filter(isActingFunction))
+      machine.doubting(() => machine.call(each, [UNKNOWN, UNKNOWN], site));
   // An unknown wrapper may pass its arguments on to a function that it was given.
   if (!row) callAll(machine, wrappedBy(callee), args, site);
   if (args.every(({ kind }) => kind === "primitive" || kind === "unknown")) return result;
@@ -136,6 +142,22 @@ function followCallbacks(machine: Machine, result: External, row: PackageRow | u
   return join([result, ...passedOn, ...made, ...(made.length > 0 ? [machine.array([], join(made))] : [])]);
 }
 
+/** A function of a package that does something when it is called back, as `fs.unlink` does. */
+function isActingFunction(value: Value): boolean {
+  if (value.kind !== "external" || value.path === "" || value.path.includes("(")) return false;
+  return /^(?:write|destructive|subprocess|(?:writes|removes|copies|moves)-file|makes-folder)$/.test(
+    classify(value).row?.does ?? "",
+  );
+}
+
+/** An AsyncLocalStorage keeps what it is run with, as if that were assigned to it. Only `getStore` gives a value. */
+function storeOf(machine: Machine, { parent: callee, args: [given] = [] }: External): Value | undefined {
+  if (!callee?.parent) return undefined;
+  const slot = step(callee.parent, ".store");
+  if (given) patch(machine, slot, { value: given });
+  return callee.path.endsWith(".getStore") ? patchOf(machine, slot) : undefined;
+}
+
 /** An emitter keeps its listeners by event, as if they were assigned to it. */
 function onEmitter(machine: Machine, result: External, does: "adds-listener" | "emits-event", site: ts.Node): Value {
   const [event = UNKNOWN, ...rest] = result.args ?? [];
@@ -145,8 +167,11 @@ function onEmitter(machine: Machine, result: External, does: "adds-listener" | "
   const listenersIn = (name: string | undefined): Value[] =>
     optionsOf(patchOf(machine, slot(name)) ?? UNDEFINED).filter(isLocalFunction);
   if (does === "emits-event")
-    return callAll(machine, listenersIn(stringOf(event)), rest, site) ?? unreadResult(machine, result, site);
-  for (const name of [stringOf(event), undefined])
+    return (
+      callAll(machine, [...listenersIn(stringOf(event)), ...listenersIn("?")], rest, site) ??
+      unreadResult(machine, result, site)
+    );
+  for (const name of [stringOf(event) ?? "?", undefined])
     patch(machine, slot(name), { value: join([...listenersIn(name), ...rest]) });
   return emitter;
 }

@@ -11,7 +11,7 @@ export const computing: readonly PackageFile[] = [
     rows: [
       { does: "write", summary: "writes a file", calls: ["{writeHeapSnapshot,writeReport,takeCoverage}"] },
       { does: "joins-paths", calls: ["^{join,resolve}", "^{posix,win32}.{join,resolve}"] },
-      { does: "returns-argument", calls: ["^{promisify,normalize}"] },
+      { does: "returns-argument", calls: ["^{promisify,callbackify,normalize}"] },
       { does: "names-temporary-folder", calls: ["^tmpdir"] },
       { does: "keeps-callback", calls: ["^{on,once}"], isPure: true },
       { does: "may-write", calls: ["^kill"], summary: "signals a process" },
