@@ -38,13 +38,16 @@ const CLIENT = `export async function request(method: string, route: string, que
   return response.json();
 }\n`;
 
+/** State that the handlers share, for which they are all rehearsed. */
+export const COUNTING_CLIENT = `const sent = { count: 0 };\n${CLIENT.replace("  const url", "  sent.count++;\n$&")}`;
+
 const lookup = (index, method) => `export async function find${index}(id: string) {
   const { items } = await request("${method}", "/kinds/${index}", { id });
   return items.filter((item) => item.isActive).map((item) => ({ id: item.id, name: item.name.trim() }));
 }\n`;
 
 /** Tools that reach their helpers by `import * as lib` over an `export *` index. Only the last one deletes. */
-export function writeIndexed(root, tools, modules) {
+export function writeIndexed(root, tools, modules, client = CLIENT) {
   const inModule = (module) =>
     times(tools, (index) => (index % modules === module ? lookup(index, index === tools - 1 ? "DELETE" : "GET") : ""));
   const handler = (index) => `async ({ id }) => lib.find${index}(String(id))`;
@@ -56,7 +59,7 @@ export function writeIndexed(root, tools, modules) {
     ),
     times(tools, (index) => `find${index}`),
     {
-      "lib/client.ts": CLIENT,
+      "lib/client.ts": client,
       "lib/index.ts": times(modules, (module) => `export * from "./part${module}.js";\n`).join(""),
       ...Object.fromEntries(
         times(modules, (module) => [

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { writeChangedTeam } from "./access-base.mjs";
-import { writeDoubling, writeIndexed, writeStale } from "./real-code.mjs";
+import { COUNTING_CLIENT, writeDoubling, writeIndexed, writeStale } from "./real-code.mjs";
 import { peakMbOf, writeSavedCalls, writeStaleSteps } from "./replay.mjs";
 import { writeTeam } from "./team.mjs";
 import { startTyping } from "./typing.mjs";
@@ -87,6 +87,36 @@ async function compareTyping(work, editors, keystrokes = KEYSTROKES) {
   for (const editor of editors) editor.stop();
 }
 
+const MOMENTS = {
+  startup: "first findings after the start",
+  first: "first step",
+  own: "the tool's own finding",
+  both: "both steps",
+};
+const HOVERED = { file: "plugin.ts", position: { line: 7, character: 15 } };
+
+/** Each sample is the first keystroke in a new server. */
+async function compareSteps(work, roots, file, keystroke) {
+  const samples = roots.map(() => []);
+  for (let round = 0; round < RUNS; round++) {
+    for (const [index, root] of roots.entries()) {
+      const editor = await startTyping(CLI, root, file, [keystroke]);
+      samples[index].push({ startup: editor.startup, ...(await editor.typeAndHover("find7", HOVERED)) });
+      editor.stop();
+    }
+  }
+  for (const [key, moment] of Object.entries(MOMENTS)) {
+    const [large, small] = samples.map((each) =>
+      percentile(
+        each.map((times) => times[key]),
+        0.5,
+      ),
+    );
+    if (large !== undefined) row(`${work}, ${moment}, 500 against 50`, ratio(large, small));
+  }
+  row(`${work}, longest wait of a hover, 500 tools`, ms(Math.max(...samples[0].flatMap(({ hovers }) => hovers))));
+}
+
 function requireCounts(folder, expected) {
   const { tools } = JSON.parse(node(check(folder), 1).stdout).summary;
   if (tools.verified !== expected.verified || tools.contradicted !== 1)
@@ -155,49 +185,17 @@ const SECTIONS = {
   },
 
   async modules() {
-    const roots = [
-      writeIndexed(path.join(scratch, "large"), 500, 300),
-      writeIndexed(path.join(scratch, "small"), 50, 30),
+    const sizes = (name, client) => [
+      writeIndexed(path.join(scratch, `large${name}`), 500, 300, client),
+      writeIndexed(path.join(scratch, `small${name}`), 50, 30, client),
     ];
+    const roots = sizes("");
     const deleting = (text) =>
       text.replace("lib.find7(String(id))", 'fetch("https://shop.example", { method: "DELETE" })');
-    const edits = {
-      "plugin.ts": deleting,
-      "lib/part7.ts": (text) => text.replace('"GET"', '"DELETE"'),
-      "lib/client.ts": (text) => text.replace("answered", "said"),
-    };
-    const hovered = { file: "plugin.ts", position: { line: 7, character: 15 } };
-    for (const [file, keystroke] of Object.entries(edits)) {
-      const samples = roots.map(() => []);
-      for (let round = 0; round < RUNS; round++) {
-        for (const [index, root] of roots.entries()) {
-          const editor = await startTyping(CLI, root, file, [keystroke]);
-          samples[index].push({ startup: editor.startup, ...(await editor.typeAndHover("find7", hovered)) });
-          editor.stop();
-        }
-      }
-      const compare = (work, key) =>
-        row(
-          `${file}, ${work}, 500 tools against 50`,
-          ratio(
-            ...samples.map((each) =>
-              percentile(
-                each.map((times) => times[key]),
-                0.5,
-              ),
-            ),
-          ),
-        );
-      if (file === "plugin.ts") compare("from the server's start", "startup");
-      compare("first step", "first");
-      if (file !== "lib/client.ts") compare("the tool's own finding", "own");
-      compare("both steps", "both");
-      const longest = samples[0].map(({ hovers }) => Math.max(...hovers));
-      row(
-        `${file}, longest hover at 500 tools`,
-        `median ${ms(percentile(longest, 0.5))}, at most ${ms(Math.max(...longest))}`,
-      );
-    }
+    await compareSteps("plugin.ts", roots, "plugin.ts", deleting);
+    await compareSteps("one helper", roots, "lib/part7.ts", (text) => text.replace('"GET"', '"DELETE"'));
+    await compareSteps("shared helper", roots, "lib/client.ts", (text) => text.replace("answered", "said"));
+    await compareSteps("with shared state", sizes("stateful", COUNTING_CLIENT), "plugin.ts", deleting);
   },
 
   async stale() {

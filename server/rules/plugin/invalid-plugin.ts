@@ -8,7 +8,7 @@ export const invalidPlugin: Rule = {
   severity: "error",
   summary: "Ravel cannot load the plugin, and skips it.",
   explanation:
-    "The team then starts without the plugin's tools, and only Ravel's audit log says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve, and no ES module may read `__dirname` as it loads.",
+    "The team then starts without the plugin's tools, and only Ravel's audit log says so. The default export must be an object with a string `name`. Each tool needs a `name`, a `schema` object and a `handler`; each action a `name` and a `handler`. Every import must resolve. An ES module may not export a type again without `type`, import a name that Node does not find in a CommonJS module, or read `__dirname` or a constant from later in an import cycle as it loads.",
   example: {
     bad: { "plugin.ts": pluginSource({ tools: ['{ name: "stock", description: "…", handler: async () => 3 }'] }) },
     good: {
