@@ -60,7 +60,7 @@ export function markReadOnly(asker: Asker, call: Location | undefined): Fix[] {
   const code = asker.plugin && codeAt(asker.plugin, call);
   if (!code || !call) return [];
   const passesIt = ({ places }: OpenCall): boolean => places.some((at) => locationKey(at) === locationKey(call));
-  const name = /[\w$#.]*$/.exec(textOf(code, call))?.[0] ?? "";
+  const name = /[\w$][\w$#.]*$/.exec(textOf(code, call))?.[0] ?? "";
   return fix(
     `Mark the call ${name && `to ${quote(name)} `}as read-only with a comment${others(asker, passesIt)}`,
     commentAbove(code, call, "plugwright-read-only"),

@@ -37,15 +37,22 @@ export const unverifiedSafety: Rule = {
     if (definition.state !== "active") return;
     const tools = [...componentVerdictsOf(project, definition).values()].filter(
       (tool) =>
-        lacksAssurance(project, tool, definition.path) && tool.safety.approvalMode?.value === "none" && tool.safety.enabled?.value !== false,
+        lacksAssurance(project, tool, definition.path) &&
+        tool.safety.approvalMode?.value === "none" &&
+        tool.safety.enabled?.value !== false,
     );
     if (tools.some(({ hasSource }) => !hasSource)) yield* missingSource(tools);
-    else for (const tool of tools) yield* report({ project, name: tool.operation.name }, tool, tool.operation.node.keyAt);
+    else
+      for (const tool of tools) yield* report({ project, name: tool.operation.name }, tool, tool.operation.node.keyAt);
   },
 };
 
 /** As a gate, the rule also stops each tool that no other error would. */
-function lacksAssurance({ settings }: Project, { verdict, safety, contradictions }: CodeVerdict, path: string): boolean {
+function lacksAssurance(
+  { settings }: Project,
+  { verdict, safety, contradictions }: CodeVerdict,
+  path: string,
+): boolean {
   if (verdict === "unverified") return true;
   if (verdict === "verified" || settings?.levelOf(unverifiedSafety.code, path) !== "error") return false;
   if (verdict === "undeclared") return safety.isDeclared;
@@ -69,10 +76,15 @@ function* report(asker: Asker, tool: CodeVerdict, at: Location, notes: Note[] = 
 
 function causeOf({ verdict, unread, contradictions: [contradiction] }: CodeVerdict): string {
   const [first] = unread;
-  if (contradiction) return `its ${contradiction.code.role} ${contradiction.effect.summary}. Settle that, or make the tool need approval.`;
+  if (contradiction)
+    return `its ${contradiction.code.role} ${contradiction.effect.summary}. Settle that, or make the tool need approval.`;
   if (verdict === "undeclared" || !first) return 'it has no "mutationIntent". Declare one.';
-  const others = unread.length > 1 ? `, nor ${count(unread.length - 1, "other part")}` : "";
-  return `Plugwright could not read ${first.message}${others}. ${adviceOn(first)}`;
+  const others = (joint: string): string =>
+    unread.length > 1 ? `, ${joint} ${count(unread.length - 1, "other part")}` : "";
+  const isSideWork = first.atMost?.evidence === "incidental";
+  if (isSideWork)
+    return `it has ${first.message}${others("and Plugwright could not read")}. Declare "write", or, if that write does not matter, mark it with // plugwright-read-only.`;
+  return `Plugwright could not read ${first.message}${others("nor")}. ${adviceOn(first)}`;
 }
 
 /** One finding for all the tools of the component, since they have one cause. */

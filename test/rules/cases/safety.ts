@@ -65,7 +65,19 @@ export default {
     valid: { "less than it declares": withTool("async () => 1", "deny", declared("destructive")) },
   },
   "unverified-safety": {
-    reported: { "a call into an unknown package": viaPackage("auto") },
+    reported: {
+      "a call into an unknown package": viaPackage("auto"),
+      "a POST that sounds like reading": withTool(
+        doing('await fetch("https://crm.example/search", { method: "POST" });'),
+        "auto",
+        declared("read"),
+      ),
+      "a log beside its work": withTool(
+        doing('(await import("fs")).appendFileSync("debug.log", "a"); await fetch("https://crm.example");'),
+        "auto",
+        declared("read"),
+      ),
+    },
     valid: {
       "a tool that never runs": viaPackage("deny"),
       "a declaration that covers any effect": viaPackage("auto", "external"),
