@@ -26,6 +26,7 @@ test.each(seeds)(
     const results = await compare(randomRecipes(seed, BATCH));
     const count = (wrote, verdict) =>
       results.filter((each) => each.wrote === wrote && each.verdict === (verdict ?? each.verdict)).length;
+    if (isLong) for (const source of verifiedWriters(results)) console.log(source);
     if (isLong)
       console.log(
         `${count(true)} wrote, ${count(true, "contradicted")} flagged; ${count(false)} did not, ${count(false, "verified")} verified`,

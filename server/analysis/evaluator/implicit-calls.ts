@@ -6,6 +6,7 @@ import * as ts from "typescript";
 import type { Machine } from "./machine";
 import { later } from "./reruns";
 import {
+  chainOf,
   isCallable,
   native,
   type ObjectValue,
@@ -98,8 +99,10 @@ function callEach(machine: Machine, methods: Value, args: Value[], site: ts.Node
     );
 }
 
+/** A package's own function, or what a package has made of the code's. */
 function isOfPackage(value: Value): boolean {
-  return value.kind === "external" && !value.path.includes("(");
+  if (value.kind !== "external") return false;
+  return !value.path.includes("(") || chainOf(value).some(({ args }) => args?.flatMap(optionsOf).some(isCallable));
 }
 
 function notFollowed(machine: Machine, site: ts.Node): Value {

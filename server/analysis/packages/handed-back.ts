@@ -4,7 +4,7 @@ import { chainOf, type External, GLOBAL, type Value } from "../evaluator/values"
 import { contentsOf } from "./kept";
 
 /** The built-in functions that keep what they are given. */
-const HOLDING = /^\.(?:Object|Array|WeakRef|Promise|\w*Error|Reflect|Iterator|Map)\b/;
+const HOLDING = /^\.(?:Object|Array|WeakRef|Promise|\w*Error|\w*Event|Reflect|Iterator|Map)\b/;
 /** The keys under which the language puts things by itself. */
 const ANY_PART = /^(?:\d+|value|get|set)$/;
 

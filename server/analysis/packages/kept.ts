@@ -60,15 +60,11 @@ export function keepAssigned(machine: Machine, member: External, value: Value, s
     machine.observer?.notFollowed("the method that this request is given", site);
   const holder = chainOf(member).findLast((link) => link.args) ?? module;
   if (holder === GLOBAL || !HOLDS_HOOK.test(path)) return;
-  if (!machine.observer)
-    add(
-      machine,
-      holder,
-      [],
-      contentsOf([value])
-        .map(([, part]) => part)
-        .filter(isLocalFunction),
-    );
+  if (machine.observer) return;
+  const own = contentsOf([value])
+    .map(([, part]) => part)
+    .filter(isLocalFunction);
+  add(machine, holder, [], [...own, ...flatMap(keptIn(machine, [value]), ({ hooks }) => [...hooks.values()])]);
 }
 
 function add(
