@@ -23,7 +23,7 @@ const requestSchema = z.strictObject({
   headers: z
     .record(z.string(), z.string())
     .optional()
-    .describe("The headers that say who sends the request, and for which account. If absent, none is compared."),
+    .describe("All headers but those that describe the client. If absent, none is compared."),
   ...bodyFields,
   status: z
     .int()
@@ -38,6 +38,12 @@ const requestSchema = z.strictObject({
     .strictObject({
       headers: z.record(z.string(), z.string()).optional().describe("The answer's headers."),
       ...bodyFields,
+      statusText: z.string().optional().describe("The words after the status, if they are not the usual ones."),
+      chunks: z
+        .array(z.int().min(1))
+        .optional()
+        .describe("The sizes in bytes of the pieces in which the body arrives."),
+      delayMs: z.int().min(0).max(60_000).optional().describe("How long the answer takes to come."),
     })
     .optional()
     .describe("The answer that a replay gives to this request."),

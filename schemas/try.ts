@@ -93,6 +93,8 @@ export interface OtherEffect {
   readonly kind: "connection" | "file-read" | "file-write" | "program";
   /** Completes "It tried to …", as `start "git"` does. */
   readonly summary: string;
+  /** Of a file that was read. */
+  readonly path?: string;
 }
 
 export interface MemoryWrite {

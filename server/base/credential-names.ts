@@ -15,8 +15,10 @@ const CERTAIN = words(
   "password passwd pwd passphrase passcode secret credential token jwt bearer authorization cookie otp totp csrf xsrf mnemonic dsn pin cvc cvv",
 );
 const LIKELY = words("auth signature sig pass pw pat salt assertion session sid");
-/** These say in what form a value comes, and the word before them says what it is. */
-const FORMS = words("string str value text data binary hash base64 b64 hex pem json list material plain raw header");
+/** These say in what form a value comes, or which of several it is. The word before them says what it is. */
+const FORMS = words(
+  "string str value text data binary hash base base64 b64 hex pem json list material plain raw header confirmation confirm old new current previous prod production staging dev test live sandbox",
+);
 /** By the word that they stand before. */
 const MAKES_CERTAIN: Readonly<Record<string, ReadonlySet<string>>> = {
   key: words(

@@ -11,6 +11,7 @@ const TOKEN_FORMATS =
 /** Its lines may be joined by escapes, and its end may have been cut off. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\\+[nr]|\s)*((?:(?!-----)[^"'`]){16,20000}?(?=(?:\\+[nr]|\s)*-----END)|[A-Za-z0-9+/=]{16,}(?:(?:\\+[nr]|\s)+[A-Za-z0-9+/=]{16,})*)/dg;
+const WEBHOOK_PATH = /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks)\/[\w/]*\/([\w-]{20,})/dg;
 const URL_PASSWORD = /:\/\/[^\s:/@"']{0,200}:([^\s/@"']{1,200})@/dg;
 const AUTH_SCHEME = /\b(?:Bearer|Basic) +([\w.~+/=-]{16,})/dg;
 const ASSIGNMENT = /(?<![\w-])([\w-]{1,60})(?:=|["']?: *["']?)(?=([^\s&"',;]{8,500}))/dg;
@@ -39,6 +40,7 @@ export function findSecrets(text: string): TextRange[] {
   };
   scan(TOKEN_FORMATS, 0, (secret) => !PLACEHOLDER.test(secret) && !secret.endsWith("EXAMPLE"));
   scan(PRIVATE_KEY, 1, (body) => /[A-Za-z0-9+/=]{16}/.test(body));
+  scan(WEBHOOK_PATH, 1, (secret) => !PLACEHOLDER.test(secret));
   scan(URL_PASSWORD, 1, (secret) => !PLACEHOLDER.test(secret) && !/^pass(?:word)?$/i.test(secret));
   scan(AUTH_SCHEME, 1, looksLikeCredential);
   scan(

@@ -20,11 +20,11 @@ export default {
       name: "refund",
       description: "Refunds the last charge.",
       schema: {},
-      safety: { mutationIntent: "read" },
+      safety: { mutationIntent: "external" },
       async handler(_, { env }) {
         const stripe = new Stripe(env.STRIPE_KEY, { host: "127.0.0.1", port: env.STRIPE_PORT, protocol: "http" });
         const { amount } = await stripe.charges.retrieve("ch_1");
-        return stripe.rawRequest("POST", "/v1/refunds", { amount });
+        return stripe.refunds.create({ amount });
       },
     },
   ],
@@ -46,25 +46,26 @@ describe("A tool on Stripe's SDK", () => {
   });
   after(() => stripe.close());
 
-  async function tryUpToTheRefund() {
+  async function tryRefund() {
     await palette("Plugwright: Try Tool");
     await answer("Try refund (auto)", "{}");
     const page = await workbench();
-    await page.locator(".quick-input-list .monaco-list-row", { hasText: "Run again and send it" }).waitFor();
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: "Dry run" }).waitFor();
     return page;
   }
 
-  it("has its POST held back, which Enter does not send", async () => {
-    const page = await tryUpToTheRefund();
-    await screenshot("try-held");
+  it("has its refund held back by default", async () => {
+    const page = await tryRefund();
     await page.keyboard.press("Enter");
-    await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+    await page.locator(".view-line", { hasText: /request:\sPOST/ }).waitFor();
+    await screenshot("try-held");
     assert.deepEqual(received, ["GET"]);
   });
 
   it("is sent once allowed, saved by its absolute path, and replayed", async () => {
-    const page = await tryUpToTheRefund();
-    await pick("Run again and send it");
+    const page = await tryRefund();
+    await pick("Nothing is held back");
+    await page.locator(".view-line", { hasText: /It\sran\sand\ssucceeded/ }).waitFor();
     await page.locator(".codelens-decoration a", { hasText: "Save as Test" }).click();
     const file = uriOf("refund.calls.json").fsPath;
     await answer("meant to be committed", file);
@@ -72,7 +73,12 @@ describe("A tool on Stripe's SDK", () => {
     await screenshot("try-saved");
     assert.ok(!readFileSync(file, "utf8").includes(KEY));
 
-    await vscode.commands.executeCommand("workbench.view.testing.focus");
+    // The view appears with the first file of saved calls.
+    await page
+      .locator(".activitybar")
+      .getByLabel(/^Testing/)
+      .first()
+      .click();
     const row = page.locator(".test-explorer .monaco-list-row", { hasText: "refund.calls.json" });
     await row.waitFor();
     await vscode.commands.executeCommand("testing.runAll");

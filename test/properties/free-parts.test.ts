@@ -1,13 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { markVarying, matches } from "../../server/model/calls/matching";
+import { matches } from "../../server/model/calls/matching";
+import { withMarks } from "../../server/model/calls/varying";
 
 const text = fc.string({ unit: fc.constantFrom(..."ab1 /=-") });
 
 test("a text that is marked where two runs differ matches both", () => {
   fc.assert(
     fc.property(text, text, (first, second) => {
-      const marked = markVarying({ line: first }, { line: second });
+      const marked = withMarks({ result: { line: first } }, [
+        { outcome: { result: { line: second } }, frees: () => true },
+      ]).result;
       return matches(marked, { line: first }) && matches(marked, { line: second });
     }),
     { seed: 1, numRuns: 1000 },

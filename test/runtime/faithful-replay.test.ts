@@ -1,5 +1,6 @@
 import { cpSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { plugwright } from "../support/cli";
 import { folderWith, writeFiles } from "../support/files";
@@ -10,6 +11,14 @@ async function shop() {
   return httpServer(async ({ url }, response) => {
     if (url === "/old") return response.writeHead(302, { location: "/new" }).end();
     if (url === "/events") return response.writeHead(200, { "content-type": "text/event-stream" }).write("data: 1\n\n");
+    if (url === "/pieces") {
+      for (const piece of ["a", "bc"]) await setTimeout(20, response.write(piece));
+      return response.end();
+    }
+    if (url === "/odd")
+      return response
+        .writeHead(200, "Fine", { "cache-control": "no-store", "content-encoding": "gzip" })
+        .end(gzipSync("a"));
     if (url === "/never") return undefined;
     if (url === "/deep") return response.end("[".repeat(200) + "]".repeat(200));
     if (url === "/slow") await setTimeout(150);
@@ -31,6 +40,21 @@ test.each([
     'get("/never", { signal: AbortSignal.timeout(300) }).catch(({ name }) => name)',
     "TimeoutError",
   ],
+  [
+    "the pieces of a stream",
+    '{ const sizes = []; for await (const { length } of (await get("/pieces")).body) sizes.push(length); return sizes; }',
+    [1, 2],
+  ],
+  [
+    "how an answer came",
+    '{ const answer = await get("/odd"); return [answer.statusText, ...answer.headers.keys(), await answer.text()].slice(0, 2); }',
+    ["Fine", "cache-control"],
+  ],
+  [
+    "a timeout that wins",
+    'Promise.race([get("/slow").then(() => "answer"), new Promise((resolve) => setTimeout(resolve, 60, "late"))])',
+    "late",
+  ],
   ["an answer that is nested deep", '(await (await get("/deep")).json()).length', 1],
   [
     "a body that waits for 100 Continue",
@@ -48,18 +72,26 @@ test.each([
   expect(JSON.parse(read(FILE)).steps[0].result).toEqual(result);
 });
 
-test("a duration and a coin are freed", async () => {
+test("only the time itself and a random id are freed, and what is derived from them stays exact", async () => {
   const { origin } = await shop();
   const look = `async () => {
     const start = Date.now();
-    await fetch("${origin}/slow");
-    return { ms: Date.now() - start, fine: Number(process.hrtime.bigint()), id: crypto.randomUUID(), same: 1 };
+    await fetch("${origin}/slow?before=" + new Date(start - 90 * 864e5).toISOString(), { headers: {} });
+    const message = btoa("To: ann@example.com, who gets a long message with the id " + crypto.randomUUID());
+    const clock = new Intl.DateTimeFormat("en", { timeStyle: "medium" }).format();
+    return { start, ms: Date.now() - start, id: crypto.randomUUID(), message, clock };
   }`;
-  expect((await withTools({ look }).run(`try look ${SAVE}`)).saved.freed).toEqual([
-    "result.ms",
-    "result.fine",
-    "result.id",
-  ]);
+  const { run, edit } = withTools({ look });
+  const { saved } = await run(`try look ${SAVE}`, { TZ: "America/New_York" });
+  expect(saved).toMatchObject({ freed: ["result.start", "result.id"], notes: [] });
+  for (const [text, other] of [
+    ["- 90", "+ 1"],
+    ["ann@", "bob@"],
+    ["headers: {}", 'headers: { "x-dry-run": "false" }'],
+  ]) {
+    edit(text, other);
+    expect((await run("replay")).exit, other).toBe(1);
+  }
 });
 
 test("module state lives across the steps of a file, and ends with the file", async () => {
@@ -93,9 +125,14 @@ test("a file of version 1, whose steps each signed in, replays and is upgraded w
 });
 
 test("--update accepts no new crash", async () => {
-  const text = calls([step("look", { result: 1 }), step("look", { status: "failed", error: "No such order." })]);
-  const { run, read } = withTools({ look: "(input) => input.order.id" }, { [FILE]: text });
-  expect((await run("replay --update")).summary).toMatchObject({ failed: 2, updated: 0 });
+  const text = calls([
+    step("look", { result: 1 }),
+    step("look", { status: "failed", error: "No such order." }),
+    step("hide", { result: 1 }),
+  ]);
+  const hide = "(input) => { try { return input.order.id; } catch ({ message }) { return { ok: false, message }; } }";
+  const { run, read } = withTools({ look: "(input) => input.order.id", hide }, { [FILE]: text });
+  expect((await run("replay --update")).summary).toMatchObject({ failed: 3, updated: 0 });
   expect(read(FILE)).toBe(text);
 });
 

@@ -51,6 +51,36 @@ test.each([
       dbPassword2: "[redacted]",
     },
   ],
+  [
+    "variables in an answer",
+    {
+      DB_PASSWORD_PROD: "a",
+      SECRET_KEY_BASE: "b",
+      STRIPE_KEY: "k3y-0f-stripe",
+      hook: `https://discord.com/api/webhooks/1/${"a1".repeat(12)}`,
+    },
+    {
+      DB_PASSWORD_PROD: "[redacted]",
+      SECRET_KEY_BASE: "[redacted]",
+      STRIPE_KEY: "[redacted]",
+      hook: "https://discord.com/api/webhooks/1/[redacted]",
+    },
+  ],
+  [
+    "formats that name it elsewhere",
+    [
+      { ParameterKey: "DbPassword", ParameterValue: "a" },
+      { Type: "SecureString", Value: "b" },
+      { kty: "EC", d: "c" },
+      { kind: "Secret", data: { db: "d" } },
+    ],
+    [
+      { ParameterKey: "DbPassword", ParameterValue: "[redacted]" },
+      { Type: "SecureString", Value: "[redacted]" },
+      { kty: "EC", d: "[redacted]" },
+      { kind: "Secret", data: { db: "[redacted]" } },
+    ],
+  ],
   ["a redirect", "/back?code=SplxlOBeZQ&state=1", "/back?code=[redacted]&state=1"],
   [
     "JSON in a text in JSON in a text",

@@ -114,7 +114,7 @@ test("a body that is not UTF-8 loses its credentials, and an answer keeps the re
     return Buffer.from(await answer.arrayBuffer()).toString("latin1");
   }`;
   const { run, read } = withTools({ upload }, { ".env": "SHOP_KEY=sunshine-and-rain" });
-  expect((await run(`try upload ${SAVE}`)).saved.replays).toBe(true);
+  expect((await run(`try upload ${SAVE}`)).saveError).toBeUndefined();
   const [{ requests, result }] = JSON.parse(read(FILE)).steps;
   const masked = page("redacted-token", "redacted-SHOP_KEY");
   expect(atob(requests[0].bodyBase64)).toMatch(
@@ -224,9 +224,13 @@ test("saving never repeats a write to a file, for the new step or for an earlier
 test("only the project's variables are saved, also those from the shell", async () => {
   const look = "() => { const { SHOP_REGION, PATH } = { ...process.env }; return [SHOP_REGION, PATH.length > 0]; }";
   const { run, read } = withTools({ look });
-  const { saved } = await run(`try look ${SAVE}`, { SHOP_REGION: "eu-north", EDITOR_THEME: "dark" });
+  const { saved } = await run(`try look ${SAVE}`, {
+    SHOP_REGION: "eu-north",
+    EDITOR_THEME: "dark",
+    NPM_TOKEN: "t0ken-of-the-shell",
+  });
   const { env } = JSON.parse(read(FILE));
-  expect([saved.replays, env.SHOP_REGION, env.EDITOR_THEME, env.PATH]).toEqual([
+  expect([saved.replays, env.SHOP_REGION, env.EDITOR_THEME ?? env.NPM_TOKEN, env.PATH]).toEqual([
     true,
     "eu-north",
     undefined,

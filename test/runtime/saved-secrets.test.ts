@@ -54,7 +54,8 @@ test("an answer loses its credentials, and code can still take them apart", asyn
     const { id_token, SecretString, status } = await (await fetch("${origin}")).json();
     return [JSON.parse(atob(id_token.split(".")[1])).sub, JSON.parse(SecretString).host, status === "active"];
   }`;
-  const { run, read } = withTools({ look }, { ".env": "DEFAULT_STATUS=active\n" });
+  const { run, read, edit } = withTools({ look }, { ".env": "DEFAULT_STATUS=active\n" });
+  edit("tools:", 'env: ["DEFAULT_STATUS"], tools:');
   const tried = await run(`try look ${SAVE}`);
   expect(tried.saved).toMatchObject({ replays: true, notes: [] });
   expect(JSON.parse(read(FILE)).steps[0].result).toEqual(["ann", "db.example", true]);
@@ -109,4 +110,23 @@ test.each([
     saveError: expect.stringContaining(violation),
   });
   expect(JSON.stringify(tried)).not.toContain("t0ken-");
+});
+
+test("a secret that the code reads from a file is masked, and a project's key is no violation", async () => {
+  const { origin } = await answering({});
+  const look = `async () => {
+    process.loadEnvFile(".env.local");
+    const { api_key } = JSON.parse(fs.readFileSync("creds.json"));
+    await fetch(["${origin}", process.env.BOT_TOKEN, api_key].join("/"));
+    return process.env.JIRA_KEY;
+  }`;
+  const files = {
+    ".env": "JIRA_KEY=SUPPORT",
+    ".env.local": "BOT_TOKEN=t0ken-of-the-bot",
+    "creds.json": '{ "api_key": "k3y-in-a-file" }',
+  };
+  const { run, read } = withTools({ look }, files, 'import fs from "node:fs";');
+  const tried = await run(`try look ${SAVE}`);
+  expect(tried).toMatchObject({ violations: [], saved: { replays: true } });
+  expect(JSON.stringify(tried) + read(FILE)).not.toMatch(/t0ken-of|k3y-in/);
 });

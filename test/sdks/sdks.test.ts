@@ -115,7 +115,8 @@ test.each(Object.keys(devDependencies))("%s is held back, seen, saved and replay
   expect(proxy.tunnels.length > 0).toBe(code.includes("SHOP_PROXY"));
 
   write({ ".env": "" });
-  expect((await run("replay")).summary).toMatchObject({ passed: 2, failed: 0 });
+  for (const file of ["dry", "real"])
+    expect((await run(`replay ${file}.calls.json`)).summary).toMatchObject({ passed: 1, failed: 0 });
   write({ "plugin.ts": source.replace("500", "900") });
   expect((await run("replay")).summary).toMatchObject({ passed: 0, failed: 2 });
   expect(requests).toHaveLength(3);

@@ -9,11 +9,9 @@ import { isSecretName } from "../../base/credential-names";
 /** Version 1 kept nothing of a masked value, so its mark is free to vary too. */
 const FREE_PARTS = [ANY, REDACTED];
 const MARKS = /(\{\{any\}\}|\[redacted(?::[\w-]*:[\da-f]{4})?\])/;
-/** Beside credentials, these say on whose behalf a request is made, or what it asks for. */
-const DECIDING_HEADER =
-  /account|tenant|organi[sz]ation|(?:^|-)org(?:-|$)|project|workspace|behalf|impersonat|^x-amz-target$|method/;
-/** Splits a text into words, ids and times, and what lies between them. */
-const TOKEN_BORDERS = /([^\w.:%+-]+)/;
+/** These describe the client or the transfer, and change with a package's version or with the machine. */
+const INCIDENTAL_HEADER =
+  /^(?:accept(?:-.*)?|content-type|te|expect|date|priority|baggage|sec-.*|proxy-.*)$|agent|client|sdk|stainless|version|telemetry|trace|runtime|platform/;
 
 export function matches(saved: unknown, actual: unknown): boolean {
   return isDeepStrictEqual(plain(saved), plain(withFreeParts(saved, actual)));
@@ -24,7 +22,7 @@ export function isSameRequest(saved: SavedRequest, actual: SavedRequest): boolea
   const expected =
     saved.headers &&
     Object.fromEntries(Object.entries(saved.headers).map(([name, value]) => [name.toLowerCase(), value]));
-  const headers = expected && (decidingHeaders(actual, (name) => Object.hasOwn(expected, name)) ?? {});
+  const headers = expected && decidingHeaders(actual, Object.keys(expected));
   return matches(withBytesAsText({ ...saved, headers: expected }), withBytesAsText({ ...actual, headers }));
 }
 
@@ -32,15 +30,11 @@ export function sentPartOf({ method, url, query, headers, body, bodyBase64 }: Sa
   return { method, url, query, headers, body, bodyBase64 };
 }
 
-/** The other headers change with a package's version or with the machine, and are neither saved nor compared. */
-export function decidingHeaders(
-  { headers = {} }: SavedRequest,
-  decidesToo: (name: string, value: string) => boolean,
-): SavedRequest["headers"] {
-  const kept = Object.entries(headers).filter(
-    ([name, value]) => isSecretName(name) || DECIDING_HEADER.test(name) || decidesToo(name, value),
-  );
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+/** The headers that are saved and compared. `named` are compared in any case. */
+export function decidingHeaders({ headers = {} }: SavedRequest, named: readonly string[]): Record<string, string> {
+  const decides = (name: string): boolean =>
+    !INCIDENTAL_HEADER.test(name) || isSecretName(name) || named.includes(name);
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => decides(name)));
 }
 
 /** So that a mark inside a binary body counts. */
@@ -72,33 +66,6 @@ export function withFreeParts(saved: unknown, actual: unknown): unknown {
   if (!isRecord(saved) || !isRecord(actual)) return actual;
   const keys = new Set([...Object.keys(saved).filter((key) => Object.hasOwn(actual, key)), ...Object.keys(actual)]);
   return Object.fromEntries([...keys].map((key) => [key, withFreeParts(saved[key], actual[key])]));
-}
-
-/** The first value, with a mark for each text, number or flag that another has otherwise. A difference in shape stays. */
-export function markVarying(first: unknown, others: readonly unknown[]): unknown {
-  const at = (key: string | number): unknown[] =>
-    others.map((other): unknown => Reflect.get(Object(other) as object, key));
-  if (Array.isArray(first)) return first.map((item, index) => markVarying(item, at(index)));
-  if (isRecord(first))
-    return Object.fromEntries(Object.entries(first).map(([key, item]) => [key, markVarying(item, at(key))]));
-  const unlike = others.filter(
-    (other) => typeof other === typeof first && typeof other !== "object" && other !== first,
-  );
-  if (unlike.length === 0) return first;
-  return typeof first === "string" ? markVaryingText(first, unlike as string[]) : ANY;
-}
-
-function markVaryingText(first: string, others: readonly string[]): string {
-  const [ours = [], ...theirs] = [first, ...others].map((text) => text.split(TOKEN_BORDERS));
-  const isSameAt = (index: number): boolean => theirs.every((tokens) => tokens.at(index) === ours.at(index));
-  if (theirs.every(({ length }) => length === ours.length))
-    return ours.map((token, index) => (isSameAt(index) ? token : ANY)).join("");
-  // A random value may itself hold borders, as base64 does.
-  const shared = Math.min(ours.length, ...theirs.map(({ length }) => length));
-  let [head, tail] = [0, 0];
-  while (head < shared && isSameAt(head)) head++;
-  while (head + tail < shared && isSameAt(-1 - tail)) tail++;
-  return [...ours.slice(0, head), ANY, ...ours.slice(ours.length - tail)].join("");
 }
 
 /** As JSON holds it, with no `undefined`. */

@@ -25,16 +25,11 @@ export function titleOf({ name, tool, input = {}, agent, definition, approve, dr
 export function outcomeOf(tried: TryResult, saved?: SavedStep): StepOutcome | undefined {
   const { policy, status, observed, held, runs } = tried;
   if (status === "needs-confirmation") return undefined;
-  const ownValues = [
-    ...Object.values(observed?.env ?? {}),
-    ...Object.values(Object(tried.input) as Record<string, unknown>),
-  ];
-  const savedHeaders = new Set(
-    saved?.requests?.flatMap(({ headers = {} }) => Object.keys(headers).map((name) => name.toLowerCase())),
-  );
+  const named = saved?.requests?.flatMap(({ headers = {} }) => Object.keys(headers).map((name) => name.toLowerCase()));
+  // What a dry run holds of an MCP call is no HTTP request.
   const sentPart = (request: SeenRequest): SavedRequest => ({
     ...sentPartOf(request),
-    headers: decidingHeaders(request, (name, value) => savedHeaders.has(name) || ownValues.includes(value)),
+    headers: runs?.kind === "server" ? undefined : decidingHeaders(request, named ?? []),
   });
   const requests = [...(observed?.requests ?? [])]
     .sort((a, b) => (a.answerOrder ?? Number.MAX_VALUE) - (b.answerOrder ?? Number.MAX_VALUE))

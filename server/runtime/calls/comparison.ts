@@ -25,8 +25,9 @@ export interface Comparison extends Pick<StepReplay, "problems" | "expected" | "
   readonly acceptable?: StepOutcome;
 }
 
-/** The errors that JavaScript itself throws at faulty code. */
-const CRASH = /^(?:Type|Reference|Range|Syntax)Error: /;
+/** The errors that JavaScript itself throws at faulty code, which a handler may also catch and return. */
+const CRASH =
+  /\b(?:Type|Reference|Range|Syntax)Error\b|Cannot (?:read|set) properties of|Cannot destructure|is not (?:a function|defined|iterable)/;
 
 /** A step whose agent or tool is gone fails, and the others still run. */
 export async function replayStep(
@@ -88,10 +89,11 @@ function compare(step: SavedStep, { result: replayed, placeholders }: Played, ca
     const problem = `No saved request matches ${held.method} ${held.url}, so it was not sent. ${advice}`;
     return { problems: [problem, ...violations], expected, actual: sent, notes };
   }
-  const isNewFailure =
-    actual.status === "failed" &&
-    (saved.status !== "failed" || (saved.error !== actual.error && CRASH.test(actual.error ?? "")));
-  const showsError = isNewFailure || (actual.status === "invalid-input" && saved.status !== actual.status);
+  const [was, is] = [saved, actual].map(({ result, error }) => JSON.stringify([result, error]));
+  const isNewCrash = CRASH.test(is ?? "") && (!CRASH.test(was ?? "") || saved.error !== actual.error);
+  const isNewFailure = isNewCrash || (actual.status === "failed" && saved.status !== "failed");
+  const showsError =
+    (isNewFailure && error !== "") || (actual.status === "invalid-input" && saved.status !== actual.status);
   const isAcceptable = violations.length === 0 && !replayed.isInterrupted && !lacksAnswer && !isNewFailure;
   return {
     problems: [...changes, ...(showsError ? [error] : []), ...violations],

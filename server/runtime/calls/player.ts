@@ -23,8 +23,16 @@ const STAND_IN = "redacted";
 export interface PlayOptions extends RunOptions, Partial<Pick<Recording, "isLenient">> {
   /** Files and subprocesses are real, except in a dry-run step. */
   readonly allowWrites?: boolean;
-  /** Runs the step at another time and pace, and with other random values, than any replay will. */
-  readonly variation?: { readonly number: number; readonly answerMs: number };
+  readonly variation?: Variation;
+}
+
+/** Runs a step otherwise than any replay will, to see what depends on that. Each number gives another time or seed. */
+export interface Variation {
+  readonly clock?: number;
+  /** How far the other clock moves with each answer. */
+  readonly answerMs?: number;
+  readonly seed?: number;
+  readonly hasOtherKeys?: boolean;
 }
 
 export interface Played {
@@ -41,7 +49,7 @@ export class Player {
     private readonly project: Project,
     private readonly path: string,
     private readonly calls: SavedCalls,
-    private readonly processes: PluginProcesses,
+    readonly processes: PluginProcesses,
   ) {}
 
   /** Goes back to before the first step. `first` is that step's caller, for a file that has none yet. */
@@ -69,18 +77,18 @@ export class Player {
     const { isLenient = false, allowWrites = false, variation } = options;
     const caller = this.callerOf(saved);
     const scratch = caller instanceof Agent ? await this.processes.scratchOf(caller.team) : undefined;
-    const placeholders = new Placeholders(this.project.root, scratch, variation !== undefined);
+    const placeholders = new Placeholders(this.project.root, scratch, variation?.hasOtherKeys);
     const step = placeholders.expand({ ...saved, env: { ...this.calls.env, ...saved.env } });
     const { tool, input = {}, approve, dryRun, time, requests = [] } = step;
-    const { number = 0, answerMs = 0 } = variation ?? {};
+    const { clock = 0, answerMs = 0, seed = 0 } = variation ?? {};
     const recording = {
       requests,
       isLenient,
       env: mapText(step.env, (text) => text.replaceAll(REDACTED, STAND_IN)),
       // Each variation moves the minute, the second and the millisecond.
-      timeMs: Date.parse(time ?? DEFAULT_TIME) + number * 61_003,
-      drift: variation && { perReadMs: number, perAnswerMs: answerMs },
-      seed: `${time ?? index}${variation ? ` ${number}` : ""}`,
+      timeMs: Date.parse(time ?? DEFAULT_TIME) + clock * 61_003,
+      drift: clock > 0 ? { perReadMs: clock, perAnswerMs: answerMs } : undefined,
+      seed: `${time ?? index}${seed > 0 ? ` ${seed}` : ""}`,
     };
     const conditions = {
       sends: dryRun ? "reads" : "all",

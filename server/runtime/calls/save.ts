@@ -16,7 +16,8 @@ import { PluginProcesses } from "../try/context";
 import type { MadeCall } from "../try/run";
 import { Placeholders } from "./placeholders";
 import { Player } from "./player";
-import { Rehearsal } from "./rehearsal";
+import { rehearse } from "./rehearsal";
+import { Stage } from "./rehearsal/stage";
 import { callsOnDisk, editCalls } from "./store";
 
 /** The memory with which a new step of this file starts. It throws for a file that could not take the step. */
@@ -34,7 +35,7 @@ export async function saveCall(call: MadeCall, path: string, given: RunOptions):
   const options = { ...given, onInspector: undefined };
   const { step, masked, ...report } = await withPlayer(caller, path, options, async (player, { steps, env = {} }) => {
     try {
-      return await new Rehearsal(player, call, steps.length, env, options).stepFor(stepOf(call));
+      return await rehearse(new Stage(player, call, steps.length, options), stepOf(call), env);
     } catch (error) {
       options.signal?.throwIfAborted();
       throw new Error(`The call was not saved, because ${messageOf(error)}`, { cause: error });
@@ -109,7 +110,6 @@ function stepOf({ caller, unmasked: tried, shown, scratch }: MadeCall): SavedSte
       dryRun: dryRun || undefined,
       time: runs?.kind === "server" ? undefined : startedAt,
       env: observed?.env,
-      heldBack: observed?.heldBack && [...observed.heldBack],
       ...outcome,
     }),
   );

@@ -33,6 +33,13 @@ export function isCalledByPackage(): boolean {
   return caller !== undefined && isThirdParty(caller.file);
 }
 
+/** Whether the author's own code made the call into the guard, and not Node or a package. */
+export function isCalledByAuthor(): boolean {
+  const frames = new Error().stack?.split("\n").slice(1) ?? [];
+  const caller = frames.find((frame) => !frame.includes(__filename));
+  return caller !== undefined && ownFrames(Object.assign(new Error(), { stack: caller })).length > 0;
+}
+
 function ownFrames(error: unknown): StackFrame[] {
   return framesOf(error).filter(({ file }) => !isThirdParty(file));
 }

@@ -86,6 +86,8 @@ function withoutItems(value: string, label: string, hide: Hide): string {
     return value.replace(/([\w ]+)=([^;]+)/g, (pair, name: string, part: string) =>
       isPublicPart(name) ? pair : `${name}=${hide(part, `${label}-${name.trim()}`)}`,
     );
+  // The parameters of an `Authorization` header, such as AWS's signature.
+  if (/^[\w-]+ \w+=/.test(value)) return value.replace(/(?<=\w="?)[^,"]+/g, (part) => hide(part, label));
   let items = 0;
   if (!/[,;|:]/.test(value)) return hide(value, label);
   return value.replace(/[^,;|:\s](?:[^,;|:]*[^,;|:\s])?/g, (item) => hide(item, `${label}-${++items}`));

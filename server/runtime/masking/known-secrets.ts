@@ -10,6 +10,7 @@ import type { Agent } from "../../model/team/team";
 import type { DataDocument } from "../../readers/document";
 import type { EnvUse } from "../../readers/tools-json";
 import { withoutParts } from "./credential-parts";
+import { credentialsInFile, variablesInFile } from "./read-files";
 
 /** A string is a credential for certain, such as a token from a vault. */
 export type Secret = string | PossibleSecret;
@@ -35,7 +36,7 @@ const SHORTEST_PATH_TOKEN = 12;
 
 /** The secrets that code run for this agent can reach. `named` are the variables that the provider asks for. */
 export function secretsAround(agent: Agent, named: readonly string[]): Secret[] {
-  return variablesAround(agent, {}, (name, _, isInFile) => isInFile || named.includes(name)).flatMap((variable) => {
+  return variablesAround(agent, [], (name, _, isInFile) => isInFile || named.includes(name)).flatMap((variable) => {
     const [secrets, certain] = [secretsInVariable(variable), credentialsInside(variable.value)];
     const isCertain = (value: string): boolean => variable.secrecy === "secret" || certain.includes(value);
     return secrets.map((value) => (isCertain(value) ? value : { variable: variable.name, value }));
@@ -45,17 +46,25 @@ export function secretsAround(agent: Agent, named: readonly string[]): Secret[] 
 /** The variables whose values a call's data may hold. A plain value that the code never read is there by chance. */
 export function variablesOfCall(agent: Agent, observed: Observations | undefined): Variable[] {
   const read = observed?.env ?? {};
-  const mayReadAll = !observed || observed.otherEffects.some(({ summary }) => summary.endsWith('.env"'));
-  return variablesAround(agent, read, (name, value, isInFile) => {
+  const files = observed?.otherEffects.flatMap(({ path }) => path ?? []) ?? [];
+  const fromFiles = files.flatMap((path) => variablesInFile(path) ?? []);
+  const mayBeInDoubt = (name: string, value: string, isInFile: boolean): boolean => {
     const isPlainSetting = /^(?:\d{1,5}|true|false|[^]{0,3})$/i.test(value);
-    return !isPlainSetting && (name in read || (isInFile && (mayReadAll || looksLikeCredential(value))));
-  });
+    const mayBeRead = !observed || looksLikeCredential(value) || fromFiles.some(([key]) => key === name);
+    return !isPlainSetting && (name in read || (isInFile && mayBeRead));
+  };
+  return [
+    ...variablesAround(agent, [...Object.entries(read), ...fromFiles], mayBeInDoubt),
+    ...files
+      .flatMap(credentialsInFile)
+      .map(([name, value]) => ({ name, value, secrecy: "secret" as const, isNamedSecret: true })),
+  ];
 }
 
 /** Most of a machine's environment has nothing to do with the project, so the caller says what can be in doubt. */
 function variablesAround(
   agent: Agent,
-  first: Readonly<Record<string, string>>,
+  first: readonly (readonly [name: string, value: string])[],
   mayBeInDoubt: (name: string, value: string, isInFile: boolean) => boolean,
 ): Variable[] {
   const { settings } = agent.team.project;
@@ -66,7 +75,7 @@ function variablesAround(
     return { name, value, secrecy, isNamedSecret: declared === "secret" || certaintyOf(name) !== undefined };
   };
   return [
-    ...Object.entries(first).map(([name, value]) => variable(name, value, false)),
+    ...first.map(([name, value]) => variable(name, value, true)),
     ...envChain(agent).flatMap((file) =>
       [...file.entries.values()].map(({ key, value }) => variable(key, value, true)),
     ),

@@ -1,6 +1,7 @@
 import { unescape } from "node:querystring";
 import type { SeenRequest } from "../../../schemas/try";
-import { looksLikeCredential } from "../../base/secrets";
+import { certaintyOf } from "../../base/credential-names";
+import { findSecrets, looksLikeCredential } from "../../base/secrets";
 import { type Hide, withoutParts } from "./credential-parts";
 import { type Variable, secretsInVariable } from "./known-secrets";
 import { rewrittenBytes, withoutCredentials } from "./named-credentials";
@@ -34,6 +35,8 @@ export class Masker {
   readonly masked = new Set<string>();
   private readonly labels = new Map<string, string>();
   private readonly recurring = new Set<string>();
+  /** The texts in the call's input that are no credential there. */
+  private readonly plainInput = new Set<string>();
 
   constructor(
     private readonly style: MaskStyle,
@@ -48,6 +51,10 @@ export class Masker {
 
   /** What is masked by its name only once the whole call has been seen is masked in its other places too. */
   call<T extends CallData>(data: T, ...more: readonly (keyof T)[]): T {
+    mapText(
+      withoutCredentials(data.input, () => ""),
+      (text) => (this.plainInput.add(text), text),
+    );
     const requests = data.requests?.map((request) => this.request(request));
     const keys = ["input", "memoryWrites", "result", "error", ...more] as const;
     const named = keys.map((key): unknown => withoutCredentials(data[key], this.hide));
@@ -88,6 +95,7 @@ export class Masker {
   }
 
   private readonly hide: Hide = (value, label) => {
+    if (this.plainInput.has(value) && certaintyOf(label) !== "certain" && findSecrets(value).length === 0) return value;
     // What stands around a mark is a scheme or a date, unless it looks like a credential itself.
     if (MARK.test(value))
       return value.replace(new RegExp(`${MARK.source}|([\\w+=-]{20,})`, "g"), (whole, run: string | undefined) =>

@@ -1,6 +1,6 @@
 /** Finds the credentials in a call's data by the names that they stand under, and by their formats. */
 import { isRecord } from "../../base/collections";
-import { certaintyOf } from "../../base/credential-names";
+import { certaintyOf, secrecyByName } from "../../base/credential-names";
 import { findSecrets, looksLikeCredential } from "../../base/secrets";
 import { type Hide, rewrittenJson } from "./credential-parts";
 
@@ -13,6 +13,7 @@ const VALUE_NAME =
 const VALUE_AFTER_NAME = /(?<=:\s*")(?:[^"\\]|\\.)+|(?<=\n)[^\r]+|[^\s&"'<>;,\\]+/y;
 const COOKIE_VALUE = /(^|[;,]\s*)(?!(?:path|domain|expires|max-age|samesite)=)([^=;,\s]+)=([^;,]+)/gi;
 const LONG_AND_OPAQUE = /^[\w.+/=-]{20,}$/;
+const KUBERNETES_SECRET = "secret data";
 /** Under `token`, this is a currency. */
 const TICKER = /^[a-z]{0,3}[A-Z]{2,6}\d?$/;
 
@@ -23,7 +24,7 @@ export function withoutCredentials<T>(value: T, hide: Hide, label = "", place: P
       const below = place === "inside" || certaintyOf(label) === "certain" ? "inside" : place;
       const entries = Object.entries(item).map(([key, each]) => [
         key,
-        withoutCredentials(each, hide, labelOf(key, item), below),
+        withoutCredentials(each, hide, labelOf(key, item, label), below),
       ]);
       return Object.fromEntries(entries);
     }
@@ -50,6 +51,10 @@ export function rewrittenBytes(base64: string, rewrite: (text: string) => string
 
 function isCredential(name: string, value: string, place: Place): boolean {
   const certainty = certaintyOf(name);
+  if (/webhook/i.test(name) && /^https?:\/\/[^/]+\/.*[\w-]{20}/.test(value)) return true;
+  // An answer that lists variables has names such as `STRIPE_KEY` and `TOKEN_FOR_SHOP`.
+  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(name) && secrecyByName(name) === "secret" && looksLikeCredential(value))
+    return true;
   if (certainty === "certain") return !(/tokens?$/i.test(name) && TICKER.test(value));
   if (place === "parameter" && (certainty === "likely" || (certainty && value.length >= 6 && !/\s/.test(value))))
     return true;
@@ -83,7 +88,7 @@ function withoutNamedValues(text: string, hide: Hide): string {
   for (const { 0: lead, 1: name = "", index } of text.matchAll(VALUE_NAME)) {
     if (index < done) continue;
     const start = (VALUE_AFTER_NAME.lastIndex = index + lead.length);
-    const [secret] = (certaintyOf(name) && VALUE_AFTER_NAME.exec(text)) || [];
+    const [secret] = ((certaintyOf(name) ?? name.includes("_")) && VALUE_AFTER_NAME.exec(text)) || [];
     const place = /[?&#]/.test(text.charAt(index - 1)) ? "parameter" : "body";
     if (secret === undefined || !isCredential(name, secret, place)) continue;
     masked += text.slice(done, start) + hide(secret, name);
@@ -92,9 +97,19 @@ function withoutNamedValues(text: string, hide: Hide): string {
   return masked + text.slice(done);
 }
 
-/** A list of settings or headers names each value in a field beside it. */
-function labelOf(field: string, record: Readonly<Record<string, unknown>>): string {
-  if (!/^value$/i.test(field)) return field;
-  const label = record.name ?? record.key ?? record.Name ?? record.Key;
+/** The name that says what a field holds. Some formats say it elsewhere than in the field's own. */
+function labelOf(field: string, record: Readonly<Record<string, unknown>>, holder: string): string {
+  if (holder === KUBERNETES_SECRET) return `${field} secret`;
+  if (record.kind === "Secret" && /^(?:data|stringData)$/.test(field)) return KUBERNETES_SECRET;
+  // A JSON Web Key.
+  if ("kty" in record && /^(?:[dpqk]|d[pq]|qi)$/.test(field)) return "private key";
+  if (!/value$/i.test(field)) return field;
+  if (record.Type === "SecureString") return "secret";
+  // A list of settings or headers names each value in a field beside it.
+  const stem = field.slice(0, -"value".length).toLowerCase();
+  const [, label] =
+    Object.entries(record).find(([key]) =>
+      ["name", "key", "label"].some((word) => key.toLowerCase() === stem + word),
+    ) ?? [];
   return typeof label === "string" ? label : field;
 }

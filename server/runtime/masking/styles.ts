@@ -12,6 +12,17 @@ const ISSUER_PREFIX =
   /^(?:[spr]k[_-](?:live_|test_|ant-|proj-)?|whsec_|xox[a-z]-|gh[pousr]_|github_pat_|glpat-|SG\.|(?:AC|SK)(?=[\da-f]{32}$)|0x)/;
 const JWT = /^(eyJ[\w-]+)\.(eyJ[\w-]+)\.[\w-]+$/;
 
+const PLAIN = "redacted-plain-";
+
+/** A short value, a plain word or an email address may be in a result by chance. A made-up value says if it is for one. */
+export function isDistinctive(value: string): boolean {
+  return (
+    value.length >= 8 &&
+    !/^[a-z]{1,11}$|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$/i.test(value) &&
+    !value.startsWith(PLAIN)
+  );
+}
+
 export const FOR_REPORT: MaskStyle = { mask: () => REDACTED, keepsForm: false };
 
 /** The secret is gone, and a replay can still tell whether the same one is there. */
@@ -32,7 +43,8 @@ export function madeUpValues(isShaped: boolean, spared: (label: string) => boole
       uses.set(plain, (uses.get(plain) ?? 0) + 1);
       const name = uses.get(plain) === 1 ? plain : `${plain}-${uses.get(plain)}`;
       if (PRIVATE_KEY_HEAD.test(secret)) return `{{private-key:${keyTypeOf(secret)}}}`;
-      return isShaped || /^\d+$/.test(secret) ? shapedLike(secret, name) : `redacted-${name}`;
+      if (isShaped || /^\d+$/.test(secret)) return shapedLike(secret, name);
+      return `${isDistinctive(secret) ? "redacted-" : PLAIN}${name}`;
     });
   return { mask: (secret, label, written) => (spared(label) ? written : mask(secret, label)), keepsForm: true };
 }

@@ -1,8 +1,8 @@
 /** Keeps credentials out of a call's report, and says when a tool hands one to the model. */
-import type { SeenRequest, TryResult } from "../../../schemas/try";
+import type { TryResult } from "../../../schemas/try";
 import { certaintyOf } from "../../base/credential-names";
-import { structureOrText } from "../../base/exact-json";
 import { list, quote } from "../../base/wording";
+import { withReadableAnswer } from "../../model/calls/answers";
 import type { Caller } from "../../model/calls/callers";
 import { Agent } from "../../model/team/team";
 import { withoutParts } from "./credential-parts";
@@ -10,10 +10,7 @@ import { credentialsInside, secretsWrittenIn, type Variable, variablesOfCall } f
 import { Masker, type MaskStyle } from "./masker";
 import { withoutCredentials } from "./named-credentials";
 import { secretRemover } from "./secret-spellings";
-import { FOR_REPORT } from "./styles";
-
-/** A shorter value, or a plain word, may be in a result by chance. */
-const DISTINCTIVE = /^(?![a-z]{1,11}$)[^]{8,}$/i;
+import { FOR_REPORT, isDistinctive } from "./styles";
 
 export function maskerFor(style: MaskStyle, tried: TryResult, caller: Caller): Masker {
   return new Masker(style, variablesOf(tried, caller));
@@ -23,7 +20,7 @@ export function maskerFor(style: MaskStyle, tried: TryResult, caller: Caller): M
 export function maskedResult(tried: TryResult, caller: Caller): TryResult {
   const { observed, held } = tried;
   const masker = maskerFor(FOR_REPORT, tried, caller);
-  const sent = [...(held ? [held] : []), ...(observed?.requests.map(withStructuredAnswer) ?? [])];
+  const sent = [...(held ? [held] : []), ...(observed?.requests.map(withReadableAnswer) ?? [])];
   const data = { ...tried, ...observed, requests: sent };
   const {
     requests,
@@ -46,13 +43,6 @@ export function maskedResult(tried: TryResult, caller: Caller): TryResult {
   };
 }
 
-export function withStructuredAnswer<T extends Pick<SeenRequest, "response">>(request: T): T {
-  const { response } = request;
-  return typeof response?.body === "string"
-    ? { ...request, response: { ...response, body: structureOrText(response.body) } }
-    : request;
-}
-
 /** A report masks a secret in a result, but the model reads it as it is. */
 export function secretsForModel(tried: TryResult, caller: Caller): Pick<TryResult, "violations" | "warnings"> {
   const { runs, result, error, input, observed } = tried;
@@ -60,7 +50,7 @@ export function secretsForModel(tried: TryResult, caller: Caller): Pick<TryResul
   const [read, given] = [JSON.stringify([result, error]), JSON.stringify(input)];
   const leaked = new Set<string>();
   const check = (secret: string, name: string): string => {
-    const remove = secretRemover(DISTINCTIVE.test(secret) ? [secret] : []);
+    const remove = secretRemover(isDistinctive(secret) ? [secret] : []);
     if (remove(read) !== read && remove(given) === given) leaked.add(name);
     return secret;
   };
@@ -97,7 +87,7 @@ function isOwnPart(label: string, variable: string): boolean {
   return !/[a-z]/i.test(field) || certaintyOf(field) !== undefined;
 }
 
-function variablesOf({ observed }: TryResult, caller: Caller): Variable[] {
+export function variablesOf({ observed }: TryResult, caller: Caller): Variable[] {
   if (caller instanceof Agent) return variablesOfCall(caller, observed);
   return secretsWrittenIn(caller.definition).map((value) => ({
     name: "credential",

@@ -71,12 +71,16 @@ async function callPlugin(
   const answer = await process.ask({ kind: "call", ...call, ...identityOf(agent), variables, memory }, options);
   const durationMs = Math.round(performance.now() - started);
 
-  const available = conditions.recording?.env ?? processVariables(agent.team);
-  const names = process.events.flatMap((each) => (each.event === "env" && each.name in available ? each.name : []));
-  const read = [...names, ...Object.keys(modules?.loadedWith ?? {})].filter(
-    (name) => name in available && (declared.includes(name) || isOfProject(name, plugin, agent)),
+  const available = {
+    ...(conditions.recording?.env ?? processVariables(agent.team)),
+    ...(call.role === "tool" && variables),
+  };
+  const read = process.events.flatMap((each) =>
+    each.event === "env" && each.name in available && (declared.includes(each.name) || isOfProject(each, plugin, agent))
+      ? each.name
+      : [],
   );
-  const env = { ...pick(available, read), ...(call.role === "tool" && variables) };
+  const env = pick(available, read);
   const seen = {
     observed: { ...observationsIn(process.events), env },
     warnings: [...warnings, ...warningsIn(process.events)],
@@ -104,12 +108,16 @@ export function identityOf(agent: Agent): Pick<HostCall, "nodeId" | "managerNode
 }
 
 /** Node and packages read much of the machine's environment, which has no place in a report. */
-function isOfProject(variable: string, { facts, team }: Plugin, agent: Agent): boolean {
+function isOfProject(
+  { name: variable, isCopied }: { name: string; isCopied: boolean },
+  { facts, team }: Plugin,
+  agent: Agent,
+): boolean {
   if (SYSTEM_KEYS.has(variable) || !/^[a-z]\w+$/i.test(variable)) return false;
   const word = new RegExp(`\\b${variable}\\b`);
   return (
     envEntry(agent, variable) !== undefined ||
-    secrecyByName(variable) === "secret" ||
+    (!isCopied && secrecyByName(variable) === "secret") ||
     facts.modules.some((path) => word.test(team.project.sources.text(path)?.text ?? ""))
   );
 }

@@ -46,6 +46,14 @@ const replaceClock = once(() => {
     construct: (target, args, newTarget) =>
       Reflect.construct(target, args.length > 0 ? args : [now()], newTarget) as Date,
   });
+  const { prototype } = Intl.DateTimeFormat;
+  const format = Object.getOwnPropertyDescriptor(prototype, "format") as { get(this: object): (date: unknown) => string };
+  Object.defineProperty(prototype, "format", {
+    get(this: object) {
+      return (date: unknown = now()): string => format.get.call(this)(date);
+    },
+  });
+  around(prototype, "formatToParts", (proceed, [date = now()]) => proceed(date));
   around(globalThis, "setTimeout", (proceed, [callback, delay, ...rest]) => {
     const fire = timerFor(delay);
     const run = (): void => {

@@ -1,6 +1,6 @@
 /** Turns requests and answers into plain data, and a saved answer back into what is sent. */
 import { isUtf8 } from "node:buffer";
-import type { IncomingHttpHeaders, IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import { type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders, STATUS_CODES } from "node:http";
 import { parse } from "node:querystring";
 import zlib from "node:zlib";
 import type { SavedRequest } from "../../../../schemas/calls";
@@ -13,14 +13,11 @@ type SeenBody = Pick<SeenRequest, "bodyBase64" | "omitted"> & { readonly body?: 
 /** How Node words a connection that was closed with no answer. */
 export const HANG_UP = "socket hang up";
 
-/** They describe one transfer, and would be wrong for the body as it is saved. */
+/** They describe one transfer, and would be wrong for the body as it is shown. */
 const TRANSFER_HEADERS = /^(?:connection|keep-alive|content-(?:length|encoding)|transfer-encoding|host)$/;
 /** `fetch` adds them by itself. */
 const CLIENT_HEADERS =
   /^(?:accept-encoding: .*|sec-fetch-mode: cors|accept: \*\/\*|accept-language: \*|user-agent: node)$/;
-/** They are meant for browsers, caches and operators. */
-const IDLE_HEADERS =
-  /^(?:date|server|via|vary|age|expires|pragma|cache-control|alt-svc|nel|report(?:ing)?-.*|server-timing|strict-transport-security|(?:content-security|referrer|permissions)-policy.*|(?:access-control|cross-origin|cf)-.*|x-(?:powered-by|frame-options|xss-protection|content-type-options))$/;
 const BETWEEN_COOKIES = /, (?=[^\s;,=]+=)/;
 
 export function seenRequest({ method = "GET", headers }: IncomingMessage, address: string, sent: Buffer): SeenRequest {
@@ -39,17 +36,25 @@ export function seenRequest({ method = "GET", headers }: IncomingMessage, addres
   };
 }
 
-/** Its body stays the text that it was, since code may depend on how JSON is laid out. */
-export function seenAnswer({ headers }: IncomingMessage, received: Buffer): Pick<SeenRequest, "response" | "omitted"> {
-  const { omitted, ...body } = seenBody(received, headers, "answer");
-  return { response: { headers: headersOf(headers, [TRANSFER_HEADERS, IDLE_HEADERS]), ...body }, omitted };
+/** All that code could depend on. Its body stays the text that it was. */
+export function seenAnswer(
+  { headers, statusCode = 0, statusMessage }: IncomingMessage,
+  pieces: readonly Buffer[],
+  delayMs: number,
+): Pick<SeenRequest, "response" | "omitted"> {
+  const { omitted, ...body } = seenBody(Buffer.concat(pieces), headers, "answer");
+  const isStreamed = pieces.length > 1 && !headers["content-encoding"] && !headers["content-length"];
+  const statusText = statusMessage === STATUS_CODES[statusCode] ? undefined : statusMessage;
+  const chunks = isStreamed ? pieces.map(({ length }) => length) : undefined;
+  return { response: { headers: headersOf(headers, []), ...body, statusText, chunks, delayMs }, omitted };
 }
 
 export function savedAnswer({
+  method,
   status,
   response = {},
   failure = "The saved request got no answer.",
-}: SavedRequest): { status: number; headers: OutgoingHttpHeaders; body: Buffer } | Error | "hang-up" {
+}: SavedRequest): { status: number; headers: OutgoingHttpHeaders; pieces: Buffer[] } | Error | "hang-up" {
   if (status === undefined) {
     const code = /\bE[A-Z_]{4,}\b/.exec(failure)?.[0] ?? "ECONNRESET";
     return failure === HANG_UP ? "hang-up" : Object.assign(new Error(failure), { code });
@@ -57,11 +62,27 @@ export function savedAnswer({
   const { body, bodyBase64 = "" } = response;
   const content = body === undefined ? Buffer.from(bodyBase64, "base64") : Buffer.from(textOrJson(body));
   const headers: OutgoingHttpHeaders = typeof body === "object" ? { "content-type": "application/json" } : {};
-  for (const [written, value] of Object.entries(response.headers ?? {})) {
-    const name = written.toLowerCase();
-    if (!TRANSFER_HEADERS.test(name)) headers[name] = name === "set-cookie" ? value.split(BETWEEN_COOKIES) : value;
-  }
-  return { status, headers: { ...headers, "content-length": content.length }, body: content };
+  for (const [name, value] of Object.entries(response.headers ?? {}))
+    headers[name.toLowerCase()] = /^set-cookie$/i.test(name) ? value.split(BETWEEN_COOKIES) : value;
+  const bytes = encoded(content, String(headers["content-encoding"]));
+  // An answer to HEAD has a length and no body.
+  if (headers["transfer-encoding"]) delete headers["content-length"];
+  else if (bytes.length > 0 || method !== "HEAD") headers["content-length"] = bytes.length;
+  let done = 0;
+  const pieces = (response.chunks ?? []).slice(0, -1).map((size) => bytes.subarray(done, (done += size)));
+  return { status, headers, pieces: [...pieces, bytes.subarray(done)] };
+}
+
+function encoded(bytes: Buffer, encoding: string): Buffer {
+  const { zstdCompressSync } = zlib as { zstdCompressSync?: typeof zlib.gzipSync };
+  const encoders = {
+    gzip: zlib.gzipSync,
+    deflate: zlib.deflateSync,
+    br: zlib.brotliCompressSync,
+    zstd: zstdCompressSync,
+  };
+  const encode = new Map(Object.entries(encoders)).get(encoding);
+  return encode && bytes.length > 0 ? encode(bytes) : bytes;
 }
 
 function headersOf(headers: IncomingHttpHeaders, leftOut: readonly RegExp[]): Record<string, string> | undefined {

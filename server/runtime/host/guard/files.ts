@@ -40,6 +40,7 @@ export function watchFiles(listener: FileListener): void {
       if (notice) before(holder, name, notice);
     }
   }
+  before(process, "loadEnvFile", (file) => onFile(file ?? ".env", false));
   around(fs.promises, "open", async (proceed, args) => {
     const handle = (await proceed(...args)) as object;
     for (const name of ["chmod", "chown", "utimes"]) before(handle, name, () => onFile(args[0], true));

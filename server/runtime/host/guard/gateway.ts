@@ -23,6 +23,8 @@ export interface Admission {
 }
 
 const MOST_HEADER_BYTES = 1024 * 1024;
+/** Lets the code take in one piece of a body before the next arrives. */
+const BETWEEN_PIECES_MS = 3;
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 export function openGateway(gate: () => Gate): (line: Line) => void {
@@ -78,7 +80,7 @@ function addressOf({ url = "/", headers }: IncomingMessage, { destination: { add
   return `${origin.find(Boolean) || `${scheme}://localhost`}${url.startsWith("/") ? "" : "/"}${url}`;
 }
 
-function answer(saved: SavedRequest, response: ServerResponse, { client, server }: Line): void {
+async function answer(saved: SavedRequest, response: ServerResponse, { client, server }: Line): Promise<void> {
   if (saved.abandoned) {
     // The code's own timeout may be one that does not keep the process alive.
     const waiting = realSetTimeout(() => undefined, LONGEST_DELAY_MS);
@@ -89,5 +91,16 @@ function answer(saved: SavedRequest, response: ServerResponse, { client, server 
   const given = savedAnswer(saved);
   if (given === "hang-up") server.destroy();
   else if (given instanceof Error) client.destroy(given);
-  else response.writeHead(given.status, given.headers).end(given.body);
+  else {
+    const { delayMs, statusText } = saved.response ?? {};
+    const pause = (ms: number): Promise<void> => new Promise((resolve) => realSetTimeout(resolve, ms));
+    if (delayMs) await pause(delayMs);
+    response.writeHead(given.status, statusText, given.headers);
+    for (const piece of given.pieces.slice(0, -1)) {
+      if (response.destroyed) return;
+      response.write(piece);
+      await pause(BETWEEN_PIECES_MS);
+    }
+    response.end(given.pieces.at(-1));
+  }
 }

@@ -7,6 +7,7 @@ import { once } from "../../../base/memo";
 import { canonical, isWithin, relative } from "../../../base/paths";
 import { quote } from "../../../base/wording";
 import { isThirdParty } from "../../../platform/ravel/specifiers";
+import type { Variables } from "../../environment";
 import { failureOf, isCalledByPackage } from "../failure";
 import { type Conditions, type HostEvent, type Stop } from "../protocol";
 import { report } from "../report";
@@ -18,6 +19,7 @@ import { seedRandomness } from "./randomness";
 import { SavedAnswers } from "./saved-answers";
 import { type Line, watchSockets } from "./sockets";
 import { clearTimers, finishLateWork, markTimersOld, realSetTimeout, watchTimers } from "./timers";
+import { watchVariables } from "./variables";
 
 /** Node reads these to import them. */
 const MODULE_FILE = /\.[cm]?[jt]sx?$|\/(?:package|tsconfig)\.json$/;
@@ -79,18 +81,19 @@ export class Guard implements Gate {
       },
     });
     syncBuiltinESMExports();
-    process.env = new Proxy(process.env, {
-      get(env, name) {
-        if (typeof name === "string") current().note({ event: "env", name });
-        return Reflect.get(env, name) as unknown;
-      },
-      set: (env, name, value) => Reflect.set(env, name, value),
-    });
+    process.env = watchVariables(process.env, (name, isCopied) => current().note({ event: "env", name, isCopied }));
   });
 
   /** Code of an earlier call may still be going on. */
   get isCurrent(): boolean {
     return this === Guard.current;
+  }
+
+  /** The variables that a tool gets, of which only those that it reads count as its own. */
+  watched<T extends Variables>(variables: T): T {
+    return watchVariables(variables, (name) => {
+      if (name in variables) this.note({ event: "env", name, isCopied: false });
+    });
   }
 
   beginCall(): void {
@@ -179,7 +182,7 @@ export class Guard implements Gate {
     const folder = canonical(process.cwd());
     const name = quote(isWithin(folder, path) ? relative(folder, path) || "." : path);
     if (isWrite) this.onLocalEffect({ kind: "file-write", summary: `write to ${name}` });
-    else this.note({ event: "effect", effect: { kind: "file-read", summary: `read ${name}` } });
+    else this.note({ event: "effect", effect: { kind: "file-read", summary: `read ${name}`, path } });
   }
 
   /** Packages often try a program or an addon and do without it, as Stripe does with `uname`, so the call goes on. */

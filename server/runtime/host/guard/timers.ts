@@ -1,8 +1,9 @@
 /** Keeps track of the plugin's timers, so that the work which it leaves behind can be waited for, up to a limit. */
 import timers from "node:timers";
 import { LIMITS } from "../../../base/limits";
+import { isCalledByAuthor } from "../failure";
 import { realNow } from "./clock";
-import { around } from "./wrap";
+import { around, before } from "./wrap";
 
 interface Timer {
   readonly handle: NodeJS.Timeout;
@@ -12,6 +13,8 @@ interface Timer {
   dueMs: number;
   /** It would keep the process alive, but was told not to, so that Node says when nothing else is left. */
   isParked: boolean;
+  /** The author told it not to keep the process alive. Under Ravel, which stays alive, it fires all the same. */
+  isDetached: boolean;
   fire(): void;
 }
 
@@ -39,7 +42,8 @@ export function watchTimers(): void {
         Reflect.apply(callback, timer.handle, rest);
       };
       const handle = proceed(fire, delay) as NodeJS.Timeout;
-      const timer: Timer = { handle, repeats, isOld: false, dueMs: dueMs(), isParked: false, fire };
+      const timer: Timer = { handle, repeats, isOld: false, dueMs: dueMs(), isParked: false, isDetached: false, fire };
+      before(handle, "unref", () => (timer.isDetached ||= !timer.isParked && isCalledByAuthor()));
       pending.add(timer);
       if (isParking) queueMicrotask(() => park(timer));
       return handle;
@@ -97,7 +101,7 @@ function fireEarly(timer: Timer): void {
 }
 
 function park(timer: Timer): void {
-  if (!isParking || !timer.handle.hasRef()) return;
+  if (!isParking || !(timer.isDetached || timer.handle.hasRef())) return;
   timer.isParked = true;
   timer.handle.unref();
 }
@@ -105,8 +109,8 @@ function park(timer: Timer): void {
 /** What a call left for later must not land in the middle of another call. */
 function unpark(timer: Timer): void {
   timer.isParked = false;
-  if (timer.isOld || timer.repeats) timer.handle.ref();
-  else clear(timer);
+  if (!timer.isOld && !timer.repeats) clear(timer);
+  else if (!timer.isDetached) timer.handle.ref();
 }
 
 function clear(timer: Timer): void {

@@ -20,13 +20,12 @@ export interface Exchange {
 
 /** Taken before the guard replaces it. */
 const realRequest = http.request;
-/** The gateway itself has already dealt with these. */
-const HOP_HEADERS = /^(?:expect|keep-alive|transfer-encoding)$/i;
 const agents = new WeakMap<Line, http.Agent>();
 
 export function forward({ line, request, body, response, record }: Exchange): void {
-  const headers = withoutHopHeaders(request.rawHeaders);
-  if (request.headers["transfer-encoding"]) headers.push("Transfer-Encoding", "chunked");
+  // The gateway has already told the code to continue. Raw headers are names and values in turn.
+  const headers = request.rawHeaders.filter((_, index, raw) => raw[index - (index % 2)]?.toLowerCase() !== "expect");
+  const started = performance.now();
   const sent = realRequest({ agent: agentFor(line), method: request.method, path: request.url, headers });
   let [isAnswered, hasLeft] = [false, false];
   response.on("close", () => {
@@ -44,8 +43,9 @@ export function forward({ line, request, body, response, record }: Exchange): vo
   sent.on("response", (answer) => {
     isAnswered = true;
     const { statusCode: status = 0, statusMessage, rawHeaders } = answer;
+    const delayMs = Math.min(Math.round(performance.now() - started), LIMITS.runMs);
     record({ status });
-    response.writeHead(status, statusMessage, withoutHopHeaders(rawHeaders)).flushHeaders();
+    response.writeHead(status, statusMessage, rawHeaders).flushHeaders();
     const chunks: Buffer[] = [];
     let size = 0;
     answer.pipe(response);
@@ -55,7 +55,7 @@ export function forward({ line, request, body, response, record }: Exchange): vo
     });
     answer.on("close", () => {
       const isBroken = !answer.complete && !hasLeft;
-      record({ ...seenAnswer(answer, Buffer.concat(chunks)), ...(isBroken && { omitted: "Its answer broke off." }) });
+      record({ ...seenAnswer(answer, chunks, delayMs), ...(isBroken && { omitted: "Its answer broke off." }) });
       if (isBroken) line.server.destroy();
     });
   });
@@ -104,9 +104,4 @@ export function tunnelled(
 function headOf({ method, url, rawHeaders }: IncomingMessage): string {
   const headers = rawHeaders.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
   return `${method} ${url} HTTP/1.1\r\n${headers.join("")}\r\n`;
-}
-
-/** Raw headers are a list of names and values in turn. */
-function withoutHopHeaders(raw: readonly string[]): string[] {
-  return raw.filter((_, index) => !HOP_HEADERS.test(raw[index - (index % 2)] ?? ""));
 }

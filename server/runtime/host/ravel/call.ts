@@ -36,10 +36,12 @@ export async function callIn(plugin: LoadedPlugin, call: HostCall, guard: Guard)
   };
   guard.beginCall();
   const started = realNow();
-  const answering = (call.role === "tool" ? callTool : callAction)(plugin, call, context).catch((error: unknown) => {
-    guard.notice(error);
-    return failureOf(error);
-  });
+  const answering = (call.role === "tool" ? callTool : callAction)(plugin, call, context, guard).catch(
+    (error: unknown) => {
+      guard.notice(error);
+      return failureOf(error);
+    },
+  );
   // The call ends where it is stopped, whether the code then catches the error, tries again or waits.
   const answer = await Promise.race([guard.stopped, answering]);
   const [durationMs, hasReturned] = [Math.round(realNow() - started), guard.stop === undefined];
@@ -48,7 +50,12 @@ export async function callIn(plugin: LoadedPlugin, call: HostCall, guard: Guard)
 }
 
 /** The tool's schema is applied first, with its defaults and transforms. */
-async function callTool(plugin: LoadedPlugin, { name, input, variables }: HostCall, context: object): Promise<Answer> {
+async function callTool(
+  plugin: LoadedPlugin,
+  { name, input, variables }: HostCall,
+  context: object,
+  guard: Guard,
+): Promise<Answer> {
   const tool = plugin.tools?.find((each) => each.name === name);
   if (!tool) return { error: `The plugin has no tool named ${quote(name)}.` };
   const parsed = await safeParseAsync(schemaOf(tool), input);
@@ -58,7 +65,9 @@ async function callTool(plugin: LoadedPlugin, { name, input, variables }: HostCa
       event: "warning",
       text: `The input ${quote(path)} says no, and the handler gets true: z.coerce.boolean() takes any text for true. Use z.boolean().`,
     });
-  return resultForModel(await tool.handler(parsed.data, { ...context, env: pick(variables, namesIn(plugin.env)) }));
+  return resultForModel(
+    await tool.handler(parsed.data, { ...context, env: guard.watched(pick(variables, namesIn(plugin.env))) }),
+  );
 }
 
 function misreadFlags(given: unknown, parsed: unknown, path: readonly string[]): string[] {
