@@ -34,7 +34,11 @@ export function sentPartOf({ method, url, query, headers, body, bodyBase64 }: Sa
 export function decidingHeaders({ headers = {} }: SavedRequest, named: readonly string[]): Record<string, string> {
   const decides = (name: string): boolean =>
     !INCIDENTAL_HEADER.test(name) || isSecretName(name) || named.includes(name);
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => decides(name)));
+  // AWS signs the incidental headers too, so only the key's id is kept.
+  const kept = Object.entries(headers).map(
+    ([name, value]) => [name, value.replace(/, ?SignedHeaders=.*/, "")] as const,
+  );
+  return Object.fromEntries(kept.filter(([name]) => decides(name)));
 }
 
 /** So that a mark inside a binary body counts. */
