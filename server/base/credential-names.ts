@@ -70,6 +70,13 @@ function secrecyOfWords(variable: string): EnvSecrecy | undefined {
   return isSecret === SETTING_NAME.test(spaced(variable)) ? undefined : isSecret ? "secret" : "public";
 }
 
+/** Whether its value is itself a credential. That of `TOKEN_URL` or `KEY_PATH` is masked too, but only says where one is. */
+export function holdsCredential(variable: string): boolean {
+  const isPlace =
+    /(?:^| )(?:ur[il]|endpoint|path|name|type|user|username)$/.test(spaced(variable)) && !/webhook/i.test(variable);
+  return secrecyByName(variable) === "secret" && !isPlace;
+}
+
 /** Whether this part of a credential, such as a field of a service account's JSON, only says where or how it is used. */
 export function isPublicPart(name: string): boolean {
   const isAddress = /(?:^| )(?:type|ur[il]|endpoints?|server|domain|protocol|suffix|database)$/.test(spaced(name));

@@ -89,7 +89,10 @@ const post = (url, body = "input") => `return fetch(${url}, { method: "POST", bo
 describe("a POST", () =>
   test.each([
     [post("`${ctx.env.BASE}/v1/search?limit=${input.most}`"), "unknown"],
-    [post("`https://a.example/databases/${input.id}/query`", "{ filter: input.filter }"), "unknown"],
+    [
+      post("`https://a.example/databases/${encodeURIComponent(input.id)}/query`", "{ filter: input.filter }"),
+      "unknown",
+    ],
     [post('new URL("/files/list_folder", ctx.env.BASE)'), "unknown"],
     [post('"https://a.example/api/documents.list"'), "unknown"],
     [post('"https://a.example/oauth2/token"'), "unknown"],
@@ -118,7 +121,7 @@ describe("a POST", () =>
     [post('"https://a.example/users"', "{ password: input.password }"), "unproven"],
     [post('"https://a.example/api/channels.history"'), "unknown"],
     [post('"https://api.notion.com/v1/search"'), "reads"],
-    [post("`https://api.notion.com/v1/databases/${input.id}/query`"), "reads"],
+    [post("`https://api.notion.com/v1/databases/${encodeURIComponent(input.id)}/query`"), "reads"],
     [post("ctx.env.URL", '{ query: "query { me { id } }", variables: input }'), "reads"],
     [post("ctx.env.URL", '{ query: input.all ? "query { me { id } }" : "mutation { wipe }" }'), "write external"],
     [post('"https://a.example/oauth/token"', '{ grant_type: "refresh_token" }'), "unknown"],

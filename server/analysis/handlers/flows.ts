@@ -1,7 +1,7 @@
 import * as ts from "typescript";
 import { flatMap, uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
-import { secrecyByName } from "../../base/credential-names";
+import { holdsCredential } from "../../base/credential-names";
 import type { ExposedSecret, UnsafeInput } from "../../readers/flow-facts";
 import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
 import type { Frame, Machine } from "../evaluator/machine";
@@ -90,7 +90,7 @@ export class FlowTracker {
     const { env } = this.machine.library.declared;
     return (
       kind === "variable" &&
-      (name === EVERYTHING || (Object.hasOwn(env, name) ? env[name] : secrecyByName(name)) === "secret")
+      (name === EVERYTHING || (Object.hasOwn(env, name) ? env[name] === "secret" : holdsCredential(name)))
     );
   }
 

@@ -2,7 +2,8 @@
 import { isRecord } from "../../base/collections";
 import { meaningOfMethod } from "../../base/http-methods";
 import { type External, HOLE, isCallable, optionsOf, primitive, type Value } from "../evaluator/values";
-import { asTarget, piecedTexts, withVariables } from "../flows/texts";
+import { lacks } from "../flows/sinks";
+import { asTarget, type PiecedText, piecedTexts, withVariables } from "../flows/texts";
 import { type RequestShape, routeToRecord, whyItReads } from "../requests/reading";
 import { partsOf } from "../requests/routes";
 import {
@@ -132,10 +133,33 @@ function outcomesOf(call: Call, { methods, method: chosenBy, address, options, b
         };
       // A variable may be the host that `routes` names. Further on it is one more part that is not known.
       const sent = `${host}${partsOf(url.pattern).path}?${queryOf(call, url, address, options)}`;
-      return samples.flatMap((body) => judgeRequest(call, { method, url: sent, headers, body }, subject, payloads));
+      const outcomes = samples.flatMap((body) =>
+        judgeRequest(call, { method, url: sent, headers, body }, subject, payloads),
+      );
+      const restsOnRoute = samples.some(
+        (body) => whyItReads({ method, url: sent, headers, body }, {}) === "description",
+      );
+      return restsOnRoute && canLeaveRoute(call, url)
+        ? [
+            ...outcomes,
+            undecided(`a POST to ${subject.target}, whose path the tool's input can change unless it is encoded`),
+          ]
+        : outcomes;
     }),
   );
   return [...judged, { kind: "sink", sink: "host", texts: urls }, { kind: "sink", sink: "sql", texts: queries }];
+}
+
+/** A parameter such as `../pages?` would send the request to another route. */
+function canLeaveRoute({ sources }: Call, { pattern, holes }: PiecedText): boolean {
+  const inPath = holes.slice(0, (pattern.split("?")[0] ?? "").split(HOLE).length - 1);
+  return inPath.some(
+    ({ value }) =>
+      !lacks(
+        sources.ofText(value).filter(({ kind }) => kind === "parameter"),
+        "/?#",
+      ),
+  );
 }
 
 function judgeRequest(call: Call, sent: RequestShape, subject: EffectSubject, payloads: readonly Value[]): Outcome[] {

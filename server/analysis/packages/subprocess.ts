@@ -51,6 +51,7 @@ export function startsSubprocess(call: Call, program: string | undefined): reado
   );
   return [
     ...outcomes.filter(({ kind }) => kind !== "sink"),
+    ...(isSteered(call) ? [undecided("a subprocess whose shell or environment the tool's input sets")] : []),
     ...[...sinks].map(([sink, all]): Outcome => ({ kind: "sink", sink, texts: all.flatMap(({ texts }) => texts) })),
   ];
 }
@@ -65,6 +66,15 @@ export const runsCode: Judge = ({ args, callee }) => {
     { kind: "sink", sink: "code", texts: piecedTexts(operation === "Function" ? args.at(-1) : args[0]) },
   ];
 };
+
+/** Through `GIT_PAGER`, `NODE_OPTIONS` and the like, any program can be made to run another. */
+function isSteered({ args, member, sources }: Call): boolean {
+  return args
+    .slice(1)
+    .flatMap(optionsOf)
+    .flatMap((options) => (options.kind === "object" ? ["env", "shell"].map((key) => member(options, key)) : []))
+    .some((value) => sources.of(value).some(({ kind }) => kind === "parameter"));
+}
 
 function commandsOf(call: Call, program: string | undefined): Command[] {
   const { args, site, callee } = call;

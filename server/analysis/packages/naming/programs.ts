@@ -66,7 +66,8 @@ export const OUTPUT_FLAGS: Readonly<Record<string, RegExp>> = {
   gh: /^api$/,
   aws: /^get-object$/,
   gcloud: /^(?:set|create|delete)$/,
-  date: /^-s|^--set/,
+  // An operand such as 01021200 sets the clock too.
+  date: /^-s|^--set|^\d{8,12}(?:\.\d\d)?$/,
   fd: /^-[xX]$/,
   git: /^--output(?:=|$)/,
 };
