@@ -157,7 +157,7 @@ function canLeaveRoute({ sources }: Call, { pattern, holes }: PiecedText): boole
     ({ value }) =>
       !lacks(
         sources.ofText(value).filter(({ kind }) => kind === "parameter"),
-        "/?#",
+        "/",
       ),
   );
 }
