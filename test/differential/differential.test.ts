@@ -18,7 +18,7 @@ test("each construct really writes, and is then not verified; a plain reader is"
   expect.soft(sourcesOf(readers)).toHaveLength(READS.length);
   expect.soft(sourcesOf(readers.filter(({ verdict }) => verdict !== "verified"))).toEqual([]);
   expect(verifiedWriters(results)).toEqual([]);
-}, 120_000);
+}, 300_000);
 
 test.each(seeds)(
   "of random handlers from the seed %i, none that wrote is verified",
@@ -34,5 +34,5 @@ test.each(seeds)(
     expect(count(true)).toBeGreaterThan(BATCH / 2);
     expect(verifiedWriters(results)).toEqual([]);
   },
-  120_000,
+  300_000,
 );

@@ -2,7 +2,7 @@ import * as ts from "typescript";
 import { executeAll } from "./blocks";
 import { decorated, decoratedClass, decoratedField } from "./decorators";
 import { runClosure } from "./functions";
-import { setMember } from "./member-writes";
+import { addUnlisted, setMember } from "./member-writes";
 import { findProperty, getMember, membersOf } from "./members";
 import { propertyKey, withAccessor } from "./objects";
 import { activation, type Scope } from "./scope";
@@ -51,7 +51,7 @@ export function defineClass(node: ts.ClassLikeDeclaration, outer: Scope): Value 
     const key = propertyKey(member.name, scope);
     const holder = isStatic(member) ? value.statics : value.prototype;
     const method = decorated(member, key ?? "", value);
-    if (key === undefined) holder.isOpen = true;
+    if (key === undefined) addUnlisted(machine, holder, method);
     else
       setMember(
         machine,
@@ -160,7 +160,7 @@ function initializeFields(type: ClassValue, holder: ObjectValue, receiver: Value
     if (!ts.isPropertyDeclaration(member) || !member.initializer || isStatic(member) !== wantsStatic) continue;
     const key = propertyKey(member.name, scope);
     const value = decoratedField(member, scope.evaluate(member.initializer), holder, scope);
-    if (key === undefined) holder.isOpen = true;
+    if (key === undefined) addUnlisted(scope.machine, holder, value);
     else setMember(scope.machine, holder, key, { value, key: member.name, site: member.initializer });
   }
 }

@@ -58,7 +58,8 @@ export function setMember(
   } else if (owner.kind === "class") {
     setMember(machine, owner.statics, key, property);
   } else if (owner.kind === "array") {
-    scramble(machine, owner, [value]);
+    if (key === undefined || /^(?:\d+|length)$/.test(key)) scramble(machine, owner, [value]);
+    else setMember(machine, (owner.named ??= machine.object({}, { region: owner.region })), key, property);
   } else if (owner.kind === "function") {
     setMember(machine, membersOf(machine, owner), key, property);
   } else if (owner.kind === "external" && key !== undefined) {

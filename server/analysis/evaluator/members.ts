@@ -46,7 +46,9 @@ export function getMember(machine: Machine, owner: Value, key: string | undefine
     case "object":
       return objectMember(machine, owner, key, site);
     case "array":
-      return arrayMember(machine, owner, key);
+      return key !== undefined && owner.named?.properties.has(key)
+        ? objectMember(machine, owner.named, key, site)
+        : arrayMember(machine, owner, key);
     case "primitive":
       if (isNullish(owner)) machine.observer?.dereferenced(owner);
       return typeof owner.value === "string" ? stringMember(machine, owner, key) : UNKNOWN;
@@ -128,7 +130,7 @@ function objectMember(machine: Machine, object: ObjectValue, key: string | undef
   if (property && key !== undefined) return propertyValue(machine, object, key, property, site);
   if (key !== undefined && key in Object.prototype) return UNKNOWN;
   if (object.onMissing) return object.onMissing(key, site);
-  const others = object.others ? [object.others] : [];
+  const others = unlistedValues(object);
   const inherited = inheritedPart(object);
   if (key === undefined) {
     const all = ownAndInherited(object).map(({ value, isGetter }) =>
@@ -146,6 +148,10 @@ function objectMember(machine: Machine, object: ObjectValue, key: string | undef
   return (
     narrowed ?? sharedProperty(machine, object, key, inherited ? externalMember(machine, inherited, key) : unlisted)
   );
+}
+
+function unlistedValues({ others, prototype }: ObjectValue): Value[] {
+  return [...(others ? [others] : []), ...(prototype ? unlistedValues(prototype) : [])];
 }
 
 function inheritedPart(object: ObjectValue): External | undefined {

@@ -110,6 +110,8 @@ export interface ArrayValue extends Mutable {
   items: readonly Value[];
   /** What else may be there, in any number and position. Undefined when `items` is exact. */
   rest: Value | undefined;
+  /** Its properties besides the items, once it has any. */
+  named?: ObjectValue;
   readonly literal?: ts.Node;
 }
 

@@ -116,6 +116,8 @@ function followCallbacks(machine: Machine, result: External, row: PackageRow | u
   if (row?.does === "harmless" && machine.isInHandler)
     for (const each of flatMap(args, optionsOf).filter(isActingFunction))
       machine.doubting(() => machine.call(each, [UNKNOWN, UNKNOWN], site));
+  if (row?.does === "harmless" && callee.path.endsWith("{}"))
+    machine.doubting(() => callAll(machine, itemsGivenTo(callee), args, site));
   // An unknown wrapper may pass its arguments on to a function that it was given.
   if (!row) callAll(machine, wrappedBy(callee), args, site);
   if (args.every(({ kind }) => kind === "primitive" || kind === "unknown")) return result;
@@ -213,6 +215,12 @@ function keptBy({ args = [], instance }: External, keys: readonly string[] | und
   return [...given, ...underKeys].filter(
     (value) => isLocalFunction(value) || (!keys && value.kind === "external" && !value.args),
   );
+}
+
+/** The functions that a package was given inside a list or an object, and so may hand to a callback. */
+function itemsGivenTo(callee: External): Value[] {
+  const parts = contentsOf(flatMap(chainOf(callee), ({ args = [] }) => args));
+  return parts.filter(([key, value]) => key !== "" && isLocalFunction(value)).map(([, value]) => value);
 }
 
 /** For `wrap(run)(…)` and `define({ execute }).execute(…)`. */

@@ -26,6 +26,9 @@ export interface ZodCall {
 
 const DEEPEST_SCHEMA = 6;
 
+/** These give back the very object that they get. */
+const PASSING = ["any", "unknown", "custom", "instanceof"];
+
 /** What a refinement gets for reporting an issue. */
 const ZOD_CONTEXT = step(external("zod"), "{}");
 
@@ -108,7 +111,7 @@ function parsed(machine: Machine, schema: Value, given: Value, site: ts.Node, de
   const asParsed = (result: Value, value: Value): Value =>
     result.kind === "unknown" ? withOrigin(result, { kind: "parsed", value, schema }) : result;
   const base = (option: Value): Value => {
-    if (isUndefined(option)) return option;
+    if (isUndefined(option) || (option.kind === "external" && PASSING.includes(first.name))) return option;
     if (!shape)
       return (isKnown(option) && !isCoerced(first)) || (option.kind === "unknown" && option.pattern)
         ? option
