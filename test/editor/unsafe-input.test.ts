@@ -43,7 +43,7 @@ describe("a parameter in SQL text", () => {
       "quickfix",
       20,
     );
-    await vscode.workspace.applyEdit(actions.find(({ title }) => /^Bind/.test(title)).edit);
+    await vscode.workspace.applyEdit(actions.find(({ title }) => /bound parameters/.test(title)).edit);
     assert.match(document.getText(), /email = \$1`, \[address\]\)/);
     await eventually(() => assert.deepEqual(faultsIn("plugin.ts"), []));
   });

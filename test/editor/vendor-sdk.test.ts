@@ -83,6 +83,6 @@ describe("A tool on Stripe's SDK", () => {
     await row.waitFor();
     await vscode.commands.executeCommand("testing.runAll");
     await eventually(async () => assert.match(await row.getAttribute("aria-label"), /Passed/));
-    assert.deepEqual(received, ["GET", "GET", "GET", "POST"]);
+    assert.deepEqual(received, ["GET", "GET", "POST"]);
   });
 });
