@@ -24,6 +24,10 @@ function writeFiles(root, source, names, more = {}) {
     "plugin.ts": source,
     ...more,
   };
+  return writeAll(root, files);
+}
+
+function writeAll(root, files) {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
     writeFileSync(path.join(root, name), text);
@@ -88,4 +92,30 @@ export function writeStale(root, grants) {
     plugin("", tools),
     times(grants, (index) => `former_kind_${index}`),
   );
+}
+
+/** An MCP server whose tools, ten to a module, share one client. Only the last one deletes. */
+export function writeServer(root, tools) {
+  const registration = (index) => `  server.registerTool(
+    "find${index}",
+    { description: "Look up kind ${index}.", inputSchema: { id: z.string() }, annotations: { readOnlyHint: true } },
+    async ({ id }) => ({ content: [{ type: "text", text: JSON.stringify(await find${index}(id)) }] }),
+  );\n`;
+  const modules = times(tools / 10, (module) => {
+    const own = times(10, (index) => module * 10 + index);
+    const lookups = own.map((index) => lookup(index, index === tools - 1 ? "DELETE" : "GET"));
+    const imports = 'import { z } from "zod";\nimport { request } from "./client.js";\n';
+    return `${imports}${lookups.join("")}export function add(server) {\n${own.map(registration).join("")}}\n`;
+  });
+  return writeAll(root, {
+    "package.json": JSON.stringify({ type: "module", bin: "index.ts", dependencies: { "@modelcontextprotocol/sdk": "*" } }),
+    "client.ts": CLIENT,
+    "index.ts": [
+      'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";',
+      ...modules.map((_, module) => `import { add as add${module} } from "./part${module}.js";`),
+      'const server = new McpServer({ name: "shop", version: "1" });',
+      ...modules.map((_, module) => `add${module}(server);`),
+    ].join("\n"),
+    ...Object.fromEntries(modules.map((text, module) => [`part${module}.ts`, text])),
+  });
 }

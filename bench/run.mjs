@@ -1,10 +1,11 @@
 // Measures the figures in docs/performance.md. What is compared runs in turns, so that a busy machine slows both alike.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import path from "node:path";
+import { install, LIST, readJson } from "../scripts/measure-servers/installed.mjs";
 import { writeChangedTeam } from "./access-base.mjs";
-import { COUNTING_CLIENT, writeDoubling, writeIndexed, writeStale } from "./real-code.mjs";
+import { COUNTING_CLIENT, writeDoubling, writeIndexed, writeServer, writeStale } from "./real-code.mjs";
 import { peakMbOf, writeSavedCalls, writeStaleSteps } from "./replay.mjs";
 import { writeTeam } from "./team.mjs";
 import { startTyping } from "./typing.mjs";
@@ -30,12 +31,12 @@ const check = (folder) => [CLI, "check", folder, "--format", "json"];
 function node(args, exit = 0) {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
-  if (status !== exit) throw new Error(`${args.join(" ")} exited with ${status}: ${stderr}`);
+  if (![exit].flat().includes(status)) throw new Error(`${args.join(" ")} exited with ${status}: ${stderr}`);
   return { time: performance.now() - start, stdout, stderr };
 }
 
-function medians(commands, exit) {
-  const rounds = Array.from({ length: RUNS }, () => commands.map((args) => node(args, exit).time));
+function medians(commands, exit, runs = RUNS) {
+  const rounds = Array.from({ length: runs }, () => commands.map((args) => node(args, exit).time));
   return commands.map((_, index) =>
     percentile(
       rounds.map((round) => round[index]),
@@ -124,6 +125,13 @@ function requireCounts(folder, expected) {
   return `${tools.verified} verified, and the DELETE is found`;
 }
 
+function compareWithParsing(work, folder, code, runs) {
+  const files = readdirSync(code, { recursive: true }).filter((name) => /(?<!\.d|\.test)\.[jt]s$/.test(name) && !/^tests?\b/.test(name));
+  const parsing = [here("parse-all.cjs"), ...files.map((name) => path.join(code, name))];
+  row(`${work}, against parsing it`, ratio(...medians([check(folder), parsing], [0, 1], runs)));
+  row(`${work}, peak memory`, `${probe(check(folder), [0, 1]).peakMb.toFixed(0)} MB`);
+}
+
 const SECTIONS = {
   check() {
     const [small, typescript] = medians([check(teamOf(20)), ["-e", 'require("typescript")']]);
@@ -196,6 +204,22 @@ const SECTIONS = {
     await compareSteps("one helper", roots, "lib/part7.ts", (text) => text.replace('"GET"', '"DELETE"'));
     await compareSteps("shared helper", roots, "lib/client.ts", (text) => text.replace("answered", "said"));
     await compareSteps("with shared state", sizes("stateful", COUNTING_CLIENT), "plugin.ts", deleting);
+  },
+
+  server() {
+    const [large, small] = [2000, 200].map((tools) => writeServer(path.join(scratch, `server${tools}`), tools));
+    requireCounts(large, { verified: 1999 });
+    compareWithParsing("a generated server of 200 tools", small, small);
+    row("a generated server of 2,000 tools, against 200", ratio(...medians([check(large), check(small)], 1)));
+  },
+
+  /** Installs the two largest of the measured servers, in SERVERS_FOLDER if that is set. */
+  published() {
+    for (const [name, code] of Object.entries({ "resend-mcp": "dist", "@zereight/mcp-gitlab": "build" })) {
+      const server = readJson(LIST).find((each) => each.name === name);
+      const folder = install(process.env.SERVERS_FOLDER ?? scratch, server);
+      compareWithParsing(`${name}, ${Object.values(server.tools).flat().length} tools`, folder, path.join(folder, code), 3);
+    }
   },
 
   async stale() {

@@ -6,7 +6,7 @@ import { showError } from "./commands";
 /** VS Code's own support for a language, which may be off, as TypeScript's is in Restricted Mode. */
 const BUILT_IN_SUPPORT = { json: "vscode.json-language-features", typescript: "vscode.typescript-language-features" };
 
-const PATTERNS = ["**/*.{ts,mts,js,mjs,json}", "**/{agent.md,*.process.md,.env,.gitignore}"];
+const PATTERNS = ["**/*.{ts,mts,cts,js,mjs,cjs,json}", "**/{agent.md,*.process.md,.env,.gitignore}"];
 
 /** The language server runs on the editor's own Node, from the same bundle as the CLI. */
 export function createServer(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): LanguageClient {

@@ -2,6 +2,7 @@
 
 export const ACCESS_COLUMNS = ["Tool", "From", "Policy", "Why", "Action", "Safety", "Verdict"] as const;
 export const DEFINITION_COLUMNS = ["Tool", "From", "Approval", "Safety", "Verdict"] as const;
+export const SERVER_COLUMNS = ["Tool", "Hints", "Verdict"] as const;
 
 export interface AccessCell<Place> {
   /** One line of plain text. */

@@ -80,6 +80,10 @@ export const settingsSchema = z.strictObject({
     .record(z.string().min(1), envSecrecySchema)
     .optional()
     .describe("Whether a variable's value is hidden in reports and in the lock, by the variable's name."),
+  servers: z
+    .record(z.string().min(1), z.string().min(1).describe("The server's entry file, relative to this file."))
+    .optional()
+    .describe("Where the source of each MCP server starts, by its key in a `tools.json` or its definition's id."),
   guards: z.array(guardSchema).optional().describe("Standing limits on what agents may call."),
   ignore: globsSchema.optional().describe("Globs of paths to leave alone, relative to this file."),
 });

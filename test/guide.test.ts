@@ -37,5 +37,7 @@ test("the guide works as written", async () => {
       exits.push(`${args[0]} ${exit}`);
     }
   }
-  expect(exits.join(", ")).toBe("check 1, check 0, test 0, try 0, try 0, replay 0, sync 0, access 1, check 1");
+  expect(exits.join(", ")).toBe(
+    "check 1, check 0, test 0, try 0, try 0, replay 0, sync 0, access 1, check 1, check 1, access 0",
+  );
 });

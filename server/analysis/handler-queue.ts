@@ -1,16 +1,17 @@
 import { once } from "../base/memo";
 import type { Machine } from "./evaluator/machine";
-import { rehearse } from "./evaluator/rehearsal";
+import { type Performer, rehearse } from "./evaluator/rehearsal";
 import { mayChangeState } from "./evaluator/state-changes";
-import { type HandlerCall, traceHandler } from "./handlers/trace";
+import { ravelCall } from "./handlers/ravel-caller";
+import { traceHandler } from "./handlers/trace";
 import type { Tracer } from "./plugin-item";
 
-/** Puts off the following of a plugin's handlers. All of them must be listed before the first is followed. */
+/** Puts off the following of a plugin's or a server's handlers. All of them must be listed before the first is followed. */
 export class HandlerQueue {
   /** Does a piece of the work that comes before any handler, and tells whether there is more. */
   readonly prepare: () => boolean;
-  private readonly calls: HandlerCall[] = [];
-  private readonly followers: ReturnType<Tracer>[] = [];
+  private readonly performers: Performer[] = [];
+  private readonly followers: (() => unknown)[] = [];
 
   constructor(
     private readonly machine: Machine,
@@ -19,19 +20,25 @@ export class HandlerQueue {
     this.prepare = stepper(this.preparation(mayLoadMore));
   }
 
-  readonly trace: Tracer = (call) => {
-    const follow = once(() => {
-      while (this.prepare());
-      return traceHandler(this.machine, call);
-    });
-    this.calls.push(call);
-    this.followers.push(follow);
-    return follow;
+  readonly trace: Tracer = (handler) => {
+    const call = ravelCall(handler);
+    return this.add(handler, () => call && traceHandler(this.machine, call));
   };
 
+  /** Gives a function that follows the handler when it is first called. */
+  add<T>(performer: Performer, run: () => T): () => T {
+    const follow = once(() => {
+      while (this.prepare());
+      return run();
+    });
+    this.performers.push(performer);
+    this.followers.push(follow);
+    return follow;
+  }
+
   private *preparation(mayLoadMore: boolean): Generator<undefined, void> {
-    const { machine, calls } = this;
-    if (mayLoadMore || [...machine.moduleScopes.keys()].some(mayChangeState)) yield* rehearse(machine, calls);
+    const { machine, performers } = this;
+    if (mayLoadMore || [...machine.moduleScopes.keys()].some(mayChangeState)) yield* rehearse(machine, performers);
   }
 
   followAll(): void {

@@ -1,14 +1,13 @@
 import * as ts from "typescript";
-import { flatMap, isDefined } from "../base/collections";
 import { startOf } from "../base/location";
-import { obstacleProblem, type Problem, type TextFile } from "../readers/document";
+import type { TextFile } from "../readers/document";
 import type { LoadFault, PluginFacts, PluginReader } from "../readers/plugin-facts";
+import { codeFacts, unreadableCode } from "./code-facts";
 import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
 import { exportOf, type LocalModule, mayExport } from "./evaluator/module-exports";
 import { TOO_DEEP, TOO_MANY_STEPS } from "./evaluator/module-obstacles";
 import { ModuleLoader } from "./evaluator/modules";
-import type { Parsed } from "./evaluator/parse";
 import { ModuleFinder } from "./evaluator/resolve";
 import { UNKNOWN, type Value } from "./evaluator/values";
 import { HandlerQueue } from "./handler-queue";
@@ -19,27 +18,15 @@ import type { Tracer } from "./plugin-item";
 import { PluginObject, unknownPlugin } from "./plugin-object";
 
 export { readComponent } from "./component";
+export { readServer } from "./servers";
 
 export const readPlugin: PluginReader = (path, inputs) => {
   const file = inputs.readFile(path);
-  if (!file || file.obstacle) {
-    return {
-      ...unknownPlugin(path),
-      isBroken: true,
-      problems: file?.obstacle ? [obstacleProblem(path, file.obstacle)] : [],
-    };
-  }
+  if (!file || file.obstacle) return { ...unknownPlugin(path), ...unreadableCode(path, file) };
   const machine = createMachine(inputs.declared);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
   const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
-  const locals = [...loader.reached.values()].filter(isDefined);
-  const syntax = flatMap(locals, syntaxProblem);
-  return {
-    ...facts,
-    modules: [...new Set([path, ...loader.reached.keys()])],
-    silences: flatMap(locals, ({ silences }) => silences),
-    ...(syntax.length > 0 ? { isBroken: true, problems: syntax } : {}),
-  };
+  return { ...facts, ...codeFacts(facts, loader, "Ravel skips a plugin that it cannot parse.") };
 };
 
 function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
@@ -98,12 +85,4 @@ function isPluginLike(value: Value): boolean {
     value.properties.has("name") &&
     (value.properties.has("tools") || value.properties.has("actions"))
   );
-}
-
-/** Only the first, since the parser's later errors mostly follow from it. */
-function syntaxProblem({ file, errors: [error] }: Parsed): Problem[] {
-  if (!error) return [];
-  const at = { path: file.fileName, start: error.start, end: Math.min(error.start + error.length, file.text.length) };
-  const cause = ts.flattenDiagnosticMessageText(error.messageText, " ");
-  return [{ code: "syntax", at, message: `${cause} Ravel skips a plugin that it cannot parse.`, isCommonSyntax: true }];
 }

@@ -6,13 +6,13 @@ import type { ActionFacts, HandlerFacts, ToolFacts } from "../readers/plugin-fac
 import { missingCondition, readSafety } from "../readers/safety";
 import { isCallable, isKnown, isUndefined, type ObjectValue } from "./evaluator/values";
 import { type FieldReader, literalOf, safetyBlock, textOf } from "./field-reader";
-import type { HandlerCall } from "./handlers/trace";
+import type { RavelHandler } from "./handlers/ravel-caller";
 import { locate } from "./locate";
 import { schemaFacts } from "./schema-form";
 import type { EvaluatedField } from "./to-data";
 
 /** Gives a function that follows the handler when it is first called. */
-export type Tracer = (call: HandlerCall) => () => HandlerFacts | undefined;
+export type Tracer = (handler: RavelHandler) => () => HandlerFacts | undefined;
 
 export interface ListedItem {
   readonly value: ObjectValue;

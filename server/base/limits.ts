@@ -9,6 +9,8 @@ export const LIMITS = {
   nesting: 100,
   /** Syntax nodes evaluated to load one module, and again to follow one handler. */
   evaluationSteps: 500_000,
+  /** The same for all the handlers of one MCP server together. */
+  serverSteps: 3_000_000,
   /** The longest string or array that the evaluator builds. */
   valueLength: 100_000,
   /** Those that `access` lists for one skill or package. */

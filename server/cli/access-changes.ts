@@ -52,7 +52,8 @@ export async function printAccessChanges(
   try {
     const base = await openBase(engine, ref);
     const result = accessChanges(engine, base, shown);
-    if (result.isEmpty) throw new Error(refusal(engine) ?? "Found no Ravel agent and no RevoEngine definition here.");
+    if (result.isEmpty)
+      throw new Error(refusal(engine) ?? "Found no Ravel agent, RevoEngine definition or MCP server here.");
     PRINTERS[format](result, base);
     // What was not compared may be wider.
     const fails = result.changes.some(

@@ -8,9 +8,10 @@ import {
   agentAccess,
   agentsAskedAbout,
   definitionsAskedAbout,
+  serversAskedAbout,
 } from "../engine/access";
 import { type ChangesOptions, FAIL_ON, printAccessChanges } from "./access-changes";
-import { agentJson, definitionJson } from "./formats/access-json";
+import { agentJson, definitionJson, serverJson } from "./formats/access-json";
 import { alignedTable } from "./formats/access-text";
 import { print, printJson } from "./output";
 import { formatOption, openEngine, refusal, shown } from "./shell";
@@ -23,6 +24,7 @@ const PRINTERS = {
     printJson({
       agents: agentsAskedAbout(engine).map((agent) => agentJson(agentAccess(agent), engine)),
       definitions: Array.from(definitionsAskedAbout(engine), (access) => definitionJson(access, engine)),
+      servers: serversAskedAbout(engine).map((server) => serverJson(server, engine)),
     }),
   markdown: (engine) => print(accessMarkdown(tablesOf(engine)).trimEnd()),
 } satisfies Record<string, (engine: Engine) => void>;
@@ -30,8 +32,10 @@ const PRINTERS = {
 export function addAccessCommand(program: Command): void {
   program
     .command("access")
-    .description("show which tools each agent may call and each definition gives, or what changed since a git ref")
-    .argument("[path]", "a project, a team, an agent or a definition (default: the working directory)")
+    .description(
+      "show which tools each agent may call and each definition or MCP server gives, or what changed since a git ref",
+    )
+    .argument("[path]", "a project, a team, an agent, a definition or a server (default: the working directory)")
     .addOption(formatOption(Object.keys(PRINTERS)))
     .option("--base <ref>", "show only what changed since the last commit shared with this branch, tag or commit")
     .addOption(new Option("--fail-on <changes>", "with --base, exit with 1 on such changes").choices(FAIL_ON))
@@ -43,8 +47,12 @@ export function addAccessCommand(program: Command): void {
         return;
       }
       if (failOn) throw new Error("--fail-on needs --base, to say what to compare with.");
-      if (agentsAskedAbout(engine).length === 0 && definitionsAskedAbout(engine).next().done) {
-        const error = refusal(engine) ?? `Found no Ravel agent and no RevoEngine definition in ${quote(path ?? ".")}.`;
+      if (
+        agentsAskedAbout(engine).length + serversAskedAbout(engine).length === 0 &&
+        definitionsAskedAbout(engine).next().done
+      ) {
+        const error =
+          refusal(engine) ?? `Found no Ravel agent, RevoEngine definition or MCP server in ${quote(path ?? ".")}.`;
         if (format === "json") printJson({ agents: [], error });
         throw new Error(error);
       }

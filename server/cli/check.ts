@@ -29,7 +29,9 @@ interface CheckOptions {
 export function addCheckCommand(program: Command): void {
   program
     .command("check")
-    .description("find faults in Ravel teams and RevoEngine definitions, without running any of their code")
+    .description(
+      "find faults in Ravel teams, RevoEngine definitions and MCP servers, without running any of their code",
+    )
     .argument("[paths...]", "folders or files (default: the working directory)")
     .addOption(formatOption(Object.keys(PRINTERS)))
     .option("--fix", "first edit the files, with only those fixes that cannot change what a working team does")

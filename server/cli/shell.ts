@@ -30,7 +30,7 @@ export function refusal(engine: Engine): string | undefined {
   const places = engine.paths.map((path) => quote(shown(path))).join(", ");
   return failure
     ? `Cannot read ${places} (${failure}).`
-    : `Found no Ravel team and no RevoEngine definition in ${places}.`;
+    : `Found no Ravel team, RevoEngine definition or MCP server in ${places}.`;
 }
 
 /** Relative to the working directory, with forward slashes. */

@@ -1,16 +1,22 @@
 /** Which tools each agent may call, under which policy, and why; and which tools each definition gives. */
 import type { AccessTable } from "../../schemas/access-table";
 import { isWithin, parentOf } from "../base/paths";
+import { isServerWithin } from "../model/servers/server-uses";
+import { type SourceServer, sourceServersOf } from "../model/servers/source-servers";
 import { agentAccess } from "../reports/access";
 import type { Labels } from "../reports/access-cells";
 import { accessTable } from "../reports/access-table";
 import { type DefinitionAccess, definitionAccess } from "../reports/definition-access";
 import { definitionTable } from "../reports/definition-table";
+import { serverTable } from "../reports/server-table";
 import type { Agent, Engine, Location } from ".";
 
 export { safetyClassOf } from "../model/access/safety-class";
 export type { CodeVerdict } from "../model/access/verdicts";
 export { type DefinitionTool, type DefinitionTools, fieldOf } from "../model/definitions/tools";
+export { serverVerdictsOf } from "../model/servers/server-verdicts";
+export { isWhollyListed, type SourceServer } from "../model/servers/source-servers";
+export { writtenHints } from "../readers/server-facts";
 export { type AgentAccess, agentAccess, type Decision } from "../reports/access";
 export { accessMarkdown } from "../reports/access-markdown";
 export { accessView } from "../reports/access-view";
@@ -34,10 +40,20 @@ export function* definitionsAskedAbout(engine: Engine): Generator<DefinitionAcce
   }
 }
 
-/** The agents' tables, then the definitions'. Each is made only when it is taken. */
+/** The servers that have a file in the paths that were asked for, or that an agent or a definition there uses. */
+export function serversAskedAbout(engine: Engine): SourceServer[] {
+  const folders = foldersAskedAbout(engine);
+  const isAskedAbout = (path: string): boolean => folders.some((folder) => isWithin(folder, path));
+  return engine
+    .projects()
+    .flatMap((project) => sourceServersOf(project).filter((server) => isServerWithin(server, isAskedAbout)));
+}
+
+/** The agents' tables, then the definitions' and the servers'. Each is made only when it is taken. */
 export function* accessTables(engine: Engine, labels: Labels): Generator<AccessTable<Location>> {
   for (const agent of agentsAskedAbout(engine)) yield accessTable(agentAccess(agent), labels);
   for (const access of definitionsAskedAbout(engine)) yield definitionTable(access, labels);
+  for (const server of serversAskedAbout(engine)) yield serverTable(server, labels);
 }
 
 /** How a table names paths and places. `shown` shortens a path as the front end's user would write it. */

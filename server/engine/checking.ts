@@ -9,6 +9,9 @@ import { configPathOf } from "../edits/grants";
 import { settle } from "../edits/settle";
 import { countVerdicts, type VerdictCounts, verdictsOf } from "../model/access/verdicts";
 import { componentVerdictsOf } from "../model/definitions/component-verdicts";
+import { isServerWithin } from "../model/servers/server-uses";
+import { serverVerdictsOf } from "../model/servers/server-verdicts";
+import { isWhollyListed, sourceServersOf } from "../model/servers/source-servers";
 import { toolsOf } from "../model/team/catalog";
 import { privateValues } from "../model/team/inline-secrets";
 import { FILES } from "../platform/files";
@@ -45,11 +48,11 @@ export interface ToolSummary {
   readonly tools: VerdictCounts;
   /** How many of the verified ones are so only by an entry in `plugwright.json` or a comment. */
   readonly vouchedTools: number;
-  /** The paths of the plugins that may have more tools than were counted. */
+  /** The paths of the plugins and servers that may have more tools than were counted. */
   readonly incompletePlugins: readonly string[];
 }
 
-/** Counts the tools of each plugin whose code, or one of whose agents, lies in the paths that were asked for, and those of each definition there. */
+/** Counts the tools of each plugin whose code, or one of whose agents, lies in the paths that were asked for, and those of each definition and server there. */
 export function toolSummary(engine: Engine): ToolSummary {
   const plugins = engine
     .projects()
@@ -65,11 +68,19 @@ export function toolSummary(engine: Engine): ToolSummary {
       .filter(({ path }) => engine.isAskedAbout(path) && !project.settings?.ignores(path))
       .flatMap((definition) => [...componentVerdictsOf(project, definition).values()]),
   );
-  const tools = [...plugins.flatMap((plugin) => [...verdictsOf(plugin).values()]), ...componentTools];
+  const servers = engine
+    .projects()
+    .flatMap((project) => sourceServersOf(project))
+    .filter((server) => isServerWithin(server, (path) => engine.isAskedAbout(path)));
+  const serverTools = servers.flatMap((server) => [...serverVerdictsOf(server).values()]);
+  const tools = [...plugins.flatMap((plugin) => [...verdictsOf(plugin).values()]), ...componentTools, ...serverTools];
   return {
     tools: countVerdicts(tools),
     vouchedTools: tools.filter(({ verdict, restsOn }) => verdict === "verified" && restsOn.length > 0).length,
-    incompletePlugins: plugins.filter((plugin) => !toolsOf(plugin).isComplete).map(({ path }) => path),
+    incompletePlugins: [
+      ...plugins.filter((plugin) => !toolsOf(plugin).isComplete),
+      ...servers.filter((server) => !isWhollyListed(server)),
+    ].map(({ path }) => path),
   };
 }
 

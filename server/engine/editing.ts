@@ -1,4 +1,5 @@
 /** What an editor offers at the cursor: completion, hover, navigation, rename, lenses and fixes. */
+import { hintActionsAt } from "../edits/fixes/hints";
 import { safetyActionsAt } from "../edits/fixes/safety";
 import { vouchingActionsAt } from "../edits/fixes/vouching";
 import { silence } from "../edits/fixes/silence";
@@ -47,5 +48,9 @@ export function quickFixesAt(engine: Engine, { path, start, end }: Location): { 
 export function rewritesAt(engine: Engine, at: Location): readonly Fix[] {
   const role = engine.placeOf(at.path)?.role;
   const plugin = role?.kind === "source" ? role.plugins.find(({ facts }) => !facts.isBroken) : undefined;
-  return plugin ? [...vouchingActionsAt(plugin, at), ...safetyActionsAt(plugin, at)] : [];
+  const servers = role?.kind === "source" ? role.servers : [];
+  return [
+    ...(plugin ? [...vouchingActionsAt(plugin, at), ...safetyActionsAt(plugin, at)] : []),
+    ...servers.flatMap((server) => [...hintActionsAt(server, at), ...vouchingActionsAt(server, at)]),
+  ];
 }

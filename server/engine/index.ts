@@ -12,6 +12,7 @@ import type { Agent } from "../model/team/team";
 import type { ComponentReader } from "../readers/component-facts";
 import type { CursorReader } from "../readers/cursor";
 import type { PluginReader } from "../readers/plugin-facts";
+import type { ServerReader } from "../readers/server-facts";
 import { RULES } from "../rules";
 import { eachOnce } from "../rules/support/configured";
 import { type Finding, needsCode, type Rule } from "../rules/support/rule";
@@ -89,7 +90,7 @@ export class Engine extends Workspace {
 export function realHost(currentFolder?: string): Host {
   // Only process.env itself knows that Windows ignores the case of a name.
   const processEnv = { has: (key: string): boolean => Object.hasOwn(process.env, key) };
-  return { disk: realDisk, readPlugin, readComponent, processEnv, currentFolder };
+  return { disk: realDisk, readPlugin, readComponent, readServer, processEnv, currentFolder };
 }
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first code to read.
@@ -98,6 +99,8 @@ const analysis = (): typeof source => require("../analysis") as typeof source;
 const readPlugin: PluginReader = (...args) => analysis().readPlugin(...args);
 
 const readComponent: ComponentReader = (...args) => analysis().readComponent(...args);
+
+const readServer: ServerReader = (...args) => analysis().readServer(...args);
 
 const sourceCursor: CursorReader = (file, offset) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- As above.

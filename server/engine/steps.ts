@@ -3,6 +3,7 @@ import { flatMap } from "../base/collections";
 import { covers, type Location } from "../base/location";
 import { getOrAdd } from "../base/memo";
 import { offsetAfter, spliceBetween } from "../base/splice";
+import { SourceServer, sourceServersOf } from "../model/servers/source-servers";
 import type { Plugin } from "../model/team/team";
 import type { ActionFacts } from "../readers/plugin-facts";
 import { eachOnce } from "../rules/support/configured";
@@ -14,8 +15,10 @@ export interface Progress {
   readonly isComplete: boolean;
 }
 
+type Owner = Plugin | SourceServer;
+
 interface Item {
-  readonly plugin: Plugin;
+  readonly owner: Owner;
   readonly facts: ActionFacts;
 }
 
@@ -27,7 +30,7 @@ export class StepwiseCheck {
   private ofCode: readonly Finding[] = [];
   /** The texts that `ofCode` points into, and those of the open files. */
   private texts = new Map<string, string>();
-  /** By plugin and name, the files whose functions a handler ran when it was last followed. */
+  /** By plugin or server, and name, the files whose functions a handler ran when it was last followed. */
   private readonly filesRun = new Map<string, Map<string, readonly string[]>>();
   private readonly followed = new WeakSet<object>();
 
@@ -45,19 +48,19 @@ export class StepwiseCheck {
     };
     yield show(this.moved());
 
-    const plugins = flatMap(engine.projects(), (project) => project.plugins).filter(
+    const owners = flatMap(engine.projects(), (project) => [...project.plugins, ...sourceServersOf(project)]).filter(
       ({ facts }) => !facts.isBroken && !this.followed.has(facts),
     );
-    const edited = edit ? flatMap(plugins, itemsOf).filter((item) => this.isEdited(item, edit)) : [];
+    const edited = edit ? flatMap(owners, itemsOf).filter((item) => this.isEdited(item, edit)) : [];
     if (edited.length > 0 && edited.length <= MOST_EDITED) {
-      for (const { plugin } of edited) while (plugin.facts.prepareHandlers()) yield;
+      for (const { owner } of edited) while (owner.facts.prepareHandlers()) yield;
       const isReplaced = ({ subject, item }: Finding): boolean =>
-        edited.some(({ plugin, facts }) => plugin.path === subject && facts.name.value === item);
-      const fresh = flatMap(edited, ({ plugin, facts }) => code.findingsOfItem(plugin, facts.name.value));
+        edited.some(({ owner, facts }) => owner.path === subject && facts.name.value === item);
+      const fresh = flatMap(edited, ({ owner, facts }) => code.findingsOfItem(owner, facts.name.value));
       yield show([...this.ofCode.filter((finding) => !isReplaced(finding)), ...engine.askedAbout(fresh)]);
     }
 
-    for (const plugin of plugins) yield* this.follow(plugin);
+    for (const owner of owners) yield* this.follow(owner);
     for (const project of engine.projects()) {
       for (const part of code.partsOf(project)) {
         yield;
@@ -67,21 +70,21 @@ export class StepwiseCheck {
     yield show(engine.findings(code.findingsIn), true);
   }
 
-  private *follow(plugin: Plugin): Generator<undefined, void> {
+  private *follow(owner: Owner): Generator<undefined, void> {
     const filesRun = new Map<string, string[]>();
-    while (plugin.facts.prepareHandlers()) yield;
-    for (const { facts } of itemsOf(plugin)) {
+    while (owner.facts.prepareHandlers()) yield;
+    for (const { facts } of itemsOf(owner)) {
       yield;
       getOrAdd(filesRun, facts.name.value, () => []).push(...(facts.handler?.functions ?? []).map(({ path }) => path));
     }
-    this.filesRun.set(plugin.path, filesRun);
-    this.followed.add(plugin.facts);
+    this.filesRun.set(owner.path, filesRun);
+    this.followed.add(owner.facts);
   }
 
   /** The edit lies in the item itself, or in another file whose functions it runs. */
-  private isEdited({ plugin, facts: { name, literal } }: Item, edit: Location): boolean {
+  private isEdited({ owner, facts: { name, literal } }: Item, edit: Location): boolean {
     if (literal?.path === edit.path) return covers(literal, edit.path, edit.start);
-    return this.filesRun.get(plugin.path)?.get(name.value)?.includes(edit.path) ?? false;
+    return this.filesRun.get(owner.path)?.get(name.value)?.includes(edit.path) ?? false;
   }
 
   private editIn(path: string): Location {
@@ -122,7 +125,8 @@ export class StepwiseCheck {
   }
 }
 
-function itemsOf(plugin: Plugin): Item[] {
-  const { tools, actions } = plugin.facts;
-  return [...tools.items, ...actions.items].map((facts) => ({ plugin, facts }));
+function itemsOf(owner: Owner): Item[] {
+  const items: readonly ActionFacts[] =
+    owner instanceof SourceServer ? owner.facts.tools : [...owner.facts.tools.items, ...owner.facts.actions.items];
+  return items.map((facts) => ({ owner, facts }));
 }

@@ -1,7 +1,8 @@
 import type { Target } from "../../schemas/protocol/common";
 import { policySchema } from "../../schemas/tools-json";
-import { groupBy } from "../base/collections";
+import { groupBy, uniqueBy } from "../base/collections";
 import { type Location, locationKey, startOf } from "../base/location";
+import { once } from "../base/memo";
 import { capitalize, count } from "../base/wording";
 import { statusOf } from "../model/contracts/provider-status";
 import {
@@ -11,6 +12,10 @@ import {
   type Provider,
   serverProviders,
 } from "../model/contracts/providers";
+import { labelOfVerdict } from "../model/access/verdict-words";
+import { serverVerdictOf } from "../model/servers/server-verdicts";
+import { describeReach } from "../model/servers/server-words";
+import { serverToolsOf, type SourceServer } from "../model/servers/source-servers";
 import type { Plugin } from "../model/team/team";
 import { usesOf } from "../model/access/uses";
 import type { ToolFacts } from "../readers/plugin-facts";
@@ -38,6 +43,7 @@ export function lensesIn(place: Place): Lens[] {
   const plugins = role.kind === "source" ? role.plugins : [];
   const tools = plugins.flatMap((plugin) => plugin.facts.tools.items.map((item) => ({ plugin, item })));
   return [
+    ...(role.kind === "source" ? role.servers.flatMap(serverLenses) : []),
     ...providersIn(place).flatMap(providerLenses),
     ...[...groupBy(tools, ({ item }) => locationKey(item.name.at)).values()].flatMap((together) =>
       [...groupBy(together, ({ item }) => item.name.value).values()]
@@ -51,6 +57,35 @@ export function lensesIn(place: Place): Lens[] {
         ),
     ),
   ].filter(({ at }) => at.path === file.path);
+}
+
+/** A title is worked out only when its lens comes into view, since the handler must be followed for it. */
+function serverLenses(server: SourceServer): Lens[] {
+  const byPlace = groupBy(serverToolsOf(server).values(), ({ name }) => locationKey(name.at));
+  return [...byPlace.values()].flatMap((together) =>
+    together.slice(0, MOST_TOOLS_ON_A_LINE).map(({ name: { value: name, at } }): Lens => {
+      const judged = once(() => serverVerdictOf(server, name));
+      return {
+        at,
+        get title() {
+          const tool = judged();
+          const parts = [
+            together.length > 1 && name,
+            tool && capitalize(labelOfVerdict(tool)),
+            tool && describeReach(tool),
+          ];
+          return oneLine(parts.filter(Boolean).join(" · ")).replaceAll("$(", "(");
+        },
+        places: () => {
+          const { effects = [], reads = [], unread = [] } = judged() ?? {};
+          return uniqueBy(
+            [...effects, ...reads, ...unread].map((each) => each.at),
+            locationKey,
+          );
+        },
+      };
+    }),
+  );
 }
 
 function providersIn({ project, role, file }: Place): Provider[] {

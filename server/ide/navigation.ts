@@ -5,7 +5,9 @@ import { backingOf } from "../model/team/actions";
 import { contentFileOf } from "../model/definitions/content";
 import { envEntry } from "../model/team/env";
 import { agentsMatching } from "../model/team/process-owners";
-import { serverOf } from "../model/access/servers";
+import { serverOf, sourceOfTool } from "../model/access/servers";
+import { serverToolsOf, sourcesNamed } from "../model/servers/source-servers";
+import type { Project } from "../model/team/project";
 import type { Agent } from "../model/team/team";
 import { type Mention, mentionsAt } from "./names/mentions";
 import {
@@ -22,7 +24,10 @@ import type { Query } from "./query";
 
 /** Where the name at the cursor is declared. A tool and its action lead to each other. */
 export function definitionsAt(query: Query): Location[] {
-  return uniqueBy([...mentionsAt(query).flatMap(definitionsOf), ...contentAt(query)], locationKey);
+  return uniqueBy(
+    [...mentionsAt(query).flatMap((mention) => definitionsOf(query.project, mention)), ...contentAt(query)],
+    locationKey,
+  );
 }
 
 function contentAt({ project, role, file, offset }: Query): Location[] {
@@ -31,7 +36,7 @@ function contentAt({ project, role, file, offset }: Query): Location[] {
   return content?.file && covers(content.node.at, file.path, offset) ? [startOf(content.path)] : [];
 }
 
-function definitionsOf(mention: Mention): readonly Location[] {
+function definitionsOf(project: Project, mention: Mention): readonly Location[] {
   const { name } = mention;
   const orItself = (found: readonly Location[]): readonly Location[] =>
     found.length > 0 ? found : mention.places().slice(0, 1);
@@ -52,8 +57,8 @@ function definitionsOf(mention: Mention): readonly Location[] {
         toolPlaces(agent, name, toolsNamed(agent, name)),
       );
     case "server": {
-      const id = serverOf(mention.agent, mention.config).definition?.id;
-      return orItself(id ? [id.at] : []);
+      const { definition, source } = serverOf(mention.agent, mention.config);
+      return orItself([...(source ? [startOf(source.path)] : []), ...(definition?.id ? [definition.id.at] : [])]);
     }
     case "dependency":
       return mention.edge.to ? [mention.edge.to.id.at] : [];
@@ -65,6 +70,12 @@ function definitionsOf(mention: Mention): readonly Location[] {
     case "member":
       return agentsMatching(mention.agent, name).flatMap((agent) => agentPlace(agent, name));
     case "operation":
+      return orItself(
+        sourcesNamed(project, mention.definition.id?.value).flatMap(
+          (server) => serverToolsOf(server).get(name)?.name.at ?? [],
+        ),
+      );
+    case "server-tool":
     case "plugin":
     case "agent":
       return orItself([]);
@@ -75,9 +86,11 @@ function toolPlaces(agent: Agent, name: string, tools: readonly ToolAccess[]): L
   return [...pluginToolsNamed(agent, name).map(nameAt), ...tools.flatMap(placeOfOtherTool)];
 }
 
-/** A server's tool is written in its definition, if anywhere. Of a built-in, only an action can be. */
+/** A server's tool is written in its source or its definition, if anywhere. Of a built-in, only an action can be. */
 function placeOfOtherTool(tool: ToolAccess): Location[] {
   const { server, family } = tool;
+  const source = sourceOfTool(tool);
+  if (source) return [source.name.at];
   if (server) {
     const operation = server.definition?.operations.find(({ name }) => name === tool.name);
     return [(operation ?? server.provider.config).node.keyAt];

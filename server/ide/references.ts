@@ -35,7 +35,9 @@ function referencesTo(project: Project, subjects: readonly Mention[], withDeclar
 }
 
 function isDeclaration(mention: Mention): boolean {
-  return mention.kind === "env" ? mention.isEntry === true : ["tool", "plugin", "agent"].includes(mention.kind);
+  return mention.kind === "env"
+    ? mention.isEntry === true
+    : ["tool", "server-tool", "plugin", "agent"].includes(mention.kind);
 }
 
 /** What all the names of one thing share. It spares resolving every name in the project. */
@@ -48,6 +50,8 @@ function meaningsOf(mention: Mention): string[] {
   switch (mention.kind) {
     case "tool":
       return [pluginTool(mention)];
+    case "server-tool":
+      return mention.server.ids.map((id) => `call ${callName(id, name)}`);
     case "action":
       return [
         pluginTool(mention),

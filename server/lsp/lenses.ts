@@ -24,9 +24,10 @@ export const serveLenses: Service = (session) => {
 
   connection.onCodeLens(
     session.quietly(({ textDocument: { uri } }) =>
-      lensesOf(uri).map(({ at, title, command, places }, index): CodeLens => {
-        const range = engine.rangeOf(at);
-        if (places) return { range, data: { uri, index } };
+      lensesOf(uri).map((lens, index): CodeLens => {
+        const range = engine.rangeOf(lens.at);
+        if (lens.places) return { range, data: { uri, index } };
+        const { title, command } = lens;
         if (!command) return { range, command: { title, command: "" } };
         return {
           range,

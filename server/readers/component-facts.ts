@@ -1,10 +1,12 @@
 /** What following one tool's call through a RevoEngine component reveals. */
 import type { HandlerFacts, PluginInputs, PluginReader, UnreadCode } from "./plugin-facts";
+import type { ServerReader } from "./server-facts";
 
 /** Passed in, so that a front end can put off loading TypeScript's parser until there is code to read. */
 export interface CodeReaders {
   readonly readPlugin: PluginReader;
   readonly readComponent: ComponentReader;
+  readonly readServer: ServerReader;
 }
 
 export type ComponentReader = (call: ComponentCall, inputs: PluginInputs) => ComponentFacts;

@@ -7,7 +7,7 @@ import { DISTINCTIVE_KEYS } from "../platform/revoengine";
 import type { DataNode } from "./data";
 import { suggest } from "./validate";
 
-const DEPENDENCY_SECTIONS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+export const DEPENDENCY_SECTIONS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const RAVEL_IMPORT = new RegExp(`(?:\\bfrom|\\bimport|\\brequire)[ (]*["']${RAVEL_PACKAGE}["'/]`);
 
 /** The entry of a `package.json` that depends on Ravel. */

@@ -26,9 +26,18 @@ export interface ProjectDeclarations {
   readonly env: Readonly<Record<string, EnvSecrecy>>;
 }
 
-export interface PluginFacts extends Document {
-  /** The plugin's own file and the local modules that it loads. */
+/** What a plugin and an MCP server have in common. */
+export interface CodeFacts extends Document {
+  /** Its own file and the local modules that it loads. */
   readonly modules: readonly string[];
+  readonly silences: readonly Silence[];
+  /** Does a piece of the work that precedes the first handler, for a caller that pauses. It tells whether there is more. */
+  readonly prepareHandlers: () => boolean;
+  /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
+  readonly outline: (module: TextFile) => Syntax;
+}
+
+export interface PluginFacts extends CodeFacts {
   /** The plugin's name where there is one; else its export, or the start of the file. */
   readonly anchor: Location;
   /** The object literal that is the plugin. */
@@ -47,11 +56,6 @@ export interface PluginFacts extends Document {
   /** The first import that only the `paths` or `baseUrl` of a `tsconfig.json` resolve. */
   readonly aliasedImport?: Located<string> & { readonly tsconfig: string };
   readonly gaps: readonly Gap[];
-  readonly silences: readonly Silence[];
-  /** Does a piece of the work that precedes the first handler, for a caller that pauses. It tells whether there is more. */
-  readonly prepareHandlers: () => boolean;
-  /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
-  readonly outline: (module: TextFile) => Syntax;
 }
 
 /** A string in code, located where it is used. */

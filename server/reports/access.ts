@@ -5,8 +5,9 @@ import { type Access, accessOf, type Family, type Ruling, rulingOf, type ToolAcc
 import { actionNamed, type Backing, backingOf } from "../model/team/actions";
 import { pendingOf } from "../model/contracts/provider-status";
 import { isRisky, type SafetyClass, safetyClassOf } from "../model/access/safety-class";
-import type { Server } from "../model/access/servers";
-import { type JudgedTool, judgementOf } from "../model/access/verdicts";
+import { type Server, sourceOfTool } from "../model/access/servers";
+import { type CodeVerdict, judgementOf } from "../model/access/verdicts";
+import { serverVerdictOf } from "../model/servers/server-verdicts";
 import type { Agent } from "../model/team/team";
 import { bareName, DEFAULT_BUILTINS, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS, SHELL_TOOL } from "../platform/ravel";
 import type { Grant } from "../readers/tools-json";
@@ -44,8 +45,8 @@ export interface ToolEntry extends Decision {
   /** What runs on approval. Only `ask` has one. */
   readonly action: Backing | undefined;
   readonly safety: SafetyClass;
-  /** Only a plugin's tool has code to judge. */
-  readonly judged: JudgedTool | undefined;
+  /** Absent when its code is not in the project. */
+  readonly judged: CodeVerdict | undefined;
   /** It runs `auto`, though its declaration or its server's hint speaks against that. */
   readonly isUngated: boolean;
   /** The calls that the Agent SDK allows before Ravel's policy is asked. */
@@ -90,10 +91,10 @@ function toolEntry(tool: ToolAccess): ToolEntry {
     name,
     family,
     server: server?.name,
-    at: tool.facts?.name.at ?? server?.provider.config.node.keyAt,
+    at: (tool.facts ?? sourceOfTool(tool))?.name.at ?? server?.provider.config.node.keyAt,
     action: policy === "ask" && !SELF_ALLOWED_BUILTINS.includes(tool.call) ? backingOf(tool) : undefined,
     safety: safetyClassOf(tool),
-    judged: judgementOf(tool),
+    judged: judgementOf(tool) ?? serverVerdictOf(server?.source, name),
     isUngated: policy === "auto" && isRisky(tool),
     sdkAllows: tool.isOffered ? allowedBySdk(tool.call) : undefined,
   };

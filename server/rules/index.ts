@@ -63,6 +63,9 @@ import { ungatedShell } from "./safety/ungated-shell";
 import { secretInResult } from "./safety/secret-in-result";
 import { unsafeInput } from "./safety/unsafe-input";
 import { unverifiedSafety } from "./safety/unverified-safety";
+import { missingAnnotations } from "./server-code/missing-annotations";
+import { stdoutInStdioServer } from "./server-code/stdout-in-stdio-server";
+import { unhandledTool } from "./server-code/unhandled-tool";
 import { contractDrift } from "./servers/contract-drift";
 import { invalidServerCommand } from "./servers/invalid-server-command";
 import { invisibleTool } from "./servers/invisible-tool";
@@ -162,6 +165,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       neverSynced,
     ],
   },
+  { title: "MCP server code", rules: [missingAnnotations, unhandledTool, stdoutInStdioServer] },
   { title: "Saved calls", rules: [staleSavedCall] },
   {
     title: "RevoEngine definitions",

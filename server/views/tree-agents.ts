@@ -51,7 +51,7 @@ function toolNode(agent: Agent, tool: ToolEntry): TreeNode {
     description: joined(
       " · ",
       policy,
-      // Only a plugin's tool has a verdict, and a side bar has no room for both.
+      // A side bar has no room for both.
       (judged && labelOfVerdict(judged)) ?? (family === "mcp" ? server : FAMILIES[family]),
       lacksAction && "no action",
     ),

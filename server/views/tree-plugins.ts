@@ -1,4 +1,4 @@
-/** The Plugins view: teams with their agents and tools, and definitions with their dependencies. */
+/** The Plugins view: teams with their agents and tools, MCP servers, and definitions with their dependencies. */
 import { compareText } from "../base/collections";
 import { startOf } from "../base/location";
 import { nameOf, relative } from "../base/paths";
@@ -12,18 +12,22 @@ import {
   liveEdges,
   type PluginNode,
 } from "../model/definitions/dependencies";
+import { sourceServersOf } from "../model/servers/source-servers";
 import type { Project } from "../model/team/project";
 import { definitionProvider, pluginProvider } from "../model/contracts/providers";
 import type { Team } from "../model/team/team";
 import { folderAmong, joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
 import { agentNode, evidenceNodes } from "./tree-agents";
+import { serverNode } from "./tree-servers";
 
 const KIND_ORDER = Object.keys(KINDS);
 
 export function pluginsTree(projects: readonly Project[]): TreeNode[] {
   const teams = projects.flatMap((project) => project.teams);
+  const servers = projects.flatMap((project) => sourceServersOf(project));
   return [
     ...paged(teams, (team) => teamNode(team, teams)),
+    ...paged(servers, (server) => serverNode(server, teams.length === 0 && servers.length === 1)),
     ...projects
       .filter((project) => project.layout.definitions.length > 0)
       .map((project) => definitionsNode(project, projects)),

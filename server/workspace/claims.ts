@@ -21,6 +21,10 @@ export interface Claims {
   isDefinition(path: string): boolean;
   /** Whether a `*.calls.json` inside a project is ours. One that is broken or only just begun is. */
   isSavedCalls(path: string): boolean;
+  /** The entry files of the MCP servers of the package in this folder. */
+  serversIn(folder: string): readonly string[];
+  /** Whether this `plugwright.json` names the source of a server. */
+  namesServers(path: string): boolean;
   modulesOf(plugin: string): readonly string[];
   realPath(path: string): string;
 }
@@ -134,6 +138,8 @@ export function createClaims(files: Files, sources: Sources): Claims {
         root.get("steps").exists || typeof root.get("version").value === "number" || isDeepStrictEqual(root.value, {})
       );
     }),
+    serversIn: (folder) => sources.serverEntries.inPackage(folder),
+    namesServers: memoByKey((path) => (sources.settings(path)?.root.get("servers").entries().length ?? 0) > 0),
     modulesOf: memoByKey((plugin) => sources.plugin(plugin).modules, sameItems),
     realPath: files.realPath,
   };

@@ -11,11 +11,12 @@ import { readState } from "../readers/lock";
 import type { PluginInputs } from "../readers/plugin-facts";
 import type { Files } from "./files";
 import { markedRoot } from "./projects";
+import { createServerEntries } from "./server-entries";
 
 /** Pairs each format's reader with the files, so that a file is read again only after it changes. */
 export function createSources(
   files: Files,
-  { readPlugin, readComponent }: CodeReaders,
+  { readPlugin, readComponent, readServer }: CodeReaders,
   environment: Pick<Sources, "processEnv" | "startFolder">,
 ): Sources {
   // Not memos, of which every edit would have two more to confirm for each agent.
@@ -48,6 +49,8 @@ export function createSources(
     plugin: memoByKey((path) => readPlugin(path, pluginInputs(path))),
     pluginInputs,
     readComponent,
+    server: memoByKey((entry) => readServer(entry, pluginInputs(entry))),
+    serverEntries: createServerEntries(files),
     list: (folder) => files.list(folder),
     realPath: files.realPath,
     ...environment,

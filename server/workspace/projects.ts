@@ -1,8 +1,9 @@
 import { flatMap, groupBy, isDefined, preorder } from "../base/collections";
-import { child, nameOf, outermost, parentOf, upward } from "../base/paths";
+import { child, isWithin, nameOf, outermost, parentOf, upward } from "../base/paths";
 import type { ProjectLayout } from "../model/team/layout";
 import { FILES } from "../platform/files";
 import { canHoldAgent } from "../platform/ravel";
+import { isThirdParty } from "../platform/ravel/specifiers";
 import type { Claims } from "./claims";
 import type { Files } from "./files";
 import { type Folder, isGitRoot } from "./survey";
@@ -16,7 +17,7 @@ export function searchRoots(files: Files, claims: Claims, given: readonly string
 }
 
 /** Splits what was found below a search root among its projects. */
-export function findProjects(files: Files, claims: Claims, top: Folder): ProjectLayout[] {
+export function findProjects(files: Files, claims: Claims, top: Folder, given: readonly string[]): ProjectLayout[] {
   const folders = preorder(top);
   const rootOf = (folder: string): string => markedRoot(files, folder) ?? top.path;
   const endingIn = (suffix: string): string[] =>
@@ -26,18 +27,30 @@ export function findProjects(files: Files, claims: Claims, top: Folder): Project
   const definitionPaths = endingIn(FILES.definitionSuffix).filter((path) => claims.isDefinition(path));
   const callsPaths = endingIn(FILES.callsSuffix).filter((path) => claims.isSavedCalls(path));
   const failures = flatMap(folders, ({ path, failure }) => (failure ? [{ path, reason: failure }] : []));
+  const holding = (name: string): string[] =>
+    flatMap(folders, ({ path, files }) => (files.includes(name) ? [path] : []));
+  // An installed package counts only when it is asked for.
+  const packages = holding(FILES.package).filter(
+    (folder) => !isThirdParty(folder) || given.some((path) => isWithin(folder, path)),
+  );
+  const entries = flatMap(packages, (folder) => claims.serversIn(folder).map((entry) => ({ folder, entry })));
+  const namingServers = holding(FILES.settings).filter((folder) => claims.namesServers(child(folder, FILES.settings)));
 
+  const servers = groupBy(entries, ({ folder }) => rootOf(folder));
   const teams = groupBy(findTeams(top, claims), (team) => rootOf(team.root.folder));
   const definitions = groupBy(definitionPaths, (path) => rootOf(parentOf(path)));
   const calls = groupBy(callsPaths, (path) => rootOf(parentOf(path)));
   const unreadable = groupBy(failures, ({ path }) => rootOf(parentOf(path)));
-  return [...new Set([...teams.keys(), ...definitions.keys()])].sort().map((root) => ({
-    root,
-    teams: teams.get(root) ?? [],
-    definitions: definitions.get(root) ?? [],
-    calls: calls.get(root) ?? [],
-    unreadableFolders: unreadable.get(root) ?? [],
-  }));
+  return [...new Set([...teams.keys(), ...definitions.keys(), ...servers.keys(), ...namingServers])]
+    .sort()
+    .map((root) => ({
+      root,
+      teams: teams.get(root) ?? [],
+      definitions: definitions.get(root) ?? [],
+      servers: servers.get(root) ?? [],
+      calls: calls.get(root) ?? [],
+      unreadableFolders: unreadable.get(root) ?? [],
+    }));
 }
 
 /** The nearest folder with our settings or lock, else the nearest git repository. */

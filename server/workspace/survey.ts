@@ -21,6 +21,7 @@ const NEVER_SEARCHED = new Set(["node_modules", ".git", FILES.ravelState, FILES.
 const EXACT_NAMES = new Set<string>([FILES.agent, FILES.tools, FILES.plugin]);
 const MARKERS = new Set([
   FILES.package,
+  FILES.settings,
   ...[...formatsAt("agent"), ...formatsAt("team")].map((id) => FORMATS[id].name),
 ]);
 

@@ -44,7 +44,7 @@ export class Workspace {
     const folders = memo(() => this.paths.map((path) => (files.read(path) ? parentOf(path) : path)), isDeepStrictEqual);
     const surveyed = memoByKey((root) => survey(files, sources, root, folders()), isDeepStrictEqual);
     const layouts = memo(() =>
-      searchRoots(files, claims, folders()).flatMap((root) => findProjects(files, claims, surveyed(root))),
+      searchRoots(files, claims, folders()).flatMap((root) => findProjects(files, claims, surveyed(root), folders())),
     );
     let known: readonly Project[] = [];
     // A project whose layout is unchanged keeps its model, and with it every cached result.

@@ -1,6 +1,6 @@
 import { relative } from "../../server/base/paths";
 import { Engine } from "../../server/engine";
-import { readComponent, readPlugin } from "../../server/analysis";
+import { readComponent, readPlugin, readServer } from "../../server/analysis";
 import { realDisk } from "../../server/workspace/disk";
 import { folderWith } from "./files";
 
@@ -9,7 +9,7 @@ export function engineAt(...paths) {
   const rethrow = (_code, _subject, error) => {
     throw error;
   };
-  return new Engine(paths, rethrow, { disk: realDisk, readPlugin, readComponent, processEnv: new Set() });
+  return new Engine(paths, rethrow, { disk: realDisk, readPlugin, readComponent, readServer, processEnv: new Set() });
 }
 
 export function open(files) {

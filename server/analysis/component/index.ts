@@ -9,6 +9,7 @@ import type { UnreadCode } from "../../readers/plugin-facts";
 import { fileObstacle, NOT_FOUND, TOO_DEEP } from "../evaluator/module-obstacles";
 import { type ModuleSyntax, moduleSyntax } from "../evaluator/module-syntax";
 import { type ModuleObstacle, native, UNKNOWN } from "../evaluator/values";
+import { ravelCall } from "../handlers/ravel-caller";
 import { traceHandler } from "../handlers/trace";
 import { createMachine } from "../packages";
 import { runElement } from "./element";
@@ -37,7 +38,8 @@ export const readComponent: ComponentReader = (call, inputs) => {
     }
     return UNKNOWN;
   });
-  const handler = traceHandler(machine, { handler: run, role: "tool", owner: UNKNOWN, site: elements[0].file });
+  const asTool = ravelCall({ handler: run, role: "tool", owner: UNKNOWN, site: elements[0].file });
+  const handler = asTool && traceHandler(machine, asTool);
   return { handler, unread: [...unread, ...(handler?.unread ?? [])] };
 };
 

@@ -1,6 +1,7 @@
 /** When code that is not followed runs the functions that it is given. */
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
+import { isDataMethodName, methodAt } from "./data-methods";
 import type { Machine } from "./machine";
 import { type Frequency, later } from "./reruns";
 import { optionsOf, stringOf, UNKNOWN, type Value } from "./values";
@@ -20,7 +21,9 @@ export function runCallbacks(machine: Machine, args: readonly Value[], site: ts.
 
 /** One that is handed over at load time may run at any time, unless it is registered under a name, as a tool or a route is. */
 function frequencyOf({ isInHandler }: Machine, [first]: readonly Value[], site: ts.Node): Frequency {
-  if (isInHandler) return "often";
+  // A method of data, such as `replace` or `sort`, is done with its callback when it returns.
+  const method = methodAt(site)?.name.text ?? "";
+  if (isInHandler || method.startsWith("replace") || isDataMethodName(method, true)) return "often";
   const isListener =
     ts.isCallExpression(site) && /\b(?:on|once|subscribe|watch|add\w*Listener)$/.test(site.expression.getText());
   return isListener || !/^[\w/:.-]+$/.test(stringOf(first) ?? "") ? "always" : "often";

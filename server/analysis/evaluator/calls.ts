@@ -14,7 +14,10 @@ import { hasModifier, isAwaited } from "./syntax";
 import {
   type Closure,
   type External,
+  isCallable,
+  isKnown,
   isLost,
+  optionsOf,
   isNullish,
   isUnfollowed,
   join,
@@ -58,9 +61,7 @@ export function callValue(
       const functions = present.filter((option) => option.kind !== "unknown" || isUnfollowed(option));
       const callable = functions.length > 0 ? functions : [present[0] ?? UNKNOWN];
       const given = callable.length > 1 ? machine.behind(callee, machine.narrowings) : machine.narrowings;
-      return join(
-        callable.map((option) => machine.perhaps(() => callValue(machine, option, args, site, receiver), given)),
-      );
+      return join(callable.map((option) => machine.perhaps(() => machine.call(option, args, site, receiver), given)));
     }
     default:
       return callUnknown(machine, callee, args, site);
@@ -123,7 +124,8 @@ function callForLater(
 
 function callClosure(machine: Machine, callee: Closure, args: readonly Value[], site: ts.Node, receiver: Value): Value {
   const run = (given: readonly Value[]): Value => {
-    const isRecursive = entries(machine.frame, callee.node) >= (machine.isShortOfSteps ? 1 : MOST_REENTRIES);
+    const entered = entries(machine.frame, callee.node);
+    const isRecursive = entered > 0 && (entered >= MOST_REENTRIES || !isWorthReentering(machine, given));
     const isTooDeep = machine.depth >= DEEPEST_CALL;
     const follow = (values: readonly Value[]): Value =>
       join(runClosure(callee, values, site, receiver).map((exit) => exit.value));
@@ -145,6 +147,12 @@ function callClosure(machine: Machine, callee: Closure, args: readonly Value[], 
       : followOrPostpone();
   };
   return machine.isInHandler ? machine.repeats.call(callee, receiver, args, run) : run(args);
+}
+
+/** For a wrapper, and for code that builds tools out of what is known. A walk over unknown data gains nothing by it. */
+function isWorthReentering({ isShortOfSteps }: Machine, args: readonly Value[]): boolean {
+  if (isShortOfSteps) return false;
+  return args.every(isKnown) || args.flatMap(optionsOf).some(isCallable);
 }
 
 function entries(top: Frame | undefined, node: ts.Node): number {

@@ -85,6 +85,6 @@ export function restToVisit(machine: Machine, { rest }: ArrayValue): Value[] {
   const options = optionsOf(rest);
   // While the plugin loads, tools are registered by such loops, and each name must stay with its own handler.
   const apart = machine.isInHandler ? [] : options.filter(isStructure);
-  const others = options.filter((option) => !apart.includes(option));
+  const others = apart.length > 0 ? options.filter((option) => !isStructure(option)) : options;
   return others.length > 0 || apart.length === 0 ? [...apart, join(others)] : apart;
 }

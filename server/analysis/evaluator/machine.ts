@@ -133,6 +133,7 @@ export class Machine {
   /** The spans of regions in which what earlier calls left behind was made. */
   private earlierRegions: [first: number, last: number][] = [];
   private lastRegion = 0;
+  private readonly rehearsedCalls = new RepeatedCalls(this);
   private undo: (() => void)[] = [];
   private cleanups: (() => void)[] = [];
 
@@ -161,7 +162,7 @@ export class Machine {
 
   /** From here on precision gives way, so that the rest of the handler is still reached. */
   get isShortOfSteps(): boolean {
-    return this.isInHandler && this.steps > LIMITS.evaluationSteps / 10;
+    return this.isInHandler && this.steps > LIMITS.evaluationSteps / (this.isRehearsing ? 100 : 10);
   }
 
   tick(cost = 1): void {
@@ -233,7 +234,8 @@ export class Machine {
     this.frame = undefined;
     this.hasChangedState = false;
     this.thrown = [];
-    this.repeats = new RepeatedCalls(this);
+    // What a helper leaves behind for one handler, it leaves for all.
+    this.repeats = observer ? new RepeatedCalls(this) : this.rehearsedCalls.forNextHandler();
     try {
       run();
     } finally {
@@ -305,6 +307,8 @@ export class Machine {
       this.watches.wrote(target, key, "replaces");
       return value;
     }
+    // To add to many possible values is much work.
+    if (before?.kind === "union") this.tick(before.options.length >> 1);
     const added = this.watches.isRepeatedFor(target) ? generalized(value) : value;
     const after = join(before ? [before, added] : [added]);
     this.watches.wrote(target, key, hasNewShape(before, after) ? "adds" : "repeats");

@@ -7,6 +7,7 @@ import type { Silence } from "../../readers/plugin-facts";
 import { silencesIn } from "../comments";
 import { DEFAULT_BINDING } from "./blocks";
 import { isCompilerHelper } from "./compiler-helpers";
+import { type InlinedPackages, inlinedPackagesIn } from "./inlined-packages";
 import { type LateImport, lateImportsIn } from "./late-imports";
 import { parse, type Parsed } from "./parse";
 import { declaredNames, hasModifier, isUsedAsValue } from "./syntax";
@@ -23,6 +24,8 @@ export interface ModuleSyntax extends Parsed {
   readonly body: readonly ts.Statement[];
   /** The compiler's helpers that it declares, which are left out of `body`. */
   readonly helpers: readonly string[];
+  /** The names that a bundle takes from the packages that it holds. Their code is left out of `body` too. */
+  readonly inlined: InlinedPackages["names"];
   readonly silences: readonly Silence[];
   readonly lateImports: readonly LateImport[];
 }
@@ -67,14 +70,16 @@ function readModuleSyntax(parsed: Parsed): ModuleSyntax {
     .map(({ name }) => name.text);
   const hasExportSyntax = exports.size > 0 || statements.some(ts.isExportDeclaration);
   const helpers = new Set(/\.[cm]?js$/.test(file.fileName) ? statements.filter(isCompilerHelper) : []);
+  const inlined = inlinedPackagesIn(file);
   return {
     ...parsed,
     requests,
     exports,
     types: new Set(types),
     assignsExports: !hasExportSyntax && /\bexports\b|\bexport\s*=/.test(file.text),
-    body: statements.filter((node) => !helpers.has(node) && !isLinkage(node)),
+    body: statements.filter((node) => !helpers.has(node) && !inlined.statements.has(node) && !isLinkage(node)),
     helpers: [...helpers].flatMap(declaredNames),
+    inlined: inlined.names,
     silences: silencesIn(file),
     lateImports: lateImportsIn(file),
   };

@@ -57,14 +57,19 @@ export class ModuleLoader {
     readonly finder: ModuleFinder,
   ) {}
 
-  loadEntry(file: TextFile): LocalModule {
+  /** Ravel takes a plugin for an ES module, whatever it assigns. */
+  loadEntry(file: TextFile, mayBeCommonJs = false): LocalModule {
     const syntax = moduleSyntax(file);
-    const entry = this.create(nameOf(file.path), { ...syntax, assignsExports: false });
+    const entry = this.create(nameOf(file.path), mayBeCommonJs ? syntax : { ...syntax, assignsExports: false });
     this.modules.set(file.path, entry);
     this.start(entry);
     // The trees of all the plugins of a large team would take too much memory.
     if (!this.hasOpenFile()) forgetSyntax(file);
     return entry;
+  }
+
+  localModules(): LocalModule[] {
+    return [...this.modules.values()].filter((module) => module.kind === "local");
   }
 
   /** Whether a function may yet load a file of the project that is not loaded, or go through a path alias. */
@@ -186,6 +191,7 @@ export class ModuleLoader {
       for (const [name, value] of Object.entries(given)) scope.declare(name, value);
     }
     for (const name of syntax.helpers) scope.declare(name, compilerHelper(machine, name));
+    for (const [name, value] of syntax.inlined) scope.declare(name, value);
     hoist(syntax.body, scope);
     machine.setModuleScope(file, scope);
     const module: LocalModule = {

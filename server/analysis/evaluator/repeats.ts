@@ -61,13 +61,19 @@ export class RepeatedCalls {
     return value;
   }
 
+  /** Keeps the results that are known to be current. */
+  forNextHandler(): this {
+    this.recursions.clear();
+    return this;
+  }
+
   /** One run stands for all the deeper calls that get values of the same shapes, and gives back all that they can. */
   recursion(callee: Closure, values: readonly Value[], run: () => Value): Value {
     const idOf = (value: Value): string => {
       const shape = this.machine.isShortOfSteps && !mayHoldCode(value) ? value.kind : shapeOf(value);
       return typeof shape === "string" ? shape : `#${this.idOf(shape)}`;
     };
-    const key = [callee, ...values].map((value) => optionsOf(value).map(idOf).sort().join("|")).join();
+    const key = [callee, ...values].map((value) => [...new Set(optionsOf(value).map(idOf))].sort().join("|")).join();
     return getOrAdd<string, Value>(this.recursions, key, () => {
       this.recursions.set(key, UNKNOWN);
       return run();
@@ -77,6 +83,9 @@ export class RepeatedCalls {
   private signature(value: Value, keepsLiterals: boolean, depth: number): string {
     const all = (values: readonly Value[]): string =>
       depth < DEEPEST_SIGNATURE ? values.map((inner) => this.signature(inner, keepsLiterals, depth + 1)).join() : "";
+    // A rehearsal only asks what stays behind, so where plain data comes from does not matter.
+    if (this.machine.isRehearsing && (value.kind === "unknown" || value.kind === "external"))
+      return shapeOf(value) as string;
     switch (value.kind) {
       case "primitive":
         return patternOf(widened(value, keepsLiterals));
@@ -88,7 +97,7 @@ export class RepeatedCalls {
       case "array":
         return `[${all([...value.items.slice(0, 3), ...value.items.slice(3).filter(mayHoldCode), value.rest ?? UNKNOWN])}]`;
       case "union":
-        return `(${all(value.options)})`;
+        return [...new Set(value.options.map((option) => all([option])))].sort().join("|");
       case "external":
         return value.module + value.path.slice(-100);
       case "function":

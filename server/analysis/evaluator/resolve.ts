@@ -19,6 +19,8 @@ export class ModuleFinder {
   constructor(
     private readonly plugin: string,
     { readFile, foldersIn, realPath }: PluginInputs,
+    /** With `sources`, a built file leads back to its source. */
+    private readonly prefers: "files" | "sources" = "files",
   ) {
     const links = upward(parentOf(plugin))
       .map((folder) => ({ folder, real: realPath(folder) }))
@@ -44,7 +46,12 @@ export class ModuleFinder {
   }
 
   resolve(specifier: string, importer: string, kind: ImportKind): Resolution {
-    const found = this.resolver.resolve(specifier, importer, kind, this.plugin);
+    const found = this.resolver[this.prefers === "files" ? "resolve" : "resolveToSource"](
+      specifier,
+      importer,
+      kind,
+      this.plugin,
+    );
     if (found.kind !== "file" || !this.isBehindLink) return found;
     return { ...found, path: this.asOpened(found.path), tsconfig: found.tsconfig && this.asOpened(found.tsconfig) };
   }

@@ -187,8 +187,8 @@ export const SOME_NUMBER: External = { kind: "external", module: GLOBAL, path: "
 
 const FEW_OPTIONS = 6;
 const MOST_OPTIONS = 32;
-/** Enough for a table of tools. */
-const MOST_STRUCTURES = 200;
+/** A table of tools is joined all at once, and stays whole. What only piles up is cut short sooner. */
+const MOST_STRUCTURES = { inTable: 1000, piledUp: 200 };
 
 export function primitive(value: Constant, site?: ts.Node, spelling?: ts.Node): Primitive {
   return { kind: "primitive", value, site, spelling };
@@ -247,14 +247,21 @@ export function join(values: readonly Value[]): Value {
   if (only && only.kind !== "union") return only;
   const options: Value[] = [];
   const overflow: Value[] = [];
+  const longest = values.reduce((most, value) => Math.max(most, value.kind === "union" ? value.options.length : 0), values.length);
+  const seen = longest > MOST_OPTIONS ? new Set<Value>() : undefined;
+  const mostStructures = longest > MOST_STRUCTURES.piledUp && isTable(values) ? MOST_STRUCTURES.inTable : MOST_STRUCTURES.piledUp;
   for (const value of values) {
     for (const option of optionsOf(value)) {
+      if (seen && isStructure(option)) {
+        if (seen.size < seen.add(option).size) (options.length < mostStructures ? options : overflow).push(option);
+        continue;
+      }
       if (options.some((other) => isSame(other, option))) continue;
       if (option.kind === "unknown" && mergeOrigins(options, option)) continue;
       // Each optional step of a query builder doubles the options, so past a few the longer chain stands for its start.
       const start = options.length >= FEW_OPTIONS ? options.findIndex((other) => isStartOf(other, option)) : -1;
       if (start >= 0) options[start] = option;
-      else if (options.length < (isStructure(option) ? MOST_STRUCTURES : MOST_OPTIONS)) options.push(option);
+      else if (options.length < (isStructure(option) ? mostStructures : MOST_OPTIONS)) options.push(option);
       else overflow.push(option);
     }
   }
@@ -263,6 +270,11 @@ export function join(values: readonly Value[]): Value {
     if (!mergeOrigins(options, others)) options.push(others);
   }
   return options.length > 1 ? { kind: "union", options } : (options[0] ?? NEVER);
+}
+
+function isTable(values: readonly Value[]): boolean {
+  const isLong = (some: readonly Value[]): boolean => some.filter(isStructure).length > MOST_STRUCTURES.piledUp;
+  return isLong(values) || values.some((value) => isLong(optionsOf(value)));
 }
 
 /** Unknown values that differ only in where they come from make one option. Tells whether there was such a one. */

@@ -51,7 +51,14 @@ export class Watches {
   }
 
   read(target: Mutable, key?: string): void {
-    for (const watch of this.active) note(watch.lasts ? this.lastingReaders : this.readers, watch, target, key);
+    let readers: Set<ReadWatch> | undefined;
+    for (const watch of this.active) {
+      if (target.region > watch.lastRegion) continue;
+      (watch.lasts
+        ? watchesOf(this.lastingReaders, target, key)
+        : (readers ??= watchesOf(this.readers, target, key))
+      ).add(watch);
+    }
   }
 
   wrote(target: Mutable, key: string | undefined, write: Write): void {
@@ -59,7 +66,11 @@ export class Watches {
     if (write !== "repeats") spoil(this.readers, target, key);
     // What code that runs later has written must be written again.
     if (write === "replaces") spoil(this.writers, target, key);
-    else for (const watch of this.active) note(this.writers, watch, target, key);
+    else {
+      let writers: Set<ReadWatch> | undefined;
+      for (const watch of this.active)
+        if (target.region <= watch.lastRegion) (writers ??= watchesOf(this.writers, target, key)).add(watch);
+    }
   }
 
   /** Forgets all but the lasting ones. */
@@ -70,10 +81,9 @@ export class Watches {
   }
 }
 
-function note(index: Index, watch: ReadWatch, target: Mutable, key: string | undefined): void {
-  if (target.region > watch.lastRegion) return;
+function watchesOf(index: Index, target: Mutable, key: string | undefined): Set<ReadWatch> {
   const byKey = getOrAdd(index, target, () => new Map<string | undefined, Set<ReadWatch>>());
-  getOrAdd(byKey, key, () => new Set<ReadWatch>()).add(watch);
+  return getOrAdd(byKey, key, () => new Set<ReadWatch>());
 }
 
 function spoil(index: Index, target: Mutable, key: string | undefined): void {

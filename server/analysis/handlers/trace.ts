@@ -1,54 +1,52 @@
 import type * as ts from "typescript";
-import { flatMap } from "../../base/collections";
-import type { HandlerRole } from "../../platform/ravel";
 import type { HandlerFacts } from "../../readers/plugin-facts";
-import { isLocalFunction } from "../evaluator/callbacks";
-import { callValue } from "../evaluator/calls";
 import { isDataMethod } from "../evaluator/data-methods";
 import { runClosure } from "../evaluator/functions";
 import { handOver } from "../evaluator/implicit-calls";
 import { type Machine, type Observer, OutOfSteps } from "../evaluator/machine";
 import { TOO_DEEP, TOO_MANY_STEPS } from "../evaluator/module-obstacles";
+import type { Performer } from "../evaluator/rehearsal";
 import { finishHandler } from "../evaluator/reruns";
 import type { Exit } from "../evaluator/scope";
-import { INPUT } from "../evaluator/origins";
-import { chainOf, join, NEVER, optionsOf, patternOf, UNFOLLOWED, UNKNOWN, type Value } from "../evaluator/values";
+import { type External, join, NEVER, optionsOf, patternOf, UNFOLLOWED, type Value } from "../evaluator/values";
 import { headOf } from "../locate";
 import { isPure } from "../packages/classify";
-import { contentsOf } from "../packages/kept";
-import { acceptedByShape, runSchemaCode } from "../packages/zod";
-import { ContextTracker } from "./context";
 import { EnvTracker } from "./env";
 import { Evidence } from "./evidence";
 import { FlowTracker } from "./flows";
 import { identityOf } from "./identity";
-import { MemoryTracker } from "./memory";
 import { partsOf } from "./parts";
-import { RawInputTracker } from "./raw-input";
-import { badResults } from "./results";
 
 export interface HandlerCall {
   readonly handler: Value;
-  readonly role: HandlerRole;
-  /** The tool or action, which is the handler's `this`. */
-  readonly owner: Value;
   readonly site: ts.Node;
-  /** A tool's schema. */
-  readonly shape?: Value;
+  readonly caller: (machine: Machine, env: EnvTracker, evidence: Evidence) => HandlerCaller;
 }
 
-/** Follows a handler with any input that the shape accepts, and Ravel's `ctx`. Undefined when it is not code that can be seen. */
-export function traceHandler(
-  machine: Machine,
-  { handler, role, owner, site, shape = UNKNOWN }: HandlerCall,
-): HandlerFacts | undefined {
-  if (!optionsOf(handler).some(leadsToCode)) return undefined;
+/** What is particular to the platform that calls a handler. One serves one run. */
+export interface HandlerCaller {
+  /** Calls the handler with any input that it may get. */
+  run(): readonly Exit[];
+  /** Tells whether a call into a package is the platform's own, which it then accounts for. */
+  answers?(callee: External, args: readonly Value[], site: ts.Node): boolean;
+  handedOn?(args: readonly Value[]): void;
+  tested?(value: Value): void;
+  dereferenced?(value: Value): void;
+  facts?(exits: readonly Exit[]): CallerFacts;
+}
+
+type CallerFacts = Pick<HandlerFacts, "badResults" | "missingMembers" | "memoryFaults" | "rawInput"> &
+  Pick<HandlerFacts["trace"], "texts">;
+
+const NO_FAULTS: CallerFacts = { badResults: [], missingMembers: [], memoryFaults: [], rawInput: [], texts: [] };
+
+/** Follows a handler as its platform calls it, and collects the evidence. */
+export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts {
+  const { handler, site } = call;
   const flows = new FlowTracker(machine);
   const evidence = new Evidence(machine, flows);
-  const input = new RawInputTracker();
   const env = new EnvTracker(machine);
-  const memory = new MemoryTracker(machine, evidence);
-  const context = new ContextTracker(machine, role, env, memory);
+  const caller = call.caller(machine, env, evidence);
   const functions = new Set<ts.Node>();
   const trace = { steps: 0, texts: [] as string[] };
   let failedCheck: ts.Node | undefined;
@@ -56,17 +54,16 @@ export function traceHandler(
     entered: ({ node }) => functions.add(node),
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
-      input.calledExternal(callee, args);
       flows.sources.calledExternal(callee, args);
       flows.checks.calledExternal(callee, args);
-      if (memory.calledHelper(callee, args, at)) trace.texts.push(...args.map(patternOf));
+      if (caller.answers?.(callee, args, at)) trace.texts.push(...args.map(patternOf));
       else {
         if (!isPure(callee)) trace.texts.push(callee.path, ...textsIn(args));
         evidence.calledExternal(callee, args, at);
       }
     },
     calledUnknown: (callee, args, at) => {
-      input.handedOn(args);
+      caller.handedOn?.(args);
       env.handedOn(args, at);
       if (!isDataMethod(callee, args, at)) trace.texts.push(...textsIn(args));
       evidence.calledUnknown(callee, args, at);
@@ -82,13 +79,12 @@ export function traceHandler(
     },
     tested: (value, at) => {
       env.tested(value, at);
-      context.tested(value);
-      memory.tested(value);
+      caller.tested?.(value);
       flows.checks.tested(value, at);
     },
     failedCheck: (check) => (failedCheck ??= check),
     dereferenced: (value) => {
-      context.dereferenced(value);
+      caller.dereferenced?.(value);
     },
     used: (external, at) => env.keptVariable(external, at),
     member: (external, key) => {
@@ -100,12 +96,7 @@ export function traceHandler(
   let exits: readonly Exit[] = [];
   try {
     machine.observe(observer, () => {
-      const args = [role === "tool" ? acceptedByShape(machine, shape, INPUT) : input.create(machine), context.create()];
-      runSchemaCode(machine, shape, site);
-      exits =
-        handler.kind === "function"
-          ? runClosure(handler, args, site, owner)
-          : [{ value: callValue(machine, anyOf(handler), args, site, owner), node: site }];
+      exits = caller.run();
       handOver(
         machine,
         exits.map(({ value }) => value),
@@ -128,31 +119,33 @@ export function traceHandler(
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
     evidence.gaveUp(site, error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP);
   }
+  const { texts, ...particular } = caller.facts?.(exits) ?? NO_FAULTS;
   return {
     at: headOf(handler.kind === "function" ? handler.node : site),
     identity: identityOf(handler),
     functions: [...functions].map(headOf),
-    trace: { steps: trace.steps, texts: trace.texts.concat(memory.keys) },
-    badResults: badResults(exits, role),
-    missingMembers: context.missingMembers(),
-    memoryFaults: memory.faults(),
+    trace: { steps: trace.steps, texts: trace.texts.concat(texts) },
+    ...particular,
     changesModuleState: machine.hasChangedState,
-    rawInput: input.uses(),
     ...env.facts(),
     ...evidence.facts(),
     ...flows.facts(),
   };
 }
 
+export function exitsOf(
+  machine: Machine,
+  { handler, owner, site }: Performer,
+  args: readonly Value[],
+): readonly Exit[] {
+  return handler.kind === "function"
+    ? runClosure(handler, args, site, owner)
+    : [{ value: machine.call(anyOf(handler), args, site, owner), node: site }];
+}
+
 /** Beside a function, an unknown handler is code that cannot be seen, and not an absent one. */
 function anyOf(handler: Value): Value {
   return join(optionsOf(handler).map((option) => (option.kind === "unknown" ? UNFOLLOWED : option)));
-}
-
-/** A function, or what a package has made of one. */
-function leadsToCode(value: Value): boolean {
-  if (value.kind !== "external") return value.kind === "function" || value.kind === "native";
-  return contentsOf(flatMap(chainOf(value), ({ args = [] }) => args)).some(([, part]) => isLocalFunction(part));
 }
 
 function textsIn(args: readonly Value[]): string[] {

@@ -8,8 +8,8 @@ import { callPackage, optionOfWrapper } from "./results";
 import { shapeOfSchema } from "./zod";
 
 /** An evaluator that knows the packages in `known/`, and what the project says about any others. */
-export function createMachine(declared: ProjectDeclarations): Machine {
-  return new Machine(INTERPRETER, {
+export function createMachine(declared: ProjectDeclarations, interpreter = INTERPRETER): Machine {
+  return new Machine(interpreter, {
     declared,
     call: callPackage,
     member(owner, key) {

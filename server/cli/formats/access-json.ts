@@ -8,7 +8,11 @@ import {
   type DefinitionTools,
   fieldOf,
   isUngated,
+  isWhollyListed,
   safetyClassOf,
+  serverVerdictsOf,
+  type SourceServer,
+  writtenHints,
 } from "../../engine/access";
 import { shown } from "../shell";
 import { printedNote } from "./result";
@@ -66,6 +70,25 @@ export function definitionJson(access: DefinitionAccess, engine: Engine): object
   };
 }
 
+export function serverJson(server: SourceServer, engine: Engine): object {
+  return {
+    name: server.name,
+    file: shown(server.path),
+    complete: isWhollyListed(server),
+    gaps: server.facts.gaps.map((gap) => printedNote(engine, gap)),
+    tools: Array.from(serverVerdictsOf(server).values(), (tool) => {
+      const { name, annotations } = tool.facts;
+      return {
+        name: name.value,
+        file: shown(name.at.path),
+        line: engine.rangeOf(name.at).start.line + 1,
+        annotations: writtenHints(annotations),
+        safety: verdictJson(tool, engine),
+      };
+    }),
+  };
+}
+
 function toolsJson({ tools, unlisted }: DefinitionTools, engine: Engine): object {
   return {
     tools: tools.map((tool) => ({
@@ -90,9 +113,31 @@ function termsJson(tool: DefinitionTool, engine: Engine): object {
 }
 
 function verdictJson({ verdict, restsOn, effects, reads, unread }: CodeVerdict, engine: Engine): object {
-  const effectJson = ({ summary, at, intent, scope, evidence, kind, operation, target, basis, inputs, secrets }: CodeVerdict["effects"][number]): object => ({
+  const effectJson = ({
+    summary,
+    at,
+    intent,
+    scope,
+    evidence,
+    kind,
+    operation,
+    target,
+    basis,
+    inputs,
+    secrets,
+  }: CodeVerdict["effects"][number]): object => ({
     ...printedNote(engine, { message: maskSecrets(summary), at }),
-    ...{ intent, scope, evidence, kind, operation: maskSecrets(operation), target: maskSecrets(target), basis, inputs, secrets },
+    ...{
+      intent,
+      scope,
+      evidence,
+      kind,
+      operation: maskSecrets(operation),
+      target: maskSecrets(target),
+      basis,
+      inputs,
+      secrets,
+    },
   });
   return {
     verdict,

@@ -15,8 +15,8 @@ const DIRECTIVE = "plugwright-disable-next-line";
 /** For one line where the file can hold a comment, else for the whole file. */
 export function silence(project: Project, code: string, at: Location): Fix[] {
   const role = roleOf(project, at.path);
-  const source =
-    role?.kind === "source" && role.plugins[0] && !at.path.endsWith(".json") ? codeAt(role.plugins[0], at) : undefined;
+  const owner = role?.kind === "source" ? (role.plugins[0] ?? role.servers[0]) : undefined;
+  const source = owner && !at.path.endsWith(".json") ? codeAt(owner, at) : undefined;
   const [onLine] = fix(`Silence ${code} on this line`, source && directiveFor(source, code, at));
   return onLine ? [onLine] : fix(`Silence ${code} in this file`, override(project, code, at.path));
 }

@@ -5,6 +5,8 @@ import { covers, type Location, locationKey } from "../../base/location";
 import { child } from "../../base/paths";
 import { list, quote } from "../../base/wording";
 import { verdictsOf } from "../../model/access/verdicts";
+import { serverVerdictsOf } from "../../model/servers/server-verdicts";
+import { SourceServer } from "../../model/servers/source-servers";
 import { type OpenCall, openCallsIn, wayToSettle } from "../../model/team/open-calls";
 import type { Project } from "../../model/team/project";
 import type { Plugin } from "../../model/team/team";
@@ -15,10 +17,11 @@ import { commentAbove } from "../text/code";
 import { mergeJsonFile } from "../text/data";
 import { codeAt, textOf } from "../text/editable";
 
-/** The tool that a fix is asked for. A component's has no plugin, and its code is not edited. */
+/** The tool that a fix is asked for. A component's has no plugin or server, and its code is not edited. */
 export interface Asker {
   readonly project: Project;
   readonly plugin?: Plugin;
+  readonly server?: SourceServer;
   readonly name: string;
 }
 
@@ -45,19 +48,24 @@ export function vouchFor(asker: Asker, calls: readonly DoubtfulCall[]): Fix[] {
 }
 
 /** For a cursor on the name of an unverified tool, or on a call that leaves one so, whatever its grants. */
-export function vouchingActionsAt(plugin: Plugin, { path, start }: Location): Fix[] {
+export function vouchingActionsAt(owner: Plugin | SourceServer, { path, start }: Location): Fix[] {
   const isAtCursor = (at: Location | undefined): boolean => at !== undefined && covers(at, path, start);
-  const fixes = [...verdictsOf(plugin).values()].flatMap(({ name, facts, verdict, unread }) => {
-    const calls = isAtCursor(facts?.name.at)
-      ? unread
-      : unread.filter(({ at, markAt }) => isAtCursor(at) || isAtCursor(markAt));
-    return verdict === "verified" ? [] : vouchFor({ project: plugin.team.project, plugin, name }, calls);
-  });
+  const isServer = owner instanceof SourceServer;
+  const asker = isServer ? { project: owner.project, server: owner } : { project: owner.team.project, plugin: owner };
+  const fixes = [...(isServer ? serverVerdictsOf(owner) : verdictsOf(owner)).values()].flatMap(
+    ({ name, facts, verdict, unread }) => {
+      const calls = isAtCursor(facts?.name.at)
+        ? unread
+        : unread.filter(({ at, markAt }) => isAtCursor(at) || isAtCursor(markAt));
+      return verdict === "verified" ? [] : vouchFor({ ...asker, name }, calls);
+    },
+  );
   return uniqueBy(fixes, ({ edits, creates }) => JSON.stringify([edits, creates]));
 }
 
 export function markReadOnly(asker: Asker, call: Location | undefined): Fix[] {
-  const code = asker.plugin && codeAt(asker.plugin, call);
+  const owner = asker.plugin ?? asker.server;
+  const code = owner && codeAt(owner, call);
   if (!code || !call) return [];
   const passesIt = ({ places }: OpenCall): boolean => places.some((at) => locationKey(at) === locationKey(call));
   const name = /[\w$][\w$#.]*$/.exec(textOf(code, call))?.[0] ?? "";

@@ -1,6 +1,7 @@
 import { preorder } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { getOrAdd } from "../../base/memo";
+import type { SourceServer } from "../../model/servers/source-servers";
 import type { Sources } from "../../model/team/sources";
 import type { Plugin } from "../../model/team/team";
 import type { TextFile } from "../../readers/document";
@@ -20,9 +21,10 @@ export function jsonAt(sources: Sources, at: Location | string): Editable | unde
   return typeof at === "string" ? root : root && narrowed(root, at);
 }
 
-/** The smallest piece of a plugin's code that holds a location. */
-export function codeAt(plugin: Plugin, at: Location | undefined): Editable | undefined {
-  const root = at && opened(plugin.team.project.sources.text(at.path), plugin.facts.outline);
+/** The smallest piece of a plugin's or a server's code that holds a location. */
+export function codeAt(owner: Plugin | SourceServer, at: Location | undefined): Editable | undefined {
+  const { sources } = "team" in owner ? owner.team.project : owner.project;
+  const root = at && opened(sources.text(at.path), owner.facts.outline);
   return root && narrowed(root, at);
 }
 

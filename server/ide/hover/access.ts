@@ -7,6 +7,7 @@ import type { Agent, Team } from "../../model/team/team";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
 import { codeOfCall } from "../../model/access/tool-code";
 import { verdictOf } from "../../model/access/verdicts";
+import { serverVerdictOf } from "../../model/servers/server-verdicts";
 import { bareName, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../../platform/ravel";
 import type { ToolFacts } from "../../readers/plugin-facts";
 import type { Grant } from "../../readers/tools-json";
@@ -56,7 +57,10 @@ export function describeGrant(host: FeatureHost, agent: Agent, grant: Grant): st
 /** A tool as one agent has it. `hovered` is the grant that the reader is looking at. */
 export function describeAccess(host: FeatureHost, tool: ToolAccess, hovered?: Grant): string {
   const { agent, call, policy, isOffered } = tool;
-  const judged = tool.family === "plugin" && agent.plugin ? verdictOf(agent.plugin, tool.name) : undefined;
+  const judged =
+    tool.family === "plugin" && agent.plugin
+      ? verdictOf(agent.plugin, tool.name)
+      : serverVerdictOf(tool.server?.source, tool.name);
   // A verdict may rest on code that only another agent's policy runs.
   const shown =
     judged?.verdict === "contradicted" || judged?.verdict === "unverified" ? judged.code : [codeOfCall(tool)];

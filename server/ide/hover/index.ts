@@ -12,6 +12,7 @@ import { describeEffectsEntry } from "./declared-effects";
 import { describeField, fieldAt } from "./fields";
 import { describeGuardEntry } from "./guards";
 import { describeDependency, describeDependents, describeOperation, describePlugin, describeServer } from "./plugins";
+import { describeServerTool } from "./server-tools";
 import { describeAgent, describeEnvKey, describeMember } from "./team";
 import { heading } from "./tools";
 
@@ -41,6 +42,8 @@ function describe({ host, project }: Query, mention: Mention, together: readonly
   switch (mention.kind) {
     case "tool":
       return describePluginTool(host, mention);
+    case "server-tool":
+      return describeServerTool(host, mention.server, mention.item);
     case "action":
       return describeAction(host, mention);
     case "grant":

@@ -4,6 +4,7 @@ import { uniqueBy } from "../../base/collections";
 import { count, list } from "../../base/wording";
 import { componentVerdictsOf } from "../../model/definitions/component-verdicts";
 import { type Dependency, dependencyGraph, isDangling, type PluginNode } from "../../model/definitions/dependencies";
+import { verdictBehind } from "../../model/servers/server-verdicts";
 import type { Project } from "../../model/team/project";
 import { statusOf } from "../../model/contracts/provider-status";
 import { definitionProvider, lockEntryOf, pluginProvider, type Provider } from "../../model/contracts/providers";
@@ -86,7 +87,7 @@ export function describeOperation(
 ): string {
   const { name, node, safety } = operation;
   const contract = syncedTools(project, definition).find((tool) => tool.name === name);
-  const judged = componentVerdictsOf(project, definition).get(name);
+  const judged = componentVerdictsOf(project, definition).get(name) ?? verdictBehind(project, definition, name);
   const description = node.get("description").text()?.value ?? contract?.description;
   return paragraphs(
     heading(name, `tool of ${definition.id?.value ?? "this definition"}`),
@@ -94,7 +95,7 @@ export function describeOperation(
     describeSafety({ safety, contract }),
     describeParameters(parametersOf(node.get("inputSchema").value ?? contract?.inputSchema)),
     describeVerdict(judged),
-    judged && describeEffects(host, "component", judged.code[0]?.facts),
+    judged?.code[0] && describeEffects(host, judged.code[0].role, judged.code[0].facts),
   );
 }
 

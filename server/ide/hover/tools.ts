@@ -1,8 +1,9 @@
-import type { ToolContract } from "../../../schemas/lock";
 import { isRecord } from "../../base/collections";
 import { arrayType, unionType } from "../../base/wording";
 import type { Tool } from "../../model/access/access";
 import { hintOf } from "../../model/access/safety";
+import type { ClassifiableTool } from "../../model/access/safety-class";
+import { hintsOfTool, sourceOfTool } from "../../model/access/servers";
 import { pluginCall } from "../../platform/ravel";
 import type { Parameter, ToolFacts } from "../../readers/plugin-facts";
 import type { Safety } from "../../readers/safety";
@@ -32,13 +33,13 @@ export function heading(name: string, what: string): string {
 
 /** What a tool is, whoever calls it. `between` goes after the description, where it is seen without scrolling. */
 export function describeTool(tool: Tool, ...between: string[]): string {
-  const { name, description, facts, contract } = tool;
+  const { name, contract, facts = sourceOfTool(tool), description = facts?.description?.value } = tool;
   return paragraphs(
     heading(name, familyOf(tool)),
     description && plain(description),
     ...between,
     describeSafety(tool),
-    describeParameters(facts?.schema.parameters ?? parametersOf(contract?.inputSchema)),
+    describeParameters(facts?.schema.parameters[0] ? facts.schema.parameters : parametersOf(contract?.inputSchema)),
   );
 }
 
@@ -74,11 +75,12 @@ function typeOf(schema: unknown, depth = 3): string {
   return unionType(names.map((name) => (name === "array" ? arrayType(typeOf(schema.items, depth - 1)) : name)));
 }
 
-export function describeSafety({ safety, runtime, contract }: Pick<Tool, "safety" | "runtime" | "contract">): string {
+export function describeSafety(tool: ClassifiableTool): string {
+  const { safety, runtime } = tool;
   const declared = safety ? declaredFields(safety) : "";
   if (runtime?.family === "office") return "**Safety:** it writes to the outside world.";
   if (runtime) return `**Safety:** ${runtime.writes ? "it writes" : "it only reads"}.`;
-  return `**Safety:** ${[declared || "not declared.", describeHint(contract)].join(" ").trim()}`;
+  return `**Safety:** ${[declared || "not declared.", describeHint(tool)].join(" ").trim()}`;
 }
 
 function declaredFields(safety: Safety): string {
@@ -94,7 +96,7 @@ function declaredFields(safety: Safety): string {
   return sentences.filter(Boolean).join(" ");
 }
 
-function describeHint(contract: ToolContract | undefined): string {
-  const hint = hintOf(contract);
+function describeHint(tool: ClassifiableTool): string {
+  const hint = hintOf(hintsOfTool(tool));
   return hint === "undeclared" ? "" : `The server hints that it ${hint === "writes" ? hint : `is ${hint}`}.`;
 }

@@ -2,6 +2,7 @@
 import { covers, type Location } from "../../base/location";
 import { stepsIn, stepsOf, type WrittenStep } from "../../model/calls/written-steps";
 import { type Dependency, dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
+import { type SourceServer, sourceServersOf } from "../../model/servers/source-servers";
 import { envFileOf } from "../../model/team/env";
 import { handlersOf } from "../../model/team/handlers";
 import type { Project } from "../../model/team/project";
@@ -10,12 +11,14 @@ import type { DataNode } from "../../readers/data";
 import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
 import type { DataDocument } from "../../readers/document";
 import type { ActionFacts, NameInCode, ToolFacts } from "../../readers/plugin-facts";
+import type { ServerToolFacts } from "../../readers/server-facts";
 import type { EnvUse, Grant, ServerConfig } from "../../readers/tools-json";
 import type { Query } from "../query";
 
 type Subject =
   | { readonly kind: "tool"; readonly plugin: Plugin; readonly item: ToolFacts }
   | { readonly kind: "action"; readonly plugin: Plugin; readonly item: ActionFacts }
+  | { readonly kind: "server-tool"; readonly server: SourceServer; readonly item: ServerToolFacts }
   | { readonly kind: "grant"; readonly agent: Agent; readonly grant: Grant }
   | { readonly kind: "approval"; readonly agent: Agent; readonly process: DataDocument }
   /** The tool of a saved call. */
@@ -54,7 +57,12 @@ function mentionsIn({ project, role, file, offset }: Query): Mention[] {
   switch (role.kind) {
     case "source": {
       const reading = role.plugins.filter((plugin) => mayBeEnvKey(plugin, file.text, offset));
-      return [...role.plugins.flatMap(inPlugin), ...reading.flatMap(inHandlers), ...declared()];
+      return [
+        ...role.plugins.flatMap(inPlugin),
+        ...role.servers.flatMap(inServer),
+        ...reading.flatMap(inHandlers),
+        ...declared(),
+      ];
     }
     case "definition": {
       const definition = project.sources.definition(file.path);
@@ -77,6 +85,7 @@ function mentionsIn({ project, role, file, offset }: Query): Mention[] {
 export function allMentions(project: Project): Mention[] {
   return [
     ...project.plugins.flatMap((plugin) => [...inPlugin(plugin), ...inHandlers(plugin)]),
+    ...sourceServersOf(project).flatMap(inServer),
     ...project.definitions().flatMap(inToolset),
     ...dependencyGraph(project).nodes.flatMap(inGraph),
     ...project.teams.flatMap((team) => team.agents.flatMap(inFolder)),
@@ -97,6 +106,10 @@ function inPlugin(plugin: Plugin): Mention[] {
       places: () => [at],
     })),
   ];
+}
+
+function inServer(server: SourceServer): Mention[] {
+  return server.facts.tools.map((item) => ({ kind: "server-tool", server, item, ...textOf(item.name) }));
 }
 
 function inHandlers(plugin: Plugin): Mention[] {

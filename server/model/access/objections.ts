@@ -3,6 +3,7 @@ import type { DataNode } from "../../readers/data";
 import type { Effect } from "../../readers/plugin-facts";
 import { SHELL_TOOL } from "../../platform/ravel";
 import { hintOf, isGrave, mostSevere, riskOf } from "./safety";
+import { hintsOfTool, sourceOfTool, type ToolOnServer } from "./servers";
 import type { ToolAccess } from "./tools";
 
 export interface Objection {
@@ -13,11 +14,8 @@ export interface Objection {
   readonly field?: DataNode;
 }
 
-export function objectionTo({
-  policy,
-  safety,
-  contract,
-}: Pick<ToolAccess, "policy" | "safety" | "contract">): Objection | undefined {
+export function objectionTo(tool: Pick<ToolAccess, "policy" | "safety"> & ToolOnServer): Objection | undefined {
+  const { policy, safety } = tool;
   if (policy === undefined || policy === "deny") return undefined;
   if (safety?.enabled?.value === false)
     return { severity: "error", claim: "is declared disabled", field: safety.enabled };
@@ -32,6 +30,7 @@ export function objectionTo({
     };
   }
   if (safety?.isDeclared) return undefined;
+  const contract = hintsOfTool(tool);
   if (hintOf(contract) === "destructive") return { severity: "warning", claim: "is marked destructive by its server" };
   const isExternalWrite = hintOf(contract) === "writes" && contract?.annotations?.openWorldHint === true;
   return isExternalWrite
@@ -40,18 +39,23 @@ export function objectionTo({
 }
 
 /** The gravest thing that a tool with no declaration provably does: it deletes, or writes outside the team. */
-export function undeclaredHarm({ safety, facts }: ToolAccess): Effect | undefined {
-  const effects = safety?.isDeclared ? [] : (facts?.handler?.effects ?? []);
+export function undeclaredHarm(tool: ToolAccess): Effect | undefined {
+  const { safety, facts } = tool;
+  const source = sourceOfTool(tool);
+  // A wrong "read-only" and a hint that speaks against `auto` each have a finding of their own.
+  const isHinted =
+    source && (source.safety.mutationIntent?.value === "read" || objectionTo({ ...tool, policy: "auto" }));
+  const effects = safety?.isDeclared || isHinted ? [] : ((facts ?? source)?.handler?.effects ?? []);
   return mostSevere(effects.filter((effect) => effect.evidence === "proof" && isGrave(effect)));
 }
 
 /** Whether a grant of `auto` would bring no finding. */
 export function mayRunUnattended(tool: ToolAccess): boolean {
-  const { call, safety, contract, facts } = tool;
+  const { call, facts } = tool;
   return (
     call !== SHELL_TOOL &&
     !undeclaredHarm(tool) &&
-    !objectionTo({ policy: "auto", safety, contract }) &&
+    !objectionTo({ ...tool, policy: "auto" }) &&
     !facts?.handler?.badResults[0]
   );
 }

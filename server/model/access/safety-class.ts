@@ -2,6 +2,7 @@ import type { SafetyClassName } from "../../../schemas/settings";
 import type { DataNode } from "../../readers/data";
 import type { Tool } from "./access";
 import { harmOf, hintOf, riskOf } from "./safety";
+import { hintsOfTool, type ToolOnServer } from "./servers";
 
 /** One word for what a tool does, as `access` shows it and a guard selects by it. */
 export interface SafetyClass {
@@ -11,12 +12,13 @@ export interface SafetyClass {
   readonly field?: DataNode;
 }
 
-export type ClassifiableTool = Pick<Tool, "safety" | "runtime" | "contract">;
+export type ClassifiableTool = Pick<Tool, "safety" | "runtime"> & ToolOnServer;
 
 const UNDECLARED: SafetyClass = { class: "undeclared", source: "none" };
 const HINTED = { "read-only": "read", writes: "write", destructive: "destructive" } as const;
 
-export function safetyClassOf({ safety, runtime, contract }: ClassifiableTool): SafetyClass {
+export function safetyClassOf(tool: ClassifiableTool): SafetyClass {
+  const { safety, runtime } = tool;
   const intent = safety?.mutationIntent;
   if (intent) {
     const isExternalWrite = intent.value === "write" && harmOf(safety) !== undefined;
@@ -25,7 +27,7 @@ export function safetyClassOf({ safety, runtime, contract }: ClassifiableTool): 
   if (runtime) {
     return { class: runtime.family === "office" ? "external" : runtime.writes ? "write" : "read", source: "runtime" };
   }
-  const hint = hintOf(contract);
+  const hint = hintOf(hintsOfTool(tool));
   return hint === "undeclared" ? UNDECLARED : { class: HINTED[hint], source: "hint" };
 }
 

@@ -63,7 +63,7 @@ export function mostSevere(effects: readonly Effect[]): Effect | undefined {
 export type Hint = "read-only" | "writes" | "destructive" | "undeclared";
 
 /** What a server says outright. MCP's defaults make a silent tool destructive, but silence is not a claim. */
-export function hintOf(contract: ToolContract | undefined): Hint {
+export function hintOf(contract: Pick<ToolContract, "annotations"> | undefined): Hint {
   const { readOnlyHint, destructiveHint } = contract?.annotations ?? {};
   if (readOnlyHint === true) return "read-only";
   if (destructiveHint === true) return "destructive";

@@ -6,6 +6,7 @@ import type { ActionFacts, HandlerFacts, ToolFacts, UnreadCode } from "../../rea
 import { actionNamed, backingOf } from "../team/actions";
 import type { Plugin } from "../team/team";
 import type { ToolAccess } from "./access";
+import { sourceOfTool } from "./servers";
 import { usesOf } from "./uses";
 
 export interface ToolOfPlugin {
@@ -30,6 +31,8 @@ export interface ToolCode {
 /** What one agent's call runs: under `ask` the action, which a tool of any family may have, and else the handler. */
 export function codeOfCall(tool: ToolAccess): ToolCode | undefined {
   const { agent, family, facts, policy } = tool;
+  const source = sourceOfTool(tool);
+  if (source && policy !== "ask") return codeOf("handler", source, source.name.at);
   if (policy !== "ask")
     return family === "plugin" && agent.plugin ? codeOf("handler", facts, agent.plugin.facts.anchor) : undefined;
   const backing = backingOf(tool);
@@ -75,7 +78,7 @@ function actionCode({ plugin, name, facts }: ToolOfPlugin): ToolCode | undefined
   return { role: "action", at, holder: undefined, facts: undefined, unread: [note] };
 }
 
-function codeOf(role: "handler" | "action", holder: ActionFacts | undefined, fallback: Location): ToolCode {
+export function codeOf(role: "handler" | "action", holder: ActionFacts | undefined, fallback: Location): ToolCode {
   const at = holder?.name.at ?? fallback;
   const facts = holder?.handler;
   const unread = facts?.unread ?? [

@@ -9,7 +9,7 @@ const MEANINGS: Readonly<Record<Verdict, string>> = {
   verified: "All of its code was read, and does no more than declared.",
   contradicted: "Its code does more than declared, or seems to.",
   unverified: "Part of it was not read, so it may do more than declared.",
-  undeclared: "It declares no mutationIntent to hold its code against.",
+  undeclared: "It declares no mutationIntent or hint to hold its code against.",
 };
 
 const STATEMENTS: Readonly<Record<Statement, string>> = {

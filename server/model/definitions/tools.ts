@@ -7,6 +7,8 @@ import type { DeclaredOperation, DefinitionDocument } from "../../readers/defini
 import type { Safety } from "../../readers/safety";
 import type { CodeVerdict } from "../access/verdicts";
 import { currentContract, definitionProvider, lockEntryOf } from "../contracts/providers";
+import { verdictBehind } from "../servers/server-verdicts";
+import { serverToolsOf, sourcesNamed } from "../servers/source-servers";
 import type { Project } from "../team/project";
 import { componentVerdictsOf } from "./component-verdicts";
 
@@ -21,7 +23,7 @@ export interface DefinitionTool {
   readonly isEnabled: boolean;
   /** What its MCP server said of it in the accepted sync. */
   readonly contract?: ToolContract;
-  /** Only a component's tool has code to judge. */
+  /** Absent when its code is not in the project. */
   readonly judged?: CodeVerdict;
 }
 
@@ -48,9 +50,14 @@ export function toolsOfDefinition(project: Project, definition: DefinitionDocume
   const accepted = lockEntryOf(provider)?.contract;
   const contracts = firstBy(accepted?.tools ?? [], ({ name }) => name);
   const isSynced = currentContract(provider) !== undefined;
-  const names = new Set([...contracts.keys(), ...(isSynced ? [] : declared.keys())]);
+  const written = sourcesNamed(project, definition.id?.value).flatMap((server) => [...serverToolsOf(server).keys()]);
+  const names = new Set([...contracts.keys(), ...(isSynced ? [] : [...declared.keys(), ...written])]);
   return {
-    tools: [...names].map((name) => ({ ...tool(name), contract: contracts.get(name) })),
+    tools: [...names].map((name) => ({
+      ...tool(name),
+      contract: contracts.get(name),
+      judged: verdictBehind(project, definition, name),
+    })),
     unlisted: isSynced ? undefined : { ...anyToolOf(definition), state: accepted ? "stale" : "never-synced" },
   };
 }

@@ -3,6 +3,7 @@ import { memoByObject } from "../../base/memo";
 import { child } from "../../base/paths";
 import type { Document } from "../../readers/document";
 import { type FormatId, type FormatIdAt, FORMATS, formatsAt } from "../../readers/formats";
+import { type SourceServer, sourceServersOf } from "../servers/source-servers";
 import type { Project } from "./project";
 import type { Sources } from "./sources";
 import type { Agent, Plugin, Team } from "./team";
@@ -10,8 +11,8 @@ import type { Agent, Plugin, Team } from "./team";
 /** What a file is to its project. */
 export type Role =
   | PlacedRole
-  /** A `plugin.ts`, or a module that these plugins load. */
-  | { readonly kind: "source"; readonly plugins: readonly Plugin[] };
+  /** A module that these plugins and MCP servers load. */
+  | { readonly kind: "source"; readonly plugins: readonly Plugin[]; readonly servers: readonly SourceServer[] };
 
 /** The role of a file that gets it from its name and from where it lies. */
 type PlacedRole =
@@ -25,7 +26,8 @@ export function roleOf(project: Project, path: string): Role | undefined {
   const placed = placedFiles(project).get(path);
   if (placed) return placed;
   const plugins = project.plugins.filter((plugin) => plugin.facts.modules.includes(path));
-  return plugins.length > 0 ? { kind: "source", plugins } : undefined;
+  const servers = sourceServersOf(project).filter((server) => server.facts.modules.includes(path));
+  return plugins.length + servers.length > 0 ? { kind: "source", plugins, servers } : undefined;
 }
 
 /** Every file that the check of a project reads. */
@@ -33,7 +35,8 @@ export function filesOf(project: Project): string[] {
   const placed = [...placedFiles(project)].filter(
     ([path, { kind }]) => FORMATS[kind].place !== "project" || project.sources.text(path),
   );
-  return [...new Set([...placed.map(([path]) => path), ...project.plugins.flatMap((plugin) => plugin.facts.modules)])];
+  const modules = [...project.plugins, ...sourceServersOf(project)].flatMap(({ facts }) => facts.modules);
+  return [...new Set([...placed.map(([path]) => path), ...modules])];
 }
 
 const AGENT_FORMATS = formatsAt("agent");

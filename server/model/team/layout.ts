@@ -3,6 +3,8 @@ export interface ProjectLayout {
   readonly root: string;
   readonly teams: readonly TeamLayout[];
   readonly definitions: readonly string[];
+  /** The MCP servers that a `package.json` leads to. */
+  readonly servers: readonly { readonly folder: string; readonly entry: string }[];
   /** The files of saved calls. */
   readonly calls: readonly string[];
   readonly unreadableFolders: readonly { readonly path: string; readonly reason: string }[];

@@ -4,6 +4,8 @@ import type { Location } from "../../base/location";
 import { memoByObject } from "../../base/memo";
 import type { Effect, PackageCall, Settleable, UnreadCode } from "../../readers/plugin-facts";
 import { componentVerdictsOf } from "../definitions/component-verdicts";
+import { serverVerdictsOf } from "../servers/server-verdicts";
+import { sourceServersOf } from "../servers/source-servers";
 import { handlersOf } from "./handlers";
 import type { Project } from "./project";
 
@@ -19,7 +21,12 @@ export interface OpenPackageCall extends PackageCall {
 }
 
 /** The narrowest way. Undefined where only a change to the code will do. */
-export function wayToSettle({ runsInput, routes, packageCall, markAt }: Settleable): "routes" | "effects" | "comment" | undefined {
+export function wayToSettle({
+  runsInput,
+  routes,
+  packageCall,
+  markAt,
+}: Settleable): "routes" | "effects" | "comment" | undefined {
   if (runsInput) return undefined;
   if (routes) return "routes";
   if (packageCall && !packageCall.isGeneric) return "effects";
@@ -30,8 +37,14 @@ export const openCallsIn = memoByObject((project: Project): OpenCall[] => {
   const componentTools = project
     .definitions()
     .flatMap((definition) => [...componentVerdictsOf(project, definition)].map(([name, tool]) => ({ ...tool, name })));
-  return [...project.plugins.flatMap((plugin) => handlersOf(plugin)), ...componentTools].flatMap(({ name, unread, effects }) =>
-    [...unread, ...effects.filter(({ evidence }) => evidence !== "proof")].map((call) => ({ ...call, tool: name, places: placesOf(call) })),
+  const serverTools = sourceServersOf(project).flatMap((server) => [...serverVerdictsOf(server).values()]);
+  return [...project.plugins.flatMap((plugin) => handlersOf(plugin)), ...componentTools, ...serverTools].flatMap(
+    ({ name, unread, effects }) =>
+      [...unread, ...effects.filter(({ evidence }) => evidence !== "proof")].map((call) => ({
+        ...call,
+        tool: name,
+        places: placesOf(call),
+      })),
   );
 });
 

@@ -3,6 +3,7 @@ import type { DataDocument, TextFile } from "../../readers/document";
 import type { DocumentOf, FormatId } from "../../readers/formats";
 import type { SyncState } from "../../readers/lock";
 import type { PluginFacts, PluginInputs } from "../../readers/plugin-facts";
+import type { ServerFacts } from "../../readers/server-facts";
 
 /** Undefined when there is no such file. */
 type Reader<T> = (path: string) => T | undefined;
@@ -18,6 +19,8 @@ export interface Sources extends FormatReaders {
   readonly pluginInputs: (path: string) => PluginInputs;
   /** Not cached: its caller is. */
   readonly readComponent: ComponentReader;
+  readonly server: (entry: string) => ServerFacts;
+  readonly serverEntries: ServerEntries;
   /** The names in a folder. */
   readonly list: (folder: string) => { readonly folders: readonly string[]; readonly files: readonly string[] };
   /** Where a path leads once symbolic links are followed. */
@@ -26,4 +29,13 @@ export interface Sources extends FormatReaders {
   readonly processEnv: Pick<ReadonlySet<string>, "has">;
   /** The folder from which Ravel would be started for the team in this folder. */
   readonly startFolder: (teamFolder: string) => string;
+}
+
+/** Tells where MCP servers start, with no parser loaded. */
+export interface ServerEntries {
+  /** Those of the package in this folder. */
+  inPackage(folder: string): readonly string[];
+  /** The file to read for a path that is run, which may be a built one. */
+  sourceOf(path: string): string | undefined;
+  isServer(entry: string): boolean;
 }

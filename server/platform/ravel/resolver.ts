@@ -55,6 +55,22 @@ export class Resolver {
     return this.cached([kind, language, start, this.folderOf(importer), specifier].join("\0"));
   }
 
+  /** The same, but a file that its package builds, or would build, leads back to its source. */
+  resolveToSource(specifier: string, importer: string, kind: ImportKind, entry: string): Resolution {
+    const found = this.resolve(specifier, importer, kind, entry);
+    const isPath = isRelative(specifier) || isAbsolute(specifier);
+    const output = found.kind === "file" ? found.path : isPath ? canonical(parentOf(importer), specifier) : undefined;
+    const folder = output === undefined ? undefined : this.packageOf(output)?.folder;
+    if (output === undefined || folder === undefined) return found;
+    const config = this.tsconfigs.at(folder);
+    const isBuilt = BUILD_FOLDERS.test(relative(folder, output)) || isWithin(config?.outDir ?? "\0", output);
+    // A published package may carry sources, but not all that their build needs.
+    const isPublished = found.kind === "file" && (!config || isThirdParty(output) || !/\.[cm]?js$/.test(output));
+    const sources = isBuilt && !isPublished ? this.sourcesOf(output, folder) : [];
+    const source = this.firstFile(sources, kind);
+    return source && (found.kind !== "file" || /\.[cm]?tsx?$/.test(source.path)) ? source : found;
+  }
+
   /** Whether Node takes a file for CommonJS, whatever its syntax. */
   isCommonJs(path: string): boolean {
     const [, flavour] = /\.([cm])[jt]s$/.exec(path) ?? [];

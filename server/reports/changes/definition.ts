@@ -182,7 +182,8 @@ function profileOf({ project, definition }: PlacedDefinition, tool: DefinitionTo
   const { safety, contract, judged } = tool;
   if (contract) return lockedProfile(definitionProvider(project, definition), contract, safety);
   const at = (): Difference["at"] => tool.at;
-  if (!judged) return { at, safety };
+  // A server's code is compared with the server.
+  if (!judged || definition.kind === "mcp_server") return { at, safety };
   const schema = fieldOf(tool, "inputSchema");
   const code = { parts: judged.code, verdict: judged.verdict };
   return { at, safety, code, input: inputInJson(schema?.value, () => schema, at) };

@@ -10,12 +10,13 @@ import { type AccessChange, both, type Difference, DIRECTIONS, type Revision, ty
 import { definitionChanges } from "./definition";
 import { hiddenDefinition, hiddenTeam, pairAgents, pairDefinitions, pairTeams } from "./pairing";
 import { type SafetyRules, settingsDifferences } from "./settings";
+import { pairServers, sourceServerChanges } from "./source-servers";
 import { unknown, unreadable } from "./unreadable";
 
 export interface AccessComparison {
   /** Wider first. */
   readonly changes: readonly AccessChange[];
-  /** Whether each revision has a team or a definition in the paths that were asked for. */
+  /** Whether each revision has a team, a definition or a server in the paths that were asked for. */
   readonly hasAnything: Versions<boolean>;
 }
 
@@ -33,6 +34,7 @@ export function compareAccess(
     .map((pair) => ({ ...pair, agents: pairAgents(pair).filter(isInScope) }))
     .filter(({ agents }) => agents.length > 0);
   const definitions = pairDefinitions(revisions, isAskedAbout);
+  const servers = pairServers(revisions, isAskedAbout);
   const comparison = new AgentComparison();
 
   const ofTeams = teams.flatMap((pair) => {
@@ -43,14 +45,19 @@ export function compareAccess(
     const hidden = hiddenDefinition(revisions, pair);
     return hidden.length > 0 ? hidden : definitionChanges(pair);
   });
-  const owners = [...teams, ...definitions].map((pair) =>
+  const owners = [...teams, ...definitions, ...servers].map((pair) =>
     both<{ readonly project: Project } | undefined, Project | undefined>(pair, (each) => each?.project),
   );
   const ofProjects = projectPairs(revisions, owners).flatMap((pair) =>
     projectDifferences(pair, safetyRules, isAskedAbout),
   );
 
-  const changes = [...ofTeams, ...ofDefinitions, ...uniqueBy(ofProjects, ({ message, at }) => `${at.path} ${message}`)];
+  const changes = [
+    ...ofTeams,
+    ...ofDefinitions,
+    ...servers.flatMap(sourceServerChanges),
+    ...uniqueBy(ofProjects, ({ message, at }) => `${at.path} ${message}`),
+  ];
   return {
     changes: DIRECTIONS.flatMap((direction) => changes.filter((change) => change.direction === direction)).map(
       (change) => ({ ...change, message: oneLine(change.message) }),

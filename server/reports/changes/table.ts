@@ -69,7 +69,7 @@ export function changeSummary(tables: readonly AccessTable<CausePlace>[], base: 
   const sentence =
     tables.length === 0 ? `No access changes since ${base}.` : `Access changes since ${base}: ${totals.join(", ")}.`;
   return oneLine(
-    isBaseEmpty ? `${sentence} That commit has no team or definition here, so everything is new.` : sentence,
+    isBaseEmpty ? `${sentence} That commit has no team, definition or server here, so everything is new.` : sentence,
   );
 }
 

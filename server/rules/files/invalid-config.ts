@@ -2,6 +2,7 @@ import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { correctConfig } from "../../edits/fixes/problems";
 import { changeKey } from "../../edits/fixes/values";
 import { contentProblems } from "../../model/definitions/content";
+import { configuredEntry } from "../../model/servers/source-servers";
 import { grantsFile } from "../support/examples";
 import { problemsOf } from "../support/problems";
 import type { Rule } from "../support/rule";
@@ -24,7 +25,13 @@ export function invalidConfig(knownCodes: () => readonly string[]): Rule {
         fixes: () => correctConfig(project, problem),
       })),
     definition: (definition, project) => contentProblems(project, definition),
-    *project({ settings, sources }) {
+    *project(project) {
+      const { settings, sources } = project;
+      for (const [id, node] of settings?.root.get("servers").entries() ?? []) {
+        if (!node.text() || configuredEntry(project, id) !== undefined) continue;
+        const message = `There is no such file, so the code of the server ${quote(id)} is not checked. Give its entry file, relative to this one.`;
+        yield { at: node.at, message };
+      }
       for (const [code, node] of settings && !settings.isBroken ? settings.ruleEntries : []) {
         if (knownCodes().includes(code)) continue;
         const meant = nearMiss(code, knownCodes());

@@ -6,7 +6,7 @@ import type { Rule } from "../support/rule";
 export const duplicateTool: Rule = {
   code: "duplicate-tool",
   severity: "error",
-  summary: "Two tools of one plugin share a name.",
+  summary: "Two tools of one plugin or MCP server share a name.",
   explanation:
     "An agent that is granted that name then crashes each time that it runs. Rename or remove one of the two.",
   example: {
@@ -24,4 +24,10 @@ export const duplicateTool: Rule = {
       }
     }
   },
+  server: ({ facts }) =>
+    facts.duplicates.map(({ value: name, at, first }) => ({
+      at,
+      message: `Two tools of this server are named ${quote(name)}, so it fails to start, or only one of them can be called. Rename or remove one of them.`,
+      related: [{ at: first, message: "The first tool of this name." }],
+    })),
 };

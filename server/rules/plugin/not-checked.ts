@@ -1,7 +1,8 @@
-import { list, quote } from "../../base/wording";
+import { capitalize, list, quote } from "../../base/wording";
 import { actionsOf, toolsOf } from "../../model/team/catalog";
 import type { Gap } from "../../readers/plugin-facts";
 import { pluginSource } from "../support/examples";
+import { MOST_RELATED } from "../support/notes";
 import type { Rule } from "../support/rule";
 
 const naming = (name: string): string =>
@@ -10,7 +11,7 @@ const naming = (name: string): string =>
 export const notChecked: Rule = {
   code: "not-checked",
   severity: "info",
-  summary: "Part of a plugin is known only when it runs, so it was not checked.",
+  summary: "Part of a plugin or an MCP server is known only when it runs, so it was not checked.",
   explanation:
     "Plugwright reads code and never runs it. What depends on a flag, a file's content or a package is unknown, and unknown never causes an error or a warning. `plugwright sync` runs the plugin and records its names in the lock, so that grants can be checked.",
   example: { bad: { "plugin.ts": naming("process.env.TOOL_NAME") }, good: { "plugin.ts": naming('"stock"') } },
@@ -25,6 +26,15 @@ export const notChecked: Rule = {
     const parts = list([...new Set(gaps.map((gap) => gap.part))]);
     const subject = part === "plugin" ? "This plugin was" : `Some of this plugin's ${parts} were`;
     yield { at, message: `${subject} not checked, because ${causeOf(gaps[0])}. ${advice}` };
+  },
+  *server({ facts: { gaps } }) {
+    const [first, ...others] = gaps;
+    if (!first) return;
+    yield {
+      at: first.at,
+      message: `This server may have tools that were not checked, because ${first.message}. Plugwright finds the tools whose names are written out in code that the entry file runs.`,
+      related: others.slice(0, MOST_RELATED).map(({ at, message }) => ({ at, message: `${capitalize(message)}.` })),
+    };
   },
 };
 

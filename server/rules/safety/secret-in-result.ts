@@ -24,6 +24,7 @@ export const secretInResult: Rule = {
   // What an action gives back goes to the person who approved it.
   handler: ({ role, exposedSecrets }, plugin) =>
     exposedSecrets.filter(({ variable }) => role === "tool" && (variable !== "*" || hasSecrets(plugin))).map(report),
+  serverTool: ({ facts }) => facts.handler?.exposedSecrets.map(report) ?? [],
   definition: (definition, project) =>
     [...componentVerdictsOf(project, definition).values()]
       .flatMap(({ code }) => code.flatMap(({ facts }) => facts?.exposedSecrets ?? []))

@@ -47,6 +47,7 @@ export const unsafeInput: Rule = {
       unsafeInputs,
       unsafeInputs.length > 0 ? toolsOf(plugin).byName.get(name)?.safety : undefined,
     ),
+  serverTool: ({ name, facts, safety }) => reports(name, "handler", facts.handler?.unsafeInputs ?? [], safety),
   definition: (definition, project) =>
     [...componentVerdictsOf(project, definition)].flatMap(([name, { code, safety }]) =>
       reports(

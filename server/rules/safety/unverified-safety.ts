@@ -4,8 +4,10 @@ import { type Asker, vouchFor } from "../../edits/fixes/vouching";
 import { usesOf } from "../../model/access/uses";
 import { type CodeVerdict } from "../../model/access/verdicts";
 import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
+import { usesOfServer } from "../../model/servers/server-uses";
 import type { Project } from "../../model/team/project";
 import type { Note, UnreadCode } from "../../readers/plugin-facts";
+import type { Safety } from "../../readers/safety";
 import { grantsFile, jsonFile, pluginSource, toolSource } from "../support/examples";
 import { MOST_RELATED, namesOf, policyLocation, policyNotes, vouchingAdvice } from "../support/notes";
 import type { Reports, Rule } from "../support/rule";
@@ -17,7 +19,7 @@ export const unverifiedSafety: Rule = {
   severity: "info",
   summary: "A tool runs without approval, and part of its code was not read.",
   explanation:
-    "The tool may do more than it declares, and no person sees the call first. The related information lists what was not read. If you know what a call does, a quick fix records that: under [`routes`](settings.md#routes) or [`effects`](settings.md#effects) in `plugwright.json`, or in a comment. Raise this rule to `error` to let only verified tools run unattended, together with `missing-safety`. It then also marks a contradicted tool that would get no other error.",
+    "The tool may do more than it declares, and no person sees the call first. The related information lists what was not read. If you know what a call does, a quick fix records that: under [`routes`](settings.md#routes) or [`effects`](settings.md#effects) in `plugwright.json`, or in a comment. Raise this rule to `error` to let only verified tools run unattended, together with `missing-safety`; an MCP server's tool with `readOnlyHint: true` then counts as one that does. It then also marks a contradicted tool that would get no other error.",
   example: {
     bad: {
       "plugin.ts": `import acme from "acme-sdk";\n\n${pluginSource({ tools: [invoices] })}`,
@@ -33,19 +35,35 @@ export const unverifiedSafety: Rule = {
     const at = unattended[0] && (tool.facts?.name.at ?? policyLocation(unattended[0]));
     if (at) yield* report({ project, plugin, name: tool.name }, tool, at, policyNotes(unattended));
   },
+  *serverTool(tool) {
+    const { server, name, facts, byDefinitions } = tool;
+    const { project, path } = server;
+    if (!lacksAssurance(project, tool, path)) return;
+    const unattended = (usesOfServer(server).get(name) ?? []).filter(({ policy }) => policy === "auto");
+    const needsNoApproval = byDefinitions.some(
+      ({ definition, safety }) => definition.state === "active" && runsUnasked(safety),
+    );
+    // Clients may run such a tool unasked too, but to say so of each one is of use only as a gate.
+    const isGated =
+      facts.safety.mutationIntent?.value === "read" &&
+      project.settings?.levelOf(unverifiedSafety.code, path) === "error";
+    if (unattended.length > 0 || needsNoApproval || isGated)
+      yield* report({ project, server, name }, tool, facts.name.at, policyNotes(unattended));
+  },
   *definition(definition, project) {
     if (definition.state !== "active") return;
     const tools = [...componentVerdictsOf(project, definition).values()].filter(
-      (tool) =>
-        lacksAssurance(project, tool, definition.path) &&
-        tool.safety.approvalMode?.value === "none" &&
-        tool.safety.enabled?.value !== false,
+      (tool) => lacksAssurance(project, tool, definition.path) && runsUnasked(tool.safety),
     );
     if (tools.some(({ hasSource }) => !hasSource)) yield* missingSource(tools);
     else
       for (const tool of tools) yield* report({ project, name: tool.operation.name }, tool, tool.operation.node.keyAt);
   },
 };
+
+function runsUnasked({ approvalMode, enabled }: Safety): boolean {
+  return approvalMode?.value === "none" && enabled?.value !== false;
+}
 
 /** As a gate, the rule also stops each tool that no other error would. */
 function lacksAssurance(

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { compareText, flatMap } from "../../base/collections";
 import { covers, type Location } from "../../base/location";
 import { memoByObject } from "../../base/memo";
+import { sourceServersOf } from "../../model/servers/source-servers";
 import type { Project } from "../../model/team/project";
 import type { Finding } from "./rule";
 
@@ -10,7 +11,7 @@ import type { Finding } from "./rule";
 const MOST_LINES = 8;
 
 const silencesOf = memoByObject(
-  ({ plugins }: Project) => flatMap(plugins, ({ facts }) => facts.silences),
+  (project: Project) => flatMap([...project.plugins, ...sourceServersOf(project)], ({ facts }) => facts.silences),
   isDeepStrictEqual,
 );
 

@@ -74,3 +74,26 @@ export function serverFile(
 ): string {
   return jsonFile({ ...more, mcpServers: { crm: server } });
 }
+
+export const SERVER_MANIFEST = jsonFile({
+  type: "module",
+  bin: "index.ts",
+  dependencies: { "@modelcontextprotocol/sdk": "^1.0.0" },
+});
+
+/** An MCP server over stdio, in the folder `mcp`. */
+export function serverFiles(...statements: string[]): Record<string, string> {
+  const source = `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+
+const text = (value: unknown) => ({ content: [{ type: "text" as const, text: JSON.stringify(value) }] });
+const server = new McpServer({ name: "example", version: "1" });
+${statements.join("\n")}
+await server.connect(new StdioServerTransport());
+`;
+  return { "mcp/package.json": SERVER_MANIFEST, "mcp/index.ts": source };
+}
+
+export function serverTool(name: string, handler: string, hints?: string): string {
+  return `server.registerTool(\n  "${name}",\n  { description: "…"${hints ? `, annotations: ${hints}` : ""} },\n  ${handler},\n);`;
+}

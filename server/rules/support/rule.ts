@@ -1,6 +1,8 @@
 import type { Severity } from "../../../schemas/settings";
 import type { Location } from "../../base/location";
 import type { JudgedTool } from "../../model/access/verdicts";
+import type { JudgedServerTool } from "../../model/servers/server-verdicts";
+import type { SourceServer } from "../../model/servers/source-servers";
 import type { Handler } from "../../model/team/handlers";
 import type { Project } from "../../model/team/project";
 import type { Agent, Plugin, Team } from "../../model/team/team";
@@ -39,6 +41,10 @@ export interface Checks {
   tool?(tool: JudgedTool): Reports;
   /** The same for each handler that can be seen, of a tool or of an action. */
   handler?(handler: Handler, plugin: Plugin): Reports;
+  /** An MCP server whose source is in the project. Not called while it has a syntax error. */
+  server?(server: SourceServer): Reports;
+  /** Each tool of such a server, with its verdict. */
+  serverTool?(tool: JudgedServerTool): Reports;
   team?(team: Team): Reports;
   /** Not called while the definition has a syntax error. */
   definition?(definition: DefinitionDocument, project: Project): Reports;
@@ -51,7 +57,7 @@ export type ExampleFiles = Readonly<Record<string, string>>;
 export interface Rule extends Checks {
   readonly code: string;
   readonly severity: Severity;
-  /** It looks at what handlers do, so an editor runs it in its second step. A `tool` or `handler` check implies this. */
+  /** It looks at what handlers do, so an editor runs it in its second step. A check of one tool or handler implies this. */
   readonly needsCode?: true;
   /** The related notes of its findings are the steps of one way through the code. */
   readonly showsFlow?: true;
@@ -73,5 +79,5 @@ export interface Finding extends Report {
 }
 
 export function needsCode(rule: Rule): boolean {
-  return rule.needsCode ?? ("tool" in rule || "handler" in rule);
+  return rule.needsCode ?? ("tool" in rule || "handler" in rule || "serverTool" in rule);
 }

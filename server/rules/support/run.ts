@@ -1,6 +1,8 @@
 import { chunks, flatMap } from "../../base/collections";
 import { memo, memoByObject } from "../../base/memo";
 import { type JudgedTool, verdictOf, verdictsOf } from "../../model/access/verdicts";
+import { type JudgedServerTool, serverVerdictOf, serverVerdictsOf } from "../../model/servers/server-verdicts";
+import { SourceServer, sourceServersOf } from "../../model/servers/source-servers";
 import { agentFiles, documentsIn, type PlacedFile, projectFiles, teamFiles } from "../../model/team/file-roles";
 import { type Handler, handlersNamed, handlersOf } from "../../model/team/handlers";
 import type { Project } from "../../model/team/project";
@@ -21,7 +23,7 @@ export interface Checker {
   /** The same work in pieces, for a caller that pauses between them. */
   readonly partsOf: (project: Project) => readonly Part[];
   /** What the checks of a single tool or handler find for one name, with no other handler followed. */
-  readonly findingsOfItem: (plugin: Plugin, name: string) => readonly Finding[];
+  readonly findingsOfItem: (owner: Plugin | SourceServer, name: string) => readonly Finding[];
 }
 
 /** Every edit confirms each cached result, so agents with the same plugin share one. */
@@ -31,6 +33,7 @@ export function createChecker(rules: readonly Rule[], onFailure: FailureListener
   const rulesFor = (check: keyof Checks): Rule[] => rules.filter((rule) => check in rule);
   const [documentRules, agentRules, pluginRules] = [rulesFor("document"), rulesFor("agent"), rulesFor("plugin")];
   const [toolRules, handlerRules] = [rulesFor("tool"), rulesFor("handler")];
+  const [serverRules, serverToolRules] = [rulesFor("server"), rulesFor("serverTool")];
 
   function run(
     some: readonly Rule[],
@@ -74,6 +77,13 @@ export function createChecker(rules: readonly Rule[], onFailure: FailureListener
       ...inItems(plugin, tools, handlerRules.length > 0 ? handlersOf(plugin) : []),
     ];
   };
+  const inServerTool = (tool: JudgedServerTool): Finding[] =>
+    run(serverToolRules, tool.server.path, (rule) => rule.serverTool?.(tool), tool.name);
+  const inServer = memoByObject((server: SourceServer): Finding[] => [
+    ...inDocuments(server.project, [server.facts]),
+    ...(server.facts.isBroken ? [] : run(serverRules, server.path, (rule) => rule.server?.(server))),
+    ...(serverToolRules.length > 0 ? flatMap([...serverVerdictsOf(server).values()], inServerTool) : []),
+  ]);
   const inDefinitions = (project: Project): Finding[] =>
     project
       .definitions()
@@ -94,6 +104,7 @@ export function createChecker(rules: readonly Rule[], onFailure: FailureListener
   const partsOf = memoByObject((project: Project): Part[] =>
     [
       ...project.teams.flatMap(partsOfTeam),
+      () => flatMap(sourceServersOf(project), inServer),
       () => inDefinitions(project),
       () => [
         ...inFiles(project, projectFiles(project)),
@@ -104,9 +115,13 @@ export function createChecker(rules: readonly Rule[], onFailure: FailureListener
   return {
     findingsIn: memoByObject((project: Project) => eachOnce(flatMap(partsOf(project), (part) => part()))),
     partsOf,
-    findingsOfItem(plugin, name) {
-      const tool = verdictOf(plugin, name);
-      return configured(plugin.team.project, inItems(plugin, tool ? [tool] : [], handlersNamed(plugin, name)));
+    findingsOfItem(owner, name) {
+      if (owner instanceof SourceServer) {
+        const judged = serverVerdictOf(owner, name);
+        return configured(owner.project, judged ? inServerTool(judged) : []);
+      }
+      const tool = verdictOf(owner, name);
+      return configured(owner.team.project, inItems(owner, tool ? [tool] : [], handlersNamed(owner, name)));
     },
   };
 }

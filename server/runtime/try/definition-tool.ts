@@ -2,6 +2,7 @@ import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { definitionRuling, toolWithAlias } from "../../model/calls/definition-ruling";
 import { declaredSafety } from "../../model/access/servers";
 import type { DefinitionProvider } from "../../model/contracts/providers";
+import { verdictBehind } from "../../model/servers/server-verdicts";
 import { onServer } from "./call";
 import type { CallContext } from "./context";
 import { doubtAbout } from "./judge";
@@ -30,7 +31,7 @@ export async function findDefinitionTool(
     safety,
     contract,
     warnings,
-    doubt: doubtAbout({ name, safety, contract }),
+    doubt: doubtAbout({ name, safety, contract }, verdictBehind(provider.project, definition, name)?.effects),
     callee: onServer(provider, name, context),
   };
 }

@@ -10,6 +10,7 @@ import files from "./files";
 import grants from "./grants";
 import plugin from "./plugin";
 import safety from "./safety";
+import serverCode from "./server-code";
 import servers from "./servers";
 
 export const CASES = {
@@ -20,6 +21,7 @@ export const CASES = {
   ...safety,
   ...environment,
   ...servers,
+  ...serverCode,
   ...definitions,
   ...calls,
 };

@@ -25,7 +25,9 @@ export const MCP: PackageFile = {
         "^{McpError,McpServer,Server,Client,ResourceTemplate,*Transport,completable,is*}",
         "^*Schema.**",
         "{connect,close,getServerVersion,getServerCapabilities,getClientVersion,getClientCapabilities}",
-        "{sendLoggingMessage,send*ListChanged}",
+        // These only talk to the server's own client.
+        "{sendLoggingMessage,send*ListChanged,sendResourceUpdated,notification,elicitInput,listRoots,isConnected}",
+        "{tool,resource,prompt,register*}.{enable,disable,remove}",
       ],
     },
   ],
