@@ -108,7 +108,11 @@ export function writeServer(root, tools) {
     return `${imports}${lookups.join("")}export function add(server) {\n${own.map(registration).join("")}}\n`;
   });
   return writeAll(root, {
-    "package.json": JSON.stringify({ type: "module", bin: "index.ts", dependencies: { "@modelcontextprotocol/sdk": "*" } }),
+    "package.json": JSON.stringify({
+      type: "module",
+      bin: "index.ts",
+      dependencies: { "@modelcontextprotocol/sdk": "*" },
+    }),
     "client.ts": CLIENT,
     "index.ts": [
       'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";',

@@ -126,7 +126,9 @@ function requireCounts(folder, expected) {
 }
 
 function compareWithParsing(work, folder, code, runs) {
-  const files = readdirSync(code, { recursive: true }).filter((name) => /(?<!\.d|\.test)\.[jt]s$/.test(name) && !/^tests?\b/.test(name));
+  const files = readdirSync(code, { recursive: true }).filter(
+    (name) => /(?<!\.d|\.test)\.[jt]s$/.test(name) && !/^tests?\b/.test(name),
+  );
   const parsing = [here("parse-all.cjs"), ...files.map((name) => path.join(code, name))];
   row(`${work}, against parsing it`, ratio(...medians([check(folder), parsing], [0, 1], runs)));
   row(`${work}, peak memory`, `${probe(check(folder), [0, 1]).peakMb.toFixed(0)} MB`);
@@ -218,7 +220,12 @@ const SECTIONS = {
     for (const [name, code] of Object.entries({ "resend-mcp": "dist", "@zereight/mcp-gitlab": "build" })) {
       const server = readJson(LIST).find((each) => each.name === name);
       const folder = install(process.env.SERVERS_FOLDER ?? scratch, server);
-      compareWithParsing(`${name}, ${Object.values(server.tools).flat().length} tools`, folder, path.join(folder, code), 3);
+      compareWithParsing(
+        `${name}, ${Object.values(server.tools).flat().length} tools`,
+        folder,
+        path.join(folder, code),
+        3,
+      );
     }
   },
 

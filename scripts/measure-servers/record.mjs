@@ -12,7 +12,16 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { ResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { install, isWanted, LIST, readJson } from "./installed.mjs";
 
-const ISOLATED = ["--net", "--pid", "--kill-child", "setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--pdeathsig=KILL"];
+const ISOLATED = [
+  "--net",
+  "--pid",
+  "--kill-child",
+  "setpriv",
+  "--reuid=65534",
+  "--regid=65534",
+  "--clear-groups",
+  "--pdeathsig=KILL",
+];
 
 const [folder, filter] = process.argv.slice(2);
 const servers = readJson(LIST);

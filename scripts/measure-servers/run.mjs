@@ -40,7 +40,11 @@ function measure(server) {
   const { readOnly = [], writes = [], destructive = [], unmarked = [] } = server.tools;
   const cwd = install(folder, server);
   const started = performance.now();
-  const { stdout } = spawnSync(process.execPath, [CLI, "access", "--format", "json"], { cwd, maxBuffer: 2 ** 30, timeout: 120_000 });
+  const { stdout } = spawnSync(process.execPath, [CLI, "access", "--format", "json"], {
+    cwd,
+    maxBuffer: 2 ** 30,
+    timeout: 120_000,
+  });
   const ms = Math.round(performance.now() - started);
   const { servers = [] } = stdout.length > 0 ? JSON.parse(stdout) : {};
   const found = new Map(servers.flatMap(({ tools }) => tools.map(({ name, safety }) => [name, safety])));

@@ -247,9 +247,13 @@ export function join(values: readonly Value[]): Value {
   if (only && only.kind !== "union") return only;
   const options: Value[] = [];
   const overflow: Value[] = [];
-  const longest = values.reduce((most, value) => Math.max(most, value.kind === "union" ? value.options.length : 0), values.length);
+  const longest = values.reduce(
+    (most, value) => Math.max(most, value.kind === "union" ? value.options.length : 0),
+    values.length,
+  );
   const seen = longest > MOST_OPTIONS ? new Set<Value>() : undefined;
-  const mostStructures = longest > MOST_STRUCTURES.piledUp && isTable(values) ? MOST_STRUCTURES.inTable : MOST_STRUCTURES.piledUp;
+  const mostStructures =
+    longest > MOST_STRUCTURES.piledUp && isTable(values) ? MOST_STRUCTURES.inTable : MOST_STRUCTURES.piledUp;
   for (const value of values) {
     for (const option of optionsOf(value)) {
       if (seen && isStructure(option)) {

@@ -63,8 +63,7 @@ export class ToolHandlers {
     private readonly stdout: StdoutTracker,
     private readonly callHandlers: readonly RequestHandler[],
     private readonly queue: HandlerQueue,
-  ) {
-  }
+  ) {}
 
   /**
    * Gives a function that follows the tool when it is first called. Whichever of the offers is in force, and any

@@ -79,7 +79,8 @@ export class ServerInterpreter {
     const result = this.withinLimits(headOf(site), asUsual) ?? UNFOLLOWED;
     for (const arg of args) if (arg.kind === "function" && arg.node.parent === site) this.routes.add(arg.node);
     // Of what a request leaves waiting, a tool can only set off a timer. A command may start the whole server.
-    const goesOn = (each: Deferred): boolean => each.site !== site && (recorder.count > registered || this.timers.has(each.site));
+    const goesOn = (each: Deferred): boolean =>
+      each.site !== site && (recorder.count > registered || this.timers.has(each.site));
     machine.background.push(...machine.background.splice(waiting).filter(goesOn));
     return result;
   }

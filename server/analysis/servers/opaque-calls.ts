@@ -64,8 +64,7 @@ function areOpaque(args: readonly Value[]): boolean {
 
 /** What is said inside a schema, a request, an empty set or a text that may be anything names no tool. */
 function isVague(value: Value): boolean {
-  if (value.kind === "external")
-    return value.module === "zod" || (servesRequests(value) && value.path.includes("{}"));
+  if (value.kind === "external") return value.module === "zod" || (servesRequests(value) && value.path.includes("{}"));
   if (value.kind === "object") return value.backing?.properties.size === 0;
   const options = optionsOf(value);
   return (

@@ -26,7 +26,7 @@ export const MCP: PackageFile = {
         "^*Schema.**",
         "{connect,close,getServerVersion,getServerCapabilities,getClientVersion,getClientCapabilities}",
         // These only talk to the server's own client.
-        "{sendLoggingMessage,send*ListChanged,sendResourceUpdated,notification,elicitInput,listRoots,isConnected}",
+        "{sendLoggingMessage,send*ListChanged,sendResourceUpdated,notification,elicitInput,createMessage,listRoots,isConnected}",
         "{tool,resource,prompt,register*}.{enable,disable,remove}",
       ],
     },
