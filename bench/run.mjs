@@ -224,7 +224,7 @@ const SECTIONS = {
         `${name}, ${Object.values(server.tools).flat().length} tools`,
         folder,
         path.join(folder, code),
-        3,
+        1,
       );
     }
   },

@@ -81,6 +81,7 @@ describe("each tool is found, and keeps its own handler", () => {
 
   test.each([
     ["with its packages in it", { format: "esm" }],
+    ["for an old Node", { format: "cjs", target: "es2016", packages: "external" }],
     ["that is CommonJS", { format: "cjs" }],
     ["that is minified", { format: "esm", minify: true, packages: "external" }],
   ])("in a bundle %s", (_, options) => {

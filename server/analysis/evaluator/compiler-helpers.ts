@@ -42,6 +42,15 @@ function exportAll(machine: Machine, exports: Value, target: Value): Value {
 
 const interop: Helper = (machine, [exports = UNKNOWN]) => asNamespace(machine, exports, false);
 
+const awaiter: Helper = (machine, [receiver = UNDEFINED, args = UNDEFINED, , body = UNKNOWN], site) => {
+  const given = args.kind === "array" ? args.items : [];
+  if (body.kind !== "function" || !body.node.asteriskToken) return machine.call(body, given, site, receiver);
+  // A call would give what the generator yields. What it returns is the result here.
+  let exits: readonly Exit[] = [];
+  runClosure(body, given, site, receiver, (scope) => (exits = scope.activation.exits));
+  return join(exits.map(({ value }) => value));
+};
+
 const HELPERS = new Map(
   Object.entries<Helper>({
     __importDefault: interop,
@@ -62,14 +71,9 @@ const HELPERS = new Map(
       setMember(machine, exports, "__esModule", { value: primitive(true) });
       return exports;
     },
-    __awaiter: (machine, [receiver = UNDEFINED, args = UNDEFINED, , body = UNKNOWN], site) => {
-      const given = args.kind === "array" ? args.items : [];
-      if (body.kind !== "function" || !body.node.asteriskToken) return machine.call(body, given, site, receiver);
-      // A call would give what the generator yields. What it returns is the result here.
-      let exits: readonly Exit[] = [];
-      runClosure(body, given, site, receiver, (scope) => (exits = scope.activation.exits));
-      return join(exits.map(({ value }) => value));
-    },
+    __awaiter: awaiter,
+    __async: (machine, [receiver = UNDEFINED, args = UNDEFINED, body = UNKNOWN], site) =>
+      awaiter(machine, [receiver, args, UNDEFINED, body], site),
     __generator: (machine, [receiver, body = UNKNOWN], site) => {
       machine.perhaps(() => machine.call(body, [UNKNOWN], site, receiver));
       return UNFOLLOWED;
