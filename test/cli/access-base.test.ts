@@ -149,7 +149,7 @@ describe("when there is nothing to compare with", () => {
     const { exit, stdout } = await compare(root);
     expect([exit, stdout]).toEqual([
       0,
-      expect.stringMatching(/For sales: This agent is new[^]*no team or definition here/),
+      expect.stringMatching(/For sales: This agent is new[^]*no team, definition or server here/),
     ]);
   });
 

@@ -10,7 +10,7 @@ import files from "./files";
 import grants from "./grants";
 import plugin from "./plugin";
 import safety from "./safety";
-import serverCode from "./server-code";
+import mcp from "./mcp";
 import servers from "./servers";
 
 export const CASES = {
@@ -21,7 +21,7 @@ export const CASES = {
   ...safety,
   ...environment,
   ...servers,
-  ...serverCode,
+  ...mcp,
   ...definitions,
   ...calls,
 };
