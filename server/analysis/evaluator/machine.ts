@@ -24,6 +24,7 @@ import {
   type Unknown,
   UNKNOWN,
   type Value,
+  takeJoinedOptions,
 } from "./values";
 import { ReadWatch, Watches } from "./watches";
 
@@ -166,7 +167,7 @@ export class Machine {
   }
 
   tick(cost = 1): void {
-    this.steps += cost;
+    this.steps += cost + takeJoinedOptions();
     if (this.steps > LIMITS.evaluationSteps) throw new OutOfSteps();
   }
 

@@ -251,6 +251,7 @@ export function join(values: readonly Value[]): Value {
     (most, value) => Math.max(most, value.kind === "union" ? value.options.length : 0),
     values.length,
   );
+  if (longest > FEW_OPTIONS) optionsJoined += longest;
   const seen = longest > MOST_OPTIONS ? new Set<Value>() : undefined;
   const mostStructures =
     longest > MOST_STRUCTURES.piledUp && isTable(values) ? MOST_STRUCTURES.inTable : MOST_STRUCTURES.piledUp;
@@ -411,4 +412,13 @@ export function keyOf(value: Value): string | undefined {
 export function patternOf(value: Value): string {
   if (value.kind === "primitive") return String(value.value);
   return value.kind === "unknown" ? (value.pattern ?? HOLE) : HOLE;
+}
+
+let optionsJoined = 0;
+
+/** The options of long unions that were joined since this was last asked. They count as steps, so that steps bound the time. */
+export function takeJoinedOptions(): number {
+  const count = optionsJoined;
+  optionsJoined = 0;
+  return count;
 }
