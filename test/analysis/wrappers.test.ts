@@ -140,3 +140,9 @@ test("what one tool leaves in a module that it loads late, another finds there",
   expect(codesWith()).not.toContain("safety-behavior");
   expect(codesWith(tool("b", late('modes.push("wipe")')))).toContain("safety-behavior");
 });
+
+test("a client that each round makes anew does not keep the rounds going", () => {
+  const code = `import { AsyncLocalStorage } from "node:async_hooks";
+    export default (input) => input.list.forEach(() => { const store = new AsyncLocalStorage(); store.getStore(); store.enterWith(1); });`;
+  expect(analyse({ "handler.ts": code }).label).toBe("reads");
+});

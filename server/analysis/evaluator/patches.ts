@@ -4,12 +4,19 @@ import type { Machine } from "./machine";
 import { hasNewShape } from "./shapes";
 import { chainOf, type External, type Mutable, type Property, UNDEFINED, type Value } from "./values";
 
-/** What a watch reads, since a member may have no patch yet. */
-const ALL_PATCHES: Mutable = { region: 0 };
+const OF_MODULES: Mutable = { region: 0 };
+const ofClients = new WeakMap<External, Mutable>();
+
+/** What a watch reads, since a member may have no patch yet. A client made in one round is not that of the next. */
+function watchedFor({ region }: Machine, member: External): Mutable {
+  let made: External | undefined = member;
+  while (made && !made.args) made = made.parent;
+  return made ? getOrAdd(ofClients, made, () => ({ region })) : OF_MODULES;
+}
 
 /** What the code has assigned to this member of a client, a module or the global object. */
 export function patchOf(machine: Machine, member: External): Value | undefined {
-  machine.watches.read(ALL_PATCHES, member.path);
+  machine.watches.read(watchedFor(machine, member), member.path);
   if (machine.patches.size === 0) return undefined;
   const { holder, path } = patchAddress(member);
   return machine.patches.get(holder)?.properties.get(path)?.value;
@@ -29,6 +36,6 @@ export function patch(machine: Machine, member: External, property: Property | u
   const before = patches.properties.get(path)?.value;
   machine.setProperty(patches, path, property);
   if (hasNewShape(before, patches.properties.get(path)?.value ?? UNDEFINED))
-    machine.watches.wrote(ALL_PATCHES, member.path, "adds");
+    machine.watches.wrote(watchedFor(machine, member), member.path, "adds");
   if (typeof holder !== "string") machine.hasChangedState = hasChangedState;
 }
