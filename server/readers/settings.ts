@@ -40,10 +40,15 @@ export function readSettings(file: TextFile): Settings {
       .items()
       .map((override) => ({ matches: matcher(folder, override.get("files")), rules: override.get("rules") })),
   ];
-  const env = new Map(root.get("env").entries().flatMap(([name, node]) => {
-    const secrecy = node.oneOf(ENV_SECRECIES);
-    return secrecy ? [[name, secrecy.value] as const] : [];
-  }));
+  const env = new Map(
+    root
+      .get("env")
+      .entries()
+      .flatMap(([name, node]) => {
+        const secrecy = node.oneOf(ENV_SECRECIES);
+        return secrecy ? [[name, secrecy.value] as const] : [];
+      }),
+  );
   return {
     ...document,
     ruleEntries: layers.flatMap(({ rules }) => rules.entries()),

@@ -30,7 +30,9 @@ export function verdictCell(judged: CodeVerdict | undefined, labels: Labels): Ta
     text: labelOfVerdict(judged),
     isAlarming: verdict === "contradicted",
     details: [
-      ...[...effects, ...vouchedReads(judged)].map((effect) => detail(`${describeEffect(effect)} (${qualifyEffect(effect)})`, effect.at)),
+      ...[...effects, ...vouchedReads(judged)].map((effect) =>
+        detail(`${describeEffect(effect)} (${qualifyEffect(effect)})`, effect.at),
+      ),
       ...unread.map(({ message, at }) => detail(`not read: ${message}`, at)),
     ],
   };

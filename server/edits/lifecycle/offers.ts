@@ -40,7 +40,10 @@ export function offersOf(agent: Agent, tools: readonly Tool[]): Offer[] {
     const { name, call, family, description, safety, contract } = tool;
     const canAsk = hasAction(agent, tool);
     const granted = isInUse ? held.get(call)?.grant?.policy : undefined;
-    const advice = family === "plugin" ? forPluginTool(safety, canAsk, agent.plugin && verdictOf(agent.plugin, name)) : forServerTool(safety, contract);
+    const advice =
+      family === "plugin"
+        ? forPluginTool(safety, canAsk, agent.plugin && verdictOf(agent.plugin, name))
+        : forServerTool(safety, contract);
     const wanted: Advice = granted ? { policy: granted, reason: "as granted now" } : advice;
     return { tool: name, description, hasAction: canAsk, ...guarded(agent, tool, wanted) };
   });

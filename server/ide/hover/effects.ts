@@ -12,7 +12,8 @@ export function describeVerdict(tool: CodeVerdict | undefined): string {
 export function describeEffects(host: FeatureHost, role: string, handler: HandlerFacts | undefined): string {
   const title = `Side effects of the ${role}`;
   if (!handler) return `**${title}:** unknown, since its code cannot be seen.`;
-  const described = (effects: readonly Effect[]): string[] => distinctEffects(effects).map((effect) => effectLine(host, effect));
+  const described = (effects: readonly Effect[]): string[] =>
+    distinctEffects(effects).map((effect) => effectLine(host, effect));
   const lines = [
     ...described(handler.effects),
     ...handler.unread.flatMap(({ message, at, atMost }) =>

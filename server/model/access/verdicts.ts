@@ -75,13 +75,22 @@ function judgeTool(tool: ToolOfPlugin): JudgedTool {
 export function judgeCode(safety: Safety, code: readonly ToolCode[], declaredAt: Location): CodeVerdict {
   const notes = [...unreadDeclaration(safety, declaredAt), ...flatMap(code, (each) => each.unread)];
   const isCovered = ({ atMost }: UnreadCode): boolean =>
-    atMost !== undefined && safety.mutationIntent !== undefined && !exceedsIntent(atMost, safety) && !exceedsScope(atMost, safety);
+    atMost !== undefined &&
+    safety.mutationIntent !== undefined &&
+    !exceedsIntent(atMost, safety) &&
+    !exceedsScope(atMost, safety);
   const unread = notes.filter((note) => !isCovered(note));
-  const effects = [...flatMap(code, (each) => each.facts?.effects ?? []), ...notes.filter(isCovered).flatMap(({ atMost }) => atMost ?? [])];
+  const effects = [
+    ...flatMap(code, (each) => each.facts?.effects ?? []),
+    ...notes.filter(isCovered).flatMap(({ atMost }) => atMost ?? []),
+  ];
   const reads = flatMap(code, (each) => each.facts?.reads ?? []);
   const contradictions = effects.length > 0 ? contradictionsIn(code, effects, safety) : [];
   const verdict = contradictions.length > 0 ? "contradicted" : uncontradictedVerdict(safety, unread);
-  const grounds = verdict === "verified" && !coversAnyEffect(safety) ? [...effects, ...reads] : contradictions.map(({ effect }) => effect);
+  const grounds =
+    verdict === "verified" && !coversAnyEffect(safety)
+      ? [...effects, ...reads]
+      : contradictions.map(({ effect }) => effect);
   return {
     verdict,
     safety,

@@ -21,7 +21,9 @@ interface Deed {
 /** No place is compared, so code may move, except between the handler and the action, which run on other terms. */
 export function codeDifferences(code: Versions<readonly ToolCode[]>, toolAt: () => Location): Difference[] {
   const inRoles = (pick: (facts: HandlerFacts) => readonly Effect[]): Versions<Deed[]> =>
-    both(code, (parts) => parts.flatMap(({ role, facts }) => (facts ? pick(facts) : []).map((effect) => ({ role, effect }))));
+    both(code, (parts) =>
+      parts.flatMap(({ role, facts }) => (facts ? pick(facts) : []).map((effect) => ({ role, effect }))),
+    );
   const keyOf = ({ role, effect }: Deed): string => `${role} ${effectKey(effect)}`;
   const [newEffects, oldEffects] = gainedAndLost(
     inRoles(({ effects }) => effects),
@@ -30,8 +32,12 @@ export function codeDifferences(code: Versions<readonly ToolCode[]>, toolAt: () 
   const unread = both(code, (parts) => parts.flatMap((part) => part.unread));
   const [newUnread, oldUnread] = gainedAndLost(unread, ({ message }) => message);
   // Else a comment could hide a new effect from the reviewer, and pass an old one off as gone.
-  const [newMarks, oldMarks] = gainedAndLost(inRoles(({ reads }) => reads.filter(({ basis }) => basis === "comment")), keyOf);
-  const unmarked = (found: readonly Deed[], marks: readonly Deed[]): Deed[] => found.filter((deed) => !marks.map(keyOf).includes(keyOf(deed)));
+  const [newMarks, oldMarks] = gainedAndLost(
+    inRoles(({ reads }) => reads.filter(({ basis }) => basis === "comment")),
+    keyOf,
+  );
+  const unmarked = (found: readonly Deed[], marks: readonly Deed[]): Deed[] =>
+    found.filter((deed) => !marks.map(keyOf).includes(keyOf(deed)));
   const described = (effect: Effect): string => `${describeEffect(effect)} (${qualifyEffect(effect)})`;
   return [
     ...unmarked(newEffects, oldMarks).map(({ role, effect }): Difference => ({

@@ -25,7 +25,10 @@ export function soundOfRequest({ url, body }: Pick<RequestShape, "url" | "body">
     (text) => typeof text === "string" && (isSql(text) || /^\s*query\b/.test(text)),
   );
   if (isGrant || isQuery || (procedures.length > 0 && procedures.every(signsIn))) return "reads";
-  const byRoute = soundOfRoute(url, Object.keys(fields).some((key) => CREDENTIAL.test(key)));
+  const byRoute = soundOfRoute(
+    url,
+    Object.keys(fields).some((key) => CREDENTIAL.test(key)),
+  );
   const verbs = procedures.map((name) => verbOf(name.replace(/^[a-z]+[_./]/i, "")).kind);
   if (byRoute === "writes" || verbs.some((kind) => kind === "write" || kind === "weak")) return "writes";
   const asksModel = "model" in fields && ("prompt" in fields || "messages" in fields);
@@ -33,7 +36,10 @@ export function soundOfRequest({ url, body }: Pick<RequestShape, "url" | "body">
 }
 
 function soundOfRoute(url: string, sendsCredential: boolean): Sound {
-  const path = url.replace(/[?#].*/s, "").replace(/\$\{\w+\}/g, HOLE).replace(/(?:\.json|\/)$/, "");
+  const path = url
+    .replace(/[?#].*/s, "")
+    .replace(/\$\{\w+\}/g, HOLE)
+    .replace(/(?:\.json|\/)$/, "");
   if (TOKEN_ROUTES.test(path) || MODEL_CALLS.test(path)) return "reads";
   const [last = "", before = ""] = path.split(/[/:]/).reverse();
   const action = last.replace(/\0+$/, "").split(".").at(-1) ?? "";
@@ -41,7 +47,8 @@ function soundOfRoute(url: string, sendsCredential: boolean): Sound {
   const { kind, word, object } = verbOf(action);
   const name = wordsIn(action).join("");
   const isBelowSearch = /^_?search$/.test(before) && kind === "none" && action.endsWith("s");
-  if (signsIn(action) || (sendsCredential && SESSIONS.test(name)) || READING_ENDS.test(name) || isBelowSearch) return "reads";
+  if (signsIn(action) || (sendsCredential && SESSIONS.test(name)) || READING_ENDS.test(name) || isBelowSearch)
+    return "reads";
   if (kind !== "read") return kind === "none" ? undefined : "writes";
   // `list_folder` and `users.list` name what they read, where `/folder/7/list` may make a list.
   if (word === "query" || last.includes(".")) return "reads";
@@ -58,7 +65,11 @@ function signsIn(name: string): boolean {
 /** The remote procedures that a body names. Outside JSON-RPC, one word may be mere data: `method: "check"`. */
 function proceduresIn(fields: Readonly<Record<string, unknown>>): string[] {
   // JMAP sends a list of `["Mailbox/get", arguments, id]`.
-  const batch = Array.isArray(fields.methodCalls) ? fields.methodCalls.map((each: unknown) => [each].flat()[0]) : undefined;
-  const names = (batch ?? [fields.method, fields.action, fields.operation, fields.command]).filter((name) => typeof name === "string");
+  const batch = Array.isArray(fields.methodCalls)
+    ? fields.methodCalls.map((each: unknown) => [each].flat()[0])
+    : undefined;
+  const names = (batch ?? [fields.method, fields.action, fields.operation, fields.command]).filter(
+    (name) => typeof name === "string",
+  );
   return batch || "jsonrpc" in fields || names.every((name) => wordsIn(name).length > 1) ? names : [];
 }

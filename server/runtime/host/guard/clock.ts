@@ -47,7 +47,9 @@ const replaceClock = once(() => {
       Reflect.construct(target, args.length > 0 ? args : [now()], newTarget) as Date,
   });
   const { prototype } = Intl.DateTimeFormat;
-  const format = Object.getOwnPropertyDescriptor(prototype, "format") as { get(this: object): (date: unknown) => string };
+  const format = Object.getOwnPropertyDescriptor(prototype, "format") as {
+    get(this: object): (date: unknown) => string;
+  };
   Object.defineProperty(prototype, "format", {
     get(this: object) {
       return (date: unknown = now()): string => format.get.call(this)(date);

@@ -10,7 +10,7 @@ export const MYSQL: PackageFile = {
     { does: "sql-prepared", calls: ["prepare.execute", "prepare.<item>.execute"] },
     { does: "sql", calls: ["{query,execute}"] },
     { does: "returns-text", calls: ["format"] },
-{ does: "sql-piece", calls: ["raw"] },
+    { does: "sql-piece", calls: ["raw"] },
     { does: "runs-callback", calls: ["transaction"] },
     {
       does: "harmless",

@@ -37,9 +37,7 @@ export const SEQUELIZE: PackageFile = {
       calls: [
         "^default",
         anyOf("Sequelize Model define init model close commit rollback getQueryInterface scope unscoped build"),
-        anyOf(
-          "hasOne hasMany belongsTo belongsToMany addScope getAttributes getTableName fn col where cast escape",
-        ),
+        anyOf("hasOne hasMany belongsTo belongsToMany addScope getAttributes getTableName fn col where cast escape"),
         anyOf("get set getDataValue setDataValue changed previous validate"),
         "DataTypes.*",
       ],
