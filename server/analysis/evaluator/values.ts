@@ -251,7 +251,7 @@ export function join(values: readonly Value[]): Value {
     (most, value) => Math.max(most, value.kind === "union" ? value.options.length : 0),
     values.length,
   );
-  if (longest > FEW_OPTIONS) optionsJoined += longest;
+  if (longest > MOST_OPTIONS + 1) optionsJoined += Math.floor(longest / 4);
   const seen = longest > MOST_OPTIONS ? new Set<Value>() : undefined;
   const mostStructures =
     longest > MOST_STRUCTURES.piledUp && isTable(values) ? MOST_STRUCTURES.inTable : MOST_STRUCTURES.piledUp;
@@ -416,7 +416,7 @@ export function patternOf(value: Value): string {
 
 let optionsJoined = 0;
 
-/** The options of long unions that were joined since this was last asked. They count as steps, so that steps bound the time. */
+/** The options of long unions that were joined since this was last asked. Four count as a step, so that steps bound the time. */
 export function takeJoinedOptions(): number {
   const count = optionsJoined;
   optionsJoined = 0;
