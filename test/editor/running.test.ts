@@ -12,12 +12,21 @@ const LOCK = "plugwright.lock.json";
 
 /** Notes its process in the file "pids", and never ends. */
 const HANG = `((await import("node:fs")).appendFileSync(new URL("pids", import.meta.url), process.pid + " "), await new Promise(() => setInterval(() => {}, 1000)))`;
-const pids = () => textOf("pids").split(" ").filter(Boolean).map(Number);
+/** A tool that is tried may write only to its scratch folders. */
+const GUARDED_HANG = HANG.replace('new URL("pids", import.meta.url)', 'process.env.TMPDIR + "/pids"');
+const WORK = ".plugwright/work";
+
+function pids() {
+  const scratch = existsSync(uriOf(WORK).fsPath) ? readdirSync(uriOf(WORK).fsPath) : [];
+  const files = ["pids", ...scratch.map((name) => `${WORK}/${name}/pids`)];
+  return files.flatMap((file) => textOf(file).split(" ").filter(Boolean).map(Number));
+}
 
 async function cancel(title) {
   await eventually(() => assert.ok(pids().length > 0));
+  const started = pids();
   await (await notification(title)).getByRole("button", { name: "Cancel" }).click();
-  await eventually(() => pids().forEach((pid) => assert.throws(() => process.kill(pid, 0))));
+  await eventually(() => started.forEach((pid) => assert.throws(() => process.kill(pid, 0))));
 }
 
 async function seeStatus(text) {
@@ -76,7 +85,7 @@ describe("running", () => {
     });
 
     it("Try Tool ends its process, and reports that the call had started", async () => {
-      writeFiles(ROOT, { "plugin.ts": DESK_PLUGIN.replace("({ id, total: 42 })", HANG) });
+      writeFiles(ROOT, { "plugin.ts": DESK_PLUGIN.replace("({ id, total: 42 })", GUARDED_HANG) });
       void run("plugwright.tryTool", { agent: ROOT, tool: "order_get" });
       await answer("Try order_get (auto)", '{"id": "A7"}');
       await cancel("Trying order_get");

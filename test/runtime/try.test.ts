@@ -223,7 +223,9 @@ test("the plugin runs on the Node that is on the PATH", async () => {
   copyFileSync(process.execPath, path.join(root, "other-node"), constants.COPYFILE_FICLONE);
   write({ "bin/node": `#!/bin/sh\nexec "${root}/other-node" "$@"\n` });
   chmodSync(path.join(root, "bin/node"), 0o755);
-  const ranOn = async (PATH) => JSON.parse((await run("try look", { PATH })).result.content[0].text);
+  // Some builds of Node find their libraries by their own place.
+  const LD_LIBRARY_PATH = path.resolve(process.execPath, "../../lib");
+  const ranOn = async (PATH) => JSON.parse((await run("try look", { PATH, LD_LIBRARY_PATH })).result.content[0].text);
   expect(await ranOn(path.join(root, "bin"))).toBe(path.join(root, "other-node"));
   expect(await ranOn(root)).toBe(process.execPath);
 });
