@@ -39,7 +39,11 @@ export async function relayDebugger(url: string, onLeave: () => void): Promise<D
     ] as const)
       from.on("error", () => undefined).on("message", (data) => to.send(data, { binary: false }));
     inspector.on("close", () => client.close());
-    client.on("close", onLeave);
+    client.on("close", () => {
+      // A debugger that restarts must not find the dying process again.
+      server.close();
+      onLeave();
+    });
   });
   address.port = String((server.address() as AddressInfo).port);
   return {

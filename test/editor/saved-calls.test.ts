@@ -129,7 +129,11 @@ describe("Saved calls", () => {
           .getText();
         assert.match(report, /The debugger was stopped/);
       });
-      await (await workbench()).locator(".debug-toolbar").waitFor({ state: "hidden" });
+      // After a restart, the editor's debugger may go on looking for the process.
+      await eventually(async () => {
+        void vscode.debug.stopDebugging();
+        assert.ok(await (await workbench()).locator(".debug-toolbar").isHidden());
+      });
       await screenshot(`debug-${command}`);
       assert.deepEqual(received, []);
     }
