@@ -1,5 +1,6 @@
 import type * as ts from "typescript";
 import type { Scope } from "./scope";
+import { UNKNOWN_PART } from "../requests/routes";
 
 /** What the evaluator knows about an expression. Promises are transparent: a promise stands for its result. */
 export type Value = Primitive | Unknown | ObjectValue | ArrayValue | Closure | ClassValue | Native | External | Union;
@@ -176,7 +177,7 @@ export const UNFOLLOWED: Unknown = { kind: "unknown", isUnfollowed: true };
 export const UNDEFINED: Primitive = { kind: "primitive", value: undefined };
 export const VOID: Primitive = { kind: "primitive", value: undefined, isVoid: true };
 export const NEVER: Union = { kind: "union", options: [] };
-export const HOLE = "\0";
+export const HOLE = UNKNOWN_PART;
 export const GLOBAL = "globalThis";
 /** Starts the key that stands for a symbol of the language's own. */
 export const SYMBOL = "\0symbol";

@@ -2,6 +2,7 @@
 import http, { type IncomingMessage, type ServerResponse } from "node:http";
 import type { SavedRequest } from "../../../../schemas/calls";
 import type { SeenRequest } from "../../../../schemas/try";
+import { FOREVER_MS } from "../../run";
 import { realSetTimeout } from "./timers";
 import { savedAnswer, seenRequest } from "./exchanges";
 import type { Line } from "./sockets";
@@ -25,7 +26,6 @@ export interface Admission {
 const MOST_HEADER_BYTES = 1024 * 1024;
 /** Lets the code take in one piece of a body before the next arrives. */
 const BETWEEN_PIECES_MS = 3;
-const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 export function openGateway(gate: () => Gate): (line: Line) => void {
   const lines = new WeakMap<object, Line>();
@@ -83,7 +83,7 @@ function addressOf({ url = "/", headers }: IncomingMessage, { destination: { add
 async function answer(saved: SavedRequest, response: ServerResponse, { client, server }: Line): Promise<void> {
   if (saved.abandoned) {
     // The code's own timeout may be one that does not keep the process alive.
-    const waiting = realSetTimeout(() => undefined, LONGEST_DELAY_MS);
+    const waiting = realSetTimeout(() => undefined, FOREVER_MS);
     if (server.destroyed) waiting.unref();
     server.once("close", () => clearTimeout(waiting));
     return;
