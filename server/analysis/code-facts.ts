@@ -2,7 +2,7 @@
 import * as ts from "typescript";
 import { flatMap, isDefined } from "../base/collections";
 import { type Document, obstacleProblem, type Problem, type TextFile } from "../readers/document";
-import type { CodeFacts } from "../readers/plugin-facts";
+import type { CodeFacts } from "../readers/facts/code";
 import type { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { outline } from "./outline";

@@ -1,7 +1,7 @@
 import * as ts from "typescript";
 import type { Location } from "../base/location";
 import { getOrAdd } from "../base/memo";
-import type { Silence } from "../readers/plugin-facts";
+import type { Silence } from "../readers/facts/code";
 import { locate } from "./locate";
 
 export const READ_ONLY_MARK = "plugwright-read-only";

@@ -1,7 +1,7 @@
 import { child, isWithin, parentOf, upward } from "../base/paths";
 import { FILES } from "../platform/files";
 import type { TextFile } from "../readers/document";
-import type { LoadFault } from "../readers/plugin-facts";
+import type { LoadFault } from "../readers/facts/code";
 import type { Machine } from "./evaluator/machine";
 import type { ModuleLoader } from "./evaluator/modules";
 import { locate } from "./locate";

@@ -4,7 +4,7 @@ import type { Location } from "../base/location";
 import { capitalize } from "../base/wording";
 import type { DataNode } from "../readers/data";
 import type { Problem } from "../readers/document";
-import type { LoadFault, NameInCode } from "../readers/plugin-facts";
+import type { LoadFault, NameInCode } from "../readers/facts/code";
 import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
 import { findProperty, getMember } from "./evaluator/members";

@@ -5,7 +5,7 @@ import { startOf } from "../base/location";
 import { nameOf, parentOf, relative } from "../base/paths";
 import { quote } from "../base/wording";
 import { PACKAGE_EXPORTS, RAVEL_PACKAGE } from "../platform/ravel";
-import type { LoadFault, PluginFacts } from "../readers/plugin-facts";
+import type { LoadFault, PluginFacts } from "../readers/facts/code";
 import { mayShowName } from "./common-js-names";
 import { type LocalModule, mayExport, type ModuleLink } from "./evaluator/module-exports";
 import type { RequestedName } from "./evaluator/module-syntax";

@@ -1,7 +1,7 @@
 import * as ts from "typescript";
 import { startOf } from "../base/location";
 import type { TextFile } from "../readers/document";
-import type { LoadFault, PluginFacts, PluginReader } from "../readers/plugin-facts";
+import type { LoadFault, PluginFacts, PluginReader } from "../readers/facts/code";
 import { codeFacts, unreadableCode } from "./code-facts";
 import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";

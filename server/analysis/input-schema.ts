@@ -1,6 +1,6 @@
 /** What a zod schema accepts, as JSON Schema, so that two versions of a tool can be compared without running either. */
 import { getOrAdd } from "../base/memo";
-import type { AcceptedInput } from "../readers/plugin-facts";
+import type { AcceptedInput } from "../readers/facts/code";
 import { type Constant, stringOf, type Value } from "./evaluator/values";
 import { isObjectSchema, type ZodCall, zodCalls } from "./packages/zod";
 import { modifierOf } from "./packages/zod-modifiers";

@@ -2,7 +2,7 @@
 import type { Location } from "../base/location";
 import { quote } from "../base/wording";
 import type { HandlerRole } from "../platform/ravel";
-import type { ActionFacts, HandlerFacts, ToolFacts } from "../readers/plugin-facts";
+import type { ActionFacts, HandlerFacts, ToolFacts } from "../readers/facts/code";
 import { missingCondition, readSafety } from "../readers/safety";
 import { isCallable, isKnown, isUndefined, type ObjectValue } from "./evaluator/values";
 import { type FieldReader, literalOf, safetyBlock, textOf } from "./field-reader";

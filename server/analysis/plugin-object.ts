@@ -3,7 +3,7 @@ import { dependenciesSchema } from "../../schemas/safety";
 import { isDefined } from "../base/collections";
 import { type Location, startOf } from "../base/location";
 import type { HandlerRole } from "../platform/ravel";
-import type { ActionFacts, Gap, Listing, LoadFault, NameInCode, PluginFacts } from "../readers/plugin-facts";
+import type { ActionFacts, Gap, Listing, LoadFault, NameInCode, PluginFacts } from "../readers/facts/code";
 import { missingCondition, readSafety } from "../readers/safety";
 import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";

@@ -1,6 +1,6 @@
 import type { Location } from "../base/location";
 import { arrayType, unionType } from "../base/wording";
-import type { Parameter, SchemaFacts } from "../readers/plugin-facts";
+import type { Parameter, SchemaFacts } from "../readers/facts/code";
 import { stringOf, type Value } from "./evaluator/values";
 import { acceptedBy } from "./input-schema";
 import { locate } from "./locate";

@@ -8,7 +8,7 @@ import { exceedsScope, rankOf } from "../model/access/safety";
 import { codeBehind } from "../model/access/tool-code";
 import type { Plugin } from "../model/team/team";
 import { UNKNOWN_DATA } from "../readers/data";
-import type { ToolFacts } from "../readers/plugin-facts";
+import type { ToolFacts } from "../readers/facts/code";
 import type { Edit } from "./change";
 import { ancestry, codeAt, type Editable, holds } from "./text/editable";
 import { type Fields, merge } from "./text/objects";

@@ -37,7 +37,7 @@ export interface AccessChanges {
 const lastBases = new WeakMap<Engine, { readonly key: string; readonly engine: Engine }>();
 
 export async function openBase(engine: Engine, ref: string): Promise<Base> {
-  const git = await import("../runtime/git");
+  const git = await import("../runtime/processes/git");
   const roots = repositoriesOf(engine);
   const commits = roots.map((root) => git.mergeBase(root, ref));
   const key = JSON.stringify([roots, commits, engine.paths]);
@@ -52,7 +52,7 @@ export async function openBase(engine: Engine, ref: string): Promise<Base> {
 }
 
 export async function branchesOf(engine: Engine): Promise<string[]> {
-  const git = await import("../runtime/git");
+  const git = await import("../runtime/processes/git");
   return [...new Set(repositoriesOf(engine).flatMap(git.branches))];
 }
 

@@ -16,7 +16,7 @@ export type { CodeVerdict } from "../model/access/verdicts";
 export { type DefinitionTool, type DefinitionTools, fieldOf } from "../model/definitions/tools";
 export { serverVerdictsOf } from "../model/servers/server-verdicts";
 export { isWhollyListed, type SourceServer } from "../model/servers/source-servers";
-export { writtenHints } from "../readers/server-facts";
+export { writtenHints } from "../readers/facts/server";
 export { type AgentAccess, agentAccess, type Decision } from "../reports/access";
 export { accessMarkdown } from "../reports/access-markdown";
 export { accessView } from "../reports/access-view";

@@ -6,7 +6,7 @@ import { enable, type EnableOptions } from "../edits/lifecycle/enable";
 import { oncePerFile, type Plan } from "../edits/lifecycle/plan";
 import { restore, softDelete } from "../edits/lifecycle/soft-delete";
 import { FILES } from "../platform/files";
-import type { Installation } from "../runtime/install";
+import type { Installation } from "../runtime/processes/install";
 import { recipientsOf, subjectsOf } from "../views/lifecycle";
 import type { Agent, Engine, Provider, RunOptions } from ".";
 

@@ -5,7 +5,7 @@ import { getOrAdd } from "../base/memo";
 import { offsetAfter, spliceBetween } from "../base/splice";
 import { SourceServer, sourceServersOf } from "../model/servers/source-servers";
 import type { Plugin } from "../model/team/team";
-import type { ActionFacts } from "../readers/plugin-facts";
+import type { ActionFacts } from "../readers/facts/code";
 import { eachOnce } from "../rules/support/configured";
 import type { Engine, Finding } from ".";
 
@@ -115,7 +115,7 @@ export class StepwiseCheck {
   private keep(ofCode: readonly Finding[], editedFile: string | undefined): void {
     const paths = flatMap(ofCode, ({ at, related = [] }) => [at.path, ...related.map((note) => note.at.path)]);
     if (editedFile !== undefined) paths.push(editedFile);
-    paths.push(...[...this.texts.keys()].filter((path) => this.engine.files.read(path)?.isOpen));
+    paths.push(...[...this.texts.keys()].filter((path) => this.engine.files.read(path)?.isInEditor));
     this.ofCode = ofCode;
     this.texts = new Map([...new Set(paths)].map((path) => [path, this.textOf(path)]));
   }

@@ -18,7 +18,7 @@ import { describeReach } from "../model/servers/server-words";
 import { serverToolsOf, type SourceServer } from "../model/servers/source-servers";
 import type { Plugin } from "../model/team/team";
 import { usesOf } from "../model/access/uses";
-import type { ToolFacts } from "../readers/plugin-facts";
+import type { ToolFacts } from "../readers/facts/code";
 import { SYNC_STATES } from "./hover/plugins";
 import { oneLine } from "./markdown";
 import { grantsOfTool } from "./names/tools";

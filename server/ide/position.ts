@@ -8,7 +8,7 @@ import type { Cursor } from "../readers/cursor";
 import { DataNode, type DataPath } from "../readers/data";
 import { frontmatterCursor, jsonCursor } from "../readers/data-cursor";
 import { FORMATS } from "../readers/formats";
-import type { PluginFacts } from "../readers/plugin-facts";
+import type { PluginFacts } from "../readers/facts/code";
 import { factsWith, type Query } from "./query";
 
 /** A cursor whose node's path starts at the top of its format, wherever the code is written. */

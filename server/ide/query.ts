@@ -4,7 +4,7 @@ import type { Project } from "../model/team/project";
 import type { Plugin } from "../model/team/team";
 import type { CursorReader } from "../readers/cursor";
 import type { TextFile } from "../readers/document";
-import type { PluginFacts, PluginReader } from "../readers/plugin-facts";
+import type { PluginFacts, PluginReader } from "../readers/facts/code";
 
 /** One of our files. */
 export interface Place {

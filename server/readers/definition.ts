@@ -29,7 +29,7 @@ export interface DefinitionDocument extends DataDocument {
 
 const FORMAT: Format = {
   schema: definitionSchema,
-  isOpen: true,
+  allowsUnknownKeys: true,
   advice: ({ key, value }) =>
     key === "transport" && value === "stdio" ? "RevoEngine cannot start a process: serve it over HTTPS." : undefined,
 };

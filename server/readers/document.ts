@@ -9,7 +9,7 @@ export interface TextFile {
   readonly text: string;
   readonly hasByteOrderMark: boolean;
   /** In an editor, and so likely to change again soon. */
-  readonly isOpen?: boolean;
+  readonly isInEditor?: boolean;
   /** Why there is no text to read, if so. */
   readonly obstacle?: Obstacle;
 }

@@ -11,7 +11,7 @@ export interface Format {
   /** A further sentence for a mistake that is common in this format. */
   readonly advice?: (node: DataNode) => string | undefined;
   /** The platform is not known to refuse unknown keys, so one that misspells nothing is only a warning. */
-  readonly isOpen?: boolean;
+  readonly allowsUnknownKeys?: boolean;
 }
 
 /** What authors bring from other tools, and the word that these formats use. */
@@ -73,7 +73,7 @@ export function invalid(node: DataNode, message: string, more: Partial<Problem> 
   return { code: "invalid-config", at: node.anchor, node, message, ...more };
 }
 
-function unknownKey(root: DataNode, holder: DataNode, key: string, { schema, isOpen }: Format): Problem {
+function unknownKey(root: DataNode, holder: DataNode, key: string, { schema, allowsUnknownKeys }: Format): Problem {
   const node = holder.get(key);
   const allowed = keysOf(schemasAt(schema, holder, root));
   const suggestion = suggest(
@@ -84,7 +84,7 @@ function unknownKey(root: DataNode, holder: DataNode, key: string, { schema, isO
   return invalid(node, `Unknown key ${quote(key)}.${didYouMean(suggestion) || choices}`, {
     at: node.keyAt,
     suggestion,
-    severity: isOpen && suggestion === undefined ? "warning" : "error",
+    severity: allowsUnknownKeys && suggestion === undefined ? "warning" : "error",
   });
 }
 

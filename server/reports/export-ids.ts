@@ -4,7 +4,7 @@ import { quote } from "../base/wording";
 import type { Ids } from "../model/definitions/body";
 import type { Project } from "../model/team/project";
 import { isRegistryId } from "../platform/revoengine";
-import type { Note } from "../readers/plugin-facts";
+import type { Note } from "../readers/facts/code";
 
 const SHAPE = 'a JSON object from ids to UUIDs, such as { "crm": "3f2b8c1e-…" }, or {} when nothing is created yet';
 

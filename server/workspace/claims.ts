@@ -4,7 +4,7 @@ import { child, nameOf, parentOf, upward } from "../base/paths";
 import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { canHoldAgent, RAVEL_PACKAGE } from "../platform/ravel";
-import * as evidence from "../readers/evidence";
+import * as evidence from "../readers/recognition";
 import type { Files } from "./files";
 
 /** Yes-or-no questions about what is ours. Each is a memo, so typing disturbs discovery only when an answer flips. */

@@ -81,7 +81,7 @@ export class Files {
     if (!buffer) return this.disk.read(path);
     const { text, saved } = buffer;
     if (!saved || saved.obstacle?.kind === "not-text") return saved;
-    return { ...textFile(path, text), hasByteOrderMark: saved.hasByteOrderMark, isOpen: true };
+    return { ...textFile(path, text), hasByteOrderMark: saved.hasByteOrderMark, isInEditor: true };
   }
 }
 

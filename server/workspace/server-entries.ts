@@ -6,7 +6,7 @@ import type { ServerEntries } from "../model/team/sources";
 import { frameworkOf, holdsFramework, isServerImport, REGISTERING_TEXT } from "../platform/mcp/frameworks";
 import { Resolver } from "../platform/ravel/resolver";
 import { type JsonObject, objectIn, SourceTree, stringsIn } from "../platform/ravel/source-tree";
-import { DEPENDENCY_SECTIONS } from "../readers/evidence";
+import { DEPENDENCY_SECTIONS } from "../readers/recognition";
 import type { Files } from "./files";
 
 const SPECIFIER = /\b(?:from|import|require\w*)\s*\(?\s*["']([^"'\n]+)["']/g;

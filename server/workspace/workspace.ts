@@ -4,7 +4,7 @@ import { memo, memoByKey } from "../base/memo";
 import { canonical, isWithin, parentOf, relative } from "../base/paths";
 import { Project } from "../model/team/project";
 import type { Sources } from "../model/team/sources";
-import type { CodeReaders } from "../readers/component-facts";
+import type { CodeReaders } from "../readers/facts/component";
 import { createClaims } from "./claims";
 import type { Disk } from "./disk";
 import { createSources } from "./documents";

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { overlay, pick } from "../../server/runtime/environment";
+import { overlay, pick } from "../../server/runtime/processes/environment";
 import { proxyFor } from "../../server/runtime/mcp/proxy";
-import { bornDuring } from "../../server/runtime/windows-orphans";
+import { bornDuring } from "../../server/runtime/processes/windows-orphans";
 import { plugwright } from "../support/cli";
 import { engineAt } from "../support/engine";
 import { agentFile, folderWith, json } from "../support/files";

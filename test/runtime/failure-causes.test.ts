@@ -1,6 +1,6 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { outputTail } from "../../server/runtime/output-tail";
+import { outputTail } from "../../server/runtime/processes/output-tail";
 import { folderWith } from "../support/files";
 import { following, httpServer, mcpTool, serving, stdio, tested } from "./support";
 

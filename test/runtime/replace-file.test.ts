@@ -3,7 +3,7 @@ import fs from "node:fs/promises";
 import { syncBuiltinESMExports } from "node:module";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { replaceFile } from "../../server/runtime/replace-file";
+import { replaceFile } from "../../server/runtime/storage/replace-file";
 import { folderWith } from "../support/files";
 
 async function replacedAfter(...codes) {

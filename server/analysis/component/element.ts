@@ -1,6 +1,6 @@
 /** Runs one source file of a component. Its top level is a function's body, or else it exports `init`. */
 import * as ts from "typescript";
-import type { UnreadCode } from "../../readers/plugin-facts";
+import type { UnreadCode } from "../../readers/facts/code";
 import { executeAll } from "../evaluator/blocks";
 import type { Machine } from "../evaluator/machine";
 import type { ModuleSyntax } from "../evaluator/module-syntax";

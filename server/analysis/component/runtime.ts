@@ -2,7 +2,7 @@
 import type * as ts from "typescript";
 import { isRecord } from "../../base/collections";
 import { nameOf } from "../../base/paths";
-import type { ComponentCall } from "../../readers/component-facts";
+import type { ComponentCall } from "../../readers/facts/component";
 import type { Machine } from "../evaluator/machine";
 import { INPUT } from "../evaluator/origins";
 import {

@@ -1,7 +1,7 @@
 import type * as ts from "typescript";
 import { LIMITS } from "../../base/limits";
 import { getOrAdd } from "../../base/memo";
-import type { ProjectDeclarations } from "../../readers/plugin-facts";
+import type { ProjectDeclarations } from "../../readers/facts/code";
 import { type Assignment, assignmentsIn } from "./assignments";
 import { EarlyReads } from "./early-reads";
 import { RepeatedCalls } from "./repeats";

@@ -3,7 +3,7 @@ import * as ts from "typescript";
 import { getOrAdd, once } from "../../base/memo";
 import type { ImportKind } from "../../platform/ravel/specifiers";
 import type { TextFile } from "../../readers/document";
-import type { Silence } from "../../readers/plugin-facts";
+import type { Silence } from "../../readers/facts/code";
 import { silencesIn } from "../comments";
 import { DEFAULT_BINDING } from "./blocks";
 import { isCompilerHelper } from "./compiler-helpers";

@@ -84,7 +84,7 @@ export class ModuleLoader {
   }
 
   private hasOpenFile(): boolean {
-    return [...this.reached.keys()].some((path) => this.finder.readFile(path)?.isOpen);
+    return [...this.reached.keys()].some((path) => this.finder.readFile(path)?.isInEditor);
   }
 
   /** `import()` or `require()`. */

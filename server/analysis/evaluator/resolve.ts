@@ -4,7 +4,7 @@ import { FILES } from "../../platform/files";
 import { type Resolution, Resolver } from "../../platform/ravel/resolver";
 import type { ImportKind } from "../../platform/ravel/specifiers";
 import type { TextFile } from "../../readers/document";
-import type { PluginInputs } from "../../readers/plugin-facts";
+import type { PluginInputs } from "../../readers/facts/code";
 
 /** By the files that they read, so that what a resolver has found outlasts one evaluation. */
 const resolvers = new WeakMap<PluginInputs["readFile"], Map<string, Resolver>>();

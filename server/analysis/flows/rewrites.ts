@@ -1,6 +1,6 @@
 /** Rewrites a call that is given a template, so that the template's values are no longer part of its text. */
 import * as ts from "typescript";
-import type { Sink, UnsafeInput } from "../../readers/flow-facts";
+import type { Sink, UnsafeInput } from "../../readers/facts/flows";
 import { isWrapper } from "../evaluator/syntax";
 import { HOLE } from "../evaluator/values";
 import { locate } from "../locate";

@@ -1,5 +1,5 @@
 /** Which characters would let a hole's value change what a piece of text does. */
-import type { Sink } from "../../readers/flow-facts";
+import type { Sink } from "../../readers/facts/flows";
 import { HOLE } from "../evaluator/values";
 import type { Source, SourceFinder } from "./sources";
 import type { Hole, PiecedText } from "./texts";

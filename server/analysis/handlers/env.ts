@@ -2,7 +2,7 @@ import * as ts from "typescript";
 import { uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { getOrAdd } from "../../base/memo";
-import type { EnvRead, HandlerFacts } from "../../readers/plugin-facts";
+import type { EnvRead, HandlerFacts } from "../../readers/facts/code";
 import type { Machine } from "../evaluator/machine";
 import {
   type External,

@@ -2,8 +2,8 @@ import * as ts from "typescript";
 import { flatMap, uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { holdsCredential } from "../../base/credential-names";
-import type { ExposedSecret, UnsafeInput } from "../../readers/flow-facts";
-import type { Effect, HandlerFacts, Note } from "../../readers/plugin-facts";
+import type { ExposedSecret, UnsafeInput } from "../../readers/facts/flows";
+import type { Effect, HandlerFacts, Note } from "../../readers/facts/code";
 import type { Frame, Machine } from "../evaluator/machine";
 import type { Exit } from "../evaluator/scope";
 import type { Value } from "../evaluator/values";
@@ -52,13 +52,13 @@ export class FlowTracker {
           .flatMap((source) => (source.kind === "parameter" ? { ...exposure, source } : [])),
       ),
     );
-    const isOpen = ({ source, telling }: Arrival): boolean => !this.checks.covers(source, telling);
+    const isUnchecked = ({ source, telling }: Arrival): boolean => !this.checks.covers(source, telling);
     // An assignment that may not have run leaves a variant of the text in which the parameter is still raw.
-    const isOpenInEach = ({ source: { name } }: Arrival): boolean =>
+    const isUncheckedInEach = ({ source: { name } }: Arrival): boolean =>
       arrivals
         .map((some) => some.filter(({ source }) => source.name === name))
-        .every((some) => some.length === 0 || some.some(isOpen));
-    const open = arrivals.flat().filter((arrival) => isOpen(arrival) && isOpenInEach(arrival));
+        .every((some) => some.length === 0 || some.some(isUnchecked));
+    const open = arrivals.flat().filter((arrival) => isUnchecked(arrival) && isUncheckedInEach(arrival));
     const secrets = sink === "host" && open.length > 0 ? this.readableSecretsIn(sent) : [];
     for (const arrival of this.machine.mayBeUnreachable ? [] : open) {
       const isIntended = arrival.isWhole && (allowsWhole === true || (sink === "host" && secrets.length === 0));

@@ -1,4 +1,4 @@
-import type { CodeIdentity } from "../../readers/plugin-facts";
+import type { CodeIdentity } from "../../readers/facts/code";
 import type { Scope } from "../evaluator/scope";
 import type { Value } from "../evaluator/values";
 import { locate } from "../locate";

@@ -1,7 +1,7 @@
 import { flatMap, groupBy, uniqueBy } from "../../base/collections";
 import { type Location, locationKey } from "../../base/location";
 import { getOrAdd } from "../../base/memo";
-import type { Effect, HandlerFacts, UnreadCode } from "../../readers/plugin-facts";
+import type { Effect, HandlerFacts, UnreadCode } from "../../readers/facts/code";
 import type { External } from "../evaluator/values";
 import { markedOn, type OpenQuestion, placesToMark } from "./marks";
 

@@ -1,6 +1,6 @@
 /** Which calls a `plugwright-read-only` comment speaks for. */
 import { covers, type Location, locationKey } from "../../base/location";
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 
 /** A call that writes or was not read, with the calls that lead to it. */
 export interface OpenQuestion extends Pick<Effect, "at" | "path"> {

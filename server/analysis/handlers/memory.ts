@@ -2,7 +2,7 @@ import * as ts from "typescript";
 import { uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { PURE_HELPERS, RAVEL_PACKAGE, WEBSITE_MEMORY_METHODS } from "../../platform/ravel";
-import type { Effect, MemoryFault } from "../../readers/plugin-facts";
+import type { Effect, MemoryFault } from "../../readers/facts/code";
 import type { Machine } from "../evaluator/machine";
 import { getMember } from "../evaluator/members";
 import {
@@ -27,7 +27,7 @@ import {
 import { asTarget, piecedTexts, withVariables } from "../flows/texts";
 import { headOf, locate } from "../locate";
 import { effect } from "../packages/call";
-import type { Evidence } from "./evidence";
+import type { EffectCollector } from "./effect-collector";
 import { inputsOf } from "./parts";
 
 const STORED_TEXT = join([{ kind: "unknown", pattern: HOLE }, primitive(null)]);
@@ -48,7 +48,7 @@ export class MemoryTracker {
 
   constructor(
     private readonly machine: Machine,
-    private readonly evidence: Evidence,
+    private readonly collector: EffectCollector,
   ) {}
 
   methods(): Record<string, Value> {
@@ -128,7 +128,7 @@ export class MemoryTracker {
       const target = asTarget(`${this.onlyKindOf(use) ?? HOLE}/${each}`);
       return effect({ kind: "memory", operation: method, target }, summary, intent, scope);
     });
-    this.evidence.record(outcomes, site, [key, content]);
+    this.collector.record(outcomes, site, [key, content]);
   }
 
   private onlyKindOf(use: MemoryUse): string | undefined {

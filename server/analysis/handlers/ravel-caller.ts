@@ -10,7 +10,7 @@ import { contentsOf } from "../packages/kept";
 import { acceptedByShape, runSchemaCode } from "../packages/zod";
 import { ContextTracker } from "./context";
 import type { EnvTracker } from "./env";
-import type { Evidence } from "./evidence";
+import type { EffectCollector } from "./effect-collector";
 import { MemoryTracker } from "./memory";
 import { RawInputTracker } from "./raw-input";
 import { badResults } from "./results";
@@ -30,13 +30,18 @@ export interface RavelHandler {
 export function ravelCall(target: RavelHandler): HandlerCall | undefined {
   const { handler, site } = target;
   if (!optionsOf(handler).some(leadsToCode)) return undefined;
-  return { handler, site, caller: (machine, env, evidence) => ravelCaller(target, machine, env, evidence) };
+  return { handler, site, caller: (machine, env, collector) => ravelCaller(target, machine, env, collector) };
 }
 
-function ravelCaller(target: RavelHandler, machine: Machine, env: EnvTracker, evidence: Evidence): HandlerCaller {
+function ravelCaller(
+  target: RavelHandler,
+  machine: Machine,
+  env: EnvTracker,
+  collector: EffectCollector,
+): HandlerCaller {
   const { role, site, shape = UNKNOWN } = target;
   const input = new RawInputTracker();
-  const memory = new MemoryTracker(machine, evidence);
+  const memory = new MemoryTracker(machine, collector);
   const context = new ContextTracker(machine, role, env, memory);
   return {
     run() {

@@ -1,4 +1,4 @@
-import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { HandlerFacts } from "../../readers/facts/code";
 import type { Machine } from "../evaluator/machine";
 import { INPUT } from "../evaluator/origins";
 import type { External, ObjectValue, Value } from "../evaluator/values";

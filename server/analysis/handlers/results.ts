@@ -1,7 +1,7 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { type HandlerRole, RAVEL_PACKAGE } from "../../platform/ravel";
-import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { HandlerFacts } from "../../readers/facts/code";
 import { findProperty, mayHaveMore } from "../evaluator/members";
 import type { Exit } from "../evaluator/scope";
 import { isUndefined, optionsOf, type Value } from "../evaluator/values";

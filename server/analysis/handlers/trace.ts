@@ -1,5 +1,5 @@
 import type * as ts from "typescript";
-import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { HandlerFacts } from "../../readers/facts/code";
 import { isDataMethod } from "../evaluator/data-methods";
 import { runClosure } from "../evaluator/functions";
 import { handOver } from "../evaluator/implicit-calls";
@@ -12,7 +12,7 @@ import { type External, join, NEVER, optionsOf, patternOf, UNFOLLOWED, type Valu
 import { headOf } from "../locate";
 import { isPure } from "../packages/classify";
 import { EnvTracker } from "./env";
-import { Evidence } from "./evidence";
+import { EffectCollector } from "./effect-collector";
 import { FlowTracker } from "./flows";
 import { identityOf } from "./identity";
 import { partsOf } from "./parts";
@@ -20,7 +20,7 @@ import { partsOf } from "./parts";
 export interface HandlerCall {
   readonly handler: Value;
   readonly site: ts.Node;
-  readonly caller: (machine: Machine, env: EnvTracker, evidence: Evidence) => HandlerCaller;
+  readonly caller: (machine: Machine, env: EnvTracker, collector: EffectCollector) => HandlerCaller;
 }
 
 /** What is particular to the platform that calls a handler. One serves one run. */
@@ -40,13 +40,13 @@ type CallerFacts = Pick<HandlerFacts, "badResults" | "missingMembers" | "memoryF
 
 const NO_FAULTS: CallerFacts = { badResults: [], missingMembers: [], memoryFaults: [], rawInput: [], texts: [] };
 
-/** Follows a handler as its platform calls it, and collects the evidence. */
+/** Follows a handler as its platform calls it, and collects what it does. */
 export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts {
   const { handler, site } = call;
   const flows = new FlowTracker(machine);
-  const evidence = new Evidence(machine, flows);
+  const collector = new EffectCollector(machine, flows);
   const env = new EnvTracker(machine);
-  const caller = call.caller(machine, env, evidence);
+  const caller = call.caller(machine, env, collector);
   const functions = new Set<ts.Node>();
   const trace = { steps: 0, texts: [] as string[] };
   let failedCheck: ts.Node | undefined;
@@ -59,20 +59,20 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
       if (caller.answers?.(callee, args, at)) trace.texts.push(...args.map(patternOf));
       else {
         if (!isPure(callee)) trace.texts.push(callee.path, ...textsIn(args));
-        evidence.calledExternal(callee, args, at);
+        collector.calledExternal(callee, args, at);
       }
     },
     calledUnknown: (callee, args, at) => {
       caller.handedOn?.(args);
       env.handedOn(args, at);
       if (!isDataMethod(callee, args, at)) trace.texts.push(...textsIn(args));
-      evidence.calledUnknown(callee, args, at);
+      collector.calledUnknown(callee, args, at);
     },
     calledMethod: (subject, name, args) => {
       flows.checks.calledMethod(subject, name, args);
     },
     notFollowed: (what, at) => {
-      evidence.notFollowed(what, at);
+      collector.notFollowed(what, at);
     },
     mentioned: (value, at) => {
       env.mentioned(value, at);
@@ -109,7 +109,7 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
         machine.thrown.filter((error) => !machine.caught.has(error)),
       );
       if (failedCheck)
-        evidence.stoppedAt(
+        collector.stoppedAt(
           failedCheck,
           exits.some(({ value }) => value !== NEVER),
         );
@@ -117,7 +117,7 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
     });
   } catch (error) {
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
-    evidence.gaveUp(site, error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP);
+    collector.gaveUp(site, error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP);
   }
   const { texts, ...particular } = caller.facts?.(exits) ?? NO_FAULTS;
   return {
@@ -128,7 +128,7 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
     ...particular,
     changesModuleState: machine.hasChangedState,
     ...env.facts(),
-    ...evidence.facts(),
+    ...collector.facts(),
     ...flows.facts(),
   };
 }

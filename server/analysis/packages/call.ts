@@ -1,6 +1,6 @@
 import type * as ts from "typescript";
-import type { Sink } from "../../readers/flow-facts";
-import type { Effect, ProjectDeclarations, UnreadCode } from "../../readers/plugin-facts";
+import type { Sink } from "../../readers/facts/flows";
+import type { Effect, ProjectDeclarations, UnreadCode } from "../../readers/facts/code";
 import { type External, GLOBAL, HOLE, isNullish, optionsOf, patternOf, type Value } from "../evaluator/values";
 import type { SourceFinder } from "../flows/sources";
 import type { PiecedText } from "../flows/texts";

@@ -1,4 +1,4 @@
-import type { ProjectDeclarations } from "../../readers/plugin-facts";
+import type { ProjectDeclarations } from "../../readers/facts/code";
 import { INTERPRETER } from "../evaluator/interpreter";
 import { Machine } from "../evaluator/machine";
 import { primitive } from "../evaluator/values";

@@ -1,5 +1,5 @@
 /** The format in which `known/` says what the calls into a package do. */
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 
 export interface PackageFile {
   /** How a message names what the package reaches: "Stripe", "a database". */

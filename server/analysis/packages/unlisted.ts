@@ -1,6 +1,6 @@
 /** Judges a call that no package file lists. It is never more than unread, with an alarm if its name suggests a write. */
 import { quote } from "../../base/wording";
-import type { PackageCall } from "../../readers/plugin-facts";
+import type { PackageCall } from "../../readers/facts/code";
 import { chainOf, type External, GLOBAL, HOLE } from "../evaluator/values";
 import { type Call, type EffectSubject, impactOf, type Outcome, textsOf, valuesUnder } from "./call";
 import { classify } from "./classify";

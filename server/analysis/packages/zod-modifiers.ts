@@ -1,4 +1,4 @@
-import type { Parameter } from "../../readers/plugin-facts";
+import type { Parameter } from "../../readers/facts/code";
 
 /** What a method of a zod schema does to the values that the schema accepts. */
 export interface ZodModifier {

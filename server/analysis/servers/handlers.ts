@@ -6,7 +6,7 @@ import { LIMITS } from "../../base/limits";
 import type { Located, Location } from "../../base/location";
 import { once } from "../../base/memo";
 import type { Framework } from "../../platform/mcp/frameworks";
-import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { HandlerFacts } from "../../readers/facts/code";
 import type { Performer } from "../evaluator/rehearsal";
 import type { Exit } from "../evaluator/scope";
 import type { Machine } from "../evaluator/machine";

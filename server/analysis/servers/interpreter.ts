@@ -3,7 +3,7 @@ import type * as ts from "typescript";
 import { LIMITS } from "../../base/limits";
 import type { Location } from "../../base/location";
 import { servesRequests } from "../../platform/mcp/frameworks";
-import type { Note, ProjectDeclarations } from "../../readers/plugin-facts";
+import type { Note, ProjectDeclarations } from "../../readers/facts/code";
 import { isLocalFunction } from "../evaluator/callbacks";
 import { INTERPRETER } from "../evaluator/interpreter";
 import { type Machine, OutOfSteps } from "../evaluator/machine";

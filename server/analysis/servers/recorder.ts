@@ -8,7 +8,7 @@ import {
   type Registration,
   TOOL_REQUESTS,
 } from "../../platform/mcp/frameworks";
-import type { HintPlace } from "../../readers/server-facts";
+import type { HintPlace } from "../../readers/facts/server";
 import { methodAt } from "../evaluator/data-methods";
 import { possibleItems } from "../evaluator/items";
 import type { Machine } from "../evaluator/machine";

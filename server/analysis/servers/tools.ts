@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from "node:util";
 import * as ts from "typescript";
 import { flatMap, groupBy, isDefined } from "../../base/collections";
 import { covers, type Location } from "../../base/location";
-import type { NameInCode, Note } from "../../readers/plugin-facts";
+import type { NameInCode, Note } from "../../readers/facts/code";
 import {
   type HintPlace,
   HINTS,
   safetyOfHints,
   type ServerFacts,
   type ServerToolFacts,
-} from "../../readers/server-facts";
+} from "../../readers/facts/server";
 import { optionsOf, UNKNOWN } from "../evaluator/values";
 import { literalOf, textOf } from "../field-reader";
 import { headOf, locate } from "../locate";

@@ -3,7 +3,7 @@ import { locationKey } from "../../base/location";
 import { capitalize } from "../../base/wording";
 import { handlersOf } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
-import type { ActionFacts, ToolFacts } from "../../readers/plugin-facts";
+import type { ActionFacts, ToolFacts } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, type Fix, fix, insert, replace } from "../change";
 import { enclosingFunction, indentLines, makeAsync, outdented } from "../text/code";

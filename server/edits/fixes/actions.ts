@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import { actionNamed } from "../../model/team/actions";
 import type { Plugin } from "../../model/team/team";
-import type { ActionFacts } from "../../readers/plugin-facts";
+import type { ActionFacts } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
 import { combined, type Edit, type Fix, fix, insert, replace, safeIf, type Step, surround } from "../change";
 import { indentLines } from "../text/code";

@@ -3,7 +3,7 @@ import type { Located, Location } from "../../base/location";
 import { nearMiss, quote } from "../../base/wording";
 import type { Plugin } from "../../model/team/team";
 import { CONTEXT_MEMBERS, type HandlerRole, WEBSITE_MEMORY_METHODS } from "../../platform/ravel";
-import type { MemoryFault } from "../../readers/plugin-facts";
+import type { MemoryFault } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, type Fix, fix, replace, surround } from "../change";
 import { enclosingFunction, makeAsync } from "../text/code";

@@ -4,7 +4,7 @@ import { list, quote } from "../../base/wording";
 import type { Plugin, Team } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import type { DataDocument } from "../../readers/document";
-import type { LoadFault } from "../../readers/plugin-facts";
+import type { LoadFault } from "../../readers/facts/code";
 import { type Fix, fix, replace } from "../change";
 import { createAgent, createPackage, foldersWithoutAgent, makeModule } from "../team-files";
 import { appendLines } from "../text/data";

@@ -1,5 +1,5 @@
 import type { Plugin } from "../../model/team/team";
-import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { HandlerFacts } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, type Fix, fix, insert, replace, safeIf, surround } from "../change";
 import { addStatement, enclosingFunction, indentLines, makeAsync } from "../text/code";

@@ -5,7 +5,7 @@ import type { ToolAccess } from "../../model/access/access";
 import { rankOf } from "../../model/access/safety";
 import type { Plugin } from "../../model/team/team";
 import { usesOf } from "../../model/access/uses";
-import type { ToolFacts } from "../../readers/plugin-facts";
+import type { ToolFacts } from "../../readers/facts/code";
 import { type Fix, fix } from "../change";
 import { addDeclaration } from "../declaration";
 import { type Declaration, declarationOf, writeDeclaration } from "../safety-block";

@@ -11,7 +11,7 @@ import { type OpenCall, openCallsIn, wayToSettle } from "../../model/team/open-c
 import type { Project } from "../../model/team/project";
 import type { Plugin } from "../../model/team/team";
 import { FILES } from "../../platform/files";
-import type { Effect, PackageCall, UnreadCode } from "../../readers/plugin-facts";
+import type { Effect, PackageCall, UnreadCode } from "../../readers/facts/code";
 import { type Fix, fix, type Step } from "../change";
 import { commentAbove } from "../text/code";
 import { mergeJsonFile } from "../text/data";

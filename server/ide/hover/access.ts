@@ -9,7 +9,7 @@ import { codeOfCall } from "../../model/access/tool-code";
 import { verdictOf } from "../../model/access/verdicts";
 import { serverVerdictOf } from "../../model/servers/server-verdicts";
 import { bareName, ORG_WRITE_FLAG, SELF_ALLOWED_BUILTINS } from "../../platform/ravel";
-import type { ToolFacts } from "../../readers/plugin-facts";
+import type { ToolFacts } from "../../readers/facts/code";
 import type { Grant } from "../../readers/tools-json";
 import { code, link, paragraphs, plain, section } from "../markdown";
 import { callsBackedBy, type Declared, declaredIn, pluginToolsNamed, toolsOfGrant } from "../names/tools";

@@ -1,6 +1,6 @@
 import { describeEffect, explainVerdict, qualifyEffect, vouchedReads } from "../../model/access/verdict-words";
 import { type CodeVerdict, distinctEffects } from "../../model/access/verdicts";
-import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
+import type { Effect, HandlerFacts } from "../../readers/facts/code";
 import { link, plain, section } from "../markdown";
 import type { FeatureHost } from "../query";
 

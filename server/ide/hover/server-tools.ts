@@ -3,7 +3,7 @@ import { usesOfServer } from "../../model/servers/server-uses";
 import { serverVerdictOf } from "../../model/servers/server-verdicts";
 import { describeHints } from "../../model/servers/server-words";
 import type { SourceServer } from "../../model/servers/source-servers";
-import type { ServerToolFacts } from "../../readers/server-facts";
+import type { ServerToolFacts } from "../../readers/facts/server";
 import { code, link, paragraphs, plain, section } from "../markdown";
 import type { FeatureHost } from "../query";
 import { agentList } from "./access";

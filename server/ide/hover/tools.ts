@@ -5,7 +5,7 @@ import { hintOf } from "../../model/access/safety";
 import type { ClassifiableTool } from "../../model/access/safety-class";
 import { hintsOfTool, sourceOfTool } from "../../model/access/servers";
 import { pluginCall } from "../../platform/ravel";
-import type { Parameter, ToolFacts } from "../../readers/plugin-facts";
+import type { Parameter, ToolFacts } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 import { code, paragraphs, plain, section } from "../markdown";
 

@@ -10,8 +10,8 @@ import { Agent, type Plugin } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
 import type { DataDocument } from "../../readers/document";
-import type { ActionFacts, NameInCode, ToolFacts } from "../../readers/plugin-facts";
-import type { ServerToolFacts } from "../../readers/server-facts";
+import type { ActionFacts, NameInCode, ToolFacts } from "../../readers/facts/code";
+import type { ServerToolFacts } from "../../readers/facts/server";
 import type { EnvUse, Grant, ServerConfig } from "../../readers/tools-json";
 import type { Query } from "../query";
 

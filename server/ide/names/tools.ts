@@ -5,7 +5,7 @@ import { agentsMatching } from "../../model/team/process-owners";
 import type { Agent, Plugin } from "../../model/team/team";
 import { bareName, pluginCall, RUNTIME_SERVERS, runtimeToolFor } from "../../platform/ravel";
 import type { DataDocument } from "../../readers/document";
-import type { ActionFacts, ToolFacts } from "../../readers/plugin-facts";
+import type { ActionFacts, ToolFacts } from "../../readers/facts/code";
 import type { Grant } from "../../readers/tools-json";
 
 export interface Declared<Item = ActionFacts> {

@@ -11,7 +11,7 @@ import { pluginProvider, serverProvider, serverProviders, type ServerProvider } 
 import { serverOf } from "../../model/access/servers";
 import { callName, RUNTIME_SERVERS, sanitizeName } from "../../platform/ravel";
 import { isRegistryId } from "../../platform/revoengine";
-import type { NameInCode } from "../../readers/plugin-facts";
+import type { NameInCode } from "../../readers/facts/code";
 import { shortPath } from "../markdown";
 import { agentsOfApproval } from "../names/tools";
 import type { Query } from "../query";

@@ -6,7 +6,7 @@ import { codeAt, isShorthand } from "../../edits/text/editable";
 import type { Project } from "../../model/team/project";
 import type { Plugin } from "../../model/team/team";
 import type { Document } from "../../readers/document";
-import type { PluginFacts } from "../../readers/plugin-facts";
+import type { PluginFacts } from "../../readers/facts/code";
 import { shortPath } from "../markdown";
 import { factsWith, type FeatureHost } from "../query";
 

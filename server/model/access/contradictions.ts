@@ -2,7 +2,7 @@
 import { locationKey } from "../../base/location";
 import type { DataNode } from "../../readers/data";
 import type { DefinitionDocument } from "../../readers/definition";
-import type { Note, PluginFacts } from "../../readers/plugin-facts";
+import type { Note, PluginFacts } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 import { harmOf, rankOf } from "./safety";
 

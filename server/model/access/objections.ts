@@ -1,6 +1,6 @@
 /** Why an agent should not have a tool under the policy that it has. */
 import type { DataNode } from "../../readers/data";
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 import { SHELL_TOOL } from "../../platform/ravel";
 import { hintOf, isGrave, mostSevere, riskOf } from "./safety";
 import { hintsOfTool, sourceOfTool, type ToolOnServer } from "./servers";

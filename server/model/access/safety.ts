@@ -1,7 +1,7 @@
 import type { ToolContract } from "../../../schemas/lock";
 import { scopeSchema } from "../../../schemas/safety";
 import type { DataNode } from "../../readers/data";
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 
 /** A declared field that says a call must not run unattended. */

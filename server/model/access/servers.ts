@@ -3,7 +3,7 @@ import { uniqueBy } from "../../base/collections";
 import { callName, sanitizeName, sanitizeToolName } from "../../platform/ravel";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Safety } from "../../readers/safety";
-import { type ServerToolFacts, writtenHints } from "../../readers/server-facts";
+import { type ServerToolFacts, writtenHints } from "../../readers/facts/server";
 import type { ServerConfig } from "../../readers/tools-json";
 import { currentContract, lockEntryOf, type ServerProvider, serverProvider } from "../contracts/providers";
 import { serverToolsOf, sourceOfServer, type SourceServer } from "../servers/source-servers";

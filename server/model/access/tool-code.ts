@@ -2,7 +2,7 @@
 import type { Policy } from "../../../schemas/tools-json";
 import type { Location } from "../../base/location";
 import { bareName, pluginCall } from "../../platform/ravel";
-import type { ActionFacts, HandlerFacts, ToolFacts, UnreadCode } from "../../readers/plugin-facts";
+import type { ActionFacts, HandlerFacts, ToolFacts, UnreadCode } from "../../readers/facts/code";
 import { actionNamed, backingOf } from "../team/actions";
 import type { Plugin } from "../team/team";
 import type { ToolAccess } from "./access";

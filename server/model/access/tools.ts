@@ -3,7 +3,7 @@ import type { ToolContract } from "../../../schemas/lock";
 import type { Policy } from "../../../schemas/tools-json";
 import type { RuntimeTool } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
-import type { ToolFacts } from "../../readers/plugin-facts";
+import type { ToolFacts } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 import type { Grant, ServerConfig } from "../../readers/tools-json";
 import type { Agent } from "../team/team";

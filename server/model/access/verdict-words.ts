@@ -2,7 +2,7 @@
 import { type Verdict, VERDICTS } from "../../../schemas/safety";
 import { count, list } from "../../base/wording";
 import { FILES } from "../../platform/files";
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 import type { CodeVerdict, Statement, VerdictCounts } from "./verdicts";
 
 const MEANINGS: Readonly<Record<Verdict, string>> = {

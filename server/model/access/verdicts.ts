@@ -4,7 +4,7 @@ import { flatMap, uniqueBy } from "../../base/collections";
 import { type Location, locationKey } from "../../base/location";
 import { memoByObject } from "../../base/memo";
 import type { DataNode } from "../../readers/data";
-import type { Effect, UnreadCode } from "../../readers/plugin-facts";
+import type { Effect, UnreadCode } from "../../readers/facts/code";
 import { readSafety, type Safety } from "../../readers/safety";
 import { toolsOf } from "../team/catalog";
 import { lockedToolsOf } from "../team/locked-tools";

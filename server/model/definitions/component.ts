@@ -3,7 +3,7 @@ import { memoByKey, memoByObject } from "../../base/memo";
 import { canonical, child, isWithin, parentOf, upward } from "../../base/paths";
 import { quote } from "../../base/wording";
 import type { DefinitionDocument } from "../../readers/definition";
-import type { UnreadCode } from "../../readers/plugin-facts";
+import type { UnreadCode } from "../../readers/facts/code";
 import type { Project } from "../team/project";
 
 /** The source files in the order in which they run, or why there are none. */

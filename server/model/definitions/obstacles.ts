@@ -3,7 +3,7 @@ import type { Severity } from "../../../schemas/settings";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { locationKey, startOf } from "../../base/location";
 import type { DefinitionDocument } from "../../readers/definition";
-import type { Note } from "../../readers/plugin-facts";
+import type { Note } from "../../readers/facts/code";
 import type { Project } from "../team/project";
 import { contentFileOf } from "./content";
 import type { PluginNode } from "./dependencies";

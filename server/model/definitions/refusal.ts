@@ -1,4 +1,4 @@
-import type { Note } from "../../readers/plugin-facts";
+import type { Note } from "../../readers/facts/code";
 
 /** One reason why a definition cannot be published or used. Settings can silence its finding, but never the refusal. */
 export interface DefinitionRefusal extends Note {

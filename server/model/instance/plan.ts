@@ -5,7 +5,7 @@ import { list, quote } from "../../base/wording";
 import { FIELDS_BY_KIND, isRegistryId } from "../../platform/revoengine";
 import { CLEARING_VALUES } from "../../platform/revoengine/api";
 import type { DefinitionDocument } from "../../readers/definition";
-import type { Note } from "../../readers/plugin-facts";
+import type { Note } from "../../readers/facts/code";
 import { type Body, type Ids, withUuids } from "../definitions/body";
 import { type Dependency, dependencyGraph, type PluginNode, targetsOf } from "../definitions/dependencies";
 import { stronglyConnected } from "../definitions/graph";

@@ -1,5 +1,5 @@
-import type { Effect } from "../../readers/plugin-facts";
-import type { Hints, ServerToolFacts } from "../../readers/server-facts";
+import type { Effect } from "../../readers/facts/code";
+import type { Hints, ServerToolFacts } from "../../readers/facts/server";
 
 /** The hints that a tool's code proves. Undefined unless it settles whether the tool only reads. */
 export function provenHints({ handler }: ServerToolFacts): Hints | undefined {

@@ -2,7 +2,7 @@
 import { memoByObject } from "../../base/memo";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Safety } from "../../readers/safety";
-import type { ServerToolFacts } from "../../readers/server-facts";
+import type { ServerToolFacts } from "../../readers/facts/server";
 import { declaredSafety } from "../access/servers";
 import { codeOf } from "../access/tool-code";
 import { type CodeVerdict, judgeCode } from "../access/verdicts";

@@ -1,7 +1,7 @@
 /** What the command line, the hover and the views all say of a server's tool. */
 import { count, list } from "../../base/wording";
-import type { Effect } from "../../readers/plugin-facts";
-import type { ServerToolFacts } from "../../readers/server-facts";
+import type { Effect } from "../../readers/facts/code";
+import type { ServerToolFacts } from "../../readers/facts/server";
 import type { CodeVerdict } from "../access/verdicts";
 
 const MOST_TARGETS = 2;

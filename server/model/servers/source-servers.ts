@@ -6,7 +6,7 @@ import { getOrAdd, memoByObject } from "../../base/memo";
 import { canonical, child, isWithin, nameOf } from "../../base/paths";
 import { FILES } from "../../platform/files";
 import { isThirdParty } from "../../platform/ravel/specifiers";
-import type { ServerFacts, ServerToolFacts } from "../../readers/server-facts";
+import type { ServerFacts, ServerToolFacts } from "../../readers/facts/server";
 import type { ServerConfig } from "../../readers/tools-json";
 import type { Project } from "../team/project";
 import type { Agent } from "../team/team";

@@ -1,6 +1,6 @@
 import { getOrAdd, memo, memoByKey, memoByObject, sameItems } from "../../base/memo";
 import { bareName, OFFICE_ACTIONS } from "../../platform/ravel";
-import type { ActionFacts } from "../../readers/plugin-facts";
+import type { ActionFacts } from "../../readers/facts/code";
 import type { ToolAccess } from "../access/access";
 import { actionsOf } from "./catalog";
 import type { Plugin, Team } from "./team";

@@ -1,6 +1,6 @@
 import { firstBy } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
-import type { ActionFacts, Listing, ToolFacts } from "../../readers/plugin-facts";
+import type { ActionFacts, Listing, ToolFacts } from "../../readers/facts/code";
 import { currentContract, pluginProvider } from "../contracts/providers";
 import type { Plugin } from "./team";
 

@@ -1,7 +1,7 @@
 import { flatMap } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
 import type { HandlerRole } from "../../platform/ravel";
-import type { ActionFacts, HandlerFacts, PluginFacts } from "../../readers/plugin-facts";
+import type { ActionFacts, HandlerFacts, PluginFacts } from "../../readers/facts/code";
 import type { Plugin } from "./team";
 
 export interface Handler extends HandlerFacts {

@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/collections";
 import type { Location } from "../../base/location";
 import { memoByObject } from "../../base/memo";
-import type { Effect, PackageCall, Settleable, UnreadCode } from "../../readers/plugin-facts";
+import type { Effect, PackageCall, Settleable, UnreadCode } from "../../readers/facts/code";
 import { componentVerdictsOf } from "../definitions/component-verdicts";
 import { serverVerdictsOf } from "../servers/server-verdicts";
 import { sourceServersOf } from "../servers/source-servers";

@@ -7,9 +7,9 @@ import { FILES } from "../../platform/files";
 import { KNOWN_RELEASES, RAVEL_PACKAGE } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
 import type { DataDocument } from "../../readers/document";
-import { ravelDependency } from "../../readers/evidence";
+import { ravelDependency } from "../../readers/recognition";
 import type { Sources } from "./sources";
-import type { LoadFault } from "../../readers/plugin-facts";
+import type { LoadFault } from "../../readers/facts/code";
 import type { Plugin, Team } from "./team";
 
 /** `known` is a release whose behaviour has been observed; `later` is certainly a newer one. */

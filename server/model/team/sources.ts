@@ -1,9 +1,9 @@
-import type { ComponentReader } from "../../readers/component-facts";
+import type { ComponentReader } from "../../readers/facts/component";
 import type { DataDocument, TextFile } from "../../readers/document";
 import type { DocumentOf, FormatId } from "../../readers/formats";
 import type { SyncState } from "../../readers/lock";
-import type { PluginFacts, PluginInputs } from "../../readers/plugin-facts";
-import type { ServerFacts } from "../../readers/server-facts";
+import type { PluginFacts, PluginInputs } from "../../readers/facts/code";
+import type { ServerFacts } from "../../readers/facts/server";
 
 /** Undefined when there is no such file. */
 type Reader<T> = (path: string) => T | undefined;

@@ -2,7 +2,7 @@ import { flatMap, groupBy, isDefined, preorder } from "../../base/collections";
 import { child, relative } from "../../base/paths";
 import { FILES } from "../../platform/files";
 import type { DataDocument } from "../../readers/document";
-import type { PluginFacts } from "../../readers/plugin-facts";
+import type { PluginFacts } from "../../readers/facts/code";
 import type { ToolsConfig } from "../../readers/tools-json";
 import type { AgentLayout, TeamLayout } from "./layout";
 import type { Project } from "./project";

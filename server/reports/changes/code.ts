@@ -4,7 +4,7 @@ import type { Location } from "../../base/location";
 import type { ToolCode } from "../../model/access/tool-code";
 import { describeEffect, qualifyEffect } from "../../model/access/verdict-words";
 import { effectKey } from "../../model/access/verdicts";
-import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
+import type { Effect, HandlerFacts } from "../../readers/facts/code";
 import { both, type Difference, directionOf, gainedAndLost, transition, type Versions } from "./change";
 
 export interface CodeOfTool {

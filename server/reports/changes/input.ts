@@ -3,7 +3,7 @@ import type { Location } from "../../base/location";
 import { quote } from "../../base/wording";
 import { type SchemaDifference, schemaDifferences } from "../../model/contracts/schema-diff";
 import type { DataNode } from "../../readers/data";
-import type { Parameter, SchemaFacts } from "../../readers/plugin-facts";
+import type { Parameter, SchemaFacts } from "../../readers/facts/code";
 import { both, type Difference, type Direction, gainedAndLost, transition, type Versions } from "./change";
 
 export interface ToolInput {

@@ -3,7 +3,7 @@ import { quote } from "../../base/wording";
 import { changePolicy } from "../../edits/fixes/policies";
 import { accessOf } from "../../model/access/access";
 import { backingOf } from "../../model/team/actions";
-import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { HandlerFacts } from "../../readers/facts/code";
 import { actionSource, grantsFile, pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 

@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import { changePolicy } from "../../edits/fixes/policies";
 import { usesOf } from "../../model/access/uses";
-import type { HandlerFacts } from "../../readers/plugin-facts";
+import type { HandlerFacts } from "../../readers/facts/code";
 import { actionSource, grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 

@@ -1,6 +1,6 @@
 import { list, quote } from "../../base/wording";
 import { parseActionInput } from "../../edits/fixes/action-input";
-import type { Parameter } from "../../readers/plugin-facts";
+import type { Parameter } from "../../readers/facts/code";
 import { actionSource, grantsFile, handlerOf, pluginSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 

@@ -6,7 +6,7 @@ import { envChain, envEntry, envFilesOf, mayBeSet } from "../../model/team/env";
 import { handlersOf } from "../../model/team/handlers";
 import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
-import type { Note } from "../../readers/plugin-facts";
+import type { Note } from "../../readers/facts/code";
 import type { Rule } from "../support/rule";
 
 export const envMissing: Rule = {

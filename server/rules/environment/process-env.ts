@@ -1,5 +1,5 @@
 import type { HandlerRole } from "../../platform/ravel";
-import type { EnvRead } from "../../readers/plugin-facts";
+import type { EnvRead } from "../../readers/facts/code";
 import { locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
 import { handlersOf } from "../../model/team/handlers";

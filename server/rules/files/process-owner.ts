@@ -6,7 +6,7 @@ import { changeText } from "../../edits/fixes/values";
 import { agentsMatching, areAllNamed, ownerNames } from "../../model/team/process-owners";
 import type { Agent } from "../../model/team/team";
 import type { DataDocument } from "../../readers/document";
-import type { Note } from "../../readers/plugin-facts";
+import type { Note } from "../../readers/facts/code";
 import { agentFile, processFile } from "../support/examples";
 import { agentLabel } from "../support/notes";
 import type { Report, Rule } from "../support/rule";

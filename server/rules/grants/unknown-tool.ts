@@ -11,7 +11,7 @@ import { currentContract, definitionProvider } from "../../model/contracts/provi
 import type { Agent, Plugin } from "../../model/team/team";
 import { bareName, RUNTIME_TOOLS } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
-import type { Note } from "../../readers/plugin-facts";
+import type { Note } from "../../readers/facts/code";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
 import type { Reports, Rule } from "../support/rule";
 

@@ -1,6 +1,6 @@
 import { capitalize, list, quote } from "../../base/wording";
 import { actionsOf, toolsOf } from "../../model/team/catalog";
-import type { Gap } from "../../readers/plugin-facts";
+import type { Gap } from "../../readers/facts/code";
 import { pluginSource } from "../support/examples";
 import { MOST_RELATED } from "../support/notes";
 import type { Rule } from "../support/rule";

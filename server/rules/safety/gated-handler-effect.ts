@@ -4,7 +4,7 @@ import { quote } from "../../base/wording";
 import { actionNamed } from "../../model/team/actions";
 import type { Plugin } from "../../model/team/team";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 import { actionSource, grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
 import { callPath, policyNotes } from "../support/notes";
 import type { Rule } from "../support/rule";

@@ -18,7 +18,7 @@ import type { JudgedServerTool } from "../../model/servers/server-verdicts";
 import { isHintShared } from "../../model/servers/source-servers";
 import { wayToSettle } from "../../model/team/open-calls";
 import type { Project } from "../../model/team/project";
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 import { pluginSource, toolSource } from "../support/examples";
 import { callPath, vouchingAdvice } from "../support/notes";

@@ -2,7 +2,7 @@ import { secrecyByName } from "../../base/credential-names";
 import { componentVerdictsOf } from "../../model/definitions/component-verdicts";
 import type { Plugin } from "../../model/team/team";
 import { FILES } from "../../platform/files";
-import type { ExposedSecret } from "../../readers/flow-facts";
+import type { ExposedSecret } from "../../readers/facts/flows";
 import { pluginSource, toolSource } from "../support/examples";
 import { wayNotes } from "../support/notes";
 import type { Report, Rule } from "../support/rule";

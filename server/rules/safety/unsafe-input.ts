@@ -6,7 +6,7 @@ import { rankOf } from "../../model/access/safety";
 import type { ToolCode } from "../../model/access/tool-code";
 import { componentVerdictsOf } from "../../model/definitions/component-verdicts";
 import { toolsOf } from "../../model/team/catalog";
-import type { Sink, UnsafeInput } from "../../readers/flow-facts";
+import type { Sink, UnsafeInput } from "../../readers/facts/flows";
 import type { Safety } from "../../readers/safety";
 import { wayNotes } from "../support/notes";
 import type { Report, Rule } from "../support/rule";

@@ -6,7 +6,7 @@ import { type CodeVerdict } from "../../model/access/verdicts";
 import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
 import { usesOfServer } from "../../model/servers/server-uses";
 import type { Project } from "../../model/team/project";
-import type { Note, UnreadCode } from "../../readers/plugin-facts";
+import type { Note, UnreadCode } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 import { grantsFile, jsonFile, pluginSource, toolSource } from "../support/examples";
 import { MOST_RELATED, namesOf, policyLocation, policyNotes, vouchingAdvice } from "../support/notes";

@@ -8,7 +8,7 @@ import { wayToSettle } from "../../model/team/open-calls";
 import type { Agent } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import { bareName } from "../../platform/ravel";
-import type { Effect, Note, Settleable } from "../../readers/plugin-facts";
+import type { Effect, Note, Settleable } from "../../readers/facts/code";
 
 export const MOST_RELATED = 20;
 

@@ -9,7 +9,7 @@ import type { Agent, Plugin, Team } from "../../model/team/team";
 import type { Fix } from "../../edits/change";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { Document } from "../../readers/document";
-import type { Note } from "../../readers/plugin-facts";
+import type { Note } from "../../readers/facts/code";
 
 export interface Report {
   readonly at: Location;

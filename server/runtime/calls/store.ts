@@ -11,9 +11,9 @@ import { type CallsEdit, migrated, migrationOf } from "../../model/calls/migrati
 import type { Project } from "../../model/team/project";
 import { type CallsDocument, readCalls } from "../../readers/calls";
 import type { TextFile } from "../../readers/document";
-import { replaceFile } from "../replace-file";
+import { replaceFile } from "../storage/replace-file";
 import { ProviderError } from "../run";
-import { readIfThere, updateState } from "../store";
+import { readIfThere, updateState } from "../storage/store";
 
 export interface CallsOnDisk {
   readonly file: TextFile;

@@ -3,7 +3,7 @@ import type { SavedRequest } from "../../../schemas/calls";
 import type { Contract } from "../../../schemas/lock";
 import type { DeclaredRoutes } from "../../../schemas/settings";
 import type { MemoryWrite, OtherEffect, SeenRequest, TryResult } from "../../../schemas/try";
-import type { Variables } from "../environment";
+import type { Variables } from "../processes/environment";
 import type { MemoryContents } from "./ravel/memory";
 
 /** A check and a call are about the plugin as it was last loaded. */

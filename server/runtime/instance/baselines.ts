@@ -5,9 +5,9 @@ import { isRecord } from "../../base/collections";
 import { child } from "../../base/paths";
 import type { Project } from "../../model/team/project";
 import { FILES } from "../../platform/files";
-import { replaceFile } from "../replace-file";
-import { stateFolderIn, takeMutex } from "../state-folder";
-import { readIfThere } from "../store";
+import { replaceFile } from "../storage/replace-file";
+import { stateFolderIn, takeMutex } from "../storage/state-folder";
+import { readIfThere } from "../storage/store";
 import { jsonOrText } from "./client";
 
 /** By the plugin's UUID. */

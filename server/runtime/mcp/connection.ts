@@ -9,7 +9,7 @@ import { likelyCauses } from "../../model/team/server-mistakes";
 import type { Agent } from "../../model/team/team";
 import { expandLikeSdk, patienceMs } from "../../platform/ravel";
 import { envUsesOf } from "../../readers/tools-json";
-import { agentVariables, overlay, pick, processVariables, valueIn, type Variables } from "../environment";
+import { agentVariables, overlay, pick, processVariables, valueIn, type Variables } from "../processes/environment";
 import { ProviderError, type RunOptions } from "../run";
 import { type Secret, secretsAround, secretsIn, secretsWrittenIn } from "../masking/known-secrets";
 import { type HttpProxy, proxyFor } from "./proxy";

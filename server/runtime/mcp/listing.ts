@@ -5,7 +5,7 @@ import type { Contract, ToolContract } from "../../../schemas/lock";
 import { compareText, isRecord } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { quote } from "../../base/wording";
-import { joinPages, portable, refuseDeepTool } from "../contract";
+import { joinPages, portable, refuseDeepTool } from "../providers/contract";
 import { isUnknownMethod } from "./protocol-failure";
 import { type McpSession, UNTIMED } from "./session";
 import { describeIssue } from "./unreadable-reply";

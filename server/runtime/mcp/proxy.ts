@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { valueIn, type Variables } from "../environment";
+import { valueIn, type Variables } from "../processes/environment";
 import type * as proxyClient from "./proxy-client";
 
 export interface HttpProxy {

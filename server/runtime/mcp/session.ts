@@ -4,7 +4,7 @@ import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../../package.json";
 import { Redactor } from "../masking/redactor";
 import { FOREVER_MS, HttpRefusal, inTime, ProviderError, type RunOptions } from "../run";
-import { inWorkFolder } from "../state-folder";
+import { inWorkFolder } from "../storage/state-folder";
 import type { Channel } from "./channel";
 import type { Connection } from "./connection";
 import { DiagnosedError, type Diagnosis } from "./diagnosis";

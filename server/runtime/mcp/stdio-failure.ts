@@ -1,6 +1,6 @@
 /** Words for a server's process that does not start, or that ends before it answers. */
 import { quote } from "../../base/wording";
-import { valueIn } from "../environment";
+import { valueIn } from "../processes/environment";
 import type { StdioAddress } from "./connection";
 import type { Diagnosis } from "./diagnosis";
 

@@ -3,7 +3,7 @@ import { serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
 import { count } from "../../base/wording";
-import { Subprocess } from "../subprocess";
+import { Subprocess } from "../processes/subprocess";
 import type { Channel, ChannelContext } from "./channel";
 import type { StdioAddress } from "./connection";
 import { describeExit, describeStartFailure } from "./stdio-failure";

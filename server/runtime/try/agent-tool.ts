@@ -8,7 +8,7 @@ import { pluginProvider } from "../../model/contracts/providers";
 import { candidatesFor } from "../../model/calls/candidates";
 import type { Agent } from "../../model/team/team";
 import { bareName, callName } from "../../platform/ravel";
-import { failureText, redactorFor } from "../plugin";
+import { failureText, redactorFor } from "../plugin/load";
 import { ProviderError } from "../run";
 import { calleeOf } from "./call";
 import type { CallContext } from "./context";

@@ -4,13 +4,13 @@ import { getOrAdd } from "../../base/memo";
 import { child } from "../../base/paths";
 import type { Plugin, Team } from "../../model/team/team";
 import { FILES } from "../../platform/files";
-import { pick, processVariables, type Variables } from "../environment";
+import { pick, processVariables, type Variables } from "../processes/environment";
 import type { Conditions, Scratch } from "../host/protocol";
 import type { MemoryContents } from "../host/ravel/memory";
-import { nodeFor, type NodeRuntime } from "../node";
-import { PluginProcess } from "../plugin-process";
+import { nodeFor, type NodeRuntime } from "../plugin/node";
+import { PluginProcess } from "../plugin/plugin-process";
 import type { RunOptions } from "../run";
-import { makeWorkFolder, removeWorkFolder } from "../state-folder";
+import { makeWorkFolder, removeWorkFolder } from "../storage/state-folder";
 
 /** What one call runs in. */
 export interface CallContext {

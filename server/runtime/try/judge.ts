@@ -5,7 +5,7 @@ import { quote } from "../../base/wording";
 import { exceedsIntent, exceedsScope, mostSevere, hintOf, isGrave } from "../../model/access/safety";
 import type { Tool } from "../../model/access/tools";
 import { qualifyEffect } from "../../model/access/verdict-words";
-import type { Effect } from "../../readers/plugin-facts";
+import type { Effect } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 
 /** Why the tool is not known to be read-only, if it is not. */

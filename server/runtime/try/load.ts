@@ -1,10 +1,10 @@
 import type { DeclaredRoutes } from "../../../schemas/settings";
 import { partsOf } from "../../analysis/requests/routes";
 import type { Agent, Plugin } from "../../model/team/team";
-import { agentVariables, valueIn, type Variables } from "../environment";
+import { agentVariables, valueIn, type Variables } from "../processes/environment";
 import type { Loaded, Stop } from "../host/protocol";
-import { loadInto } from "../plugin";
-import type { PluginProcess } from "../plugin-process";
+import { loadInto } from "../plugin/load";
+import type { PluginProcess } from "../plugin/plugin-process";
 import type { CallContext } from "./context";
 
 /** A plugin's process, ready for one call. With `stop`, the guard stopped the plugin while it loaded. */

@@ -8,7 +8,7 @@ import { Agent, type Plugin } from "../../model/team/team";
 import type { Scratch } from "../host/protocol";
 import type { MemoryContents } from "../host/ravel/memory";
 import { maskedResult, secretsForModel } from "../masking/try-result";
-import { redactorFor } from "../plugin";
+import { redactorFor } from "../plugin/load";
 import { HttpRefusal, ProviderError, type RunOptions } from "../run";
 import { findAgentTool } from "./agent-tool";
 import { type Called, type Callee, stoppedAtLoad } from "./call";

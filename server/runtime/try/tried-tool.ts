@@ -9,7 +9,7 @@ import {
 } from "../../model/contracts/providers";
 import type { Safety } from "../../readers/safety";
 import type { Stop } from "../host/protocol";
-import { inspect } from "../inspect";
+import { inspect } from "../providers/inspect";
 import { HttpRefusal, ProviderError } from "../run";
 import type { Callee } from "./call";
 import type { CallContext } from "./context";

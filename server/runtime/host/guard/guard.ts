@@ -7,7 +7,7 @@ import { once } from "../../../base/memo";
 import { canonical, isWithin, relative } from "../../../base/paths";
 import { quote } from "../../../base/wording";
 import { isThirdParty } from "../../../platform/ravel/specifiers";
-import type { Variables } from "../../environment";
+import type { Variables } from "../../processes/environment";
 import { failureOf, isCalledByPackage } from "../failure";
 import { type Conditions, type HostEvent, type Stop } from "../protocol";
 import { report } from "../report";

@@ -2,7 +2,7 @@
 import { safeParseAsync } from "@modelcontextprotocol/sdk/server/zod-compat.js";
 import { isRecord } from "../../../base/collections";
 import { quote } from "../../../base/wording";
-import { pick } from "../../environment";
+import { pick } from "../../processes/environment";
 import { failureOf } from "../failure";
 import { realNow } from "../guard/clock";
 import type { Guard } from "../guard/guard";

@@ -1,6 +1,6 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
-import type { Effect, HandlerFacts } from "../../readers/plugin-facts";
+import type { Effect, HandlerFacts } from "../../readers/facts/code";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
@@ -39,7 +39,7 @@ const LONGEST_PATH = 10;
 type Occasion = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput">;
 
 /** Collects what a handler does outside the process, with the calls that lead there. */
-export class Evidence {
+export class EffectCollector {
   private readonly ledger = new Ledger();
   private readonly state: HandlerState = {
     temporaryTables: new Set(),

@@ -1,17 +1,17 @@
-import { type Contract, type LockEntry, REDACTED } from "../../schemas/lock";
-import type { ContractChange, TargetResult } from "../../schemas/runs";
-import type { ProviderRecord } from "../../schemas/state";
-import { groupBy } from "../base/collections";
-import { quote } from "../base/wording";
-import { contractChanges } from "../model/contracts/contract-diff";
-import { activityOf } from "../model/contracts/provider-status";
-import { contractDigest, isMcpServer, type Provider, providersOf } from "../model/contracts/providers";
-import type { Project } from "../model/team/project";
+import { type Contract, type LockEntry, REDACTED } from "../../../schemas/lock";
+import type { ContractChange, TargetResult } from "../../../schemas/runs";
+import type { ProviderRecord } from "../../../schemas/state";
+import { groupBy } from "../../base/collections";
+import { quote } from "../../base/wording";
+import { contractChanges } from "../../model/contracts/contract-diff";
+import { activityOf } from "../../model/contracts/provider-status";
+import { contractDigest, isMcpServer, type Provider, providersOf } from "../../model/contracts/providers";
+import type { Project } from "../../model/team/project";
 import { type Baseline, baselineFinder } from "./baseline";
 import { inspect, type Inspection, namesIn, resultOf, runRecordOf } from "./inspect";
-import { redactedAlike } from "./masking/redacted-entry";
-import type { RunOptions } from "./run";
-import { type EditableState, lockEntriesOnDisk, updateLock } from "./store";
+import { redactedAlike } from "../masking/redacted-entry";
+import type { RunOptions } from "../run";
+import { type EditableState, lockEntriesOnDisk, updateLock } from "../storage/store";
 
 export interface SyncOptions extends RunOptions {
   /** `hold` keeps a server's changes for review, `record` accepts them as they come, and `frozen` writes no lock. */

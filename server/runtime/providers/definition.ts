@@ -1,15 +1,15 @@
-import type { Contract, ToolContract } from "../../schemas/lock";
-import { safetySchema } from "../../schemas/safety";
-import { compareText, isRecord } from "../base/collections";
-import { relative } from "../base/paths";
-import { quote } from "../base/wording";
-import { type DefinitionProvider, digestOf, instructionsOf } from "../model/contracts/providers";
-import { refusalsWithDependencies } from "../model/definitions/refusals";
-import type { DataNode } from "../readers/data";
+import type { Contract, ToolContract } from "../../../schemas/lock";
+import { safetySchema } from "../../../schemas/safety";
+import { compareText, isRecord } from "../../base/collections";
+import { relative } from "../../base/paths";
+import { quote } from "../../base/wording";
+import { type DefinitionProvider, digestOf, instructionsOf } from "../../model/contracts/providers";
+import { refusalsWithDependencies } from "../../model/definitions/refusals";
+import type { DataNode } from "../../readers/data";
 import { refuseDeepTool } from "./contract";
-import { Redactor } from "./masking/redactor";
-import { ProviderError } from "./run";
-import { secretsWrittenIn } from "./masking/known-secrets";
+import { Redactor } from "../masking/redactor";
+import { ProviderError } from "../run";
+import { secretsWrittenIn } from "../masking/known-secrets";
 
 const MOST_FAULTS = 5;
 const PLACEHOLDER_ID =

@@ -1,7 +1,7 @@
-import { SECRET_VARIABLE_PREFIX } from "../../schemas/runs";
-import { envFileOf, startEnvFile } from "../model/team/env";
-import type { Agent, Team } from "../model/team/team";
-import type { EnvFile } from "../readers/env";
+import { SECRET_VARIABLE_PREFIX } from "../../../schemas/runs";
+import { envFileOf, startEnvFile } from "../../model/team/env";
+import type { Agent, Team } from "../../model/team/team";
+import type { EnvFile } from "../../readers/env";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 

@@ -1,8 +1,8 @@
 /** What evaluating an MCP server's entry file reveals. Plain data: nothing here needs TypeScript's parser to be loaded. */
-import type { Located, Location } from "../base/location";
-import { DataNode, UNKNOWN_DATA } from "./data";
-import type { CodeFacts, Note, PluginInputs, ToolFacts } from "./plugin-facts";
-import { readSafety, type Safety } from "./safety";
+import type { Located, Location } from "../../base/location";
+import { DataNode, UNKNOWN_DATA } from "../data";
+import type { CodeFacts, Note, PluginInputs, ToolFacts } from "./code";
+import { readSafety, type Safety } from "../safety";
 
 export type ServerReader = (entry: string, inputs: PluginInputs) => ServerFacts;
 

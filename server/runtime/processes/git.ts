@@ -4,9 +4,9 @@
  */
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import type { Commit, CommittedFile } from "../base/commit";
-import { child, parentOf } from "../base/paths";
-import { messageOf, quote } from "../base/wording";
+import type { Commit, CommittedFile } from "../../base/commit";
+import { child, parentOf } from "../../base/paths";
+import { messageOf, quote } from "../../base/wording";
 
 const MODES = { link: "120000", submodule: "160000" };
 const DEEPEN = "Run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`.";

@@ -4,11 +4,11 @@ import { realpath } from "node:fs/promises";
 import { promisify } from "node:util";
 import satisfies from "semver/functions/satisfies";
 import which from "which";
-import { engines } from "../../package.json";
-import { quote } from "../base/wording";
-import type { Scratch } from "./host/protocol";
-import { inheritedVariables } from "./environment";
-import { ProviderError, type RunOptions } from "./run";
+import { engines } from "../../../package.json";
+import { quote } from "../../base/wording";
+import type { Scratch } from "../host/protocol";
+import { inheritedVariables } from "../processes/environment";
+import { ProviderError, type RunOptions } from "../run";
 
 export interface NodeRuntime {
   readonly path: string;

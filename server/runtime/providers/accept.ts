@@ -1,7 +1,7 @@
-import type { PendingContract, TargetResult } from "../../schemas/runs";
-import { list, quote } from "../base/wording";
-import { contractChanges } from "../model/contracts/contract-diff";
-import { pendingIn } from "../model/contracts/provider-status";
+import type { PendingContract, TargetResult } from "../../../schemas/runs";
+import { list, quote } from "../../base/wording";
+import { contractChanges } from "../../model/contracts/contract-diff";
+import { pendingIn } from "../../model/contracts/provider-status";
 import {
   contractDigest,
   entryIdOf,
@@ -11,13 +11,13 @@ import {
   nameOrIdOf,
   type Provider,
   providersOf,
-} from "../model/contracts/providers";
-import { envEntry } from "../model/team/env";
-import type { Project } from "../model/team/project";
-import type { SyncState } from "../readers/lock";
+} from "../../model/contracts/providers";
+import { envEntry } from "../../model/team/env";
+import type { Project } from "../../model/team/project";
+import type { SyncState } from "../../readers/lock";
 import { namesIn } from "./inspect";
-import { withoutSecrets } from "./masking/redacted-entry";
-import { updateLock } from "./store";
+import { withoutSecrets } from "../masking/redacted-entry";
+import { updateLock } from "../storage/store";
 
 const EDITED_SINCE =
   "The server's configuration was edited after these changes were found. Sync it again to see what it offers now.";

@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import treeKill from "tree-kill";
 import { outputTail } from "./output-tail";
-import type { Redactor } from "./masking/redactor";
+import type { Redactor } from "../masking/redactor";
 import { orphansOf } from "./windows-orphans";
 
 const IS_WINDOWS = process.platform === "win32";

@@ -1,6 +1,6 @@
 /** What following one tool's call through a RevoEngine component reveals. */
-import type { HandlerFacts, PluginInputs, PluginReader, UnreadCode } from "./plugin-facts";
-import type { ServerReader } from "./server-facts";
+import type { HandlerFacts, PluginInputs, PluginReader, UnreadCode } from "./code";
+import type { ServerReader } from "./server";
 
 /** Passed in, so that a front end can put off loading TypeScript's parser until there is code to read. */
 export interface CodeReaders {

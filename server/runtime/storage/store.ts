@@ -1,15 +1,15 @@
 import { readFile, stat } from "node:fs/promises";
 import stringify from "safe-stable-stringify";
-import { type Contract, type Lock, LOCK_VERSION, type LockEntry } from "../../schemas/lock";
-import { type ProviderRecord, type State, STATE_VERSION } from "../../schemas/state";
-import { compareText } from "../base/collections";
-import { describeBytes, LIMITS } from "../base/limits";
-import { getOrAdd } from "../base/memo";
-import type { Project } from "../model/team/project";
-import { contractDigest } from "../model/contracts/providers";
-import { FILES } from "../platform/files";
-import type { TextFile } from "../readers/document";
-import { type LockDocument, readLock, readState } from "../readers/lock";
+import { type Contract, type Lock, LOCK_VERSION, type LockEntry } from "../../../schemas/lock";
+import { type ProviderRecord, type State, STATE_VERSION } from "../../../schemas/state";
+import { compareText } from "../../base/collections";
+import { describeBytes, LIMITS } from "../../base/limits";
+import { getOrAdd } from "../../base/memo";
+import type { Project } from "../../model/team/project";
+import { contractDigest } from "../../model/contracts/providers";
+import { FILES } from "../../platform/files";
+import type { TextFile } from "../../readers/document";
+import { type LockDocument, readLock, readState } from "../../readers/lock";
 import { removeLeftover, replaceFile } from "./replace-file";
 import { isReadOnlyError, stateFolderIn, takeMutex } from "./state-folder";
 

@@ -1,9 +1,9 @@
-import type { LockEntry } from "../../schemas/lock";
-import type { PendingContract } from "../../schemas/runs";
-import { pendingFor } from "../model/contracts/provider-status";
-import { entryIdOf, isMcpServer, type LockEntries, providersOf } from "../model/contracts/providers";
-import type { Project } from "../model/team/project";
-import type { SyncState } from "../readers/lock";
+import type { LockEntry } from "../../../schemas/lock";
+import type { PendingContract } from "../../../schemas/runs";
+import { pendingFor } from "../../model/contracts/provider-status";
+import { entryIdOf, isMcpServer, type LockEntries, providersOf } from "../../model/contracts/providers";
+import type { Project } from "../../model/team/project";
+import type { SyncState } from "../../readers/lock";
 import { type Inspection, namesIn } from "./inspect";
 
 /** The entry of the lock that a provider's contract is compared with. */

@@ -1,19 +1,19 @@
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
-import type { Contract } from "../../schemas/lock";
-import type { SourcePlace, TargetResult } from "../../schemas/runs";
-import type { RunRecord } from "../../schemas/state";
-import { getOrAdd } from "../base/memo";
-import { list, messageOf, printable, quote } from "../base/wording";
-import { invisibilityOf } from "../model/contracts/invisibility";
-import { activityOf } from "../model/contracts/provider-status";
-import { digestOf, fingerprintOf, type Provider } from "../model/contracts/providers";
-import { toolFaults } from "../model/contracts/tool-faults";
+import type { Contract } from "../../../schemas/lock";
+import type { SourcePlace, TargetResult } from "../../../schemas/runs";
+import type { RunRecord } from "../../../schemas/state";
+import { getOrAdd } from "../../base/memo";
+import { list, messageOf, printable, quote } from "../../base/wording";
+import { invisibilityOf } from "../../model/contracts/invisibility";
+import { activityOf } from "../../model/contracts/provider-status";
+import { digestOf, fingerprintOf, type Provider } from "../../model/contracts/providers";
+import { toolFaults } from "../../model/contracts/tool-faults";
 import { definitionContract, definitionWarnings } from "./definition";
-import { type Connection, connectionOf } from "./mcp/connection";
-import type { ToolList } from "./mcp/listing";
-import { loadPlugin } from "./plugin";
-import { HttpRefusal, ProviderError, type RunOptions } from "./run";
+import { type Connection, connectionOf } from "../mcp/connection";
+import type { ToolList } from "../mcp/listing";
+import { loadPlugin } from "../plugin/load";
+import { HttpRefusal, ProviderError, type RunOptions } from "../run";
 
 const AT_ONCE = 8;
 
@@ -71,7 +71,7 @@ export async function inspect(providers: readonly Provider[], given: RunOptions)
     }
     const connection = await connectionOf(provider, options);
     // The MCP client is slow to load.
-    const [{ inSession }, { listTools }] = await Promise.all([import("./mcp/session"), import("./mcp/listing")]);
+    const [{ inSession }, { listTools }] = await Promise.all([import("../mcp/session"), import("../mcp/listing")]);
     const { root } = provider.project;
     const listing = getOrAdd(listings, identityOf(connection, root), () =>
       inTurn(provider, () => inSession(connection, options, (session) => listTools(session, root))),

@@ -1,10 +1,10 @@
-import type { TargetResult } from "../../schemas/runs";
-import { groupBy } from "../base/collections";
-import type { Provider } from "../model/contracts/providers";
-import { nameClashes } from "../model/contracts/tool-faults";
+import type { TargetResult } from "../../../schemas/runs";
+import { groupBy } from "../../base/collections";
+import type { Provider } from "../../model/contracts/providers";
+import { nameClashes } from "../../model/contracts/tool-faults";
 import { inspect, type Inspection, resultOf, runRecordOf } from "./inspect";
-import type { RunOptions } from "./run";
-import { updateState } from "./store";
+import type { RunOptions } from "../run";
+import { updateState } from "../storage/store";
 
 /** Proves that each provider works. It calls no tool and never touches the lock. */
 export async function testProviders(providers: readonly Provider[], options: RunOptions): Promise<TargetResult[]> {

@@ -2,8 +2,8 @@ import { constants, existsSync } from "node:fs";
 import { access, mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import lockfile from "proper-lockfile";
-import { canonical, child } from "../base/paths";
-import { FILES } from "../platform/files";
+import { canonical, child } from "../../base/paths";
+import { FILES } from "../../platform/files";
 
 const READ_ONLY_CODES = ["EACCES", "EPERM", "EROFS"];
 /** No run takes this long, so an older work folder is one that a kill left behind. */

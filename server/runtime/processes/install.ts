@@ -1,13 +1,13 @@
 /** Installs a package's dependencies, with the package manager that the project uses. */
 import { once } from "node:events";
-import type { InstallResult } from "../../schemas/protocol/lifecycle";
-import { child, upward } from "../base/paths";
-import { messageOf } from "../base/wording";
-import type { Sources } from "../model/team/sources";
-import { FILES } from "../platform/files";
+import type { InstallResult } from "../../../schemas/protocol/lifecycle";
+import { child, upward } from "../../base/paths";
+import { messageOf } from "../../base/wording";
+import type { Sources } from "../../model/team/sources";
+import { FILES } from "../../platform/files";
 import { inheritedVariables } from "./environment";
-import { Redactor } from "./masking/redactor";
-import type { RunOptions } from "./run";
+import { Redactor } from "../masking/redactor";
+import type { RunOptions } from "../run";
 import { Subprocess } from "./subprocess";
 
 const MANAGERS = [

@@ -1,15 +1,15 @@
-import { list, quote } from "../base/wording";
-import { contractChanges } from "../model/contracts/contract-diff";
-import { nearestPackage, runtimeAge } from "../model/team/runtime";
-import type { Agent, Plugin } from "../model/team/team";
-import { portable, refuseDeepTool } from "./contract";
-import { processVariables } from "./environment";
-import type { Failure, HostEvent, HostLoad, HostReplies, Loaded } from "./host/protocol";
+import { list, quote } from "../../base/wording";
+import { contractChanges } from "../../model/contracts/contract-diff";
+import { nearestPackage, runtimeAge } from "../../model/team/runtime";
+import type { Agent, Plugin } from "../../model/team/team";
+import { portable, refuseDeepTool } from "../providers/contract";
+import { processVariables } from "../processes/environment";
+import type { Failure, HostEvent, HostLoad, HostReplies, Loaded } from "../host/protocol";
 import { nodeFor } from "./node";
 import { PluginProcess } from "./plugin-process";
-import { Redactor } from "./masking/redactor";
-import { ProviderError, type RunOptions } from "./run";
-import { secretsAround } from "./masking/known-secrets";
+import { Redactor } from "../masking/redactor";
+import { ProviderError, type RunOptions } from "../run";
+import { secretsAround } from "../masking/known-secrets";
 
 const LONGEST_ERROR = 1_500;
 

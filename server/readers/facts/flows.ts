@@ -1,6 +1,6 @@
 /** Where a handler's parameters and secrets go. */
-import type { Location } from "../base/location";
-import type { Note } from "./plugin-facts";
+import type { Location } from "../../base/location";
+import type { Note } from "./code";
 
 /** A place where text does more than stand for a value. */
 export type Sink = "shell" | "sql" | "code" | "path" | "host";

@@ -1,11 +1,11 @@
 /** What evaluating a `plugin.ts` reveals. Plain data: nothing here needs TypeScript's parser to be loaded. */
-import type { TargetScope } from "../../schemas/safety";
-import type { DeclaredEffects, DeclaredRoutes, EnvSecrecy } from "../../schemas/settings";
-import type { Located, Location } from "../base/location";
-import type { Document, TextFile } from "./document";
-import type { ExposedSecret, UnsafeInput } from "./flow-facts";
-import type { Safety } from "./safety";
-import type { Syntax } from "./syntax";
+import type { TargetScope } from "../../../schemas/safety";
+import type { DeclaredEffects, DeclaredRoutes, EnvSecrecy } from "../../../schemas/settings";
+import type { Located, Location } from "../../base/location";
+import type { Document, TextFile } from "../document";
+import type { ExposedSecret, UnsafeInput } from "./flows";
+import type { Safety } from "../safety";
+import type { Syntax } from "../syntax";
 
 /** Evaluates the plugin at `path`. */
 export type PluginReader = (path: string, inputs: PluginInputs) => PluginFacts;

@@ -1,12 +1,12 @@
 import path from "node:path";
 import minVersion from "semver/ranges/min-version";
 import validRange from "semver/ranges/valid";
-import { isRecord } from "../base/collections";
-import { messageOf } from "../base/wording";
-import { nearestPackage } from "../model/team/runtime";
-import type { Plugin } from "../model/team/team";
+import { isRecord } from "../../base/collections";
+import { messageOf } from "../../base/wording";
+import { nearestPackage } from "../../model/team/runtime";
+import type { Plugin } from "../../model/team/team";
 import type { DebuggerRelay } from "./debugger-relay";
-import type { Variables } from "./environment";
+import type { Variables } from "../processes/environment";
 import type {
   Failure,
   HostEvent,
@@ -16,11 +16,11 @@ import type {
   HostRequest,
   HostSetup,
   Scratch,
-} from "./host/protocol";
-import type { Redactor } from "./masking/redactor";
+} from "../host/protocol";
+import type { Redactor } from "../masking/redactor";
 import { flagsFor, hooksNeedThread, type NodeRuntime } from "./node";
-import { inTime, type RunOptions, TimeoutError } from "./run";
-import { Subprocess } from "./subprocess";
+import { inTime, type RunOptions, TimeoutError } from "../run";
+import { Subprocess } from "../processes/subprocess";
 
 /** The build puts it beside the bundle that this code is in. */
 const HOST = path.join(__dirname, "plugin-host.js");

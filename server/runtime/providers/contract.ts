@@ -1,9 +1,9 @@
 /** What holds for the contract of every kind of provider. */
 import { pathToFileURL } from "node:url";
-import { isTooDeep } from "../base/exact-json";
-import { LIMITS } from "../base/limits";
-import { digestOf } from "../model/contracts/providers";
-import { mapText } from "./masking/redactor";
+import { isTooDeep } from "../../base/exact-json";
+import { LIMITS } from "../../base/limits";
+import { digestOf } from "../../model/contracts/providers";
+import { mapText } from "../masking/redactor";
 
 /** Replaces this machine's folders, which a description may mention, so that every checkout gets the same lock. */
 export function portable<T>(value: T, projectRoot: string, workFolder?: string): T {
