@@ -14,7 +14,6 @@ import {
   type Problem,
   type TextFile,
 } from "./document";
-import { parsePlainYaml } from "./plain-yaml";
 
 /** Reads the YAML between the `---` lines of a Markdown file, and checks that a body follows. */
 export function readFrontmatter(file: TextFile, bodyName: string): DataDocument {
@@ -39,6 +38,7 @@ export function readFrontmatter(file: TextFile, bodyName: string): DataDocument 
     const message = `Ravel refuses this file, because nothing follows the frontmatter. Write ${bodyName} below it.`;
     problems.push({ code: "invalid-config", at: { path, start, end: start + 3 }, message });
   }
+  // Trees are large, and only a finding needs one, so the text is parsed again then.
   const tree = once(() => parseDocument(yaml));
   return { path, problems, isBroken: false, root: new DataNode(locator(path, tree, spanOf), parsed.value) };
 }
@@ -46,8 +46,6 @@ export function readFrontmatter(file: TextFile, bodyName: string): DataDocument 
 type SpanOf = (start: number, end: number) => Location;
 
 function parseYaml(yaml: string, spanOf: SpanOf): { value: unknown } | { problem: Problem } {
-  const plain = parsePlainYaml(yaml);
-  if (plain) return { value: plain };
   const syntax = (at: Location, message: string): { problem: Problem } => ({
     problem: { code: "syntax", at, message },
   });

@@ -1,10 +1,8 @@
 import type { Severity } from "../../../schemas/settings";
-import { memoByObject, once } from "../../base/memo";
-import { nearMissIndex } from "../../base/near-miss-index";
-import { didYouMean, quote } from "../../base/wording";
+import { once } from "../../base/memo";
+import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { fix, replace } from "../../edits/change";
 import { type ToolMention, toolMentions, toolsBehind, vocabularyOf } from "../../model/definitions/tool-mentions";
-import type { Project } from "../../model/team/project";
 import { componentDefinition, skillFile } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -29,7 +27,7 @@ export const unknownToolInSkill: Rule = {
       const { value, at } = mention;
       const { tools, otherWords } = vocabularyOf(project);
       if (tools.has(value) || otherWords.has(value)) continue;
-      const meant = suggesterOf(project)(value);
+      const meant = nearMiss(value, tools);
       const severity = severityOf(mention, meant !== undefined, behind());
       if (!severity) continue;
       yield {
@@ -42,8 +40,6 @@ export const unknownToolInSkill: Rule = {
     }
   },
 };
-
-const suggesterOf = memoByObject((project: Project) => nearMissIndex([...vocabularyOf(project).tools]));
 
 function severityOf(
   { isTool }: ToolMention,

@@ -1,5 +1,3 @@
-import { memoByObject } from "../../base/memo";
-import { nearMissIndex } from "../../base/near-miss-index";
 import { relative } from "../../base/paths";
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { removeGrant } from "../../edits/fixes/policies";
@@ -8,12 +6,15 @@ import { accessOf } from "../../model/access/access";
 import { guardTargetsOf } from "../../model/access/guard-targets";
 import { toolsOf } from "../../model/team/catalog";
 import { currentContract, definitionProvider } from "../../model/contracts/providers";
-import type { Agent, Plugin } from "../../model/team/team";
+import type { Agent } from "../../model/team/team";
 import { bareName, RUNTIME_TOOLS } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
 import type { Note } from "../../readers/facts/code";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
 import type { Reports, Rule } from "../support/rule";
+
+/** For each agent. A suggestion compares the name with every tool, which thousands of stale grants would make slow. */
+const MOST_SUGGESTIONS = 100;
 
 export const unknownTool: Rule = {
   code: "unknown-tool",
@@ -29,10 +30,10 @@ export const unknownTool: Rule = {
     good: { "tools.json": grantsFile(["stock", "auto"]) },
   },
   *agent(agent) {
-    for (const { grant, outcome } of accessOf(agent).grants) {
-      if (outcome.kind !== "unknown") continue;
+    const unknown = accessOf(agent).grants.filter(({ outcome }) => outcome.kind === "unknown");
+    for (const [index, { grant }] of unknown.entries()) {
       const { name } = grant;
-      const { advice, related, suggestion } = explain(agent, name.value);
+      const { advice, related, suggestion } = explain(agent, name.value, index < MOST_SUGGESTIONS);
       yield {
         at: name.at,
         message: `This agent has no tool ${quote(name.value)}, so the grant does nothing.${advice}`,
@@ -80,7 +81,11 @@ function* unknownApprovals(holder: Agent, approvals: readonly DataNode<string>[]
   }
 }
 
-function explain(agent: Agent, name: string): { advice: string; related?: Note[]; suggestion?: string } {
+function explain(
+  agent: Agent,
+  name: string,
+  suggests: boolean,
+): { advice: string; related?: Note[]; suggestion?: string } {
   const { team } = agent;
   const holder = team.plugins.find((plugin) => plugin !== agent.plugin && toolsOf(plugin).byName.has(name));
   if (holder) {
@@ -95,7 +100,7 @@ function explain(agent: Agent, name: string): { advice: string; related?: Note[]
       related: [{ at: definition.id.at, message: "The definition." }],
     };
   }
-  const suggestion = likelyTool(agent, name);
+  const suggestion = suggests ? likelyTool(agent, name) : undefined;
   if (suggestion === bareName(name))
     return { advice: ` This tool must be granted by its short name. Write ${quote(suggestion)}.`, suggestion };
   if (/[*(]/.test(name)) return { advice: " Ravel matches whole names only, and has no wildcards." };
@@ -107,23 +112,9 @@ function explain(agent: Agent, name: string): { advice: string; related?: Note[]
 }
 
 function likelyTool(agent: Agent, name: string): string | undefined {
-  const bare = bareName(name);
-  const isInProcess =
-    (agent.plugin !== undefined && toolsOf(agent.plugin).byName.has(bare)) ||
-    RUNTIME_TOOLS.some((tool) => tool.name === bare);
-  return isInProcess ? bare : suggesterOf(agent)(name);
-}
-
-/** Agents with no server's tools share their plugin's index. */
-const suggesterOf = memoByObject((agent: Agent) => {
+  const ofPlugin = agent.plugin ? toolsOf(agent.plugin).byName.keys() : [];
+  const inProcess = [...ofPlugin, ...RUNTIME_TOOLS.map((tool) => tool.name)];
+  if (inProcess.includes(bareName(name))) return bareName(name);
   const onServers = accessOf(agent).tools.flatMap((tool) => (tool.server ? [tool.call, bareName(tool.call)] : []));
-  return agent.plugin && onServers.length === 0
-    ? sharedSuggester(agent.plugin)
-    : nearMissIndex([...inProcessNames(agent.plugin), ...onServers]);
-});
-
-const sharedSuggester = memoByObject((plugin: Plugin) => nearMissIndex(inProcessNames(plugin)));
-
-function inProcessNames(plugin: Plugin | undefined): string[] {
-  return [...(plugin ? toolsOf(plugin).byName.keys() : []), ...RUNTIME_TOOLS.map((tool) => tool.name)];
+  return nearMiss(name, [...inProcess, ...onServers]);
 }
