@@ -17,13 +17,15 @@ export default ({ n }) => odd(n);`;
   expect(analyse({ "handler.ts": code }).label).toBe("destructive external");
 });
 
-test("calls that double at each of 60 levels end with no false alarm", () => {
+test("calls that double at each of 60 levels are followed to their end", () => {
   const links = Array.from(
     { length: 60 },
     (_, index) => `const f${index} = (x) => [f${index + 1}(x), f${index + 1}(x + 1)];`,
   );
-  const code = `${links.join("\n")}\nconst f60 = (x) => x;\nexport default () => f0(0);`;
-  expect(analyse({ "handler.ts": code }).findings).toEqual([]);
+  const endingIn = (last) =>
+    analyse({ "handler.ts": `${links.join("\n")}\nconst f60 = (x) => ${last};\nexport default () => f0(0);` });
+  expect(endingIn("x")).toEqual({ label: "reads", findings: [] });
+  expect(endingIn(DELETE).label).toBe("destructive external");
 });
 
 test("an unsaved edit to a helper file updates the finding on the tool, with the call path", async () => {
