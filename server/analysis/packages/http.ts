@@ -136,9 +136,7 @@ function outcomesOf(call: Call, { methods, method: chosenBy, address, options, b
       const outcomes = samples.flatMap((body) =>
         judgeRequest(call, { method, url: sent, headers, body }, subject, payloads),
       );
-      const restsOnRoute = samples.some(
-        (body) => whyItReads({ method, url: sent, headers, body }, {}) === "description",
-      );
+      const restsOnRoute = outcomes.some((each) => each.kind === "effect" && each.impact.basis === "description");
       return restsOnRoute && canLeaveRoute(call, url)
         ? [
             ...outcomes,
