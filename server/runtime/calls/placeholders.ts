@@ -2,19 +2,20 @@
 import { generateKeyPairSync } from "node:crypto";
 import { getOrAdd } from "../../base/memo";
 import type { Scratch } from "../host/protocol";
+import { folderLabeller, type FolderLabels } from "../masking/folders";
 import { mapText } from "../masking/redactor";
 
 const PRIVATE_KEY = /\{\{private-key:(rsa|ec|ed25519)\}\}/g;
 const KEY_OPTIONS = { modulusLength: 2048, namedCurve: "P-256" };
 
-/** Making one takes a while, and none guards anything. */
+/** Shared by all steps, since making a key is slow and these protect nothing. */
 const madeUpKeys = new Map<string, string>();
 
 export class Placeholders {
-  private readonly folders: (readonly [placeholder: string, folder: string])[];
+  private readonly folders: FolderLabels;
   private readonly keys = new Map<string, string>();
 
-  /** With `hasOtherKeys`, what is signed comes out otherwise, as it does on each later run. */
+  /** `hasOtherKeys` uses a second set of keys, to show which values are signatures that differ on each run. */
   constructor(
     projectRoot: string,
     scratch: Scratch | undefined,
@@ -22,7 +23,7 @@ export class Placeholders {
   ) {
     const folders = { "{{cwd}}": scratch?.cwd, "{{tmp}}": scratch?.temporary, "{{project}}": projectRoot };
     this.folders = Object.entries(folders).flatMap(([placeholder, folder]) =>
-      folder === undefined ? [] : [[placeholder, folder] as const],
+      folder === undefined ? [] : [[folder, placeholder] as const],
     );
   }
 
@@ -36,21 +37,16 @@ export class Placeholders {
         return written;
       });
       return this.folders.reduce(
-        (result, [placeholder, folder]) => result.replaceAll(placeholder, () => folder),
+        (result, [folder, placeholder]) => result.replaceAll(placeholder, () => folder),
         withKeys,
       );
     });
   }
 
   collapse<T>(value: T): T {
-    // Whole segments only: a project at `/app` is not part of `/application` or of `https://example.com/app`.
-    const patterns = this.folders.map(([placeholder, folder]) => {
-      const pattern = new RegExp(`(?<=^|[^\\w/.}-]|file://)${folder.replace(/[^\w\s]/g, "\\$&")}(?![\\w-])`, "g");
-      return [pattern, placeholder] as const;
-    });
-    const replacements = [...this.keys, ...patterns];
+    const labelFolders = folderLabeller(this.folders);
     return mapText(value, (text) =>
-      replacements.reduce((result, [real, placeholder]) => result.replaceAll(real, placeholder), text),
+      labelFolders([...this.keys].reduce((result, [key, placeholder]) => result.replaceAll(key, placeholder), text)),
     );
   }
 }

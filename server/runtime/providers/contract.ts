@@ -3,22 +3,15 @@ import { pathToFileURL } from "node:url";
 import { isTooDeep } from "../../base/exact-json";
 import { LIMITS } from "../../base/limits";
 import { digestOf } from "../../model/contracts/providers";
+import { folderLabeller, type FolderLabels } from "../masking/folders";
 import { mapText } from "../masking/redactor";
 
 /** Replaces this machine's folders, which a description may mention, so that every checkout gets the same lock. */
 export function portable<T>(value: T, projectRoot: string, workFolder?: string): T {
-  const places = [
-    { folder: workFolder, label: "<workdir>" },
-    { folder: projectRoot, label: "<project>" },
-  ].flatMap(({ folder, label }) => (folder === undefined ? [] : [{ pattern: folderPattern(folder), label }]));
-  return mapText(value, (text) => places.reduce((result, { pattern, label }) => result.replace(pattern, label), text));
-}
-
-/** Whole segments only: a project at `/app` is not part of `/application` or of `https://example.com/app`. */
-function folderPattern(folder: string): RegExp {
-  const spellings = [pathToFileURL(folder).href, folder, folder.replaceAll("/", "\\")];
-  const alternatives = spellings.map((spelling) => spelling.replace(/[^\w\s]/g, "\\$&")).join("|");
-  return new RegExp(`(?<![\\w/>])(?:${alternatives})(?![\\w-])`, process.platform === "win32" ? "gi" : "g");
+  const spelled = (folder: string, label: string): FolderLabels =>
+    [pathToFileURL(folder).href, folder, folder.replaceAll("/", "\\")].map((spelling) => [spelling, label]);
+  const ofWorkFolder = workFolder === undefined ? [] : spelled(workFolder, "<workdir>");
+  return mapText(value, folderLabeller([...ofWorkFolder, ...spelled(projectRoot, "<project>")]));
 }
 
 /** A deeper tool would make the lock itself unreadable. */
