@@ -64,6 +64,8 @@ export interface TryResult extends Pick<
   readonly route?: string;
   /** The file, program or connection that was held back. The call ended there. It completes "It tried to …". */
   readonly refused?: string;
+  /** `refused` is a file or a program, and not a connection. */
+  readonly isLocal?: boolean;
   /** What was held back came after the call had returned. */
   readonly isLate?: boolean;
   /** The status with which an MCP server refused the call. */

@@ -13,7 +13,7 @@ interface Question {
 /** What to ask before a call may go further than it has. Undefined once there is nothing left to allow. */
 export function nextQuestion(
   { tool, confirmation }: TryPlan,
-  { status, runs, dryRun, held, refused }: TryResult,
+  { status, runs, dryRun, held, refused, isLocal }: TryResult,
 ): Question | undefined {
   const way = (label: string, detail: string, request: TryRequest): Question["ways"][number] => ({
     label,
@@ -30,20 +30,20 @@ export function nextQuestion(
   const forReal = `Nothing is held back. ${confirmation ?? ""}`;
 
   if (status === "proposed" && runs) {
-    // To approve a tool that is declared to read is no leave to write.
+    // Approving a tool that is declared to read does not let it write.
     const mayWrite = confirmation !== undefined;
     const approval = way("Approve and run", mayWrite ? forReal : "Whatever writes is held back.", {
       allowWrites: mayWrite,
     });
     return { title: `${tool} needs approval`, ways: mayWrite ? [rehearsal, approval] : [approval] };
   }
-  if (status === "needs-confirmation" && refused !== undefined) {
+  if (isLocal) {
     const detail = "These happen for real. Requests that may write are still held back.";
     const local = way("Run again and allow files and subprocesses", detail, { dryRun: true, allowWrites: true });
     const whole = way("Run again and allow everything", forReal, { allowWrites: true });
     return { title: `${tool} tried to ${refused}`, ways: dryRun ? [local] : [local, whole], cancelsFirst: true };
   }
-  if (status === "needs-confirmation" && !held)
+  if (status === "needs-confirmation" && !held && refused === undefined)
     return { title: `${tool} may make real changes`, ways: [rehearsal, way("Run", forReal, { allowWrites: true })] };
   if ((!held && refused === undefined) || (dryRun && status === "held")) return undefined;
   return {

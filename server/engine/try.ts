@@ -11,7 +11,7 @@ export { textOrJson } from "../base/exact-json";
 export { type Caller, folderOfCaller, projectOfCaller, serverDefinitions } from "../model/calls/callers";
 export { obstacleToSaving } from "../model/calls/steps";
 export { textForModel } from "../model/contracts/tool-result";
-export { addressOf, adviceOn, frameText, savedNotes, tryText } from "../reports/try-report";
+export { addressOf, adviceOn, commonRows, frameText, savedNotes, tryText } from "../reports/try-report";
 export { HttpRefusal } from "../runtime/run";
 export type { MadeCall };
 export { callerFitting, tryChoices } from "../views/choices";

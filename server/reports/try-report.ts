@@ -20,11 +20,22 @@ const TRY_HEADLINES: Record<TryResult["status"], string> = {
   "needs-confirmation": "It is not known to be read-only, so nothing ran.",
 };
 
-export function tryText(tried: TryResult): string {
-  const { tool, agent, definition, policy, reason, runs, input, result, error, location, limits, observed } = tried;
-  const text = textForModel(tried);
+/** The rows that the editor's report and the command line's have in common. Each adds the rest in its own layout. */
+export function commonRows(tried: TryResult): Partial<Record<"runs" | "time" | "size", string>> {
+  const { runs, limits } = tried;
   const measured = (amount: number | undefined, limit: number | undefined, unit: string): string | undefined =>
-    amount === undefined ? undefined : `${amount} ${unit}${limit === undefined ? "" : ` of ${limit} allowed`}`;
+    amount === undefined ? undefined : `${amount} ${unit}${limit === undefined ? "" : ` (limit ${limit} ${unit})`}`;
+  return {
+    runs: runs && (runs.kind === "server" ? `the server ${runs.provider}` : `the ${runs.kind} in ${runs.provider}`),
+    time: measured(tried.durationMs, limits.timeoutMs, "ms"),
+    size: measured(tried.resultBytes, limits.resultMaxBytes, "bytes"),
+  };
+}
+
+export function tryText(tried: TryResult): string {
+  const { tool, agent, definition, policy, reason, input, result, error, location, observed } = tried;
+  const { runs, time, size } = commonRows(tried);
+  const text = textForModel(tried);
   const some = (items: readonly string[] = []): readonly string[] | undefined => (items.length > 0 ? items : undefined);
   return yaml([headlineOf(tried), ...adviceOn(tried)], {
     tool,
@@ -32,7 +43,7 @@ export function tryText(tried: TryResult): string {
     definition,
     policy,
     reason,
-    runs: runs && (runs.kind === "server" ? `the server ${runs.provider}` : `the ${runs.kind} in ${runs.provider}`),
+    runs,
     held: tried.held && requestFields(tried.held, tried.held.headers),
     error,
     causes: tried.causes,
@@ -41,8 +52,8 @@ export function tryText(tried: TryResult): string {
     warnings: some(tried.warnings),
     input,
     result: text === undefined ? result : valueOrText(text),
-    time: measured(tried.durationMs, limits.timeoutMs, "ms"),
-    size: measured(tried.resultBytes, limits.resultMaxBytes, "bytes"),
+    time,
+    size,
     memoryWrites: observed?.memoryWrites,
     requests: observed?.requests.map((request) => requestFields(request)),
     otherEffects: some(observed?.otherEffects.map(({ summary }) => summary)),

@@ -2,7 +2,7 @@ import colors from "picocolors";
 import type { SavedReport } from "../../../schemas/replay";
 import type { SeenRequest, TryResult } from "../../../schemas/try";
 import { printable, quote } from "../../engine";
-import { addressOf, adviceOn, frameText, savedNotes, textForModel, textOrJson } from "../../engine/try";
+import { addressOf, adviceOn, commonRows, frameText, savedNotes, textForModel, textOrJson } from "../../engine/try";
 import { print } from "../output";
 import { placed } from "./targets";
 
@@ -13,11 +13,9 @@ const LABEL_WIDTH = 10;
 const LONGEST_BODY = 400;
 
 export function printTry(run: TryResult, saved?: SavedReport): void {
-  const { status, runs, result, error, limits, observed, held, refused } = run;
-  const hasRun = run.durationMs !== undefined;
+  const { status, result, error, observed, held, refused } = run;
+  const { runs, time, size } = commonRows(run);
   const resultText = result === undefined ? undefined : (textForModel(run) ?? JSON.stringify(result, null, 2));
-  const against = (limit: number | undefined, unit: string): string =>
-    limit === undefined ? "" : ` (limit ${limit} ${unit})`;
   const writes = observed?.memoryWrites.map(
     ({ scope, key, value }) => `wrote ${quote(key)} to ${scope} memory: ${shortened(textOrJson(value))}`,
   );
@@ -25,19 +23,13 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
   const rows: LabelledLine[] = [
     ["policy", `${run.policy}. ${run.reason}`],
     ["input", status === "denied" ? undefined : JSON.stringify(run.input)],
-    [
-      hasRun ? "ran" : "would run",
-      runs && (runs.kind === "server" ? runs.provider : `the ${runs.kind} in ${runs.provider}`),
-    ],
+    [time === undefined ? "would run" : "ran", runs],
     ["result", resultText === error ? undefined : resultText],
     ["error", error && placed(error, run.location)],
     ...(run.causes ?? []).map((text): LabelledLine => ["cause", text]),
     ["stack", run.stack?.map(frameText).join("\n")],
-    ["time", hasRun ? `${run.durationMs} ms${against(limits.timeoutMs, "ms")}` : undefined],
-    [
-      "size",
-      run.resultBytes === undefined ? undefined : `${run.resultBytes} bytes${against(limits.resultMaxBytes, "bytes")}`,
-    ],
+    ["time", time],
+    ["size", size],
     ["memory", writes && (writes.join("\n") || "no writes")],
     ["http", requests && (requests.join("\n") || (held ? "none sent" : "no requests"))],
     ["also", observed?.otherEffects.map(({ summary }) => `It went on to ${summary}.`).join("\n") || undefined],
@@ -105,7 +97,7 @@ function shortened(text: string): string {
   return line.length > LONGEST_BODY ? `${line.slice(0, LONGEST_BODY)}… (--format json has it whole)` : line;
 }
 
-function closingOf({ status, runs, dryRun, held, refused, definition, durationMs }: TryResult): string {
+function closingOf({ status, runs, dryRun, held, refused, isLocal, definition, durationMs }: TryResult): string {
   const isServer = runs?.kind === "server";
   switch (status) {
     case "proposed":
@@ -116,6 +108,8 @@ function closingOf({ status, runs, dryRun, held, refused, definition, durationMs
       return "Nothing ran. Give the input with --input.";
     case "needs-confirmation":
       if (held) return "The plugin sends this request as it loads. Add --allow-writes to send it.";
+      if (refused !== undefined && !isLocal)
+        return "The plugin opens this connection as it loads. To open it, pass --allow-writes without --dry-run.";
       return refused === undefined
         ? "Nothing ran. Add --dry-run to see what it would send, or --allow-writes to run it for real."
         : "That was held back, and the call ended there. Add --allow-writes to let it happen for real. With --dry-run as well, requests that may write are still held back.";

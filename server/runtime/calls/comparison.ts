@@ -109,14 +109,14 @@ function compare(step: SavedStep, { result: replayed, placeholders }: Played, ca
 
 function refusalIn(
   { heldBack = [], dryRun }: SavedStep,
-  { status, refused, held, error, observed }: TryResult,
+  { status, refused, isLocal, held, error, observed }: TryResult,
 ): string | undefined {
   const deed = refused ?? observed?.heldBack?.find((each) => !heldBack.includes(each));
   if (deed === undefined)
     return held && status === "needs-confirmation"
       ? `No saved request matches ${held.method} ${held.url}. ${error}`
       : undefined;
-  if (/^(?:open a|listen for) /.test(deed))
+  if (refused !== undefined && !isLocal)
     return `It tried to ${deed}. A replay opens no connection, and answers only HTTP/1 requests.`;
   const advice = dryRun
     ? "A dry-run step never does, even with --allow-writes."

@@ -88,10 +88,7 @@ export interface Failure extends Pick<TryResult, "location" | "causes" | "stack"
 }
 
 /** What a call was ended at. */
-export type Stop = Pick<TryResult, "held" | "refused" | "isLate"> & {
-  /** `refused` is a local effect, which `allowWrites` would allow. */
-  readonly isLocal?: boolean;
-};
+export type Stop = Pick<TryResult, "held" | "refused" | "isLocal" | "isLate">;
 
 export interface CallOutcome extends Partial<Failure>, Stop, Pick<TryResult, "isCancelled" | "isInterrupted"> {
   readonly result?: unknown;

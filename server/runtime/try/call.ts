@@ -151,9 +151,15 @@ export function onServer(provider: ServerProvider | DefinitionProvider, name: st
   };
 }
 
-function savedAnswer({ status, result, error }: SavedStep): Called {
+/** In a replay, the saved answer stands in for the server. */
+export function wasAnswered(step: SavedStep | undefined): boolean {
+  return step?.status === "ok" || step?.status === "failed";
+}
+
+function savedAnswer(step: SavedStep): Called {
+  const { status, result, error } = step;
   const answer = result === undefined ? error : result;
-  if (answer === undefined || (status !== "ok" && status !== "failed")) {
+  if (answer === undefined || !wasAnswered(step)) {
     const advice = "Save the call again with `plugwright try --save`.";
     return {
       error: `The call now reaches its server, and no answer is saved. ${advice}`,

@@ -11,7 +11,7 @@ import { maskedResult, secretsForModel } from "../masking/try-result";
 import { redactorFor } from "../plugin/load";
 import { HttpRefusal, ProviderError, type RunOptions } from "../run";
 import { findAgentTool } from "./agent-tool";
-import { type Called, type Callee, stoppedAtLoad } from "./call";
+import { type Called, type Callee, stoppedAtLoad, wasAnswered } from "./call";
 import { type CallContext, PluginProcesses } from "./context";
 import { findDefinitionTool } from "./definition-tool";
 import { judgeRun } from "./judge";
@@ -110,8 +110,8 @@ export async function attempt(
   if (identity.policy === "deny")
     return ended("denied", { error: `${isRavel ? "Ravel" : "RevoEngine"} refuses this call.` });
   if (tool.stop) {
-    const { held, refused, error } = stoppedAtLoad(tool.stop);
-    return ended("needs-confirmation", { held, refused, error });
+    const { held, refused, isLocal, error } = stoppedAtLoad(tool.stop);
+    return ended("needs-confirmation", { held, refused, isLocal, error });
   }
 
   const faults = isRecord(input) ? await faultsIn(input, tool, warnings) : ["The input must be a JSON object."];
@@ -141,10 +141,10 @@ export async function attempt(
     );
 
   const startedAt = new Date().toISOString();
-  const { memory, isLocal, isAtLoad, violations = [], ...run } = await measured(callee, input, identity);
+  const { memory, isAtLoad, violations = [], ...run } = await measured(callee, input, identity);
   const isStopped = run.held !== undefined || run.refused !== undefined;
   const status =
-    isLocal || isAtLoad ? "needs-confirmation" : isStopped ? "held" : run.error === undefined ? "ok" : "failed";
+    run.isLocal || isAtLoad ? "needs-confirmation" : isStopped ? "held" : run.error === undefined ? "ok" : "failed";
   const { result } = ended(status, { ...run, runs, startedAt });
   const remarks = [
     { violations, warnings: [...warnings, ...(run.warnings ?? []), ...remarksOn(result)] },
@@ -154,11 +154,6 @@ export async function attempt(
   ];
   const all = (kind: "violations" | "warnings"): string[] => [...new Set(remarks.flatMap((each) => each[kind]))];
   return { result: { ...result, violations: all("violations"), warnings: all("warnings") }, memory };
-}
-
-/** In a replay, the saved answer stands in for the server. */
-function wasAnswered(step: CallContext["step"]): boolean {
-  return step?.status === "ok" || step?.status === "failed";
 }
 
 function findTool(caller: Caller, name: string, context: CallContext): Promise<TriedTool> {
