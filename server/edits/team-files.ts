@@ -1,6 +1,7 @@
 /** The files that Ravel needs before it loads anything. */
 import { child, isWithin, nameOf, upward } from "../base/paths";
 import { capitalize } from "../base/wording";
+import { isModulePackage } from "../model/team/runtime";
 import type { Sources } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import { canHoldAgent } from "../platform/ravel";
@@ -20,9 +21,7 @@ export function makeModule(sources: Sources, packagePath: string): Step {
   const manifest = sources.json(packagePath);
   if (!manifest || manifest.isBroken) return undefined;
   const before = ["main", "exports", "scripts", "dependencies", "devDependencies"];
-  return manifest.root.get("type").value === "module"
-    ? []
-    : mergeJson(sources, manifest.root, { type: "module" }, before);
+  return isModulePackage(manifest) ? [] : mergeJson(sources, manifest.root, { type: "module" }, before);
 }
 
 export function titleFrom(name: string): string {

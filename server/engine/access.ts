@@ -13,7 +13,8 @@ import type { Agent, Engine, Location } from ".";
 
 export { safetyClassOf } from "../model/access/safety-class";
 export type { CodeVerdict } from "../model/access/verdicts";
-export { type DefinitionTool, type DefinitionTools, fieldOf } from "../model/definitions/tools";
+export { type DefinitionTool, type DefinitionTools } from "../model/definitions/tools";
+export { fieldOf } from "../readers/definition";
 export { serverVerdictsOf } from "../model/servers/server-verdicts";
 export { isWhollyListed, type SourceServer } from "../model/servers/source-servers";
 export { writtenHints } from "../readers/facts/server";

@@ -7,11 +7,17 @@ import { readJson } from "./json";
 import { readSafety, type Safety } from "./safety";
 import { type Format, validated } from "./validate";
 
-export interface DeclaredOperation {
+/** How a tool is configured. */
+export interface ToolSettings {
+  /** From the most general to the most specific, which wins: the definition, its `defaultConfig`, the tool's entry. */
+  readonly blocks: readonly DataNode[];
+  readonly safety: Safety;
+}
+
+export interface DeclaredOperation extends ToolSettings {
   readonly name: string;
   /** Its entry in the toolset, or the whole definition when that is a single tool. */
   readonly node: DataNode;
-  readonly safety: Safety;
 }
 
 export interface DefinitionDocument extends DataDocument {
@@ -25,6 +31,7 @@ export interface DefinitionDocument extends DataDocument {
   readonly operations: readonly DeclaredOperation[];
   /** Applies to each tool that has no entry of its own. */
   readonly defaultSafety: Safety;
+  readonly defaultBlocks: ToolSettings["blocks"];
 }
 
 const FORMAT: Format = {
@@ -41,12 +48,11 @@ export function readDefinition(file: TextFile): DefinitionDocument {
   const kind = root.get("kind").exists ? root.get("kind").oneOf(kindSchema.options)?.value : "tools";
   const guide = kind === "skill" || kind === "package" ? root.get(kind) : undefined;
   const toolset = root.get(kind === "mcp_server" ? "mcpToolset" : "componentToolset");
-  const defaults = [root, toolset.get("defaultConfig")];
+  const defaults = settingsIn([root, toolset.get("defaultConfig")]);
   const entries = toolset.get(kind === "mcp_server" ? "configs" : "tools").entries();
-  const defaultSafety = readSafety(defaults);
-  const operations = entries.map(([name, node]) => ({ name, node, safety: readSafety([...defaults, node]) }));
+  const operations = entries.map(([name, node]) => ({ name, node, ...settingsIn([...defaults.blocks, node]) }));
   const isSingleTool = kind === "tools" && operations.length === 0 && id !== undefined;
-  const safetyBlocks = [...defaults, ...entries.map(([, node]) => node)];
+  const safetyBlocks = [...defaults.blocks, ...entries.map(([, node]) => node)];
   const further = isBroken || !isRecord(root.value) ? [] : definitionProblems(root, kind, safetyBlocks);
   return {
     ...document,
@@ -56,7 +62,17 @@ export function readDefinition(file: TextFile): DefinitionDocument {
     state: root.get("deletedAt").text() ? "deleted" : root.get("active").value === false ? "disabled" : "active",
     guide,
     dependencies: guide?.get("pluginIds").texts() ?? [],
-    operations: isSingleTool ? [{ name: id.value, node: root, safety: defaultSafety }] : operations,
-    defaultSafety,
+    operations: isSingleTool ? [{ name: id.value, node: root, ...defaults }] : operations,
+    defaultSafety: defaults.safety,
+    defaultBlocks: defaults.blocks,
   };
+}
+
+function settingsIn(blocks: readonly DataNode[]): ToolSettings {
+  return { blocks, safety: readSafety(blocks) };
+}
+
+/** The most specific value of a field. */
+export function fieldOf({ blocks }: ToolSettings, key: string): DataNode | undefined {
+  return blocks.map((block) => block.get(key)).findLast(({ exists }) => exists);
 }

@@ -7,6 +7,8 @@ import { invalid, validate } from "./validate";
 export interface LockDocument extends Document {
   /** Empty when the file has a problem. */
   readonly entries: ReadonlyMap<string, LockEntry>;
+  /** For each of those, the id under which its contract is written: its own, or the one in its `sameAs`. */
+  readonly writtenUnder: ReadonlyMap<string, string>;
 }
 
 export function readLock(file: TextFile): LockDocument {
@@ -16,6 +18,7 @@ export function readLock(file: TextFile): LockDocument {
     problems: faults,
     isBroken: true,
     entries: new Map(),
+    writtenUnder: new Map(),
   });
   if (problems.length > 0) return broken(problems);
   const version = root.get("version");
@@ -27,12 +30,17 @@ export function readLock(file: TextFile): LockDocument {
   if (!lock) return broken(validate(root, { schema: lockSchema }));
 
   const written = new Map(Object.entries(lock.providers));
-  const entries = [...written].flatMap(([id, own]) => {
+  const entries = new Map<string, LockEntry>();
+  const writtenUnder = new Map<string, string>();
+  for (const [id, own] of written) {
+    const holder = "sameAs" in own ? own.sameAs : id;
+    const entry = written.get(holder);
     // A merge can drop the entry that others refer to. They then count as never synced.
-    const entry = "sameAs" in own ? written.get(own.sameAs) : own;
-    return entry && "contract" in entry ? [[id, entry] as const] : [];
-  });
-  return { path, problems, isBroken: false, entries: new Map(entries) };
+    if (!entry || !("contract" in entry)) continue;
+    entries.set(id, entry);
+    writtenUnder.set(id, holder);
+  }
+  return { path, problems, isBroken: false, entries, writtenUnder };
 }
 
 export interface SyncState {

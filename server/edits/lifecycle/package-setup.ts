@@ -2,11 +2,12 @@
 import intersects from "semver/ranges/intersects";
 import validRange from "semver/ranges/valid";
 import { child, isWithin, parentOf, relative } from "../../base/paths";
-import { nearestPackage } from "../../model/team/runtime";
+import { isModulePackage, nearestPackage } from "../../model/team/runtime";
 import type { Sources } from "../../model/team/sources";
 import { FILES } from "../../platform/files";
 import { RAVEL_PACKAGE, RAVEL_RANGE } from "../../platform/ravel";
 import type { DataDocument } from "../../readers/document";
+import { DEPENDENCY_SECTIONS } from "../../readers/recognition";
 import { create, type Step } from "../change";
 import { jsonText, mergeJson } from "../text/data";
 
@@ -15,7 +16,6 @@ const PACKAGES = {
   dependencies: { [RAVEL_PACKAGE]: RAVEL_RANGE, zod: "^3.25.0" },
   devDependencies: { "@types/node": "^22.0.0" },
 };
-const SECTIONS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const COMMON_JS = /\brequire\s*[(.]|\bmodule\.exports\b|\bexports\.\w+\s*=|\b__(?:dir|file)name\b/;
 const ES_MODULE = /^\s*(?:import\s+[\w{*"']|export\s)/m;
 
@@ -33,7 +33,7 @@ export interface PackageSetup {
 /** `team` is the folder of the team that the plugin joins. A new team never uses a `package.json` above it. */
 export function packageSetup(sources: Sources, folder: string, team: string | undefined): PackageSetup {
   const nearest = nearestPackage(sources, folder);
-  const isModule = nearest?.root.get("type").value === "module";
+  const isModule = isModulePackage(nearest);
   const isBeside = nearest !== undefined && parentOf(nearest.path) === folder;
   const isInTeam = nearest !== undefined && team !== undefined && isWithin(team, nearest.path);
   if (nearest && (isBeside || (isModule && team !== undefined) || (isInTeam && nearest.isBroken)))
@@ -54,7 +54,9 @@ export function packageSetup(sources: Sources, folder: string, team: string | un
 /** A package that is listed already keeps its version. */
 function extended(sources: Sources, { path, root, isBroken }: DataDocument, isModule: boolean): PackageSetup {
   const rangeOf = (name: string): string | undefined =>
-    SECTIONS.map((section) => root.get(section).get(name).text()?.value).find((range) => range !== undefined);
+    DEPENDENCY_SECTIONS.map((section) => root.get(section).get(name).text()?.value).find(
+      (range) => range !== undefined,
+    );
   const missing = (wanted: Record<string, string>): object | undefined => {
     const entries = Object.entries(wanted).filter(([name]) => rangeOf(name) === undefined);
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;

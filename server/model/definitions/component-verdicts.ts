@@ -1,6 +1,6 @@
 /** Holds each component tool's code against its safety declaration, as `access/verdicts.ts` does for a `plugin.ts`. */
 import { memoByKey, memoByObject } from "../../base/memo";
-import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
+import { type DeclaredOperation, type DefinitionDocument, fieldOf } from "../../readers/definition";
 import type { ToolCode } from "../access/tool-code";
 import { type CodeVerdict, judgeCode } from "../access/verdicts";
 import type { Project } from "../team/project";
@@ -38,13 +38,13 @@ const verdictsByPath = memoByObject((project: Project) =>
 function codeOf(
   { sources }: Project,
   { root, path }: DefinitionDocument,
-  { name, node }: DeclaredOperation,
+  operation: DeclaredOperation,
   { elements, missing }: ComponentSource,
 ): ToolCode {
+  const { name, node } = operation;
   const code = { role: "component", at: node.keyAt, holder: undefined } as const;
   if (!elements) return { ...code, facts: undefined, unread: [missing] };
-  const blocks = [node, root.get("componentToolset").get("defaultConfig"), root];
-  const field = (key: string): unknown => blocks.find((block) => block.get(key).exists)?.get(key).value;
+  const field = (key: string): unknown => fieldOf(operation, key)?.value;
   const named = field("entrypoint");
   const entrypoint = node === root ? undefined : typeof named === "string" ? named : name;
   const call = { elements, entrypoint, inputs: field("inputs"), inputSchema: field("inputSchema") };

@@ -60,10 +60,10 @@ export interface SchemaRefusal extends DefinitionRefusal {
 
 const STRICT_FIELDS = { type: "object", additionalProperties: false } as const;
 
-export function looseSchemas({ kind, root, operations }: DefinitionDocument): SchemaRefusal[] {
+export function looseSchemas({ kind, defaultBlocks, operations }: DefinitionDocument): SchemaRefusal[] {
   if (kind !== "tools") return [];
   const refusal = { code: "loose-schema", stage: "create" } as const;
-  return [root, root.descend(["componentToolset", "defaultConfig"]), ...operations.map(({ node }) => node)]
+  return [...defaultBlocks, ...operations.map(({ node }) => node)]
     .map((holder) => holder.get("inputSchema"))
     .filter((schema) => isRecord(schema.value))
     .flatMap((schema) => [

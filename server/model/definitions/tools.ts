@@ -2,9 +2,7 @@
 import type { ToolContract } from "../../../schemas/lock";
 import { firstBy } from "../../base/collections";
 import type { Location } from "../../base/location";
-import type { DataNode } from "../../readers/data";
-import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
-import type { Safety } from "../../readers/safety";
+import type { DeclaredOperation, DefinitionDocument, ToolSettings } from "../../readers/definition";
 import type { CodeVerdict } from "../access/verdicts";
 import { currentContract, definitionProvider, lockEntryOf } from "../contracts/providers";
 import { verdictBehind } from "../servers/server-verdicts";
@@ -12,13 +10,10 @@ import { serverToolsOf, sourcesNamed } from "../servers/source-servers";
 import type { Project } from "../team/project";
 import { componentVerdictsOf } from "./component-verdicts";
 
-export interface DefinitionTool {
+export interface DefinitionTool extends ToolSettings {
   readonly name: string;
   /** Its entry in the toolset, or else the server that lists it. */
   readonly at: Location;
-  /** The blocks that configure it, from the most specific to the most general. */
-  readonly blocks: readonly DataNode[];
-  readonly safety: Safety;
   /** Both the tool and its definition are switched on. */
   readonly isEnabled: boolean;
   /** What its MCP server said of it in the accepted sync. */
@@ -68,19 +63,13 @@ export function anyToolOf(definition: DefinitionDocument): DefinitionTool {
 }
 
 function toolOf(definition: DefinitionDocument, name: string, entry: DeclaredOperation | undefined): DefinitionTool {
-  const { kind, root, defaultSafety, state } = definition;
-  const { node = root, safety = defaultSafety } = entry ?? {};
-  const defaults = [root.get(kind === "tools" ? "componentToolset" : "mcpToolset").get("defaultConfig"), root];
+  const { kind, root, defaultBlocks, defaultSafety, state } = definition;
+  const { node = root, blocks = defaultBlocks, safety = defaultSafety } = entry ?? {};
   return {
     name,
     at: node !== root ? node.keyAt : kind === "tools" ? root.get("id").at : root.get("mcpServer").keyAt,
-    blocks: node !== root ? [node, ...defaults] : defaults,
+    blocks,
     safety,
     isEnabled: state === "active" && safety.enabled?.value !== false,
   };
-}
-
-/** The most specific value of a field. */
-export function fieldOf({ blocks }: DefinitionTool, key: string): DataNode | undefined {
-  return blocks.map((block) => block.get(key)).find(({ exists }) => exists);
 }

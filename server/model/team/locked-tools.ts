@@ -3,7 +3,7 @@ import { memoByObject } from "../../base/memo";
 import { DataNode, type Locator } from "../../readers/data";
 import { readSafety, type Safety } from "../../readers/safety";
 import { startOf } from "../../base/location";
-import { currentContract, pluginProvider } from "../contracts/providers";
+import { currentContract, entryIdOf, pluginProvider, type Provider } from "../contracts/providers";
 import type { Plugin } from "./team";
 
 /** What the last sync recorded for a tool. It stands in where the tool's source cannot be read. */
@@ -24,11 +24,16 @@ export const lockedToolsOf = memoByObject((plugin: Plugin): ReadonlyMap<string, 
 });
 
 function safetyLocator(plugin: Plugin, index: number): Locator {
-  const { project, id } = pluginProvider(plugin);
+  const provider = pluginProvider(plugin);
   return (path, part) => {
-    const providers = project.sources.json(project.lockPath)?.root.get("providers");
-    const holder = providers?.get(id).get("sameAs").text()?.value ?? id;
-    const node = providers?.descend([holder, "contract", "tools", index, "safety", ...path]);
-    return (part === "key" ? node?.keyAt : node?.at) ?? startOf(project.lockPath);
+    const node = toolsInLock(provider)?.descend([index, "safety", ...path]);
+    return (part === "key" ? node?.keyAt : node?.at) ?? startOf(provider.project.lockPath);
   };
+}
+
+/** Where the lock lists a provider's tools. Servers that are configured alike share one entry, and so one place. */
+export function toolsInLock(provider: Provider): DataNode | undefined {
+  const { sources, lockPath, lock } = provider.project;
+  const id = lock?.writtenUnder.get(entryIdOf(provider, lock.entries)) ?? provider.id;
+  return sources.json(lockPath)?.root.descend(["providers", id, "contract", "tools"]);
 }

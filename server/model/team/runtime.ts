@@ -47,6 +47,11 @@ export function nearestPackage(sources: Sources, folder: string): DataDocument |
   return nearest(sources, folder, FILES.package);
 }
 
+/** Ravel loads a `plugin.ts` only from a package of ES modules. */
+export function isModulePackage(manifest: DataDocument | undefined): boolean {
+  return manifest?.root.get("type").value === "module";
+}
+
 function nearest(sources: Sources, start: string, name: string): DataDocument | undefined {
   const owner = upward(start).find((folder) => sources.json(child(folder, name)));
   return owner === undefined ? undefined : sources.json(child(owner, name));

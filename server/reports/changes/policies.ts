@@ -8,12 +8,13 @@ import { POLICY_ORDER } from "../../model/access/guards";
 import type { Server } from "../../model/access/servers";
 import { ANY_TOOL } from "../../model/definitions/tools";
 import { toolsOf } from "../../model/team/catalog";
+import { toolsInLock } from "../../model/team/locked-tools";
 import type { Agent } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import { callName, ORG_WRITE_FLAG } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
 import { type AccessChange, both, type Difference, directionOf, transition, type Versions } from "./change";
-import { hazardOf, lockedProfile, lockedTools } from "./tool";
+import { hazardOf, lockedProfile } from "./tool";
 
 /** The policy for one row of the access report. */
 type RowPolicy = Pick<Ruling, "policy" | "grant" | "reason" | "decidedBy">;
@@ -140,7 +141,7 @@ function causeOf({ before, after }: Versions<Agent | undefined>, pair: ToolPair)
 
   if (!rulings.after) {
     if (oldServer && !newServer) return inConfig("mcpServers");
-    const locked = newServer && lockedTools(newServer.provider);
+    const locked = newServer && toolsInLock(newServer.provider);
     if (locked?.exists) return { at: locked.keyAt, because: "since the accepted contract no longer has it" };
     if (rulings.before?.reason === "default-builtin") return inConfig("builtins");
     if (!hasGrant(after, rulings.before?.grant)) return { ...inConfig("tools"), because: "since its grant is gone" };

@@ -2,7 +2,8 @@
 import type { ToolContract } from "../../../schemas/lock";
 import { type Location, startOf } from "../../base/location";
 import { type ClassifiableTool, safetyClassOf } from "../../model/access/safety-class";
-import { entryIdOf, lockEntryOf, type Provider } from "../../model/contracts/providers";
+import { lockEntryOf, type Provider } from "../../model/contracts/providers";
+import { toolsInLock } from "../../model/team/locked-tools";
 import type { DataNode } from "../../readers/data";
 import type { Safety } from "../../readers/safety";
 import { both, type Difference, type Versions } from "./change";
@@ -64,15 +65,7 @@ export function lockedProfile(provider: Provider, contract: ToolContract, safety
 }
 
 function lockedTool(provider: Provider, tool: ToolContract): DataNode | undefined {
-  return lockedTools(provider)?.get(lockEntryOf(provider)?.contract.tools.indexOf(tool) ?? 0);
-}
-
-/** Servers that are configured alike share one entry, so all their agents get one place. */
-export function lockedTools(provider: Provider): DataNode | undefined {
-  const { sources, lockPath, lock } = provider.project;
-  const providers = sources.json(lockPath)?.root.get("providers");
-  const id = lock ? entryIdOf(provider, lock.entries) : provider.id;
-  return providers?.descend([providers.get(id).get("sameAs").text()?.value ?? id, "contract", "tools"]);
+  return toolsInLock(provider)?.get(lockEntryOf(provider)?.contract.tools.indexOf(tool) ?? 0);
 }
 
 /** A server's tool that is as callable as it was, but that only one revision's lock lists. */
@@ -80,6 +73,6 @@ export function listingDifferences(provider: Provider, isListedNow: boolean): Di
   const message = isListedNow
     ? "Could be called before, and a sync has now listed it (not listed → listed)."
     : "Can still be called, but the lock no longer lists it (listed → not listed).";
-  const at = lockedTools(provider)?.keyAt ?? startOf(provider.project.lockPath);
+  const at = toolsInLock(provider)?.keyAt ?? startOf(provider.project.lockPath);
   return [{ direction: "other", message, at, isInBase: !isListedNow }];
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import type { Fix } from "../../edits/change";
 import { provideModule } from "../../edits/fixes/loading";
-import { nearestPackage } from "../../model/team/runtime";
+import { isModulePackage, nearestPackage } from "../../model/team/runtime";
 import { jsonFile, pluginSource } from "../support/examples";
 import type { Rule } from "../support/rule";
 
@@ -20,13 +20,12 @@ export const moduleType: Rule = {
   *team(team) {
     const { plugins, project } = team;
     for (const [manifest, [plugin]] of groupBy(plugins, ({ owner }) => nearestPackage(project.sources, owner.folder))) {
-      const type = manifest?.root.get("type");
-      if (manifest?.isBroken || type?.value === "module") continue;
+      if (manifest?.isBroken || isModulePackage(manifest)) continue;
       const { anchor } = plugin.facts;
       const fixes = (): Fix[] => provideModule(team, manifest);
-      yield type
+      yield manifest
         ? {
-            at: type.at,
+            at: manifest.root.get("type").at,
             message: 'Ravel cannot load plugin.ts, because this package.json does not have "type": "module". Set it.',
             related: [{ at: anchor, message: "This plugin would be skipped." }],
             fixes,

@@ -1,6 +1,6 @@
 import type { Location } from "../../base/location";
 import { list, quote } from "../../base/wording";
-import type { DataNode } from "../../readers/data";
+import { fieldOf } from "../../readers/definition";
 import { serverDefinition } from "../support/examples";
 import type { Report, Rule } from "../support/rule";
 
@@ -31,11 +31,7 @@ export const missingLimits: Rule = {
   },
   definition({ id, kind, state, root, operations }) {
     if (!id || state === "deleted" || (kind !== "tools" && kind !== "mcp_server")) return [];
-    const hasOutput = (node: DataNode): boolean => node.get("outputSchema").exists;
-    const isDescribed =
-      kind !== "tools" ||
-      [root, root.descend(["componentToolset", "defaultConfig"])].some(hasOutput) ||
-      operations.every(({ node }) => hasOutput(node));
+    const isDescribed = kind !== "tools" || operations.every((operation) => fieldOf(operation, "outputSchema"));
     return advice(id.at, [
       ...LIMIT_KEYS.filter((key) => !root.get(key).exists),
       ...(isDescribed ? [] : (["outputSchema"] as const)),

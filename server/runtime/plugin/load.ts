@@ -1,6 +1,6 @@
 import { list, quote } from "../../base/wording";
 import { contractChanges } from "../../model/contracts/contract-diff";
-import { nearestPackage, runtimeAge } from "../../model/team/runtime";
+import { isModulePackage, nearestPackage, runtimeAge } from "../../model/team/runtime";
 import type { Agent, Plugin } from "../../model/team/team";
 import { portable, refuseDeepTool } from "../providers/contract";
 import { processVariables } from "../processes/environment";
@@ -31,10 +31,10 @@ export async function loadInto(
   options: RunOptions,
 ): Promise<HostReplies["load"]> {
   const { team } = plugin;
-  const packageJson = nearestPackage(team.project.sources, plugin.owner.folder)?.root;
+  const packageJson = nearestPackage(team.project.sources, plugin.owner.folder);
   if (!packageJson)
     throw new ProviderError('Ravel skips this plugin: it is in no package. Add a package.json with "type": "module".');
-  if (packageJson.get("type").value !== "module") {
+  if (!isModulePackage(packageJson)) {
     throw new ProviderError('Ravel skips this plugin: the nearest package.json lacks "type": "module".');
   }
   const request: HostLoad = { kind: "load", refusesWebsiteForms: runtimeAge(team) === "known", ...more };

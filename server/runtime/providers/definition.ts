@@ -5,7 +5,7 @@ import { relative } from "../../base/paths";
 import { quote } from "../../base/wording";
 import { type DefinitionProvider, digestOf, instructionsOf } from "../../model/contracts/providers";
 import { refusalsWithDependencies } from "../../model/definitions/refusals";
-import type { DataNode } from "../../readers/data";
+import type { DeclaredOperation } from "../../readers/definition";
 import { refuseDeepTool } from "./contract";
 import { Redactor } from "../masking/redactor";
 import { ProviderError } from "../run";
@@ -26,9 +26,8 @@ export function definitionContract(provider: DefinitionProvider): Contract {
     );
   if (faults.length > 0) throw new ProviderError(faults.slice(0, MOST_FAULTS).join("\n"));
 
-  const { root, guide, operations, dependencies } = definition;
-  const shared = [root, root.get("componentToolset").get("defaultConfig")];
-  const tools = guide ? [] : operations.map(({ name, node }) => toolContract(name, [...shared, node]));
+  const { guide, operations, dependencies } = definition;
+  const tools = guide ? [] : operations.map(toolContract);
   tools.forEach(refuseDeepTool);
   return new Redactor(secretsWrittenIn(definition)).data({
     tools: tools.sort((a, b) => compareText(a.name, b.name)),
@@ -48,8 +47,7 @@ export function definitionWarnings({ definition: { root, guide } }: DefinitionPr
   ];
 }
 
-/** `blocks` come from the most general to the most specific. */
-function toolContract(name: string, blocks: readonly DataNode[]): ToolContract {
+function toolContract({ name, blocks }: DeclaredOperation): ToolContract {
   const merged = (keys: readonly string[]): Record<string, unknown> => {
     const fields: Record<string, unknown> = {};
     for (const [key, { value }] of blocks.flatMap((block) => block.entries())) {
