@@ -7,7 +7,7 @@ import { Credentials } from "./providers/credentials";
 import { registerRemote } from "./remote";
 import { registerReports } from "./reports";
 import { createServer } from "./server";
-import { registerSnippets } from "./snippets";
+import { registerCursor, registerSnippets } from "./snippets";
 import { registerTesting } from "./testing";
 import { registerTry } from "./try";
 import { registerViews } from "./views";
@@ -35,6 +35,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => client.restart()),
     registerSnippets(client),
+    registerCursor(),
     ...registerManual(client, context),
     ...registerViews(client),
     ...registerProviders(client, credentials),

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { INSERT_SNIPPETS, type SnippetInsertion } from "../schemas/protocol/editing";
+import { type CursorPlace, INSERT_SNIPPETS, PLACE_CURSOR, type SnippetInsertion } from "../schemas/protocol/editing";
 
 export function registerSnippets({ protocol2CodeConverter: convert }: LanguageClient): vscode.Disposable {
   return vscode.commands.registerCommand(INSERT_SNIPPETS, async ({ uri, snippets, otherFiles }: SnippetInsertion) => {
@@ -16,5 +16,13 @@ export function registerSnippets({ protocol2CodeConverter: convert }: LanguageCl
     await vscode.workspace.applyEdit(edit);
     // As a refactoring, a new file is saved at once.
     await vscode.workspace.applyEdit(await convert.asWorkspaceEdit(otherFiles), { isRefactoring: true });
+  });
+}
+
+export function registerCursor(): vscode.Disposable {
+  return vscode.commands.registerCommand(PLACE_CURSOR, async ({ uri, before }: CursorPlace) => {
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+    const position = document.positionAt(document.getText().indexOf(before));
+    await vscode.window.showTextDocument(document, { selection: new vscode.Range(position, position) });
   });
 }

@@ -9,3 +9,11 @@ export interface SnippetInsertion {
   readonly snippets: readonly { readonly range: Range; readonly snippet: string; readonly isIndented: boolean }[];
   readonly otherFiles: WorkspaceEdit;
 }
+
+/** A command of the client. After a fix, it puts the cursor before a text that the fix added. */
+export const PLACE_CURSOR = "plugwright.placeCursor";
+
+export interface CursorPlace {
+  readonly uri: string;
+  readonly before: string;
+}

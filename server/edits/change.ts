@@ -10,6 +10,8 @@ export interface Change {
   /** They do not overlap. Insertions at one offset appear in this order. */
   readonly edits: readonly Edit[];
   readonly creates?: readonly { readonly path: string; readonly text: string }[];
+  /** Where the author goes on writing: before this text, which the change adds. */
+  readonly cursor?: { readonly path: string; readonly before: string };
 }
 
 export interface Fix extends Change {
@@ -35,7 +37,11 @@ export function safeIf(isSafe: boolean, fixes: readonly Fix[]): Fix[] {
 export function combined(steps: readonly Step[]): Change | undefined {
   if (!steps.every((step) => step !== undefined)) return undefined;
   const changes = steps.map((step): Change => ("edits" in step ? step : { edits: step }));
-  return { edits: changes.flatMap(({ edits }) => edits), creates: changes.flatMap(({ creates }) => creates ?? []) };
+  return {
+    edits: changes.flatMap(({ edits }) => edits),
+    creates: changes.flatMap(({ creates }) => creates ?? []),
+    cursor: changes.find(({ cursor }) => cursor)?.cursor,
+  };
 }
 
 export function isEmpty({ edits, creates = [] }: Change): boolean {

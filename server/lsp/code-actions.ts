@@ -1,4 +1,5 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver/node";
+import { type CursorPlace, PLACE_CURSOR } from "../../schemas/protocol/editing";
 import { type Location, uniqueBy } from "../engine";
 import { applySafeFixes } from "../engine/checking";
 import { difference, type Fix, quickFixesAt, rewritesAt } from "../engine/editing";
@@ -79,5 +80,9 @@ function canApply({ params }: Session, { creates = [] }: Fix): boolean {
 }
 
 function actionOf(session: Session, kind: string, { title, ...change }: Omit<Fix, "isSafe">): CodeAction {
-  return { title, kind, edit: session.workspaceEdit(change) };
+  const { cursor } = change;
+  const place: CursorPlace | undefined = cursor && { uri: session.uriOf(cursor.path), before: cursor.before };
+  const command =
+    place && session.options.hasCommands ? { title, command: PLACE_CURSOR, arguments: [place] } : undefined;
+  return { title, kind, edit: session.workspaceEdit(change), command };
 }

@@ -107,6 +107,6 @@ describe("from an empty folder, through a plugin's life", () => {
     await screenshot("quick-fix");
     await page.keyboard.press("Enter");
     await eventually(() => assert.deepEqual(faultsIn("tools.json"), []));
-    assert.match((await show("plugin.ts")).document.getText(), /ok: false/);
+    assert.match((await show("plugin.ts")).document.getText(), /actionFor\("orders_list"\)/);
   });
 });

@@ -5,7 +5,7 @@ import { expectAllSound, HABITS, offersIn } from "./harness";
 
 /** These need a decision that only the author can make, or a sync. */
 const WITHOUT_FIX = `secret-in-result
-  action-conflict contract-drift deep-dependency duplicate-plugin duplicate-tool gated-handler-effect
+  action-conflict contract-drift deep-dependency duplicate-plugin duplicate-tool
   invalid-tool-name invisible-tool missing-limits never-synced not-checked path-alias private-url process-env refused-tool relative-server-path
   reserved-server-name sync-failed unexpanded-variable ungranted-tool unhandled-tool unreadable-file unused-trigger`.split(
   /\s+/,

@@ -7,26 +7,12 @@ import { faultsIn } from "../support/engine";
 import { agentFile, folderWith, grants, json, team } from "../support/files";
 import { startServer } from "../support/lsp";
 import { action, plugin, tool } from "../support/plugins";
-import { applyFix, expectAllSound } from "./harness";
+import { applyFix, expectAllSound, offersIn } from "./harness";
 
 const ZOD = 'import { z } from "zod";';
 const gated = (source) => team({ "plugin.ts": source, "tools.json": grants({ pay: "ask" }) });
 const running = (handler, options) =>
   team({ "plugin.ts": plugin({ tools: [tool("go", handler)], ...options }), "tools.json": grants({ go: "auto" }) });
-
-describe("the missing action", () => {
-  test.each([
-    ["an empty list", plugin({ tools: [tool("pay")] })],
-    ["a list with others", plugin({ tools: [tool("pay"), tool("b")], actions: [action("b")] })],
-    ["no list", `export default { name: "p", tools: [${tool("pay")}] };`],
-    ["a list in a constant", `const actions = [];\nexport default { name: "p", tools: [${tool("pay")}], actions };`],
-    ["the website's map", `export default { name: "p", tools: [${tool("pay")}], actions: {} };`],
-  ])("is created in %s, and pretends no success", (_, source) => {
-    const { files, isSafe } = applyFix(gated(source), "missing-action", "Create");
-    expect(files["plugin.ts"]).toContain("ok: false");
-    expect(isSafe).toBe(false);
-  });
-});
 
 test.each(
   Object.values(FORMATS).filter(({ structure, place }) => structure?.syntax === "json" && place !== "anywhere"),
@@ -130,7 +116,6 @@ test.each([
   ["async (input) => { await charge(input); }", false],
   ["async () => { await fetch('https://pay.example', { method: 'PUT' }); }", false],
   ["async (input) => { await input.gateway.charge(); }", false],
-  ["async () => { /* to do */ }", false],
 ])("to end %s with a success is safe: %s", (handler, isSafe) => {
   const before = "const charge = ({ cents }) => ({ ok: cents < 100 });";
   const files = gated(plugin({ before, tools: [tool("pay")], actions: [action("pay", handler)] }));
@@ -236,7 +221,7 @@ describe("in the editor", () => {
     expect(readFileSync(`${root}/plugin.ts`, "utf8")).toMatch(/^( +)await ctx.*\n\1return \{ ok: true \};$/m);
   });
 
-  test("a fix that gates a working tool says that the tool will fail, and for how many agents", () => {
+  test("a fix that gates a working tool keeps it working, and says for how many agents", () => {
     const deleting = tool(
       "go",
       'async () => (await fetch("u", { method: "DELETE" })).ok',
@@ -244,7 +229,7 @@ describe("in the editor", () => {
     );
     const files = team({ "plugin.ts": plugin({ tools: [deleting] }), "tools.json": grants({ go: "auto" }) });
     expect(applyFix(files, "safety-behavior", "Declare").title).toContain(
-      "for 1 agent (it will fail until you move its work",
+      "for 1 agent, with an action that runs its handler",
     );
   });
 
@@ -260,4 +245,16 @@ describe("in the editor", () => {
     await plugwright(root, ["check", "--fix"]);
     expect(readFileSync(`${root}/tools.json`, "utf8")).toBe(after);
   });
+});
+
+test("no fix only hides its fault", () => {
+  const titles = (code, source) =>
+    offersIn(gated(source)).flatMap((finding) =>
+      finding.code === code ? finding.offers.map(({ title }) => title) : [],
+    );
+  const unwritten = plugin({ tools: [tool("pay")], actions: [action("pay", "async () => { /* to do */ }")] });
+  expect(titles("action-result", unwritten)).toEqual(["Return { ok: false, error }"]);
+  const schemaless = (handler) => plugin({ tools: [`{ name: "pay", description: "Pay.", handler: ${handler} }`] });
+  expect(titles("invalid-plugin", schemaless("async (_input, ctx) => ctx.nodeId"))).toEqual(["Add an empty schema"]);
+  expect(titles("invalid-plugin", schemaless("async ({ id }) => id"))).toEqual([]);
 });

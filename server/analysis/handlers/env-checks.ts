@@ -18,7 +18,13 @@ export function isOnlyStored(node: ts.Node): boolean {
   // Any other target may belong to a package, which would use the value unseen.
   if (ts.isBinaryExpression(parent))
     return parent.operatorToken.kind === ts.SyntaxKind.EqualsToken && /^(?:this\.)?#?\w+$/.test(parent.left.getText());
-  return ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent);
+  return ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent) || isEntryValue(node);
+}
+
+/** The value of `[key, env[key]]`, as `Object.fromEntries` takes it. */
+export function isEntryValue(node: ts.Node): boolean {
+  const [key, value] = ts.isArrayLiteralExpression(node.parent) ? node.parent.elements : [];
+  return value === node && ts.isElementAccessExpression(node) && key?.getText() === node.argumentExpression.getText();
 }
 
 /** The state of a key in which some code runs. With `other` that depends on its value. */

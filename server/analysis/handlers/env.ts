@@ -15,14 +15,14 @@ import {
   type Value,
 } from "../evaluator/values";
 import { locate } from "../locate";
-import { branchesOf, guardFails, isOnlyStored, isSecondChoice, type KeyState } from "./env-checks";
+import { branchesOf, guardFails, isEntryValue, isOnlyStored, isSecondChoice, type KeyState } from "./env-checks";
 import { inputsOf, partsOf } from "./parts";
 
 type KeyCondition = readonly [key: string, state: KeyState];
 
 /** Stands in for `ctx.env` and `process.env`, and notes which keys a handler reads and whether it can do without them. */
 export class EnvTracker {
-  private readonly reads = new Map<Value, Omit<EnvRead, "neededWhen"> & { guards: KeyCondition[] }>();
+  private readonly reads = new Map<Value, Omit<EnvRead, "neededWhen"> & { guards: KeyCondition[]; isCopy: boolean }>();
   private readonly optional = new Set<string>();
   private readonly required = new Set<string>();
   /** The code that a check of some key may skip. */
@@ -86,7 +86,11 @@ export class EnvTracker {
   }
 
   facts(): Pick<HandlerFacts, "envReads" | "mayReadAnyEnv"> {
-    const reads = uniqueBy(this.reads.values(), ({ key, at }) => `${key} ${locationKey(at)}`);
+    // Code that copies a list of keys has not read those that it never uses.
+    const counted = [...this.reads.values()].filter(
+      ({ key, isCopy }) => !isCopy || this.uses.has(key) || this.optional.has(key) || this.required.has(key),
+    );
+    const reads = uniqueBy(counted, ({ key, at }) => `${key} ${locationKey(at)}`);
     return {
       envReads: reads.map(({ key, source, at }) => ({ key, source, at, neededWhen: this.needsOf(key) })),
       mayReadAnyEnv: this.mayReadAnyEnv,
@@ -103,7 +107,7 @@ export class EnvTracker {
 
   private read(key: string, source: EnvRead["source"], site: ts.Node): Value {
     const value: Value = { kind: "unknown", pattern: HOLE, origin: { kind: "variable", name: key, site } };
-    this.reads.set(value, { key, source, at: locate(site), guards: this.guardsAt(site) });
+    this.reads.set(value, { key, source, at: locate(site), guards: this.guardsAt(site), isCopy: isEntryValue(site) });
     if (isSecondChoice(site)) this.optional.add(key);
     return value;
   }

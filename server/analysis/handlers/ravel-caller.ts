@@ -13,7 +13,7 @@ import type { EnvTracker } from "./env";
 import type { EffectCollector } from "./effect-collector";
 import { MemoryTracker } from "./memory";
 import { RawInputTracker } from "./raw-input";
-import { badResults } from "./results";
+import { alwaysFails, badResults } from "./results";
 import { type HandlerCaller, exitsOf, type HandlerCall } from "./trace";
 
 export interface RavelHandler {
@@ -65,6 +65,7 @@ function ravelCaller(
     },
     facts: (exits) => ({
       badResults: badResults(exits, role),
+      alwaysFails: role === "action" && alwaysFails(exits),
       missingMembers: context.missingMembers(),
       memoryFaults: memory.faults(),
       rawInput: input.uses(),

@@ -18,6 +18,15 @@ export function badResults(exits: readonly Exit[], role: HandlerRole): HandlerFa
   });
 }
 
+/** Also true of code that can only throw, which has no exit. */
+export function alwaysFails(exits: readonly Exit[]): boolean {
+  const isFailure = (value: Value): boolean => {
+    const ok = value.kind === "object" ? findProperty(value, "ok")?.value : undefined;
+    return ok?.kind === "primitive" && ok.value === false;
+  };
+  return exits.every(({ value }) => optionsOf(value).every(isFailure));
+}
+
 function isVoid(value: Value): boolean {
   return value.kind === "primitive" && value.isVoid === true;
 }

@@ -35,10 +35,17 @@ export interface HandlerCaller {
   facts?(exits: readonly Exit[]): CallerFacts;
 }
 
-type CallerFacts = Pick<HandlerFacts, "badResults" | "missingMembers" | "memoryFaults" | "rawInput"> &
+type CallerFacts = Pick<HandlerFacts, "badResults" | "alwaysFails" | "missingMembers" | "memoryFaults" | "rawInput"> &
   Pick<HandlerFacts["trace"], "texts">;
 
-const NO_FAULTS: CallerFacts = { badResults: [], missingMembers: [], memoryFaults: [], rawInput: [], texts: [] };
+const NO_FAULTS: CallerFacts = {
+  badResults: [],
+  alwaysFails: false,
+  missingMembers: [],
+  memoryFaults: [],
+  rawInput: [],
+  texts: [],
+};
 
 /** Follows a handler as its platform calls it, and collects what it does. */
 export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts {

@@ -6,12 +6,9 @@ import type { Plugin } from "../../model/team/team";
 import type { ActionFacts, ToolFacts } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, type Fix, fix, insert, replace } from "../change";
-import { enclosingFunction, indentLines, makeAsync, outdented } from "../text/code";
+import { enclosingFunction, indentLines, makeAsync, namesIn, outdented, unusedName, zodNameIn } from "../text/code";
 import { ancestry, codeAt, descendants, type Editable, holds, textOf, unwrapped } from "../text/editable";
 import { marginAt, placed, startsLine } from "../text/style";
-
-const ZOD_IMPORT =
-  /^import\s+(?!type\b)(?:\*\s*as\s+([\w$]+)|([\w$]+)|\{[^}]*?(?<!type\s+)\b(z)\b(?:\s+as\s+([\w$]+))?)[^]*["']zod(?:\/v[34])?["']/;
 
 export function parseActionInput(plugin: Plugin, tool: ToolFacts, action: ActionFacts): Fix[] {
   const schema = tool.schema.form === "shape" ? codeAt(plugin, tool.schema.at) : undefined;
@@ -51,11 +48,6 @@ function ownFunction(plugin: Plugin, { handler, literal, name }: ActionFacts): E
   const file = ancestry(node).at(-1) ?? node;
   const uses = descendants(file).filter(({ kind, value }) => kind === "name" && value === label);
   return uses.length === 1 && uses[0] && holds(literal, uses[0]) ? { ...code, node } : undefined;
-}
-
-function zodNameIn(file: Editable): string | undefined {
-  const imports = file.node.children.filter(({ kind }) => kind === "import");
-  return imports.map((node) => ZOD_IMPORT.exec(textOf(file, node))?.findLast(Boolean)).find(Boolean);
 }
 
 interface ShapeReference {
@@ -136,18 +128,4 @@ function shadows(handler: Syntax, name: string): boolean {
     kind === "variable" && key ? [key] : [],
   );
   return [...parameters, ...variables].some((binding) => namesIn(binding).has(name));
-}
-
-function namesIn(node: Syntax): Set<string> {
-  return new Set(
-    descendants(node).flatMap(({ kind, value, key }) =>
-      kind === "variable" && key ? [...namesIn(key)] : kind === "name" && value !== undefined ? [value] : [],
-    ),
-  );
-}
-
-function unusedName(wanted: string, taken: ReadonlySet<string>): string {
-  let name = wanted;
-  for (let number = 2; taken.has(name); number++) name = `${wanted}${number}`;
-  return name;
 }

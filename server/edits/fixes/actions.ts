@@ -1,9 +1,22 @@
 import { quote } from "../../base/wording";
 import { actionNamed } from "../../model/team/actions";
+import { actionsOf } from "../../model/team/catalog";
+import { isIdle } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
 import type { ActionFacts } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
-import { combined, type Edit, type Fix, fix, insert, replace, safeIf, type Step, surround } from "../change";
+import {
+  type Change,
+  combined,
+  type Edit,
+  type Fix,
+  fix,
+  insert,
+  replace,
+  safeIf,
+  type Step,
+  surround,
+} from "../change";
 import { indentLines } from "../text/code";
 import {
   codeAt,
@@ -18,30 +31,66 @@ import {
 import { addItems, addPrinted } from "../text/lists";
 import { merge } from "../text/objects";
 import { Code, print, printMember, printString } from "../text/print";
-import { marginAt, placed } from "../text/style";
+import { marginAt, placed, type Style } from "../text/style";
+import { actionMaker } from "./handler-action";
 import { changeKey, changeText } from "./values";
 
 export function createAction(plugin: Plugin | undefined, name: string): Fix[] {
-  return fix(`Create the action ${quote(name)}`, plugin && addAction(plugin, name));
+  const added = plugin && addActions(plugin, [name]);
+  const title = `Create the action ${quote(name)}`;
+  return added?.isStub
+    ? fix(`${title} as a stub, which fails until you write it`, added)
+    : fix(`${title}, which runs the tool's handler on approval`, added);
 }
 
-/** Adds a placeholder that fails, in whichever dialect the plugin is written. */
-export function addAction(plugin: Plugin, name: string): Step {
+export interface AddedActions extends Change {
+  readonly isStub: boolean;
+}
+
+/** Adds actions that run their tools' handlers, or else stubs, in whichever dialect the plugin is written. */
+export function addActions(plugin: Plugin, names: readonly string[]): AddedActions | undefined {
   const { actions, actionsMap, literal } = plugin.facts;
   const list = codeAt(plugin, actions.literal);
-  const object = codeAt(plugin, literal);
   // A list in another module may serve other plugins too.
   const isOwnList = list !== undefined && (list.node.path === literal?.path || actionsMap !== undefined);
-  const holder = isOwnList ? list : object;
-  if (!holder) return undefined;
-  const result = print({ ok: false, error: `The action ${name} is not written yet.` }, holder.style, "inline");
-  const handler = new Code(`async () => {\n\treturn ${result}${holder.style.semicolon}\n}`);
-  if (!isOwnList)
-    return mayAdd(holder, actions.items.length) ? merge(holder, { actions: [{ name, handler }] }) : undefined;
-  if (!actionsMap) return addItems(holder, [{ name, handler }]);
-  return isSingleAction(holder.node)
-    ? undefined
-    : addPrinted(holder, [printMember(name, handler, holder.style, "fit")]);
+  const holder = isOwnList ? list : codeAt(plugin, literal);
+  if (!holder || (isOwnList ? actionsMap && isSingleAction(holder.node) : !mayAdd(holder, actions.items.length)))
+    return undefined;
+
+  const { style } = holder;
+  const maker = holder.node.path === literal?.path ? actionMaker(plugin, names) : undefined;
+  const added = names.map((name) => {
+    const handler = maker ? new Code(`${maker.call(name)}.handler`) : stubFor(name, style);
+    return { name, handler, item: maker ? new Code(maker.call(name)) : { name, handler } };
+  });
+  const items = added.map(({ item }) => item);
+  const members = added.map(({ name, handler }) => printMember(name, handler, style, "fit"));
+  const listing = !isOwnList
+    ? merge(holder, { actions: items })
+    : actionsMap
+      ? addPrinted(holder, members)
+      : addItems(holder, items);
+  const cursor = { path: holder.node.path, before: stubResult(names[0] ?? "", style) };
+  return { edits: [...listing, ...(maker?.edits ?? [])], isStub: !maker, cursor: maker ? undefined : cursor };
+}
+
+function stubFor(name: string, style: Style): Code {
+  return new Code(`async () => {\n\t${stubResult(name, style)}${style.semicolon}\n}`);
+}
+
+function stubResult(name: string, style: Style): string {
+  return `return ${print({ ok: false, error: `The action ${name} is not written yet.` }, style, "inline")}`;
+}
+
+/** For an action that does nothing, of a tool whose handler does the work. */
+export function runHandlerInAction(plugin: Plugin, name: string): Fix[] {
+  const action = actionsOf(plugin).byName.get(name);
+  if (!action?.handler || !isIdle(action.handler) || action.handler.changesModuleState) return [];
+  const item = codeAt(plugin, action.literal)?.node;
+  const isOwnItem = item?.parent?.kind === "array" && item.path === plugin.facts.literal?.path;
+  const maker = isOwnItem && holds(item, action.name.at) ? actionMaker(plugin, [name]) : undefined;
+  if (!item || !maker) return [];
+  return fix(`Make the action ${quote(name)} run the tool's handler`, [replace(item, maker.call(name))], maker.edits);
 }
 
 /** Actions that come in by a spread would be hidden by a new member. */

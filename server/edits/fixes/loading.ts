@@ -5,8 +5,10 @@ import type { Plugin, Team } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import type { DataDocument } from "../../readers/document";
 import type { LoadFault } from "../../readers/facts/code";
+import type { Syntax } from "../../readers/syntax";
 import { type Fix, fix, replace } from "../change";
 import { createAgent, createPackage, foldersWithoutAgent, makeModule } from "../team-files";
+import { namesIn } from "../text/code";
 import { appendLines } from "../text/data";
 import { codeAt, isShorthand, memberNamed } from "../text/editable";
 import { merge } from "../text/objects";
@@ -34,10 +36,21 @@ export function makeLoadable(plugin: Plugin, { at, missingDefault, missingKey }:
   const item = codeAt(plugin, [...tools.items, ...actions.items].find(({ name }) => name.at === at)?.literal);
   if (!item || (missingKey !== "schema" && missingKey !== "handler")) return [];
   const other = OTHER_NAMES[missingKey].map((name) => memberNamed(item.node, name)).find(Boolean);
+  // With an empty schema, a handler that uses its input would load, and then get nothing.
   if (!other?.key)
-    return missingKey === "schema" ? fix("Add an empty schema", merge(item, { schema: {} }, ["handler"])) : [];
+    return missingKey === "schema" && !usesInput(item.node)
+      ? fix("Add an empty schema", merge(item, { schema: {} }, ["handler"]))
+      : [];
   const renamed = replace(other.key, isShorthand(other) ? `${missingKey}: ${other.key.value}` : missingKey);
   return fix(`Change "${other.key.value}" to "${missingKey}"`, [renamed]);
+}
+
+function usesInput(tool: Syntax): boolean {
+  const member = memberNamed(tool, "handler");
+  const handler = member?.kind === "property" ? member.children[0] : member;
+  if (handler?.kind !== "function") return true;
+  const [input, body] = [handler.children.slice(0, -1)[0], handler.children.at(-1)];
+  return input !== undefined && body !== undefined && [...namesIn(input)].some((name) => namesIn(body).has(name));
 }
 
 /** Makes an agent of each folder from the team's root down to this one. */

@@ -13,7 +13,7 @@ import { mergeJson, removeJson } from "../text/data";
 import { jsonAt, textOf } from "../text/editable";
 import { addPrinted } from "../text/lists";
 import { marginAt } from "../text/style";
-import { addAction } from "./actions";
+import { addActions } from "./actions";
 import { changeText } from "./values";
 
 export function changePolicy(uses: readonly ToolAccess[], policy: Policy): Fix[] {
@@ -22,19 +22,8 @@ export function changePolicy(uses: readonly ToolAccess[], policy: Policy): Fix[]
   const title = `Set ${list(names, "and", 3)} to "${policy}"${agents > 1 ? ` for ${count(agents, "agent")}` : ""}`;
   if (policy === "auto" && !uses.every(mayRunUnattended)) return [];
   if (policy !== "ask") return fix(title, withPolicy(uses, policy));
-  return fix(title + afterGating(uses), gated(uses));
-}
-
-/** Completes "make it …". */
-export function gatingTitle(uses: readonly ToolAccess[]): string {
-  const agents = new Set(uses.map(({ agent }) => agent)).size;
-  return `need approval for ${count(agents, "agent")}${afterGating(uses)}`;
-}
-
-/** Approval runs the action and not the handler, so a tool that worked stops working until its action is written. */
-function afterGating(uses: readonly ToolAccess[]): string {
-  const needsAction = uses.some((use) => backingOf(use).kind === "none");
-  return needsAction ? " (it will fail until you move its work to the new, empty action)" : "";
+  const { change, outcome } = gating(uses);
+  return fix(title + outcome, change);
 }
 
 /** The ways to stop these tools from running unattended. */
@@ -43,15 +32,20 @@ export function restrict(uses: readonly ToolAccess[]): Fix[] {
   return [...(isDisabled ? [] : changePolicy(uses, "ask")), ...changePolicy(uses, "deny")];
 }
 
-/** `ask`, with a placeholder for each action that it needs. Only a plugin's tools can be given one. */
-export function gated(uses: readonly ToolAccess[]): Step {
-  const unbacked = uniqueBy(
-    uses.filter((use) => backingOf(use).kind === "none"),
-    ({ name }) => name,
-  );
-  const [first, second] = unbacked;
-  const plugin = first?.family === "plugin" && !second ? first.agent.plugin : undefined;
-  return combined([withPolicy(uses, "ask"), first ? plugin && addAction(plugin, first.name) : []]);
+/** `ask`, with each action that it needs. Only a plugin's tools can be given one. `outcome` ends the fix's title. */
+export function gating(uses: readonly ToolAccess[]): { change: Step; outcome: string } {
+  const unbacked = uses.filter((use) => backingOf(use).kind === "none");
+  const policies = withPolicy(uses, "ask");
+  const [first] = unbacked;
+  if (!first) return { change: policies, outcome: "" };
+  const plugin = unbacked.every(({ family }) => family === "plugin") ? first.agent.plugin : undefined;
+  const added = plugin && addActions(plugin, [...new Set(unbacked.map(({ name }) => name))]);
+  return {
+    change: combined([policies, added]),
+    outcome: added?.isStub
+      ? ", with a stub for its action, which fails until you write it"
+      : ", with an action that runs its handler",
+  };
 }
 
 export function removeGrant(agent: Agent, grant: Grant): Fix[] {

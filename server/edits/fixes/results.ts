@@ -48,14 +48,19 @@ export function returnOutcome(plugin: Plugin, facts: HandlerFacts, exit: Handler
   if (node.parent?.kind === "return" && node.kind === "keyword" && ["false", "null"].includes(node.value ?? ""))
     return failing(replace(node, failure));
 
-  const success = returnResult(plugin, facts, exit);
+  // To report success for an action that does nothing would only hide that.
+  const success = isEmptyBody(node) ? [] : returnResult(plugin, facts, exit);
   if (node.kind === "return")
     return [...failing(insert(node.path, node.start + "return".length, ` ${failure}`)), ...success];
   const body = node.kind === "function" ? node.children.at(-1) : undefined;
-  const isOtherwiseDone = body?.kind === "block" && descendants(body).some(isSuccess);
+  const isOtherwiseDone = body?.kind === "block" && (isEmptyBody(node) || descendants(body).some(isSuccess));
   return isOtherwiseDone
     ? [...failing(addStatement({ ...code, node: body }, `return ${failure}`)), ...success]
     : success;
+}
+
+function isEmptyBody({ kind, children }: Syntax): boolean {
+  return kind === "function" && children.at(-1)?.kind === "block" && children.at(-1)?.children.length === 0;
 }
 
 function isSuccess({ kind, key, children: [value] }: Syntax): boolean {

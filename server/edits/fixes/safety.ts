@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../base/collections";
 import { covers, type Location, locationKey } from "../../base/location";
-import { list, quote } from "../../base/wording";
+import { count, list, quote } from "../../base/wording";
 import type { ToolAccess } from "../../model/access/access";
 import { rankOf } from "../../model/access/safety";
 import type { Plugin } from "../../model/team/team";
@@ -10,7 +10,7 @@ import { type Fix, fix } from "../change";
 import { addDeclaration } from "../declaration";
 import { type Declaration, declarationOf, writeDeclaration } from "../safety-block";
 import { codeAt, holds } from "../text/editable";
-import { gated, gatingTitle } from "./policies";
+import { gating } from "./policies";
 
 /** The actions for a cursor on a tool, outside its handler. They leave the grants alone. */
 export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[] {
@@ -68,9 +68,11 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
 function declaring(plugin: Plugin, tool: ToolFacts, declaration: Declaration, uses: readonly ToolAccess[] = []): Fix[] {
   const { edits = [], others = [] } = writeDeclaration(plugin, tool, declaration) ?? {};
   const title = titleOf([tool, ...others], declaration);
-  const gating =
-    uses.length > 0 ? `, and make ${others.length > 0 ? quote(tool.name.value) : "it"} ${gatingTitle(uses)}` : "";
-  return edits.length > 0 ? fix(title + gating, addDeclaration(plugin), edits, gated(uses)) : [];
+  const { change, outcome } = gating(uses);
+  const agents = count(new Set(uses.map(({ agent }) => agent)).size, "agent");
+  const subject = others.length > 0 ? quote(tool.name.value) : "it";
+  const gate = uses.length > 0 ? `, and make ${subject} need approval for ${agents}${outcome}` : "";
+  return edits.length > 0 ? fix(title + gate, addDeclaration(plugin), edits, change) : [];
 }
 
 function contradictedUses(plugin: Plugin, { name }: ToolFacts, { isRisky }: Declaration): ToolAccess[] {

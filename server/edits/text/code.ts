@@ -69,3 +69,25 @@ export function makeAsync(code: Editable, fn: Syntax): Edit[] {
 function isText({ kind }: Syntax): boolean {
   return kind === "template" || kind === "string";
 }
+
+const ZOD_IMPORT =
+  /^import\s+(?!type\b)(?:\*\s*as\s+([\w$]+)|([\w$]+)|\{[^}]*?(?<!type\s+)\b(z)\b(?:\s+as\s+([\w$]+))?)[^]*["']zod(?:\/v[34])?["']/;
+
+export function zodNameIn(file: Editable): string | undefined {
+  const imports = file.node.children.filter(({ kind }) => kind === "import");
+  return imports.map((node) => ZOD_IMPORT.exec(textOf(file, node))?.findLast(Boolean)).find(Boolean);
+}
+
+export function namesIn(node: Syntax): Set<string> {
+  return new Set(
+    descendants(node).flatMap(({ kind, value, key }) =>
+      kind === "variable" && key ? [...namesIn(key)] : kind === "name" && value !== undefined ? [value] : [],
+    ),
+  );
+}
+
+export function unusedName(wanted: string, taken: ReadonlySet<string>): string {
+  let name = wanted;
+  for (let number = 2; taken.has(name); number++) name = `${wanted}${number}`;
+  return name;
+}

@@ -27,3 +27,8 @@ function handlersAmong({ tools, actions }: PluginFacts, isWanted: (item: ActionF
     flatMap(items.filter(isWanted), ({ name, handler }) => (handler ? [{ role, name: name.value, ...handler }] : []));
   return [...inRole("tool", tools.items), ...inRole("action", actions.items)];
 }
+
+/** All of its code was read, and none of it reaches outside the process. */
+export function isIdle({ effects, reads, unread }: HandlerFacts): boolean {
+  return effects.length + reads.length + unread.length === 0;
+}

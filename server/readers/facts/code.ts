@@ -161,6 +161,8 @@ export interface HandlerFacts {
   readonly trace: { readonly steps: number; readonly texts: readonly string[] };
   /** The exits at which it provably gives the runtime nothing, or an action no `ok`. */
   readonly badResults: readonly Located<"nothing" | "no-ok">[];
+  /** It is an action, and can only throw or give `ok: false`. */
+  readonly alwaysFails: boolean;
   /** Members of `ctx`, such as `env` or `memory.append`, that do not exist and are used with no guard. */
   readonly missingMembers: readonly Located<string>[];
   readonly memoryFaults: readonly MemoryFault[];

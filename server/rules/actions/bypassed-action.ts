@@ -3,6 +3,7 @@ import { quote } from "../../base/wording";
 import { changePolicy } from "../../edits/fixes/policies";
 import { accessOf } from "../../model/access/access";
 import { backingOf } from "../../model/team/actions";
+import { isIdle } from "../../model/team/handlers";
 import type { HandlerFacts } from "../../readers/facts/code";
 import { actionSource, grantsFile, pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
@@ -40,10 +41,6 @@ export const bypassedAction: Rule = {
     }
   },
 };
-
-function isIdle({ effects, reads, unread }: HandlerFacts): boolean {
-  return effects.length + reads.length + unread.length === 0;
-}
 
 function sharesCode(handler: HandlerFacts, action: HandlerFacts): boolean {
   return handler.functions.some((code) => action.functions.some((other) => locationKey(other) === locationKey(code)));

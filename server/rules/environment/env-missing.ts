@@ -2,10 +2,12 @@ import { isDefined, uniqueBy } from "../../base/collections";
 import { quote } from "../../base/wording";
 import { removeExport } from "../../edits/fixes/env";
 import { accessOf } from "../../model/access/access";
+import { usesOf } from "../../model/access/uses";
 import { envChain, envEntry, envFilesOf, mayBeSet } from "../../model/team/env";
 import { handlersOf } from "../../model/team/handlers";
-import type { Agent } from "../../model/team/team";
+import type { Agent, Plugin } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
+import type { EnvEntry } from "../../readers/env";
 import type { Note } from "../../readers/facts/code";
 import type { Rule } from "../support/rule";
 
@@ -41,17 +43,30 @@ export const envMissing: Rule = {
     }
   },
   *plugin(plugin) {
-    const { team } = plugin;
-    for (const { key, at, source } of handlersOf(plugin, "action").flatMap((handler) => handler.envReads)) {
-      if (source !== "process" || mayBeSet(team.root, key)) continue;
-      const entry = envFilesOf(team)
-        .find((file) => file.entries.has(key))
-        ?.entries.get(key);
-      const message = `An action sees only the team's root .env, so ${quote(key)} is undefined here. Set it in the root .env.`;
-      if (entry) yield { at, message, related: [{ at: entry.at, message: "It is set only for an agent." }] };
+    for (const { name, envReads } of handlersOf(plugin, "action")) {
+      for (const { key, at, source } of envReads) {
+        const entry = source === "process" ? unseenEntry(plugin, name, key) : undefined;
+        if (!entry) continue;
+        const message = mayBeSet(plugin.team.root, key)
+          ? `An action sees only the team's root .env, so on approval ${quote(name)} gets another ${quote(key)} than its handler would. Keep one value, in the root .env, or choose the value by ctx.nodeId in the action.`
+          : `An action sees only the team's root .env, so ${quote(key)} is undefined here. Set it in the root .env.`;
+        yield { at, message, related: [{ at: entry.at, message: "It is set only for an agent." }] };
+      }
     }
   },
 };
+
+/** A value in an agent's own `.env` that the action needs, and does not get. */
+function unseenEntry(plugin: Plugin, action: string, key: string): EnvEntry | undefined {
+  const { team } = plugin;
+  if (!mayBeSet(team.root, key)) return envFilesOf(team).flatMap(({ entries }) => entries.get(key) ?? [])[0];
+  const shared = envEntry(team.root, key);
+  return (usesOf(plugin).get(action) ?? [])
+    .filter(({ policy }) => policy === "ask")
+    .filter(({ facts }) => facts?.handler?.envReads.some((read) => read.key === key && read.source === "ctx"))
+    .map(({ agent }) => envEntry(agent, key))
+    .find((entry) => entry?.value !== shared?.value);
+}
 
 interface Need {
   readonly key: string;

@@ -1,6 +1,7 @@
 import { uniqueBy } from "../../base/collections";
 import { type Location, locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
+import { runHandlerInAction } from "../../edits/fixes/actions";
 import { actionNamed } from "../../model/team/actions";
 import type { Plugin } from "../../model/team/team";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
@@ -37,6 +38,7 @@ export const gatedHandlerEffect: Rule = {
         at: entryOf(effect),
         message: `This code ${effect.summary}, but it never runs: ${quote(name)} always needs approval, and approval runs the action in place of the handler. Move the code to the action.`,
         related: [...(effect.path.length > 0 ? callPath(effect, "The handler") : []), ...policyNotes(uses)],
+        fixes: () => runHandlerInAction(plugin, name),
       };
     }
   },

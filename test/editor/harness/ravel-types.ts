@@ -5,14 +5,19 @@ interface Context {
   nodeId: string;
   memory: { get(scope: Scope, key: string): Promise<string | null>; set(scope: Scope, key: string, text: string): Promise<void> };
 }
+interface ToolContext extends Context {
+  teamScope: Scope;
+  env: Record<string, string>;
+}
 export interface PluginTool {
   name: string;
   description: string;
   schema: ZodRawShape;
-  handler: (input: Record<string, unknown>, ctx: Context) => Promise<unknown>;
+  handler: (input: Record<string, unknown>, ctx: ToolContext) => Promise<unknown>;
 }
 export interface PluginDefinition {
   name: string;
+  env?: string[];
   tools?: PluginTool[];
   actions?: { name: string; handler: (input: unknown, ctx: Context) => Promise<{ ok: boolean }> }[];
 }
