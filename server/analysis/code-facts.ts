@@ -6,10 +6,13 @@ import type { CodeFacts } from "../readers/facts/code";
 import type { ModuleLoader } from "./evaluator/modules";
 import type { Parsed } from "./evaluator/parse";
 import { outline } from "./outline";
+import { NOTHING_OUTSIDE } from "./outside-tools";
+
+export const NO_CODE = { prepareHandlers: () => false, outsideTools: () => NOTHING_OUTSIDE };
 
 export function unreadableCode(path: string, file: TextFile | undefined): CodeFacts {
   const problems = file?.obstacle ? [obstacleProblem(path, file.obstacle)] : [];
-  return { path, isBroken: true, problems, modules: [path], silences: [], outline, prepareHandlers: () => false };
+  return { path, isBroken: true, problems, modules: [path], silences: [], outline, ...NO_CODE };
 }
 
 /** A syntax error hides the entry's other problems. `consequence` says what such an error leads to. */
@@ -17,7 +20,7 @@ export function codeFacts(
   { path, problems }: Pick<Document, "path" | "problems">,
   loader: ModuleLoader,
   consequence: string,
-): Omit<CodeFacts, "prepareHandlers"> {
+): Omit<CodeFacts, keyof typeof NO_CODE> {
   const locals = [...loader.reached.values()].filter(isDefined);
   const syntax = flatMap(locals, (module) => syntaxProblem(module, consequence));
   return {

@@ -1,7 +1,8 @@
 import * as ts from "typescript";
 import { startOf } from "../base/location";
+import { once } from "../base/memo";
 import type { TextFile } from "../readers/document";
-import type { LoadFault, PluginFacts, PluginReader } from "../readers/facts/code";
+import type { LoadFault, OutsideTools, PluginFacts, PluginInputs, PluginReader } from "../readers/facts/code";
 import { codeFacts, unreadableCode } from "./code-facts";
 import { commonJsFaults } from "./common-js";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
@@ -13,6 +14,7 @@ import { UNKNOWN, type Value } from "./evaluator/values";
 import { HandlerQueue } from "./handler-queue";
 import { aliasedCall, importFacts } from "./import-faults";
 import { locate } from "./locate";
+import { readOutsideTools } from "./outside-tools";
 import { createMachine } from "./packages";
 import type { Tracer } from "./plugin-item";
 import { PluginObject, unknownPlugin } from "./plugin-object";
@@ -26,8 +28,22 @@ export const readPlugin: PluginReader = (path, inputs) => {
   const machine = createMachine(inputs.declared);
   const loader = new ModuleLoader(machine, new ModuleFinder(path, inputs));
   const facts = withinLimits(path, () => evaluatePlugin(machine, loader, file));
-  return { ...facts, ...codeFacts(facts, loader, "Ravel skips a plugin that it cannot parse.") };
+  return {
+    ...facts,
+    ...codeFacts(facts, loader, "Ravel skips a plugin that it cannot parse."),
+    outsideTools: outsideToolsOf(file, inputs, facts),
+  };
 };
+
+/** Apart from `readPlugin`, so that what it gives holds on to no machine. */
+function outsideToolsOf(file: TextFile, inputs: PluginInputs, { tools, actions }: PluginFacts): () => OutsideTools {
+  return once(() => {
+    const machine = createMachine(inputs.declared);
+    const loader = new ModuleLoader(machine, new ModuleFinder(file.path, inputs));
+    const handlers = [...tools.items, ...actions.items].map(({ handler }) => handler);
+    return readOutsideTools(machine, loader, () => loader.loadEntry(file), handlers);
+  });
+}
 
 function withinLimits(path: string, evaluate: () => PluginFacts): PluginFacts {
   try {

@@ -9,6 +9,7 @@ import { validate } from "../readers/validate";
 import type { Machine } from "./evaluator/machine";
 import { GLOBAL, isKnown, isUndefined, type ObjectValue, optionsOf, stringOf, type Value } from "./evaluator/values";
 import { describe, FieldReader, keyAt, literalOf, textOf } from "./field-reader";
+import { NO_CODE } from "./code-facts";
 import { outline } from "./outline";
 import { type ItemReader, readAction, readTool, type Tracer, withHandler } from "./plugin-item";
 import { type EvaluatedField, toData } from "./to-data";
@@ -28,7 +29,7 @@ export function unknownPlugin(path: string): PluginFacts {
       name: undefined,
     },
     ...{ tools: NOT_LISTED, actions: NOT_LISTED, env: NOT_LISTED, dependencies: NOT_LISTED, safety: readSafety([]) },
-    ...{ actionsMap: undefined, loadFaults: [], gaps: [], silences: [], outline, prepareHandlers: () => false },
+    ...{ actionsMap: undefined, loadFaults: [], gaps: [], silences: [], outline, ...NO_CODE },
   };
 }
 

@@ -1,6 +1,6 @@
 import * as ts from "typescript";
 import { flatMap } from "../../base/collections";
-import type { Effect, HandlerFacts } from "../../readers/facts/code";
+import type { CallFacts, Effect, HandlerFacts } from "../../readers/facts/code";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
@@ -28,6 +28,7 @@ import {
 import { judge } from "../packages/judge";
 import { suspected } from "../packages/unlisted";
 import type { FlowTracker } from "./flows";
+import { givenTo } from "./given";
 import { readingHelperAt } from "./helper-names";
 import { Ledger } from "./ledger";
 import { sidePurposeOf } from "./side-work";
@@ -36,7 +37,7 @@ import { sidePurposeOf } from "./side-work";
 const LONGEST_PATH = 10;
 
 /** What all that is found at one call has in common. */
-type Occasion = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput">;
+type Occasion = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput" | "given">;
 
 /** Collects what a handler does outside the process, with the calls that lead there. */
 export class EffectCollector {
@@ -48,6 +49,7 @@ export class EffectCollector {
   };
   /** The files that lead to a call, and so may mark it as only reading. */
   private readonly files = new Set<ts.SourceFile>();
+  private readonly packages = new Set<string>();
 
   constructor(
     private readonly machine: Machine,
@@ -102,15 +104,19 @@ export class EffectCollector {
       )
       .includes(true);
     if (outcomes.every(({ kind }) => kind === "sink")) return;
-    const occasion = { ...this.traced(site), ...flows.reaching(sent), runsInput };
+    if (callee) this.packages.add(callee.module);
+    const shared = { ...this.traced(site), ...flows.reaching(sent), runsInput };
     for (const outcome of outcomes) {
+      if (outcome.kind === "sink") continue;
+      const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
+      const occasion = { ...shared, given: givenTo(impact, sent, callee) };
       if (outcome.kind === "effect") this.addEffect(outcome, occasion, site);
-      else if (outcome.kind === "unread") this.addUnread(outcome, occasion, site, callee);
+      else this.addUnread(outcome, occasion, site, callee);
     }
   }
 
-  facts(): Pick<HandlerFacts, "effects" | "reads" | "unread"> {
-    return this.ledger.facts(flatMap([...this.files], readOnlyMarksIn));
+  facts(): CallFacts & Pick<HandlerFacts, "unread"> {
+    return { ...this.ledger.facts(flatMap([...this.files], readOnlyMarksIn)), packages: [...this.packages] };
   }
 
   private addEffect({ impact, isVague }: EffectOutcome, occasion: Occasion, site: ts.Node): void {
@@ -123,7 +129,7 @@ export class EffectCollector {
     if (mayBeUnreachable) {
       const what = `whether the call to ${calleeName(site)} is ever reached`;
       const advice = "The check before it depends on a value that Plugwright cannot follow.";
-      this.addUnread({ kind: "unread", what, advice }, occasion, site);
+      this.addUnread({ kind: "unread", what, advice, subject: impact }, occasion, site);
       return;
     }
     const sidePurpose = sidePurposeOf(impact, frame);

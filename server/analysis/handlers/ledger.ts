@@ -64,7 +64,7 @@ export class Ledger {
   }
 
   /** `marks` has, for each `plugwright-read-only` comment, the places where its call may be. */
-  facts(marks: readonly Location[][]): Pick<HandlerFacts, "effects" | "reads" | "unread"> {
+  facts(marks: readonly Location[][]): Pick<HandlerFacts, "effects" | "reads" | "unread" | "unreadCalls"> {
     const asked = [...this.questions.values()].filter(({ callee }) => !callee || !this.covered.has(callee));
     const marked = new Set(
       flatMap(marks, (places) => places.map((place) => markedOn(place, asked)).find((some) => some.length > 0) ?? []),
@@ -80,10 +80,12 @@ export class Ledger {
     const placeToMark = placesToMark(open);
     const effects: Effect[] = [];
     const unread: UnreadCode[] = [];
+    const unreadCalls: Effect[] = [];
     for (const question of open) {
       const { at, sidePurpose, isProven } = question;
       const markAt = placeToMark(question);
       const effect: Effect = sidePurpose ? { ...question.effect, evidence: "incidental" } : question.effect;
+      if (question.unread ?? (sidePurpose && hasOtherWork)) unreadCalls.push(effect);
       if (question.unread) {
         const { advice, runsInput } = question.unread;
         unread.push({
@@ -103,7 +105,7 @@ export class Ledger {
         });
       } else effects.push(isProven && !sidePurpose ? effect : { ...effect, markAt });
     }
-    return { effects, reads, unread: oneForEachCall(unread) };
+    return { effects, reads, unread: oneForEachCall(unread), unreadCalls };
   }
 }
 
@@ -114,11 +116,13 @@ function keyOf({ kind, operation, target, intent, basis, at }: Effect): string {
 /** The same call may be reached again with other values. */
 function merged(earlier: Effect | undefined, effect: Effect): Effect {
   if (!earlier) return effect;
-  const both = (key: "inputs" | "secrets"): string[] => [...new Set([...earlier[key], ...effect[key]])].sort();
+  const both = (key: "inputs" | "secrets" | "given"): string[] =>
+    [...new Set([...earlier[key], ...effect[key]])].sort();
   return {
     ...effect,
     inputs: both("inputs"),
     secrets: both("secrets"),
+    given: both("given"),
     runsInput: earlier.runsInput === true || effect.runsInput,
   };
 }

@@ -10,7 +10,8 @@ import { finishHandler } from "../evaluator/reruns";
 import type { Exit } from "../evaluator/scope";
 import { type External, join, NEVER, optionsOf, patternOf, UNFOLLOWED, type Value } from "../evaluator/values";
 import { headOf } from "../locate";
-import { isPure } from "../packages/classify";
+import { acceptedBy } from "../input-schema";
+import { classify, isPure } from "../packages/classify";
 import { EnvTracker } from "./env";
 import { EffectCollector } from "./effect-collector";
 import { FlowTracker } from "./flows";
@@ -57,12 +58,14 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
   const functions = new Set<ts.Node>();
   const trace = { steps: 0, texts: [] as string[] };
   let failedCheck: ts.Node | undefined;
+  let parsedInput: HandlerFacts["parsedInput"];
   const observer: Observer = {
     entered: ({ node }) => functions.add(node),
     calledExternal: (callee, args, at) => {
       env.calledExternal(callee, args, at);
       flows.sources.calledExternal(callee, args);
       flows.checks.calledExternal(callee, args);
+      if (parsesInput(callee, args)) parsedInput ??= { value: acceptedBy(callee.parent), at: headOf(at) };
       if (caller.answers?.(callee, args, at)) trace.texts.push(...args.map(patternOf));
       else {
         if (!isPure(callee)) trace.texts.push(callee.path, ...textsIn(args));
@@ -133,6 +136,7 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
     functions: [...functions].map(headOf),
     trace: { steps: trace.steps, texts: trace.texts.concat(texts) },
     ...particular,
+    parsedInput,
     changesModuleState: machine.hasChangedState,
     ...env.facts(),
     ...collector.facts(),
@@ -153,6 +157,11 @@ export function exitsOf(
 /** Beside a function, an unknown handler is code that cannot be seen, and not an absent one. */
 function anyOf(handler: Value): Value {
   return join(optionsOf(handler).map((option) => (option.kind === "unknown" ? UNFOLLOWED : option)));
+}
+
+function parsesInput(callee: External, [first = NEVER]: readonly Value[]): boolean {
+  const isInput = (value: Value): boolean => "origin" in value && value.origin?.kind === "input";
+  return callee.module === "zod" && classify(callee).row?.does === "parses-by-schema" && optionsOf(first).some(isInput);
 }
 
 function textsIn(args: readonly Value[]): string[] {

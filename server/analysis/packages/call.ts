@@ -28,7 +28,7 @@ export interface HandlerState {
   isReadOnlySession: boolean;
 }
 
-export type CallImpact = Omit<Effect, "at" | "path" | "inputs" | "secrets">;
+export type CallImpact = Omit<Effect, "at" | "path" | "inputs" | "secrets" | "given">;
 
 /** What a call touches, and how. Its basis is the code, unless it says otherwise. */
 export type EffectSubject = Pick<Effect, "kind" | "operation" | "target"> & Partial<Pick<Effect, "basis">>;

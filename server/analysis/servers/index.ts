@@ -2,9 +2,11 @@
 import * as ts from "typescript";
 import { flatMap, uniqueBy } from "../../base/collections";
 import { locationKey, startOf } from "../../base/location";
+import { once } from "../../base/memo";
 import { quote } from "../../base/wording";
 import { ENTRY_METHODS, FRAMEWORKS, REGISTERING_TEXT } from "../../platform/mcp/frameworks";
-import type { Note } from "../../readers/facts/code";
+import type { TextFile } from "../../readers/document";
+import type { Note, OutsideTools, PluginInputs } from "../../readers/facts/code";
 import type { ServerFacts, ServerReader } from "../../readers/facts/server";
 import { codeFacts, unreadableCode } from "../code-facts";
 import { runCallbacks } from "../evaluator/callbacks";
@@ -16,6 +18,7 @@ import { ModuleFinder } from "../evaluator/resolve";
 import { isCallable, isNullish, optionsOf, UNKNOWN, type Value } from "../evaluator/values";
 import { HandlerQueue } from "../handler-queue";
 import { headOf } from "../locate";
+import { readOutsideTools } from "../outside-tools";
 import { contextOf, lastOfEach, ToolHandlers } from "./handlers";
 import { ServerInterpreter } from "./interpreter";
 import { itemsIn, type Recorder, type ToolOffer, type RequestHandler } from "./recorder";
@@ -29,12 +32,7 @@ export const readServer: ServerReader = (entry, inputs): ServerFacts => {
   const interpreter = new ServerInterpreter(inputs.declared);
   const { machine, recorder, stdout } = interpreter;
   const loader = new ModuleLoader(machine, new ModuleFinder(entry, inputs, "sources"));
-  interpreter.withinLimits(startOf(entry), () => {
-    const module = loader.loadEntry(file, true);
-    // A package may only export the function that makes its server.
-    if (recorder.count === 0) callExports(module);
-    callHooks(machine, module.syntax.file);
-  });
+  interpreter.withinLimits(startOf(entry), () => start(interpreter, loader, file));
   const offers = [...recorder.offers];
   for (const list of lastOfEach(recorder.requests.list))
     interpreter.withinLimits(headOf(list.site), () => offers.push(...listedBy(machine, recorder, list)));
@@ -52,11 +50,38 @@ export const readServer: ServerReader = (entry, inputs): ServerFacts => {
     ...codeFacts({ path: entry, problems: [] }, loader, "The server cannot start."),
     ...found,
     prepareHandlers: queue.prepare,
+    outsideTools: outsideToolsOf(file, inputs, found.tools),
     gaps: uniqueBy(gaps, ({ at }) => locationKey(at)),
     stdio: stdout.start && headOf(stdout.start),
     prints: stdout.printsAtLoad(),
   };
 };
+
+function start({ machine, recorder }: ServerInterpreter, loader: ModuleLoader, file: TextFile): void {
+  const module = loader.loadEntry(file, true);
+  // A package may only export the function that makes its server.
+  if (recorder.count === 0) callExports(module);
+  callHooks(machine, module.syntax.file);
+}
+
+/** Apart from `readServer`, so that what it gives holds on to no machine. */
+function outsideToolsOf(file: TextFile, inputs: PluginInputs, tools: ServerFacts["tools"]): () => OutsideTools {
+  return once(() => {
+    const interpreter = new ServerInterpreter(inputs.declared);
+    const { machine, recorder } = interpreter;
+    const loader = new ModuleLoader(machine, new ModuleFinder(file.path, inputs, "sources"));
+    const load = (): void => {
+      start(interpreter, loader, file);
+      for (const list of lastOfEach(recorder.requests.list)) listedBy(machine, recorder, list);
+    };
+    return readOutsideTools(
+      machine,
+      loader,
+      load,
+      tools.map(({ handler }) => handler),
+    );
+  });
+}
 
 function callExports(module: LocalModule): void {
   const { scope, syntax } = module;

@@ -35,6 +35,28 @@ export interface CodeFacts extends Document {
   readonly prepareHandlers: () => boolean;
   /** The syntax of one of its modules, for an edit. It comes with the facts because the parser is loaded by then. */
   readonly outline: (module: TextFile) => Syntax;
+  /** Follows every handler, and loads the code once more. */
+  readonly outsideTools: () => OutsideTools;
+}
+
+export interface OutsideTools {
+  /** What it does while it loads, and in the callbacks that it then hands to packages. */
+  readonly atLoad: CallFacts;
+  /** The packages that it imports only to have them run. */
+  readonly importedForEffect: readonly Located<string>[];
+  /** The calls in the functions that neither the load nor a handler was seen to run. */
+  readonly unfollowedCalls: readonly Located<string>[];
+}
+
+/** The calls by which some code reaches outside its process. */
+export interface CallFacts {
+  readonly effects: readonly Effect[];
+  /** The calls that only read, and those that a comment says so of. */
+  readonly reads: readonly Effect[];
+  /** As much as is known of each call that was not read. */
+  readonly unreadCalls: readonly Effect[];
+  /** The packages that make these calls. */
+  readonly packages: readonly string[];
 }
 
 export interface PluginFacts extends CodeFacts {
@@ -150,7 +172,7 @@ export interface AcceptedInput {
 
 export type CodeIdentity = Location | string | readonly CodeIdentity[];
 
-export interface HandlerFacts {
+export interface HandlerFacts extends CallFacts {
   /** The head of the function. */
   readonly at: Location;
   /** Deeply equal for two handlers that are the same code over the same values. */
@@ -169,9 +191,6 @@ export interface HandlerFacts {
   readonly envReads: readonly EnvRead[];
   /** It hands `ctx.env` on, or reads it by a computed key. */
   readonly mayReadAnyEnv: boolean;
-  readonly effects: readonly Effect[];
-  /** The calls that reach outside the process and only read, and those that a comment says so of. */
-  readonly reads: readonly Effect[];
   readonly unsafeInputs: readonly UnsafeInput[];
   readonly exposedSecrets: readonly ExposedSecret[];
   /** The code that was not read, and the calls that could go either way. */
@@ -180,6 +199,8 @@ export interface HandlerFacts {
   readonly changesModuleState: boolean;
   /** The fields of its input that it uses with no schema having parsed them; `all` when it hands the input on. */
   readonly rawInput: readonly string[] | "all";
+  /** What the schema accepts with which it parses its whole input itself. */
+  readonly parsedInput: Located<AcceptedInput> | undefined;
 }
 
 /** The ways in which the author could say what a call does. */
@@ -238,6 +259,8 @@ export interface Effect extends Settleable {
   readonly inputs: readonly string[];
   /** The secret variables that do. */
   readonly secrets: readonly string[];
+  /** The texts that the code gives the call and that may pick what it touches, where `target` does not show them. */
+  readonly given: readonly string[];
   readonly intent: "read" | "write" | "destructive";
   readonly scope: Exclude<TargetScope, "assistant_thread">;
   /**

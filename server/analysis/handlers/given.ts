@@ -1,0 +1,96 @@
+/** The texts that code gives a call, which may pick what it touches: `from("orders")`, `recursive: true`, a WHERE clause. */
+import { isSecretName } from "../../base/credential-names";
+import type { Effect } from "../../readers/facts/code";
+import { chainOf, type External, type Value } from "../evaluator/values";
+import { asTarget, piecedTexts, withVariables } from "../flows/texts";
+
+interface GivenText {
+  /** The option that holds it, if one does. */
+  readonly key: string;
+  readonly text: string;
+}
+
+const MOST_PARTS = 300;
+const OPERATION_KEY = /^(?:action|method|command|cmd|op|operation)$/i;
+const CHANGES_ROWS = /^\s*(?:WITH\b[^]*\b)?(?:UPDATE|DELETE)\b/i;
+
+/** Only what the effect's operation and target leave out. Of a call that was not read, that is everything. */
+export function givenTo(
+  effect: Pick<Effect, "kind" | "intent" | "target"> | undefined,
+  sent: readonly Value[],
+  callee: External | undefined,
+): string[] {
+  const all = (): GivenText[] => textsIn(sent);
+  if (!effect) return spelled(all());
+  const { kind, intent, target } = effect;
+  const client = (): GivenText[] => textsIn(chainOf(callee).findLast(({ args }) => args)?.args ?? []).filter(isName);
+  const writes = intent !== "read";
+  switch (kind) {
+    case "package":
+      return spelled(all().filter(isName));
+    case "code":
+      return spelled(all());
+    case "sql":
+      return spelled([...client(), ...(writes ? all().flatMap(rowChangeIn) : [])]);
+    case "http":
+      return spelled([...(target === "*" ? client() : []), ...(writes ? all().flatMap(operationsIn) : [])]);
+    case "file":
+      return intent === "destructive" ? spelled(all().filter(({ key }) => key === "recursive")) : [];
+    default:
+      return [];
+  }
+}
+
+/** Not a message or a prompt. */
+function isName({ text }: GivenText): boolean {
+  return !/\s/.test(text);
+}
+
+/** Without the case and the spacing, which a formatter changes. */
+function rowChangeIn({ text }: GivenText): GivenText[] {
+  const words = text.toLowerCase().match(/[\w$.\0]+|'[^']*'|[<>!]?=|[^\s;]/g) ?? [];
+  return CHANGES_ROWS.test(text) ? [{ key: "", text: words.join(" ") }] : [];
+}
+
+/** Where one route serves many operations, its query or its body names the one that is meant. */
+function operationsIn(given: GivenText): GivenText[] {
+  const { key, text } = given;
+  if (OPERATION_KEY.test(key)) return /^(?:POST|PUT|PATCH|DELETE)$/i.test(text) ? [] : [given];
+  const query = /^\S*\/\S*?\?(\S+)$/.exec(text)?.[1]?.split("&");
+  const fields = /^\s*mutation\b[^{]*\{([^]*)/.exec(text)?.[1]?.match(/\w+(?=\s*\()/g);
+  return (query ?? fields ?? []).map((each) => ({ key: "", text: each }));
+}
+
+function spelled(texts: readonly GivenText[]): string[] {
+  return [...new Set(texts.map(({ key, text }) => (text === "true" ? `${key}: true` : asTarget(text))))].sort();
+}
+
+function textsIn(values: readonly Value[]): GivenText[] {
+  const parts = values.map((value): readonly [Value, string] => [value, ""]);
+  const opened = new Set<Value>();
+  const texts: GivenText[] = [];
+  for (const [value, key] of parts) {
+    if (parts.length < MOST_PARTS && !opened.has(value)) parts.push(...partsOf(value, key));
+    opened.add(value);
+    for (const text of ownTexts(value))
+      if (/[a-z]/i.test(text) && (text.startsWith("${") || !isSecretName(key))) texts.push({ key, text });
+  }
+  return texts;
+}
+
+function partsOf(value: Value, key: string): (readonly [Value, string])[] {
+  if (value.kind === "object")
+    return value.literal ? Array.from(value.properties, ([name, cell]) => [cell.value, name]) : [];
+  if (value.kind === "external")
+    return chainOf(value).flatMap(({ args = [] }) => args.map((arg) => [arg, key] as const));
+  const items = value.kind === "union" ? value.options : value.kind === "array" && value.literal ? value.items : [];
+  return items.map((item) => [item, key]);
+}
+
+function ownTexts(value: Value): string[] {
+  if (value.kind === "primitive")
+    return typeof value.value === "string" || value.value === true ? [String(value.value)] : [];
+  // The pieces of a tagged template.
+  if (value.kind === "array" && !value.literal) return [value.items.flatMap(ownTexts).join("\0")];
+  return value.kind === "unknown" || value.kind === "external" ? piecedTexts(value).map(withVariables) : [];
+}

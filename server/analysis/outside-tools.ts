@@ -1,0 +1,94 @@
+/** What a plugin's or a server's code does apart from its tools. Only a comparison of two revisions asks for this. */
+import * as ts from "typescript";
+import { flatMap, isDefined } from "../base/collections";
+import { type Located, locationKey } from "../base/location";
+import { quote } from "../base/wording";
+import type { HandlerFacts, OutsideTools } from "../readers/facts/code";
+import { type Machine, OutOfSteps } from "./evaluator/machine";
+import { TOO_DEEP, TOO_MANY_STEPS } from "./evaluator/module-obstacles";
+import type { ModuleLoader } from "./evaluator/modules";
+import type { ModuleObstacle } from "./evaluator/values";
+import { asTarget } from "./flows/texts";
+import { EffectCollector } from "./handlers/effect-collector";
+import { FlowTracker } from "./handlers/flows";
+import { calleeName, headOf } from "./locate";
+
+export const NOTHING_OUTSIDE: OutsideTools = {
+  atLoad: { effects: [], reads: [], unreadCalls: [], packages: [] },
+  importedForEffect: [],
+  unfollowedCalls: [],
+};
+
+/** `load` runs on a machine of its own, because an observer changes what a load leaves behind for the handlers. */
+export function readOutsideTools(
+  machine: Machine,
+  loader: ModuleLoader,
+  load: () => unknown,
+  handlers: readonly (HandlerFacts | undefined)[],
+): OutsideTools {
+  const flows = new FlowTracker(machine);
+  const collector = new EffectCollector(machine, flows);
+  const finished = handlers.filter(isDefined).filter(({ trace }) => trace.steps > 0);
+  const followed = new Set(flatMap(finished, ({ functions }) => functions.map(locationKey)));
+  const ignore = (): undefined => undefined;
+  machine.observer = {
+    entered: ({ node }) => followed.add(locationKey(headOf(node))),
+    calledExternal: (callee, args, site) => {
+      flows.sources.calledExternal(callee, args);
+      collector.calledExternal(callee, args, site);
+    },
+    calledUnknown: (callee, args, site) => collector.calledUnknown(callee, args, site),
+    notFollowed: (what, site) => collector.notFollowed(what, site),
+    ...{ calledMethod: ignore, mentioned: ignore, tested: ignore, failedCheck: ignore },
+    ...{ dereferenced: ignore, used: ignore, member: ignore },
+  };
+  let obstacle: ModuleObstacle | undefined;
+  try {
+    load();
+  } catch (error) {
+    if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
+    obstacle = error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP;
+  }
+  const modules = loader.localModules();
+  for (const { syntax, limit = obstacle?.cause } of modules)
+    if (limit) collector.notFollowed(`the rest of a module that ${limit}`, syntax.file);
+  return {
+    atLoad: collector.facts(),
+    importedForEffect: flatMap(modules, ({ links }) =>
+      links
+        .filter(({ request, target }) => target.kind === "foreign" && request.role === "import")
+        .filter(({ request }) => request.names.length === 0 && request.isKept())
+        .map(({ request: { specifier } }) => ({ value: specifier.text, at: headOf(specifier) })),
+    ),
+    unfollowedCalls: flatMap(modules, ({ syntax, limit = obstacle?.cause }) =>
+      callsOutside(syntax.body, limit ? undefined : followed),
+    ),
+  };
+}
+
+/** With no `followed`, all the calls. Each is spelt without the names that a refactoring changes. */
+function callsOutside(body: readonly ts.Node[], followed: ReadonlySet<string> | undefined): Located<string>[] {
+  const calls: Located<string>[] = [];
+  const waiting = body.map((node) => ({ node, isFollowed: followed !== undefined }));
+  for (const { node, isFollowed: isOuterFollowed } of waiting) {
+    const isFollowed = ts.isFunctionLike(node) ? followed?.has(locationKey(headOf(node))) === true : isOuterFollowed;
+    if (!isFollowed && (ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node))) {
+      const args = ts.isTaggedTemplateExpression(node) ? [node.template] : (node.arguments ?? []);
+      const texts = flatMap([...args], writtenTexts).map((text) => quote(asTarget(text)));
+      calls.push({ value: `${calleeName(node).replace(/^.*\./, "")}(${texts.join(", ")})`, at: headOf(node) });
+    }
+    ts.forEachChild(node, (inner) => void waiting.push({ node: inner, isFollowed }));
+  }
+  return calls;
+}
+
+function writtenTexts(node: ts.Node): string[] {
+  if (ts.isStringLiteralLike(node)) return [node.text];
+  if (ts.isTemplateExpression(node))
+    return [[node.head, ...node.templateSpans.map(({ literal }) => literal)].map(({ text }) => text).join("*")];
+  const isMethod = (each: ts.Node): each is ts.PropertyAssignment =>
+    ts.isPropertyAssignment(each) && each.name.getText() === "method";
+  return ts.isObjectLiteralExpression(node)
+    ? node.properties.filter(isMethod).flatMap(({ initializer }) => writtenTexts(initializer))
+    : [];
+}
