@@ -45,7 +45,9 @@ test("the wording of every rule's findings and fixes is as reviewed", async () =
     `  ${severity} in ${file}${text && `, at ${text.split(/\r?\n/)[0].slice(0, 60).trim()}`}`,
     `    ${message}`,
     ...related.map((note) => `    note: ${note.message}`),
-    ...(fixes?.() ?? []).map(({ title, isSafe }) => `    ${isSafe ? "safe fix" : "fix"}: ${title}`),
+    ...(fixes?.() ?? []).map(
+      ({ title, isSafe, isPreferred }) => `    ${isSafe ? "safe " : isPreferred ? "preferred " : ""}fix: ${title}`,
+    ),
   ];
   const blocks = RULES.flatMap(({ code, example }) =>
     [["the manual's example", example.bad], ...casesOf(code, "reported")].map(([title, files]) => {

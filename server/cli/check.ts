@@ -23,6 +23,7 @@ const PRINTERS = {
 interface CheckOptions {
   readonly format: keyof typeof PRINTERS;
   readonly fix?: boolean;
+  readonly unsafeFixes?: boolean;
   readonly maxWarnings?: number;
 }
 
@@ -35,16 +36,21 @@ export function addCheckCommand(program: Command): void {
     .argument("[paths...]", "folders or files (default: the working directory)")
     .addOption(formatOption(Object.keys(PRINTERS)))
     .option("--fix", "first edit the files, with only those fixes that cannot change what a working team does")
+    .option("--unsafe-fixes", "with --fix, also apply fixes that change what code does, but none that widens access")
     .option("--max-warnings <n>", "fail when there are more warnings than this", wholeNumber)
     .action((paths: string[], options: CheckOptions) => {
       process.exitCode = check(paths, options);
     });
 }
 
-function check(paths: readonly string[], { format, fix, maxWarnings = Infinity }: CheckOptions): number {
+function check(
+  paths: readonly string[],
+  { format, fix, unsafeFixes = false, maxWarnings = Infinity }: CheckOptions,
+): number {
+  if (unsafeFixes && !fix) throw new Error("--unsafe-fixes edits files only together with --fix. Pass both.");
   const engine = openEngine(paths);
-  const isWritten = !fix || refusal(engine) !== undefined || fixFiles(engine);
-  const findings = printedFindings(engine);
+  const isWritten = !fix || refusal(engine) !== undefined || fixFiles(engine, unsafeFixes);
+  const findings = printedFindings(engine, format === "json" || format === "sarif");
   const reason = findings.length === 0 || engine.paths.length > 1 ? refusal(engine) : undefined;
   if (reason !== undefined) printError(`plugwright: ${reason}`);
   if (reason === undefined || format !== "text") PRINTERS[format]({ engine, findings, error: reason });

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections";
 import type { Location } from "../base/location";
 
 export interface Edit {
@@ -10,6 +11,8 @@ export interface Change {
   /** They do not overlap. Insertions at one offset appear in this order. */
   readonly edits: readonly Edit[];
   readonly creates?: readonly { readonly path: string; readonly text: string }[];
+  /** The tools whose own handler it makes an approval run. */
+  readonly runsOnApproval?: readonly string[];
   /** Where the author goes on writing: before this text, which the change adds. */
   readonly cursor?: { readonly path: string; readonly before: string };
 }
@@ -18,6 +21,8 @@ export interface Fix extends Change {
   readonly title: string;
   /** It cannot change what a working team does, so it may be applied in bulk and unasked. */
   readonly isSafe: boolean;
+  /** It mends the fault itself and leaves nothing to decide, so `--unsafe-fixes` may apply it. */
+  readonly isPreferred?: boolean;
 }
 
 /** A change or its edits. Undefined where the text is not of a form that can be edited. */
@@ -33,6 +38,11 @@ export function safeIf(isSafe: boolean, fixes: readonly Fix[]): Fix[] {
   return fixes.map((each) => ({ ...each, isSafe }));
 }
 
+/** A fix that leaves code for the author to write is never preferred. */
+export function preferred(fixes: readonly Fix[], when = true): Fix[] {
+  return fixes.map((each) => ({ ...each, isPreferred: when && !each.cursor }));
+}
+
 /** All of the steps or nothing. */
 export function combined(steps: readonly Step[]): Change | undefined {
   if (!steps.every((step) => step !== undefined)) return undefined;
@@ -40,12 +50,17 @@ export function combined(steps: readonly Step[]): Change | undefined {
   return {
     edits: changes.flatMap(({ edits }) => edits),
     creates: changes.flatMap(({ creates }) => creates ?? []),
+    runsOnApproval: changes.flatMap(({ runsOnApproval }) => runsOnApproval ?? []),
     cursor: changes.find(({ cursor }) => cursor)?.cursor,
   };
 }
 
 export function isEmpty({ edits, creates = [] }: Change): boolean {
   return edits.length === 0 && creates.length === 0;
+}
+
+export function pathsOf({ edits, creates = [] }: Change): string[] {
+  return [...edits.map(({ at }) => at.path), ...creates.map(({ path }) => path)];
 }
 
 export function create(path: string, text: string): Change {
@@ -74,6 +89,19 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
     offset = at.end;
   }
   return result + text.slice(offset);
+}
+
+/** Joins the edits that touch, so that the order in which they are applied no longer matters. */
+export function joined(edits: readonly Edit[]): Edit[] {
+  return [...groupBy(edits, ({ at }) => at.path).values()].flatMap((inFile) => {
+    const result: Edit[] = [];
+    for (const edit of inTextOrder(inFile)) {
+      const last = result.at(-1);
+      if (last?.at.end !== edit.at.start) result.push(edit);
+      else result[result.length - 1] = replace({ ...last.at, end: edit.at.end }, last.text + edit.text);
+    }
+    return result;
+  });
 }
 
 function inTextOrder(edits: readonly Edit[]): Edit[] {

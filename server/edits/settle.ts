@@ -1,28 +1,19 @@
 import { groupBy } from "../base/collections";
-import type { Location } from "../base/location";
+import { type Location, startOf } from "../base/location";
 import { getOrAdd } from "../base/memo";
-import { applyEdits, type Edit, type Fix } from "./change";
+import type { Change, Edit, Fix } from "./change";
 import { lineStart } from "./text/style";
 
 /** One fix may reveal the next, but never this many times over. */
 const MOST_PASSES = 20;
 
-export interface FileDraft {
-  /** The fixes for the text as it now stands. */
-  fixes(): readonly Fix[];
-  read(path: string): string;
-  write(path: string, text: string): void;
-}
-
-/** Applies safe fixes until none is left, and returns those that it applied. */
-export function settle(draft: FileDraft): Fix[] {
+/** Applies safe fixes until none is left, and returns them. `fixesNow` gives those for the text as it then stands. */
+export function settle(fixesNow: () => readonly Fix[], apply: (change: Change) => void): Fix[] {
   const applied: Fix[] = [];
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const fixes = compatible(draft.fixes().filter(({ isSafe, creates = [] }) => isSafe && creates.length === 0));
+    const fixes = compatible(fixesNow().filter(({ isSafe, creates = [] }) => isSafe && creates.length === 0));
     if (fixes.length === 0) break;
-    const edits = fixes.flatMap((fix) => fix.edits);
-    for (const [path, inFile] of groupBy(edits, ({ at }) => at.path))
-      draft.write(path, applyEdits(draft.read(path), inFile));
+    apply({ edits: fixes.flatMap(({ edits }) => edits) });
     applied.push(...fixes);
   }
   return applied;
@@ -32,12 +23,13 @@ export function settle(draft: FileDraft): Fix[] {
  * Of two fixes that touch, one waits for the next pass, since each was made without the other in mind. So does one
  * that lies between another's edits, which may indent the lines around it.
  */
-function compatible(fixes: readonly Fix[]): Fix[] {
+export function compatible(fixes: readonly Fix[]): Fix[] {
   const taken = new Map<string, Location[]>();
   const isFree = (span: Location): boolean =>
     !taken.get(span.path)?.some(({ start, end }) => start <= span.end && span.start <= end);
-  return fixes.filter(({ edits }) => {
-    const spans = [...groupBy(edits, ({ at }) => at.path)].map(([path, inFile]) => ({
+  return fixes.filter(({ edits, creates = [] }) => {
+    const touched = [...edits, ...creates.map(({ path }) => ({ at: startOf(path) }))];
+    const spans = [...groupBy(touched, ({ at }) => at.path)].map(([path, inFile]) => ({
       path,
       start: Math.min(...inFile.map(({ at }) => at.start)),
       end: Math.max(...inFile.map(({ at }) => at.end)),

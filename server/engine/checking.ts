@@ -1,12 +1,9 @@
-/** Findings, their totals, their safe fixes and the rules' manual. */
+/** Findings, their totals and the rules' manual. */
 import type { Severity } from "../../schemas/settings";
-import { getOrAdd } from "../base/memo";
 import { nameOf } from "../base/paths";
 import { maskSecrets } from "../base/secrets";
 import { didYouMean, nearMiss, quote } from "../base/wording";
-import type { Fix } from "../edits/change";
 import { configPathOf } from "../edits/grants";
-import { settle } from "../edits/settle";
 import { countVerdicts, type VerdictCounts, verdictsOf } from "../model/access/verdicts";
 import { componentVerdictsOf } from "../model/definitions/component-verdicts";
 import { isServerWithin } from "../model/servers/server-uses";
@@ -17,7 +14,7 @@ import { privateValues } from "../model/team/inline-secrets";
 import { FILES } from "../platform/files";
 import { RULES } from "../rules";
 import { manualPage } from "../rules/support/manual";
-import type { Engine, Finding, TextFile } from ".";
+import type { Engine, Finding } from ".";
 
 export { describeCounts } from "../model/access/verdict-words";
 export { RULES };
@@ -90,28 +87,4 @@ export function displayedLines(engine: Engine, path: string): string[] {
   const values = path.endsWith(".json") ? privateValues(engine.sources.json(path)?.root) : [];
   const secrets = values.map(({ at }) => ({ start: at.start + 1, end: at.end - 1 }));
   return maskSecrets(engine.files.read(path)?.text ?? "", secrets).split(/\r\n?|\n/);
-}
-
-/**
- * Applies the safe fixes of `findings` until none is left, to the engine's buffers and not to the disk.
- * It returns the fixes, and each changed file as it was before.
- */
-export function applySafeFixes(
-  { files }: Engine,
-  findings: () => readonly Finding[],
-  mayEdit: (path: string) => boolean,
-): { fixes: readonly Fix[]; originals: ReadonlyMap<string, TextFile | undefined> } {
-  const originals = new Map<string, TextFile | undefined>();
-  const fixes = settle({
-    fixes: () =>
-      findings()
-        .flatMap((finding) => finding.fixes?.() ?? [])
-        .filter(({ edits }) => edits.every(({ at }) => mayEdit(at.path))),
-    read: (path) => files.read(path)?.text ?? "",
-    write(path, text) {
-      getOrAdd(originals, path, () => files.read(path));
-      files.setBuffer(path, text);
-    },
-  });
-  return { fixes, originals };
 }

@@ -6,7 +6,8 @@ import { silence } from "../edits/fixes/silence";
 import type { Fix } from "../edits/change";
 import type { Engine, Finding, Location } from ".";
 
-export { difference } from "../edits/settle";
+export { applyEdits } from "../edits/change";
+export { difference, settle } from "../edits/settle";
 export { lineStart } from "../edits/text/style";
 export { completionsAt } from "../ide/completion";
 export { escapeSnippet, type Suggestion } from "../ide/completion/choice";

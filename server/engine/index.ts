@@ -26,7 +26,7 @@ import { type Host, Workspace } from "../workspace/workspace";
 export { groupBy, uniqueBy } from "../base/collections";
 export { LIMITS } from "../base/limits";
 export { getOrAdd, sameItems } from "../base/memo";
-export { canonical, isWithin, nameOf, parentOf, relative } from "../base/paths";
+export { canonical, isWithin, nameOf, parentOf, relative, upward } from "../base/paths";
 export { maskSecrets } from "../base/secrets";
 export { count, didYouMean, list, messageOf, nearMiss, printable, quote } from "../base/wording";
 export type { Change } from "../edits/change";

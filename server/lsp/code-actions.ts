@@ -1,8 +1,7 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver/node";
 import { type CursorPlace, PLACE_CURSOR } from "../../schemas/protocol/editing";
 import { type Location, uniqueBy } from "../engine";
-import { applySafeFixes } from "../engine/checking";
-import { difference, type Fix, quickFixesAt, rewritesAt } from "../engine/editing";
+import { applyEdits, difference, type Fix, quickFixesAt, rewritesAt, settle } from "../engine/editing";
 import { diagnosticOf } from "./diagnostics";
 import type { Service, Session } from "./session";
 
@@ -61,11 +60,12 @@ function fixAll(session: Session, path: string): CodeAction[] {
   const before = read();
   let after: string;
   try {
-    applySafeFixes(
-      engine,
-      () => engine.findings().filter(({ at }) => at.path === path),
-      (each) => each === path,
-    );
+    const fixes = (): Fix[] =>
+      engine
+        .findings()
+        .flatMap((finding) => (finding.at.path === path ? (finding.fixes?.() ?? []) : []))
+        .filter(({ edits }) => edits.every(({ at }) => at.path === path));
+    settle(fixes, ({ edits }) => engine.files.setBuffer(path, applyEdits(read(), edits)));
   } finally {
     after = read();
     if (session.openDocuments.has(path)) engine.files.setBuffer(path, before);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { RULES } from "../../server/rules";
 import { team } from "../support/files";
-import { expectAllSound, HABITS, offersIn } from "./harness";
+import { expectAllSound, expectUnattendedSound, HABITS, offersIn } from "./harness";
 
 /** These need a decision that only the author can make, or a sync. */
 const WITHOUT_FIX = `secret-in-result
@@ -16,6 +16,10 @@ describe.each(RULES.filter(({ code }) => !WITHOUT_FIX.includes(code)))("the exam
 
   test("has a fix", () => {
     expect(offersIn(files).flatMap((finding) => (finding.code === code ? finding.offers : []))).not.toEqual([]);
+  });
+
+  test("is safe to fix unattended", () => {
+    expectUnattendedSound(files);
   });
 
   test.each(Object.entries(HABITS))("has only sound fixes, which keep %s", (_, habit) => {

@@ -1,6 +1,9 @@
 import { expect } from "vitest";
 import { relative } from "../../server/base/paths";
 import { applyEdits } from "../../server/edits/change";
+import { draftFixes } from "../../server/engine/fixing";
+import { accessOf } from "../../server/model/access/access";
+import { rankOf } from "../../server/model/access/safety";
 import { open } from "../support/engine";
 
 /** The files after a change. */
@@ -61,6 +64,51 @@ export function expectAllSound(files) {
       return offer.files;
     }),
   );
+}
+
+const POLICY_RANKS = { deny: 0, ask: 1, auto: 2 };
+
+/** What an unattended fix may never raise, by key. It is read from the model, and not by the comparison that guards the fixes. */
+function freedomsIn(engine) {
+  const freedoms = new Map();
+  const declared = (key, { mutationIntent, approvalMode, targetScope }) => {
+    freedoms.set(`${key} intent`, -rankOf(mutationIntent?.value ?? "read"));
+    freedoms.set(`${key} approval`, approvalMode?.value === "always" ? -1 : 0);
+    freedoms.set(`${key} scope`, targetScope?.value === "external" ? -1 : 0);
+  };
+  for (const agent of engine.agents()) {
+    const { tools, defaultRuling } = accessOf(agent);
+    freedoms.set(`${agent.id} by default`, POLICY_RANKS[defaultRuling.policy]);
+    for (const { call, policy } of tools) freedoms.set(`${agent.id} ${call}`, POLICY_RANKS[policy]);
+  }
+  for (const project of engine.projects()) {
+    for (const { path, facts } of project.plugins) {
+      for (const { name, safety } of facts.tools.items) declared(`${path} ${name.value}`, safety);
+      for (const { value } of facts.env.items) freedoms.set(`${path} gets ${value}`, 1);
+    }
+    for (const { path, operations } of project.definitions())
+      for (const { name, safety } of operations) declared(`${path} ${name}`, safety);
+  }
+  return freedoms;
+}
+
+/** `--unsafe-fixes` settles, breaks no file, silences and vouches for nothing, and allows nothing new. */
+export function expectUnattendedSound(files) {
+  const { engine } = open(files);
+  const [safe, unsafe] = [false, true].map((withUnsafe) => draftFixes(engine, withUnsafe, () => true).draft);
+  const [before, after] = [safe, unsafe].map((draft) => freedomsIn(draft.engine));
+  const keys = [...new Set([...before.keys(), ...after.keys()])];
+  expect(keys.filter((key) => (after.get(key) ?? 0) > (before.get(key) ?? 0))).toEqual([]);
+
+  const marks = (text = "") => text.match(/plugwright-(?:disable|read-only)/g);
+  for (const { path, text } of unsafe.changedFiles()) {
+    const old = safe.engine.files.read(path)?.text;
+    expect(marks(text)).toEqual(marks(old));
+    if (path.endsWith("plugwright.json")) expect(text).toBe(old);
+  }
+  const broken = (draft) => draft.engine.findings().filter(({ code }) => code === "syntax").length;
+  expect(broken(unsafe)).toBeLessThanOrEqual(broken(safe));
+  expect(draftFixes(unsafe.engine, true, () => true).applied).toEqual([]);
 }
 
 /** Applies and checks the first fix of this code whose title holds `title`. */

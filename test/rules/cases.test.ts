@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { RULES } from "../../server/rules";
-import { expectAllSound } from "../edits/harness";
+import { expectAllSound, expectUnattendedSound } from "../edits/harness";
 import { findingsIn } from "../support/engine";
 import { team } from "../support/files";
 import { CASES, casesOf } from "./cases";
@@ -14,6 +14,7 @@ describe.each(Object.keys(CASES))("%s", (code) => {
   test.each(casesOf(code, "reported"))("reports %s, and each fix clears its finding", (_, files) => {
     expect(findingsIn(team(files)).map((finding) => finding.code)).toContain(code);
     expectAllSound(team(files));
+    expectUnattendedSound(team(files));
   });
 
   // A file that does not load would pass any rule.

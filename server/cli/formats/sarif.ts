@@ -1,7 +1,8 @@
 import { version } from "../../../package.json";
+import { groupBy } from "../../engine";
 import { RULES } from "../../engine/checking";
 import { printJson } from "../output";
-import type { CheckResult, PrintedNote } from "./result";
+import type { CheckResult, PrintedFix, PrintedNote, PrintedPlace } from "./result";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
 
@@ -22,6 +23,7 @@ export function printSarif({ findings, error }: CheckResult): void {
     locations: [locationOf(finding)],
     relatedLocations: finding.related.map((note, id) => ({ id, message: messageOf(note), ...locationOf(note) })),
     codeFlows: RULES.find(({ code }) => code === finding.code)?.showsFlow && [flowOf(finding.related)],
+    fixes: finding.fixes?.length ? finding.fixes.map(fixOf) : undefined,
   }));
   const notifications = error === undefined ? [] : [{ level: "error", message: messageOf({ message: error }) }];
   const invocations = [{ executionSuccessful: error === undefined, toolExecutionNotifications: notifications }];
@@ -49,11 +51,22 @@ function withoutPlaceholders(text: string): string {
   return text.replace(/[{}]/g, "$&$&");
 }
 
-function locationOf({ file, line, column, endLine, endColumn }: PrintedNote): object {
-  return {
-    physicalLocation: {
-      artifactLocation: { uri: file.split("/").map(encodeURIComponent).join("/") },
-      region: { startLine: line, startColumn: column, endLine, endColumn },
-    },
-  };
+function fixOf({ title, safe, edits }: PrintedFix): object {
+  const artifactChanges = [...groupBy(edits, ({ file }) => file)].map(([file, inFile]) => ({
+    artifactLocation: artifactOf(file),
+    replacements: inFile.map((edit) => ({ deletedRegion: regionOf(edit), insertedContent: { text: edit.text } })),
+  }));
+  return { description: messageOf({ message: title }), artifactChanges, properties: { safe } };
+}
+
+function locationOf(place: PrintedPlace): object {
+  return { physicalLocation: { artifactLocation: artifactOf(place.file), region: regionOf(place) } };
+}
+
+function artifactOf(file: string): object {
+  return { uri: file.split("/").map(encodeURIComponent).join("/") };
+}
+
+function regionOf({ line, column, endLine, endColumn }: PrintedPlace): object {
+  return { startLine: line, startColumn: column, endLine, endColumn };
 }

@@ -5,7 +5,7 @@ import { handlersOf } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
 import type { ActionFacts, ToolFacts } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
-import { type Edit, type Fix, fix, insert, replace } from "../change";
+import { type Edit, type Fix, fix, insert, preferred, replace } from "../change";
 import { enclosingFunction, indentLines, makeAsync, namesIn, outdented, unusedName, zodNameIn } from "../text/code";
 import { ancestry, codeAt, descendants, type Editable, holds, textOf, unwrapped } from "../text/editable";
 import { marginAt, placed, startsLine } from "../text/style";
@@ -27,11 +27,13 @@ export function parseActionInput(plugin: Plugin, tool: ToolFacts, action: Action
   const isAsync = /\basync\b/.test(textOf(schema, schema.node));
   const parsed = (input: string): string =>
     `${isAsync ? "await " : ""}${zod}.object(${shape.text}).${isAsync ? "parseAsync" : "parse"}(${input})`;
-  return fix(
-    "Parse the input with the tool's schema",
-    shape.edits,
-    isAsync ? makeAsync(handler, handler.node) : [],
-    rebindInput(handler, parsed),
+  return preferred(
+    fix(
+      "Parse the input with the tool's schema",
+      shape.edits,
+      isAsync ? makeAsync(handler, handler.node) : [],
+      rebindInput(handler, parsed),
+    ),
   );
 }
 

@@ -12,6 +12,7 @@ import {
   type Fix,
   fix,
   insert,
+  preferred,
   replace,
   safeIf,
   type Step,
@@ -40,7 +41,7 @@ export function createAction(plugin: Plugin | undefined, name: string): Fix[] {
   const title = `Create the action ${quote(name)}`;
   return added?.isStub
     ? fix(`${title} as a stub, which fails until you write it`, added)
-    : fix(`${title}, which runs the tool's handler on approval`, added);
+    : preferred(fix(`${title}, which runs the tool's handler on approval`, added));
 }
 
 export interface AddedActions extends Change {
@@ -71,7 +72,10 @@ export function addActions(plugin: Plugin, names: readonly string[]): AddedActio
       ? addPrinted(holder, members)
       : addItems(holder, items);
   const cursor = { path: holder.node.path, before: stubResult(names[0] ?? "", style) };
-  return { edits: [...listing, ...(maker?.edits ?? [])], isStub: !maker, cursor: maker ? undefined : cursor };
+  return {
+    edits: [...listing, ...(maker?.edits ?? [])],
+    ...(maker ? { isStub: false, runsOnApproval: names } : { isStub: true, cursor }),
+  };
 }
 
 function stubFor(name: string, style: Style): Code {

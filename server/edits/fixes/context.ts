@@ -5,7 +5,7 @@ import type { Plugin } from "../../model/team/team";
 import { CONTEXT_MEMBERS, type HandlerRole, WEBSITE_MEMORY_METHODS } from "../../platform/ravel";
 import type { MemoryFault } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
-import { type Edit, type Fix, fix, replace, surround } from "../change";
+import { type Edit, type Fix, fix, preferred, replace, surround } from "../change";
 import { enclosingFunction, makeAsync } from "../text/code";
 import { ancestry, codeAt, descendants, type Editable, memberNamed, textOf } from "../text/editable";
 import { addPrinted } from "../text/lists";
@@ -18,7 +18,9 @@ export function correctMember(plugin: Plugin, { value: member, at }: Located<str
   if (!code) return [];
   if (WEBSITE_MEMORY_METHODS.some((method) => member === `memory.${method}`)) return appendWithSet(code, role);
   if (member === "env")
-    return code.node.kind === "member" ? fix("Use process.env instead", [replace(code.node, "process.env")]) : [];
+    return code.node.kind === "member"
+      ? preferred(fix("Use process.env instead", [replace(code.node, "process.env")]))
+      : [];
   return respellMember(plugin, at, nearMiss(member, CONTEXT_MEMBERS[role]));
 }
 
@@ -27,7 +29,7 @@ export function respellMember(plugin: Plugin, at: Location, meant: string | unde
   const node = codeAt(plugin, at)?.node;
   const name = node?.kind === "member" ? node.children[1] : undefined;
   return name && meant && /^[A-Za-z_$][\w$]*$/.test(meant)
-    ? fix(`Change to ${quote(meant)}`, [replace(name, meant)])
+    ? preferred(fix(`Change to ${quote(meant)}`, [replace(name, meant)]))
     : [];
 }
 
@@ -63,7 +65,7 @@ function appendWithSet(method: Editable, role: HandlerRole): Fix[] {
   const lineBreak = placed("\n", style, margin + style.indent);
   const args = [place.text, name, joined, ...flags].map((argument) => lineBreak + argument).join(",");
   const rewritten = `${store}.set(${args}${style.lastComma}${placed("\n)", style, margin)}`;
-  return fix("Replace append with get, then set", place.edits, [replace(call, rewritten)]);
+  return preferred(fix("Replace append with get, then set", place.edits, [replace(call, rewritten)]));
 }
 
 function isIteration({ kind, children: [callee] }: Syntax): boolean {
@@ -75,13 +77,14 @@ export function correctMemoryArgument(plugin: Plugin, fault: MemoryFault, role: 
   const argument = codeAt(plugin, at);
 
   if (argument?.node.parent?.kind !== "call" || at.start === call.start) return [];
-  if (kind === "non-text") return fix("Wrap the value in JSON.stringify", surround(at, "JSON.stringify(", ")"));
+  if (kind === "non-text")
+    return preferred(fix("Wrap the value in JSON.stringify", surround(at, "JSON.stringify(", ")")));
   const scope = argument.node.kind === "name" ? undefined : scopeObject(argument, role);
   if (!scope) return [];
   const isOrgWrite = argument.node.value === "org" && fault.method === "set";
   const [flag] = isOrgWrite ? allowOrgWrite(plugin, call, fault.method) : [];
   const title = `Change to ${scope.text}${flag ? ", and allow the write" : ""}`;
-  return fix(title, scope.edits, [replace(at, scope.text)], flag ?? []);
+  return preferred(fix(title, scope.edits, [replace(at, scope.text)], flag ?? []), !flag);
 }
 
 export function allowOrgWrite(plugin: Plugin, at: Location, method: string): Fix[] {

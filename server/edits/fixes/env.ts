@@ -4,7 +4,7 @@ import type { Sources } from "../../model/team/sources";
 import type { Agent, Plugin } from "../../model/team/team";
 import type { EnvEntry } from "../../readers/env";
 import type { Syntax } from "../../readers/syntax";
-import { type Fix, fix, insert, replace, safeIf } from "../change";
+import { type Fix, fix, insert, preferred, replace, safeIf } from "../change";
 import { mergeJson } from "../text/data";
 import { codeAt, memberNamed } from "../text/editable";
 import { addItems, removeItems } from "../text/lists";
@@ -28,7 +28,9 @@ export function declareForAgent({ config, team }: Agent, key: string): Fix[] {
 }
 
 export function removeExport(entry: EnvEntry | undefined): Fix[] {
-  return entry ? fix('Remove "export" in .env', [replace(entry.at, entry.key.replace(/^export\s+/, ""))]) : [];
+  return entry
+    ? preferred(fix('Remove "export" in .env', [replace(entry.at, entry.key.replace(/^export\s+/, ""))]))
+    : [];
 }
 
 /** What follows a key: the "=" with its value, a gap, and the comment. */
@@ -51,5 +53,5 @@ export function undeclare(plugin: Plugin, keys: readonly Located<string>[]): Fix
   const isUnwanted = ({ value }: Syntax): boolean => keys.some((key) => key.value === value);
   // A list in another module may serve other plugins too.
   if (declared?.node.path !== plugin.path || declared.node.children.filter(isUnwanted).length < keys.length) return [];
-  return fix(`Remove ${list(keys.map(({ value }) => quote(value)))}`, removeItems(declared, isUnwanted));
+  return preferred(fix(`Remove ${list(keys.map(({ value }) => quote(value)))}`, removeItems(declared, isUnwanted)));
 }

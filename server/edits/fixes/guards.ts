@@ -4,7 +4,7 @@ import type { Agent } from "../../model/team/team";
 import { DEFAULT_BUILTINS } from "../../platform/ravel";
 import type { Guard } from "../../readers/guards";
 import type { Grant } from "../../readers/tools-json";
-import { type Fix, fix } from "../change";
+import { type Fix, fix, preferred } from "../change";
 import { setPolicies } from "../grants";
 import { mergeJson } from "../text/data";
 import { changePolicy } from "./policies";
@@ -16,10 +16,13 @@ export function obeyGuard(tools: readonly ToolAccess[], { atMost }: Guard): Fix[
     const title = `Set "builtins" to "none", so that ${list(DEFAULT_BUILTINS)} need a grant`;
     return fix(title, setPolicies(first.agent, [], { builtins: "none" }));
   }
-  return [...(atMost.value === "ask" ? changePolicy(tools, "ask") : []), ...changePolicy(tools, "deny")];
+  return [
+    ...(atMost.value === "ask" ? changePolicy(tools, "ask") : []),
+    ...preferred(changePolicy(tools, "deny"), atMost.value === "deny"),
+  ];
 }
 
 /** For a grant whose tool only a sync would reveal. Such a tool has no action, so `ask` is not offered. */
 export function obeyGuardInGrant({ team }: Agent, { node }: Grant): Fix[] {
-  return fix('Set this grant to "deny"', mergeJson(team.project.sources, node, { policy: "deny" }));
+  return preferred(fix('Set this grant to "deny"', mergeJson(team.project.sources, node, { policy: "deny" })));
 }

@@ -5,7 +5,7 @@ import { provenHints } from "../../model/servers/proven-hints";
 import { serverToolsOf, type SourceServer } from "../../model/servers/source-servers";
 import type { Effect } from "../../readers/facts/code";
 import type { Hints, ServerToolFacts } from "../../readers/facts/server";
-import { type Edit, type Fix, fix } from "../change";
+import { type Edit, type Fix, fix, preferred } from "../change";
 import { codeAt } from "../text/editable";
 import { addItems } from "../text/lists";
 import { merge } from "../text/objects";
@@ -20,7 +20,9 @@ export function writeProvenHints(server: SourceServer, tools: readonly ServerToo
     return edits ? [{ name: quote(tool.name.value), edits }] : [];
   });
   const names = written.map(({ name }) => name);
-  return fix(`Write the hints that the code of ${list(names, "and", 3)} proves`, ...written.map(({ edits }) => edits));
+  return preferred(
+    fix(`Write the hints that the code of ${list(names, "and", 3)} proves`, ...written.map(({ edits }) => edits)),
+  );
 }
 
 /** For a cursor on the name of a tool with no hints: its own, then the whole server's. */
@@ -38,7 +40,7 @@ export function raiseHints(server: SourceServer, tool: ServerToolFacts, { intent
   const isDestructive = intent === "destructive";
   const hints = { readOnlyHint: false, destructiveHint: isDestructive || undefined };
   const title = `Mark ${quote(tool.name.value)} as ${isDestructive ? "destructive" : "not read-only"}`;
-  return fix(title, hintEdits(server, tool, hints));
+  return preferred(fix(title, hintEdits(server, tool, hints)));
 }
 
 function hintEdits(server: SourceServer, { hintPlace }: ServerToolFacts, all: Hints): Edit[] | undefined {

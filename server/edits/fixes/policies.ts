@@ -7,7 +7,7 @@ import { mayRunUnattended } from "../../model/access/objections";
 import type { Agent } from "../../model/team/team";
 import { bareName, DEFAULT_BUILTINS, SHELL_TOOL } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
-import { combined, type Fix, fix, safeIf, type Step } from "../change";
+import { combined, type Fix, fix, preferred, safeIf, type Step } from "../change";
 import { withPolicy } from "../grants";
 import { mergeJson, removeJson } from "../text/data";
 import { jsonAt, textOf } from "../text/editable";
@@ -23,7 +23,7 @@ export function changePolicy(uses: readonly ToolAccess[], policy: Policy): Fix[]
   if (policy === "auto" && !uses.every(mayRunUnattended)) return [];
   if (policy !== "ask") return fix(title, withPolicy(uses, policy));
   const { change, outcome } = gating(uses);
-  return fix(title + outcome, change);
+  return preferred(fix(title + outcome, change));
 }
 
 /** The ways to stop these tools from running unattended. */

@@ -7,7 +7,7 @@ import type { DataNode } from "../../readers/data";
 import type { Problem } from "../../readers/document";
 import { FORMATS } from "../../readers/formats";
 import { keysOf, schemasAt } from "../../readers/schema-at";
-import { type Fix, fix, replace, safeIf } from "../change";
+import { type Fix, fix, preferred, replace, safeIf } from "../change";
 import { removeJson } from "../text/data";
 import { jsonAt } from "../text/editable";
 import { setValue } from "../text/objects";
@@ -32,7 +32,7 @@ export function correctSyntax(sources: Sources, { at, suggestion }: Problem): Fi
   if (!marked.startsWith("/")) return [];
   const lineEnd = startsLine(text, at.start) ? /^[ \t]*\r?\n/.exec(text.slice(at.end))?.[0] : undefined;
   const start = lineEnd ? lineStart(text, at.start) : text.slice(0, at.start).replace(/[ \t]+$/, "").length;
-  return fix("Remove this comment", [replace({ path, start, end: at.end + (lineEnd?.length ?? 0) }, "")]);
+  return preferred(fix("Remove this comment", [replace({ path, start, end: at.end + (lineEnd?.length ?? 0) }, "")]));
 }
 
 export function correctConfig(project: Project, { at, node, suggestion }: Problem): Fix[] {

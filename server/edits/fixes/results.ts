@@ -1,7 +1,7 @@
 import type { Plugin } from "../../model/team/team";
 import type { HandlerFacts } from "../../readers/facts/code";
 import type { Syntax } from "../../readers/syntax";
-import { type Edit, type Fix, fix, insert, replace, safeIf, surround } from "../change";
+import { type Edit, type Fix, fix, insert, preferred, replace, safeIf, surround } from "../change";
 import { addStatement, enclosingFunction, indentLines, makeAsync } from "../text/code";
 import { codeAt, descendants, type Editable, isShorthand, memberNamed, textOf, unwrapped } from "../text/editable";
 import { addPrinted } from "../text/lists";
@@ -56,7 +56,7 @@ export function returnOutcome(plugin: Plugin, facts: HandlerFacts, exit: Handler
   const isOtherwiseDone = body?.kind === "block" && (isEmptyBody(node) || descendants(body).some(isSuccess));
   return isOtherwiseDone
     ? [...failing(addStatement({ ...code, node: body }, `return ${failure}`)), ...success]
-    : success;
+    : preferred(success);
 }
 
 function isEmptyBody({ kind, children }: Syntax): boolean {

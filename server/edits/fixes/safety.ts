@@ -6,7 +6,7 @@ import { rankOf } from "../../model/access/safety";
 import type { Plugin } from "../../model/team/team";
 import { usesOf } from "../../model/access/uses";
 import type { ToolFacts } from "../../readers/facts/code";
-import { type Fix, fix } from "../change";
+import { type Fix, fix, preferred } from "../change";
 import { addDeclaration } from "../declaration";
 import { type Declaration, declarationOf, writeDeclaration } from "../safety-block";
 import { codeAt, holds } from "../text/editable";
@@ -37,7 +37,7 @@ export function safetyActionsAt(plugin: Plugin, { path, start }: Location): Fix[
 export function raiseDeclaration(plugin: Plugin, tool: ToolFacts): Fix[] {
   const declaration = declarationOf(plugin, tool);
   const uses = contradictedUses(plugin, tool, declaration);
-  return declaring(plugin, tool, declaration, uses);
+  return preferred(declaring(plugin, tool, declaration, uses));
 }
 
 /** Covers the tools that need no decision: all their code is seen, and no grant would have to change. */
@@ -53,14 +53,16 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
     plain.flatMap((each) => each.edits),
     ({ at, text }) => locationKey(at) + text,
   );
-  return fix(
-    `Declare what the code of ${list(
-      plain.map(({ name }) => name),
-      "and",
-      3,
-    )} does`,
-    addDeclaration(plugin),
-    edits,
+  return preferred(
+    fix(
+      `Declare what the code of ${list(
+        plain.map(({ name }) => name),
+        "and",
+        3,
+      )} does`,
+      addDeclaration(plugin),
+      edits,
+    ),
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Location } from "../../base/location";
 import type { Plugin } from "../../model/team/team";
 import type { Syntax } from "../../readers/syntax";
-import { type Fix, fix, insert, replace, safeIf } from "../change";
+import { type Fix, fix, insert, preferred, replace, safeIf } from "../change";
 import { ancestry, codeAt, descendants, type Editable, isShorthand, unwrapped } from "../text/editable";
 
 /** These say what becomes of unknown keys, or describe the object. Its shape keeps every check of a field. */
@@ -25,7 +25,7 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
   if (shape && later.every((name) => HARMLESS.includes(name) || EFFECTS.includes(name))) {
     const cuts = [replace({ ...at, end: shape.start }, ""), replace({ ...at, start: shape.end }, "")];
     const title = hasEffects(chain) ? "Use the shape, without the checks on the whole object" : "Remove z.object(…)";
-    return safeIf(isSafe && !hasEffects(chain), fix(title + caution, cuts));
+    return safeIf(isSafe && !hasEffects(chain), preferred(fix(title + caution, cuts), !caution && !hasEffects(chain)));
   }
 
   const declared = node.kind === "name" ? declarationOf(code) : node;
@@ -35,7 +35,7 @@ export function unwrapSchema(plugin: Plugin, at: Location): Fix[] {
   return isPlain
     ? safeIf(
         isSafe && declared !== undefined,
-        fix(`Use its .shape${caution}`, label, [insert(at.path, at.end, ".shape")]),
+        preferred(fix(`Use its .shape${caution}`, label, [insert(at.path, at.end, ".shape")]), !caution),
       )
     : [];
 }

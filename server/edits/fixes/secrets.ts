@@ -2,7 +2,7 @@ import { findSecrets } from "../../base/secrets";
 import { envEntry } from "../../model/team/env";
 import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
-import { type Fix, fix } from "../change";
+import { type Fix, fix, preferred } from "../change";
 import { addToEnvFile, envKeyFor, envLine } from "../env-file";
 import { mergeJson, setText } from "../text/data";
 
@@ -32,10 +32,12 @@ export function moveSecret(agent: Agent, node: DataNode<string>): Fix[] {
 
   const { sources } = team.project;
   const isDeclared = config.envUses.some((use) => use.place === "list" && use.key === key);
-  return fix(
-    `Move the credential to .env as ${key}`,
-    setText(sources, at, text(key)),
-    isDeclared ? [] : mergeJson(sources, config.root, { env: [key] }, ["mcpServers"]),
-    addToEnvFile(holder, envEntry(holder, key) ? [] : [line]),
+  return preferred(
+    fix(
+      `Move the credential to .env as ${key}`,
+      setText(sources, at, text(key)),
+      isDeclared ? [] : mergeJson(sources, config.root, { env: [key] }, ["mcpServers"]),
+      addToEnvFile(holder, envEntry(holder, key) ? [] : [line]),
+    ),
   );
 }

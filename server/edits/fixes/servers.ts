@@ -7,7 +7,7 @@ import type { Sources } from "../../model/team/sources";
 import type { Agent } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
 import type { ServerConfig } from "../../readers/tools-json";
-import { type Edit, type Fix, fix, replace, safeIf, type Step } from "../change";
+import { type Edit, type Fix, fix, preferred, replace, safeIf, type Step } from "../change";
 import { addToEnvFile, envLine } from "../env-file";
 import { mergeJson, removeJson, setText } from "../text/data";
 import { type Editable, jsonAt, memberNamed } from "../text/editable";
@@ -94,10 +94,8 @@ export function removeServer({ name, provider }: Server): Fix[] {
 export function correctServerSetting(sources: Sources, { node, correction }: ServerMistake): Fix[] {
   if (!correction || !node.parent) return [];
   const { title, value, args = [] } = correction;
-  return fix(
-    title,
-    setText(sources, node.at, value),
-    args.length > 0 ? leadingArguments(sources, node.parent, args) : [],
+  return preferred(
+    fix(title, setText(sources, node.at, value), args.length > 0 ? leadingArguments(sources, node.parent, args) : []),
   );
 }
 

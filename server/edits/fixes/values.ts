@@ -4,17 +4,17 @@ import type { Dependency } from "../../model/definitions/dependencies";
 import type { Project } from "../../model/team/project";
 import type { Sources } from "../../model/team/sources";
 import type { DataNode } from "../../readers/data";
-import { type Fix, fix } from "../change";
+import { type Fix, fix, preferred } from "../change";
 import { mergeJson, renameKey, setText } from "../text/data";
 import { codeAt, jsonAt } from "../text/editable";
 import { removeValue } from "../text/lists";
 
 export function changeText(sources: Sources, at: Location, meant: string | undefined): Fix[] {
-  return meant === undefined ? [] : fix(`Change to ${quote(meant)}`, setText(sources, at, meant));
+  return meant === undefined ? [] : preferred(fix(`Change to ${quote(meant)}`, setText(sources, at, meant)));
 }
 
 export function changeKey(sources: Sources, at: Location, meant: string | undefined): Fix[] {
-  return meant === undefined ? [] : fix(`Change to ${quote(meant)}`, renameKey(sources, at, meant));
+  return meant === undefined ? [] : preferred(fix(`Change to ${quote(meant)}`, renameKey(sources, at, meant)));
 }
 
 export function removeDependency({ sources }: Project, { from, id }: Pick<Dependency, "from" | "id">): Fix[] {

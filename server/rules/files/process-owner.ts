@@ -1,7 +1,7 @@
 import { isDefined } from "../../base/collections";
 import { startOf } from "../../base/location";
 import { didYouMean, list, nearMiss, quote } from "../../base/wording";
-import type { Fix } from "../../edits/change";
+import { type Fix, preferred } from "../../edits/change";
 import { changeText } from "../../edits/fixes/values";
 import { agentsMatching, areAllNamed, ownerNames } from "../../model/team/process-owners";
 import type { Agent } from "../../model/team/team";
@@ -34,7 +34,11 @@ function ownerFault(holder: Agent, process: DataDocument): Report | undefined {
     const message = `Ravel refuses this team, because the owner ${quote(owner.value)} could be ${list(matches.map(agentLabel), "or")}. Use the id of one agent, or a name that only that agent has.`;
     const shown = matches.slice(0, 20);
     const isUnique = (name: string): boolean => agentsMatching(holder, name).length === 1;
-    const fixes = (): Fix[] => shown.flatMap((agent) => changeTo(ownerNames(agent).find(isUnique)));
+    const fixes = (): Fix[] =>
+      preferred(
+        shown.flatMap((agent) => changeTo(ownerNames(agent).find(isUnique))),
+        false,
+      );
     return { at: owner.at, message, related: shown.map(agentNote), fixes };
   }
   if (!areAllNamed(holder.subtree())) return undefined;

@@ -1,4 +1,5 @@
 import { quote } from "../../base/wording";
+import { preferred } from "../../edits/change";
 import { changeText } from "../../edits/fixes/values";
 import { installedVersion, runtimePin } from "../../model/team/runtime";
 import { satisfiesPin } from "../../platform/ravel";
@@ -25,7 +26,12 @@ export const runtimeVersionMismatch: Rule = {
       at: pin.at,
       message: `This team asks for Ravel ${quote(pin.value)}, but ${quote(installed.value)} is installed. Change "runtimeVersion", or install a release that matches it.`,
       related: [{ at: installed.at, message: "The installed version." }],
-      fixes: () => changeText(team.project.sources, pin.at, (/^[\^~]/.exec(pin.value)?.[0] ?? "") + installed.value),
+      // It may as well be the installed release that is wrong.
+      fixes: () =>
+        preferred(
+          changeText(team.project.sources, pin.at, (/^[\^~]/.exec(pin.value)?.[0] ?? "") + installed.value),
+          false,
+        ),
     };
   },
 };

@@ -1,4 +1,5 @@
 import { quote } from "../../base/wording";
+import { preferred } from "../../edits/change";
 import { returnResult } from "../../edits/fixes/results";
 import { usesOf } from "../../model/access/uses";
 import { grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
@@ -30,7 +31,12 @@ export const handlerResult: Rule = {
           ?.filter(({ policy }) => policy === "auto") ?? [];
       const message = `The handler of ${quote(name)} returns nothing here, so the model gets an error after the work is done and may retry. Return a value.`;
       if (uses.length > 0)
-        yield { at, message, related: policyNotes(uses), fixes: () => returnResult(plugin, handler, { value, at }) };
+        yield {
+          at,
+          message,
+          related: policyNotes(uses),
+          fixes: () => preferred(returnResult(plugin, handler, { value, at })),
+        };
     }
   },
 };

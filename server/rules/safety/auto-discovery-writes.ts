@@ -1,3 +1,4 @@
+import { preferred } from "../../edits/change";
 import { setField } from "../../edits/fixes/values";
 import type { Safety } from "../../readers/safety";
 import { componentDefinition } from "../support/examples";
@@ -22,7 +23,7 @@ export const autoDiscoveryWrites: Rule = {
       at: flag.keyAt,
       message:
         'With "autoDiscovery", any agent can find this plugin, and its tools change data. Turn it off, and attach the plugin only to the agents that need it.',
-      fixes: () => setField(sources, root, "autoDiscovery", false),
+      fixes: () => preferred(setField(sources, root, "autoDiscovery", false)),
     };
   },
 };

@@ -15,19 +15,12 @@ const PURPOSES = {
 export const missingLimits: Rule = {
   code: "missing-limits",
   severity: "info",
-  summary: "A plugin sets no timeout, result limit or output schema.",
+  summary: "A RevoEngine definition sets no timeout, result limit or output schema.",
   explanation:
-    "RevoEngine advises all three, so that a slow tool cannot stall an agent, nor a huge result fill its context. Ravel enforces none of them, but `plugwright try` says when a call goes over a limit. A `plugin.ts` gets this advice only once its tools declare their safety.",
+    "RevoEngine advises all three, so that a slow tool cannot stall an agent, nor a huge result fill its context. Ravel enforces none of them, so a `plugin.ts` gets no such advice.",
   example: {
     bad: { "crm.plugin.json": serverDefinition() },
     good: { "crm.plugin.json": serverDefinition({ timeoutMs: 10000, resultMaxBytes: 65536 }) },
-  },
-  plugin({ facts: { tools, anchor } }) {
-    const declarations = tools.items.map(({ safety }) => safety);
-    const missing = LIMIT_KEYS.filter((key) => declarations.some((safety) => !safety[key]));
-    return declarations.every(({ mutationIntent }) => mutationIntent)
-      ? advice(anchor, missing, ' in its "safety"')
-      : [];
   },
   definition({ id, kind, state, root, operations }) {
     if (!id || state === "deleted" || (kind !== "tools" && kind !== "mcp_server")) return [];
@@ -39,7 +32,7 @@ export const missingLimits: Rule = {
   },
 };
 
-function advice(at: Location, keys: readonly (keyof typeof PURPOSES)[], where = ""): Report[] {
+function advice(at: Location, keys: readonly (keyof typeof PURPOSES)[]): Report[] {
   return keys.length > 0
     ? [
         {
@@ -47,7 +40,7 @@ function advice(at: Location, keys: readonly (keyof typeof PURPOSES)[], where = 
           message: `This plugin does not say ${list(
             keys.map((key) => PURPOSES[key]),
             "or",
-          )}. Set ${list(keys.map(quote))}${where}.`,
+          )}. Set ${list(keys.map(quote))}.`,
         },
       ]
     : [];

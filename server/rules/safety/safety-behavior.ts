@@ -2,7 +2,7 @@ import type { ToolContract } from "../../../schemas/lock";
 import { flatMap } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
-import { type Fix, fix } from "../../edits/change";
+import { type Fix, fix, preferred } from "../../edits/change";
 import { raiseHints } from "../../edits/fixes/hints";
 import { raiseDeclaration } from "../../edits/fixes/safety";
 import { setField } from "../../edits/fixes/values";
@@ -78,7 +78,7 @@ function againstComponent(project: Project, { operation, effects, contradictions
       ...describe(operation.name, contradiction),
       at: isOwn ? field.at : operation.node.keyAt,
       fixes: () => [
-        ...setField(project.sources, operation.node, String(field.key), effect[term]),
+        ...preferred(setField(project.sources, operation.node, String(field.key), effect[term])),
         ...settleCall({ project, name: operation.name }, effect, effects),
       ],
     };
@@ -119,9 +119,8 @@ function againstDefinition(
       ...describe(name, contradiction),
       at: !entry || field.parent?.at.start === entry.at.start ? field.at : entry.keyAt,
       fixes: () => [
-        ...fix(
-          `Set "${key}" of ${quote(name)} to "${value}"`,
-          mergeJson(project.sources, definition.root, declaration),
+        ...preferred(
+          fix(`Set "${key}" of ${quote(name)} to "${value}"`, mergeJson(project.sources, definition.root, declaration)),
         ),
         ...settleCall({ project, server, name }, effect, effects),
       ],

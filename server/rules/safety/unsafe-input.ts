@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { list, quote } from "../../base/wording";
-import { fix } from "../../edits/change";
+import { fix, preferred } from "../../edits/change";
 import { rankOf } from "../../model/access/safety";
 import type { ToolCode } from "../../model/access/tool-code";
 import { componentVerdictsOf } from "../../model/definitions/component-verdicts";
@@ -117,7 +117,7 @@ function reports(
         ...flow.way,
         { at: flow.at, message: `reaches ${place}` },
       ]),
-      fixes: () => fix(rewrite, atOneCall.every((each) => each.rewrite) ? flow.rewrite : undefined),
+      fixes: () => preferred(fix(rewrite, atOneCall.every((each) => each.rewrite) ? flow.rewrite : undefined)),
     };
   });
 }

@@ -151,9 +151,8 @@ export default {
   "missing-limits": {
     reported: {
       "a component": component(),
-      "a plugin": withTool(undefined, "auto", declared("read", "timeoutMs: 5000")),
     },
-    valid: { "a plugin that declares no safety": withTool(undefined), "a skill": guide("Help.") },
+    valid: { "a Ravel plugin": withTool(undefined, "auto", declared("read")), "a skill": guide("Help.") },
   },
   "auto-discovery-writes": {
     reported: {
