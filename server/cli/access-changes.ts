@@ -39,6 +39,7 @@ const PRINTERS = {
         file: shown(change.at.path),
         line: lineOf(change),
         inBase: change.isInBase ?? false,
+        undecided: change.isUndecided ?? false,
         unreadable: change.isUnknown ?? false,
       })),
     }),
@@ -55,9 +56,8 @@ export async function printAccessChanges(
     if (result.isEmpty)
       throw new Error(refusal(engine) ?? "Found no Ravel agent, RevoEngine definition or MCP server here.");
     PRINTERS[format](result, base);
-    // What was not compared may be wider.
     const fails = result.changes.some(
-      ({ direction, isUnknown }) => failOn === "any" || direction === "wider" || isUnknown,
+      ({ direction, isUndecided }) => failOn === "any" || direction === "wider" || isUndecided,
     );
     return failOn && fails ? EXIT.failed : EXIT.ok;
   } catch (error) {

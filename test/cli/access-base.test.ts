@@ -51,7 +51,7 @@ describe("plugwright access --base", () => {
         {
           ...{ agent: "sales", team: ".", definition: null, server: null, tool: "refund", direction: "wider" },
           message: "Now runs without approval (ask → auto).",
-          ...{ file: "sales/tools.json", line: 4, inBase: false, unreadable: false },
+          ...{ file: "sales/tools.json", line: 4, inBase: false, undecided: false, unreadable: false },
         },
       ],
     });
@@ -220,7 +220,7 @@ describe("reading the base", () => {
     symlinkSync("../tools.json", path.join(root, "twin/tools.json"));
     symlinkSync("loop.plugin.json", path.join(root, "loop.plugin.json"));
     change(asRepository(root), { "lib/index.ts": shop("DELETE"), "loop.plugin.json": undefined });
-    expect(await changesIn(root)).toEqual([" find wider", "twin find wider"]);
+    expect(await changesIn(root)).toEqual([" find wider", "twin find wider", " find narrower", "twin find narrower"]);
   });
 
   test("reads a submodule at the commit that the base pinned", async () => {
@@ -230,7 +230,7 @@ describe("reading the base", () => {
     commit(root);
     expect(await changesIn(root)).toEqual([]);
     commit(path.join(root, "lib"), { "shop.ts": shop("DELETE") });
-    expect(await changesIn(root)).toEqual([" find wider"]);
+    expect(await changesIn(root)).toEqual([" find wider", " find narrower"]);
   });
 
   test("works in a linked worktree, and with names that git would quote", async () => {

@@ -43,7 +43,8 @@ const agent = fc.record({
 const anyTeam = fc.record({
   root: agent,
   others: someOf(["a", "b"], agent),
-  served: someOf(["get", "purge"], fc.constantFrom(...HINTS)),
+  // To take a tool out of the lock is not the reverse of adding it, since the server may still have it.
+  served: fc.record({ get: fc.constantFrom(...HINTS), purge: fc.constantFrom(...HINTS) }),
 });
 
 function engineFor({ root, others, served }) {

@@ -15,7 +15,7 @@ export interface SchemaDifference {
   /** A verb phrase, such as "is now required". */
   readonly phrase: string;
   /** What kind of difference it is, for the kinds that a caller treats apart. */
-  readonly topic?: "new-property" | "other-properties" | "keyword";
+  readonly topic?: "new-property" | "other-properties" | "keyword" | "annotation";
   readonly before?: unknown;
   readonly after?: unknown;
 }
@@ -68,7 +68,7 @@ export function annotationDifferences(old: Variant, current: Variant): SchemaDif
   return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((keyword) => {
     const [was, is] = [before.get(keyword), after.get(keyword)];
     const isSame = before.has(keyword) === after.has(keyword) && literalOf(was) === literalOf(is);
-    return isSame ? [] : here("changed", changeOf(keyword, was, is), was, is, "keyword");
+    return isSame ? [] : here("changed", changeOf(keyword, was, is), was, is, "annotation");
   });
 }
 

@@ -12,8 +12,9 @@ import { loadFaultsOf } from "../../model/team/runtime";
 import type { Agent, Plugin } from "../../model/team/team";
 import type { ToolsConfig } from "../../readers/tools-json";
 import { type AccessChange, both, type Difference, transition, type Versions } from "./change";
-import { codeDifferences } from "./code";
+import { codeDifferences, textOfEntries } from "./code";
 import { inputInCode } from "./input";
+import { type Program, programDifferences } from "./outside-tools";
 import { isCallable, policyChange, serverNamed, startOfAgent, type ToolPair, toolPairs } from "./policies";
 import { destinationOf, secretDifferences, serverDifferences, serverInToolsJson } from "./server";
 import { bearsOnCaller, hazardOf, listingDifferences, lockedProfile, toolDifferences, type ToolProfile } from "./tool";
@@ -39,7 +40,11 @@ export class AgentComparison {
     if (faults.length > 0) return faults.map((fault) => ({ ...fault, agent }));
 
     const changes: Omit<AccessChange, "agent">[] = [
-      ...this.once(plugins, () => [...unreadPlugins(plugins), ...loading(plugins)]),
+      ...this.once(plugins, () => [
+        ...unreadPlugins(plugins),
+        ...loading(plugins),
+        ...programDifferences(both(plugins, programOf)),
+      ]),
       ...arrival(agents),
       ...serverChanges(agents),
     ];
@@ -69,7 +74,7 @@ export class AgentComparison {
     const server = (after ?? before)?.server;
     if (!server) return [];
     if (!before?.server || !after?.server) {
-      const isKept = rulings.before?.policy === rulings.after?.policy && (after ?? before)?.contract !== undefined;
+      const isKept = rulings.before && rulings.after && (after ?? before)?.contract !== undefined;
       return isKept ? listingDifferences(server.provider, after !== undefined) : [];
     }
     const compare = (): readonly Difference[] => toolDifferences(both({ before, after }, serverToolProfile));
@@ -97,6 +102,12 @@ function arrival({ before, after }: Versions<Agent | undefined>): Difference[] {
   return after
     ? [{ direction: "wider", message: "This agent is new.", at: startOfAgent(after) }]
     : [{ direction: "narrower", message: "This agent is gone.", at: startOfAgent(before), isInBase: true }];
+}
+
+function programOf(plugin: Plugin | undefined): Program | undefined {
+  if (!plugin) return undefined;
+  const { facts, team } = plugin;
+  return { facts, items: [...facts.tools.items, ...facts.actions.items], sources: team.project.sources };
 }
 
 function unreadPlugins(plugins: Versions<Plugin | undefined>): Difference[] {
@@ -148,7 +159,8 @@ function serverChanges(agents: Versions<Agent | undefined>): Omit<AccessChange, 
 
 function pluginToolProfile(tool: JudgedTool): ToolProfile {
   const { plugin, name, facts, safety, verdict } = tool;
-  const code = { parts: codeBehind(tool), verdict };
+  const parts = codeBehind(tool);
+  const code = { parts, verdict, text: () => textOfEntries(parts, plugin.team.project.sources) };
   const contract = facts ? undefined : lockedToolsOf(plugin).get(name)?.contract;
   if (contract) return { ...lockedProfile(pluginProvider(plugin), contract, safety), contract: undefined, code };
   return { at: () => facts?.name.at ?? plugin.facts.anchor, safety, input: facts && inputInCode(facts.schema), code };
@@ -167,9 +179,9 @@ function actionDifferences({ before, after }: Versions<ToolAccess | undefined>):
   const backings = both({ before, after }, backingOf);
   const code = both({ before, after }, (tool) => [codeOfCall(tool) ?? []].flat());
   const at = (): Difference["at"] => code.after[0]?.at ?? after.agent.plugin?.facts.anchor ?? startOfAgent(after.agent);
-  const effects = after.family === "plugin" ? [] : codeDifferences(code, at);
+  const effects = after.family === "plugin" ? [] : codeDifferences(both(code, (parts) => ({ parts })));
   const { before: was, after: is } = both(backings, ({ kind }) => kind);
   if (was === is || was === "unknown" || is === "unknown") return effects;
   const message = `Approving ${quote(after.name)} runs something else ${transition(BACKINGS[was], BACKINGS[is])}.`;
-  return [{ direction: "other", message, at: at() }, ...effects];
+  return [{ direction: "other", message, at: at(), isUndecided: is === "office" }, ...effects];
 }

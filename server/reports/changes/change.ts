@@ -27,6 +27,8 @@ export interface Difference {
   readonly at: Location;
   /** `at` is in the base's text, since the working tree has nothing to point at. */
   readonly isInBase?: boolean;
+  /** It may be wider, though its direction cannot be told. */
+  readonly isUndecided?: boolean;
   /** Something could not be read, so any change may hide behind it. */
   readonly isUnknown?: boolean;
 }
@@ -39,6 +41,10 @@ export interface AccessChange extends Difference {
   readonly server?: string;
   /** The tool's safety class, if that is one that a reviewer must not miss. */
   readonly hazard?: string;
+}
+
+export function undecided(message: string, at: Location): Difference {
+  return { direction: "other", message, at, isUndecided: true };
 }
 
 /** For two values on a scale on which a higher rank allows more. */

@@ -1,76 +1,105 @@
 /** Changes to what a tool's code does. */
 import type { Verdict } from "../../../schemas/safety";
+import { isDefined } from "../../base/collections";
 import type { Location } from "../../base/location";
+import { quote } from "../../base/wording";
 import type { ToolCode } from "../../model/access/tool-code";
-import { describeEffect, qualifyEffect } from "../../model/access/verdict-words";
-import { effectKey } from "../../model/access/verdicts";
-import type { Effect, HandlerFacts } from "../../readers/facts/code";
-import { both, type Difference, directionOf, gainedAndLost, transition, type Versions } from "./change";
+import type { Sources } from "../../model/team/sources";
+import type { HandlerFacts } from "../../readers/facts/code";
+import type { Sink, UnsafeInput } from "../../readers/facts/flows";
+import { callDifferences } from "./calls";
+import { both, type Difference, directionOf, gainedAndLost, transition, undecided, type Versions } from "./change";
+import { parsedInputDifferences } from "./input";
 
 export interface CodeOfTool {
   /** All that could run, whatever the grants. Else an action could change unseen while no agent has to ask. */
   readonly parts: readonly ToolCode[];
   readonly verdict?: Verdict;
+  /** As it is written, to tell whether code that cannot be followed has changed. */
+  readonly text?: () => string;
 }
 
-interface Deed {
-  readonly role: ToolCode["role"];
-  readonly effect: Effect;
+const ROLES = ["handler", "action", "component"] as const;
+
+/** The handler and the action run on other terms, so each is compared with itself. */
+export function codeDifferences(code: Versions<CodeOfTool>): Difference[] {
+  return ROLES.flatMap((role) => {
+    const parts = both(code, (each) => each.parts.filter((part) => part.role === role));
+    if (parts.before.length + parts.after.length === 0) return [];
+    const facts = both(parts, (some) => some.map((part) => part.facts).filter(isDefined));
+    const notes = unseenDifferences(code, parts);
+    // Code that can no longer be seen has not stopped doing what it did.
+    if (parts.after.some((part) => !part.facts)) return notes;
+    const [[before], [after]] = [facts.before, facts.after];
+    return [
+      ...callDifferences(`Its ${role}`, facts),
+      ...notes,
+      ...sinkDifferences(facts),
+      ...exposureDifferences(facts),
+      ...(before && after ? parsedInputDifferences(role, { before, after }, parts.after[0]?.holder) : []),
+    ];
+  });
 }
 
-/** No place is compared, so code may move, except between the handler and the action, which run on other terms. */
-export function codeDifferences(code: Versions<readonly ToolCode[]>, toolAt: () => Location): Difference[] {
-  const inRoles = (pick: (facts: HandlerFacts) => readonly Effect[]): Versions<Deed[]> =>
-    both(code, (parts) =>
-      parts.flatMap(({ role, facts }) => (facts ? pick(facts) : []).map((effect) => ({ role, effect }))),
-    );
-  const keyOf = ({ role, effect }: Deed): string => `${role} ${effectKey(effect)}`;
-  const [newEffects, oldEffects] = gainedAndLost(
-    inRoles(({ effects }) => effects),
-    (deed) => `${keyOf(deed)} ${deed.effect.intent} ${deed.effect.scope}`,
+/** For a whole function or file that was not followed. */
+function unseenDifferences(code: Versions<CodeOfTool>, parts: Versions<readonly ToolCode[]>): Difference[] {
+  const notes = both(parts, (some) =>
+    some.flatMap(({ unread, facts }) => unread.filter((note) => !facts?.unread.includes(note))),
   );
-  const unread = both(code, (parts) => parts.flatMap((part) => part.unread));
-  const [newUnread, oldUnread] = gainedAndLost(unread, ({ message }) => message);
-  // Else a comment could hide a new effect from the reviewer, and pass an old one off as gone.
-  const [newMarks, oldMarks] = gainedAndLost(
-    inRoles(({ reads }) => reads.filter(({ basis }) => basis === "comment")),
-    keyOf,
+  if (notes.after.length === 0) return [];
+  const [gained] = gainedAndLost(notes, ({ message }) => message);
+  const texts = both(code, ({ text }) => text?.().replace(/[\s"',;]/g, ""));
+  return texts.before === texts.after || gained.length > 0
+    ? gained.map(({ message, at }) => undecided(`It has new code that was not read: ${message}.`, at))
+    : notes.after.map(({ message, at }) => undecided(`Its code changed, and this was not read: ${message}.`, at));
+}
+
+/** What a tool's or an action's own entry says. */
+export function textOfEntries(parts: readonly ToolCode[], sources: Sources): string {
+  const entries = parts.flatMap(({ holder, facts }) => (facts ? [] : (holder?.literal ?? [])));
+  return entries.map(({ path, start, end }) => sources.text(path)?.text.slice(start, end)).join();
+}
+
+const SINKS: Readonly<Record<Sink, string>> = {
+  shell: "a shell line",
+  sql: "SQL text",
+  code: "code that is run",
+  path: "a file's path",
+  host: "a URL's host",
+};
+
+function sinkDifferences(facts: Versions<readonly HandlerFacts[]>): Difference[] {
+  const [gained, lost] = gainedAndLost(
+    both(facts, (some) => some.flatMap(({ unsafeInputs }) => unsafeInputs)),
+    ({ sink, parameter }) => `${sink} ${parameter}`,
   );
-  const unmarked = (found: readonly Deed[], marks: readonly Deed[]): Deed[] =>
-    found.filter((deed) => !marks.map(keyOf).includes(keyOf(deed)));
-  const described = (effect: Effect): string => `${describeEffect(effect)} (${qualifyEffect(effect)})`;
+  const sentence = ({ parameter, sink }: UnsafeInput, when: string): string =>
+    `Its ${parameter === "*" ? "input" : `parameter ${quote(parameter)}`} ${when} reaches ${SINKS[sink]} unchecked.`;
   return [
-    ...unmarked(newEffects, oldMarks).map(({ role, effect }): Difference => ({
-      direction: effect.evidence === "incidental" ? "other" : "wider",
-      message: `Its ${role} now ${described(effect)}.`,
-      at: effect.at,
-    })),
-    ...unmarked(oldEffects, newMarks).map(({ role, effect }): Difference => ({
-      direction: effect.evidence === "incidental" ? "other" : "narrower",
-      message: `Its ${role} no longer ${described(effect)}.`,
-      at: effect.at,
-      isInBase: true,
-    })),
-    ...newMarks.map(({ role, effect }): Difference => ({
-      direction: "wider",
-      message: `A comment now says that a call only reads, where its ${role} ${describeEffect(effect)}.`,
-      at: effect.at,
-    })),
-    ...oldMarks.map(({ role, effect }): Difference => ({
+    ...gained.map((flow): Difference => ({ direction: "wider", message: sentence(flow, "now"), at: flow.at })),
+    ...lost.map((flow): Difference => ({
       direction: "narrower",
-      message: `It no longer has a call that is marked as only reading, where its ${role} ${describeEffect(effect)}.`,
-      at: effect.at,
+      message: sentence(flow, "no longer"),
+      at: flow.at,
       isInBase: true,
     })),
-    ...newUnread.map(({ message, at }): Difference => ({
-      direction: "other",
-      message: `It has new code that was not read: ${message}.`,
+  ];
+}
+
+function exposureDifferences(facts: Versions<readonly HandlerFacts[]>): Difference[] {
+  const [gained, lost] = gainedAndLost(
+    both(facts, (some) => some.flatMap(({ exposedSecrets }) => exposedSecrets)),
+    ({ variable }) => variable,
+  );
+  const sentence = (variable: string, when: string): string =>
+    `The model ${when} gets ${variable === "*" ? "every variable" : `the secret ${quote(variable)}`} from it.`;
+  return [
+    ...gained.map(({ variable, at }): Difference => ({ direction: "wider", message: sentence(variable, "now"), at })),
+    ...lost.map(({ variable, at }): Difference => ({
+      direction: "narrower",
+      message: sentence(variable, "no longer"),
       at,
-    })),
-    ...oldUnread.map(({ message }): Difference => ({
-      direction: "other",
-      message: `It no longer has this unread code: ${message}.`,
-      at: toolAt(),
+      isInBase: true,
     })),
   ];
 }
@@ -90,5 +119,6 @@ export function withVerdict(
   const cause =
     causes.find((each) => each.direction === direction) ?? causes.find((each) => each.direction === "other");
   if (!cause) return [...causes, { direction, message, at: toolAt() }];
-  return causes.map((each) => (each === cause ? { ...each, direction, message: `${each.message} ${message}` } : each));
+  const joined = { ...cause, message: `${cause.message} ${message}`, ...(!cause.isUndecided && { direction }) };
+  return causes.map((each) => (each === cause ? joined : each));
 }

@@ -48,7 +48,12 @@ export function declarationDifferences(safety: Versions<Safety | undefined>, too
       value === undefined ? "not declared" : key === "condition" ? quote(String(value)) : String(value);
     const direction = directionOf(weakness(before), weakness(after));
     const message = `${LEADS[direction]}: ${label} ${transition(shown(before), shown(after))}.`;
-    return { direction, message, at: safety.after?.[key]?.at ?? toolAt() };
+    return {
+      direction,
+      message,
+      isUndecided: key === "condition" && before !== undefined,
+      at: safety.after?.[key]?.at ?? toolAt(),
+    };
   });
 }
 

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { firstBy } from "../../base/collections";
 import { quote } from "../../base/wording";
 import { definitionProvider } from "../../model/contracts/providers";
+import { componentSourceOf } from "../../model/definitions/component";
 import { ANY_TOOL, anyToolOf, type DefinitionTool, toolsOfDefinition } from "../../model/definitions/tools";
 import type { Project } from "../../model/team/project";
 import type { DataNode } from "../../readers/data";
@@ -113,7 +114,8 @@ function valueDifferences(
   const shown = (value: unknown): string =>
     value === undefined ? "not set" : typeof value === "string" ? quote(value) : JSON.stringify(value);
   const message = `Its ${key} changed${isShown ? ` ${transition(shown(before), shown(after))}` : ""}.`;
-  return [{ direction: "other", message, at: nodes.after?.exists ? nodes.after.anchor : around.at }];
+  const at = nodes.after?.exists ? nodes.after.anchor : around.at;
+  return [{ direction: "other", message, at, isUndecided: key !== "alias" }];
 }
 
 function toolChanges(pair: DefinitionPair, state: Difference | undefined): AccessChange[] {
@@ -126,6 +128,9 @@ function toolChanges(pair: DefinitionPair, state: Difference | undefined): Acces
       const { unlisted, tools } = lists[side] ?? {};
       const placed = pair[side];
       if (name === ANY_TOOL) return placed?.definition.kind === "mcp_server" ? anyToolOf(placed.definition) : undefined;
+      // To take a tool off the lock's list does not take it off the server.
+      if (side === "after" && latest.contract && !listed.after.has(name) && placed?.definition.kind === "mcp_server")
+        return anyToolOf(placed.definition);
       const mayHaveIt = unlisted && !(latest.contract && tools?.some(({ contract }) => contract));
       return listed[side].get(name) ?? (mayHaveIt ? unlisted : undefined);
     };
@@ -185,6 +190,8 @@ function profileOf({ project, definition }: PlacedDefinition, tool: DefinitionTo
   // A server's code is compared with the server.
   if (!judged || definition.kind === "mcp_server") return { at, safety };
   const schema = fieldOf(tool, "inputSchema");
-  const code = { parts: judged.code, verdict: judged.verdict };
+  const text = (): string =>
+    (componentSourceOf(project, definition).elements ?? []).map((path) => project.sources.text(path)?.text).join();
+  const code = { parts: judged.code, verdict: judged.verdict, text };
   return { at, safety, code, input: inputInJson(schema?.value, () => schema, at) };
 }

@@ -55,7 +55,7 @@ export function compareAccess(
   const changes = [
     ...ofTeams,
     ...ofDefinitions,
-    ...servers.flatMap(sourceServerChanges),
+    ...servers.flatMap((pair) => sourceServerChanges(pair, revisions.after)),
     ...uniqueBy(ofProjects, ({ message, at }) => `${at.path} ${message}`),
   ];
   return {

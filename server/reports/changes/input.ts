@@ -3,7 +3,14 @@ import type { Location } from "../../base/location";
 import { quote } from "../../base/wording";
 import { type SchemaDifference, schemaDifferences } from "../../model/contracts/schema-diff";
 import type { DataNode } from "../../readers/data";
-import type { Parameter, SchemaFacts } from "../../readers/facts/code";
+import type {
+  AcceptedInput,
+  ActionFacts,
+  HandlerFacts,
+  Parameter,
+  SchemaFacts,
+  ToolFacts,
+} from "../../readers/facts/code";
 import { both, type Difference, type Direction, gainedAndLost, transition, type Versions } from "./change";
 
 export interface ToolInput {
@@ -36,13 +43,48 @@ export function inputInJson(schema: unknown, node: () => DataNode | undefined, t
 
 export function inputDifferences({ before, after }: Versions<ToolInput | undefined>): Difference[] {
   if (!before || !after) return [];
-  const inSchema = schemaDifferences(before.schema, after.schema).map((difference): Difference => {
-    const { path, phrase } = difference;
-    const subject = path.length === 0 ? "input" : `parameter ${quote(path.join(".").replaceAll(".[", "["))}`;
-    const message = `Its ${subject} ${phrase}${valuesOf(difference)}.`;
-    return { direction: directionOfInput(difference), message, at: after.placeOf(path[0]) };
+  const checks = (after.parameters ?? []).flatMap(({ name, accepts, at }) => {
+    const earlier = before.parameters?.find((parameter) => parameter.name === name)?.accepts;
+    return earlier ? checkDifferences(`Its parameter ${quote(name)}`, { before: earlier, after: accepts }, at) : [];
   });
-  return [...inSchema, ...(after.parameters ?? []).flatMap((each) => checkDifferences(before.parameters, each))];
+  return [...boundDifferences("Its", before.schema, after), ...checks];
+}
+
+/** Nothing but the code itself checks the input of an action, or of a tool whose schema is only shown to the model. */
+export function parsedInputDifferences(
+  role: string,
+  facts: Versions<HandlerFacts>,
+  holder: ActionFacts | ToolFacts | undefined,
+): Difference[] {
+  const { before, after } = both(facts, ({ parsedInput }) => parsedInput);
+  if (before && after)
+    return [
+      ...boundDifferences(`In its ${role}, the`, before.value.schema, {
+        schema: after.value.schema,
+        placeOf: () => after.at,
+      }),
+      ...checkDifferences(`In its ${role}, the input`, { before: before.value, after: after.value }, after.at),
+    ];
+  if (holder && "schema" in holder && holder.schema.form !== "json-schema") return [];
+  const usesRaw = both(facts, ({ rawInput }) => role === "action" && rawInput.length > 0);
+  const message = before
+    ? `Its ${role} no longer parses its input with its schema.`
+    : `Its ${role} now uses input that no schema has parsed.`;
+  return (before ?? (usesRaw.after && !usesRaw.before)) ? [{ direction: "wider", message, at: facts.after.at }] : [];
+}
+
+/** `lead` starts each sentence. */
+function boundDifferences(lead: string, before: unknown, after: ToolInput): Difference[] {
+  return schemaDifferences(before, after.schema).map((difference) => {
+    const { path, phrase, effect, topic } = difference;
+    const subject = path.length === 0 ? "input" : `parameter ${quote(path.join(".").replaceAll(".[", "["))}`;
+    return {
+      direction: directionOfInput(difference),
+      message: `${lead} ${subject} ${phrase}${valuesOf(difference)}.`,
+      at: after.placeOf(path[0]),
+      isUndecided: effect === "changed" && topic !== "annotation",
+    };
+  });
 }
 
 /** A parameter that comes or goes gives the caller another choice, and neither loosens nor tightens a bound. */
@@ -53,14 +95,13 @@ function directionOfInput({ effect, topic }: SchemaDifference): Direction {
 
 /** The phrase has the values of a bound or a choice, but not those of a text. */
 function valuesOf({ topic, before, after }: SchemaDifference): string {
-  const isText = topic === "keyword" && typeof before === "string" && typeof after === "string";
+  const isText =
+    (topic === "keyword" || topic === "annotation") && typeof before === "string" && typeof after === "string";
   return isText ? ` ${transition(quote(before), quote(after))}` : "";
 }
 
-function checkDifferences(earlier: readonly Parameter[] | undefined, after: Parameter): Difference[] {
-  const before = earlier?.find(({ name }) => name === after.name);
-  if (!before) return [];
-  const checks = both({ before, after }, ({ accepts }) => accepts.unreadChecks);
+function checkDifferences(subject: string, accepted: Versions<AcceptedInput>, at: Location): Difference[] {
+  const checks = both(accepted, ({ unreadChecks }) => unreadChecks);
   const [gained, lost] = gainedAndLost(checks, (check) => check).map((some) => some.length > 0);
   if (!gained && !lost) return [];
   const [direction, verb] =
@@ -69,6 +110,6 @@ function checkDifferences(earlier: readonly Parameter[] | undefined, after: Para
       : gained
         ? (["narrower", "has a new"] as const)
         : (["wider", "lost a"] as const);
-  const message = `Its parameter ${quote(after.name)} ${verb} check that only a run can evaluate, such as a refine().`;
-  return [{ direction, message, at: after.at }];
+  const message = `${subject} ${verb} check that only a run can evaluate, such as a refine().`;
+  return [{ direction, message, at, isUndecided: direction === "other" }];
 }

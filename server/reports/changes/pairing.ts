@@ -1,6 +1,5 @@
 /** Finds each team, agent and definition of one revision in the other, also after a move. */
 import { groupBy } from "../../base/collections";
-import { startOf } from "../../base/location";
 import { once } from "../../base/memo";
 import { child } from "../../base/paths";
 import type { Agent, Team } from "../../model/team/team";
@@ -8,7 +7,7 @@ import { FILES } from "../../platform/files";
 import type { AgentPair } from "./agent";
 import { both, type Difference, type Revision, type Versions } from "./change";
 import type { PlacedDefinition } from "./definition";
-import { unknown, unreadable } from "./unreadable";
+import { stillThere, unreadable } from "./unreadable";
 
 export type Pair<T> = Versions<T | undefined>;
 
@@ -108,11 +107,6 @@ export function hiddenDefinition(
   if (document.isBroken)
     return unreadable(after ? { before: document, after: undefined } : { before: undefined, after: document });
   return before ? [stillThere("definition", document.path)] : [];
-}
-
-function stillThere(what: string, path: string): Difference {
-  const cause = `this ${what}'s files are still there, but they are now ignored or no longer recognized`;
-  return unknown(cause, startOf(path), false);
 }
 
 function rootFileOf({ folder, root }: Team): string {

@@ -34,20 +34,24 @@ export function toolPairs(agents: Versions<Agent | undefined>): ToolPair[] {
   for (const [call, tool] of new Map([...listed.before, ...listed.after])) {
     const tools = both(listed, (each) => each.get(call));
     const rulings = {
-      before: tools.before ?? unlistedRuling(agents.before, tool),
-      after: tools.after ?? unlistedRuling(agents.after, tool),
+      before: tools.before ?? unlistedRuling(agents.before, tool, false),
+      after: tools.after ?? unlistedRuling(agents.after, tool, true),
     };
     pairs.push({ name: tool.name, server: tool.server?.name, rulings, tools });
   }
   return [...pairs, ...undecidedGrants(agents, pairs), ...unlistedTools(agents)];
 }
 
-/** The policy for a tool that only the other revision lists, if this one may have it unlisted. */
-function unlistedRuling(agent: Agent | undefined, tool: ToolAccess): RowPolicy | undefined {
+/**
+ * The policy for a tool that only the other revision lists, if this one may have it unlisted. Ravel never reads the
+ * lock, so to take a tool off its list closes nothing.
+ */
+function unlistedRuling(agent: Agent | undefined, tool: ToolAccess, isLater: boolean): RowPolicy | undefined {
   if (!agent) return undefined;
   if (tool.family === "plugin") return grantRuling(undecidedOf(agent).get(tool.name));
   const server = tool.server && serverNamed(agent, tool.server.name);
-  const mayHaveIt = server && !server.isSynced && !(server.contract && tool.contract);
+  const mayHaveIt =
+    server && (isLater && tool.contract ? !server.source : !server.isSynced && !(server.contract && tool.contract));
   return mayHaveIt ? accessOf(agent).rulingFor(tool.call) : undefined;
 }
 

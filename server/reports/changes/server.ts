@@ -1,24 +1,31 @@
 /** Changes to where an MCP server is, and to the secrets that it is given. */
 import { isDeepStrictEqual } from "node:util";
+import { firstBy } from "../../base/collections";
+import { holdsCredential } from "../../base/credential-names";
 import type { Located } from "../../base/location";
 import { quote } from "../../base/wording";
 import { inlineSecrets } from "../../model/team/inline-secrets";
 import type { DataNode } from "../../readers/data";
 import type { DefinitionDocument } from "../../readers/definition";
 import type { ServerConfig, ToolsConfig } from "../../readers/tools-json";
-import { both, type Difference, gainedAndLost, transition, type Versions } from "./change";
+import { both, type Difference, gainedAndLost, transition, undecided, type Versions } from "./change";
 
 export interface ServerProfile {
   /** Its block in `tools.json` or in the definition. */
   readonly node: DataNode;
   /** Noun phrases, which name a secret and never hold its value. */
-  readonly secrets: readonly Located<string>[];
+  readonly secrets: readonly Given[];
+}
+
+interface Given extends Located<string> {
+  /** It is no credential. A variable such as `READ_ONLY` may have limited the server. */
+  readonly isSetting?: boolean;
 }
 
 export function serverInToolsJson({ envUses }: ToolsConfig, { name, node }: ServerConfig): ServerProfile {
   const variables = envUses
     .filter((use) => use.node.path[0] === "mcpServers" && use.node.path[1] === name)
-    .map((use) => secretAt(use.node, `the variable ${quote(use.key)}`));
+    .map((use) => secretAt(use.node, `the variable ${quote(use.key)}`, !holdsCredential(use.key)));
   return { node, secrets: [...variables, ...writtenSecrets(node)] };
 }
 
@@ -37,9 +44,10 @@ function writtenSecrets(server: DataNode): Located<string>[] {
   return inlineSecrets(server).map((text) => secretAt(text, "a credential that is written in the file"));
 }
 
-function secretAt(node: DataNode, value: string): Located<string> {
+function secretAt(node: DataNode, value: string, isSetting = false): Given {
   return {
     value,
+    isSetting,
     get at() {
       return node.at;
     },
@@ -62,19 +70,18 @@ export function secretDifferences({ before, after }: Versions<ServerProfile | un
       message: `The server is now given ${value}.`,
       at,
     })),
-    ...lost.map(({ value, at }): Difference => ({
-      direction: "narrower",
-      message: `The server is no longer given ${value}.`,
-      at: after?.node.keyAt ?? at,
-      isInBase: !after,
-    })),
+    ...lost.map(({ value, at, isSetting }): Difference => {
+      const message = `The server is no longer given ${value}.`;
+      if (after && isSetting) return undecided(message, after.node.keyAt);
+      return { direction: "narrower", message, at: after?.node.keyAt ?? at, isInBase: !after };
+    }),
   ];
 }
 
 export function serverDifferences(server: Versions<ServerProfile>): Difference[] {
   const nodes = both(server, ({ node }) => node);
   if (isDeepStrictEqual(nodes.before.value, nodes.after.value)) return [];
-  return [...endpointDifferences(nodes), ...secretDifferences(server)];
+  return [...endpointDifferences(nodes), ...headerDifferences(nodes), ...secretDifferences(server)];
 }
 
 function endpointDifferences(nodes: Versions<DataNode>): Difference[] {
@@ -90,13 +97,23 @@ function endpointDifferences(nodes: Versions<DataNode>): Difference[] {
     ];
   }
   // A path or a query may be a credential in itself.
-  if (differs("url"))
-    return [{ direction: "other", message: `The server has another address on ${after}.`, at: placeOf("url") }];
+  if (differs("url")) return [undecided(`The server has another address on ${after}.`, placeOf("url"))];
   const key = ["command", "args"].find(differs);
   if (key === undefined) return [];
   const commands = both(nodes, commandOf);
   const message = `The server runs another command ${transition(...differingEnds(commands))}.`;
-  return [{ direction: "other", message, at: placeOf(key) }];
+  return [undecided(message, placeOf(key))];
+}
+
+/** A header such as `X-MCP-Readonly` may be all that limits a server. Its value may be a credential. */
+function headerDifferences(nodes: Versions<DataNode>): Difference[] {
+  const headers = both(nodes, (node) => firstBy(node.get("headers").entries(), ([name]) => name.toLowerCase()));
+  return [...new Map([...headers.before, ...headers.after])].flatMap(([key, [name]]) => {
+    const { before, after } = both(headers, (all) => all.get(key)?.[1]);
+    if (isDeepStrictEqual(before?.value, after?.value)) return [];
+    const verb = !before ? "is now sent" : after ? "is sent another value in" : "is no longer sent";
+    return [undecided(`The server ${verb} the header ${quote(name)}.`, after?.keyAt ?? nodes.after.keyAt)];
+  });
 }
 
 /** A quotation is cut short, so it starts near the first word that differs. */

@@ -1,6 +1,7 @@
 /** Changes to `plugwright.json` that let more through its checks. */
 import { type Level, LEVELS } from "../../../schemas/settings";
 import { groupBy } from "../../base/collections";
+import { holdsCredential } from "../../base/credential-names";
 import { startOf } from "../../base/location";
 import { child, relative } from "../../base/paths";
 import { list, quote } from "../../base/wording";
@@ -23,6 +24,7 @@ export function settingsDifferences(projects: Versions<Project>, safetyRules: Sa
   return [
     ...guardDifferences(both(settings, (each) => each?.guards ?? [])),
     ...entryDifferences(settings),
+    ...secrecyDifferences(settings),
     ...ruleDifferences(projects, safetyRules),
   ];
 }
@@ -64,6 +66,24 @@ function entryDifferences(settings: Versions<Settings | undefined>): Difference[
       direction: directionOf(LENIENCE[before], LENIENCE[after]),
       message: `"${path[0] ?? ""}" says something else of ${label} ${transition(before, after)}.`,
       at: holder.root.descend(path).keyAt,
+      isInBase: holder !== settings.after,
+    };
+  });
+}
+
+/** A variable that is not a secret is neither followed through the code nor masked. */
+function secrecyDifferences(settings: Versions<Settings | undefined>): Difference[] {
+  return Object.keys({ ...settings.before?.env, ...settings.after?.env }).flatMap((name) => {
+    const { before, after } = both(
+      settings,
+      (each) => each?.secrecyOf(name) ?? (holdsCredential(name) ? "secret" : "public"),
+    );
+    const holder = settings.after?.secrecyOf(name) ? settings.after : settings.before;
+    if (before === after || !holder) return [];
+    return {
+      direction: after === "public" ? "wider" : "narrower",
+      message: `The variable ${quote(name)} now counts as ${after} ${transition(before, after)}.`,
+      at: holder.root.get("env").get(name).keyAt,
       isInBase: holder !== settings.after,
     };
   });

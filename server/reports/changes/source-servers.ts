@@ -1,13 +1,17 @@
 /** Changes to the tools of the MCP servers whose source lies in the project. Any client of a server may call them. */
 import { uniqueBy } from "../../base/collections";
+import { list } from "../../base/wording";
+import { rankOf } from "../../model/access/safety";
+import { describeEffect } from "../../model/access/verdict-words";
 import { type JudgedServerTool, serverVerdictsOf } from "../../model/servers/server-verdicts";
 import { describeHints } from "../../model/servers/server-words";
 import { isServerWithin } from "../../model/servers/server-uses";
-import { type SourceServer, sourceServersOf } from "../../model/servers/source-servers";
+import { configuredEntry, type SourceServer, sourceServersOf } from "../../model/servers/source-servers";
 import { type AccessChange, both, type Difference, type Revision, type Versions } from "./change";
 import { inputInCode } from "./input";
+import { hasSameText, type Program, programDifferences } from "./outside-tools";
 import { toolDifferences, type ToolProfile } from "./tool";
-import { unknown, unreadable } from "./unreadable";
+import { stillThere, unknown, unreadable } from "./unreadable";
 
 export type ServerPair = Versions<SourceServer | undefined>;
 
@@ -25,28 +29,43 @@ export function pairServers(revisions: Versions<Revision>, isAskedAbout: (path: 
   );
 }
 
-export function sourceServerChanges(servers: ServerPair): AccessChange[] {
+export function sourceServerChanges(servers: ServerPair, later: Revision): AccessChange[] {
   const server = (servers.after ?? servers.before)?.name;
   const faults = unreadable(both(servers, (each) => each?.facts));
   if (faults.length > 0) return faults.map((fault) => ({ ...fault, server }));
+  if (servers.before && !servers.after && isHidden(servers.before, later))
+    return [{ ...stillThere("server", servers.before.path), server }];
   const tools = both(servers, (each) => (each ? serverVerdictsOf(each) : new Map<string, JudgedServerTool>()));
   const names = uniqueBy([...tools.after.keys(), ...tools.before.keys()], (name) => name);
   return [
-    ...hiddenTools(servers).map((difference) => ({ ...difference, server })),
+    ...[...hiddenTools(servers), ...programDifferences(both(servers, (each) => each && programOf(each)))].map(
+      (difference) => ({ ...difference, server }),
+    ),
     ...names.flatMap((tool) =>
       differencesIn(both(tools, (all) => all.get(tool))).map((difference) => ({ ...difference, server, tool })),
     ),
   ];
 }
 
+/** A server that only an agent's command led to is gone with that command. */
+function isHidden({ path, project, ids }: SourceServer, { sources, projects }: Revision): boolean {
+  const wasListed =
+    project.layout.servers.some(({ entry }) => entry === path) ||
+    ids.some((id) => configuredEntry(project, id) === path);
+  return (
+    (wasListed || projects.some(({ settings }) => settings?.ignores(path))) && sources.serverEntries.isServer(path)
+  );
+}
+
+function programOf({ facts, project }: SourceServer): Program {
+  return { facts, items: facts.tools, sources: project.sources };
+}
+
 /** Any edit to a server whose list has a gap may add a tool there. */
 function hiddenTools({ before, after }: ServerPair): Difference[] {
   const [gap] = after?.facts.gaps ?? [];
   if (!after || !gap) return [];
-  const textsOf = ({ facts, project }: SourceServer): string =>
-    JSON.stringify(facts.modules.map((path) => project.sources.text(path)?.text));
-  const isSame = before !== undefined && textsOf(before) === textsOf(after);
-  return isSame
+  return before && hasSameText(both({ before, after }, programOf))
     ? []
     : [unknown(`the server changed, and it may have more tools, because ${gap.message}`, gap.at, false)];
 }
@@ -54,11 +73,18 @@ function hiddenTools({ before, after }: ServerPair): Difference[] {
 function differencesIn({ before, after }: Versions<JudgedServerTool | undefined>): readonly Difference[] {
   if (before && after) return toolDifferences(both({ before, after }, profileOf));
   if (after) {
-    const message = `The server has this new tool (hints: ${describeHints(after.facts)}; ${after.byHints.verdict}).`;
+    const message = `The server has this new tool (hints: ${describeHints(after.facts)}; ${after.byHints.verdict}).${reachOf(after)}`;
     return [{ direction: "wider", message, at: after.facts.name.at }];
   }
   const message = "The server no longer has this tool.";
   return before ? [{ direction: "narrower", message, at: before.facts.name.at, isInBase: true }] : [];
+}
+
+/** A sentence to append, with its leading space. The gravest effects come first. */
+function reachOf({ effects, reads }: JudgedServerTool): string {
+  const gravestFirst = [...effects, ...reads].toSorted((a, b) => rankOf(b.intent) - rankOf(a.intent));
+  const deeds = [...new Set(gravestFirst.map(describeEffect))];
+  return deeds.length > 0 ? ` It ${list(deeds, "and", 4)}.` : "";
 }
 
 /** A definition's declaration is compared with the definition. */

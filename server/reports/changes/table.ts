@@ -15,7 +15,7 @@ export interface ChangeLabels extends Pick<Labels, "path"> {
 }
 
 const COLUMNS = ["Tool", "For", "Change", "Where"];
-const HEADINGS = ["wider", "not compared", "narrower", "other"] as const;
+const HEADINGS = ["wider", "undecided", "not compared", "narrower", "other"] as const;
 const MOST_AGENTS = 5;
 const MOST_TOOLS = 20;
 /** GitHub shows no job summary of over 1 MiB, and takes no comment of over 65,536 characters. */
@@ -23,11 +23,13 @@ const MOST_MARKDOWN_CHARACTERS = 60_000;
 
 /** One table for each heading that has rows. */
 export function changeTables(changes: readonly AccessChange[], labels: ChangeLabels): AccessTable<CausePlace>[] {
-  const byHeading = groupBy(changes, ({ direction, isUnknown }) => (isUnknown ? "not compared" : direction));
+  const byHeading = groupBy(changes, ({ direction, isUndecided, isUnknown }) =>
+    isUnknown ? "not compared" : isUndecided ? "undecided" : direction,
+  );
   return HEADINGS.flatMap((heading) => {
     const causes = groupBy(byHeading.get(heading) ?? [], causeKey);
     const rows = [...causes.values()].map((group) => causeRow(group, labels));
-    const agent = { text: capitalize(heading), isAlarming: heading === "wider" || heading === "not compared" };
+    const agent = { text: capitalize(heading), isAlarming: heading !== "narrower" && heading !== "other" };
     return rows.length > 0 ? [{ agent, columns: COLUMNS, rows }] : [];
   });
 }

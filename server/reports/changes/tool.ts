@@ -24,9 +24,7 @@ export interface ToolProfile {
 export function toolDifferences(tool: Versions<ToolProfile>): readonly Difference[] {
   const { before, after } = tool;
   const causes = [
-    ...(before.code && after.code
-      ? codeDifferences({ before: before.code.parts, after: after.code.parts }, after.at)
-      : []),
+    ...(before.code && after.code ? codeDifferences({ before: before.code, after: after.code }) : []),
     ...declarationDifferences(
       both(tool, ({ safety }) => safety),
       after.at,
@@ -47,7 +45,8 @@ export function toolDifferences(tool: Versions<ToolProfile>): readonly Differenc
 }
 
 /** A tool that was just granted may also have been made weaker. One that was just denied cannot be wider for it. */
-export function bearsOnCaller({ direction }: Difference, isCallable: Versions<boolean>): boolean {
+export function bearsOnCaller({ direction, isUndecided }: Difference, isCallable: Versions<boolean>): boolean {
+  if (isUndecided) return isCallable.after;
   if (direction === "other") return isCallable.before && isCallable.after;
   return direction === "wider" ? isCallable.after : isCallable.before;
 }
@@ -68,11 +67,11 @@ function lockedTool(provider: Provider, tool: ToolContract): DataNode | undefine
   return toolsInLock(provider)?.get(lockEntryOf(provider)?.contract.tools.indexOf(tool) ?? 0);
 }
 
-/** A server's tool that is as callable as it was, but that only one revision's lock lists. */
+/** A server's tool that only one revision's lock lists. A sync and an edit by hand take it off the list alike. */
 export function listingDifferences(provider: Provider, isListedNow: boolean): Difference[] {
   const message = isListedNow
     ? "Could be called before, and a sync has now listed it (not listed → listed)."
-    : "Can still be called, but the lock no longer lists it (listed → not listed).";
+    : "The lock no longer lists it. If the server still has it, it can be called, and no check sees what it does.";
   const at = toolsInLock(provider)?.keyAt ?? startOf(provider.project.lockPath);
-  return [{ direction: "other", message, at, isInBase: !isListedNow }];
+  return [{ direction: "other", message, at, isInBase: !isListedNow, isUndecided: !isListedNow }];
 }

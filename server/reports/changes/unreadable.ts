@@ -7,7 +7,12 @@ import type { Difference, Versions } from "./change";
 /** `cause` is a clause that names the file, such as "tools.json has a fault". */
 export function unknown(cause: string, at: Location, isInBase: boolean): Difference {
   const message = `Not compared: ${isInBase ? "in the base, " : ""}${cause}. Access may have changed.`;
-  return { direction: "other", message, at, isInBase, isUnknown: true };
+  return { direction: "other", message, at, isInBase, isUndecided: true, isUnknown: true };
+}
+
+export function stillThere(what: string, path: string): Difference {
+  const cause = `this ${what}'s files are still there, but they are now ignored or no longer recognized`;
+  return unknown(cause, startOf(path), false);
 }
 
 /** One difference for each side whose file has a fault that may hide what it says. */

@@ -1,0 +1,204 @@
+/** Changes to the calls by which code reaches outside its process. Where a call stands is not compared, so code may move. */
+import { groupBy, uniqueBy } from "../../base/collections";
+import { locationKey } from "../../base/location";
+import { list, quote } from "../../base/wording";
+import { describePlace, placeOf } from "../../model/access/places";
+import { rankOf } from "../../model/access/safety";
+import { describeEffect, qualifyEffect } from "../../model/access/verdict-words";
+import type { CallFacts, Effect } from "../../readers/facts/code";
+import { both, type Difference, gainedAndLost, undecided, type Versions } from "./change";
+
+/** All the calls that do the same to the same thing. */
+interface Operation {
+  readonly key: string;
+  readonly calls: readonly Effect[];
+  /** The gravest of them. */
+  readonly effect: Effect;
+  readonly isUnread: boolean;
+}
+
+/** `actor` starts each sentence: "Its handler". */
+export function callDifferences(actor: string, facts: Versions<readonly CallFacts[]>): Difference[] {
+  const operations = both(facts, operationsIn);
+  const [gained, lost] = gainedAndLost(operations, ({ key }) => key);
+  const earlier = new Map(operations.before.map((operation) => [operation.key, operation]));
+  const kept = operations.after.flatMap((after) => {
+    const before = earlier.get(after.key) ?? lost.find((each) => isRenamed(each, after) || covers(each, after));
+    return before ? [{ before, after }] : [];
+  });
+  const added = gained.filter((operation) => !kept.some(({ after }) => after === operation));
+  const removed = lost.filter((operation) => !kept.some(({ after }) => isRenamed(operation, after)));
+  return [
+    ...onePerCall(added).map((operation) => arrival(actor, operation)),
+    ...onePerCall(removed).map((operation) => departure(actor, operation)),
+    ...kept.flatMap((pair) => changesWithin(actor, pair)),
+    ...secretDifferences(operations),
+    ...markDifferences(actor, operations),
+  ];
+}
+
+function operationsIn(facts: readonly CallFacts[]): Operation[] {
+  const unread = new Set(facts.flatMap(({ unreadCalls }) => unreadCalls));
+  const all = [...facts.flatMap(({ effects, reads }) => [...effects, ...reads]), ...unread];
+  return Array.from(groupBy(all, keyOf), ([key, calls]) => {
+    // Of equally grave calls, one that was read tells more.
+    const weight = (call: Effect): number => rankOf(call.intent) * 2 - Number(unread.has(call));
+    const effect = calls.reduce((gravest, call) => (weight(call) > weight(gravest) ? call : gravest));
+    return { key, calls, effect, isUnread: unread.has(effect) && effect.evidence !== "incidental" };
+  });
+}
+
+/** A call on a value that was lost is spelt as in the code, where it starts with a variable that may be renamed. */
+function keyOf(effect: Effect): string {
+  const { kind, operation, target } = effect;
+  return [kind, placeOf(effect) ? operation : operation.replace(/^(?:this\.)?[^.]*\./, "."), target].join(" ");
+}
+
+/** A function that was not read is known only by its name, and by what it is given. */
+function isRenamed(before: Operation, after: Operation): boolean {
+  const isBare = ({ effect, isUnread }: Operation): boolean =>
+    isUnread && effect.kind === "code" && !effect.operation.includes(".");
+  return isBare(before) && isBare(after) && givenTo(before).join() === givenTo(after).join();
+}
+
+/** Whether the earlier target allowed the later one, as `orders/*` allows `orders/7`. */
+function covers({ effect: before }: Operation, { effect: after }: Operation): boolean {
+  const [wide, narrow] = [before.target.split("/"), after.target.split("/")];
+  return (
+    before.kind === after.kind &&
+    before.operation === after.operation &&
+    wide.length > 1 &&
+    wide.length === narrow.length &&
+    wide.every((part, index) => part === narrow[index] || (index > 0 && part === "*"))
+  );
+}
+
+/** A call whose name suggests a write is also one that was not read. */
+function onePerCall(operations: readonly Operation[]): Operation[] {
+  const told = new Set(operations.flatMap(({ effect, isUnread }) => (isUnread ? [] : locationKey(effect.at))));
+  return operations.filter(({ effect, isUnread }) => !isUnread || !told.has(locationKey(effect.at)));
+}
+
+function arrival(actor: string, { effect, isUnread }: Operation): Difference {
+  const message = `${actor} now ${described(effect, isUnread)}.`;
+  return isUnread ? undecided(message, effect.at) : { direction: "wider", message, at: effect.at };
+}
+
+function departure(actor: string, { effect, isUnread }: Operation): Difference {
+  const message = `${actor} no longer ${described(effect, isUnread)}.`;
+  return { direction: isUnread ? "other" : "narrower", message, at: effect.at, isInBase: true };
+}
+
+function described(effect: Effect, isUnread = false): string {
+  return isUnread ? describeEffect(effect) : `${describeEffect(effect)} (${qualifyEffect(effect)})`;
+}
+
+function changesWithin(actor: string, pair: Versions<Operation>): Difference[] {
+  const { before, after } = pair;
+  // The project's word makes the same call count as another, and a change to that word has a line of its own.
+  const isVouched = [before, after].some(({ calls }) =>
+    calls.some((call) => call.basis === "project" || isMarked(call)),
+  );
+  const ranks = both(pair, ({ effect }) => rankOf(effect.intent));
+  if (!isVouched && ranks.after > ranks.before) return [arrival(actor, after)];
+  if (!isVouched && ranks.after < ranks.before) return [departure(actor, before)];
+  const where = `Where ${actor.replace(/^./, (letter) => letter.toLowerCase())} ${describeEffect(after.effect)}`;
+  return [...(ranks.after === ranks.before ? textDifferences(where, pair) : []), ...inputDifferences(where, pair)];
+}
+
+function isMarked({ basis, intent }: Effect): boolean {
+  return basis === "comment" && intent === "read";
+}
+
+function givenTo({ calls }: Operation): string[] {
+  return [...new Set(calls.flatMap(({ given }) => given))].sort();
+}
+
+function textDifferences(where: string, pair: Versions<Operation>): Difference[] {
+  const { before, after } = pair;
+  const [gained, lost] = gainedAndLost(both(pair, givenTo), String);
+  const { at } = after.calls.find(({ given }) => given.some((text) => gained.includes(text))) ?? after.effect;
+  if (after.effect.kind === "file")
+    return gained.length > 0 ? [{ direction: "wider", message: `${where}, it now removes whole folders.`, at }] : [];
+  const isUnfiltered = (text: string): boolean => /^(?:delete|update) /.test(text) && !text.includes(" where ");
+  if (after.effect.kind === "sql" && gained.some(isUnfiltered) && !givenTo(before).some(isUnfiltered))
+    return [{ direction: "wider", message: `${where}, it now has no WHERE, and so changes every row.`, at }];
+  if (gained.length > 0) return [undecided(`${where}, the call is now given ${named(gained)}.`, at)];
+  // What a write is no longer given may have been its filter.
+  const mayBeBroader = lost.length > 0 && after.effect.intent !== "read" && after.calls.length >= before.calls.length;
+  return mayBeBroader ? [undecided(`${where}, the call is no longer given ${named(lost)}.`, at)] : [];
+}
+
+/** A word with digits in it may be a password. */
+function named(texts: readonly string[]): string {
+  const shown = texts.map((text) => (/[a-z]\d|\d[a-z]/i.test(text) && !/[\s/]/.test(text) ? "a text" : quote(text)));
+  return list([...new Set(shown)]);
+}
+
+/** Which parameters reach a call tells who picks the unknown part of its target, or whether it has a filter. */
+function inputDifferences(where: string, pair: Versions<Operation>): Difference[] {
+  const { intent, target, kind, at } = pair.after.effect;
+  const inputs = both(pair, ({ calls }) => [...new Set(calls.flatMap((call) => call.inputs))]);
+  const [gained, lost] = gainedAndLost(inputs, String);
+  const names = (some: readonly string[]): string =>
+    list(some.map((name) => (name === "*" ? "the input" : quote(name))));
+  const isCounted = intent === "destructive" && ![...inputs.before, ...inputs.after].includes("*");
+  const isSteerable = target.includes("*") || (intent !== "read" && kind !== "http");
+  if (gained.length > lost.length && isSteerable && (isCounted || inputs.before.length === 0))
+    return [{ direction: "wider", message: `${where}, ${names(gained)} from the model now reaches the call.`, at }];
+  if (intent === "read") return [];
+  if (lost.length > gained.length && (isCounted || inputs.after.length === 0))
+    return [undecided(`${where}, the call no longer depends on ${names(lost)}.`, at)];
+  const unlimited = both(pair, ({ calls }) => calls.find((call) => call.inputs.length === 0));
+  return intent === "destructive" && unlimited.after && !unlimited.before
+    ? [undecided(`${where}, it now has a call that depends on no parameter.`, unlimited.after.at)]
+    : [];
+}
+
+function secretDifferences(operations: Versions<readonly Operation[]>): Difference[] {
+  const sendings = both(operations, (all) =>
+    all.flatMap(({ calls }) =>
+      calls.flatMap((call) =>
+        call.secrets.map((secret) => ({
+          subject: secret === "*" ? "Every variable" : `The secret ${quote(secret)}`,
+          place: describePlace(placeOf(call)),
+          at: call.at,
+        })),
+      ),
+    ),
+  );
+  const [gained, lost] = gainedAndLost(sendings, ({ subject, place }) => `${subject} ${place}`);
+  return [
+    ...gained.map(({ subject, place, at }): Difference => ({
+      direction: "wider",
+      message: `${subject} is now sent to ${place}.`,
+      at,
+    })),
+    ...lost.map(({ subject, place, at }): Difference => ({
+      direction: "narrower",
+      message: `${subject} is no longer sent to ${place}.`,
+      at,
+      isInBase: true,
+    })),
+  ];
+}
+
+/** Else a comment could pass an effect off as gone. A marked call that is new has its line already. */
+function markDifferences(actor: string, operations: Versions<readonly Operation[]>): Difference[] {
+  const marks = both(operations, (all) => uniqueBy(all.flatMap(({ calls }) => calls).filter(isMarked), keyOf));
+  const [gained, lost] = gainedAndLost(marks, keyOf);
+  const isIn = (side: readonly Operation[]) => (mark: Effect) => side.some(({ key }) => key === keyOf(mark));
+  return [
+    ...gained.filter(isIn(operations.before)).map((mark): Difference => ({
+      direction: "wider",
+      message: `${actor} ${describeEffect(mark)}, and a comment now says that this only reads.`,
+      at: mark.at,
+    })),
+    ...lost.filter(isIn(operations.after)).map((mark): Difference => ({
+      direction: "narrower",
+      message: `${actor} ${describeEffect(mark)}, and no comment says any more that this only reads.`,
+      at: mark.at,
+      isInBase: true,
+    })),
+  ];
+}
