@@ -6,6 +6,8 @@ export default defineConfig({
     exclude: ["test/editor/**", "test/ravel-client/**", "test/sdks/**"],
     // Loading the engine anew for each file would take a third of the run.
     isolate: false,
+    // Each of the many processes that the tests start would parse these certificates, and none needs them.
+    env: { NODE_EXTRA_CA_CERTS: "" },
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -2,10 +2,14 @@ import { spawn } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { onTestFinished } from "vitest";
-import { createProtocolConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
+import {
+  createClientPipeTransport,
+  createProtocolConnection,
+  generateRandomPipeName,
+} from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import { CLI } from "./cli";
+import { CLI, needsOwnProcess, runInWarmProcess } from "./cli";
 import { folderWith, writeFiles } from "./files";
 
 const LANGUAGES = { ".ts": "typescript", ".json": "json", ".md": "markdown" };
@@ -29,6 +33,35 @@ const CAPABILITIES = {
   },
 };
 
+function overStdio(env) {
+  const child = spawn(process.execPath, [CLI, "lsp", "--stdio"], {
+    env: { ...process.env, ...env },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const connection = createProtocolConnection(child.stdout, child.stdin);
+  onTestFinished(() => {
+    connection.dispose();
+    child.kill();
+  });
+  return { connection, child };
+}
+
+async function overPipe(env) {
+  const pipe = generateRandomPipeName();
+  const transport = await createClientPipeTransport(pipe);
+  const ended = runInWarmProcess(process.cwd(), ["lsp", `--pipe=${pipe}`], env);
+  const connection = createProtocolConnection(...(await transport.onConnected()));
+  onTestFinished(async () => {
+    await connection.sendRequest("shutdown");
+    // This waits for the last check, which would otherwise publish into a closed pipe.
+    await connection.sendRequest("plugwright/summary");
+    connection.end();
+    connection.dispose();
+    await ended;
+  });
+  return { connection };
+}
+
 /**
  * Starts the built server on a new folder and plays the editor. Files are named by their path in that folder.
  * `options` are the initialization options; `folders` are the workspace folders; `editor` is what the client can do.
@@ -37,18 +70,7 @@ export async function startServer(
   files,
   { options, folders = ["."], env = {}, editor = CAPABILITIES, root = folderWith(files) } = {},
 ) {
-  const child = spawn(process.execPath, [CLI, "lsp", "--stdio"], {
-    env: { ...process.env, ...env },
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  const connection = createProtocolConnection(
-    new StreamMessageReader(child.stdout),
-    new StreamMessageWriter(child.stdin),
-  );
-  onTestFinished(() => {
-    connection.dispose();
-    child.kill();
-  });
+  const { connection, child } = await (needsOwnProcess(env) ? overStdio(env) : overPipe(env));
 
   const uri = (name) => URI.file(path.resolve(root, name)).toString();
   const nameOf = (address) => path.relative(root, URI.parse(address).fsPath).replaceAll(path.sep, "/");
