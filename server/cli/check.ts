@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { count } from "../engine";
 import { tally, toolSummary } from "../engine/checking";
@@ -50,7 +51,10 @@ function check(
   if (unsafeFixes && !fix) throw new Error("--unsafe-fixes edits files only together with --fix. Pass both.");
   const engine = openEngine(paths);
   const isWritten = !fix || refusal(engine) !== undefined || fixFiles(engine, unsafeFixes);
-  const findings = printedFindings(engine, format === "json" || format === "sarif");
+  // A mistyped path is refused at once, and not after the project around it has been checked.
+  const findings = engine.paths.some(existsSync)
+    ? printedFindings(engine, format === "json" || format === "sarif")
+    : [];
   const reason = findings.length === 0 || engine.paths.length > 1 ? refusal(engine) : undefined;
   if (reason !== undefined) printError(`plugwright: ${reason}`);
   if (reason === undefined || format !== "text") PRINTERS[format]({ engine, findings, error: reason });
