@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { ATTACH_DEBUGGER } from "../../schemas/protocol/try";
 
+const SESSION_NAME = "Plugwright";
+
 /** Attaches VS Code's own JavaScript debugger whenever a plugin's process waits for one. */
 export function attachOnRequest(server: LanguageClient, { extensionUri }: vscode.ExtensionContext): vscode.Disposable {
   return server.onRequest(ATTACH_DEBUGGER, async ({ url }) =>
@@ -10,7 +12,7 @@ export function attachOnRequest(server: LanguageClient, { extensionUri }: vscode
       {
         type: "node",
         request: "attach",
-        name: "Plugwright",
+        name: SESSION_NAME,
         websocketAddress: url,
         // TypeScript is compiled as it loads, so each source map has to be read before its module runs.
         pauseForSourceMap: true,
@@ -22,4 +24,11 @@ export function attachOnRequest(server: LanguageClient, { extensionUri }: vscode
       { suppressSaveBeforeStart: true },
     ),
   );
+}
+
+/** Restart ends the call, and the debugger's outer session would stay open with nothing left to attach to. */
+export function stopWithCall(): vscode.Disposable {
+  return vscode.debug.onDidTerminateDebugSession(({ parentSession }) => {
+    if (parentSession?.configuration.name === SESSION_NAME) void vscode.debug.stopDebugging(parentSession);
+  });
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { command } from "../commands";
 import type { Credentials } from "../providers/credentials";
-import { attachOnRequest } from "./debugger";
+import { attachOnRequest, stopWithCall } from "./debugger";
 import { TryReports } from "./reports";
 import { saveAsTest } from "./save-as-test";
 import { tryTool } from "./try-tool";
@@ -18,6 +18,7 @@ export function registerTry(
     vscode.workspace.registerTextDocumentContentProvider(scheme, reports.documents),
     vscode.languages.registerCodeLensProvider({ scheme }, reports),
     attachOnRequest(server, context),
+    stopWithCall(),
     command("tryTool", (target) => tryTool({ server, reports, credentials }, target, false)),
     command("debugTool", (target) => tryTool({ server, reports, credentials }, target, true)),
     command("saveAsTest", ({ uri }) => saveAsTest(server, reports.at(uri))),

@@ -106,6 +106,7 @@ describe("Saved calls", () => {
     assert.equal(file, document.uri.fsPath);
     assert.match(line, /^const response = await fetch/);
     await screenshot("debug-tool");
+    // The time itself is what is tested here.
     await setTimeout(16_000);
     await resume();
     await eventually(() => {
@@ -129,11 +130,8 @@ describe("Saved calls", () => {
           .getText();
         assert.match(report, /The debugger was stopped/);
       });
-      // After a restart, the editor's debugger may go on looking for the process.
-      await eventually(async () => {
-        void vscode.debug.stopDebugging();
-        assert.ok(await (await workbench()).locator(".debug-toolbar").isHidden());
-      });
+      await eventually(() => assert.equal(vscode.debug.activeDebugSession, undefined));
+      await (await workbench()).locator(".debug-toolbar").waitFor({ state: "hidden" });
       await screenshot(`debug-${command}`);
       assert.deepEqual(received, []);
     }
