@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { notification, screenshot, screenshotInBothThemes, workbench } from "./harness/ui";
-import { eventually, faultsIn, replace, show, start, uriOf } from "./harness/workspace";
+import { awaitTypeScript, eventually, faultsIn, replace, show, start, uriOf } from "./harness/workspace";
 
 const run = (command, ...args) => vscode.commands.executeCommand(command, ...args);
 const textOf = async (name) => (await vscode.workspace.openTextDocument(uriOf(name))).getText();
@@ -11,6 +11,7 @@ describe("editing", () => {
 
   before(async () => {
     await start("support-desk");
+    await awaitTypeScript("lib/shop.ts");
     page = await workbench();
   });
 

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { startRegistry } from "../support/registry";
 import { RAVEL_TYPES } from "./harness/ravel-types";
@@ -55,7 +54,9 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
     await click("create", "New Plugin");
     await press("Enter", "plugin.ts");
     await press("Escape", "The plugin's name");
-    await setTimeout(1000);
+    await (await workbench()).locator(".quick-input-widget").waitFor({ state: "hidden" });
+    // The server answers in order, so whatever the command went on to ask has been answered by now.
+    await vscode.commands.executeCommand("vscode.executeWorkspaceSymbolProvider", "");
     assert.equal(await isDone("create"), false);
     assert.deepEqual(readdirSync(ROOT), []);
   });

@@ -62,14 +62,7 @@ export async function runSuite(launch, { canDistrust = true } = {}) {
 
   const total = { passed: 0, failed: 0 };
   for (const file of files) {
-    let results = await runFile(file, launch);
-    const failure = results.find(({ error }) => error);
-    if (failure) {
-      // A whole editor on a busy machine can drop a click, so a file gets one more try, in a new window.
-      console.log(`Running ${file} again, after: ${failure.title}\n${failure.error}\n`);
-      results = await runFile(file, launch);
-    }
-    for (const { title, error } of results) {
+    for (const { title, error } of await runFile(file, launch)) {
       console.log(error ? `✗ ${title}\n${error}\n` : `✓ ${title}`);
       total[error ? "failed" : "passed"]++;
     }

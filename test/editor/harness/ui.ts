@@ -1,13 +1,22 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import * as vscode from "vscode";
 
 export const REPOSITORY = process.env.EDITOR_TEST_REPOSITORY;
 
 /** VS Code shows at most three notifications in 800 ms, and files the rest away unseen. */
-export const roomForNotifications = () => setTimeout(900);
+export async function roomForNotifications() {
+  await (await workbench()).waitForFunction(() => !(performance.now() - globalThis.lastToastAt < 800));
+}
+
+/** Runs in the window. */
+function watchToasts() {
+  const isToast = (node) => node.classList?.contains("notification-toast-container");
+  new MutationObserver((changes) => {
+    if (changes.some(({ addedNodes }) => [...addedNodes].some(isToast))) globalThis.lastToastAt = performance.now();
+  }).observe(document.body, { childList: true, subtree: true });
+}
 
 const THEMES = { light: ["Default Light Modern", ".vs"], dark: ["Default Dark Modern", ".vs-dark"] };
 
@@ -22,6 +31,7 @@ async function connect() {
   const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
   const [page] = browser.contexts()[0].pages();
   page.setDefaultTimeout(45_000);
+  await page.evaluate(watchToasts);
   return page;
 }
 

@@ -25,6 +25,18 @@ export async function show(name, text = "") {
   return vscode.window.showTextDocument(document, { selection: new vscode.Range(start, start), preview: false });
 }
 
+/**
+ * VS Code's TypeScript support starts late. VS Code then drops the commands behind all lenses, and goes on showing
+ * the lenses until TypeScript has answered. So a test that clicks one first opens another file, and waits here.
+ */
+export async function awaitTypeScript(name) {
+  const { document } = await show(name);
+  await eventually(async () =>
+    assert.ok((await vscode.commands.executeCommand("vscode.executeDocumentSymbolProvider", document.uri))?.length),
+  );
+  await vscode.commands.executeCommand("workbench.action.closeActiveEditor");
+}
+
 /** Replaces the first `before` in a file's buffer, and leaves it unsaved. */
 export async function replace(name, before, after) {
   const editor = await show(name);
