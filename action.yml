@@ -1,14 +1,14 @@
 name: Plugwright
 description: Check Ravel teams and RevoEngine definitions, and show what a pull request lets agents do.
 branding:
-  icon: key
+  icon: shield
   color: blue
 inputs:
   path:
-    description: The folder to check, from the repository's root.
+    description: The folder to check, from the workspace's root.
     default: "."
   base:
-    description: The ref to compare access with. By default, the branch that the pull request goes into.
+    description: The branch, tag or commit to compare access with. By default, the branch that the pull request goes into.
     default: ""
   fail-on:
     description: Set to `wider` or `any` to fail the job on such access changes.

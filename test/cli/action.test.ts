@@ -13,6 +13,7 @@ const ACTION = parse(readFileSync(path.join(ACTION_PATH, "action.yml"), "utf8"))
 /** As actions/checkout leaves a pull request: its merge commit alone, with no branch. */
 function checkout(files) {
   const origin = asRepository(folderWith(team({ "tools.json": grants({}) })));
+  git(origin, "tag", "v1");
   git(origin, "checkout", "--quiet", "-b", "feature");
   commit(origin, files);
   git(origin, "checkout", "--quiet", "main");
@@ -24,7 +25,7 @@ function checkout(files) {
   const root = folderWith({});
   git(root, "init", "--quiet");
   git(root, "remote", "add", "origin", pathToFileURL(origin).href);
-  git(root, "fetch", "--quiet", "--depth=1", "origin", "refs/pull/1/merge");
+  git(root, "fetch", "--quiet", "--no-tags", "--depth=1", "origin", "refs/pull/1/merge");
   git(root, "checkout", "--quiet", "FETCH_HEAD");
   return root;
 }
@@ -57,6 +58,12 @@ describe.skipIf(process.platform === "win32")("the GitHub Action", () => {
       status: 1,
       stdout: expect.stringContaining("::error title=Access"),
     });
+  });
+
+  test.each(["v1", "main"])("compares with %s, in a checkout below the workspace", (base) => {
+    const root = checkout({ "tools.json": grants({ Bash: "auto" }) });
+    const run = runAction(path.dirname(root), { base, path: path.basename(root), "fail-on": "wider" });
+    expect(run).toMatchObject({ status: 1, stdout: expect.stringContaining("::warning file=tools.json") });
   });
 
   test("writes the summary also when check fails", () => {
