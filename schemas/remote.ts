@@ -40,6 +40,8 @@ export interface PublishStep extends PluginStatus {
   /** `unknown` is a write that was sent, and whose effect was not seen. */
   readonly outcome: "planned" | "done" | "failed" | "unknown";
   readonly error?: string;
+  /** Of the request that failed, if the instance answered it. */
+  readonly httpStatus?: number;
 }
 
 export interface PublishReport {

@@ -7,6 +7,7 @@ import { answered, choose, notify } from "../commands";
 import { plain } from "../plain";
 import { showProblems } from "../reports/problems";
 import { requireTrust, saveFiles } from "../running";
+import { showWrapped } from "./confirm";
 import type { InstanceLink } from "./link";
 
 const NO_DEFINITION = "This workspace has no RevoEngine definition. Create one with New Plugin.";
@@ -18,11 +19,10 @@ export async function compare(link: InstanceLink, { project }: Target): Promise<
   await report(link, outcome);
 }
 
-/** It connects only if this plugin has not been read yet. */
 export async function showDiff(link: InstanceLink, given: Target): Promise<void> {
   const target = await chooseDefinition(link, given, "Choose a definition to compare with the instance");
   const { server, documents } = link;
-  if (!(await server.sendRequest(INSTANCE_DIFF, target))) await link.run(READING, target, { kind: "status" });
+  await link.run(READING, target, { kind: "status" });
   const { instance = "", file = "", reason } = (await server.sendRequest(INSTANCE_DIFF, target)) ?? {};
   if (reason !== undefined) return void vscode.window.showInformationMessage(plain(reason));
   const query = JSON.stringify(target);
@@ -101,8 +101,8 @@ async function chooseAgent(link: InstanceLink, title: string): Promise<string> {
   return answered(await vscode.window.showQuickPick(items, options)).description;
 }
 
-async function report({ documents }: InstanceLink, { summary, tone, details }: RemoteOutcome): Promise<void> {
-  if (details !== undefined) await vscode.window.showTextDocument(documents.put("result", `${details}\n`, "", "txt"));
+async function report(link: InstanceLink, { summary, tone, details, isKeyRefused }: RemoteOutcome): Promise<void> {
+  if (details !== undefined) await showWrapped(link.documents.put("result", `${details}\n`, "", "txt"));
   const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
-  if (summary !== undefined) notify({ info, warning, error }[tone], summary);
+  if (summary !== undefined) notify({ info, warning, error }[tone], summary, isKeyRefused ? link.keyOffer() : {});
 }

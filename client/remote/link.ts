@@ -46,6 +46,11 @@ export class InstanceLink {
     return this.connecting((url) => requestWithProgress(this.server, title, INSTANCE_AGENTS, { url, target: {} }));
   }
 
+  /** The button for a key that the instance has refused. */
+  keyOffer(): Record<string, () => Promise<unknown>> {
+    return { "Enter New API Key": () => this.credentials.replace([keyRequest(new URL(savedAddress()).origin)]) };
+  }
+
   private async connecting<T>(send: (url: string) => Thenable<T>): Promise<T> {
     requireTrust();
     const url = savedAddress() || (await saveAddress(await this.askForOrigin()));
@@ -53,9 +58,7 @@ export class InstanceLink {
       return await send(url);
     } catch (error) {
       if (!(error instanceof ResponseError && error.code === KEY_REFUSED)) throw error;
-      notify(vscode.window.showErrorMessage, error.message, {
-        "Enter New API Key": () => this.credentials.replace([keyRequest(new URL(url).origin)]),
-      });
+      notify(vscode.window.showErrorMessage, error.message, this.keyOffer());
       throw new vscode.CancellationError();
     }
   }

@@ -8,6 +8,7 @@ import {
   type ExportResult,
 } from "../../schemas/protocol/export";
 import { plain } from "../plain";
+import { saveFiles } from "../running";
 import { showProblems } from "./problems";
 
 const TITLE = "Export for RevoEngine";
@@ -17,6 +18,8 @@ const NOTHING_LEFT = "There is nothing left to create: every definition has its 
 export async function exportDefinitions(server: LanguageClient, memory: vscode.Memento): Promise<void> {
   const project = await chooseProject(server);
   if (project === undefined) return;
+  // The server does not see the unsaved text of a skill's `contentFile`.
+  await saveFiles();
   let params: ExportParams | undefined = { project, isNext: false };
   while (params) {
     const { plugins, waiting, problems }: ExportResult<Location> = await server.sendRequest(EXPORT, params);

@@ -64,6 +64,8 @@ export interface RemoteOutcome {
   readonly tone: "info" | "warning" | "error";
   /** A longer text, to open in an editor. */
   readonly details?: string;
+  /** The instance refused the API key partway. */
+  readonly isKeyRefused?: boolean;
   /** Why nothing was published. */
   readonly problems?: readonly ExportProblem<Location>[];
 }

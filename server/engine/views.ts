@@ -25,13 +25,13 @@ export function treeNodes(engine: Engine, view: ViewName, path: readonly string[
 
 export function overviewOf(engine: Engine): Overview {
   const projects = engine.projects();
-  const states = projects.flatMap(providersOf).map((provider) => statusOf(provider).state);
-  const amount = (wanted: ProviderState): number => states.filter((state) => state === wanted).length;
+  const statuses = projects.flatMap(providersOf).map((provider) => statusOf(provider));
+  const amount = (wanted: ProviderState): number => statuses.filter(({ state }) => state === wanted).length;
   return {
     projects: projects.length,
-    providers: states.length - amount("disabled") - amount("deleted"),
+    providers: statuses.length - amount("disabled") - amount("deleted"),
     inSync: amount("in-sync"),
-    drifted: amount("drifted"),
+    drifted: amount("drifted") + statuses.filter(({ state, pending }) => state === "failed" && pending).length,
     failed: amount("failed"),
     unreadableFiles: projects.flatMap(unreadableFiles).length,
   };

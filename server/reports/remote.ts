@@ -74,7 +74,10 @@ export function planSummary({ instance, steps, unchanged }: PublishReport): stri
     return `Nothing to publish to ${instance}: ${count(unchanged.length, "definition")} unchanged.`;
   const totals = [...groupBy(steps, ({ action }) => action)].map(([action, some]) => `${some.length} to ${action}`);
   const edited = steps.filter(isEditedThere).map(({ id }) => quote(id));
-  const warning = edited.length > 0 ? ` This overwrites what was changed on the instance in ${list(edited)}.` : "";
+  const warning =
+    edited.length > 0
+      ? ` This overwrites what ${steps.some(({ state }) => state === "differs") ? "may have been" : "was"} changed on the instance in ${list(edited)}.`
+      : "";
   return `Plan for ${instance}: ${totals.join(", ")}, ${unchanged.length} unchanged.${warning}`;
 }
 
@@ -83,15 +86,17 @@ export function overwriteCount({ steps }: PublishReport): number {
   return steps.filter(isEditedThere).length;
 }
 
+/** With no record of the last publish, a difference counts as made on the instance. */
 function isEditedThere({ state }: PublishStep): boolean {
-  return state === "changed-there" || state === "changed-both";
+  return state === "changed-there" || state === "changed-both" || state === "differs";
 }
 
 function overwriteWarning(step: PublishStep): string[] {
-  if (isEditedThere(step)) return ["It was changed on the instance. Publishing overwrites that change."];
-  return step.state === "differs"
-    ? ["This machine has not published it before, so the values that are replaced may be edits made on the instance."]
-    : [];
+  if (step.state === "differs")
+    return [
+      "This machine has not published it before, so the values that are replaced may be edits made on the instance.",
+    ];
+  return isEditedThere(step) ? ["It was changed on the instance. Publishing overwrites that change."] : [];
 }
 
 function instanceOnlyNote(plugins: readonly PluginStatus[]): string[] {

@@ -34,7 +34,28 @@ export function instanceTree(project: Project, status: StatusReport & { time: st
     tags: ["instance"],
     target: { project: project.root },
     isExpanded: true,
-    children: () => paged(status.plugins, (plugin) => pluginNode(project, plugin)),
+    children: () => {
+      const read = new Map(status.plugins.map((plugin) => [plugin.id, plugin]));
+      const ids = new Set([...read.keys(), ...currentDefinitions(project).flatMap(({ id }) => id?.value ?? [])]);
+      return paged([...ids], (id) => {
+        const plugin = read.get(id);
+        return plugin ? pluginNode(project, plugin) : unreadNode(project, id);
+      });
+    },
+  };
+}
+
+function unreadNode(project: Project, id: string): TreeNode {
+  const definition = project.definitionWithId(id);
+  return {
+    key: id,
+    label: id,
+    description: "not compared yet",
+    tooltip: "The last reading of the instance did not ask for it. Run Compare with Instance.",
+    icon: "question",
+    at: definition?.id?.at,
+    target: { project: project.root, provider: id },
+    tags: ["instance-plugin", definition?.kind ?? "tools", "absent"],
   };
 }
 

@@ -45,7 +45,13 @@ export async function applyWrites(
       steps[at] = { ...plannedStep(write), ...after, ...verdictOn(write, plugin, ids) };
     } catch (error) {
       const isUncertain = progress.hasWritten || (error instanceof InstanceError && error.isUncertain);
-      steps[at] = { ...plannedStep(write), outcome: isUncertain ? "unknown" : "failed", error: messageOf(error) };
+      const httpStatus = error instanceof InstanceError ? error.httpStatus : undefined;
+      steps[at] = {
+        ...plannedStep(write),
+        outcome: isUncertain ? "unknown" : "failed",
+        error: messageOf(error),
+        httpStatus,
+      };
       break;
     }
   }
