@@ -7,8 +7,15 @@ import type {
   PublishReport,
   StatusReport,
 } from "../../schemas/remote";
+import { relative } from "../base/paths";
 import { didYouMean, list, nearMiss, quote } from "../base/wording";
-import { currentDefinitions, definitionsToPublish, planPublish, publishObstacleFinder } from "../model/instance/plan";
+import {
+  currentDefinitions,
+  definitionsToPublish,
+  planPublish,
+  publishObstacleFinder,
+  withDependencies,
+} from "../model/instance/plan";
 import { statusesOf } from "../model/instance/statuses";
 import type { DefinitionDocument } from "../readers/definition";
 import type { AttachRequest, InstanceError, InstanceOptions } from "../runtime/instance";
@@ -113,24 +120,37 @@ export async function remoteProbe(
 }
 
 export async function remoteAttach(
+  engine: Engine,
   project: Project,
   definition: DefinitionDocument,
   request: AttachRequest,
   options: InstanceOptions,
 ): Promise<AttachReport> {
+  if (request.action === "attach") requireWithinGuards(engine, project, definition);
   const { changeAttachment, connect, publishedPlugin } = await import("../runtime/instance");
   const instance = await connect(options);
   const plugin = await publishedPlugin(instance, project, definition, { mayBeDeleted: request.action === "detach" });
   return changeAttachment(instance, plugin, request);
 }
 
+/** A plugin brings the tools of all that it depends on. */
+function requireWithinGuards(engine: Engine, project: Project, definition: DefinitionDocument): void {
+  const paths = withDependencies(project, [definition]).map(({ path }) => path);
+  const breach = engine
+    .findingsIn(project)
+    .find(({ code, severity, at }) => code === "guard-violation" && severity === "error" && paths.includes(at.path));
+  if (breach) throw new Error(`Nothing was attached. In ${relative(project.root, breach.at.path)}: ${breach.message}`);
+}
+
 export async function remotePrompt(
+  engine: Engine,
   project: Project,
   definition: DefinitionDocument,
   { text, agent }: { readonly text: string; readonly agent?: string },
   options: InstanceOptions,
 ): Promise<PromptReport> {
   if (text.trim() === "") throw new Error("The prompt is empty. Give the text to send.");
+  requireWithinGuards(engine, project, definition);
   const { connect, prompt, publishedPlugin } = await import("../runtime/instance");
   const instance = await connect(options);
   return prompt(instance, await publishedPlugin(instance, project, definition), text, agent);

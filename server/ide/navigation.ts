@@ -75,6 +75,10 @@ function definitionsOf(project: Project, mention: Mention): readonly Location[] 
           (server) => serverToolsOf(server).get(name)?.name.at ?? [],
         ),
       );
+    case "guard":
+      return mention.target.kind === "tool"
+        ? mention.target.places().slice(0, 1)
+        : definitionsOf(project, mention.target);
     case "server-tool":
     case "plugin":
     case "agent":

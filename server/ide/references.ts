@@ -1,6 +1,7 @@
 import { uniqueBy } from "../base/collections";
 import { type Location, locationKey } from "../base/location";
 import type { ToolAccess } from "../model/access/access";
+import { projectsBelow } from "../model/access/guard-targets";
 import { agentsMatching } from "../model/team/process-owners";
 import type { Project } from "../model/team/project";
 import { serverOf } from "../model/access/servers";
@@ -19,7 +20,13 @@ import {
 import type { Query } from "./query";
 
 export function referencesAt(query: Query, withDeclarations: boolean): Location[] {
-  return referencesTo(query.project, mentionsAt(query), withDeclarations);
+  const { project, role } = query;
+  const subjects = mentionsAt(query);
+  const projects = role.kind === "settings" ? projectsBelow(project) : [project];
+  return uniqueBy(
+    projects.flatMap((each) => referencesTo(each, subjects, withDeclarations)),
+    locationKey,
+  );
 }
 
 /** Two mentions belong together when they mean the same thing, which equal spelling does not show. */
@@ -27,11 +34,10 @@ function referencesTo(project: Project, subjects: readonly Mention[], withDeclar
   if (subjects.length === 0) return [];
   const stems = new Set(subjects.map(stemOf));
   const meanings = new Set(subjects.flatMap(meaningsOf));
-  const places = allMentions(project)
+  return allMentions(project)
     .filter((mention) => stems.has(stemOf(mention)) && (withDeclarations || !isDeclaration(mention)))
     .filter((mention) => meaningsOf(mention).some((meaning) => meanings.has(meaning)))
     .flatMap((mention) => mention.places().slice(0, 1));
-  return uniqueBy(places, locationKey);
 }
 
 function isDeclaration(mention: Mention): boolean {
@@ -41,7 +47,8 @@ function isDeclaration(mention: Mention): boolean {
 }
 
 /** What all the names of one thing share. It spares resolving every name in the project. */
-function stemOf({ kind, name }: Mention): string {
+function stemOf(mention: Mention): string {
+  const { kind, name } = mention.kind === "guard" ? mention.target : mention;
   return kind === "agent" || kind === "member" ? "" : bareName(sanitizeName(name)).toLowerCase();
 }
 
@@ -80,6 +87,8 @@ function meaningsOf(mention: Mention): string[] {
       return agentsMatching(mention.agent, name).map(({ folder }) => `agent ${folder}`);
     case "agent":
       return [`agent ${mention.agent.folder}`];
+    case "guard":
+      return meaningsOf(mention.target);
   }
 }
 

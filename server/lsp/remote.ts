@@ -97,11 +97,11 @@ async function perform(
           summary: remote.attachText({ ...plan, notes: [] }),
           details: plan.notes.length > 0 ? remote.attachText(plan) : undefined,
         });
-      const report = await remote.remoteAttach(project, one(), { action, place, confirm: ask }, options);
+      const report = await remote.remoteAttach(engine, project, one(), { action, place, confirm: ask }, options);
       return { tone: "info", summary: report.outcome === "planned" ? undefined : remote.attachText(report) };
     }
     case "prompt": {
-      const report = await remote.remotePrompt(project, one(), operation, options);
+      const report = await remote.remotePrompt(engine, project, one(), operation, options);
       const tone = report.outcome === "answered" ? "info" : report.outcome === "failed" ? "error" : "warning";
       return { tone, summary: remote.promptSummary(report), details: remote.promptText(report) };
     }
@@ -136,7 +136,12 @@ async function publish(
     case "done":
       return { tone: "info", summary: remote.outcomeSummary(result) };
     case "stopped":
-      return { tone: "error", summary: remote.outcomeSummary(result), details: remote.outcomeSummary(result) };
+      return {
+        tone: "error",
+        summary: remote.outcomeSummary(result),
+        details: remote.outcomeSummary(result),
+        isKeyRefused: result.steps.some(({ httpStatus }) => httpStatus === KEY_REFUSED),
+      };
   }
 }
 

@@ -41,16 +41,17 @@ export function findProjects(files: Files, claims: Claims, top: Folder, given: r
   const definitions = groupBy(definitionPaths, (path) => rootOf(parentOf(path)));
   const calls = groupBy(callsPaths, (path) => rootOf(parentOf(path)));
   const unreadable = groupBy(failures, ({ path }) => rootOf(parentOf(path)));
-  return [...new Set([...teams.keys(), ...definitions.keys(), ...servers.keys(), ...namingServers])]
-    .sort()
-    .map((root) => ({
-      root,
-      teams: teams.get(root) ?? [],
-      definitions: definitions.get(root) ?? [],
-      servers: servers.get(root) ?? [],
-      calls: calls.get(root) ?? [],
-      unreadableFolders: unreadable.get(root) ?? [],
-    }));
+  const roots = [...teams.keys(), ...definitions.keys(), ...servers.keys(), ...namingServers];
+  // Settings that have only other projects below them still hold guards, which are checked like any others.
+  const guarding = holding(FILES.settings).filter((folder) => roots.some((root) => isWithin(folder, root)));
+  return [...new Set([...roots, ...guarding])].sort().map((root) => ({
+    root,
+    teams: teams.get(root) ?? [],
+    definitions: definitions.get(root) ?? [],
+    servers: servers.get(root) ?? [],
+    calls: calls.get(root) ?? [],
+    unreadableFolders: unreadable.get(root) ?? [],
+  }));
 }
 
 /** The nearest folder with our settings or lock, else the nearest git repository. */

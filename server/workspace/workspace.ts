@@ -50,7 +50,9 @@ export class Workspace {
     // A project whose layout is unchanged keeps its model, and with it every cached result.
     this.projects = memo(() => {
       known = layouts().map(
-        (layout) => known.find((project) => isDeepStrictEqual(project.layout, layout)) ?? new Project(sources, layout),
+        (layout) =>
+          known.find((project) => isDeepStrictEqual(project.layout, layout)) ??
+          new Project(sources, layout, this.projects),
       );
       return known;
     });

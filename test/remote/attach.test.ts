@@ -11,9 +11,11 @@ const SUPPORT = { list: "config", agent: "Support" };
 /** `change` attaches or detaches "triage". `whileAsking` runs between the plan and the write. */
 async function setUp(options) {
   const { root, instance } = await published(CHAIN, options);
-  const [project] = engineAt(root).projects();
+  const engine = engineAt(root);
+  const [project] = engine.projects();
   const change = (action, place, whileAsking) =>
     remoteAttach(
+      engine,
       project,
       project.definitionWithId("triage"),
       { action, place, confirm: async () => (whileAsking?.(), true) },
@@ -21,6 +23,17 @@ async function setUp(options) {
     );
   return { instance, change, triage: instance.uuidOf("triage") };
 }
+
+test("a guard stops Publish and Attach, also of a skill that brings the tool, and never Detach", async () => {
+  const here = await published(CHAIN);
+  here.instance.addAgent("Support");
+  here.write({ "plugwright.json": '{ "guards": [{ "tools": ["mcp__crm__*"], "atMost": "deny" }] }' });
+  const run = (action) => here.remote([action, "triage", "--agent", "Support", "--yes"]);
+  expect(await run("attach")).toMatchObject({ exit: 2, stderr: expect.stringContaining("a guard in plugwright.json") });
+  expect((await here.publish()).obstacles).toMatchObject([{ message: expect.stringContaining("guard-violation") }]);
+  expect(here.instance.takeWrites()).toEqual([]);
+  expect((await run("detach")).exit).toBe(0);
+});
 
 describe("an Agent", () => {
   test.each(["config", "policy"])("keeps every other setting of its %s, and is changed once", async (list) => {

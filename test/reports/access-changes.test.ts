@@ -523,7 +523,7 @@ describe("plugwright.json", () => {
     ]);
   });
 
-  test("guards lapse when the file goes, or a nearer one appears", async () => {
+  test("guards lapse when their file goes, and hold when a nearer one appears", async () => {
     const settings = { guards: [{ tools: ["Bash"], atMost: "deny" }] };
     const nested = { ...moved(desk(), "", "team/"), "plugwright.json": json(settings) };
     const gone =
@@ -531,7 +531,7 @@ describe("plugwright.json", () => {
     expect([
       await settingsRows(settings, undefined),
       await rowsAfter(nested, { "team/plugwright.json": "{}" }),
-    ]).toEqual([[gone], [gone]]);
+    ]).toEqual([[gone], []]);
   });
 });
 

@@ -3,8 +3,8 @@ import { inProcessTools } from "../../server/model/access/access";
 import { widestPolicy } from "../../server/model/access/guards";
 import { digestOf } from "../../server/model/contracts/providers";
 import { applyFix, expectAllSound } from "../edits/harness";
-import { findingsIn, open } from "../support/engine";
-import { agentFile, grants, json, team } from "../support/files";
+import { engineAt, findingsIn, open } from "../support/engine";
+import { agentFile, folderWith, grants, json, team } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
 
 const crm = { type: "http", url: "https://crm.example/mcp" };
@@ -37,6 +37,55 @@ const found = (files) =>
     .map(({ severity, code, file, text }) => `${severity} ${code} ${file} ${text}`.trim());
 const triage = (policies, more) => ({ "triage/tools.json": grants(policies, more) });
 const violation = (text) => `error guard-violation triage/tools.json ${text}`;
+
+describe("a guard covers all below its file", () => {
+  const NO_SHELL = json({ guards: [{ tools: ["Bash", "wipe"], atMost: "deny" }] });
+  const below = (more) => ({
+    "plugwright.json": NO_SHELL,
+    "team/agent.md": agentFile("Lead"),
+    "team/package.json": team()["package.json"],
+    "team/plugin.ts": plugin({ tools: [tool("wipe")] }),
+    "team/tools.json": grants({ Bash: "auto" }),
+    ...more,
+  });
+
+  test.each([
+    ["a lock", { "team/plugwright.lock.json": json({ version: 1, providers: {} }) }],
+    ["settings", { "team/plugwright.json": "{}" }],
+    ["settings that switch the rule off", { "team/plugwright.json": json({ rules: { "guard-violation": "off" } }) }],
+    ["settings that ignore the file", { "team/plugwright.json": json({ ignore: ["tools.json"] }) }],
+  ])("past %s", (_, files) => {
+    expect(found(below(files))).toEqual(['error guard-violation team/tools.json "Bash"']);
+  });
+
+  test("also when only the inner project is checked, which then hears of a fault in that file", () => {
+    const inner = (settings) => {
+      const root = folderWith(below({ "plugwright.json": settings, "team/plugwright.json": "{}" }));
+      return engineAt(`${root}/team`)
+        .findings()
+        .filter(({ code }) => code === "guard-violation");
+    };
+    expect(inner(NO_SHELL)).toMatchObject([{ message: expect.stringContaining('"auto" for "Bash"') }]);
+    expect(inner("{ guards")).toMatchObject([{ message: expect.stringContaining("cannot be checked") }]);
+  });
+
+  test.each([
+    [{ tools: ["erase"], atMost: "deny" }, { approvalPolicy: { mode: "always" } }, true],
+    [{ tools: ["erase"], atMost: "deny" }, { enabled: false }, false],
+    [{ tools: ["erase"], atMost: "deny", except: ["crm"] }, {}, false],
+    [{ tools: ["forget"], atMost: "deny" }, { alias: "forget" }, true],
+    [{ class: "destructive", atMost: "ask" }, { approvalPolicy: { mode: "none" } }, true],
+    [{ class: "destructive", atMost: "ask" }, { approvalPolicy: { mode: "always" } }, false],
+  ])("and a definition's tool: %j on %j", (guard, entry, isBroken) => {
+    const tools = { erase: { mutationIntent: "destructive", ...entry } };
+    const files = {
+      "plugwright.json": json({ guards: [guard] }),
+      "crm.plugin.json": json({ id: "crm", name: "CRM", kind: "tools", componentToolset: { tools } }),
+    };
+    expect(found(files)).toEqual(isBroken ? ['error guard-violation crm.plugin.json "erase"'] : []);
+    if (isBroken) applyFix(files, "guard-violation");
+  });
+});
 
 describe("guard-violation", () => {
   test.each([

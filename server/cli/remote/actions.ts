@@ -43,6 +43,7 @@ export function runProbe(kind: "test" | "sync", id: string, flags: RemoteFlags):
 export function runAttach(action: "attach" | "detach", id: string, flags: AttachFlags): Promise<void> {
   return withInstance(flags, openEngine([]), async (engine, options) => {
     const report = await remoteAttach(
+      engine,
       ...definitionHere(engine, id),
       { action, place: placeOf(flags), confirm: (plan) => confirm(flags, attachText(plan), options) },
       options,
@@ -60,7 +61,7 @@ function placeOf({ agent, policy, defaults }: AttachFlags): AttachPlace {
 
 export function runPrompt(id: string, text: string, flags: RemoteFlags & { readonly agent?: string }): Promise<void> {
   return withInstance(flags, openEngine([]), async (engine, options) => {
-    const report = await remotePrompt(...definitionHere(engine, id), { text, agent: flags.agent }, options);
+    const report = await remotePrompt(engine, ...definitionHere(engine, id), { text, agent: flags.agent }, options);
     printReport(flags, report, promptText);
     return report.outcome === "answered" || report.outcome === "pending" ? EXIT.ok : EXIT.failed;
   });

@@ -1,7 +1,8 @@
 /** The values in an entry of `guards` in `plugwright.json`. */
 import { accessOf } from "../../model/access/access";
-import { guardTargetsOf } from "../../model/access/guard-targets";
+import { guardTargetsOf, projectsBelow } from "../../model/access/guard-targets";
 import { agentNames, guardCovers, isWiderPolicy, toolNames } from "../../model/access/guards";
+import { breachesOf } from "../../model/definitions/guards";
 import type { Cursor } from "../../readers/cursor";
 import type { DataNode } from "../../readers/data";
 import { code, paragraphs, plain, section } from "../markdown";
@@ -15,11 +16,13 @@ export function describeGuardEntry({ project }: Query, { path }: DataNode, slot?
   const [key, index, field, item] = path;
   const guard = key === "guards" ? project.settings?.guards.find(({ node }) => node.key === index) : undefined;
   if (!guard || slot === "key" || field === "reason") return undefined;
-  const { agents, tools } = guardTargetsOf(project);
+  const { agents, definitions, tools } = guardTargetsOf(project);
   const glob = (field === "except" ? guard.except : guard.tools)?.entries.find(({ node }) => node.key === item);
   if (glob && field === "except") {
-    const matched = agents.filter((agent) => glob.matches(agentNames(agent))).map(({ id }) => code(id || "."));
-    return paragraphs(heading(glob.node.value, "exception"), section("Agents", matched) || "It matches no agent.");
+    const matched = agents.filter((agent) => glob.matches(agentNames(agent, guard))).map(({ id }) => code(id || "."));
+    const ids = definitions.flatMap(({ id }) => (id && glob.matches([id.value]) ? code(id.value) : []));
+    const sections = paragraphs(section("Agents", matched), section("Definitions", ids));
+    return paragraphs(heading(glob.node.value, "exception"), sections || "It matches no agent.");
   }
 
   const covered = tools.filter((tool) => guardCovers(guard, tool) && (!glob || glob.matches(toolNames(tool))));
@@ -28,10 +31,19 @@ export function describeGuardEntry({ project }: Query, { path }: DataNode, slot?
   const uses = agents.flatMap((agent) =>
     accessOf(agent).tools.flatMap((tool) => {
       if (!tool.policy || tool.policy === "deny" || !calls.has(tool.call) || !guardCovers(guard, tool)) return [];
-      const isExcepted = guard.except.matches(agentNames(agent));
+      const isExcepted = guard.except.matches(agentNames(agent, guard));
       const remark = isExcepted ? " (excepted)" : isWiderPolicy(tool.policy, limit) ? " (**breaks the guard**)" : "";
       return `${code(agent.id || ".")}: ${code(tool.name)} is ${code(tool.policy)}${remark}`;
     }),
+  );
+  const breaches = projectsBelow(project).flatMap((each) =>
+    each.definitions().flatMap((definition) =>
+      breachesOf(each, definition)
+        .filter((breach) => breach.guard === guard)
+        .map(
+          ({ tool }) => `Any Agent with ${code(definition.id?.value ?? "")}: ${code(tool.name)} (**breaks the guard**)`,
+        ),
+    ),
   );
   const exceptions = guard.except.entries.map(({ node }) => code(node.value)).join(", ");
   return paragraphs(
@@ -41,6 +53,6 @@ export function describeGuardEntry({ project }: Query, { path }: DataNode, slot?
       : `${LIMITS[limit]}${exceptions && `, except ${exceptions}`}.`,
     guard.reason && plain(guard.reason),
     section("Tools", [...new Set(covered.map(({ name }) => code(name)))]) || "It covers no known tool.",
-    section("Who may call them", uses),
+    section("Who may call them", [...uses, ...breaches]),
   );
 }

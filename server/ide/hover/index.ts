@@ -25,7 +25,8 @@ export interface Hover {
 const MOST_SUBJECTS = 4;
 
 export function hoverAt(query: Query): Hover | undefined {
-  const mentions = mentionsAt(query);
+  // A guard is described as a whole, and not by each tool that it selects.
+  const mentions = query.role.kind === "settings" ? [] : mentionsAt(query);
   const at = mentions[0]?.places().find((place) => covers(place, query.file.path, query.offset));
   if (!at) return keyHover(query);
   const texts = uniqueBy(
@@ -68,6 +69,8 @@ function describe({ host, project }: Query, mention: Mention, together: readonly
       return describeMember(host, mention.agent, name);
     case "agent":
       return describeAgent(host, mention.agent);
+    case "guard":
+      return [];
   }
 }
 

@@ -1,5 +1,9 @@
 /** Every place where one of our names is written. Hover, navigation and rename all start here. */
-import { covers, type Location } from "../../base/location";
+import { uniqueBy } from "../../base/collections";
+import { covers, type Location, startOf } from "../../base/location";
+import { accessOf } from "../../model/access/access";
+import { projectsBelow } from "../../model/access/guard-targets";
+import { agentNames, toolNames } from "../../model/access/guards";
 import { stepsIn, stepsOf, type WrittenStep } from "../../model/calls/written-steps";
 import { type Dependency, dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
 import { type SourceServer, sourceServersOf } from "../../model/servers/source-servers";
@@ -7,11 +11,13 @@ import { envFileOf } from "../../model/team/env";
 import { handlersOf } from "../../model/team/handlers";
 import type { Project } from "../../model/team/project";
 import { Agent, type Plugin } from "../../model/team/team";
+import { callName, pluginCall } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
 import type { DeclaredOperation, DefinitionDocument } from "../../readers/definition";
 import type { DataDocument } from "../../readers/document";
 import type { ActionFacts, NameInCode, ToolFacts } from "../../readers/facts/code";
 import type { ServerToolFacts } from "../../readers/facts/server";
+import type { GlobList, Guard } from "../../readers/guards";
 import type { EnvUse, Grant, ServerConfig } from "../../readers/tools-json";
 import type { Query } from "../query";
 
@@ -31,7 +37,9 @@ type Subject =
   | { readonly kind: "env"; readonly agents: readonly Agent[]; readonly isEntry?: boolean; readonly plugin?: Plugin }
   /** An `owner`, or one of the `participants`, of a process that `agent` holds. */
   | { readonly kind: "member"; readonly agent: Agent }
-  | { readonly kind: "agent"; readonly agent: Agent };
+  | { readonly kind: "agent"; readonly agent: Agent }
+  /** An entry of a guard, once for each tool, agent or definition that it selects. */
+  | { readonly kind: "guard"; readonly target: Mention; readonly isGlob: boolean };
 
 export interface Written {
   readonly name: string;
@@ -77,6 +85,8 @@ function mentionsIn({ project, role, file, offset }: Query): Mention[] {
     case "process":
     case "env":
       return inFolder(role.agent);
+    case "settings":
+      return projectsBelow(project).flatMap((each) => inGuards(each, project.settings?.guards ?? []));
     default:
       return [];
   }
@@ -90,6 +100,7 @@ export function allMentions(project: Project): Mention[] {
     ...dependencyGraph(project).nodes.flatMap(inGraph),
     ...project.teams.flatMap((team) => team.agents.flatMap(inFolder)),
     ...stepsOf(project).flatMap(inStep),
+    ...inGuards(project, project.guards()),
   ];
 }
 
@@ -138,6 +149,50 @@ function inToolset(definition: DefinitionDocument): Mention[] {
 
 function inStep({ caller, tool }: WrittenStep): Mention[] {
   return tool && caller instanceof Agent ? [{ kind: "call", agent: caller, ...textOf(tool) }] : [];
+}
+
+function inGuards(project: Project, guards: readonly Guard[]): Mention[] {
+  if (guards.length === 0) return [];
+  const agents = project.teams.flatMap((team) => team.agents);
+  const called = (name: string, call: string, target: Mention): [string[], Mention] => [
+    toolNames({ name, call }),
+    target,
+  ];
+  const tools = [
+    ...project.plugins
+      .flatMap(inPlugin)
+      .flatMap((each) => (each.kind === "tool" ? [called(each.name, pluginCall(each.name), each)] : [])),
+    ...project
+      .definitions()
+      .flatMap((definition) =>
+        inToolset(definition).map((each) => called(each.name, callName(definition.id?.value ?? "", each.name), each)),
+      ),
+    ...uniqueBy(
+      agents.flatMap((agent) => accessOf(agent).tools.filter(({ family }) => family !== "plugin")),
+      ({ agent, call }) => `${agent.team.folder} ${call}`,
+    ).map(({ agent, name, call }) => called(name, call, { kind: "call", agent, name: call, places: () => [] })),
+  ];
+  const selected = (list: GlobList | undefined, targets: readonly [string[], Mention][]): Mention[] =>
+    (list?.entries ?? []).flatMap((glob) =>
+      targets
+        .filter(([names]) => glob.matches(names))
+        .map(([names, target]): Mention => {
+          const isGlob = !names.includes(glob.node.value.replace(/^!/, ""));
+          return { kind: "guard", target, isGlob, name: target.name, places: () => [glob.node.at] };
+        }),
+    );
+  return guards.flatMap((guard) => [
+    ...selected(guard.tools, tools),
+    ...selected(guard.except, [
+      ...agents.map((agent): [string[], Mention] => [
+        agentNames(agent, guard),
+        { kind: "agent", agent, name: agent.id, places: () => (agent.document ? [startOf(agent.document.path)] : []) },
+      ]),
+      ...dependencyGraph(project).nodes.flatMap((node): [string[], Mention][] =>
+        node.definition ? [[[node.id.value], { kind: "plugin", node, ...textOf(node.id) }]] : [],
+      ),
+    ]),
+  ]);
 }
 
 function inGraph(node: PluginNode): Mention[] {

@@ -1,6 +1,7 @@
 import { covers, type Location } from "../../base/location";
 import { quote } from "../../base/wording";
 import { dependencyGraph, isDangling } from "../../model/definitions/dependencies";
+import { projectsBelow } from "../../model/access/guard-targets";
 import { serverOf } from "../../model/access/servers";
 import { FRONTMATTER } from "../../platform/ravel";
 import { type Mention, mentionsAt } from "../names/mentions";
@@ -74,6 +75,11 @@ function renamingOf(query: Query, mention: Mention): Renaming | undefined {
       const node = definition && dependencyGraph(query.project).nodes.find((each) => each.definition === definition);
       return node ? pluginRenaming(query, node) : serverRenaming(provider);
     }
+    case "guard":
+      // Its own file may lie above several projects, and a rename stays within one.
+      if (mention.isGlob || projectsBelow(query.project).length > 1 || mentionsAt(query).length > 1)
+        throw new Refusal("This entry may mean several things. Rename one of them where it is defined.");
+      return renamingOf(query, mention.target);
     default:
       return undefined;
   }

@@ -8,13 +8,17 @@ import { stepsOf } from "../../model/calls/written-steps";
 import { dependencyGraph, type PluginNode } from "../../model/definitions/dependencies";
 import type { Project } from "../../model/team/project";
 import { pluginProvider, serverProvider, serverProviders, type ServerProvider } from "../../model/contracts/providers";
+import { accessOf } from "../../model/access/access";
+import { toolsOfDefinition } from "../../model/definitions/tools";
 import { serverOf } from "../../model/access/servers";
 import { callName, RUNTIME_SERVERS, sanitizeName } from "../../platform/ravel";
 import { isRegistryId } from "../../platform/revoengine";
+import type { DefinitionDocument } from "../../readers/definition";
 import type { NameInCode } from "../../readers/facts/code";
 import { shortPath } from "../markdown";
 import { agentsOfApproval } from "../names/tools";
 import type { Query } from "../query";
+import { exceptionEdits, serverGuardEdits } from "./guards";
 import { computedName, Refusal, type Renaming, requireReadable, requireSameCode, respellInCode } from "./renaming";
 
 /** The id, the dependencies that resolve to it, and the servers whose safety it declares by having their name. */
@@ -50,6 +54,9 @@ export function pluginRenaming({ project, host }: Query, node: PluginNode): Rena
       const ownsEntry = node.definition !== undefined && node.definition === project.definitionWithId(name);
       return [
         ...edits,
+        ...(node.definition
+          ? [...exceptionEdits(project, name, newName), ...inGuards(project, [name, newName], servers, node.definition)]
+          : []),
         ...(node.plugin ? renameInDisabledFiles(pluginProvider(node.plugin), newName) : []),
         ...(ownsEntry ? [...lockEdits(project, name, newName), ...savedCallEdits(project, name, newName)] : []),
         ...uniqueBy(
@@ -65,7 +72,32 @@ export function pluginRenaming({ project, host }: Query, node: PluginNode): Rena
 export function serverRenaming(server: ServerProvider): Renaming {
   const { project, agent, config } = server;
   requireReadable(project, [agent.config], config.name);
-  return { name: config.name, editsFor: (newName) => serverEdits(server, newName) };
+  return {
+    name: config.name,
+    editsFor: (newName) => [...serverEdits(server, newName), ...inGuards(project, [config.name, newName], [server])],
+  };
+}
+
+function inGuards(
+  project: Project,
+  names: readonly [string, string],
+  renamed: readonly ServerProvider[],
+  definition?: DefinitionDocument,
+): Edit[] {
+  if (project.guards().length === 0) return [];
+  const tools = [
+    ...renamed.flatMap(({ agent }) => accessOf(agent).tools.filter(({ server }) => server?.name === names[0])),
+    ...(definition ? toolsOfDefinition(project, definition).tools : []),
+  ];
+  const namesakes = project.teams
+    .flatMap(({ agents }) => agents.flatMap(serverProviders))
+    .filter(({ config }) => config.name === names[0]);
+  return serverGuardEdits(
+    project,
+    names,
+    tools.map(({ name }) => name),
+    namesakes.length > renamed.length,
+  );
 }
 
 function savedCallEdits(project: Project, id: string, newId: string): Edit[] {

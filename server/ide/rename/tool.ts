@@ -4,6 +4,9 @@ import { applyEdits, type Edit, insert } from "../../edits/change";
 import { renameInDisabledFiles } from "../../edits/lifecycle/disabled-file";
 import { setText } from "../../edits/text/data";
 import { accessOf } from "../../model/access/access";
+import { guardTargetsOf } from "../../model/access/guard-targets";
+import { type GuardedTool, toolNames } from "../../model/access/guards";
+import { toolsOf } from "../../model/team/catalog";
 import { pluginProvider } from "../../model/contracts/providers";
 import { stepsOf } from "../../model/calls/written-steps";
 import type { Project } from "../../model/team/project";
@@ -13,6 +16,7 @@ import type { DataNode } from "../../readers/data";
 import type { Grant } from "../../readers/tools-json";
 import { agentsOfApproval, type Declared, pluginToolsNamed } from "../names/tools";
 import type { Query } from "../query";
+import { guardEdits } from "./guards";
 import { leftoverNotice } from "./leftovers";
 import { computedName, type Renaming, requireReadable, requireSameCode, respellInCode } from "./renaming";
 import {
@@ -75,9 +79,23 @@ export function toolRenaming({ project, host }: Query, start: Declared): Renamin
       requireValid(newName);
       requireFree(group, newName);
       requireSameCode(host, project, inCode(newName), [name, newName]);
-      return [...inCode(newName), ...inData(newName)];
+      return [...inCode(newName), ...inData(newName), ...(tools.length > 0 ? inGuards(project, group, newName) : [])];
     },
   };
+}
+
+function inGuards(project: Project, { name, tools }: Group, newName: string): Edit[] {
+  const guarded = (each: string): GuardedTool => ({ name: each, call: pluginCall(each) });
+  const others = project.plugins.filter((plugin) => !tools.some((tool) => tool.plugin === plugin));
+  return guardEdits(project, {
+    tools: [[guarded(name), guarded(newName)]],
+    respell: (entry) => (entry === name ? newName : entry === pluginCall(name) ? pluginCall(newName) : undefined),
+    isShared:
+      project.guards().length > 0 &&
+      (others.some((plugin) => toolsOf(plugin).byName.has(name)) ||
+        !guardTargetsOf(project).isComplete ||
+        guardTargetsOf(project).tools.some((tool) => tool.call !== pluginCall(name) && toolNames(tool).includes(name))),
+  });
 }
 
 function savedCallsOf(project: Project, { name, tools }: Group): DataNode<string>[] {

@@ -1,7 +1,11 @@
-/** All that a guard could name in a project, whether or not an agent has it yet. */
+/** All that a guard could name in a project and in those below it, whether or not an agent has it yet. */
 import { flatMap, uniqueBy } from "../../base/collections";
 import { memoByObject } from "../../base/memo";
-import { callName, RUNTIME_TOOLS } from "../../platform/ravel";
+import { isWithin } from "../../base/paths";
+import { RUNTIME_TOOLS } from "../../platform/ravel";
+import type { DefinitionDocument } from "../../readers/definition";
+import { asGuarded } from "../definitions/guards";
+import { toolsOfDefinition } from "../definitions/tools";
 import { toolsOf } from "../team/catalog";
 import type { Project } from "../team/project";
 import type { Agent } from "../team/team";
@@ -11,30 +15,40 @@ import { safetyClassOf } from "./safety-class";
 
 export interface GuardTargets {
   readonly agents: readonly Agent[];
+  readonly definitions: readonly DefinitionDocument[];
   readonly tools: readonly GuardedTool[];
   /** False when a server that is not synced, or a file that was not read whole, may hold more tools. */
   readonly isComplete: boolean;
 }
 
+/** Itself included. */
+export function projectsBelow(project: Project): Project[] {
+  return project.neighbours().filter(({ root }) => isWithin(project.root, root));
+}
+
 export const guardTargetsOf = memoByObject((project: Project): GuardTargets => {
-  const agents = flatMap(project.teams, (team) => team.agents);
-  const definitions = project.definitions();
+  const projects = projectsBelow(project);
+  const agents = projects.flatMap(({ teams }) => flatMap(teams, (team) => team.agents));
+  const plugins = projects.flatMap((each) => each.plugins);
+  const definitions = projects.flatMap((each) => each.definitions());
+  const given = projects.flatMap((each) =>
+    each.definitions().map((definition) => ({ definition, ...toolsOfDefinition(each, definition) })),
+  );
   const tools: GuardedTool[] = [
-    ...project.plugins.flatMap((plugin) =>
+    ...plugins.flatMap((plugin) =>
       [...toolsOf(plugin).byName.keys()].flatMap((name) => inProcessTools(plugin.owner, name)),
     ),
     ...flatMap(agents, (agent) => accessOf(agent).tools.filter(({ family }) => family === "mcp")),
-    ...definitions.flatMap(({ id, operations }) =>
-      operations.map(({ name, safety }) => ({ name, call: callName(id?.value ?? "", name), safety })),
-    ),
+    ...given.flatMap(({ definition, tools: some }) => some.map((tool) => asGuarded(definition, tool))),
     ...agents.slice(0, 1).flatMap((agent) => RUNTIME_TOOLS.flatMap(({ name }) => inProcessTools(agent, name))),
   ];
   return {
     agents,
+    definitions,
     tools: uniqueBy(tools, (tool) => `${tool.call} ${safetyClassOf(tool).class}`),
     isComplete:
-      project.plugins.every((plugin) => toolsOf(plugin).isComplete) &&
-      definitions.every(({ isBroken }) => !isBroken) &&
+      plugins.every((plugin) => toolsOf(plugin).isComplete) &&
+      given.every(({ definition, unlisted }) => !definition.isBroken && !unlisted) &&
       agents.every(
         (agent) => agent.config?.isComplete !== false && accessOf(agent).servers.every(({ isSynced }) => isSynced),
       ),

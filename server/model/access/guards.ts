@@ -1,14 +1,14 @@
 /** The standing limits in `plugwright.json` on what an agent may call. */
 import type { Policy } from "../../../schemas/tools-json";
 import { relative } from "../../base/paths";
-import { bareName } from "../../platform/ravel";
+import { bareName, SHELL_TOOL } from "../../platform/ravel";
 import type { Guard } from "../../readers/guards";
 import type { Agent } from "../team/team";
 import type { Tool } from "./access";
 import { type ClassifiableTool, safetyClassOf } from "./safety-class";
 
 /** The agent need not have the tool yet. */
-export type GuardedTool = Pick<Tool, "name" | "call"> & ClassifiableTool;
+export type GuardedTool = Pick<Tool, "name" | "call"> & ClassifiableTool & { readonly alias?: string };
 
 /** From narrow to wide. */
 export const POLICY_ORDER: readonly Policy[] = ["deny", "ask", "auto"];
@@ -22,10 +22,10 @@ export function widestPolicy(agent: Agent, tool: GuardedTool): Policy {
   return strictestGuard(guardsOn(agent), tool)?.atMost.value ?? "auto";
 }
 
-/** The project's guards that make no exception for this agent. */
+/** The guards above this agent that make no exception for it. */
 export function guardsOn(agent: Agent): readonly Guard[] {
-  const guards = agent.team.project.settings?.guards ?? [];
-  return guards.filter(({ except }) => except.entries.length === 0 || !except.matches(agentNames(agent)));
+  const guards = agent.team.project.guards();
+  return guards.filter((guard) => guard.except.entries.length === 0 || !guard.except.matches(agentNames(agent, guard)));
 }
 
 /** Of two that are equally strict, the first. */
@@ -39,18 +39,18 @@ export function strictestGuard(guards: readonly Guard[], tool: GuardedTool): Gua
 }
 
 export function guardCovers(guard: Guard, tool: GuardedTool): boolean {
-  return (
-    (!guard.class || guard.class.value === safetyClassOf(tool).class) &&
-    (!guard.tools || guard.tools.matches(toolNames(tool)))
-  );
+  const level = guard.class?.value;
+  // A shell writes as much as it destroys.
+  const isOfClass = !level || level === safetyClassOf(tool).class || (level === "write" && tool.call === SHELL_TOOL);
+  return isOfClass && (!guard.tools || guard.tools.matches(toolNames(tool)));
 }
 
 /** The names by which `tools` may select a tool. */
-export function toolNames({ name, call }: GuardedTool): string[] {
-  return [name, call, bareName(call)];
+export function toolNames({ name, call, alias }: GuardedTool): string[] {
+  return [name, call, bareName(call), ...(alias === undefined ? [] : [alias])];
 }
 
-/** The names by which `except` may select an agent: its id, and its path from the project's root. */
-export function agentNames({ id, folder, team }: Agent): string[] {
-  return [id || ".", relative(team.project.root, folder) || "."];
+/** The names by which `except` may select an agent: its id, and its path from the guard's file. */
+export function agentNames({ id, folder }: Agent, guard: Guard): string[] {
+  return [id || ".", relative(guard.folder, folder) || "."];
 }

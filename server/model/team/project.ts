@@ -1,9 +1,10 @@
 import { groupBy, isDefined } from "../../base/collections";
-import { memo } from "../../base/memo";
-import { child } from "../../base/paths";
+import { memo, sameItems } from "../../base/memo";
+import { child, upward } from "../../base/paths";
 import { FILES } from "../../platform/files";
 import type { CallsDocument } from "../../readers/calls";
 import type { DefinitionDocument } from "../../readers/definition";
+import type { Guard } from "../../readers/guards";
 import type { LockDocument, SyncState } from "../../readers/lock";
 import type { Settings } from "../../readers/settings";
 import type { ProjectLayout } from "./layout";
@@ -26,11 +27,25 @@ export class Project {
     this.layout.calls.map(this.sources.calls).filter(isDefined),
   );
 
+  /** Each `plugwright.json` at or above its root, the outermost first. Of those above, only the guards apply. */
+  readonly settingsAround = memo(
+    (): readonly Settings[] =>
+      upward(this.root)
+        .map((folder) => this.sources.settings(child(folder, FILES.settings)))
+        .filter(isDefined)
+        .reverse(),
+    sameItems,
+  );
+
+  readonly guards = memo((): readonly Guard[] => this.settingsAround().flatMap(({ guards }) => guards));
+
   private readonly definitionsById = memo(() => groupBy(this.definitions(), (definition) => definition.id?.value));
 
   constructor(
     readonly sources: Sources,
     readonly layout: ProjectLayout,
+    /** All the projects that were found with it, itself included. */
+    readonly neighbours: () => readonly Project[],
   ) {
     this.root = layout.root;
     this.lockPath = child(this.root, FILES.lock);

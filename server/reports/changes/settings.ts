@@ -18,11 +18,13 @@ export type SafetyRules = ReadonlyMap<string, Level>;
 
 export function settingsDifferences(projects: Versions<Project>, safetyRules: SafetyRules): Difference[] {
   const settings = both(projects, (project) => project.settings);
-  const faults = unreadable(settings);
+  const broken = both(projects, (project) => project.settingsAround().find(({ isBroken }) => isBroken));
+  if (broken.before ?? broken.after) return unreadable(broken);
+  const guards = guardDifferences(both(projects, (project) => project.guards()));
   const texts = both(projects, ({ sources, root }) => sources.text(child(root, FILES.settings))?.text);
-  if (faults.length > 0 || texts.before === texts.after) return faults;
+  if (texts.before === texts.after) return guards;
   return [
-    ...guardDifferences(both(settings, (each) => each?.guards ?? [])),
+    ...guards,
     ...entryDifferences(settings),
     ...secrecyDifferences(settings),
     ...ruleDifferences(projects, safetyRules),

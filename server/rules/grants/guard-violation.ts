@@ -1,12 +1,14 @@
 import type { Policy } from "../../../schemas/tools-json";
 import { flatMap, groupBy } from "../../base/collections";
 import { type Location, startOf } from "../../base/location";
-import { child } from "../../base/paths";
+import { child, parentOf, relative } from "../../base/paths";
 import { printable, quote } from "../../base/wording";
-import { obeyGuard, obeyGuardInGrant } from "../../edits/fixes/guards";
+import { obeyGuard, obeyGuardInDefinition, obeyGuardInGrant } from "../../edits/fixes/guards";
 import { denyByDefault } from "../../edits/fixes/policies";
 import { accessOf } from "../../model/access/access";
 import { guardsOn, isWiderPolicy, strictestGuard } from "../../model/access/guards";
+import { breachesOf } from "../../model/definitions/guards";
+import { ANY_TOOL } from "../../model/definitions/tools";
 import type { Agent } from "../../model/team/team";
 import { FILES } from "../../platform/files";
 import { callName } from "../../platform/ravel";
@@ -18,9 +20,9 @@ import type { Report, Reports, Rule } from "../support/rule";
 export const guardViolation: Rule = {
   code: "guard-violation",
   severity: "error",
-  summary: "An agent has a wider policy for a tool than a guard in `plugwright.json` allows.",
+  summary: "An agent or a definition has a wider policy for a tool than a guard in `plugwright.json` allows.",
   explanation:
-    "A [guard](settings.md#guards) is a standing limit that the project sets itself. It is compared with the policy that Ravel really applies, so a default or the order of the grants can break it too. Narrow the policy, or add the agent to the guard's `except`.",
+    "A [guard](settings.md#guards) is a standing limit that the project sets itself. It is compared with the policy that Ravel really applies, so a default or the order of the grants can break it too. Narrow the policy, or add the agent to the guard's `except`. A definition's tool must be disabled under `deny`, and have the approval mode `always` under `ask`. Only the guard's own file can switch this rule off.",
   example: {
     bad: {
       "plugwright.json": jsonFile({ guards: [{ tools: ["Write"], atMost: "deny", reason: "Agents only read." }] }),
@@ -31,9 +33,44 @@ export const guardViolation: Rule = {
   agent(agent) {
     const guards = guardsOn(agent);
     if (guards.length === 0 || agent.config?.isBroken) return [];
-    return [...knownTools(agent, guards), ...unsyncedTools(agent, guards)];
+    // Else a stricter guard in a nearer file, which can switch this rule off, would hide the outer one.
+    const byFile = groupBy(guards, ({ folder }) => folder).values();
+    return [...byFile].flatMap((ofFile) => [...knownTools(agent, ofFile), ...unsyncedTools(agent, ofFile)]);
+  },
+  *definition(definition, project) {
+    for (const { guard, tool } of breachesOf(project, definition)) {
+      const name = tool.name === ANY_TOOL ? "any tool that no sync has listed" : quote(tool.name);
+      const isDenied = guard.atMost.value === "deny";
+      const advice = isDenied ? 'Set "enabled" to false for it.' : 'Set its approval mode to "always".';
+      yield {
+        ...breach(
+          tool.at,
+          guard,
+          `An Agent with this plugin may call ${name}${isDenied ? "" : " without approval"}`,
+          advice,
+          "definition's id",
+        ),
+        fixes: () => obeyGuardInDefinition(project, definition, tool, guard),
+      };
+    }
+  },
+  *project(project) {
+    const [first] = [
+      ...project.teams.map(({ root }) => startOfAgent(root)),
+      ...project.layout.definitions.map(startOf),
+    ];
+    for (const { path, isBroken } of project.settingsAround()) {
+      const isReported = project.neighbours().some(({ root }) => root === parentOf(path));
+      if (!first || !isBroken || isReported) continue;
+      const message = `The guards in ${relative(project.root, path)} apply here, but cannot be checked, because that file has a fault. Correct it.`;
+      yield { at: first, message, settingsFolder: parentOf(path) };
+    }
   },
 };
+
+function startOfAgent({ config, folder }: Agent): Location {
+  return startOf(config?.path ?? child(folder, FILES.agent));
+}
 
 /** The tools that one grant or default lets past one guard get one finding. */
 function* knownTools(agent: Agent, guards: readonly Guard[]): Reports {
@@ -46,7 +83,7 @@ function* knownTools(agent: Agent, guards: readonly Guard[]): Reports {
     for (const group of groupBy(ofGuard, ({ tool }) => tool.grant ?? tool.reason).values()) {
       const [{ tool, guard }] = group;
       const tools = group.map((each) => each.tool);
-      const at = policyLocation(tool) ?? startOf(agent.config?.path ?? child(agent.folder, FILES.agent));
+      const at = policyLocation(tool) ?? startOfAgent(agent);
       const cause = tool.grant ? "" : tool.reason === "default-builtin" ? " as a default built-in" : " by default";
       yield { ...report(at, guard, namesOf(tools), tool.policy, cause), fixes: () => obeyGuard(tools, guard) };
     }
@@ -86,13 +123,24 @@ function exceeds(policy: Policy | undefined, { atMost }: Guard): boolean {
 }
 
 function report(at: Location, guard: Guard, tools: string, policy: Policy | undefined, cause: string): Report {
-  const given = guard.reason?.trim().replace(/\s+/g, " ");
-  const reason = given ? ` Its reason: ${printable(given)}${/[.!?]$/.test(given) ? "" : "."}` : "";
   const limit = guard.atMost.value;
   const allowed = limit === "ask" ? '"deny", or "ask" if there is an action of the same name' : `"${limit}"`;
+  return breach(
+    at,
+    guard,
+    `This agent has "${policy}" for ${tools}${cause}`,
+    `Change the policy to ${allowed}.`,
+    "agent",
+  );
+}
+
+function breach(at: Location, guard: Guard, fact: string, advice: string, exception: string): Report {
+  const given = guard.reason?.trim().replace(/\s+/g, " ");
+  const reason = given ? ` Its reason: ${printable(given)}${/[.!?]$/.test(given) ? "" : "."}` : "";
   return {
     at,
-    message: `This agent has "${policy}" for ${tools}${cause}, but a guard in ${FILES.settings} allows at most "${limit}".${reason} Change the policy to ${allowed}. To make an exception, add the agent to the guard's "except".`,
+    message: `${fact}, but a guard in ${FILES.settings} allows at most "${guard.atMost.value}".${reason} ${advice} To make an exception, add the ${exception} to the guard's "except".`,
+    settingsFolder: guard.folder,
     related: [{ at: guard.atMost.at, message: "The guard is here." }],
   };
 }

@@ -49,8 +49,14 @@ function unknownTools(project: Project, guard: Guard): Report[] {
   });
 }
 
-function* unknownAgents(project: Project, { except }: Guard): Reports {
-  const names = except.entries.length > 0 ? guardTargetsOf(project).agents.flatMap(agentNames) : [];
+function* unknownAgents(project: Project, guard: Guard): Reports {
+  const { except } = guard;
+  if (except.entries.length === 0) return;
+  const { agents, definitions } = guardTargetsOf(project);
+  const names = [
+    ...agents.flatMap((agent) => agentNames(agent, guard)),
+    ...definitions.flatMap(({ id }) => id?.value ?? []),
+  ];
   for (const { node } of except.entries.filter((glob) => !glob.matches(names))) {
     const meant = nearMiss(node.value, names) ?? names.find((name) => name.endsWith(`/${node.value}`));
     const advice = didYouMean(meant) || " An agent's id is its folder's path in the team, or \".\" for the root.";

@@ -3,8 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { compareText, flatMap } from "../../base/collections";
 import { covers, type Location } from "../../base/location";
 import { memoByObject } from "../../base/memo";
+import { child } from "../../base/paths";
 import { sourceServersOf } from "../../model/servers/source-servers";
 import type { Project } from "../../model/team/project";
+import { FILES } from "../../platform/files";
 import type { Finding } from "./rule";
 
 /** A longer span buries the code in squiggles, so only its first line is marked. */
@@ -18,7 +20,7 @@ const silencesOf = memoByObject(
 /** Applies `plugwright.json` and silencing comments. */
 export function configured(project: Project, findings: readonly Finding[]): Finding[] {
   return flatMap(findings, (finding) => {
-    const { settings } = project;
+    const settings = project.sources.settings(child(finding.settingsFolder ?? project.root, FILES.settings));
     const severity = settings?.levelOf(finding.code, finding.at.path) ?? finding.severity;
     if (severity === "off" || settings?.ignores(finding.at.path) || isSilenced(project, finding)) return [];
     return [{ ...finding, severity, at: shortened(project, finding.at) }];

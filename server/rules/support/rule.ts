@@ -21,6 +21,8 @@ export interface Report {
   readonly related?: readonly Note[];
   /** Called only when someone asks for a fix, on the text that was checked. */
   readonly fixes?: () => readonly Fix[];
+  /** The folder whose `plugwright.json` may switch it off, where that is not the nearest one. */
+  readonly settingsFolder?: string;
   /** An editor's own JSON or TypeScript support reports this too. */
   readonly isCommonSyntax?: boolean;
 }
