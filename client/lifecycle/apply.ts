@@ -32,11 +32,13 @@ export async function apply(editing: Editing, action: string, propose: () => Pro
   }
 
   await write(editing, proposal.edit);
-  await vscode.window.showTextDocument(vscode.Uri.parse(proposal.show), { viewColumn: columnBesideWalkthrough() });
-  const { summary, installIn, reads = [] } = proposal;
+  const { show, summary, installIn, hasFindings, reads = [] } = proposal;
+  if (show !== undefined)
+    await vscode.window.showTextDocument(vscode.Uri.parse(show), { viewColumn: columnBesideWalkthrough() });
   // VS Code cuts a message that has no button to one line.
   notify(vscode.window.showInformationMessage, summary, {
     "Install Dependencies": installIn !== undefined && ["plugwright.install", vscode.Uri.file(installIn)],
+    "Show Problems": hasFindings && ["workbench.actions.view.problems"],
     "Show Access": reads.length > 0 && ["plugwright.showAccess"],
   });
 }

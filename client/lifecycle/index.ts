@@ -7,12 +7,14 @@ import { attach } from "./attach";
 import { installDependencies } from "./install";
 import { newPlugin } from "./new-plugin";
 import { remindOfRestart } from "./restart-reminder";
+import { setUp } from "./set-up";
 import { UndoSaver } from "./undo";
 
 export function registerLifecycle(server: LanguageClient, context: vscode.ExtensionContext): vscode.Disposable[] {
   const editing = { server, undo: new UndoSaver() };
   return [
     editing.undo,
+    command("setUp", () => setUp(editing)),
     command("newPlugin", () => newPlugin(editing)),
     command("install", (target) => installDependencies(server, target)),
     command("attach", (target) => attach(editing, target)),

@@ -11,13 +11,15 @@ import { runningSchema } from "./running";
 export interface Proposal<Edit> {
   readonly edit: Edit;
   /** The URI of the file to open afterwards. */
-  readonly show: string;
+  readonly show?: string;
   /** What was done, in the past tense. */
   readonly summary: string;
   /** What the user should confirm first. */
   readonly caution?: string;
   /** The URIs of the files that the summary speaks for, edited or not. It holds only once they are saved. */
   readonly reads?: readonly string[];
+  /** The summary speaks of findings. */
+  readonly hasFindings?: boolean;
   readonly doubt?: Doubt;
   /** The path of a folder whose dependencies are not installed. */
   readonly installIn?: string;
@@ -54,6 +56,21 @@ const createParamsSchema = draftSchema.extend({ folder: z.string() });
 export const CREATE = new ServerRequest<typeof createParamsSchema, Proposal<WorkspaceEdit>>(
   "plugwright/create",
   createParamsSchema,
+);
+
+export interface SetupFile {
+  /** Its path from the folder. */
+  readonly name: string;
+  readonly isNew: boolean;
+  readonly purpose: string;
+}
+
+const setUpParamsSchema = z.object({ folder: z.string() });
+
+/** What `plugwright init` would do to a folder. */
+export const SET_UP = new ServerRequest<typeof setUpParamsSchema, Proposal<WorkspaceEdit> & { files: SetupFile[] }>(
+  "plugwright/setUp",
+  setUpParamsSchema,
 );
 
 export const activityVerbSchema = z.enum(["disable", "enable", "delete", "restore"]);

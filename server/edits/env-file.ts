@@ -1,6 +1,5 @@
-import ignore from "ignore";
-import { child, isWithin, parentOf, relative, upward } from "../base/paths";
-import type { Project } from "../model/team/project";
+import { child } from "../base/paths";
+import { isGitIgnored } from "../model/team/git-ignore";
 import type { Agent } from "../model/team/team";
 import { FILES } from "../platform/files";
 import { readEnv } from "../readers/env";
@@ -17,21 +16,11 @@ export function envLine(key: string, value: string): string | undefined {
 /** Adds lines to an agent's `.env`, and sees to it that git ignores the file. */
 export function addToEnvFile({ folder, team: { project } }: Agent, lines: readonly string[]): Step {
   const path = child(folder, FILES.env);
-  const rules = lines.length === 0 || isGitIgnored(project, path) ? [] : [FILES.env];
+  const rules = lines.length === 0 || isGitIgnored(project.sources, project.root, path) ? [] : [FILES.env];
   return combined([
     appendLines(project.sources, path, lines),
-    appendLines(project.sources, child(folder, ".gitignore"), rules),
+    appendLines(project.sources, child(folder, FILES.gitignore), rules),
   ]);
-}
-
-function isGitIgnored({ sources, root }: Project, path: string): boolean {
-  return upward(parentOf(path))
-    .filter((folder) => isWithin(root, folder))
-    .some((folder) =>
-      ignore()
-        .add(sources.text(child(folder, ".gitignore"))?.text ?? "")
-        .ignores(relative(folder, path)),
-    );
 }
 
 /** A key in the only form that Ravel expands in a header. */

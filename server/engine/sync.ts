@@ -9,7 +9,7 @@ import { pathOfProvider, providersOf } from "../model/contracts/providers";
 import { reviewOf } from "../reports/contract-review";
 import { agentsFitting, providersFitting } from "../views/choices";
 import { targetOf } from "../views/tree";
-import { providerAppearance } from "../views/tree-sync";
+import { providerChoice } from "../views/tree-sync";
 import type { Engine, Project, Provider, RunOptions } from ".";
 
 export { nameOfProvider, pathOfProvider } from "../model/contracts/providers";
@@ -32,7 +32,7 @@ export function providersAskedAbout(engine: Engine): Provider[] {
 export function providerChoices(engine: Engine, target: Target): ProviderChoice[] {
   return providersFitting(engine.projects(), target).map((provider) => {
     const { state, pending } = statusOf(provider);
-    return { ...providerAppearance(provider, Date.now()), target: targetOf(provider), state, hasPending: !!pending };
+    return { ...providerChoice(provider, Date.now()), target: targetOf(provider), state, hasPending: !!pending };
   });
 }
 

@@ -101,7 +101,10 @@ export const serveLanguage: Service = (session) => {
         if (!renaming) return undefined;
         const edits = newName === renaming.name ? [] : renaming.editsFor(newName);
         const message = edits.length > 0 ? renaming.notice?.() : undefined;
-        if (message)
+        // VS Code cuts a message that has no button to one line.
+        if (message && session.params.capabilities.window?.showMessage)
+          void connection.window.showInformationMessage(message, { title: "OK" });
+        else if (message)
           void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
         return session.workspaceEdit({ edits });
       }),

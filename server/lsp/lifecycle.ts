@@ -10,9 +10,10 @@ import {
   type Proposal,
   RECIPIENTS,
   SET_ACTIVITY,
+  SET_UP,
   SUBJECTS,
 } from "../../schemas/protocol/lifecycle";
-import { canonical } from "../engine";
+import { canonical, count, relative } from "../engine";
 import {
   attach,
   attachmentAt,
@@ -31,6 +32,7 @@ import {
   subjectsOf,
   toolsToAttach,
 } from "../engine/lifecycle";
+import { changeOf, planSetup } from "../engine/setup";
 import type { Service } from "./session";
 
 /** All but the install only work out edits, so they need no trust. */
@@ -39,7 +41,7 @@ export const serveLifecycle: Service = (session) => {
   const proposal = ({ edit, deletes, show, reads = [], ...plan }: Plan): Proposal<WorkspaceEdit> => ({
     ...plan,
     edit: session.workspaceEdit(edit, deletes),
-    show: session.uriOf(show),
+    show: show && session.uriOf(show),
     reads: reads.map((path) => session.uriOf(path)),
   });
 
@@ -47,6 +49,17 @@ export const serveLifecycle: Service = (session) => {
   session.answer(CREATE, ({ folder, ...draft }) =>
     proposal(createPlugin(engine.sources, engine.projects(), draft, folder)),
   );
+  session.answer(SET_UP, (params) => {
+    const folder = canonical(params.folder);
+    const setup = planSetup(engine, folder, false);
+    const { files, findings, left, installIn, show } = setup;
+    const done = files.length > 0 ? `Set up ${count(files.length, "file")}.` : "This folder is set up already.";
+    const summary = [done, left.length > 0 ? "Left to do:" : "Nothing is left to do.", ...left].join(" ");
+    return {
+      ...proposal({ edit: changeOf(setup), show, summary, installIn, hasFindings: findings.length > 0 }),
+      files: files.map(({ path, before, purpose }) => ({ name: relative(folder, path), isNew: !before, purpose })),
+    };
+  });
   session.answer(SUBJECTS, ({ verb, target }) =>
     subjectsOf(engine.projects(), verb, target).map((provider) => subjectChoice(provider, verb, target)),
   );

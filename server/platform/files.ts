@@ -17,6 +17,9 @@ export const FILES = {
   disabled: "plugwright.disabled.json",
   /** Ravel makes this folder in a team when it first runs it. */
   ravelState: ".ravel",
+  auditLog: "audit.jsonl",
+  proposals: "proposals.json",
+  gitignore: ".gitignore",
   stateFolder: ".plugwright",
   state: "state.json",
   published: "published.json",

@@ -22,6 +22,7 @@ import { inlineSecret } from "./environment/inline-secret";
 import { misreadEnvLine } from "./environment/misread-env-line";
 import { processEnv } from "./environment/process-env";
 import { unexpandedVariable } from "./environment/unexpanded-variable";
+import { unignoredSecrets } from "./environment/unignored-secrets";
 import { unusedEnv } from "./environment/unused-env";
 import { invalidConfig } from "./files/invalid-config";
 import { processOwner } from "./files/process-owner";
@@ -36,6 +37,7 @@ import { ineffectiveGrant } from "./grants/ineffective-grant";
 import { guardViolation } from "./grants/guard-violation";
 import { memoryWrite } from "./grants/memory-write";
 import { ungrantedTool } from "./grants/ungranted-tool";
+import { unknownToolInPrompt } from "./grants/unknown-tool-in-prompt";
 import { unusedGuard } from "./grants/unused-guard";
 import { unknownTool } from "./grants/unknown-tool";
 import { actionsNotArray } from "./plugin/actions-not-array";
@@ -128,7 +130,16 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
   },
   {
     title: "Grants",
-    rules: [unknownTool, ineffectiveGrant, duplicateGrant, memoryWrite, ungrantedTool, guardViolation, unusedGuard],
+    rules: [
+      unknownTool,
+      unknownToolInPrompt,
+      ineffectiveGrant,
+      duplicateGrant,
+      memoryWrite,
+      ungrantedTool,
+      guardViolation,
+      unusedGuard,
+    ],
   },
   {
     title: "Safety",
@@ -150,7 +161,16 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
   },
   {
     title: "Environment and secrets",
-    rules: [unexpandedVariable, envUndeclared, envMissing, misreadEnvLine, inlineSecret, unusedEnv, processEnv],
+    rules: [
+      unexpandedVariable,
+      envUndeclared,
+      envMissing,
+      misreadEnvLine,
+      inlineSecret,
+      unignoredSecrets,
+      unusedEnv,
+      processEnv,
+    ],
   },
   {
     title: "MCP servers and sync",

@@ -89,7 +89,7 @@ function agentChoices(projects: readonly Project[], target: Target): PickerItem[
     return uniqueBy(candidates, ({ agent, source, tool }) => `${agent.team.project.root} ${source} ${tool.call}`).map(
       ({ agent, source, tool }) => ({
         label: tool.name,
-        description: source,
+        description: (tool.family === "plugin" && agent.plugin?.facts.name?.value) || source,
         tooltip: tool.description,
         icon: "symbol-method",
         target: { provider: source, ...target, project: agent.team.project.root, tool: tool.call },

@@ -7,6 +7,7 @@ import { packageSetup } from "../edits/lifecycle/package-setup";
 import type { Project } from "../model/team/project";
 import { nearestPackage } from "../model/team/runtime";
 import type { Sources } from "../model/team/sources";
+import type { Team } from "../model/team/team";
 import { FILES } from "../platform/files";
 import { agentsFitting } from "./choices";
 
@@ -29,7 +30,7 @@ export function homesFor(
 /** A folder that belongs to other code is left as it is. */
 function sourceHomes(sources: Sources, projects: readonly Project[], roots: readonly string[], name: string): Home[] {
   const agents = agentsFitting(projects, {});
-  const holdsCommonJs = (folder: string, team?: string): boolean =>
+  const holdsCommonJs = (folder: string, team?: Team): boolean =>
     packageSetup(sources, folder, team).breaks !== undefined;
   const isTaken = (folder: string): boolean =>
     [FILES.package, FILES.agent, FILES.tools, FILES.plugin].some((file) => sources.text(child(folder, file))) ||
@@ -37,7 +38,7 @@ function sourceHomes(sources: Sources, projects: readonly Project[], roots: read
   return [
     ...agents
       .filter((agent) => agent.plugin?.owner !== agent)
-      .filter(({ folder, team }) => folder !== team.folder || !holdsCommonJs(folder, folder))
+      .filter(({ folder, team }) => folder !== team.folder || !holdsCommonJs(folder, team))
       .map(({ folder, plugin }) =>
         home(roots, folder, plugin ? "in place of its inherited plugin" : "for this agent", "hubot"),
       ),

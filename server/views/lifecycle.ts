@@ -15,7 +15,7 @@ import {
 import type { Agent } from "../model/team/team";
 import { agentsFitting, projectsFitting } from "./choices";
 import { targetOf } from "./tree";
-import { providerAppearance } from "./tree-sync";
+import { providerChoice } from "./tree-sync";
 
 const APPLIES: Record<LifecycleVerb, (provider: Provider) => boolean> = {
   attach: (provider) =>
@@ -44,7 +44,7 @@ export function subjectsOf(projects: readonly Project[], verb: LifecycleVerb, ta
 }
 
 export function subjectChoice(provider: Provider, verb: LifecycleVerb, target: Target): PickerItem {
-  const look = providerAppearance(provider, Date.now());
+  const look = providerChoice(provider, Date.now());
   const chosen = { ...target, ...targetOf(provider) };
   if (verb !== "restore") return { ...look, target: chosen };
   const path = pathOfProvider(provider);

@@ -1,10 +1,11 @@
 /** The Plugins view: teams with their agents and tools, MCP servers, and definitions with their dependencies. */
 import { compareText } from "../base/collections";
-import { startOf } from "../base/location";
+import { type Location, startOf } from "../base/location";
 import { nameOf, relative } from "../base/paths";
 import { count } from "../base/wording";
 import { explainVerdict, labelOfVerdict } from "../model/access/verdict-words";
-import { componentVerdictsOf, type JudgedComponentTool } from "../model/definitions/component-verdicts";
+import { type CodeVerdict, verdictsOf } from "../model/access/verdicts";
+import { componentVerdictsOf } from "../model/definitions/component-verdicts";
 import {
   type Dependency,
   dependencyGraph,
@@ -13,6 +14,7 @@ import {
   type PluginNode,
 } from "../model/definitions/dependencies";
 import { sourceServersOf } from "../model/servers/source-servers";
+import { toolsOf } from "../model/team/catalog";
 import type { Project } from "../model/team/project";
 import { definitionProvider, pluginProvider } from "../model/contracts/providers";
 import type { Team } from "../model/team/team";
@@ -89,7 +91,18 @@ function pluginNode(project: Project, node: PluginNode, above: readonly PluginNo
   const provider = definition ? definitionProvider(project, definition) : plugin && pluginProvider(plugin);
   const closesCycle = above.includes(node);
   const edges = closesCycle ? [] : liveEdges(node);
-  const tools = definition ? [...componentVerdictsOf(project, definition).values()] : [];
+  const target = provider && targetOf(provider);
+  const operations = definition ? [...componentVerdictsOf(project, definition).values()] : [];
+  const toolCount = plugin ? toolsOf(plugin).byName.size : operations.length;
+  // A plugin's handlers are followed only once its row is opened.
+  const toolRows = (): TreeNode[] =>
+    plugin
+      ? paged([...verdictsOf(plugin).values()], (tool) => ({
+          ...judgedNode(tool, tool.name, tool.facts?.name.at ?? id.at),
+          target: { ...target, tool: tool.name },
+          tags: ["tool"],
+        }))
+      : paged(operations, (tool) => judgedNode(tool, tool.operation.name, tool.operation.node.keyAt));
   return {
     key: id.value,
     label: id.value,
@@ -103,28 +116,25 @@ function pluginNode(project: Project, node: PluginNode, above: readonly PluginNo
     icon: KINDS[kind].icon,
     tone: closesCycle ? "bad" : state === "active" ? undefined : "muted",
     at: id.at,
-    target: provider && targetOf(provider),
+    target,
     tags: ["provider", kind, state],
     children:
-      edges.length + tools.length > 0
-        ? () => [
-            ...paged(tools, componentToolNode),
-            ...paged(edges, (edge) => dependencyNode(project, edge, [...above, node])),
-          ]
+      edges.length + toolCount > 0
+        ? () => [...toolRows(), ...paged(edges, (edge) => dependencyNode(project, edge, [...above, node]))]
         : undefined,
   };
 }
 
-function componentToolNode(tool: JudgedComponentTool): TreeNode {
-  const { operation, verdict, effects, unread } = tool;
+function judgedNode(tool: CodeVerdict, name: string, at: Location): TreeNode {
+  const { verdict, effects, unread } = tool;
   return {
-    key: `tool ${operation.name}`,
-    label: operation.name,
+    key: `tool ${name}`,
+    label: name,
     description: labelOfVerdict(tool),
     tooltip: explainVerdict(tool),
     icon: "tools",
     tone: verdict === "contradicted" ? "warning" : undefined,
-    at: operation.node.keyAt,
+    at,
     children: effects.length + unread.length > 0 ? () => evidenceNodes(tool) : undefined,
   };
 }

@@ -94,7 +94,7 @@ function byState(providers: readonly Provider[], nodeOf: (provider: Provider) =>
   });
 }
 
-export function providerAppearance(provider: Provider, now: number): Appearance {
+function providerAppearance(provider: Provider, now: number): Appearance {
   const { state, lastRun, error, accepted } = statusOf(provider);
   const { label, icon, tone, tooltip } = STATES[state];
   const verb = error !== undefined ? `${lastRun?.kind ?? "sync"} failed` : `${lastRun?.kind ?? "sync"}ed`;
@@ -110,6 +110,13 @@ export function providerAppearance(provider: Provider, now: number): Appearance 
     icon,
     tone: error === undefined ? tone : "bad",
   };
+}
+
+/** A plugin goes by its name, as in the Plugins view. Its id, which is its path, follows. */
+export function providerChoice(provider: Provider, now: number): Appearance {
+  const look = providerAppearance(provider, now);
+  const name = provider.kind === "plugin" ? nameOfProvider(provider).value : undefined;
+  return name ? { ...look, label: name, description: joined(" · ", provider.id, look.description) } : look;
 }
 
 function providerNode(provider: Provider, now: number): TreeNode {

@@ -7,9 +7,7 @@ import { expectAllSound, expectUnattendedSound, HABITS, offersIn } from "./harne
 const WITHOUT_FIX = `secret-in-result
   action-conflict contract-drift deep-dependency duplicate-plugin duplicate-tool
   invalid-tool-name invisible-tool missing-limits never-synced not-checked path-alias private-url process-env refused-tool relative-server-path
-  reserved-server-name sync-failed unexpanded-variable ungranted-tool unhandled-tool unreadable-file unused-trigger`.split(
-  /\s+/,
-);
+  reserved-server-name sync-failed unexpanded-variable unhandled-tool unreadable-file unused-trigger`.split(/\s+/);
 
 describe.each(RULES.filter(({ code }) => !WITHOUT_FIX.includes(code)))("the example of $code", ({ code, example }) => {
   const files = team(example.bad);

@@ -258,3 +258,25 @@ test("no fix only hides its fault", () => {
   expect(titles("invalid-plugin", schemaless("async (_input, ctx) => ctx.nodeId"))).toEqual(["Add an empty schema"]);
   expect(titles("invalid-plugin", schemaless("async ({ id }) => id"))).toEqual([]);
 });
+
+describe("a grant of a tool that is not there", () => {
+  test.each([
+    ["auto", {}, "handler-result"],
+    ["ask", {}, "empty-action"],
+    ["auto", { "plugin.ts": plugin() }, "handler-result"],
+    ["ask", { "plugin.ts": plugin() }, "empty-action"],
+  ])("gets a stub under %s, which keeps a finding", (policy, more, code) => {
+    const given = team({ "tools.json": grants({ release: policy }), ...more });
+    const { files, cursor } = applyFix(given, "unknown-tool", "Create");
+    expect(files["plugin.ts"]).toContain(cursor.before);
+    expect(faultsIn(files).map((fault) => fault.split(" ")[1])).toEqual([code]);
+  });
+});
+
+test("a tool that no agent has is granted no more than its declaration allows", () => {
+  const deleting = 'async () => (await fetch("https://crm.example/1", { method: "DELETE" })).status';
+  const tools = [tool("look", "async () => 1", 'safety: { mutationIntent: "read" }'), tool("purge", deleting)];
+  const { files } = applyFix(team({ "plugin.ts": plugin({ tools }) }), "ungranted-tool");
+  expect(JSON.parse(files["tools.json"])).toEqual(JSON.parse(grants({ look: "auto", purge: "ask" })));
+  expect(faultsIn(files)).toEqual([]);
+});

@@ -67,6 +67,13 @@ describe("New Plugin", () => {
     expect(await codes(server)).toEqual([]);
   });
 
+  test("grants nothing in a team at work, and asks for the Ravel that the team does", async () => {
+    const manifest = json({ runtimeVersion: "^0.2" });
+    const server = await startServer({ "agent.md": agentFile(), "a/agent.md": agentFile("A"), "ravel.json": manifest });
+    expect((await create(server, SOURCE)).files).toEqual(["package.json", "plugin.ts", "plugwright.d.ts"]);
+    expect(JSON.parse(server.text("package.json")).dependencies["@runravel/ravel"]).toBe("^0.2");
+  });
+
   test.each([
     ["a team", team({ "package.json": json({ name: "team" }), "tools.json": grants({ Read: "auto" }) }), "a new agent"],
     ["a team with no package.json", { "agent.md": agentFile(), "tools.json": grants({ Read: "auto" }) }, "a new agent"],

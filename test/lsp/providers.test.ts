@@ -138,7 +138,7 @@ describe("try", () => {
     });
     await server.run("sync", TRACKER);
     const tools = await choices(server, {});
-    expect(lines(tools)).toEqual(["order_get | plugin.ts", "refund | plugin.ts", "issue_get | tracker"]);
+    expect(lines(tools)).toEqual(["order_get | desk", "refund | desk", "issue_get | tracker"]);
     expect(lines(await choices(server, tools[1].target))).toEqual([
       "Lead | ask",
       "EMEA | auto · support/emea",

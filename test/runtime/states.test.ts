@@ -67,3 +67,18 @@ test("a placeholder for a component's id is pointed out", async () => {
   const { run } = project({ "a.plugin.json": json({ id: "a", name: "a", componentId: "TODO" }) });
   expect(await run("test")).toMatchObject({ validatedOnly: true, warnings: [expect.stringContaining("TODO")] });
 });
+
+test("an edit to a plugin asks for a sync only if it changes the tools", async () => {
+  const source = (result, schema, intent = "read") => `import { z } from "zod";
+export default { name: "shop", tools: [{ name: "stock", description: "Count.", safety: { mutationIntent: "${intent}" },
+  schema: { sku: z.string().describe("Which."), most: ${schema}, kind: z.enum(["a", "b"]).optional() }, handler: async () => ${result} }] };`;
+  const made = project({ "plugin.ts": source(1, "z.number().int().max(5).default(1)") });
+  await made.run("sync");
+  const isAsked = async (text) => {
+    made.write({ "plugin.ts": text });
+    return (await made.run("check")).findings.some(({ code }) => code === "never-synced");
+  };
+  expect(await isAsked(source(2, "z.number().int().max(5).default(1)"))).toBe(false);
+  expect(await isAsked(source(1, "z.number().int().max(6).default(1)"))).toBe(true);
+  expect(await isAsked(source(1, "z.number().int().max(5).default(1)", "write"))).toBe(true);
+});

@@ -65,7 +65,7 @@ function ravelCaller(
     },
     facts: (exits) => ({
       badResults: badResults(exits, role),
-      alwaysFails: role === "action" && alwaysFails(exits),
+      alwaysFails: role === "action" ? alwaysFails(exits) : exits.length === 0,
       missingMembers: context.missingMembers(),
       memoryFaults: memory.faults(),
       rawInput: input.uses(),

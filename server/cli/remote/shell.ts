@@ -1,11 +1,11 @@
 /** What the `remote` commands share: the instance from the environment, a confirmation, and output. */
-import { createInterface } from "node:readline/promises";
 import colors from "picocolors";
 import { TOKEN_VARIABLE, URL_VARIABLE } from "../../../schemas/remote";
 import { type Engine, messageOf, type Project } from "../../engine";
 import { exportableProjects } from "../../engine/export";
 import { type DefinitionDocument, definitionNamed, type InstanceOptions } from "../../engine/remote";
 import { onlyProject } from "../definitions";
+import { goesAhead } from "../confirm";
 import { print, printError, printJson } from "../output";
 import { type RunFlags, withRunOptions } from "../run-options";
 
@@ -50,16 +50,7 @@ export async function confirm(
 ): Promise<boolean> {
   if (format === "json") printError(change);
   else print(painted(change));
-  if (yes) return true;
-  if (!process.stdin.isTTY) {
-    printError("plugwright: There is no terminal to ask in. To make this change, run the command again with --yes.");
-    return false;
-  }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const answer = await Promise.race([terminal.question("Go ahead? [y/N] ", { signal }).catch(() => ""), closed]);
-  terminal.close();
-  return /^y(?:es)?$/i.test(answer.trim());
+  return yes === true || goesAhead(signal);
 }
 
 export function printReport<Report>(

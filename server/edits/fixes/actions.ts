@@ -78,11 +78,11 @@ export function addActions(plugin: Plugin, names: readonly string[]): AddedActio
   };
 }
 
-function stubFor(name: string, style: Style): Code {
+export function stubFor(name: string, style: Style): Code {
   return new Code(`async () => {\n\t${stubResult(name, style)}${style.semicolon}\n}`);
 }
 
-function stubResult(name: string, style: Style): string {
+export function stubResult(name: string, style: Style): string {
   return `return ${print({ ok: false, error: `The action ${name} is not written yet.` }, style, "inline")}`;
 }
 

@@ -3,6 +3,8 @@ import { covers, type Location, locationKey } from "../../base/location";
 import { count, list, quote } from "../../base/wording";
 import type { ToolAccess } from "../../model/access/access";
 import { rankOf } from "../../model/access/safety";
+import { codeBehind } from "../../model/access/tool-code";
+import { isIdle, isStub } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
 import { usesOf } from "../../model/access/uses";
 import type { ToolFacts } from "../../readers/facts/code";
@@ -40,11 +42,14 @@ export function raiseDeclaration(plugin: Plugin, tool: ToolFacts): Fix[] {
   return preferred(declaring(plugin, tool, declaration, uses));
 }
 
-/** Covers the tools that need no decision: all their code is seen, and no grant would have to change. */
+/** Covers the tools that need no decision: all their code is written and seen, and no grant would have to change. */
 export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
   const plain = tools.flatMap((tool) => {
     const declaration = declarationOf(plugin, tool);
-    const isPlain = declaration.unread.length === 0 && contradictedUses(plugin, tool, declaration).length === 0;
+    const isPlain =
+      declaration.unread.length === 0 &&
+      isWritten(plugin, tool) &&
+      contradictedUses(plugin, tool, declaration).length === 0;
     const edits = isPlain ? writeDeclaration(plugin, tool, declaration)?.edits : undefined;
     return edits ? [{ name: quote(tool.name.value), edits }] : [];
   });
@@ -64,6 +69,18 @@ export function declareAll(plugin: Plugin, tools: readonly ToolFacts[]): Fix[] {
       edits,
     ),
   );
+}
+
+/** A stub would be declared to read, and so would a handler that stands in for an action that is missing. */
+function isWritten(plugin: Plugin, tool: ToolFacts): boolean {
+  const name = tool.name.value;
+  const code = codeBehind({ plugin, name, facts: tool });
+  const lacksAction =
+    code.length === 1 &&
+    usesOf(plugin)
+      .get(name)
+      ?.some(({ policy }) => policy === "ask");
+  return !code.some(({ facts }) => facts && (isStub(facts) || (lacksAction && isIdle(facts))));
 }
 
 /** `uses` are the grants to gate along with it. */

@@ -54,7 +54,7 @@ function isNameTaken(project: Project, { kind, name }: Draft, team: Team | undef
 function createSource(sources: Sources, name: string, folder: string, agent?: Agent, team?: Team): Plan {
   if (team && !agent && !canHoldAgent(nameOf(folder)))
     throw new Error(`Nothing was created: Ravel loads no agent from a folder named ${quote(nameOf(folder))}.`);
-  const setup = packageSetup(sources, folder, team?.folder);
+  const setup = packageSetup(sources, folder, team);
   if (setup.breaks !== undefined) {
     throw new Error(
       `Nothing was created: Ravel needs "type": "module" in package.json, which would break the CommonJS file ${setup.breaks}. Put the plugin in a new folder, or rename that file to .cjs.`,
@@ -65,9 +65,15 @@ function createSource(sources: Sources, name: string, folder: string, agent?: Ag
   const { reader, writer } = sampleTools(name);
   const wanted = [pluginTool(reader, "auto"), pluginTool(writer, "ask")];
   const tools = wanted.map(({ name, policy }) => ({ name, policy }));
+  // In a team at work, which agent gets a tool is the author's decision.
+  const isGranted = !agent || agent.team.agents.length === 1;
   const edit = allOf(
     create(show, (reference ? `${reference}\n` : "") + pluginText(name)),
-    agent ? setPolicies(agent, wanted) : mergeJsonFile(sources, child(folder, FILES.tools), { tools }),
+    agent
+      ? isGranted
+        ? setPolicies(agent, wanted)
+        : []
+      : mergeJsonFile(sources, child(folder, FILES.tools), { tools }),
     sources.text(child(folder, FILES.agent)) ? [] : createAgent(folder),
     setup.step,
     declaration,
@@ -82,6 +88,7 @@ function createSource(sources: Sources, name: string, folder: string, agent?: Ag
     show,
     summary: sentences(
       describeFiles(edit),
+      !isGranted && "No agent has its tools yet: run Attach to Agent.",
       setup.hasZod4 && "This package uses zod 4, under which Ravel drops descriptions and bounds. Use zod 3.",
       setup.needsInstall && "Install its dependencies, or TypeScript will report errors in plugin.ts.",
     ),

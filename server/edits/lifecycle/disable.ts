@@ -23,6 +23,8 @@ import { setFlag } from "./flags";
 import { agentLabel, allOf, type Plan, sentences } from "./plan";
 import { describeDependents, grantFilesOf } from "./subject";
 
+const PENDING_NOTE = "A proposal that is already pending still runs if it is approved, so reject it in Ravel.";
+
 export function disable(provider: Provider): Plan {
   const reads = grantFilesOf(provider);
   const name = quote(nameOrIdOf(provider));
@@ -43,6 +45,7 @@ export function disable(provider: Provider): Plan {
   const gap =
     unknownFor.length > 0 &&
     `It is not synced for ${list(unknownFor)}, so any tools that Plugwright does not know yet stay callable there.`;
+  const wasAsked = inUse.flatMap(callableTools).some(({ policy }) => policy === "ask");
   const outcome =
     inUse.length > 0
       ? `, and denied its tools to ${count(inUse.length, "agent")}. The former policies are kept in ${FILES.disabled}: commit that too`
@@ -51,7 +54,7 @@ export function disable(provider: Provider): Plan {
     edit,
     reads,
     show,
-    summary: sentences(`Disabled ${name}${outcome}.`, gap),
+    summary: sentences(`Disabled ${name}${outcome}.`, gap, wasAsked && PENDING_NOTE),
     caution: sentences(describeDependents(provider), gap) || undefined,
   };
 }

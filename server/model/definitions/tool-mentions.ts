@@ -14,11 +14,15 @@ import { dependencyGraph, liveEdges, type PluginNode, targetsOf } from "./depend
 export interface ToolMention extends Located<string> {
   /** "Call x" and "the x tool" are `certain`. After "use" or "with" it may be a parameter too, so it is `likely`. */
   readonly isTool: "certain" | "likely" | "possible";
+  /** It stands in backticks. */
+  readonly isCode: boolean;
+  /** One plain word is more often a value, a person or a command, unless the wording calls it a tool. */
+  readonly isPlainWord: boolean;
 }
 
 /** A fenced block, which is skipped; a name in backticks; or a name in snake case that is no part of a path. */
 const NAME =
-  /^ *```[^]*?(?:^ *```|$(?![^]))|`([A-Za-z][\w-]{2,127})(?:\(\))?`|(?<![\w`/.@${-])([a-z][a-z\d]*(?:_+[a-z\d]+)+)(?![\w/@-]|\.\w)/gm;
+  /^ *```[^]*?(?:^ *```|$(?![^]))|`([A-Za-z][\w-]{2,127})(\((?:\{[^`\n]*\})?\))?`|(?<![\w`/.@${-])([a-z][a-z\d]*(?:_+[a-z\d]+)+)(?![\w/@-]|\.\w)/gm;
 const CALL_BEFORE = /\b(?:call(?:s|ing)?|invok(?:e|es|ing))[\s*_"']+$/i;
 const TOOL_BEFORE = /\btool[\s*_"']+$/i;
 const TOOL_AFTER = /^[\s*_"']+tool\b/i;
@@ -26,20 +30,23 @@ const USE_BEFORE = /\b(?:us(?:e|es|ing)|run(?:s|ning)?|with|via|through)[\s*_"']
 
 export function toolMentions(project: Project, definition: DefinitionDocument): ToolMention[] {
   const source = writtenContent(project, definition);
-  if (!source) return [];
-  const { path, start, text } = source;
-  return [...text.matchAll(NAME)].flatMap(({ 0: whole, 1: quoted, 2: plain, index }) => {
+  return source ? mentionsIn(source).filter(({ isPlainWord }) => !isPlainWord) : [];
+}
+
+/** `text` begins at `start` of the file. */
+export function mentionsIn({ path, start, text }: Omit<Location, "end"> & { text: string }): ToolMention[] {
+  return [...text.matchAll(NAME)].flatMap(({ 0: whole, 1: quoted, 2: args = "", 3: plain, index }) => {
     const value = quoted ?? plain;
     if (value === undefined) return [];
     const end = index + whole.length;
     const [before, after] = [text.slice(Math.max(index - 20, 0), index), text.slice(end, end + 20)];
     const isNamedTool = TOOL_BEFORE.test(before) || TOOL_AFTER.test(after);
-    // One plain word in backticks is more often a value, a person or a command.
-    if (!isNamedTool && !/[_-]|[a-z][A-Z]/.test(value)) return [];
-    const isCalled = isNamedTool || CALL_BEFORE.test(before);
+    const isPlainWord = !isNamedTool && !/[_-]|[a-z][A-Z]/.test(value);
+    const isCalled = isNamedTool || CALL_BEFORE.test(before) || args.includes("{");
     const offset = start + index + whole.indexOf(value);
     const at = { path, start: offset, end: offset + value.length };
-    return { value, at, isTool: isCalled ? "certain" : USE_BEFORE.test(before) ? "likely" : "possible" };
+    const isTool = isCalled ? "certain" : USE_BEFORE.test(before) ? "likely" : "possible";
+    return { value, at, isTool, isCode: quoted !== undefined, isPlainWord };
   });
 }
 

@@ -32,3 +32,9 @@ function handlersAmong({ tools, actions }: PluginFacts, isWanted: (item: ActionF
 export function isIdle({ effects, reads, unread }: HandlerFacts): boolean {
   return effects.length + reads.length + unread.length === 0;
 }
+
+/** It does nothing but fail. Code that fails by a wrong use of its `ctx` is none. */
+export function isStub(facts: HandlerFacts): boolean {
+  const { alwaysFails, changesModuleState, missingMembers, memoryFaults } = facts;
+  return alwaysFails && isIdle(facts) && !changesModuleState && missingMembers.length + memoryFaults.length === 0;
+}

@@ -183,7 +183,7 @@ export interface HandlerFacts extends CallFacts {
   readonly trace: { readonly steps: number; readonly texts: readonly string[] };
   /** The exits at which it provably gives the runtime nothing, or an action no `ok`. */
   readonly badResults: readonly Located<"nothing" | "no-ok">[];
-  /** It is an action, and can only throw or give `ok: false`. */
+  /** It can only throw or, as an action, give `ok: false`. */
   readonly alwaysFails: boolean;
   /** Members of `ctx`, such as `env` or `memory.append`, that do not exist and are used with no guard. */
   readonly missingMembers: readonly Located<string>[];

@@ -3,7 +3,7 @@ import { runHandlerInAction } from "../../edits/fixes/actions";
 import { changePolicy } from "../../edits/fixes/policies";
 import { areUsesKnown, askedTools, usesOf } from "../../model/access/uses";
 import { toolsOf } from "../../model/team/catalog";
-import { isIdle } from "../../model/team/handlers";
+import { isStub } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
 import type { HandlerFacts } from "../../readers/facts/code";
 import { actionSource, grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
@@ -56,12 +56,6 @@ export const emptyAction: Rule = {
     };
   },
 };
-
-/** Code that fails by a wrong use of its `ctx` has a finding of its own. */
-function isStub(action: HandlerFacts): boolean {
-  const { alwaysFails, changesModuleState, missingMembers, memoryFaults } = action;
-  return alwaysFails && isIdle(action) && !changesModuleState && missingMembers.length + memoryFaults.length === 0;
-}
 
 /** Then `gated-handler-effect` speaks. */
 function isWorkInHandler(plugin: Plugin, name: string): boolean {

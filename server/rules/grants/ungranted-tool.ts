@@ -1,5 +1,6 @@
 import type { Located } from "../../base/location";
 import { list, quote } from "../../base/wording";
+import { grantTools } from "../../edits/fixes/tools";
 import { areUsesKnown, usesOf } from "../../model/access/uses";
 import { grantsFile, pluginSource, toolSource } from "../support/examples";
 import type { Rule } from "../support/rule";
@@ -26,6 +27,11 @@ export const ungrantedTool: Rule = {
     yield {
       at: names[0].at,
       message: `No tools.json grants ${list(names.map(({ value }) => quote(value)))}, so no agent can call ${names.length > 1 ? "them" : "it"}. Add a grant to the tools.json of each agent that should.`,
+      fixes: () =>
+        grantTools(
+          plugin,
+          names.map(({ value }) => value),
+        ),
     };
   },
 };

@@ -1,6 +1,7 @@
 import { relative } from "../../base/paths";
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { removeGrant } from "../../edits/fixes/policies";
+import { createTool } from "../../edits/fixes/tools";
 import { changeKey, changeText } from "../../edits/fixes/values";
 import { accessOf } from "../../model/access/access";
 import { guardTargetsOf } from "../../model/access/guard-targets";
@@ -38,7 +39,11 @@ export const unknownTool: Rule = {
         at: name.at,
         message: `This agent has no tool ${quote(name.value)}, so the grant does nothing.${advice}`,
         related,
-        fixes: () => [...changeText(agent.team.project.sources, name.at, suggestion), ...removeGrant(agent, grant)],
+        fixes: () => [
+          ...changeText(agent.team.project.sources, name.at, suggestion),
+          ...(related ? [] : createTool(agent, grant)),
+          ...removeGrant(agent, grant),
+        ],
       };
     }
     for (const { root } of agent.processes) yield* unknownApprovals(agent, root.get("approvals").texts());

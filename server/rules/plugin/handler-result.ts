@@ -2,6 +2,7 @@ import { quote } from "../../base/wording";
 import { preferred } from "../../edits/change";
 import { returnResult } from "../../edits/fixes/results";
 import { usesOf } from "../../model/access/uses";
+import { isStub } from "../../model/team/handlers";
 import { grantsFile, handlerOf, pluginSource, toolSource } from "../support/examples";
 import { policyNotes } from "../support/notes";
 import type { Rule } from "../support/rule";
@@ -13,7 +14,7 @@ export const handlerResult: Rule = {
   severity: "error",
   summary: "A tool's handler returns nothing, and an agent runs it `auto`.",
   explanation:
-    "The model then gets an error after the work is done, which invites it to do the work again. Return any JSON value.",
+    "The model then gets an error after the work is done, which invites it to do the work again. Return any JSON value. A handler that can only throw is a warning.",
   example: {
     bad: {
       "plugin.ts": pluginSource({ tools: [toolSource("note", handlerOf(note))] }),
@@ -24,19 +25,20 @@ export const handlerResult: Rule = {
   *handler(handler, plugin) {
     if (handler.role !== "tool") return;
     const { name, badResults } = handler;
+    if (badResults.length === 0 && !isStub(handler)) return;
+    const uses = (usesOf(plugin).get(name) ?? []).filter(({ policy }) => policy === "auto");
+    if (uses.length === 0) return;
+    const related = policyNotes(uses);
+    if (isStub(handler))
+      yield {
+        at: handler.at,
+        severity: "warning",
+        message: `The handler of ${quote(name)} can only throw, so every call fails. Do the work here, or set the tool to "deny" until then.`,
+        related,
+      };
     for (const { value, at } of badResults) {
-      const uses =
-        usesOf(plugin)
-          .get(name)
-          ?.filter(({ policy }) => policy === "auto") ?? [];
       const message = `The handler of ${quote(name)} returns nothing here, so the model gets an error after the work is done and may retry. Return a value.`;
-      if (uses.length > 0)
-        yield {
-          at,
-          message,
-          related: policyNotes(uses),
-          fixes: () => preferred(returnResult(plugin, handler, { value, at })),
-        };
+      yield { at, message, related, fixes: () => preferred(returnResult(plugin, handler, { value, at })) };
     }
   },
 };

@@ -8,6 +8,7 @@ import {
   type ServerProvider,
   serverProviders,
 } from "../../model/contracts/providers";
+import { hasLockedTools } from "../../model/team/locked-tools";
 import type { Report, Rule } from "../support/rule";
 import { EXAMPLE_CONTRACT, EXAMPLE_SERVER, forProviders, lockWith } from "../support/synced";
 
@@ -21,7 +22,7 @@ export const neverSynced: Rule = {
   severity: "info",
   summary: "A server or plugin has never been synced, or has changed since its last sync.",
   explanation:
-    "Until a server is synced its tools are not known, so a misspelt grant or a destructive tool that needs no approval goes unnoticed. A server that several agents of a team have is reported once. A plugin, component, skill or package is reported only in a project that has a lock.",
+    "Until a server is synced its tools are not known, so a misspelt grant or a destructive tool that needs no approval goes unnoticed. A server that several agents of a team have is reported once. A plugin, component, skill or package is reported only in a project that has a lock. An edit to a plugin counts only if it may have changed the tools.",
   example: { bad: EXAMPLE_SERVER, good: lockWith(EXAMPLE_CONTRACT) },
   plugin,
   definition,
@@ -40,6 +41,7 @@ function isSound({ agent, config }: ServerProvider): boolean {
 function lagOf(provider: Provider): string | undefined {
   const { state } = statusOf(provider);
   if (provider.project.lock?.isBroken) return undefined;
+  if (state === "stale" && provider.kind === "plugin" && hasLockedTools(provider.plugin)) return undefined;
   return state === "stale"
     ? "has changed since its last sync"
     : state === "never-synced"

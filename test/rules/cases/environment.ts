@@ -11,7 +11,31 @@ const needing = (env) => ({ "tools.json": json({ env: ["KEY"] }), ".env": env })
 const reading = (code, keys = '["MODE"]') =>
   withPlugin({ tools: [tool("go", `async (input, ctx) => ${code}`)], more: `env: ${keys}` }, { go: "auto" });
 
+const SECRET = { ".env": "CRM_TOKEN=4f9c2b7e1a\n" };
+const REPOSITORY = { ".git/HEAD": "ref: refs/heads/main\n" };
+
 export default {
+  "unignored-secrets": {
+    reported: {
+      "a repository with no rules": { ...SECRET, ...REPOSITORY },
+      "a rule for the root alone": { "a/agent.md": agentFile("A"), "a/.env": SECRET[".env"], ".gitignore": "/.env\n" },
+      "a rule that a later one undoes": { ...SECRET, ".gitignore": ".env*\r\n!.env\r\n" },
+      "a password in a URL": { ".env": "DATABASE=postgres://shop:4f9c2b7e1a@db/shop\n", ...REPOSITORY },
+      "Ravel's state": { ".ravel/audit.jsonl": "", ...REPOSITORY },
+    },
+    valid: {
+      "a folder that git does not know": SECRET,
+      "settings and empty keys": { ".env": "REGION=eu\nCRM_TOKEN=\n", ...REPOSITORY },
+      "a key that is called public": {
+        ...SECRET,
+        ...REPOSITORY,
+        "plugwright.json": json({ env: { CRM_TOKEN: "public" } }),
+      },
+      "the repository's own exclusions": { ...SECRET, ".git/info/exclude": "*.env\n" },
+      "state that ignores itself": { ".ravel/.gitignore": "*\n", ...REPOSITORY },
+      "rules after a byte order mark": { ...SECRET, ".ravel/audit.jsonl": "", ".gitignore": "\ufeff.env\n.ravel/\n" },
+    },
+  },
   "unexpanded-variable": {
     reported: {
       "$KEY in a header": sending("Bearer $CRM_KEY"),

@@ -6,7 +6,36 @@ const granting = (...pairs) => ({ "tools.json": json({ tools: pairs.map(([name, 
 const guarded = (guard, policies) => ({ "plugwright.json": json({ guards: [guard] }), "tools.json": grants(policies) });
 const REFUND = withPlugin({ tools: [tool("refund_issue")] });
 
+const telling = (text, policy = "auto") => ({
+  ...withPlugin({ tools: [tool("stock_get"), tool("refund")] }, { stock_get: policy }),
+  "agent.md": `---\nname: Lead\n---\n${text}\n`,
+});
+
 export default {
+  "unknown-tool-in-prompt": {
+    reported: {
+      "a name from before a rename": telling("To count, `stock_count({ sku })`."),
+      "a misspelt name": telling("Start with `stok_get`."),
+      "a tool that is denied": telling("The numbers come from `stock_get`.", "deny"),
+      "a plain word that is called": telling("Then call `refund`."),
+      "a process": {
+        ...telling("Work."),
+        "processes/p.process.md": "---\nname: P\nowner: Lead\ndefinitionOfDone: Done.\n---\nUse `stock_count`.\n",
+      },
+    },
+    valid: {
+      "its own tools": telling("Call `stock_get`, `mcp__plugin__stock_get` or the `Read` tool."),
+      "values and files": telling("Set `status` to `on_hold`, offer a `refund`, and see `notes_old.md`."),
+      "a ban": telling("Never call `refund`."),
+      "a fenced example": telling("```\ncall `stock_count`\n```"),
+      "a tool of an agent below": {
+        ...telling("Have billing call `refund`."),
+        "billing/agent.md": agentFile("Billing"),
+        "billing/tools.json": grants({ refund: "auto" }),
+      },
+      "a server that was never synced": { ...telling("Call `crm_find`."), ...withServer(http()) },
+    },
+  },
   "unknown-tool": {
     reported: {
       "a name like no tool's": { "tools.json": grants({ teleport: "auto" }) },
