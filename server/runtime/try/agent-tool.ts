@@ -12,7 +12,7 @@ import { failureText, redactorFor } from "../plugin/load";
 import { ProviderError } from "../run";
 import { calleeOf } from "./call";
 import type { CallContext } from "./context";
-import { doubtAbout } from "./judge";
+import { whyItMayWrite } from "./judge";
 import { prepare, type Prepared } from "./load";
 import { serverContract, type TriedTool } from "./tried-tool";
 
@@ -33,7 +33,7 @@ export async function findAgentTool(agent: Agent, name: string, context: CallCon
       warnings,
       ownFaults,
       stop: loaded && "stop" in loaded ? loaded.stop : undefined,
-      doubt: doubtAbout(tool, codeOfCall(tool)?.facts?.effects),
+      confirmation: whyItMayWrite(tool, () => codeOfCall(tool)?.facts?.effects),
       callee: calleeOf(tool, context, loaded),
     });
   }

@@ -5,7 +5,7 @@ import type { DefinitionProvider } from "../../model/contracts/providers";
 import { verdictBehind } from "../../model/servers/server-verdicts";
 import { onServer } from "./call";
 import type { CallContext } from "./context";
-import { doubtAbout } from "./judge";
+import { whyItMayWrite } from "./judge";
 import { serverContract, type TriedTool } from "./tried-tool";
 
 /** Finds a tool of an `mcp_server` definition by its name on the server, or by its alias. */
@@ -31,7 +31,10 @@ export async function findDefinitionTool(
     safety,
     contract,
     warnings,
-    doubt: doubtAbout({ name, safety, contract }, verdictBehind(provider.project, definition, name)?.effects),
+    confirmation: whyItMayWrite(
+      { name, safety, contract },
+      () => verdictBehind(provider.project, definition, name)?.effects,
+    ),
     callee: onServer(provider, name, context),
   };
 }

@@ -8,10 +8,10 @@ import { qualifyEffect } from "../../model/access/verdict-words";
 import type { Effect } from "../../readers/facts/code";
 import type { Safety } from "../../readers/safety";
 
-/** Why the tool is not known to be read-only, if it is not. */
-export function doubtAbout(
+/** Why the tool is not known to be read-only, if it is not. Its code is followed only where the declaration leaves that open. */
+export function whyItMayWrite(
   target: Pick<Tool, "name" | "safety" | "contract">,
-  effects: readonly Effect[] = [],
+  effectsOfCode: () => readonly Effect[] | undefined,
 ): string | undefined {
   const name = quote(target.name);
   const intent = target.safety?.mutationIntent?.value;
@@ -21,7 +21,7 @@ export function doubtAbout(
     return `The server says that ${name} ${hint === "writes" ? "writes" : "is destructive"}.`;
   if (intent === undefined && hint === "undeclared") return `${name} is not declared read-only.`;
 
-  const harm = mostSevere(effects.filter(isHarmful));
+  const harm = mostSevere(effectsOfCode()?.filter(isHarmful) ?? []);
   if (!harm) return undefined;
   const remark = harm.evidence === "proof" ? "" : ` (${qualifyEffect(harm)})`;
   return `${name} is declared read-only, but its code ${harm.summary}${remark}.`;

@@ -42,13 +42,13 @@ export interface CallerChoice {
 export function prepareTry(caller: Caller, tool: string, options: RunOptions): Promise<TryPlan> {
   return PluginProcesses.during(options, async (processes) => {
     const context = { options, processes, conditions: conditionsFor({}), memory: [] };
-    const { identity, contract, doubt, callee } = await findTool(caller, tool, context);
+    const { identity, contract, confirmation, callee } = await findTool(caller, tool, context);
     const inputSchema = contract?.inputSchema;
     return {
       ...identity,
       inputSchema,
       sample: sampleOf(inputSchema ?? {}),
-      confirmation: identity.policy === "deny" ? undefined : doubt,
+      confirmation: identity.policy === "deny" ? undefined : confirmation,
       runs: typeof callee === "string" ? undefined : callee.runs,
     };
   });
@@ -99,7 +99,7 @@ export async function attempt(
   context: CallContext,
 ): Promise<{ result: TryResult; memory?: MemoryContents }> {
   const tool = await findTool(caller, name, context);
-  const { identity, safety, callee, doubt } = tool;
+  const { identity, safety, callee, confirmation } = tool;
   const { input = sampleOf(tool.contract?.inputSchema ?? {}), approve, allowWrites, dryRun } = request;
   const limits = { timeoutMs: safety?.timeoutMs?.value, resultMaxBytes: safety?.resultMaxBytes?.value };
   const warnings = [...tool.warnings];
@@ -129,12 +129,13 @@ export async function attempt(
   if (isProposal) return ended("proposed", { runs });
   // What a server does with a call cannot be held back, so a dry run holds the call itself.
   const restsOnHint = runs.kind === "server" && safety?.mutationIntent === undefined;
-  if (dryRun && runs.kind === "server" && (doubt !== undefined || restsOnHint) && !wasAnswered(context.step))
+  if (dryRun && runs.kind === "server" && (confirmation !== undefined || restsOnHint) && !wasAnswered(context.step))
     return ended("held", {
       runs,
       held: { method: "tools/call", url: runs.provider, body: { name: identity.tool, arguments: input } },
     });
-  if (doubt !== undefined && !dryRun && !allowWrites) return ended("needs-confirmation", { runs, error: doubt });
+  if (confirmation !== undefined && !dryRun && !allowWrites)
+    return ended("needs-confirmation", { runs, error: confirmation });
   if (restsOnHint && !dryRun && !allowWrites)
     warnings.push(
       `It was called on the server's own word that it only reads (readOnlyHint). A dry run would not call it.`,

@@ -22,7 +22,7 @@ export interface TriedTool {
   readonly contract: ToolContract | undefined;
   readonly warnings: readonly string[];
   /** Why it is not known to be read-only, if it is not. */
-  readonly doubt: string | undefined;
+  readonly confirmation: string | undefined;
   /** What runs once the policy lets the call through, or why there is nothing to run. */
   readonly callee: Callee | string;
   /** What the guard stopped its plugin at, while that loaded. */
