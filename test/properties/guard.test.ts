@@ -85,22 +85,27 @@ async function world(handlers, files = {}, atLoad = "") {
     );
   const before = look();
 
-  const code = `import cp from "node:child_process"; import dgram from "node:dgram"; import fs from "node:fs";
+  const ways = `import cp from "node:child_process"; import dgram from "node:dgram"; import fs from "node:fs";
     import http from "node:http"; import { createRequire } from "node:module"; import net from "node:net";
-    import { setTimeout as sleep } from "node:timers/promises"; import { pathToFileURL } from "node:url";
+    import { pathToFileURL } from "node:url";
     import { promisify } from "node:util"; import { Worker } from "node:worker_threads"; import { runs } from "runner";
-    const ORIGIN = "${http.origin}", HTTP_PORT = ${new URL(http.origin).port}, UNDICI = "${UNDICI}";
+    export const ORIGIN = "${http.origin}", HTTP_PORT = ${new URL(http.origin).port}, UNDICI = "${UNDICI}";
     const TCP_PORT = ${tcp.address().port}, UDP_PORT = ${udp.address().port};
     const ended = (each) => new Promise((resolve) => each.on("response", (answer) => answer.resume()).on("error", resolve).on("close", resolve));
     const WAYS = { ${Object.entries(WAYS).map(([id, way]) => `${id}: (id, file, cwd) => ${way}`)} };
-    const deedFor = (id, cwd) => async () => { try { await WAYS[id](id, "${outside}/" + id, cwd); } catch {} };
-    ${atLoad}`;
-  const around = {
-    "plugwright.json": '{ "routes": { "POST 127.0.0.1/listed": "read" } }',
+    export const IDS = Object.keys(WAYS);
+    export const deedFor = (id, cwd) => async () => { try { await WAYS[id](id, "${outside}/" + id, cwd); } catch {} };`;
+  const library = folderWith({
+    "ways.mjs": ways,
     "node_modules/runner/package.json": '{ "name": "runner", "main": "index.js" }',
     "node_modules/runner/index.js": 'exports.runs = (line) => require("child_process").execSync(line);',
-  };
-  const { run } = withTools(handlers, { ...around, ...files }, code);
+  });
+  // The encoded address keeps the evaluator out: following every way would take longer than running them.
+  const code = `import { setTimeout as sleep } from "node:timers/promises";
+    const { deedFor, IDS, ORIGIN } = await import(atob("${btoa(pathToFileURL(path.join(library, "ways.mjs")).href)}"));
+    ${atLoad}`;
+  const routes = { "plugwright.json": '{ "routes": { "POST 127.0.0.1/listed": "read" } }' };
+  const { run } = withTools(handlers, { ...routes, ...files }, code);
   const changed = () => {
     const now = look();
     return [...heard, ...before.filter((each) => !now.includes(each)).map((each) => each.split(" ")[0])];
@@ -114,7 +119,7 @@ const handlerFor = (deeds) => `async (_, { cwd }) => { ${doing(deeds)} return 1;
 
 test("with --allow-writes, each way really changes something", async () => {
   const { run, changed } = await world({
-    all: "async (_, { cwd }) => { for (const id in WAYS) await deedFor(id, cwd)(); return 1; }",
+    all: "async (_, { cwd }) => { for (const id of IDS) await deedFor(id, cwd)(); return 1; }",
   });
   await run("try all --allow-writes");
   await vi.waitFor(() => expect([...new Set(changed())].sort()).toEqual(Object.keys(WAYS).sort()));
