@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { type Engine, messageOf, parentOf, printable, quote, type TextFile, upward } from "../engine";
-import type { DraftedFile } from "../engine/fixing";
+import { type DraftedFile, replaceFile } from "../engine/fixing";
 import { printError } from "./output";
 import { shown } from "./shell";
 
@@ -40,7 +39,7 @@ function checkWritable({ path, before }: DraftedFile): void {
 
 function save({ path, before, text }: DraftedFile): void {
   mkdirSync(parentOf(path), { recursive: true });
-  if (before) writeFileAtomic.sync(path, markOf(before) + text);
+  if (before) replaceFile(path, markOf(before) + text);
   else writeFileSync(path, text, { flag: "wx" });
 }
 

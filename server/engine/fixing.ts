@@ -12,6 +12,7 @@ import { Draft } from "./draft";
 export { joined } from "../edits/change";
 export { type Fix, pathsOf };
 export type { DraftedFile } from "./draft";
+export { replaceFile } from "../runtime/storage/replace-file";
 
 export interface DraftedFixes {
   readonly draft: Draft;

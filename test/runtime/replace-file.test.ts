@@ -1,5 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
-import fs from "node:fs/promises";
+import fs, { readdirSync, readFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -9,14 +8,19 @@ import { folderWith } from "../support/files";
 async function replacedAfter(...codes) {
   const root = folderWith({ file: "old" });
   // Test files share their modules, so a mocked import would miss one that is loaded already.
-  const rename = vi.spyOn(fs, "rename");
+  const rename = vi.spyOn(fs, "renameSync");
   syncBuiltinESMExports();
   onTestFinished(() => {
     rename.mockRestore();
     syncBuiltinESMExports();
   });
-  for (const code of codes) rename.mockRejectedValueOnce(Object.assign(new Error(code), { code }));
-  const error = await replaceFile(path.join(root, "file"), "new").catch(({ code }) => code);
+  for (const code of codes)
+    rename.mockImplementationOnce(() => {
+      throw Object.assign(new Error(code), { code });
+    });
+  const error = await Promise.resolve()
+    .then(() => replaceFile(path.join(root, "file"), "new"))
+    .catch(({ code }) => code);
   return { error, text: readFileSync(path.join(root, "file"), "utf8"), files: readdirSync(root) };
 }
 

@@ -59,7 +59,7 @@ export function editCalls(
     if (problem)
       throw new Error(`${nameOf(path)} was not changed, because it could not be read afterwards. ${problem.message}`);
     await mkdir(parentOf(path), { recursive: true });
-    await replaceFile(path, text);
+    replaceFile(path, text);
   });
 }
 

@@ -37,7 +37,7 @@ export async function saveBaselines(project: Project, changed: Baselines): Promi
   try {
     const plugins = Object.fromEntries([...(await baselinesOnDisk(project)), ...changed]);
     const published: Published = { version: PUBLISHED_VERSION, plugins };
-    await replaceFile(child(folder, FILES.published), `${stringify(published, undefined, 2)}\n`);
+    replaceFile(child(folder, FILES.published), `${stringify(published, undefined, 2)}\n`);
   } finally {
     await release();
   }

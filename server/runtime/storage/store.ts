@@ -29,10 +29,10 @@ export async function updateState<T>(
   if (folder === undefined) return update(await stateOnDisk(project), false);
   const release = await takeMutex(folder);
   try {
-    await removeLeftover(project.lockPath);
+    removeLeftover(project.lockPath);
     const state = await stateOnDisk(project);
     const result = await update(state, true);
-    await replaceFile(project.statePath, serialized(stateJson(state)));
+    replaceFile(project.statePath, serialized(stateJson(state)));
     return result;
   } finally {
     await release();
@@ -62,9 +62,11 @@ export function updateLock<T>(
         `${FILES.lock} would exceed the limit of ${describeBytes(LIMITS.lockBytes)}, so it was left as it is.`,
       );
     }
-    await replaceFile(project.lockPath, text).catch((error: unknown) => {
+    try {
+      replaceFile(project.lockPath, text);
+    } catch (error) {
       throw isReadOnlyError(error) ? new Error(READ_ONLY) : error;
-    });
+    }
     return result;
   });
 }
