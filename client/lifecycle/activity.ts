@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Target } from "../../schemas/protocol/common";
 import {
   type ActivityVerb,
-  type Doubt,
+  type RestoreQuestion,
   type FormerGrant,
   SET_ACTIVITY,
   SUBJECTS,
@@ -34,13 +34,13 @@ export async function setActivity(
   const params = { verb, target, formerGrants: memory.get<FormerGrant[]>(key) };
   const propose = (restoreUnsure?: boolean): Promise<EditProposal> =>
     server.sendRequest(SET_ACTIVITY, { ...params, restoreUnsure });
-  const doubt = verb === "enable" ? (await propose()).doubt : undefined;
-  const restoreUnsure = doubt && (await askAbout(doubt));
+  const unsure = verb === "enable" ? (await propose()).unsure : undefined;
+  const restoreUnsure = unsure && (await askAbout(unsure));
   await apply(editing, `${action} ${name}`, () => propose(restoreUnsure));
   if (verb === "enable") await memory.update(key, undefined);
 }
 
-async function askAbout({ question, tools, suggestsRestore }: Doubt): Promise<boolean> {
+async function askAbout({ question, tools, suggestsRestore }: RestoreQuestion): Promise<boolean> {
   const restore = { label: "Put the policies back", detail: plain(tools) };
   const keep = { label: "Keep these tools denied", detail: plain(tools) };
   const items = suggestsRestore ? [restore, keep] : [keep, restore];

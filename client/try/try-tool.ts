@@ -14,21 +14,21 @@ import type { TryReports } from "./reports";
 /** An author tries one tool again and again. An input may hold a secret, so it is kept in memory only. */
 const lastInputs = new Map<string, string>();
 
-interface Trying {
+interface TryServices {
   readonly server: LanguageClient;
   readonly reports: TryReports;
   readonly credentials: Credentials;
 }
 
 /** Calls one tool as one agent, under that agent's real policy. With `debug`, the call stops at breakpoints. */
-export async function tryTool(trying: Trying, given: Target, debug: boolean): Promise<void> {
+export async function tryTool(services: TryServices, given: Target, debug: boolean): Promise<void> {
   requireTrust();
-  const target = await chooseCall(trying.server, given);
+  const target = await chooseCall(services.server, given);
   const sent: SecretRequest[] = [];
-  const listener = trying.credentials.onDidGive((request) => sent.push(request));
+  const listener = services.credentials.onDidGive((request) => sent.push(request));
   const isRefused = (status: unknown): boolean => status === UNAUTHORIZED && sent.length > 0;
   try {
-    if (!isRefused(await converse(trying, target, debug))) return;
+    if (!isRefused(await converse(services, target, debug))) return;
   } catch (error) {
     if (!isRefused((error as { data?: { httpStatus?: number } }).data?.httpStatus)) throw error;
   } finally {
@@ -36,14 +36,14 @@ export async function tryTool(trying: Trying, given: Target, debug: boolean): Pr
   }
   notify(vscode.window.showErrorMessage, `${sent[0]?.origin} refused the stored credential with status 401.`, {
     "Enter New Credential": async () => {
-      await trying.credentials.replace([...new Map(sent.map((request) => [request.binding, request])).values()]);
-      await tryTool(trying, target, debug);
+      await services.credentials.replace([...new Map(sent.map((request) => [request.binding, request])).values()]);
+      await tryTool(services, target, debug);
     },
   });
 }
 
 /** Asks, calls and reports until nothing is left to allow. Gives the status with which a server refused the call. */
-async function converse({ server, reports }: Trying, target: Target, debug: boolean): Promise<number | undefined> {
+async function converse({ server, reports }: TryServices, target: Target, debug: boolean): Promise<number | undefined> {
   await saveFiles();
   const plan = await requestWithProgress(server, "Reading the tool's schema", TRY_PLAN, { target });
   const { tool } = plan;

@@ -20,13 +20,13 @@ export interface Proposal<Edit> {
   readonly reads?: readonly string[];
   /** The summary speaks of findings. */
   readonly hasFindings?: boolean;
-  readonly doubt?: Doubt;
+  readonly unsure?: RestoreQuestion;
   /** The path of a folder whose dependencies are not installed. */
   readonly installIn?: string;
 }
 
 /** A question from Enable. The answer goes back as `restoreUnsure`. */
-export interface Doubt {
+export interface RestoreQuestion {
   readonly question: string;
   /** The tools in question, with the policies that they would get. */
   readonly tools: string;

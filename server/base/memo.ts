@@ -1,32 +1,32 @@
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 
-type Sameness<T> = (before: T, after: T) => boolean;
+type Equality<T> = (before: T, after: T) => boolean;
 
 /**
  * Caches a result until a file that it read, directly or through other memos, changes.
  * While `isSame` holds for the new result the old one is kept, so nothing that depends on it runs again.
  */
-export function memo<T>(compute: () => T, isSame?: Sameness<T>): () => T {
+export function memo<T>(compute: () => T, isSame?: Equality<T>): () => T {
   const cell = createCell(compute, undefined, isSame);
   return () => cell.value;
 }
 
 /** One memo for each key. */
-export function memoByKey<T>(compute: (key: string) => T, isSame?: Sameness<T>): (key: string) => T {
+export function memoByKey<T>(compute: (key: string) => T, isSame?: Equality<T>): (key: string) => T {
   const cells = new Map<string, ReadonlySignal<T>>();
   const create = (key: string): ReadonlySignal<T> => createCell(compute, key, isSame);
   return (key) => getOrAdd(cells, key, create).value;
 }
 
 /** One memo for each object, dropped with it. */
-export function memoByObject<K extends object, T>(compute: (key: K) => T, isSame?: Sameness<T>): (key: K) => T {
+export function memoByObject<K extends object, T>(compute: (key: K) => T, isSame?: Equality<T>): (key: K) => T {
   // Kept on the object, because thousands of WeakMap entries slow every garbage collection.
   const slot = Symbol();
   return (key) =>
     ((key as Record<symbol, ReadonlySignal<T> | undefined>)[slot] ??= createCell(compute, key, isSame)).value;
 }
 
-function createCell<K, T>(compute: (key: K) => T, key: K, isSame?: Sameness<T>): ReadonlySignal<T> {
+function createCell<K, T>(compute: (key: K) => T, key: K, isSame?: Equality<T>): ReadonlySignal<T> {
   if (!isSame) return computed(() => compute(key));
   let last: { result: T } | undefined;
   return computed(() => {

@@ -42,7 +42,7 @@ export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "
     mode: isRisky && (safety.approvalMode?.value ?? "none") === "none" ? "always" : undefined,
     safetyTier: safety.safetyTier && rankOf(safety.safetyTier.value) < rankOf(intent) ? intent : undefined,
   };
-  const deeds = [...new Set(effects.map(({ summary }) => summary))];
+  const summaries = [...new Set(effects.map(({ summary }) => summary))];
   return {
     intent,
     isRisky,
@@ -51,7 +51,8 @@ export function declarationOf(plugin: Plugin, tool: ToolFacts, least: Intent = "
       mutationIntent: intent === safety.mutationIntent?.value ? undefined : intent,
       targetScope: isScopeWide ? undefined : widest,
       approvalPolicy: (approval.mode ?? approval.safetyTier) ? approval : undefined,
-      sideEffectSummary: safety.sideEffectSummary || deeds.length === 0 ? undefined : `${capitalize(list(deeds))}.`,
+      sideEffectSummary:
+        safety.sideEffectSummary || summaries.length === 0 ? undefined : `${capitalize(list(summaries))}.`,
     },
   };
 }

@@ -28,7 +28,7 @@ export function likelyCallers(
   const offers = (provider: DefinitionProvider): boolean =>
     provider.definition.operations.some(({ name, node }) => name === tool || node.get("alias").value === tool) ||
     (currentContract(provider)?.tools.some(({ name }) => name === tool) ?? false);
-  const circles = [
+  const byLikelihood = [
     agents.filter(has),
     agents.filter(isGranted),
     agents.filter(mayHave),
@@ -37,7 +37,7 @@ export function likelyCallers(
     definitions.filter((provider) => !currentContract(provider)),
     [...agents, ...definitions].slice(0, 1),
   ];
-  return circles.find((some) => some.length > 0) ?? [];
+  return byLikelihood.find((some) => some.length > 0) ?? [];
 }
 
 export async function prepareTry(caller: Caller, tool: string, options: RunOptions): Promise<TryPlan> {

@@ -7,7 +7,7 @@ const DELAY_MS = 10;
 const SLICE_MS = 3;
 
 type Listener = (findings: readonly Finding[], isComplete: boolean) => void;
-type Remainder = Iterator<Progress | undefined, void>;
+type RemainingWork = Iterator<Progress | undefined, void>;
 
 /** Checks the workspace after each change, in slices that yield to requests and stop at the next change. */
 export class BackgroundCheck {
@@ -15,7 +15,7 @@ export class BackgroundCheck {
   private listener: Listener | undefined;
   private editedFile: string | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private run: Remainder | undefined;
+  private run: RemainingWork | undefined;
   private waiting: (() => void)[] = [];
 
   constructor(
@@ -43,7 +43,7 @@ export class BackgroundCheck {
     while (this.timer ?? this.run) await new Promise<void>((resolve) => this.waiting.push(resolve));
   }
 
-  private advance(run: Remainder): void {
+  private advance(run: RemainingWork): void {
     if (run !== this.run) return;
     if (this.slice(run)) {
       setImmediate(() => this.advance(run));
@@ -54,7 +54,7 @@ export class BackgroundCheck {
   }
 
   /** Tells whether there is more to do. It ends at new findings, so that they are sent at once. */
-  private slice(run: Remainder): boolean {
+  private slice(run: RemainingWork): boolean {
     const end = performance.now() + SLICE_MS;
     try {
       for (;;) {

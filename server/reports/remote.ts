@@ -119,7 +119,7 @@ export function outcomeSummary({ instance, steps }: PublishReport): string {
     steps.filter(({ outcome }) => outcome === "done"),
     ({ action }) => action,
   );
-  const deeds = [...done].map(([action, some]) => `${DONE_WORDS[action]} ${list(some.map(({ id }) => quote(id)))}`);
+  const summaries = [...done].map(([action, some]) => `${DONE_WORDS[action]} ${list(some.map(({ id }) => quote(id)))}`);
   const waiting = steps.filter(({ outcome }) => outcome === "planned").map(({ id }) => quote(id));
   const troubles = steps.flatMap(({ action, id, outcome, error = "" }) => {
     if (outcome === "failed") return `Could not ${action} ${quote(id)}. ${error}`;
@@ -127,7 +127,7 @@ export function outcomeSummary({ instance, steps }: PublishReport): string {
   });
   return text([
     ...troubles,
-    ...(deeds.length > 0 ? [`On ${instance}: ${deeds.join("; ")}.`] : []),
+    ...(summaries.length > 0 ? [`On ${instance}: ${summaries.join("; ")}.`] : []),
     ...(waiting.length > 0 ? [`Nothing was sent for ${list(waiting)}.`] : []),
     ...(troubles.length + waiting.length > 0
       ? ["Publish again to finish. It reads the instance first, and does only what is left."]

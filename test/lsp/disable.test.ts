@@ -159,7 +159,7 @@ describe("Enable widens nothing", () => {
     await edit(server, "tools.json", '"auto"', '"deny"');
     await disable(server);
     const formerGrants = [{ agent: server.root, name: "look", policy: "auto" }];
-    expect((await enable(server, "plugin.ts", { formerGrants })).doubt).toBeUndefined();
+    expect((await enable(server, "plugin.ts", { formerGrants })).unsure).toBeUndefined();
     expect(grantsIn(server, "tools.json")).toEqual(["look deny", "peek auto", "pay ask"]);
   });
 
@@ -202,7 +202,7 @@ describe("Enable widens nothing", () => {
   test("that is now declared destructive, unless the user says so", async () => {
     const server = await disabledShop();
     await edit(server, "plugin.ts", 'name: "look",', 'name: "look", safety: { mutationIntent: "destructive" },');
-    expect((await enable(server)).doubt).toMatchObject({
+    expect((await enable(server)).unsure).toMatchObject({
       tools: '"look" for the root agent (auto)',
       suggestsRestore: false,
     });
@@ -216,7 +216,9 @@ describe("Enable widens nothing", () => {
     const server = await disabledShop();
     await server.write(shop({ "tools.json": grants({ look: "deny", peek: "auto", pay: "ask" }) }));
     await disable(server);
-    expect((await enable(server, "plugin.ts", { restoreUnsure })).doubt.tools).toBe('"look" for the root agent (auto)');
+    expect((await enable(server, "plugin.ts", { restoreUnsure })).unsure.tools).toBe(
+      '"look" for the root agent (auto)',
+    );
     expect(grantsIn(server, "tools.json")).toEqual(expected);
   });
 
@@ -244,7 +246,7 @@ describe("what release 0.1 stored in VS Code", () => {
       { agent: server.root, name, policy },
       { agent: server.root, name: `mcp__plugin__${name}` },
     ]);
-    expect((await enable(server, "plugin.ts", { formerGrants, restoreUnsure })).doubt.suggestsRestore).toBe(true);
+    expect((await enable(server, "plugin.ts", { formerGrants, restoreUnsure })).unsure.suggestsRestore).toBe(true);
     expect(grantsIn(server, "tools.json")).toEqual(expected);
   });
 

@@ -7,9 +7,9 @@ import type { Hole, PiecedText } from "./texts";
 export interface Exposure {
   readonly hole: Hole;
   /** The hole is harmless if its value has none of these. */
-  readonly breaking: string;
-  /** Code that deals with any of these has taken care. */
-  readonly telling: string;
+  readonly dangerous: string;
+  /** Code that checks for any of these, or replaces it, gets no warning. */
+  readonly checkedFor: string;
   /** The value is a whole command, statement, program or address, and not a piece of one. */
   readonly isWhole: boolean;
 }
@@ -24,30 +24,30 @@ const RISKS: Readonly<Record<Sink, (before: string, after: string) => HoleRisk |
   shell(before) {
     const quote = openQuote(before, "'\"", (open) => open !== "'");
     const isWhole = /(?:^|[;&|]|sh\s+-\w*c|\bsudo|-Command)\s*["']?$/.test(before);
-    if (quote === "'") return { breaking: "'", telling: "'", isWhole };
+    if (quote === "'") return { dangerous: "'", checkedFor: "'", isWhole };
     return quote
-      ? { breaking: '"$`\\', telling: "$", isWhole }
-      : { breaking: "'\"`$;&|<>()\\ \n", telling: ";", isWhole };
+      ? { dangerous: '"$`\\', checkedFor: "$", isWhole }
+      : { dangerous: "'\"`$;&|<>()\\ \n", checkedFor: ";", isWhole };
   },
   sql(before) {
     const quote = openQuote(before.replace(/--.*\n|\/\*[^]*?\*\//g, ""), QUOTES, () => false);
-    if (quote) return { breaking: `${quote}\\`, telling: quote, isWhole: false };
+    if (quote) return { dangerous: `${quote}\\`, checkedFor: quote, isWhole: false };
     const isWhole = STATEMENT_START.test(before);
-    return { breaking: "'\"`;()\\ \n", telling: isWhole ? "(" : "(;", isWhole };
+    return { dangerous: "'\"`;()\\ \n", checkedFor: isWhole ? "(" : "(;", isWhole };
   },
   code(before) {
     const quote = openQuote(before, QUOTES, () => true);
     // Of the characters that treat it, a line break is one that `JSON.stringify` escapes.
     return quote
-      ? { breaking: `${quote}\\$\n`, telling: quote, isWhole: false }
-      : { breaking: "'\"`;(\\", telling: "(\\", isWhole: true };
+      ? { dangerous: `${quote}\\$\n`, checkedFor: quote, isWhole: false }
+      : { dangerous: "'\"`;(\\", checkedFor: "(\\", isWhole: true };
   },
-  path: (before) => ({ breaking: "/\\", telling: "/.", isWhole: before === "" }),
+  path: (before) => ({ dangerous: "/\\", checkedFor: "/.", isWhole: before === "" }),
   host(before, after) {
     const start = before === "" ? "" : /^[a-z]+:\/\/([^/?#]*)$/i.exec(before)?.[1];
     // After a base that is not known, the host may well have ended.
     if (start === undefined || start.startsWith(HOLE)) return undefined;
-    return { breaking: "/@\\", telling: "/@", isWhole: !start && /^(?:$|[/?#:\0])/.test(after) };
+    return { dangerous: "/@\\", checkedFor: "/@", isWhole: !start && /^(?:$|[/?#:\0])/.test(after) };
   },
 };
 
@@ -62,7 +62,7 @@ export function exposuresIn(sink: Sink, { pattern, holes }: PiecedText): Exposur
 
 /** Whether no value in its holes can make the text do anything else than it seems to. */
 export function isSealed(sink: Sink, text: PiecedText, finder: SourceFinder): boolean {
-  return exposuresIn(sink, text).every(({ hole, breaking }) => lacks(finder.ofText(hole.value), breaking));
+  return exposuresIn(sink, text).every(({ hole, dangerous }) => lacks(finder.ofText(hole.value), dangerous));
 }
 
 export function lacks(sources: readonly Source[], characters: string): boolean {

@@ -37,7 +37,7 @@ import { sidePurposeOf } from "./side-work";
 const LONGEST_PATH = 10;
 
 /** What all that is found at one call has in common. */
-type Occasion = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput" | "given">;
+type CallSite = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput" | "given">;
 
 /** Collects what a handler does outside the process, with the calls that lead there. */
 export class EffectCollector {
@@ -109,9 +109,9 @@ export class EffectCollector {
     for (const outcome of outcomes) {
       if (outcome.kind === "sink") continue;
       const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
-      const occasion = { ...shared, given: givenTo(impact, sent, callee) };
-      if (outcome.kind === "effect") this.addEffect(outcome, occasion, site);
-      else this.addUnread(outcome, occasion, site, callee);
+      const callSite = { ...shared, given: givenTo(impact, sent, callee) };
+      if (outcome.kind === "effect") this.addEffect(outcome, callSite, site);
+      else this.addUnread(outcome, callSite, site, callee);
     }
   }
 
@@ -119,9 +119,9 @@ export class EffectCollector {
     return { ...this.ledger.facts(flatMap([...this.files], readOnlyMarksIn)), packages: [...this.packages] };
   }
 
-  private addEffect({ impact, isVague }: EffectOutcome, occasion: Occasion, site: ts.Node): void {
+  private addEffect({ impact, isVague }: EffectOutcome, callSite: CallSite, site: ts.Node): void {
     const { frame, mayBeUnreachable } = this.machine;
-    const effect = { ...impact, ...occasion };
+    const effect = { ...impact, ...callSite };
     if (effect.intent === "read") {
       this.ledger.addRead(effect);
       return;
@@ -129,18 +129,18 @@ export class EffectCollector {
     if (mayBeUnreachable) {
       const what = `whether the call to ${calleeName(site)} is ever reached`;
       const advice = "The check before it depends on a value that Plugwright cannot follow.";
-      this.addUnread({ kind: "unread", what, advice, subject: impact }, occasion, site);
+      this.addUnread({ kind: "unread", what, advice, subject: impact }, callSite, site);
       return;
     }
     const sidePurpose = sidePurposeOf(impact, frame);
     const reader = isVague && !sidePurpose ? readingHelperAt(frame) : undefined;
     if (reader) {
       const what = `whether ${reader}, which ${impact.summary}, only reads`;
-      this.addUnread({ kind: "unread", what, atMost: impact, routes: impact.routes }, occasion, site);
-    } else this.ledger.addQuestion({ ...occasion, effect, sidePurpose, isProven: effect.evidence === "proof" });
+      this.addUnread({ kind: "unread", what, atMost: impact, routes: impact.routes }, callSite, site);
+    } else this.ledger.addQuestion({ ...callSite, effect, sidePurpose, isProven: effect.evidence === "proof" });
   }
 
-  private addUnread(outcome: UnreadOutcome, occasion: Occasion, site: ts.Node, callee?: External): void {
+  private addUnread(outcome: UnreadOutcome, callSite: CallSite, site: ts.Node, callee?: External): void {
     const name = calleeName(site);
     const {
       what = `a call to ${name}`,
@@ -152,13 +152,13 @@ export class EffectCollector {
     } = outcome;
     const effect = {
       ...(atMost ?? impactOf(subject, `has code that was not read: ${what}`, "write", "external")),
-      ...occasion,
+      ...callSite,
     };
     // Whoever picks the method picks what the call does.
-    const runsInput = occasion.runsInput === true || (name.endsWith("[…]") && advice === undefined);
-    const unread = { at: occasion.at, message: what, advice, packageCall, routes, runsInput, atMost: atMost && effect };
+    const runsInput = callSite.runsInput === true || (name.endsWith("[…]") && advice === undefined);
+    const unread = { at: callSite.at, message: what, advice, packageCall, routes, runsInput, atMost: atMost && effect };
     this.ledger.addQuestion({
-      ...occasion,
+      ...callSite,
       effect,
       unread,
       callee,

@@ -52,7 +52,7 @@ export class FlowTracker {
           .flatMap((source) => (source.kind === "parameter" ? { ...exposure, source } : [])),
       ),
     );
-    const isUnchecked = ({ source, telling }: Arrival): boolean => !this.checks.covers(source, telling);
+    const isUnchecked = ({ source, checkedFor }: Arrival): boolean => !this.checks.covers(source, checkedFor);
     // An assignment that may not have run leaves a variant of the text in which the parameter is still raw.
     const isUncheckedInEach = ({ source: { name } }: Arrival): boolean =>
       arrivals

@@ -21,10 +21,10 @@ export function helperNames(top: Frame | undefined): string[] {
 
 /** The helper that says what it reads, such as `getBalance`, unless another on the way says that it writes. */
 export function readingHelperAt(top: Frame | undefined): string | undefined {
-  const telling = helperNames(top)
+  const withVerbs = helperNames(top)
     .map((name) => ({ name, verb: verbOf(name.replace(/^.*\.|^handle(?=[A-Z])/g, "")) }))
     .filter(({ verb }) => verb.kind !== "none" && !verb.object.every((word) => PLUMBING.test(word)));
-  return telling.every(({ verb }) => verb.kind === "read") ? telling.at(-1)?.name : undefined;
+  return withVerbs.every(({ verb }) => verb.kind === "read") ? withVerbs.at(-1)?.name : undefined;
 }
 
 export function helperNameOf(node: ts.FunctionLikeDeclaration): string {

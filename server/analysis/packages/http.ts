@@ -20,7 +20,7 @@ import {
   valuesUnder,
 } from "./call";
 import { graphqlOutcome } from "./graphql";
-import { soundOfRequest } from "./naming/routes";
+import { suggestedByRequest } from "./naming/routes";
 import { addressesOf, headersOf, payloadsOf, queryOf, samplesOf, settingsOf } from "./request-parts";
 import { outcomesOfSql } from "./sql";
 import { isSql, operationsInSql } from "./sql-statements";
@@ -174,8 +174,8 @@ function judgeRequest(call: Call, sent: RequestShape, subject: EffectSubject, pa
   // An entry that ends in `*` would name every action below that route, and none may hold a credential.
   const routes = entry && !entry.endsWith("*") && asTarget(entry) === entry ? [entry] : undefined;
   const impact = { ...impactOf(subject, summary, "write", "external", "may-read"), routes };
-  const sound = intent === "read" ? "writes" : soundOfRequest(sent);
-  return sound === "reads"
+  const suggested = intent === "read" ? "writes" : suggestedByRequest(sent);
+  return suggested === "reads"
     ? [
         {
           kind: "unread",
@@ -185,7 +185,7 @@ function judgeRequest(call: Call, sent: RequestShape, subject: EffectSubject, pa
           decidedBy: code,
         },
       ]
-    : [{ kind: "effect", impact, isVague: sound === undefined, decidedBy: code }];
+    : [{ kind: "effect", impact, isVague: suggested === undefined, decidedBy: code }];
 }
 
 /** What the GraphQL or SQL in a body shows that it changes. */

@@ -34,7 +34,10 @@ export function printTry(run: TryResult, saved?: SavedReport): void {
     ["http", requests && (requests.join("\n") || (held ? "none sent" : "no requests"))],
     ["also", observed?.otherEffects.map(({ summary }) => `It went on to ${summary}.`).join("\n") || undefined],
     ["held", held && heldLines(held).join("\n")],
-    ["held", observed?.heldBack?.map((deed) => `A package tried to ${deed}, was refused, and went on.`).join("\n")],
+    [
+      "held",
+      observed?.heldBack?.map((attempt) => `A package tried to ${attempt}, was refused, and went on.`).join("\n"),
+    ],
     ["stopped", refused && `It tried to ${refused}.`],
     ...run.violations.map((text): LabelledLine => ["violation", text]),
     ...run.warnings.map((text): LabelledLine => ["note", text]),

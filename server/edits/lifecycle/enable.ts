@@ -1,5 +1,5 @@
 import type { FormerPolicy } from "../../../schemas/disabled";
-import type { Doubt, FormerGrant } from "../../../schemas/protocol/lifecycle";
+import type { RestoreQuestion, FormerGrant } from "../../../schemas/protocol/lifecycle";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { relative } from "../../base/paths";
 import { count, list, quote } from "../../base/wording";
@@ -26,7 +26,7 @@ import { grantFilesOf } from "./subject";
 export interface EnableOptions {
   /** What release 0.1 kept in VS Code. It counts only while the project has no record. */
   readonly formerGrants: readonly FormerGrant[];
-  /** The user's answer to a plan's `doubt`. */
+  /** The user's answer to a plan's `unsure`. */
   readonly restoreUnsure?: boolean;
 }
 
@@ -57,7 +57,7 @@ export function enable(provider: Provider, options: EnableOptions): Plan {
       ...describeShortfalls(restorations),
       adviceIfStillDenied(attachments, restorations),
     ),
-    doubt: doubtAbout(restorations, isRecorded),
+    unsure: questionAbout(restorations, isRecorded),
   };
 }
 
@@ -111,7 +111,7 @@ function adviceIfStillDenied(attachments: readonly Attachment[], restorations: r
   return `No agent may call its tools${cause}. Run Attach to Agent to allow them.`;
 }
 
-function doubtAbout(restorations: readonly Restoration[], isRecorded: boolean): Doubt | undefined {
+function questionAbout(restorations: readonly Restoration[], isRecorded: boolean): RestoreQuestion | undefined {
   const tools = restorations
     .filter(({ isUnsure }) => isUnsure)
     .map((each) => `${toolLabel(each)} (${each.former.policy})`);

@@ -67,13 +67,13 @@ function forPluginTool(safety: Safety | undefined, hasAction: boolean, judged: C
   const intent = safety?.mutationIntent?.value;
   if (intent === undefined) return gated("no declared safety");
   const declared = intent === "read" ? "declared read-only" : "declared a write inside the team";
-  const doubt = judged && doubtAbout(judged);
-  if (doubt) return gated(`${declared}, but ${doubt}`);
+  const unproven = judged && whyNotVerified(judged);
+  if (unproven) return gated(`${declared}, but ${unproven}`);
   const reason = judged?.restsOn.length ? `${declared}, and ${labelOfVerdict(judged)}` : declared;
   return { policy: hasAction && intent !== "read" ? "ask" : "auto", reason };
 }
 
-function doubtAbout({ verdict, contradictions: [contradiction], code }: CodeVerdict): string | undefined {
+function whyNotVerified({ verdict, contradictions: [contradiction], code }: CodeVerdict): string | undefined {
   if (contradiction) return `its ${contradiction.code.role} ${contradiction.effect.summary}`;
   if (verdict === "unverified") return "part of its code was not read";
   return code.some(({ facts }) => facts?.unsafeInputs.length) ? "it uses its input unsafely" : undefined;

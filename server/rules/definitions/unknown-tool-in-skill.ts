@@ -6,7 +6,7 @@ import { type ToolMention, toolMentions, toolsBehind, vocabularyOf } from "../..
 import { componentDefinition, skillFile } from "../support/examples";
 import type { Rule } from "../support/rule";
 
-const telling = (content: string): string => skillFile("reorder", ["stock"], {}, content);
+const skillSaying = (content: string): string => skillFile("reorder", ["stock"], {}, content);
 
 export const unknownToolInSkill: Rule = {
   code: "unknown-tool-in-skill",
@@ -17,9 +17,9 @@ export const unknownToolInSkill: Rule = {
   example: {
     bad: {
       "stock.plugin.json": componentDefinition({ componentToolset: { tools: { stock_get: {} } } }),
-      "reorder.plugin.json": telling("Call `stok_get` before you order."),
+      "reorder.plugin.json": skillSaying("Call `stok_get` before you order."),
     },
-    good: { "reorder.plugin.json": telling("Call `stock_get` before you order.") },
+    good: { "reorder.plugin.json": skillSaying("Call `stock_get` before you order.") },
   },
   *definition(definition, project) {
     const behind = once(() => toolsBehind(project, definition));

@@ -6,7 +6,7 @@ import { type Fix, fix, preferred } from "../../edits/change";
 import { raiseHints } from "../../edits/fixes/hints";
 import { raiseDeclaration } from "../../edits/fixes/safety";
 import { setField } from "../../edits/fixes/values";
-import { type Asker, markReadOnly, vouchFor } from "../../edits/fixes/vouching";
+import { type VouchedTool, markReadOnly, vouchFor } from "../../edits/fixes/vouching";
 import { mergeJson } from "../../edits/text/data";
 import { accessOf } from "../../model/access/access";
 import { definitionProvider, lockEntryOf } from "../../model/contracts/providers";
@@ -137,15 +137,15 @@ function describe(name: string, { term, field, effect, code }: Contradiction): O
 }
 
 /** A comment is offered beside an entry, since it speaks for this tool's use alone. */
-function settleCall(asker: Asker, effect: Effect, all: readonly Effect[]): Fix[] {
+function settleCall(vouched: VouchedTool, effect: Effect, all: readonly Effect[]): Fix[] {
   const way = effect.evidence === "proof" ? undefined : wayToSettle(effect);
   if (!way) return [];
   const atOneCall = all.filter(
     ({ at, evidence }) => evidence !== "proof" && locationKey(at) === locationKey(effect.at),
   );
   const entries =
-    way === "comment" || atOneCall.some((each) => wayToSettle(each) !== way) ? [] : vouchFor(asker, atOneCall);
-  return [...entries, ...markReadOnly(asker, effect.markAt)];
+    way === "comment" || atOneCall.some((each) => wayToSettle(each) !== way) ? [] : vouchFor(vouched, atOneCall);
+  return [...entries, ...markReadOnly(vouched, effect.markAt)];
 }
 
 const DOUBTS: Readonly<Record<Effect["evidence"], string>> = {

@@ -1,6 +1,6 @@
 import type { Location } from "../../base/location";
 import { capitalize, count, quote } from "../../base/wording";
-import { type Asker, vouchFor } from "../../edits/fixes/vouching";
+import { type VouchedTool, vouchFor } from "../../edits/fixes/vouching";
 import { usesOf } from "../../model/access/uses";
 import { type CodeVerdict } from "../../model/access/verdicts";
 import { componentVerdictsOf, type JudgedComponentTool } from "../../model/definitions/component-verdicts";
@@ -78,17 +78,17 @@ function lacksAssurance(
   return (settings.levelOf("safety-behavior", path) ?? (isProven ? "error" : "warning")) !== "error";
 }
 
-function* report(asker: Asker, tool: CodeVerdict, at: Location, notes: Note[] = []): Reports {
+function* report(vouched: VouchedTool, tool: CodeVerdict, at: Location, notes: Note[] = []): Reports {
   const { safety, unread } = tool;
   const intent = safety.mutationIntent ? `its declared "${safety.mutationIntent.value}"` : "its declaration";
   yield {
     at,
-    message: `${quote(asker.name)} runs without approval, and ${intent} is not verified: ${causeOf(tool)}`,
+    message: `${quote(vouched.name)} runs without approval, and ${intent} is not verified: ${causeOf(tool)}`,
     related: [
       ...unread.slice(0, MOST_RELATED).map((code) => ({ at: code.at, message: `Not read: ${code.message}.` })),
       ...notes,
     ],
-    fixes: () => (tool.verdict === "unverified" ? vouchFor(asker, unread) : []),
+    fixes: () => (tool.verdict === "unverified" ? vouchFor(vouched, unread) : []),
   };
 }
 

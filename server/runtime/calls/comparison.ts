@@ -111,17 +111,17 @@ function refusalIn(
   { heldBack = [], dryRun }: SavedStep,
   { status, refused, isLocal, held, error, observed }: TryResult,
 ): string | undefined {
-  const deed = refused ?? observed?.heldBack?.find((each) => !heldBack.includes(each));
-  if (deed === undefined)
+  const attempt = refused ?? observed?.heldBack?.find((each) => !heldBack.includes(each));
+  if (attempt === undefined)
     return held && status === "needs-confirmation"
       ? `No saved request matches ${held.method} ${held.url}. ${error}`
       : undefined;
   if (refused !== undefined && !isLocal)
-    return `It tried to ${deed}. A replay opens no connection, and answers only HTTP/1 requests.`;
+    return `It tried to ${attempt}. A replay opens no connection, and answers only HTTP/1 requests.`;
   const advice = dryRun
     ? "A dry-run step never does, even with --allow-writes."
     : "To let that happen for real, run `plugwright replay --allow-writes`.";
-  return `It tried to ${deed}, which was held back: a replay changes no file and starts no program. ${advice}`;
+  return `It tried to ${attempt}, which was held back: a replay changes no file and starts no program. ${advice}`;
 }
 
 function notesOn(

@@ -117,7 +117,7 @@ export class Player {
 function contentsOf(entries: NonNullable<SavedStep["memoryWrites"]>, owner: Caller | undefined): MemoryContents {
   if (!(owner instanceof Agent)) return [];
   return entries.map(({ scope, key, value }) => ({
-    shelf: nameOfScope(resolveScope(scope, identityOf(owner))),
+    scopeName: nameOfScope(resolveScope(scope, identityOf(owner))),
     key,
     text: textOrJson(value ?? ""),
   }));

@@ -17,7 +17,7 @@ import type { MadeCall } from "../try/run";
 import { Placeholders } from "./placeholders";
 import { Player } from "./player";
 import { rehearse } from "./rehearsal";
-import { Stage } from "./rehearsal/stage";
+import { TrialReplays } from "./rehearsal/trial-replays";
 import { callsOnDisk, editCalls } from "./store";
 
 /** The memory with which a new step of this file starts. It throws for a file that could not take the step. */
@@ -35,7 +35,7 @@ export async function saveCall(call: MadeCall, path: string, given: RunOptions):
   const options = { ...given, onInspector: undefined };
   const { step, masked, ...report } = await withPlayer(caller, path, options, async (player, { steps, env = {} }) => {
     try {
-      return await rehearse(new Stage(player, call, steps.length, options), stepOf(call), env);
+      return await rehearse(new TrialReplays(player, call, steps.length, options), stepOf(call), env);
     } catch (error) {
       options.signal?.throwIfAborted();
       throw new Error(`The call was not saved, because ${messageOf(error)}`, { cause: error });

@@ -115,7 +115,7 @@ export type HostEvent =
   | { readonly event: "memory"; readonly write: MemoryWrite }
   | { readonly event: "effect"; readonly effect: OtherEffect }
   /** An installed package was refused something, and the call went on. */
-  | { readonly event: "held-back"; readonly deed: string }
+  | { readonly event: "held-back"; readonly attempt: string }
   | { readonly event: "env"; readonly name: string; readonly isCopied: boolean };
 
 export type HostReply = { readonly reply: HostReplies[keyof HostReplies] } | { readonly failure: Failure };

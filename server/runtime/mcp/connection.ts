@@ -59,7 +59,7 @@ export async function connectionOf(
   const mistakes = provider.kind === "server" ? likelyCauses(provider.agent, provider.config) : [];
   const secrets = [...(agent ? secretsAround(agent, keys) : []), ...secretsWrittenIn(document)];
   const ofProcess = agent ? processVariables(agent.team) : process.env;
-  const filling: Filling = {
+  const sources: ValueSources = {
     ofProcess,
     ofAgent: agent ? agentVariables(agent) : {},
     expand: (text) => (agent ? expandLikeSdk(text, (key) => valueIn(ofProcess, key)) : text),
@@ -71,7 +71,7 @@ export async function connectionOf(
       return values[0];
     },
   };
-  const unset = uses.filter(({ key, place }) => place === "header" && !valueIn(filling.ofAgent, key));
+  const unset = uses.filter(({ key, place }) => place === "header" && !valueIn(sources.ofAgent, key));
   if (agent && unset.length > 0)
     throw new ProviderError(describeUnset(agent, [...new Set(unset.map(({ key }) => key))]));
   const warnings = uses
@@ -79,7 +79,7 @@ export async function connectionOf(
     .map(({ key }) => `\${${key}} stays as it is: only the root .env and the environment can set it.`);
 
   const address =
-    endpoint.transport === "stdio" ? stdioAddress(endpoint, filling) : await httpAddress(endpoint, filling);
+    endpoint.transport === "stdio" ? stdioAddress(endpoint, sources) : await httpAddress(endpoint, sources);
   if (address.transport !== "stdio") {
     const sent = { ...address.headers, proxy: address.proxy?.url ?? "" };
     secrets.push(...Object.entries(sent).flatMap(([name, value]) => secretsIn(name, value)));
@@ -96,7 +96,7 @@ export async function connectionOf(
 }
 
 /** Where the values in a server's settings come from. */
-interface Filling {
+interface ValueSources {
   readonly ofProcess: Variables;
   readonly ofAgent: Variables;
   /** The Agent SDK's pass over each text, which follows Ravel's own and so reaches into values too. */
@@ -105,30 +105,30 @@ interface Filling {
   readonly secret: (stored: StoredSecret, header: string, origin: string) => Promise<string>;
 }
 
-function stdioAddress({ command, args, envKeys }: CommandEndpoint, filling: Filling): StdioAddress {
-  const { ofProcess, ofAgent, expand } = filling;
+function stdioAddress({ command, args, envKeys }: CommandEndpoint, sources: ValueSources): StdioAddress {
+  const { ofProcess, ofAgent, expand } = sources;
   const named = Object.entries(pick(ofAgent, envKeys)).map(([key, value]) => [key, expand(value)] as const);
   const env = overlay(ofProcess, Object.fromEntries(named));
   return { transport: "stdio", command: expand(command), args: args.map(expand), env };
 }
 
-async function httpAddress(endpoint: UrlEndpoint, filling: Filling): Promise<HttpAddress> {
+async function httpAddress(endpoint: UrlEndpoint, sources: ValueSources): Promise<HttpAddress> {
   const { transport, otherTransport } = endpoint;
-  const url = filling.expand(endpoint.url);
+  const url = sources.expand(endpoint.url);
   const target = URL.parse(url);
   if (!target) throw new ProviderError('Once its variables are filled in, "url" is not a valid address.');
   const headers: Record<string, string> = {};
-  for (const header of endpoint.headers) headers[header.name] = await headerValue(header, target.origin, filling);
-  return { transport, url, headers, proxy: filling.proxyFor(target), otherTransport };
+  for (const header of endpoint.headers) headers[header.name] = await headerValue(header, target.origin, sources);
+  return { transport, url, headers, proxy: sources.proxyFor(target), otherTransport };
 }
 
-async function headerValue({ name, parts }: HeaderDescription, origin: string, filling: Filling): Promise<string> {
+async function headerValue({ name, parts }: HeaderDescription, origin: string, sources: ValueSources): Promise<string> {
   let value = "";
   for (const part of parts) {
-    if (part.kind === "secret") value += await filling.secret(part, name, origin);
-    else value += part.kind === "text" ? part.text : (valueIn(filling.ofAgent, part.key) ?? "");
+    if (part.kind === "secret") value += await sources.secret(part, name, origin);
+    else value += part.kind === "text" ? part.text : (valueIn(sources.ofAgent, part.key) ?? "");
   }
-  return filling.expand(value);
+  return sources.expand(value);
 }
 
 /** The text to send, and then the forms that it was made from. */

@@ -131,7 +131,7 @@ function observationsIn(events: readonly HostEvent[]): Omit<Observations, "env">
     const order = (status ?? failure) === undefined ? {} : { answerOrder: answers++ };
     requests.set(each.id, { ...requests.get(each.id), ...each.request, ...order } as SeenRequest);
   }
-  const heldBack = events.flatMap((each) => (each.event === "held-back" ? each.deed : []));
+  const heldBack = events.flatMap((each) => (each.event === "held-back" ? each.attempt : []));
   return {
     memoryWrites: events.flatMap((each) => (each.event === "memory" ? each.write : [])),
     requests: [...requests.values()],

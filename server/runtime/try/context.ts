@@ -94,7 +94,7 @@ export class PluginProcesses {
   scratchOf(team: Team): Promise<Scratch> {
     return getOrAdd(this.scratches, team, async () => {
       const [cwd, temporary] = [await makeWorkFolder(team.folder), await makeWorkFolder(team.folder)];
-      await furnish(cwd);
+      await makeSharedFolder(cwd);
       return { cwd, temporary };
     });
   }
@@ -105,7 +105,7 @@ export class PluginProcesses {
     for (const { cwd, temporary } of await Promise.all(this.scratches.values())) {
       for (const folder of [cwd, temporary])
         for (const name of await readdir(folder)) await rm(child(folder, name), { recursive: true, force: true });
-      await furnish(cwd);
+      await makeSharedFolder(cwd);
     }
   }
 
@@ -115,7 +115,7 @@ export class PluginProcesses {
 }
 
 /** Ravel gives the agents of a process this folder to share. */
-function furnish(cwd: string): Promise<void> {
+function makeSharedFolder(cwd: string): Promise<void> {
   return mkdir(child(cwd, "shared"));
 }
 

@@ -6,7 +6,7 @@ import { type Call, textsUnder } from "../call";
 import { namesIn } from "../call-path";
 import { operationOf } from "../../requests/graphql-operation";
 import { isSql, operationsInSql } from "../sql-statements";
-import { soundOfRequest } from "./routes";
+import { suggestedByRequest } from "./routes";
 import { type Usage, usageOf } from "./usage";
 import { concernsLocalThing, makesClient, namesLocalThing, type Verb, verbOf, wordsIn } from "./verbs";
 
@@ -163,7 +163,7 @@ function toldByArguments(call: NamedCall, method: string): Suspicion | undefined
   const urls = [...texts, ...textsUnder(call, second, [])];
   for (const each of verbs) {
     const { intent, mayRead } = meaningOfMethod(each) ?? {};
-    if (intent !== "read" && !(mayRead && urls.some((url) => soundOfRequest({ url }) === "reads")))
+    if (intent !== "read" && !(mayRead && urls.some((url) => suggestedByRequest({ url }) === "reads")))
       return { name: each, isDestructive: intent === "destructive" };
   }
   if (verbs.length > 0) return undefined;

@@ -5,7 +5,7 @@ import type { RequestShape } from "../../requests/reading";
 import { isSql } from "../sql-statements";
 import { verbOf, wordsIn } from "./verbs";
 
-type Sound = "reads" | "writes" | undefined;
+type Suggested = "reads" | "writes" | undefined;
 
 const READING_ENDS =
   /^(?:m?search|lookup|find|count|aggregate|autocomplete|suggest|scroll|jql|freebusy|rerank|info|history|stats|statistics|details|overview|forecast|balances?|availability|replies|geocode|scrape|extract|analy[sz]e|classify|detect|simulate)$/;
@@ -17,7 +17,7 @@ const SIGN_INS = /^(?:login|logon|signin|authenticate)$/;
 const SESSIONS = /^(?:create|get|new|refresh)?(?:access|auth|api)?(?:tokens?|sessions?|auth|refresh|jwt)$/;
 const CREDENTIAL = /passw(?:or)?d|secret|api_?key|refresh_?token/i;
 
-export function soundOfRequest({ url, body }: Pick<RequestShape, "url" | "body">): Sound {
+export function suggestedByRequest({ url, body }: Pick<RequestShape, "url" | "body">): Suggested {
   const fields = isRecord(body) ? body : {};
   const procedures = proceduresIn(fields);
   const isGrant = "grant_type" in fields || (typeof body === "string" && body.includes("grant_type="));
@@ -25,7 +25,7 @@ export function soundOfRequest({ url, body }: Pick<RequestShape, "url" | "body">
     (text) => typeof text === "string" && (isSql(text) || /^\s*query\b/.test(text)),
   );
   if (isGrant || isQuery || (procedures.length > 0 && procedures.every(signsIn))) return "reads";
-  const byRoute = soundOfRoute(
+  const byRoute = suggestedByRoute(
     url,
     Object.keys(fields).some((key) => CREDENTIAL.test(key)),
   );
@@ -35,7 +35,7 @@ export function soundOfRequest({ url, body }: Pick<RequestShape, "url" | "body">
   return asksModel || (verbs.length > 0 && verbs.every((kind) => kind === "read")) ? "reads" : byRoute;
 }
 
-function soundOfRoute(url: string, sendsCredential: boolean): Sound {
+function suggestedByRoute(url: string, sendsCredential: boolean): Suggested {
   const path = url
     .replace(/[?#].*/s, "")
     .replace(/\$\{\w+\}/g, HOLE)

@@ -7,7 +7,7 @@ import { FILES } from "../../../platform/files";
 import { mapText } from "../../masking/redactor";
 import { FOR_REPORT, madeUpValues } from "../../masking/styles";
 import { maskerFor, variablesOf } from "../../masking/try-result";
-import type { Stage, Take } from "./stage";
+import type { TrialReplays, Trial } from "./trial-replays";
 
 export interface MaskedStep {
   readonly step: SavedStep;
@@ -16,7 +16,7 @@ export interface MaskedStep {
 }
 
 /** The course of a call is how it ends, and which kinds of request it sends. */
-type Likeness = "same" | "same course" | undefined;
+type Match = "same" | "same course" | undefined;
 
 /** Each one costs a replay. */
 const MOST_SUSPECTS = 12;
@@ -25,22 +25,22 @@ const SECRET_OR_DERIVED = /\[redacted[^\]]*\]|redacted[\w-]*|\{\{private-key:\w+
 
 export class MadeUpSteps {
   constructor(
-    private readonly stage: Stage,
+    private readonly trials: TrialReplays,
     private readonly recorded: SavedStep,
     /** The made-up values that the file already has. */
     private readonly fileEnv: Readonly<Record<string, string>>,
   ) {}
 
   /** The one with the plainest values that goes as the `real` replay does. It throws if there is none. */
-  async best(real: Take): Promise<MaskedStep & { readonly isSame: boolean }> {
+  async best(real: Trial): Promise<MaskedStep & { readonly isSame: boolean }> {
     let usable: MaskedStep | undefined;
     for (const isShaped of [false, true]) {
       const made = this.make(isShaped);
-      const likeness = await this.likeness(real, made.step);
-      if (likeness === "same") return { ...made, isSame: true };
-      if (likeness) usable ??= made;
+      const match = await this.match(real, made.step);
+      if (match === "same") return { ...made, isSame: true };
+      if (match) usable ??= made;
     }
-    const { unmasked, caller } = this.stage.call;
+    const { unmasked, caller } = this.trials.call;
     const inDoubt = variablesOf(unmasked, caller).flatMap(({ name, secrecy }) => (secrecy === undefined ? name : []));
     // A result may show the end of a key. But if it turns on a mere setting, the step would pin a wrong result.
     const needed = await this.firstNeeded(
@@ -53,7 +53,7 @@ export class MadeUpSteps {
   }
 
   make(isShaped: boolean, spared?: (label: string) => boolean): MaskedStep {
-    const { unmasked, caller } = this.stage.call;
+    const { unmasked, caller } = this.trials.call;
     const masker = maskerFor(madeUpValues(isShaped, spared), unmasked, caller);
     const real = this.recorded.env ?? {};
     const step = masker.call(this.recorded);
@@ -68,13 +68,13 @@ export class MadeUpSteps {
 
   /** Finds the value that the code cannot do without, by leaving each in turn as it is. */
   private async firstNeeded(
-    real: Take,
-    enough: Likeness,
+    real: Trial,
+    enough: Match,
     isSuspect: (name: string) => boolean,
   ): Promise<string | undefined> {
     for (const name of this.maskedNames().filter(isSuspect).slice(0, MOST_SUSPECTS)) {
-      const likeness = await this.likeness(real, this.make(true, (label) => this.ownerOf(label) === name).step);
-      if (likeness === "same" || likeness === enough) return name;
+      const match = await this.match(real, this.make(true, (label) => this.ownerOf(label) === name).step);
+      if (match === "same" || match === enough) return name;
     }
     return undefined;
   }
@@ -96,9 +96,9 @@ export class MadeUpSteps {
     return Object.keys(this.recorded.env ?? {}).find((name) => label.startsWith(`${name}-`)) ?? label;
   }
 
-  private async likeness(real: Take, step: SavedStep): Promise<Likeness> {
-    const [first, second] = [real, await this.stage.take(step)].map(({ outcome, result }) => {
-      const masker = maskerFor({ ...FOR_REPORT, keepsForm: true }, result, this.stage.call.caller);
+  private async match(real: Trial, step: SavedStep): Promise<Match> {
+    const [first, second] = [real, await this.trials.run(step)].map(({ outcome, result }) => {
+      const masker = maskerFor({ ...FOR_REPORT, keepsForm: true }, result, this.trials.call.caller);
       // A header may hold a hash or the length of a secret.
       const requests = outcome?.requests?.map((request) => ({ ...request, headers: undefined }));
       const hidden = outcome && masker.call(comparable({ ...outcome, requests }));

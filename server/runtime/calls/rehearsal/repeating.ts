@@ -4,19 +4,19 @@ import { withReadableAnswer } from "../../../model/calls/answers";
 import { matches } from "../../../model/calls/matching";
 import { savedOutcome } from "../../../model/calls/steps";
 import { comparable, type Variant, withMarks } from "../../../model/calls/varying";
-import type { Stage, Take } from "./stage";
+import type { TrialReplays, Trial } from "./trial-replays";
 
 /** A value that is drawn from few choices may come out the same by chance. */
 const MOST_VARIATIONS = 6;
 
 /** The plainest form of the recording in which the call repeats, and its replay. */
 export async function repeatable(
-  stage: Stage,
+  trials: TrialReplays,
   recorded: SavedStep,
-): Promise<{ step: SavedStep; take: Take } | undefined> {
+): Promise<{ step: SavedStep; trial: Trial } | undefined> {
   for (const step of formsOf(recorded)) {
-    const take = await stage.take(step);
-    if (await repeats(stage, step, take)) return { step, take };
+    const trial = await trials.run(step);
+    if (await repeats(trials, step, trial)) return { step, trial };
   }
   return undefined;
 }
@@ -38,14 +38,14 @@ function formsOf(recorded: SavedStep): SavedStep[] {
 }
 
 /** What the clock or chance decides may differ. */
-async function repeats(stage: Stage, step: SavedStep, { outcome: first }: Take): Promise<boolean> {
+async function repeats(trials: TrialReplays, step: SavedStep, { outcome: first }: Trial): Promise<boolean> {
   if (first?.status !== step.status) return false;
   const variants: Variant[] = [];
   const isSame = (): boolean => matches(comparable(withMarks(first, variants)), comparable(savedOutcome(step)));
   // Past a second, so that a duration that is rounded to seconds varies too.
-  const answerMs = (stage.call.unmasked.durationMs ?? 0) + 1_100;
+  const answerMs = (trials.call.unmasked.durationMs ?? 0) + 1_100;
   for (let number = 1; number <= MOST_VARIATIONS && !isSame(); number++) {
-    const { outcome } = await stage.take(step, "alone", { clock: number, answerMs, seed: number, hasOtherKeys: true });
+    const { outcome } = await trials.run(step, "alone", { clock: number, answerMs, seed: number, hasOtherKeys: true });
     if (!outcome || (number === 3 && variants.every((each) => matches(each.outcome, first)))) break;
     variants.push({ outcome, frees: () => true });
   }

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { canonical } from "../../../base/paths";
 import { around, before } from "./wrap";
 
-/** Called before the deed with the file's real path. It throws to prevent a write. */
+/** Called before the attempt with the file's real path. It throws to prevent a write. */
 export type FileListener = (path: string, isWrite: boolean) => void;
 
 const READS = /^(?:readFile|createReadStream|readdir|opendir|openAsBlob|glob)(?:Sync)?$/;

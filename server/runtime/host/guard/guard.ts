@@ -69,15 +69,15 @@ export class Guard implements Gate {
     const gateway = once(() => openGateway(current));
     watchTimers();
     watchFiles((path, isWrite) => current().onFile(path, isWrite));
-    watchPrograms((deed) => current().onProgram(deed));
+    watchPrograms((attempt) => current().onProgram(attempt));
     watchSockets({
       onHttpLine(line) {
         lines.add(line);
         line.client.once("close", () => lines.delete(line));
         gateway()(line);
       },
-      onOtherSocket(deed) {
-        if (!current().mayOpen(deed)) throw refusal(deed);
+      onOtherSocket(attempt) {
+        if (!current().mayOpen(attempt)) throw refusal(attempt);
       },
     });
     syncBuiltinESMExports();
@@ -164,15 +164,15 @@ export class Guard implements Gate {
   notice(error: unknown): void {
     const { code, resource, permission } = Object(error) as Record<string, string | undefined>;
     const { error: message, causes = [] } = failureOf(error);
-    const deed = [...this.heldBack].find((each) => [message, ...causes].join().includes(`${REFUSAL} ${each}`));
+    const attempt = [...this.heldBack].find((each) => [message, ...causes].join().includes(`${REFUSAL} ${each}`));
     const denied = code === "ERR_ACCESS_DENIED" ? `use ${quote(resource || permission || message)}` : undefined;
-    const refused = deed ?? denied;
+    const refused = attempt ?? denied;
     if (refused !== undefined) this.stopAt({ refused, isLocal: true });
   }
 
-  private mayOpen(deed: string): boolean {
-    if (this.conditions.sends !== "all" || this.answers) this.stopAt({ refused: deed });
-    if (!this.stop) this.note({ event: "effect", effect: { kind: "connection", summary: deed } });
+  private mayOpen(attempt: string): boolean {
+    if (this.conditions.sends !== "all" || this.answers) this.stopAt({ refused: attempt });
+    if (!this.stop) this.note({ event: "effect", effect: { kind: "connection", summary: attempt } });
     return !this.stop;
   }
 
@@ -186,13 +186,13 @@ export class Guard implements Gate {
   }
 
   /** Packages often try a program or an addon and do without it, as Stripe does with `uname`, so the call goes on. */
-  private onProgram(deed: string): void {
+  private onProgram(attempt: string): void {
     if (!this.conditions.allowsLocalEffects && isCalledByPackage()) {
-      this.heldBack.add(deed);
-      this.note({ event: "held-back", deed });
-      throw refusal(deed);
+      this.heldBack.add(attempt);
+      this.note({ event: "held-back", attempt });
+      throw refusal(attempt);
     }
-    this.onLocalEffect({ kind: "program", summary: deed });
+    this.onLocalEffect({ kind: "program", summary: attempt });
   }
 
   private onLocalEffect(effect: OtherEffect): void {
@@ -219,8 +219,8 @@ function wasSent({ status, failure, abandoned }: SavedRequest): boolean {
   return (status ?? failure ?? abandoned) !== undefined;
 }
 
-function refusal(deed: string): Error {
-  return Object.assign(new Error(`${REFUSAL} ${deed}.`), { code: "EACCES" });
+function refusal(attempt: string): Error {
+  return Object.assign(new Error(`${REFUSAL} ${attempt}.`), { code: "EACCES" });
 }
 
 /** Each answer that is still arriving is recorded as far as it came. */

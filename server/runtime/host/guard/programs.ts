@@ -8,8 +8,8 @@ import { isRecord } from "../../../base/collections";
 import { quote } from "../../../base/wording";
 import { before } from "./wrap";
 
-/** `deed` completes "It tried to …". The listener throws to prevent it. */
-export function watchPrograms(listener: (deed: string) => void): void {
+/** `attempt` completes "It tried to …". The listener throws to prevent it. */
+export function watchPrograms(listener: (attempt: string) => void): void {
   const onStart = (program: unknown): void => listener(`start ${quote(String(program))}`);
   const firstWord = (line: unknown): string | undefined => /[^\s"]+/.exec(String(line))?.[0];
   before(childProcess.ChildProcess.prototype, "spawn", (options) => {
@@ -31,7 +31,7 @@ export function watchPrograms(listener: (deed: string) => void): void {
 }
 
 /** Node 22 has a database of its own, which writes its files past `node:fs` and past the permission model. */
-function watchSqlite(listener: (deed: string) => void): void {
+function watchSqlite(listener: (attempt: string) => void): void {
   // Even a database in memory can attach a file.
   const sqlite = Module.isBuiltin("node:sqlite") && process.getBuiltinModule("node:sqlite");
   if (sqlite) before(sqlite, "DatabaseSync", (file) => listener(`open the database ${quote(String(file))}`));

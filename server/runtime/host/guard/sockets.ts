@@ -32,8 +32,8 @@ export interface Line {
 
 export interface SocketListener {
   onHttpLine(line: Line): void;
-  /** `deed` completes "It tried to …". It throws to prevent it. */
-  onOtherSocket(deed: string): void;
+  /** `attempt` completes "It tried to …". It throws to prevent it. */
+  onOtherSocket(attempt: string): void;
 }
 
 type ConnectOptions = net.TcpNetConnectOpts & tls.ConnectionOptions;

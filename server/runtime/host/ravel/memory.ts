@@ -4,54 +4,54 @@ import { getOrAdd } from "../../../base/memo";
 
 export type MemoryScope = { kind: "agent"; nodeId: string } | { kind: "team"; managerNodeId: string } | { kind: "org" };
 
-export type MemoryContents = readonly { readonly shelf: string; readonly key: string; readonly text: string }[];
+export type MemoryContents = readonly { readonly scopeName: string; readonly key: string; readonly text: string }[];
 
 /** A file's name has at most 255 bytes, and Ravel adds ".md". */
 const LONGEST_KEY = 252;
 
 /** Behaves as Ravel's memory does, faults included, but lasts for one call. */
 export class MemoryStore {
-  private readonly shelves = new Map<string, Map<string, string>>();
+  private readonly byScope = new Map<string, Map<string, string>>();
   onWrite: ((write: MemoryWrite) => void) | undefined;
 
   /** Static, so that a plugin finds on its memory only what Ravel's has. */
   static holding(contents: MemoryContents): MemoryStore {
     const store = new MemoryStore();
-    for (const { shelf, key, text } of contents)
-      getOrAdd(store.shelves, shelf, () => new Map<string, string>()).set(storedKey(key), text);
+    for (const { scopeName, key, text } of contents)
+      getOrAdd(store.byScope, scopeName, () => new Map<string, string>()).set(storedKey(key), text);
     return store;
   }
 
-  static contentsOf({ shelves }: MemoryStore): MemoryContents {
-    return [...shelves].flatMap(([shelf, texts]) => [...texts].map(([key, text]) => ({ shelf, key, text })));
+  static contentsOf({ byScope }: MemoryStore): MemoryContents {
+    return [...byScope].flatMap(([scopeName, texts]) => [...texts].map(([key, text]) => ({ scopeName, key, text })));
   }
 
   get(scope: MemoryScope, key: string): Promise<string | null> {
     return later(() => {
-      const shelf = this.shelf(scope);
-      if (shelf.size > 0 && key.length > LONGEST_KEY) throw tooLong();
-      return shelf.get(storedKey(key)) ?? null;
+      const texts = this.textsOf(scope);
+      if (texts.size > 0 && key.length > LONGEST_KEY) throw tooLong();
+      return texts.get(storedKey(key)) ?? null;
     });
   }
 
   set(scope: MemoryScope, key: string, value: unknown, options?: { allowOrgWrite?: boolean }): Promise<void> {
     return later(() => {
-      const shelf = this.shelf(scope);
+      const texts = this.textsOf(scope);
       if (scope.kind === "org" && !options?.allowOrgWrite)
         throw new Error("An org write needs { allowOrgWrite: true }.");
       if (key.length > LONGEST_KEY) throw tooLong();
       const text = textIn(value);
-      shelf.set(storedKey(key), text);
+      texts.set(storedKey(key), text);
       this.onWrite?.({ scope: scope.kind, key, value: structureOrText(text) });
     });
   }
 
   list(scope: MemoryScope): Promise<string[]> {
-    return later(() => [...this.shelf(scope).keys()].sort());
+    return later(() => [...this.textsOf(scope).keys()].sort());
   }
 
-  private shelf(scope: MemoryScope): Map<string, string> {
-    return getOrAdd(this.shelves, nameOfScope(scope), () => new Map<string, string>());
+  private textsOf(scope: MemoryScope): Map<string, string> {
+    return getOrAdd(this.byScope, nameOfScope(scope), () => new Map<string, string>());
   }
 }
 

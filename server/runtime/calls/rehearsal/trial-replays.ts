@@ -9,17 +9,17 @@ import type { Player, Variation } from "../player";
 /** Alone, a step starts as the call did: on a plugin that has just been loaded. */
 export type Start = "alone" | "in the file";
 
-export interface Take {
+export interface Trial {
   readonly result: TryResult;
   /** Undefined for a call that did not run to its end. */
   readonly outcome: StepOutcome | undefined;
 }
 
 /** Replays a step that is not in its file yet. */
-export class Stage {
-  /** A package may try something only on its first use in a process, so this is kept across the takes. */
+export class TrialReplays {
+  /** A package may try something only on its first use in a process, so this is kept from one replay to the next. */
   readonly heldBack = new Set<string>();
-  private takes = 0;
+  private count = 0;
 
   constructor(
     private readonly player: Player,
@@ -30,9 +30,9 @@ export class Stage {
   ) {}
 
   /** A request that matches no saved one gets the answer of the one most like it. */
-  async take(step: SavedStep, start: Start = "alone", variation?: Variation): Promise<Take> {
+  async run(step: SavedStep, start: Start = "alone", variation?: Variation): Promise<Trial> {
     const { player, call, options } = this;
-    options.onProgress?.({ done: 0, total: 1, waitingFor: `replay ${++this.takes} of the new step` });
+    options.onProgress?.({ done: 0, total: 1, waitingFor: `replay ${++this.count} of the new step` });
     if (start === "in the file") await player.runToEnd(call.caller, options);
     else {
       await player.rewind(call.caller);
@@ -40,7 +40,7 @@ export class Stage {
     }
     const { result, placeholders } = await player.play(step, this.index, { ...options, isLenient: true, variation });
     options.signal?.throwIfAborted();
-    for (const deed of result.observed?.heldBack ?? []) this.heldBack.add(deed);
+    for (const attempt of result.observed?.heldBack ?? []) this.heldBack.add(attempt);
     return { result, outcome: result.isInterrupted ? undefined : placeholders.collapse(outcomeOf(result)) };
   }
 
