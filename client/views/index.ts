@@ -12,19 +12,16 @@ const AGE_STEP_MS = 60_000;
 
 /** The two trees and the status item. They come back with a restarted server. */
 export function registerViews(server: LanguageClient): vscode.Disposable[] {
-  const changed = new vscode.EventEmitter<void>();
-  const [syncView, pluginsView] = (["sync", "plugins"] as const).map((view) =>
-    vscode.window.createTreeView(`plugwright.${view}`, {
-      treeDataProvider: rowsOf(server, view, changed.event),
-      showCollapseAll: true,
-    }),
-  ) as [vscode.TreeView<unknown>, vscode.TreeView<unknown>];
+  const rows = { sync: rowsOf(server, "sync"), plugins: rowsOf(server, "plugins") };
+  const viewOf = (name: keyof typeof rows): vscode.TreeView<unknown> =>
+    vscode.window.createTreeView(`plugwright.${name}`, { treeDataProvider: rows[name], showCollapseAll: true });
+  const [syncView, pluginsView] = [viewOf("sync"), viewOf("plugins")];
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
   item.name = "Plugwright";
 
   async function refresh(): Promise<void> {
     if (server.state === State.Starting) return;
-    changed.fire();
+    await Promise.all([rows.sync.refresh(), rows.plugins.refresh()]);
     const overview = server.isRunning() ? await server.sendRequest(OVERVIEW) : undefined;
     showStatus(item, overview);
     syncView.badge = overview && needsAttention(overview);
@@ -38,10 +35,9 @@ export function registerViews(server: LanguageClient): vscode.Disposable[] {
     // If the server dies before it answers, its change of state brings another refresh.
     pause = setTimeout(() => void refresh().catch(() => undefined), PAUSE_MS);
   };
-  const ageing = setInterval(() => changed.fire(), AGE_STEP_MS);
+  const ageing = setInterval(schedule, AGE_STEP_MS);
 
   return [
-    changed,
     syncView,
     pluginsView,
     item,

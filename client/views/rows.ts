@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
 import type { Appearance } from "../../schemas/protocol/common";
@@ -16,25 +17,41 @@ const FOLDS = {
   expanded: vscode.TreeItemCollapsibleState.Expanded,
 };
 
+export interface RowProvider extends vscode.TreeDataProvider<Row> {
+  /** Redraws the view if a row has changed. It does not otherwise, since a click during a redraw reaches its command with no row. */
+  refresh(): Promise<void>;
+}
+
 /** Shows the rows that the server builds. VS Code asks only for those that are in sight. */
-export function rowsOf(
-  server: LanguageClient,
-  view: ViewName,
-  onDidChangeTreeData: vscode.Event<void>,
-): vscode.TreeDataProvider<Row> {
-  const shown = new Map<string, Row[]>();
-  async function getChildren(parent?: Row): Promise<Row[]> {
+export function rowsOf(server: LanguageClient, view: ViewName): RowProvider {
+  const changed = new vscode.EventEmitter<void>();
+  const lastAnswers = new Map<string, Row[]>();
+  /** What VS Code was given since the last redraw, by the path of the parent. */
+  const given = new Map<Row["path"], Promise<Row[]>>();
+
+  async function rowsBelow(path: Row["path"]): Promise<Row[]> {
     if (server.state === State.Stopped) return [];
-    const path = parent?.path ?? [];
     const key = JSON.stringify(path);
     // If the server dies before it answers, the rows stay, and stay open, until it is back.
-    const rows = await server.sendRequest(ROWS, { view, path }).catch(() => shown.get(key) ?? []);
-    shown.set(key, rows);
+    const rows = await server.sendRequest(ROWS, { view, path }).catch(() => lastAnswers.get(key) ?? []);
+    lastAnswers.set(key, rows);
     return rows;
   }
+
   return {
-    onDidChangeTreeData,
-    getChildren,
+    onDidChangeTreeData: changed.event,
+    async refresh() {
+      const comparisons = [...given].map(async ([path, rows]) => isDeepStrictEqual(await rows, await rowsBelow(path)));
+      if ((await Promise.all(comparisons)).every(Boolean)) return;
+      given.clear();
+      changed.fire();
+    },
+    getChildren(parent) {
+      const path = parent?.path ?? [];
+      const rows = rowsBelow(path);
+      given.set(path, rows);
+      return rows;
+    },
     getTreeItem: (row) => ({
       id: JSON.stringify(row.path),
       label: row.label,
