@@ -3,6 +3,13 @@
 //     npm run check:packages -- [FOLDER] [FILTER]
 //
 // FOLDER keeps the installed packages for the next run. FILTER picks the files with that text in a package's name.
+//
+// What each description is held against:
+// - Stripe, Cloudflare, Anthropic, OpenAI, Resend, Supabase, Notion, Firestore, Twilio, Linear: the requests that their methods send to a mock.
+// - Octokit, Kubernetes, Google APIs, Slack, AWS: their own route tables or method descriptions.
+// - redis, ioredis: Redis's flag on each command.
+// - Most others: the names in their types. This finds a wrong name, and no wrong meaning.
+// - A file with no `checkedWith`, such as that for Node's own modules: nothing.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,6 +1,6 @@
 const MEBIBYTE = 1024 * 1024;
 
-/** Every limit on what the checker reads. `docs/limits.md` states them for users. */
+/** Every limit on what the checker reads. `docs/settings.md` states those that a user may meet. */
 export const LIMITS = {
   fileBytes: 2 * MEBIBYTE,
   /** The lock holds the whole contract of every provider. */

@@ -1,6 +1,19 @@
 /**
  * Every assumption about what a RevoEngine instance answers. The requests are published, but the replies about plugins
- * are not, so each shape here asks for as little as it can. `docs/revoengine.md` lists them for users.
+ * are not, so each shape here asks for as little as it can.
+ *
+ * - A list is `{ "data": [...] }`, paged by `skip` and `take`. It ends at an empty page, or when `next` is `false` or `null`.
+ * - A listed plugin has `agentPluginId`, and the author's `id`, which is unique among live plugins. A create answers with
+ *   `agentPluginId`. One plugin also has `version`, `active`, and its fields as the create request names and nests them.
+ * - A list holds disabled plugins, and may hold deleted ones. A deleted plugin has `deletedAt`, or answers 404.
+ * - An empty field, an absent one and one at its default mean the same. Space around a text, the order of `pluginIds`,
+ *   `package.metadata` and `metadata` keys that start with `__` do not count.
+ * - An update clears a text with `""`, a list with `[]`, and `routing`, `approvalPolicy` or a toolset with `{}`.
+ * - A stale `version` gives 409, a bad key 401 and a missing role 403. An error has `message`, and may have `validationErrors`.
+ * - A listed Agent has `agentId` and `name`.
+ * - `GET /config/instance` has the defaults at `config["ai.plugins.default"].pluginIds`. A `PUT` replaces that list and keeps
+ *   the other kinds. Both are checked around the write, which takes the role `INSTANCE_ADMIN`.
+ * - A message awaits an approval or a clarification when it has `actionRequired`, or its thread's status is `ACTION_REQUIRED`.
  */
 import * as z from "zod";
 import { kindSchema } from "../../../schemas/definition";

@@ -16,7 +16,7 @@ export const staleSavedCall: Rule = {
   severity: "warning",
   summary: "A saved call names an agent or a tool that is gone, or expects another policy than today's.",
   explanation:
-    "Such a step fails in `plugwright replay`. If the policy was changed on purpose, `plugwright replay --update` accepts it. A tool that only a run or a sync would reveal gets no finding, nor does one whose plugin is disabled. See [saved calls](saved-calls.md).",
+    "Such a step fails in `plugwright replay`. If the policy was changed on purpose, `plugwright replay --update` accepts it. A tool that only a run or a sync would reveal gets no finding, nor does one whose plugin is disabled. See [saved calls](try.md#save-a-call-and-replay-it).",
   example: {
     bad: {
       "plugin.ts": pluginSource({ tools: [toolSource("order_list", "async () => []")] }),

@@ -16,7 +16,7 @@ export const secretInResult: Rule = {
   showsFlow: true,
   summary: "A tool gives back a secret, or throws an error that holds one.",
   explanation:
-    "The model reads a tool's result and its errors. From there the secret can reach a transcript, a reply or another tool's input. Give back only whether it is set, or a few of its characters. A variable is secret by its name, unless [`env`](settings.md#env) in `plugwright.json` says otherwise.",
+    "The model reads a tool's result and its errors. From there the secret can reach a transcript, a reply or another tool's input. Give back only whether it is set, or a few of its characters. A variable is secret by its name, unless [`env`](secrets.md#see-what-is-hidden) in `plugwright.json` says otherwise.",
   example: {
     bad: { "plugin.ts": showing("token: ctx.env.CRM_TOKEN"), ".env": "CRM_TOKEN=example\n" },
     good: { "plugin.ts": showing("hasToken: Boolean(ctx.env.CRM_TOKEN)") },
