@@ -1,6 +1,7 @@
 /** The access report as a table, which the command line and the editor both show. */
 
 export const ACCESS_COLUMNS = ["Tool", "From", "Policy", "Why", "Action", "Safety", "Verdict"] as const;
+export const REACH_COLUMNS = ["What", "How", "When", "Through"] as const;
 export const DEFINITION_COLUMNS = ["Tool", "From", "Approval", "Safety", "Verdict"] as const;
 export const SERVER_COLUMNS = ["Tool", "Hints", "Verdict"] as const;
 

@@ -1,4 +1,4 @@
-import type { AccessCell, AccessTable, AccessView } from "../../schemas/access-table";
+import { type AccessCell, type AccessTable, type AccessView, REACH_COLUMNS } from "../../schemas/access-table";
 import { type Html, html, type Linker } from "./html";
 
 export function accessPage<Place>({ tables, isPartial, summary }: AccessView<Place>, link: Linker<Place>): Html {
@@ -7,18 +7,21 @@ export function accessPage<Place>({ tables, isPartial, summary }: AccessView<Pla
   const notice = "This page shows only the first rows. Filter to find others.";
   // Agents share one table, and definitions another, so that their columns line up.
   const layouts = new Map(tables.map(({ columns }) => [columns.join(), columns]));
+  const isReach = ([layout]: [string, unknown]): number => Number(layout === REACH_COLUMNS.join());
   return html`${lead} ${isPartial && html`<p class="notice">${notice}</p>`}
-  ${[...layouts].map(
-    ([layout, columns]) =>
-      html`<table>
-        <thead>
-          <tr>
-            ${columns.map((title) => html`<th scope="col">${title}</th>`)}
-          </tr>
-        </thead>
-        ${tables.filter((table) => table.columns.join() === layout).map((table) => rowGroup(table, link))}
-      </table>`,
-  )}`;
+  ${[...layouts]
+    .sort((a, b) => isReach(b) - isReach(a))
+    .map(
+      ([layout, columns]) =>
+        html`<table>
+          <thead>
+            <tr>
+              ${columns.map((title) => html`<th scope="col">${title}</th>`)}
+            </tr>
+          </thead>
+          ${tables.filter((table) => table.columns.join() === layout).map((table) => rowGroup(table, link))}
+        </table>`,
+    )}`;
 }
 
 function rowGroup<Place>({ agent, warning, columns, rows }: AccessTable<Place>, link: Linker<Place>): Html {

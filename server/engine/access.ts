@@ -1,6 +1,7 @@
 /** Which tools each agent may call, under which policy, and why; and which tools each definition gives. */
 import type { AccessTable } from "../../schemas/access-table";
 import { isWithin, parentOf } from "../base/paths";
+import { reachOf } from "../model/access/reach";
 import { isServerWithin } from "../model/servers/server-uses";
 import { type SourceServer, sourceServersOf } from "../model/servers/source-servers";
 import { agentAccess } from "../reports/access";
@@ -8,9 +9,11 @@ import type { Labels } from "../reports/access-cells";
 import { accessTable } from "../reports/access-table";
 import { type DefinitionAccess, definitionAccess } from "../reports/definition-access";
 import { definitionTable } from "../reports/definition-table";
+import { reachTable } from "../reports/reach-table";
 import { serverTable } from "../reports/server-table";
 import type { Agent, Engine, Location } from ".";
 
+export { reachOf };
 export { safetyClassOf } from "../model/access/safety-class";
 export type { CodeVerdict } from "../model/access/verdicts";
 export { type DefinitionTool, type DefinitionTools } from "../model/definitions/tools";
@@ -52,7 +55,12 @@ export function serversAskedAbout(engine: Engine): SourceServer[] {
 
 /** The agents' tables, then the definitions' and the servers'. Each is made only when it is taken. */
 export function* accessTables(engine: Engine, labels: Labels): Generator<AccessTable<Location>> {
-  for (const agent of agentsAskedAbout(engine)) yield accessTable(agentAccess(agent), labels);
+  for (const agent of agentsAskedAbout(engine)) {
+    const table = accessTable(agentAccess(agent), labels);
+    const reach = reachOf(agent);
+    yield table;
+    if (reach.length > 0) yield reachTable(table.agent, reach);
+  }
   for (const access of definitionsAskedAbout(engine)) yield definitionTable(access, labels);
   for (const server of serversAskedAbout(engine)) yield serverTable(server, labels);
 }

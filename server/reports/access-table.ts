@@ -73,7 +73,11 @@ function toolRow(agent: Agent, tool: ToolEntry, labels: Labels): TableCell[] {
   ];
 }
 
-function decisionCells(decision: Decision, isAlarming: boolean, sdkAllows?: string): TableCell[] {
+function decisionCells(
+  decision: Decision & { readonly name?: string },
+  isAlarming: boolean,
+  sdkAllows?: string,
+): TableCell[] {
   const exception = sdkAllows === undefined ? "" : `; the Agent SDK itself allows ${sdkAllows}`;
   return [
     { ...cell(decision.policy ?? "not known"), isAlarming },
@@ -81,11 +85,11 @@ function decisionCells(decision: Decision, isAlarming: boolean, sdkAllows?: stri
   ];
 }
 
-function reasonOf({ policy, reason, grant }: Decision): string {
+function reasonOf({ policy, reason, grant, name }: Decision & { readonly name?: string }): string {
   if (policy === undefined) return "tools.json has a fault";
   switch (reason) {
     case "grant":
-      return `grant ${grant?.name.value ?? ""}`;
+      return grant?.name.value === name ? "its grant" : `grant ${grant?.name.value ?? ""}`;
     case "default-policy":
       return "defaultPolicy";
     case "runtime-default":

@@ -55,6 +55,7 @@ import { unknownContextMember } from "./plugin/unknown-context-member";
 import { autoDiscoveryWrites } from "./safety/auto-discovery-writes";
 import { builtinNamesake } from "./safety/builtin-namesake";
 import { gatedHandlerEffect } from "./safety/gated-handler-effect";
+import { leakPath } from "./safety/leak-path";
 import { missingLimits } from "./safety/missing-limits";
 import { missingSafety } from "./safety/missing-safety";
 import { safetyBehavior } from "./safety/safety-behavior";
@@ -152,6 +153,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
       secretInResult,
       ungatedEffect,
       ungatedShell,
+      leakPath,
       builtinNamesake,
       gatedHandlerEffect,
       missingSafety,

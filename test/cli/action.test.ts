@@ -52,7 +52,9 @@ describe.skipIf(process.platform === "win32")("the GitHub Action", () => {
     const root = checkout({ "tools.json": grants({ Bash: "auto" }) });
     const { status, stdout, summary } = runAction(root);
     expect([status, stdout]).toEqual([0, expect.stringContaining("::warning file=tools.json")]);
-    expect(summary).toContain("| Bash | the root agent | Now runs without approval (not available → auto). |");
+    expect(summary).toContain(
+      "| Bash (destructive) | the root agent | Now runs without approval (not available → auto). |",
+    );
     expect(summary).toContain("1 wider.");
     expect(runAction(root, { "fail-on": "wider" })).toMatchObject({
       status: 1,

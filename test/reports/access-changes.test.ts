@@ -61,7 +61,7 @@ describe("policies", () => {
       [
         "Wider | refund (external write) | sales | Now runs without approval (ask → auto). | sales/tools.json:4",
         "Wider | wipe (destructive) | sales | Can now be called, with approval (deny → ask). | sales/tools.json:8",
-        "Wider | Bash | sales | Now runs without approval (not available → auto). | sales/tools.json:12",
+        "Wider | Bash (destructive) | sales | Now runs without approval (not available → auto). | sales/tools.json:12",
         "Narrower | find | the root agent | Now needs approval (auto → ask). | tools.json:5",
         "Narrower | send_email (external write) | sales | Can no longer be called (ask → not available), since its grant is gone. | sales/tools.json:2",
       ]

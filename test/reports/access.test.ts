@@ -48,7 +48,7 @@ describe("plugwright access", () => {
 
   test("shows the default that a misspelt grant leaves in force", async () => {
     const [lead] = await agentsIn(team({ "tools.json": grants({ bash: "ask" }, { defaultPolicy: "auto" }) }));
-    expect(brief(lead.tools[0])).toBe("Bash auto default-policy - write/runtime");
+    expect(brief(lead.tools[0])).toBe("Bash auto default-policy - destructive/runtime");
   });
 
   test("tells a declaration from a hint from silence", async () => {
@@ -101,10 +101,18 @@ describe("plugwright access", () => {
 
       | Tool | From | Policy | Why | Action | Safety | Verdict |
       | --- | --- | --- | --- | --- | --- | --- |
-      | refund | plugin | ask | grant refund | plugin.ts | external write (declared) | verified |
-      | wipe | plugin | deny | grant wipe |  | destructive (declared) | verified |
-      | send_email | office | ask | grant send_email | Ravel's own | external write |  |
+      | refund | plugin | ask | its grant | plugin.ts | external write (declared) | verified |
+      | wipe | plugin | deny | its grant |  | destructive (declared) | verified |
+      | send_email | office | ask | its grant | Ravel's own | external write |  |
       | Read, Glob, Grep | built-in | auto | offered by default; the Agent SDK allows these itself |  | read |  |
+
+      ### Sales (sales) can touch
+
+      | What | How | When | Through |
+      | --- | --- | --- | --- |
+      | any secret, such as those in .env | reads | without approval | Read and Grep |
+      | any path | reads | without approval | Read, Glob and Grep |
+      | mail to anyone | sends | with approval | send_email |
       "
     `);
   });
@@ -213,6 +221,44 @@ describe("plugwright access, for definitions", () => {
   });
 });
 
+describe("what an agent can touch", () => {
+  const FILES = team({
+    "plugin.ts": `import pg from "pg"; import acme from "acme"; import { execFileSync } from "node:child_process";
+      const key = () => ({ headers: { key: process.env.SHOP_KEY } });
+      export default { name: "shop", tools: [
+        { name: "find", schema: {}, handler: async () => [await fetch("https://shop.example/a", key()), execFileSync("git", ["log"])] },
+        { name: "odd", schema: {}, handler: () => acme.things() },
+        { name: "purge", schema: {}, handler: () => 1 },
+        { name: "idle", schema: {}, handler: () => fetch("https://idle.example") },
+      ], actions: [{ name: "purge", handler: () => new pg.Pool().query("delete from drafts") }] };`,
+    "tools.json": grants({ find: "auto", odd: "auto", purge: "ask", idle: "deny", send_email: "auto" }, TRACKER),
+  });
+
+  test("is listed by place, with and without approval", async () => {
+    const [{ reach }] = await agentsIn(FILES);
+    expect(
+      reach.map(({ kind, name, uses, needsApproval, tools }) => `${kind} ${name} ${uses} ${needsApproval} ${tools}`),
+    ).toEqual([
+      "secret SHOP_KEY used false find",
+      "mail * write false send_email",
+      "host shop.example read false find",
+      "program git read false find",
+      "package acme unknown false odd",
+      "host example.com unknown true any other tool of tracker",
+      "table drafts destructive true purge",
+    ]);
+  });
+
+  test("marks Ravel's own tools like any other, and the filter finds them", async () => {
+    const server = await startServer(
+      team({ "tools.json": grants({ send_email: "auto", Bash: "auto", Edit: "auto" }) }),
+    );
+    const [tools, reach] = (await server.request("plugwright/access", { filter: "without approval" })).tables;
+    expect(tools.rows.map(([{ text }]) => text)).toEqual(["send_email", "Bash"]);
+    expect(reach.rows.map(([{ text }]) => text)).toEqual(expect.arrayContaining(["mail to anyone", "any program"]));
+  });
+});
+
 describe("the access view", () => {
   const texts = ({ tables }) => tables.flatMap(({ agent, rows }) => rows.map(([tool]) => `${agent.text} ${tool.text}`));
 
@@ -237,7 +283,7 @@ describe("the access view", () => {
     const server = await startServer(desk(Object.fromEntries(agents)));
     expect(await server.request("plugwright/access", { filter: "" })).toHaveProperty("isPartial", true);
     const last = await server.request("plugwright/access", { filter: "a1599" });
-    expect([last.isPartial, texts(last)]).toEqual([false, ["A599 (a1599) Read, Glob, Grep"]]);
+    expect([last.isPartial, texts(last).slice(0, 1)]).toEqual([false, ["A599 (a1599) Read, Glob, Grep"]]);
     expect(await server.request("plugwright/accessMarkdown")).toContain("### A599");
   });
 });

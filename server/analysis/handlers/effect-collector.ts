@@ -35,6 +35,7 @@ import { sidePurposeOf } from "./side-work";
 
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
+const SENDS = /send|messages\.create/i;
 
 /** What all that is found at one call has in common. */
 type CallSite = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput" | "given">;
@@ -109,6 +110,8 @@ export class EffectCollector {
     for (const outcome of outcomes) {
       if (outcome.kind === "sink") continue;
       const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
+      if (impact?.kind === "package" && impact.intent === "write" && SENDS.test(impact.operation))
+        flows.sentMessage(sent, site);
       const callSite = { ...shared, given: givenTo(impact, sent, callee) };
       if (outcome.kind === "effect") this.addEffect(outcome, callSite, site);
       else this.addUnread(outcome, callSite, site, callee);

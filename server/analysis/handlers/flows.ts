@@ -1,6 +1,6 @@
 import * as ts from "typescript";
 import { flatMap, uniqueBy } from "../../base/collections";
-import { locationKey } from "../../base/location";
+import { type Located, locationKey } from "../../base/location";
 import { holdsCredential } from "../../base/credential-names";
 import type { ExposedSecret, UnsafeInput } from "../../readers/facts/flows";
 import type { Effect, HandlerFacts, Note } from "../../readers/facts/code";
@@ -16,6 +16,7 @@ import { calleeName, headOf, locate } from "../locate";
 import type { SinkOutcome } from "../packages/call";
 
 const MOST_FLOWS = 50;
+const RECIPIENT_KEYS = ["to", "To", "cc", "bcc"];
 
 interface Arrival extends Exposure {
   readonly source: Source;
@@ -27,6 +28,7 @@ export class FlowTracker {
   readonly checks = new InputChecks(this.sources);
   private readonly unsafe = new Map<string, UnsafeInput>();
   private readonly exposed = new Map<string, ExposedSecret>();
+  private readonly destinations = new Map<string, Located<string>>();
 
   constructor(private readonly machine: Machine) {}
 
@@ -61,6 +63,7 @@ export class FlowTracker {
     const open = arrivals.flat().filter((arrival) => isUnchecked(arrival) && isUncheckedInEach(arrival));
     const secrets = sink === "host" && open.length > 0 ? this.readableSecretsIn(sent) : [];
     for (const arrival of this.machine.mayBeUnreachable ? [] : open) {
+      if (sink === "host") this.addDestination(arrival.source.name, site);
       const isIntended = arrival.isWhole && (allowsWhole === true || (sink === "host" && secrets.length === 0));
       if (!isIntended) this.addUnsafe({ sink, secrets }, arrival, site, driver);
     }
@@ -71,13 +74,29 @@ export class FlowTracker {
     );
   }
 
+  /** For a package's call that sends a message, as `sendMail({ to })` does. */
+  sentMessage([options]: readonly Value[], site: ts.Node): void {
+    const recipients =
+      options?.kind === "object" ? RECIPIENT_KEYS.flatMap((key) => options.properties.get(key) ?? []) : [];
+    for (const { kind, name } of flatMap(recipients, ({ value }) => this.sources.of(value)))
+      if (kind === "parameter") this.addDestination(name, site);
+  }
+
   ended(results: readonly Exit[], errors: readonly Exit[]): void {
     for (const { value, node } of results) this.addExposed(this.sources.of(value), "result", node);
     for (const { value, node } of errors) this.addExposed(this.sources.ofText(value), "error", node);
   }
 
-  facts(): Pick<HandlerFacts, "unsafeInputs" | "exposedSecrets"> {
-    return { unsafeInputs: [...this.unsafe.values()], exposedSecrets: [...this.exposed.values()] };
+  facts(): Pick<HandlerFacts, "unsafeInputs" | "exposedSecrets" | "chosenDestinations"> {
+    return {
+      unsafeInputs: [...this.unsafe.values()],
+      exposedSecrets: [...this.exposed.values()],
+      chosenDestinations: [...this.destinations.values()],
+    };
+  }
+
+  private addDestination(parameter: string, site: ts.Node): void {
+    this.destinations.set(parameter, { value: parameter, at: headOf(site) });
   }
 
   private readableSecretsIn(values: readonly Value[]): string[] {

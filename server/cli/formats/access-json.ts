@@ -9,6 +9,7 @@ import {
   fieldOf,
   isUngated,
   isWhollyListed,
+  reachOf,
   safetyClassOf,
   serverVerdictsOf,
   type SourceServer,
@@ -35,6 +36,13 @@ export function agentJson(access: AgentAccess, engine: Engine): object {
       safety: { class: safety.class, source: safety.source, ...(judged && verdictJson(judged, engine)) },
       ungated: tool.isUngated,
       sdkAllows: tool.sdkAllows ?? null,
+    })),
+    reach: reachOf(agent).map((reach) => ({
+      kind: reach.kind,
+      name: maskSecrets(reach.name),
+      uses: [...reach.uses],
+      needsApproval: reach.needsApproval,
+      tools: [...reach.tools],
     })),
     idleGrants: idleGrants.map(({ grant, reason }) => ({
       name: grant.name.value,

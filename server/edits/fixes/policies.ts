@@ -8,7 +8,7 @@ import type { Agent } from "../../model/team/team";
 import { bareName, DEFAULT_BUILTINS, SHELL_TOOL } from "../../platform/ravel";
 import type { Grant } from "../../readers/tools-json";
 import { combined, type Fix, fix, preferred, safeIf, type Step } from "../change";
-import { withPolicy } from "../grants";
+import { setPolicies, withPolicy } from "../grants";
 import { mergeJson, removeJson } from "../text/data";
 import { jsonAt, textOf } from "../text/editable";
 import { addPrinted } from "../text/lists";
@@ -46,6 +46,24 @@ export function gating(uses: readonly ToolAccess[]): { change: Step; outcome: st
       ? ", with a stub for its action, which fails until you write it"
       : ", with an action that runs its handler",
   };
+}
+
+/** Takes away every tool with which one agent reaches secrets. To deny a default built-in takes `builtins` too. */
+export function closeReaders(tools: readonly ToolAccess[]): Fix[] {
+  const [first] = tools;
+  if (!first?.agent.config?.offersDefaultBuiltins || !tools.some(({ call }) => DEFAULT_BUILTINS.includes(call)))
+    return changePolicy(tools, "deny");
+  const others = tools.filter(({ reason }) => reason !== "default-builtin");
+  const rest =
+    others.length > 0
+      ? `, and deny ${list(
+          others.map(({ name }) => quote(name)),
+          "and",
+          3,
+        )}`
+      : `, so that ${list(DEFAULT_BUILTINS)} need a grant`;
+  const changes = others.map((tool) => ({ ...tool, policy: "deny" as const }));
+  return fix(`Set "builtins" to "none"${rest}`, setPolicies(first.agent, changes, { builtins: "none" }));
 }
 
 export function removeGrant(agent: Agent, grant: Grant): Fix[] {

@@ -1,4 +1,5 @@
 import type { SafetyClassName } from "../../../schemas/settings";
+import { SHELL_TOOL } from "../../platform/ravel";
 import type { DataNode } from "../../readers/data";
 import type { Tool } from "./access";
 import { harmOf, hintOf, riskOf } from "./safety";
@@ -25,14 +26,16 @@ export function safetyClassOf(tool: ClassifiableTool): SafetyClass {
     return { class: isExternalWrite ? "external" : intent.value, source: "declared", field: intent };
   }
   if (runtime) {
-    return { class: runtime.family === "office" ? "external" : runtime.writes ? "write" : "read", source: "runtime" };
+    const level = runtime.family === "office" ? "external" : runtime.writes ? "write" : "read";
+    return { class: runtime.name === SHELL_TOOL ? "destructive" : level, source: "runtime" };
   }
   const hint = hintOf(hintsOfTool(tool));
   return hint === "undeclared" ? UNDECLARED : { class: HINTED[hint], source: "hint" };
 }
 
-/** Its declaration, or else its server's hint, speaks against running it without approval. */
+/** Its declaration, its server's hint or what Ravel makes it do speaks against running it without approval. */
 export function isRisky(tool: ClassifiableTool): boolean {
   const { class: level, source } = safetyClassOf(tool);
-  return source === "hint" ? level === "destructive" : tool.safety !== undefined && riskOf(tool.safety) !== undefined;
+  if (source === "hint" || source === "runtime") return level === "destructive" || level === "external";
+  return tool.safety !== undefined && riskOf(tool.safety) !== undefined;
 }

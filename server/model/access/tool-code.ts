@@ -30,13 +30,17 @@ export interface ToolCode {
 
 /** What one agent's call runs: under `ask` the action, which a tool of any family may have, and else the handler. */
 export function codeOfCall(tool: ToolAccess): ToolCode | undefined {
-  const { agent, family, facts, policy } = tool;
-  const source = sourceOfTool(tool);
-  if (source && policy !== "ask") return codeOf("handler", source, source.name.at);
-  if (policy !== "ask")
-    return family === "plugin" && agent.plugin ? codeOf("handler", facts, agent.plugin.facts.anchor) : undefined;
+  if (tool.policy !== "ask") return handlerOfCall(tool);
   const backing = backingOf(tool);
   return backing.kind === "plugin" ? codeOf("action", backing.action, backing.plugin.facts.anchor) : undefined;
+}
+
+/** Undefined for a tool whose code is not in the project. */
+export function handlerOfCall(tool: ToolAccess): ToolCode | undefined {
+  const { agent, family, facts } = tool;
+  const source = sourceOfTool(tool);
+  if (source) return codeOf("handler", source, source.name.at);
+  return family === "plugin" && agent.plugin ? codeOf("handler", facts, agent.plugin.facts.anchor) : undefined;
 }
 
 /** All that could run, whatever the grants come to be. */

@@ -12,6 +12,12 @@ export const RAVEL_RANGE = "^0.7.0";
 /** The built-in that runs any shell command. */
 export const SHELL_TOOL = "Bash";
 
+/** The built-in that fetches any URL. */
+export const WEB_TOOL = "WebFetch";
+
+/** The built-ins that show a file's content, also outside the working directory. */
+export const FILE_READERS: readonly string[] = ["Read", "Grep"];
+
 /** The policy of a grant that names none, and of an unmatched call when the file has no `defaultPolicy`. */
 export const IMPLIED_POLICY: Policy = "ask";
 

@@ -193,6 +193,8 @@ export interface HandlerFacts extends CallFacts {
   readonly mayReadAnyEnv: boolean;
   readonly unsafeInputs: readonly UnsafeInput[];
   readonly exposedSecrets: readonly ExposedSecret[];
+  /** The parameters that decide a request's host or a message's recipient, each at such a call. */
+  readonly chosenDestinations: readonly Located<string>[];
   /** The code that was not read, and the calls that could go either way. */
   readonly unread: readonly UnreadCode[];
   /** It changes a variable or an object that outlasts the call. */

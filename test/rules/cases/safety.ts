@@ -31,6 +31,18 @@ const using = (body, intent = "read") =>
     ],
   });
 
+/** A tool on `auto` with the parameter `text`. */
+const taking = (result) =>
+  withPlugin(
+    {
+      before: 'import { z } from "zod"; import fs from "node:fs"; import mailer from "nodemailer";',
+      tools: [
+        `{ name: "go", description: "Goes.", schema: { text: z.string() }, handler: async ({ text }) => ${result} }`,
+      ],
+    },
+    { go: "auto" },
+  );
+
 export default {
   "safety-contradiction": {
     reported: {
@@ -119,6 +131,28 @@ export default {
   "ungated-shell": {
     reported: { "another letter case": { "tools.json": grants({ bash: "auto" }, { defaultPolicy: "auto" }) } },
     valid: { "a default that offers no shell": { "tools.json": grants({}, { defaultPolicy: "auto" }) } },
+  },
+  "leak-path": {
+    reported: {
+      "mail, and a granted Read": { "tools.json": grants({ send_email: "auto", Read: "auto" }) },
+      "a host from a parameter": taking("(await fetch(text)).text()"),
+      "a recipient from a parameter": taking("mailer.createTransport({}).sendMail({ to: text })"),
+      "a path that the model chooses": {
+        ...taking('fs.readFileSync(text, "utf8")'),
+        "tools.json": grants({ go: "auto", WebFetch: "auto" }, { builtins: "none" }),
+      },
+      "a secret in a result": {
+        ...taking("({ key: process.env.STRIPE_KEY })"),
+        "tools.json": grants({ go: "auto", WebFetch: "auto" }, { builtins: "none" }),
+      },
+    },
+    valid: {
+      "a sender that needs approval": { "tools.json": grants({ send_email: "ask" }) },
+      "a fixed host": taking("(await fetch(`https://a.example/${text}`)).text()"),
+      "a host that a variable sets": taking("(await fetch(`${process.env.API}/${text}`)).text()"),
+      "only Glob": { "tools.json": grants({ WebFetch: "auto", Glob: "auto" }, { builtins: "none" }) },
+      "a shell alone": { "tools.json": grants({ Bash: "auto" }) },
+    },
   },
   "builtin-namesake": {
     reported: {
