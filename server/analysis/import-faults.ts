@@ -56,7 +56,7 @@ function importsFrom(entry: LocalModule, isWanted: (each: ModuleLink) => boolean
   return imports;
 }
 
-/** A name that is only exported again may be a type, so it keeps an import only where that leads to a module. */
+/** A name that is only re-exported may be a type, so its import counts only if it resolves to a module. */
 function isKept({ request, target, importer }: ModuleLink): boolean {
   const isExported = ({ name }: RequestedName): boolean => [...importer.syntax.exports.values()].includes(name.text);
   return request.isKept() || (target.kind === "local" && request.names.some(isExported));

@@ -35,7 +35,7 @@ export const readPlugin: PluginReader = (path, inputs) => {
   };
 };
 
-/** Apart from `readPlugin`, so that what it gives holds on to no machine. */
+/** Kept outside `readPlugin`, so that the returned closure does not keep that evaluator in memory. */
 function outsideToolsOf(file: TextFile, inputs: PluginInputs, { tools, actions }: PluginFacts): () => OutsideTools {
   return once(() => {
     const machine = createMachine(inputs.declared);

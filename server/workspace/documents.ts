@@ -19,7 +19,7 @@ export function createSources(
   { readPlugin, readComponent, readServer }: CodeReaders,
   environment: Pick<Sources, "processEnv" | "startFolder">,
 ): Sources {
-  // Not memos, of which every edit would have two more to confirm for each agent.
+  // Not memos: each edit would have two more cached results to check for every agent.
   const cached = <T>(read: (file: TextFile) => T): ((path: string) => T | undefined) => {
     const readings = new Map<string, { readonly file: TextFile; readonly document: T }>();
     return (path) => {

@@ -20,7 +20,7 @@ export class Files {
   readonly read = (path: string): TextFile | undefined =>
     getOrAdd(this.texts, path, () => signal(this.load(path))).value;
 
-  /** The listings tell what is no link, which spares the disk a look at each part of each path. */
+  /** The cached listings show which entries are links, so most paths resolve with no call to the disk. */
   readonly realPath: (path: string) => string = memoByKey((path) => {
     const [folder, name] = [parentOf(path), nameOf(path)];
     if (folder === path) return path;

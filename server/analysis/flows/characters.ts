@@ -30,12 +30,12 @@ export function holdingOnly(allowed: string): Cleaning {
   return { absent, treated: absent };
 }
 
-/** For a value of which each holds. */
+/** Combines cleanings that were all applied to one value. */
 export function allOf(cleanings: readonly Cleaning[]): Cleaning {
   return combined(cleanings, RAW, union);
 }
 
-/** For a value of which only one is sure to hold. */
+/** Combines the cleanings of alternatives: only what all of them guarantee is kept. */
 export function anyOf(cleanings: readonly Cleaning[]): Cleaning {
   return combined(cleanings, INERT, intersection);
 }

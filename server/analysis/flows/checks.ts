@@ -109,7 +109,10 @@ function treatedBySearch(sought: Value): string {
   return /\w\.\w/.test(text) ? "@" : /\w|^\.$|:\/\//.test(text) ? "" : text;
 }
 
-/** `site` is an operand. To compare with one constant leaves all other values possible, unless those are refused. */
+/**
+ * The characters that a comparison rules out, for its operand `site`. Comparing with a constant counts only if other
+ * values are rejected.
+ */
 function treatedByComparison(site: ts.Node): string {
   const isType = ts.isTypeOfExpression(site.parent);
   const operand = isType ? site.parent : site;

@@ -24,13 +24,13 @@ export function patternIn(value: Value | undefined): Pattern | undefined {
   if (value?.kind !== "external" || value.path !== ".RegExp()") return undefined;
   const [text, ownFlags] = (value.args ?? []).map(stringOf);
   if (text === undefined) return undefined;
-  // A literal has no parent that was called.
+  // For a literal, the text still has its slashes and flags. For `new RegExp(…)`, it is the source alone.
   const [, source = text, flags = ownFlags ?? ""] =
     value.parent?.path === "" ? (/^\/(.*)\/(\w*)$/s.exec(text) ?? []) : [];
   return { source, flags, tokens: source.replace(":\\/\\/", ":").match(TOKEN) ?? [] };
 }
 
-/** For a text that was tested against the expression. Only `absent` takes it that the text matched. */
+/** What a test against the expression shows about a text. `absent` assumes a match, and `treated` only that it was tested. */
 export function cleaningByMatch(expression: Value | undefined): Cleaning {
   const pattern = patternIn(expression);
   if (!pattern || /\(\?<?!/.test(pattern.source)) return PERHAPS_CLEAN;
@@ -42,7 +42,7 @@ export function cleaningByMatch(expression: Value | undefined): Cleaning {
     !among.some((atom) => matches(atom, pattern, character));
   return {
     absent: specialWhere((each) => isFree(atoms, each) && !(each === "/" && pattern.source.includes("\\/"))),
-    // A separator at a fixed place, as in `owner/name`, is no free choice.
+    // A separator that the pattern requires at a fixed place, as in `owner/name`, counts as checked.
     treated: specialWhere((each) => isFree(classes, each)) + fixesHost,
   };
 }

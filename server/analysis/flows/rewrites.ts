@@ -21,7 +21,7 @@ const LIST_FORMS = new Map([
   ["execSync", "execFileSync"],
 ]);
 
-/** `way` is all that the parameter passes. Undefined unless that is one template, and nothing else in it is in doubt. */
+/** `way` is the parameter's path to the call. There is a rewrite only if the text is built by one simple template. */
 export function rewriteOf(sink: Sink, driver: string, site: ts.Node, way: readonly ts.Node[]): Rewrite {
   const [node, ...others] = way.filter(
     (step) => ts.isTemplateExpression(step) || ts.isBinaryExpression(step) || ts.isCallExpression(step),

@@ -37,7 +37,7 @@ const RISKS: Readonly<Record<Sink, (before: string, after: string) => HoleRisk |
   },
   code(before) {
     const quote = openQuote(before, QUOTES, () => true);
-    // Of the characters that treat it, a line break is one that `JSON.stringify` escapes.
+    // In a string literal, a quote, a backslash, `$` or a line break can end the string or start code.
     return quote
       ? { dangerous: `${quote}\\$\n`, checkedFor: quote, isWhole: false }
       : { dangerous: "'\"`;(\\", checkedFor: "(\\", isWhole: true };
@@ -45,7 +45,7 @@ const RISKS: Readonly<Record<Sink, (before: string, after: string) => HoleRisk |
   path: (before) => ({ dangerous: "/\\", checkedFor: "/.", isWhole: before === "" }),
   host(before, after) {
     const start = before === "" ? "" : /^[a-z]+:\/\/([^/?#]*)$/i.exec(before)?.[1];
-    // After a base that is not known, the host may well have ended.
+    // After an unknown base URL, the hole is probably in the path and not in the host.
     if (start === undefined || start.startsWith(HOLE)) return undefined;
     return { dangerous: "/@\\", checkedFor: "/@", isWhole: !start && /^(?:$|[/?#:\0])/.test(after) };
   },

@@ -49,11 +49,11 @@ type Found = Map<Value, Map<string, readonly Source[]>>;
 
 /** One for each handler. */
 export class SourceFinder {
-  /** By a `toString` that was called, what its URL or form held at that time. */
+  /** For each call of `toString` on a URL or a form, what that object held at the time. */
   private readonly snapshots = new Map<External, readonly Source[]>();
-  /** What was found by way of no object or list, which the handler may yet change. */
+  /** Cached results that cannot change, because no object or list was involved. */
   private readonly settled: Found = new Map();
-  /** The rest, for the length of one search. */
+  /** Results that involve an object or a list. The handler may change those, so they are cached for one search only. */
   private readonly passing: Found = new Map();
   /** The parameters that the code has added to, so that their schema no longer tells what they hold. */
   private readonly changed = new Set<string>();
@@ -139,7 +139,7 @@ export class SourceFinder {
       case "input":
         return [{ ...UNTRACED, kind: "parameter", name: keys[0] ?? EVERYTHING, isReadable: true }];
       case "variables": {
-        // Code that goes through them mostly picks some.
+        // Code that loops over the environment usually picks a few variables, so an unknown key is not taken for all of them.
         const name = keys.length === 0 ? EVERYTHING : keys[0];
         return [
           name === undefined || name === ANY_KEY ? UNTRACED : { ...UNTRACED, kind: "variable", name, isReadable: true },
@@ -254,7 +254,7 @@ export class SourceFinder {
     }
     const { names, row } = classify(callee);
     const name = names.at(-1) ?? "";
-    // What another system answers is not made of what it was asked, but a response remembers its request.
+    // A response's body does not carry the request's secrets, but the response object keeps a reference to its request.
     if (row?.does.startsWith("http") && (key === "url" || key === "config"))
       return key === "url"
         ? all(args.slice(0, 1))

@@ -35,7 +35,7 @@ function spelledOut(value: Value): PiecedText[] {
   const seen = new Map<Value, PiecedText[]>();
   const spell = (part: Value, depth: number): PiecedText[] => {
     const known = seen.get(part);
-    // Text that grows by many conditions holds each earlier stage many times.
+    // Text that is built up under many conditions repeats its earlier parts, so a part that was seen is expanded only once.
     if (known) return known.length > FEW_TEXTS ? known.slice(0, 1) : known;
     const isShown =
       part.kind === "union" && part.options.length > FEW_TEXTS && part.options.every((each) => seen.has(each));
@@ -77,7 +77,10 @@ function textsOf(value: Value, spell: (part: Value) => PiecedText[]): PiecedText
   });
 }
 
-/** As few picks, of one item from each list, as show every item. No list may be empty. */
+/**
+ * Zips the lists, repeating the shorter ones, so that each item appears without forming every combination. No list may
+ * be empty.
+ */
 export function sideBySide<T>(lists: readonly (readonly T[])[]): T[][] {
   const length = lists.reduce((most, list) => Math.max(most, list.length), 1);
   return Array.from({ length }, (_, index) => lists.map((list) => list[index % list.length] as T));

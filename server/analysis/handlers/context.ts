@@ -23,7 +23,7 @@ interface MissingMember extends Located<string> {
 
 const SOME_TEXT: Value = { kind: "unknown", pattern: HOLE };
 
-/** Builds the `ctx` that Ravel passes, and notes what the handler expects of it in vain. */
+/** Builds the `ctx` that Ravel passes, and notes the members that the handler uses and `ctx` lacks. */
 export class ContextTracker {
   private readonly missing = new Map<Value, MissingMember>();
   private readonly guarded = new Set<string>();
@@ -80,7 +80,7 @@ export class ContextTracker {
   }
 
   private note(name: string, site: ts.Node, value: Value = primitive(undefined)): Value {
-    // Code that serves both tools and actions may pick up a member of the other's context and never use it.
+    // Code that is shared by tools and actions may destructure a member that only the other has, and never use it.
     const isOtherRoles = Object.values(CONTEXT_MEMBERS).some((members) => members.includes(name));
     const isOwnRead = this.machine.frame?.caller === undefined && !ts.isBindingElement(site.parent);
     this.missing.set(value, { value: name, at: locate(site), isMistake: !isOtherRoles || isOwnRead });

@@ -67,7 +67,7 @@ export class EffectCollector {
     if (isDataMethod(callee, args, site)) return;
     const name = calleeName(site);
     const names = name.replaceAll("()", "").split(".");
-    // Only a name that says what it changes counts, since `seen.delete(id)` may be a Set's.
+    // Only a name that also says what it changes counts, since `seen.delete(id)` may be a call on a Set.
     const mayBeRequest =
       (isUnfollowed(callee) || isNullish(callee)) &&
       (names.length > 2 || /[a-z][A-Z]/.test(names.at(-1) ?? "") || ts.isAwaitExpression(site.parent));
@@ -87,7 +87,10 @@ export class EffectCollector {
     this.record([{ kind: "unread", what: `the rest of a handler that ${cause}`, advice }], site);
   }
 
-  /** A tool that can only fail is more likely misread than harmless. One that got its work done met a limit on retries. */
+  /**
+   * Notes a check that always throws as unread code, since the evaluator probably misread it. After real work, such a
+   * check is only a retry limit.
+   */
   stoppedAt(check: ts.Node, mayReturn: boolean): void {
     if (mayReturn && this.ledger.showsWork) return;
     const advice = "With the values that the code gives it, that check throws. See whether a value is missing.";
@@ -157,7 +160,7 @@ export class EffectCollector {
       ...(atMost ?? impactOf(subject, `has code that was not read: ${what}`, "write", "external")),
       ...callSite,
     };
-    // Whoever picks the method picks what the call does.
+    // With a computed method name, the caller decides what the call does.
     const runsInput = callSite.runsInput === true || (name.endsWith("[…]") && advice === undefined);
     const unread = { at: callSite.at, message: what, advice, packageCall, routes, runsInput, atMost: atMost && effect };
     this.ledger.addQuestion({

@@ -120,7 +120,7 @@ export class FlowTracker {
     driver: string,
   ): void {
     const at = headOf(site);
-    // One check mends all the uses of a path, and of a host.
+    // A path or a host is reported once for each parameter, since one check fixes all its uses.
     const key = [sink, source.name, sink === "path" || sink === "host" ? "" : locationKey(at)].join();
     if (this.unsafe.has(key) || this.unsafe.size >= MOST_FLOWS) return;
     const way = wayThrough([...source.way, ...hole.way], this.machine.frame);
@@ -141,7 +141,7 @@ export class FlowTracker {
   }
 }
 
-/** The places that a value passes, with each call before the first of them that lies in the function called. */
+/** The places that a value passes, with a step added wherever it enters a called function. */
 function wayThrough(places: readonly ts.Node[], top: Frame | undefined): Note[] {
   const frames: Frame[] = [];
   for (let frame = top; frame?.caller; frame = frame.caller) frames.unshift(frame);

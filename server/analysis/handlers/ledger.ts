@@ -13,7 +13,7 @@ interface QuestionedCall extends OpenQuestion {
   /** For a call that was not read, what it would count as if a comment said that it reads. */
   readonly effect: Effect;
   readonly unread?: UnreadCode;
-  /** It is a write that seems to be made only for this. */
+  /** What the write seems to be for, such as logging, if it is not the tool's own work. */
   readonly sidePurpose?: string;
   readonly callee?: External;
 }
@@ -25,7 +25,7 @@ export class Ledger {
   private readonly routes = new Map<string, Set<string>>();
   private readonly covered = new Set<External>();
 
-  /** The handler has done more than to read a file, as it might to load its settings. */
+  /** Whether the handler has done anything but read files, which may only be its settings. */
   get showsWork(): boolean {
     return [...this.reads.values()].some(({ kind }) => kind !== "file") || this.questions.size > 0;
   }
@@ -53,7 +53,7 @@ export class Ledger {
     const routes = getOrAdd(this.routes, key, () => new Set<string>());
     const route = question.path.map(({ at }) => locationKey(at)).join();
     if (routes.size < MOST_ROUTES) routes.add(route);
-    // The other routes count as one, which only a comment on the call itself can mark.
+    // Past the limit, further call paths share one entry. Only a comment on the call itself can mark those.
     const [id, path] = routes.has(route) ? [key + route, question.path] : [`${key} others`, []];
     this.questions.set(id, { ...question, path, effect: merged(this.questions.get(id)?.effect, effect) });
   }
@@ -75,7 +75,7 @@ export class Ledger {
     );
     const reads = [...this.reads.values(), ...markedReads];
     const open = asked.filter((each) => !marked.has(each));
-    // Side work is the handler's purpose when it does nothing else.
+    // A write that looks incidental, such as a log, counts in full if the handler does nothing else.
     const hasOtherWork = reads.length > 0 || open.some(({ sidePurpose }) => !sidePurpose);
     const placeToMark = placesToMark(open);
     const effects: Effect[] = [];
@@ -127,7 +127,7 @@ function merged(earlier: Effect | undefined, effect: Effect): Effect {
   };
 }
 
-/** One note for a call, unless each says what it can do at most, since a declaration may cover some of those. */
+/** Keeps one note for each call. Notes that all have an `atMost` stay apart, since a declaration may cover only some. */
 function oneForEachCall(notes: readonly UnreadCode[]): UnreadCode[] {
   return [...groupBy(notes, ({ at }) => locationKey(at)).values()].flatMap((all) => {
     const runsInput = all.some((each) => each.runsInput);

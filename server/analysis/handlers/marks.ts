@@ -7,7 +7,10 @@ export interface OpenQuestion extends Pick<Effect, "at" | "path"> {
   readonly isProven: boolean;
 }
 
-/** A comment marks the first call in its place that is in question. Through a helper it hides no further proven effect. */
+/**
+ * What a comment at `place` marks as reading: the first unsettled call there. On a helper's call, it hides no second
+ * proven write.
+ */
 export function markedOn<T extends OpenQuestion>(place: Location, found: readonly T[]): T[] {
   const [first] = found
     .flatMap(callsTo)

@@ -154,7 +154,7 @@ export function exitsOf(
     : [{ value: machine.call(anyOf(handler), args, site, owner), node: site }];
 }
 
-/** Beside a function, an unknown handler is code that cannot be seen, and not an absent one. */
+/** Where the handler is one of several values, an unknown one counts as unread code, and not as missing. */
 function anyOf(handler: Value): Value {
   return join(optionsOf(handler).map((option) => (option.kind === "unknown" ? UNFOLLOWED : option)));
 }

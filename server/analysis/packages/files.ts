@@ -110,7 +110,7 @@ const makesFolder: Judge = (call) => {
   const mayExist =
     /ensure|mkdir[ps]\b|mkdir[ps]Sync/.test(call.callee.module + call.callee.path) ||
     truthOf(call.member(call.args[1], "recursive")) === true;
-  // A folder that the code names is its own. One that the caller names is what the tool is for.
+  // Creating a folder with a fixed name is incidental. If the input names it, creating it is the tool's work.
   const paths = namedPaths(call);
   const isOwn = paths.length > 0 && paths.every((path) => !path.endsWith(HOLE));
   const evidence = !mayExist ? "proof" : isOwn ? "incidental" : "may-read";
@@ -127,7 +127,10 @@ export const FILE_JUDGES: Readonly<Record<FileOperation, Judge>> = {
   "makes-folder": makesFolder,
 };
 
-/** What the first argument may be, if that is all temporary files. Where the name does not tell, the very value must. */
+/**
+ * The temporary files that the first argument may name, if it can name no others. A path with an unknown part is
+ * identified by its value.
+ */
 function temporaryFilesIn({ args: [path = UNKNOWN] }: Call): (Value | string)[] {
   const files = optionsOf(path)
     .filter((option) => !isNullish(option))

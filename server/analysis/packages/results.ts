@@ -184,7 +184,7 @@ function unreadResult(machine: Machine, result: External, site: ts.Node): Value 
   return result;
 }
 
-/** What the code wrote out is settled, though not followed. */
+/** The result of a call that only reshapes its arguments, such as a deep merge. */
 function reshaped(machine: Machine, result: External): Value {
   const { args = [], parent = result, module } = result;
   const name = classify(parent).names.at(-1) ?? "";

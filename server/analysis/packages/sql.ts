@@ -28,7 +28,7 @@ export function sql(call: Call, args = call.args): Outcome[] {
     : (query?.kind === "array" ? possibleItems(query) : [query]).flatMap((each) =>
         valuesUnder(call, each, ["text", "sql", "query", "sqlText"]),
       );
-  // A piece answered for its own holes where it was made.
+  // The holes of an SQL fragment were already judged where the fragment was built.
   const own = queries.filter((each) => !isPiece(each)).flatMap(piecedTexts);
   const texts = [...own, ...(isTag ? templateTexts(args) : queries.filter(isPiece).flatMap(pieceTexts))];
   if (texts.length === 0) return [UNKNOWN_SQL];
@@ -93,7 +93,7 @@ function openHoles({ sources }: Call, text: PiecedText): Outcome[] {
   return isSealed("sql", text, sources) ? [] : [undecided("SQL with a part that is made at run time")];
 }
 
-/** To run the model's own query where the database refuses any write is careful. */
+/** The SQL text as a sink. The model may write a whole query if the session is read-only. */
 function sinkOf({ callee, state }: Call, texts: readonly PiecedText[]): Outcome[] {
   const isReadOnly =
     state.isReadOnlySession ||

@@ -120,7 +120,7 @@ function judgeCommand({ sources }: Call, { words, form }: Command): Outcome[] {
   const spelt = words.map((word) =>
     filled(word, (hole) => {
       const found = sources.ofText(hole.value);
-      // It can be no flag, and is nothing to a shell.
+      // With no special character, the value can be neither a flag nor shell syntax.
       if (lacks(found, SPECIAL)) return `0${HOLE}`;
       return lacks(found, "'\"`$;&|<>()\\ \n")
         ? HOLE
@@ -134,7 +134,7 @@ function judgeCommand({ sources }: Call, { words, form }: Command): Outcome[] {
       ? purposeOfCommand(spelt)
       : purposeOfShellLine(line, form === "split-line" || isSealed("shell", whole, sources));
   const launched = form === "shell-line" ? undefined : launchedBy(form === "list" ? spelt : line.split(/\s+/));
-  // The first word of a line that the code has split is mostly its own.
+  // Where the code splits a command line at spaces, the first word is usually a program of its own choice.
   const isSplitOff =
     launched?.text === line &&
     whole.holes.some(({ value }) => sources.ofText(value).some(({ treated }) => treated.includes(" ")));

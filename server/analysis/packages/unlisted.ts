@@ -75,7 +75,10 @@ function outcomeOfSuspicion(
   return { kind: "effect", impact: { ...impact, packageCall } };
 }
 
-/** An entry for a call such as `request` was written with one use in mind, and this one names another. */
+/**
+ * Whether the arguments name a write, so that a `read` entry under `effects` for a generic call such as `request` must
+ * not apply.
+ */
 export function beliesEntry(call: Call, names: readonly string[]): boolean {
   const methods = call.args.flatMap((arg) => (arg.kind === "object" ? valuesUnder(call, arg, ["method"]) : []));
   return (

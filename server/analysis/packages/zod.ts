@@ -141,7 +141,7 @@ function parsed(machine: Machine, schema: Value, given: Value, site: ts.Node, de
   }, start);
 }
 
-/** Nothing is known of it but its origin, which the object that holds it can tell too. */
+/** Whether only its origin is known. Such a field need not be listed, since its object has the same origin. */
 function isOpaque(value: Value): boolean {
   return value.kind === "unknown" && Object.keys(value).every((key) => key === "kind" || key === "origin");
 }

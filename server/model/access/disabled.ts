@@ -33,7 +33,7 @@ export function identityOf({ provider, server }: Attachment): Omit<DisabledEntry
   return { kind: provider.kind, name: nameOrIdOf(provider), fingerprint: address && digestOf(address) };
 }
 
-/** A definition has no say over a server that was disabled on its own, so it does not get that server's entry. */
+/** A server that was disabled by itself keeps its own entry, which enabling its definition must not use. */
 export function entriesFor(attachment: Attachment): DisabledEntry[] {
   const { provider, agent, server } = attachment;
   const { name, fingerprint } = identityOf(attachment);
@@ -88,7 +88,7 @@ export function hasReopenedTool(attachment: Attachment): boolean {
   return callableTools(attachment).some(({ call }) => calls.has(call));
 }
 
-/** Enable asks before it lets a tool that has become so run without approval. */
+/** If a tool has become risky since Disable, Enable asks before it lets it run without approval. */
 export function isRisky(tool: Tool): boolean {
   return safetyClassOf(tool).class === "destructive" || (tool.safety && riskOf(tool.safety)) !== undefined;
 }

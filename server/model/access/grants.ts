@@ -101,7 +101,7 @@ function matchingNothing(agent: Agent, access: AvailableTools, grant: Grant, too
     return tool && !mayNameMore ? { kind: "shadowed", tool } : { kind: "idle" };
   }
   const meant = similar.filter((tool) => isMeantFor(name, tool));
-  // A tool that has a grant of its own is an exception to a wildcard, and not its victim.
+  // A tool with a grant of its own is a deliberate exception to the wildcard, so it is not reported.
   const lost = meant.find((tool) => differs(tool) && !(tool.grant && isPattern(name)));
   if (lost && (!mayNameMore || (lost.policy === "auto" && !DEFAULT_BUILTINS.includes(lost.call)))) {
     return { kind: "misspelt", tool: lost };

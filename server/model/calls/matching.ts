@@ -53,7 +53,7 @@ export function fingerprintMark(label: string, secret: string): string {
   return `[redacted:${label}:${digestOfSecret(secret)}]`;
 }
 
-/** It is so short that it fits thousands of passwords, and so gives none away. */
+/** The hash is so short that thousands of passwords share it, so it reveals none. */
 export function digestOfSecret(secret: string): string {
   return createHash("sha256").update(secret).digest("hex").slice(0, 4);
 }

@@ -21,7 +21,7 @@ export function titleOf({ name, tool, input = {}, agent, definition, approve, dr
   return name ?? `${tool}${shown} ${caller}${approve ? ", approved" : ""}${dryRun ? ", dry run" : ""}`;
 }
 
-/** Undefined for a call that waits for leave to run. Requests are in the order of their answers, and a held one is last. */
+/** Undefined for a call that needs a confirmation. Requests are in the order of their answers, and a held one is last. */
 export function outcomeOf(tried: TryResult, saved?: SavedStep): StepOutcome | undefined {
   const { policy, status, observed, held, runs } = tried;
   if (status === "needs-confirmation") return undefined;

@@ -18,7 +18,7 @@ import {
 
 export class TooComplexError extends Error {}
 
-/** Bounds the work on a stranger's schema, which can be made to multiply without end. */
+/** Limits the work on a server's schema, whose normal form can grow exponentially. */
 export class Budget {
   private steps = 0;
   private depth = 0;

@@ -246,7 +246,7 @@ function bounded(differences: readonly SchemaDifference[]): SchemaDifference[] {
   return distinct.filter((difference) => kept.has(difference));
 }
 
-/** A variant that only grew is a likelier successor than one that differs less but lost something. */
+/** Prefer pairing with a variant that only gained something, even over one that differs less but lost something. */
 function costOf({ differences }: VariantPair): number {
   const losses = differences.filter(({ effect }) => effect === "narrowed" || effect === "removed");
   return differences.length + losses.length * LIMITS.schemaDifferences;

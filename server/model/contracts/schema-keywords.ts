@@ -144,7 +144,7 @@ function conditionsOf(schema: Schema, type: JsonType, normalize: Normalize): Con
   });
 }
 
-/** Some conditions apply to whatever the rest of their schema leaves out. */
+/** Some conditions apply only to what the other keywords of their schema do not cover. */
 function contextOf(keyword: string, schema: Schema): unknown {
   if (keyword.startsWith("unevaluated")) return schema;
   const isForOthers = keyword === "patternProperties" && "additionalProperties" in schema;

@@ -26,7 +26,7 @@ export interface PublishPlan {
   readonly unchanged: readonly Assessment[];
 }
 
-/** The definitions that speak for their ids: a deleted one gives way to a live one. */
+/** One definition for each id. A live one wins over a deleted one. */
 export function currentDefinitions(project: Project): DefinitionDocument[] {
   return project.definitions().filter((each) => !each.id || project.definitionWithId(each.id.value) === each);
 }

@@ -9,7 +9,10 @@ import { type CodeVerdict, judgeCode } from "../access/verdicts";
 import type { Project } from "../team/project";
 import { serverToolsOf, sourcesNamed, type SourceServer } from "./source-servers";
 
-/** Its verdict is by its definition where that declares an intent, and else by its hints. A contradiction of either counts. */
+/**
+ * The code is held against the definition's intent if there is one, and else against the hints. Contradicting either
+ * counts.
+ */
 export interface JudgedServerTool extends CodeVerdict {
   readonly server: SourceServer;
   readonly name: string;

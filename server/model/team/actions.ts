@@ -35,14 +35,14 @@ interface ActionTable {
   readonly isComplete: () => boolean;
 }
 
-/** Not a memo: the table itself reads no file, and every agent would have one more result to confirm on each edit. */
+/** Not a memo: the table reads no file, and each edit would have one more cached result to check for every agent. */
 const tables = new WeakMap<Team, ActionTable>();
 
 function tableOf(team: Team): ActionTable {
   return getOrAdd(tables, team, () => createTable(team));
 }
 
-/** One memo for each name, so that editing a plugin disturbs only the agents that ask for a name that moved. */
+/** One memo for each name, so that editing a plugin rechecks only the agents that use an action which changed. */
 function createTable(team: Team): ActionTable {
   const owners = memo(
     () =>

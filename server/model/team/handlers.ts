@@ -33,7 +33,7 @@ export function isIdle({ effects, reads, unread }: HandlerFacts): boolean {
   return effects.length + reads.length + unread.length === 0;
 }
 
-/** It does nothing but fail. Code that fails by a wrong use of its `ctx` is none. */
+/** Whether it does nothing but fail. Code that fails by misusing `ctx` does not count. */
 export function isStub(facts: HandlerFacts): boolean {
   const { alwaysFails, changesModuleState, missingMembers, memoryFaults } = facts;
   return alwaysFails && isIdle(facts) && !changesModuleState && missingMembers.length + memoryFaults.length === 0;

@@ -1,4 +1,7 @@
-/** The address of an instance and the key to it. Neither is ever quoted back, since either may hold the other. */
+/**
+ * The address of an instance and the key to it. Neither is quoted in an error, since a user may have pasted the key as
+ * the address.
+ */
 import { isLoopback } from "../../base/loopback";
 import { capitalize } from "../../base/wording";
 import { API_PATH } from "../../platform/revoengine/api";

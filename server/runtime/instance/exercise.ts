@@ -10,7 +10,7 @@ import { InstanceError } from "./failures";
 import type { PublishedPlugin } from "./registry";
 
 const POLL_MS = { first: 250, longest: 2_000 };
-/** Any other error status may be how the instance reports a failed test. */
+/** Any other error status may be the instance's way of reporting a failed test. */
 const NOT_ABOUT_THE_PLUGIN = [401, 403, 404, 429];
 const RUN_PERMISSIONS =
   "RevoEngine takes no permission setting for a run, so the Agent's policy and the plugin's own decide what waits for approval.";

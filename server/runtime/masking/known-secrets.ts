@@ -26,7 +26,7 @@ export interface Variable {
   readonly value: string;
   /** Undefined when it is in doubt. */
   readonly secrecy: EnvSecrecy | undefined;
-  /** The project calls it secret, or its name ends in a credential's. That of `AUTH_USER` only has one in it. */
+  /** The project calls it secret, or its name ends in a word such as `TOKEN`. `AUTH_USER` only contains such a word. */
   readonly isNamedSecret: boolean;
 }
 

@@ -49,7 +49,7 @@ export class Masker {
     }
   }
 
-  /** What is masked by its name only once the whole call has been seen is masked in its other places too. */
+  /** Masks a whole call. A value that its field's name shows to be secret is masked wherever else it appears, even earlier. */
   call<T extends CallData>(data: T, ...more: readonly (keyof T)[]): T {
     mapText(
       withoutCredentials(data.input, () => ""),
@@ -96,7 +96,8 @@ export class Masker {
 
   private readonly hide: Hide = (value, label) => {
     if (this.plainInput.has(value) && certaintyOf(label) !== "certain" && findSecrets(value).length === 0) return value;
-    // What stands around a mark is a scheme or a date, unless it looks like a credential itself.
+    // In a value that is partly masked, the rest is usually a scheme or a date. It is masked only if it looks like a
+    // credential.
     if (MARK.test(value))
       return value.replace(new RegExp(`${MARK.source}|([\\w+=-]{20,})`, "g"), (whole, run: string | undefined) =>
         run && !MARK.test(run) && looksLikeCredential(run) ? this.hide(run, label) : whole,

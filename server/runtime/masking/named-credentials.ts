@@ -14,7 +14,7 @@ const VALUE_AFTER_NAME = /(?<=:\s*")(?:[^"\\]|\\.)+|(?<=\n)[^\r]+|[^\s&"'<>;,\\]
 const COOKIE_VALUE = /(^|[;,]\s*)(?!(?:path|domain|expires|max-age|samesite)=)([^=;,\s]+)=([^;,]+)/gi;
 const LONG_AND_OPAQUE = /^[\w.+/=-]{20,}$/;
 const KUBERNETES_SECRET = "secret data";
-/** Under `token`, this is a currency. */
+/** In a field called `token`, a value such as `USDC` is a currency, and no secret. */
 const TICKER = /^[a-z]{0,3}[A-Z]{2,6}\d?$/;
 
 export function withoutCredentials<T>(value: T, hide: Hide, label = "", place: Place = "body"): T {

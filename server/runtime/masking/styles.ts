@@ -14,7 +14,10 @@ const JWT = /^(eyJ[\w-]+)\.(eyJ[\w-]+)\.[\w-]+$/;
 
 const PLAIN = "redacted-plain-";
 
-/** A short value, a plain word or an email address may be in a result by chance. A made-up value says if it is for one. */
+/**
+ * Whether finding this value in a result proves a leak. A short value, a plain word or an email address may be there by
+ * chance.
+ */
 export function isDistinctive(value: string): boolean {
   return (
     value.length >= 8 &&

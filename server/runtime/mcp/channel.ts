@@ -16,7 +16,7 @@ export interface Channel {
 
 export interface ChannelContext {
   readonly exchange: Exchange;
-  /** A server's text must pass it before it is cut or reworded, which a secret in it would survive. */
+  /** Redact a server's text before cutting or rewording it, or a secret in it would no longer be recognised. */
   readonly redactor: Redactor;
   readonly workFolder: string;
 }

@@ -9,7 +9,7 @@ export interface Diagnosis {
   readonly httpStatus?: number;
 }
 
-/** A failure that needs no further explanation. */
+/** A failure that already carries its diagnosis. */
 export class DiagnosedError extends Error {
   constructor(readonly diagnosis: Diagnosis) {
     super(diagnosis.what);

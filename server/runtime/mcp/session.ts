@@ -111,7 +111,7 @@ async function adviceFor(
     if ("result" in probe)
       return [`The server at this address speaks the other transport. Set ${address.otherTransport}.`];
   }
-  // A mistake holds no value, and redaction would take the `$KEY` in it for one.
+  // These messages are not redacted: they hold no value, and a `$KEY` in them would be mistaken for a secret.
   if (mayBeSettings && mistakes.length > 0) return mistakes.map((mistake) => `Likely cause: ${mistake}`);
   return advice === undefined ? [] : [place.redactor.message(advice)];
 }

@@ -30,7 +30,7 @@ export function describeExit(ending: string, log: string, { args }: StdioAddress
       advice: "Install the server's dependencies in the folder or environment that it runs from.",
     };
   }
-  // A script that lacks a file of its own has at least been found itself.
+  // If an import failed, the script itself was found, so its path is not the cause.
   const isFound = /imported from|Require stack/.test(log);
   return { what, advice: isFound ? undefined : relativePathAdvice(args), mayBeSettings: !isFound };
 }

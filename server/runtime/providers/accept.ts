@@ -73,7 +73,7 @@ export function acceptAll(
   });
 }
 
-/** It is the same server with the same accepted contract, and a sync found the same change there, or would. */
+/** Whether accepting `reviewed` covers `other` too: the same server and accepted contract, and the same change. */
 function sharesChange(other: Provider, reviewed: Provider, state: SyncState, entries: LockEntries): boolean {
   const [theirs, ours] = [other, reviewed].map((provider) => entries.get(entryIdOf(provider, entries)));
   if (!theirs || !ours || contractDigest(theirs.contract) !== contractDigest(ours.contract)) return false;

@@ -38,7 +38,7 @@ export function definitionContract(provider: DefinitionProvider): Contract {
   });
 }
 
-/** Only an instance knows which components exist, but a placeholder is worth a word. */
+/** Only an instance knows which components exist, but an obvious placeholder gets a warning. */
 export function definitionWarnings({ definition: { root, guide } }: DefinitionProvider): string[] {
   const componentId = root.get("componentId").text()?.value ?? "";
   if (guide || !PLACEHOLDER_ID.test(componentId)) return [];

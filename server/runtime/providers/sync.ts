@@ -91,7 +91,10 @@ function settle(
   return { ...report("in-sync"), recorded: true };
 }
 
-/** A list that was emptied is more likely a fault. And under a former name, a reviewer may have seen something else. */
+/**
+ * Whether `--accept` must hold this contract for review anyway: its list became empty, or it differs from the one that
+ * was held.
+ */
 function mustBeSeen(contract: Contract, { entry, pending }: Baseline): boolean {
   const isEmptied = contract.tools.length === 0 && entry.contract.tools.length > 0;
   return isEmptied || (pending !== undefined && pending.digest !== contractDigest(contract));

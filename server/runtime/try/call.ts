@@ -92,7 +92,7 @@ async function callPlugin(
   return { ...failure, ...seen, error, isCancelled, isInterrupted: true, durationMs };
 }
 
-/** The tool itself never ran, and cannot without leave. */
+/** The outcome of a call whose plugin was stopped by the guard while it loaded. */
 export function stoppedAtLoad(stop: Stop): Called {
   return {
     ...stop,

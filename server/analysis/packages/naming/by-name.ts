@@ -1,4 +1,4 @@
-/** Judges a call that no package file lists. A name is evidence of a write, and never proof of anything. */
+/** Judges a call that no package file lists. A name can suggest a write, and never proves anything. */
 import * as ts from "typescript";
 import { meaningOfMethod } from "../../../base/http-methods";
 import { optionsOf, stringOf, type Value } from "../../evaluator/values";
@@ -63,7 +63,7 @@ const BUILDER_VERBS = [
 
 const SUBMITS = /^(?:execute|submit|send)$/;
 
-/** Nothing in memory is called so, even when nobody waits for the result. */
+/** These verbs are not used for changes in memory, so they suggest a write even when the call is not awaited. */
 const SENDING = ["send", "publish", "upload", "post", "enqueue", "produce"];
 
 /** Whether the arguments, and not the name, say what a call of this name does. */

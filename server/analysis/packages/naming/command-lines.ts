@@ -17,7 +17,7 @@ import {
 } from "./programs";
 import { verbOf } from "./verbs";
 
-/** The gravest first. Of a `vague` command the words say nothing, and an `unclear` one reads by its words alone. */
+/** The gravest first. A `vague` command's words suggest nothing. An `unclear` one sounds like a read, with no proof. */
 const PURPOSES = ["may-write", "vague", "unclear", "reads"] as const;
 export type CommandPurpose = (typeof PURPOSES)[number];
 
@@ -29,7 +29,7 @@ const SYSTEM_PROGRAM = /^(?:(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/
 const EDITING_FLAG = /^-[dDmMcCf]$|^--(?:move|copy|add|replace-all|remove-section|rename-section|edit)/;
 const READING_WORDS = /^(?:status|ls|ps|info|logs|stats|history|version|(?:list|describe|show)[a-z]+s)$/;
 
-/** A hole whose value may hold anything. Any other means nothing to a shell. */
+/** A hole whose value may hold shell syntax. A plain `HOLE` is known to hold none. */
 export const OPEN_HOLE = `${HOLE}\x01`;
 
 /** Text that a program hands to a shell, or runs as code. */

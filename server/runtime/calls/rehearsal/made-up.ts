@@ -11,11 +11,11 @@ import type { TrialReplays, Trial } from "./trial-replays";
 
 export interface MaskedStep {
   readonly step: SavedStep;
-  /** The variables and fields whose values it lacks. */
+  /** The variables and fields whose values were replaced. */
   readonly masked: readonly string[];
 }
 
-/** The course of a call is how it ends, and which kinds of request it sends. */
+/** With `same course`, two replays end with the same status and send the same kinds of request, but differ in their values. */
 type Match = "same" | "same course" | undefined;
 
 /** Each one costs a replay. */
@@ -31,7 +31,7 @@ export class MadeUpSteps {
     private readonly fileEnv: Readonly<Record<string, string>>,
   ) {}
 
-  /** The one with the plainest values that goes as the `real` replay does. It throws if there is none. */
+  /** The step with the simplest made-up values that behaves like the `real` replay. It throws if there is none. */
   async best(real: Trial): Promise<MaskedStep & { readonly isSame: boolean }> {
     let usable: MaskedStep | undefined;
     for (const isShaped of [false, true]) {
@@ -42,7 +42,8 @@ export class MadeUpSteps {
     }
     const { unmasked, caller } = this.trials.call;
     const inDoubt = variablesOf(unmasked, caller).flatMap(({ name, secrecy }) => (secrecy === undefined ? name : []));
-    // A result may show the end of a key. But if it turns on a mere setting, the step would pin a wrong result.
+    // A result may differ because it shows part of a key. If it differs because a mere setting was masked, the step
+    // would save a wrong result.
     const needed = await this.firstNeeded(
       real,
       usable ? "same" : "same course",
@@ -59,7 +60,7 @@ export class MadeUpSteps {
     const step = masker.call(this.recorded);
     const env = Object.entries(masker.env(real)).map(([name, value]) => {
       const written = this.fileEnv[name];
-      // Where the plain value does not do, the author may have written one that does.
+      // If the simple made-up value fails, prefer one that the author wrote in the file.
       const isAuthors = isShaped && value !== real[name] && written && !written.includes("redacted");
       return [name, isAuthors ? written : value] as const;
     });

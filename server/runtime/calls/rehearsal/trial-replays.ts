@@ -6,7 +6,7 @@ import type { MadeCall } from "../../try/run";
 import { replayStep } from "../comparison";
 import type { Player, Variation } from "../player";
 
-/** Alone, a step starts as the call did: on a plugin that has just been loaded. */
+/** `alone` runs the step on a freshly loaded plugin, as the call ran. `in the file` runs the earlier steps first. */
 export type Start = "alone" | "in the file";
 
 export interface Trial {

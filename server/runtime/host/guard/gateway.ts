@@ -59,7 +59,7 @@ export function openGateway(gate: () => Gate): (line: Line) => void {
     const line = lineOf(request);
     if (gate().admitUpgrade(seenRequest(request, addressOf(request, line), rest))) splice(line, request, rest);
   });
-  // A proxy is asked for its tunnel only once a request may go through it.
+  // The real tunnel through a proxy is opened only after a request has been allowed.
   server.on("connect", (request) => {
     const line = lineOf(request);
     line.destination = tunnelled(line.destination, request);

@@ -160,7 +160,10 @@ export class Guard implements Gate {
     return this.mayOpen(`open a connection to ${address}`);
   }
 
-  /** Code that fails over a refusal has not done without it. It may be one that only the permission model caught. */
+  /**
+   * Stops the call if this error comes from a refusal, by the guard or by Node's permission model, that the code did
+   * not cope with.
+   */
   notice(error: unknown): void {
     const { code, resource, permission } = Object(error) as Record<string, string | undefined>;
     const { error: message, causes = [] } = failureOf(error);

@@ -1,5 +1,5 @@
 /**
- * Lets no socket open unannounced. An HTTP client gets a socket in memory, whose other end is the gateway, so that
+ * Reports every socket before it opens. An HTTP client gets a socket in memory, whose other end is the gateway, so that
  * each request is judged before anything is connected: on any client, and on each hop of a redirect.
  */
 import { AsyncLocalStorage } from "node:async_hooks";

@@ -36,7 +36,7 @@ export function forward({ line, request, body, response, record }: Exchange): vo
     if (hasLeft) return;
     const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
     if (!isAnswered) record({ failure: messageOf(cause) });
-    // Each client has words of its own for a connection that was closed.
+    // Each HTTP client reports a closed connection with an error of its own.
     if (error.message === HANG_UP) line.server.destroy();
     else line.client.destroy(error);
   });
@@ -62,7 +62,7 @@ export function forward({ line, request, body, response, record }: Exchange): vo
   sent.end(body);
 }
 
-/** One real connection stands behind each that the code opened, and is kept for as long. */
+/** Each connection that the code opens gets one real connection, which lasts as long as it does. */
 function agentFor(line: Line): http.Agent {
   return getOrAdd(agents, line, () => {
     const createConnection = (_: unknown, done: (error: unknown, socket?: Socket) => void): void =>
