@@ -6,6 +6,7 @@ import { callSuper, constructWith, defineClass, superMember } from "./classes";
 import { isDataMethodName } from "./data-methods";
 import { typeOfMapValues, valueOfType } from "./declared-types";
 import { touch } from "./implicit-calls";
+import type { Machine } from "./machine";
 import { itemsOf, possibleItems, scramble, spreadArguments } from "./items";
 import { setMemberAt } from "./member-writes";
 import { findProperty, getMember, memberAt } from "./members";
@@ -197,8 +198,19 @@ function callMethod(node: ts.CallExpression, callee: ts.PropertyAccessExpression
     (option) => option.kind !== "unknown" || isUnfollowed(option) || isDataMethodName(key, false),
   );
   const receivers = [definite, having, present, [UNKNOWN]].find((some) => some.length > 0) ?? [];
-  const results = receivers.map((receiver) => machine.perhaps(() => callOn(receiver, args)));
+  const results = withListsMerged(machine, receivers, key, args[0]).map((receiver) =>
+    machine.perhaps(() => callOn(receiver, args)),
+  );
   return join(present.length < owner.options.length && ts.isOptionalChain(node) ? [...results, UNDEFINED] : results);
+}
+
+/** Else a callback would be followed once for each list that the owner may be, and so would each callback within it. */
+function withListsMerged(machine: Machine, receivers: Value[], method: string, callback: Value | undefined): Value[] {
+  if (!machine.isInHandler || !ITERATING.has(method)) return receivers;
+  const lists = receivers.filter((each) => each.kind === "array" || isGoneThrough(each, method, callback));
+  if (lists.length < 2) return receivers;
+  const items = join(flatMap(lists, (list) => possibleItems(itemsOf(machine, list))));
+  return [machine.array([], items), ...receivers.filter((each) => !lists.includes(each))];
 }
 
 /** What comes from outside is taken for a list when the code goes through it with a function. */

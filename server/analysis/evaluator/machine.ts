@@ -2,6 +2,7 @@ import type * as ts from "typescript";
 import { LIMITS } from "../../base/limits";
 import { getOrAdd } from "../../base/memo";
 import type { ProjectDeclarations } from "../../readers/facts/code";
+import { AssignedElsewhere } from "./assigned-elsewhere";
 import { type Assignment, assignmentsIn } from "./assignments";
 import { EarlyReads } from "./early-reads";
 import { RepeatedCalls } from "./repeats";
@@ -17,6 +18,7 @@ import {
   join,
   LOST,
   type Mutable,
+  type Narrowings,
   type ObjectValue,
   type Property,
   UNDEFINED,
@@ -37,6 +39,8 @@ export interface Observer {
   notFollowed(what: string, site: ts.Node): void;
   /** A method of plain data is called, and it or an argument has an origin. */
   calledMethod(owner: Value, name: string, args: readonly Value[]): void;
+  /** The code writes to this object, list or variable. */
+  changed(target: Mutable): void;
   /** A name or a member gives a value that is not known. */
   mentioned(value: Unknown | Union, site: ts.Node): void;
   /** The code checks the value, or supplies a default for it. */
@@ -79,9 +83,6 @@ export interface Library {
   member(owner: External, key: string): Value | undefined;
 }
 
-/** What the checks that guard the current code have shown. */
-export type Narrowings = ReadonlyMap<Cell, Value>;
-
 const NOTHING_CHECKED: Narrowings = new Map();
 
 /** Stands among the narrowings of code behind a check on a lost value. */
@@ -107,8 +108,7 @@ export class Machine {
   /** What the code has assigned to members of externals: by module or by call, and then by the rest of the path. */
   readonly patches = new Map<External | string, ObjectValue>();
   readonly moduleScopes = new Map<ts.SourceFile, Scope>();
-  /** What other calls may have left in a scope's variables or an object's properties. */
-  readonly recalledValues = new Map<object, Map<string, readonly Value[]>>();
+  readonly assignedElsewhere = new AssignedElsewhere(this);
   repeats = new RepeatedCalls(this);
   /** The globals that the top level of a module certainly reads. */
   readonly loadedGlobals = new Set<ts.Identifier>();
@@ -200,7 +200,14 @@ export class Machine {
   }
 
   newWatch(lasts = false): ReadWatch {
-    return new ReadWatch(this.lastRegion, lasts);
+    return new ReadWatch(this.lastRegion, this.narrowings, lasts);
+  }
+
+  /** What the checks so far have shown about the cell, if anything. */
+  narrowed(cell: Cell): Value | undefined {
+    const value = this.narrowings.get(cell);
+    if (value) this.watches.reliedOn(cell, value);
+    return value;
   }
 
   /** For code that control may leave by a jump, past the checks in it. */
@@ -252,7 +259,7 @@ export class Machine {
       this.narrowings = NOTHING_CHECKED;
       this.postponed = [];
       this.earlierRegions = [];
-      this.recalledValues.clear();
+      this.assignedElsewhere.endHandler();
     }
   }
 
@@ -294,11 +301,12 @@ export class Machine {
   }
 
   isCertainFor(target: Mutable): boolean {
-    return target.region >= this.region && !this.outlivesHandler(target);
+    return target.region >= this.region && !target.standsForMany && !this.outlivesHandler(target);
   }
 
   change<T extends Mutable, K extends keyof T>(target: T, field: K, value: T[K]): void {
     if (this.outlivesHandler(target)) this.remember(fieldRestorer(target, field));
+    this.observer?.changed(target);
     target[field] = value;
   }
 
@@ -319,6 +327,7 @@ export class Machine {
   /** With no property, deletes the key. */
   setProperty(target: ObjectValue, key: string, property: Property | undefined): void {
     if (this.outlivesHandler(target)) this.remember(propertyRestorer(target, key));
+    this.observer?.changed(target);
     const isCertain = this.isCertainFor(target);
     const before = target.properties.get(key);
     const old = before?.value ?? inheritedValue(target.prototype, key);

@@ -114,7 +114,7 @@ export function propertyValue(
 /** What a property's cell holds, given the checks so far and what other calls may have assigned. */
 export function heldBy(machine: Machine, owner: ObjectValue, key: string, cell: Cell): Value {
   machine.watches.read(owner, key);
-  return machine.narrowings.get(cell) ?? sharedProperty(machine, owner, key, cell.value);
+  return machine.narrowed(cell) ?? sharedProperty(machine, owner, key, cell.value);
 }
 
 /** The object that holds a function's own properties. */
@@ -139,7 +139,7 @@ function objectMember(machine: Machine, object: ObjectValue, key: string | undef
     return join([inherited ? step(inherited, ".?") : unlistedMember(object, key, site), ...all, ...others]);
   }
   const checked = object.unlisted?.get(key);
-  const narrowed = checked && others.length === 0 && !inherited ? machine.narrowings.get(checked) : undefined;
+  const narrowed = checked && others.length === 0 && !inherited ? machine.narrowed(checked) : undefined;
   // Of several functions that were stored under unknown keys, this key's is one, but which is lost.
   const isOneOfSeveral = optionsOf(object.others ?? UNKNOWN).filter(isCallable).length > 1;
   const unlisted = mayHaveMore(object)

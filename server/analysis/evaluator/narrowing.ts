@@ -2,7 +2,6 @@
 import * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
 import { itemsOf } from "./items";
-import type { Narrowings } from "./machine";
 import { findProperty, heldBy, mayHaveMore } from "./members";
 import { unlistedMember, withOrigin } from "./origins";
 import { regularExpression } from "./regexp";
@@ -14,6 +13,7 @@ import {
   type Constant,
   isKnown,
   join,
+  type Narrowings,
   NEVER,
   type ObjectValue,
   optionsOf,
@@ -102,7 +102,8 @@ function narrow(
 ): Narrowings | undefined {
   const cell = cellOf(subject, scope);
   if (!cell) return known;
-  const options = optionsOf(known.get(cell) ?? peek(subject, scope));
+  const current = peek(subject, scope);
+  const options = optionsOf(known.get(cell) ?? current);
   const value = join(options.map(refine));
   return value === NEVER && options.length > 0 ? undefined : new Map(known).set(cell, value);
 }

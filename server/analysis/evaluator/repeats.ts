@@ -1,9 +1,20 @@
 /** Keeps the time for one handler linear in its code, however often its functions call each other. */
 import type * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
+import { Fingerprints } from "./fingerprints";
 import type { Machine } from "./machine";
-import { shapeOf } from "./shapes";
-import { type Closure, HOLE, mayHoldCode, optionsOf, patternOf, UNKNOWN, type Value } from "./values";
+import type { Exit } from "./scope";
+import { shapeOf, widened } from "./shapes";
+import {
+  type ArrayValue,
+  type Closure,
+  isCallable,
+  mayHoldCode,
+  type ObjectValue,
+  optionsOf,
+  UNKNOWN,
+  type Value,
+} from "./values";
 import type { ReadWatch } from "./watches";
 
 /** A function runs this often with exactly what it is given. */
@@ -12,52 +23,75 @@ const EXACT_RUNS = 12;
 const DISTINCT_RUNS = 100;
 /** A call of fewer steps is quicker to repeat than to recognise. */
 const CHEAP_STEPS = 60;
-const DEEPEST_SIGNATURE = 3;
 
 interface History {
   runs: number;
   mostSteps: number;
-  readonly results: Map<string, { readonly value: Value; readonly watch: ReadWatch }>;
+  readonly results: Map<string, Result>;
 }
+
+interface Result {
+  readonly value: Value;
+  readonly thrown: readonly Exit[];
+  /** The objects and lists in the value that the call made. */
+  readonly made: readonly (ArrayValue | ObjectValue)[];
+  readonly watch: ReadWatch;
+  /** Stale once code has written to something that the call made. */
+  readonly asMade: ReadWatch;
+}
+
+type Run = (args: readonly Value[]) => Value;
 
 export class RepeatedCalls {
   private readonly histories = new Map<ts.Node, History>();
   private readonly recursions = new Map<string, Value>();
-  private readonly ids = new Map<object, number>();
+  private readonly exact: Fingerprints;
+  private readonly vague: Fingerprints;
 
-  constructor(private readonly machine: Machine) {}
+  constructor(private readonly machine: Machine) {
+    this.exact = new Fingerprints(machine, true);
+    this.vague = new Fingerprints(machine, false);
+  }
 
   /**
-   * Once a costly function has run often, its arguments are made vaguer and each such call runs once. What then
-   * depends on them is unknown, and is reported so.
+   * A costly function is not followed again for values that are like those of an earlier call. Once it has run often,
+   * its arguments are made vaguer. What then depends on them is unknown, and is reported so.
    */
-  call(callee: Closure, receiver: Value, args: readonly Value[], run: (args: readonly Value[]) => Value): Value {
+  call(callee: Closure, receiver: Value, args: readonly Value[], run: Run): Value {
+    const { machine } = this;
     const history = getOrAdd(this.histories, callee.node, (): History => ({
       runs: 0,
       mostSteps: 0,
       results: new Map(),
     }));
-    const measured = (given: readonly Value[]): Value => {
-      const before = this.machine.steps;
-      history.runs++;
-      const result = run(given);
-      history.mostSteps = Math.max(history.mostSteps, this.machine.steps - before);
-      return result;
-    };
-    const { isShortOfSteps } = this.machine;
-    if (history.runs < (isShortOfSteps ? 1 : EXACT_RUNS) || history.mostSteps < CHEAP_STEPS) return measured(args);
+    if (history.mostSteps < CHEAP_STEPS) return this.measured(history, args, run);
+    const { isShortOfSteps, isRehearsing, mayBeUnreachable } = machine;
+    const isExact = history.runs < (isShortOfSteps ? 1 : EXACT_RUNS);
     const keepsLiterals = history.runs < (isShortOfSteps ? EXACT_RUNS : DISTINCT_RUNS);
-    const vague = args.map((arg) => widened(arg, keepsLiterals));
-    const key = [callee, receiver, ...vague].map((value) => this.signature(value, keepsLiterals, 0)).join();
-    const { machine } = this;
-    const known = history.results.get(key);
-    if (known && !known.watch.isStale) {
-      machine.watches.borrow(known.watch);
-      return known.value;
-    }
+    const given = isExact ? args : args.map((arg) => widened(arg, keepsLiterals));
+    // A rehearsal only asks what stays behind, so where plain data comes from does not matter.
+    const { key, lookalikes } = (isRehearsing || !keepsLiterals ? this.vague : this.exact).of([
+      callee,
+      receiver,
+      ...given,
+    ]);
+    const id = `${mayBeUnreachable} ${keepsLiterals} ${key}`;
+    const known = history.results.get(id);
+    if (known?.watch.holdsUnder(machine.narrowings) && !known.asMade.isStale) return this.reused(known);
+
     const watch = machine.newWatch();
-    const value = machine.watches.during(watch, () => machine.perhaps(() => measured(vague)));
-    history.results.set(key, { value, watch });
+    const thrownBefore = machine.thrown.length;
+    const value = machine.watches.during(watch, () => machine.perhaps(() => this.measured(history, given, run)));
+    const parts = [...structuresIn(value)];
+    const made = parts.flatMap((part) => ("region" in part && part.region > watch.lastRegion ? part : []));
+    // A call that changed what it was given, or may give it back, did so to those very objects.
+    const isAboutThese =
+      [...watch.written].some((target) => lookalikes.has(target)) ||
+      (lookalikes.size > 0 && parts.some((part) => isCallable(part) || lookalikes.has(part as ObjectValue)));
+    if (isAboutThese) return value;
+    const asMade = machine.newWatch();
+    machine.watches.guard(asMade, made);
+    history.results.set(id, { value, made, watch, asMade, thrown: machine.thrown.slice(thrownBefore) });
     return value;
   }
 
@@ -69,10 +103,8 @@ export class RepeatedCalls {
 
   /** One run stands for all the deeper calls that get values of the same shapes, and gives back all that they can. */
   recursion(callee: Closure, values: readonly Value[], run: () => Value): Value {
-    const idOf = (value: Value): string => {
-      const shape = this.machine.isShortOfSteps && !mayHoldCode(value) ? value.kind : shapeOf(value);
-      return typeof shape === "string" ? shape : `#${this.idOf(shape)}`;
-    };
+    const idOf = (value: Value): number =>
+      this.vague.numberOf(this.machine.isShortOfSteps && !mayHoldCode(value) ? value.kind : shapeOf(value));
     const key = [callee, ...values].map((value) => [...new Set(optionsOf(value).map(idOf))].sort().join("|")).join();
     return getOrAdd<string, Value>(this.recursions, key, () => {
       this.recursions.set(key, UNKNOWN);
@@ -80,45 +112,36 @@ export class RepeatedCalls {
     });
   }
 
-  private signature(value: Value, keepsLiterals: boolean, depth: number): string {
-    const all = (values: readonly Value[]): string =>
-      depth < DEEPEST_SIGNATURE ? values.map((inner) => this.signature(inner, keepsLiterals, depth + 1)).join() : "";
-    // A rehearsal only asks what stays behind, so where plain data comes from does not matter.
-    if (this.machine.isRehearsing && (value.kind === "unknown" || value.kind === "external"))
-      return shapeOf(value) as string;
-    switch (value.kind) {
-      case "primitive":
-        return patternOf(widened(value, keepsLiterals));
-      case "unknown":
-        // What is safe with one origin may not be with another.
-        return `${patternOf(widened(value, keepsLiterals))}${value.origin ? this.idOf(value.origin) : ""}`;
-      case "object":
-        return `{${this.idOf(value.literal ?? value.prototype ?? this)} ${all([...value.properties.values()].map((cell) => cell.value))}}`;
-      case "array":
-        return `[${all([...value.items.slice(0, 3), ...value.items.slice(3).filter(mayHoldCode), value.rest ?? UNKNOWN])}]`;
-      case "union":
-        return [...new Set(value.options.map((option) => all([option])))].sort().join("|");
-      case "external":
-        return value.module + value.path.slice(-100);
-      case "function":
-        return `f${this.idOf(value.node)}(${all(value.scope.activation.args)})`;
-      default:
-        return `#${this.idOf(value)}`;
-    }
+  private measured(history: History, args: readonly Value[], run: Run): Value {
+    const before = this.machine.steps;
+    history.runs++;
+    const result = run(args);
+    history.mostSteps = Math.max(history.mostSteps, this.machine.steps - before);
+    return result;
   }
 
-  private idOf(thing: object): number {
-    return getOrAdd(this.ids, thing, () => this.ids.size);
+  private reused({ value, thrown, made, watch }: Result): Value {
+    const { machine } = this;
+    machine.watches.borrow(watch);
+    for (const part of made) part.standsForMany = true;
+    for (const error of thrown) if (!machine.thrown.includes(error)) machine.thrown.push(error);
+    return value;
   }
 }
 
-/** Literals are few, but what is computed from them need not be. Text keeps its first word, which tells SQL apart. */
-function widened(value: Value, keepsLiterals: boolean): Value {
-  if (value.kind === "primitive" && typeof value.value === "number") return UNKNOWN;
-  if (value.kind === "unknown" && !keepsLiterals && value.pattern === undefined) return { ...value, origin: undefined };
-  const isText =
-    value.kind === "primitive" ? typeof value.value === "string" : value.kind === "unknown" && value.pattern;
-  if (!isText || (keepsLiterals && value.kind === "primitive" && value.spelling)) return value;
-  const [firstWord = ""] = /^\s*[A-Za-z]+\s/.exec(patternOf(value)) ?? [];
-  return { kind: "unknown", pattern: firstWord + HOLE };
+/** The objects, lists and functions that a value holds, however deep. */
+function structuresIn(value: Value): Set<Value> {
+  const parts = new Set<Value>();
+  const add = (part: Value | undefined): void => {
+    for (const option of part ? optionsOf(part) : [])
+      if (option.kind === "object" || option.kind === "array" || option.kind === "function") parts.add(option);
+  };
+  add(value);
+  for (const part of parts) {
+    if (part.kind === "array") for (const item of [...part.items, part.rest]) add(item);
+    if (part.kind !== "object") continue;
+    for (const inner of [part.others, part.backing]) add(inner);
+    for (const cell of part.properties.values()) add(cell.value);
+  }
+  return parts;
 }

@@ -116,7 +116,7 @@ export class Scope {
     if (binding.follow) return binding.follow();
     const { cell, variable } = binding;
     machine.watches.read(holder, name);
-    const checked = machine.narrowings.get(cell);
+    const checked = machine.narrowed(cell);
     if (checked || !variable || !machine.outlivesHandler(binding)) return checked ?? cell.value;
     return machine.sharedVariable(holder, name, variable, cell.value);
   }

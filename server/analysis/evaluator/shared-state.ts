@@ -3,7 +3,7 @@
  * tool has turned a flag. So such a variable or property may also hold whatever any function assigns to it.
  */
 import * as ts from "typescript";
-import { getOrAdd, once } from "../../base/memo";
+import { once } from "../../base/memo";
 import { type Assignment, assignmentsIn } from "./assignments";
 import { withDeclaredType } from "./declared-types";
 import type { Machine } from "./machine";
@@ -47,16 +47,13 @@ export function sharedProperty(machine: Machine, object: ObjectValue, key: strin
 }
 
 function recalled(machine: Machine, owner: object, name: string, current: Value, recall: () => Value[]): Value {
-  const known = getOrAdd(machine.recalledValues, owner, () => new Map<string, readonly Value[]>());
-  if (!known.has(name)) {
-    // An assignment may read the very thing that it assigns.
-    known.set(name, []);
+  const others = machine.assignedElsewhere.of(owner, name, () => {
     const values = optionsOf(join(machine.inEarlierCall(recall)));
     // Constants may have been computed from each other any number of times.
     const isScalar = values.some((value) => value.kind === "primitive" && !isNullish(value));
-    known.set(name, isScalar ? [...values, UNKNOWN] : values);
-  }
-  const others = known.get(name) ?? [];
+    return isScalar ? [...values, UNKNOWN] : values;
+  });
+  if (others.length === 0) return current;
   // A setter's parameter is taken to be of the kind that the setter has already been given.
   const isSet = optionsOf(current).some((option) => !isNullish(option));
   return join([current, ...others.map((other) => (isSet && other === UNFOLLOWED ? UNKNOWN : other))]);

@@ -89,3 +89,14 @@ export type MemberAccess = ts.PropertyAccessExpression | ts.ElementAccessExpress
 export function isAccess(node: ts.Node): node is MemberAccess {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
+
+/** Every name that the code spells. It uses no recursion, as the code may be too deep for the stack. */
+export function namesIn(code: ts.Node): Set<string> {
+  const names = new Set<string>();
+  const nodes = [code];
+  for (const node of nodes) {
+    if (ts.isIdentifier(node)) names.add(node.text);
+    ts.forEachChild(node, (inner) => void nodes.push(inner));
+  }
+  return names;
+}

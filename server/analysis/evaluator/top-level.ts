@@ -7,7 +7,7 @@ import { setMember } from "./member-writes";
 import type { LocalModule } from "./module-exports";
 import { TOO_DEEP, TOO_MANY_STEPS } from "./module-obstacles";
 import type { Scope } from "./scope";
-import { declaredNames } from "./syntax";
+import { declaredNames, namesIn } from "./syntax";
 import { join, type ModuleObstacle, unreadModule, type Value } from "./values";
 
 /** After this many, the rest of the module is not tried. */
@@ -87,15 +87,4 @@ function isVariable(file: ts.SourceFile, name: string): boolean {
     (node.declarationList.flags & ts.NodeFlags.Const) === 0 &&
     declaredNames(node).includes(name);
   return file.statements.some(declaresIt) || assignmentsIn(file).has(name);
-}
-
-/** With no recursion, as the code may be what overran the stack. */
-function namesIn(code: ts.Node): Set<string> {
-  const names = new Set<string>();
-  const nodes = [code];
-  for (const node of nodes) {
-    if (ts.isIdentifier(node)) names.add(node.text);
-    ts.forEachChild(node, (inner) => void nodes.push(inner));
-  }
-  return names;
 }

@@ -51,12 +51,17 @@ export type Origin =
 /** Something that code can change. See `Machine.region`. */
 export interface Mutable {
   readonly region: number;
+  /** One call made it, and later calls were given it in place of their own. No write replaces what it holds. */
+  standsForMany?: true;
 }
 
 /** What a variable or property holds. A write makes a new cell, and so ends what checks had shown about the old. */
 export interface Cell {
   readonly value: Value;
 }
+
+/** What the checks that guard the current code have shown. */
+export type Narrowings = ReadonlyMap<Cell, Value>;
 
 export interface Property extends Cell {
   readonly key?: ts.Node;
@@ -333,6 +338,7 @@ export function mayHoldCode(value: Value): boolean {
 export function isSame(a: Value, b: Value): boolean {
   if (a.kind === "external" && b.kind === "external" && !a.args && !b.args)
     return a.module === b.module && a.path === b.path && a.parent === b.parent;
+  if (a.kind === "external" && b.kind === "external" && a.path === b.path && isNumber(a)) return true;
   return a === b || (a.kind === "primitive" && b.kind === "primitive" && a.value === b.value && a.isVoid === b.isVoid);
 }
 
@@ -373,6 +379,15 @@ export function isNumber(value: Value): boolean {
   if (value.kind === "primitive") return typeof value.value === "number";
   if (value.kind === "unknown") return value.origin?.kind === "number";
   return value.kind === "external" && /^\.(?:Date\.now|Number|parseInt|parseFloat|Math\.\w+)\(\)$/.test(value.path);
+}
+
+/** A URL, a form or a list of headers, which code changes by calling its methods. */
+export function takesAdditions(value: Value): boolean {
+  return (
+    value.kind === "external" &&
+    value.module === GLOBAL &&
+    /^\.(?:URL|URLSearchParams|Headers|FormData)\(\)$/.test(value.path)
+  );
 }
 
 /** A name that code keeps on the global object, as in `globalThis.db ??= connect()`. */

@@ -1,17 +1,27 @@
 /** Tells whether code that was followed once could now go another way, because something that it read has changed. */
 import { getOrAdd } from "../../base/memo";
-import type { Mutable } from "./values";
+import type { Cell, Mutable, Narrowings, Value } from "./values";
 
 export class ReadWatch {
   isStale = false;
   /** Those that used this one's result in place of following the code. */
   readonly borrowers = new Set<ReadWatch>();
+  /** What the code wrote to, of all that it sees. */
+  readonly written = new Set<Mutable>();
+  /** What the code made use of, among the checks that guarded it when it started. */
+  readonly usedChecks = new Map<Cell, Value>();
 
   /** It sees only what was made in regions up to `lastRegion`. One that `lasts` goes on from handler to handler. */
   constructor(
     readonly lastRegion: number,
+    readonly checks: Narrowings,
     readonly lasts = false,
   ) {}
+
+  /** Whether the code would go the same way again, behind these checks. */
+  holdsUnder(checks: Narrowings): boolean {
+    return !this.isStale && [...this.usedChecks].every(([cell, value]) => checks.get(cell) === value);
+  }
 
   spoil(): void {
     if (this.isStale) return;
@@ -48,6 +58,17 @@ export class Watches {
 
   borrow(lender: ReadWatch): void {
     for (const watch of this.active) lender.borrowers.add(watch);
+    for (const [cell, value] of lender.usedChecks) this.reliedOn(cell, value);
+    for (const target of lender.written) this.noteWrite(target);
+  }
+
+  reliedOn(cell: Cell, value: Value): void {
+    for (const watch of this.active) if (watch.checks.get(cell) === value) watch.usedChecks.set(cell, value);
+  }
+
+  /** A write to any of the targets spoils the watch, though its code has read none. */
+  guard(watch: ReadWatch, targets: readonly Mutable[]): void {
+    for (const target of targets) watchesOf(this.readers, target, undefined).add(watch);
   }
 
   read(target: Mutable, key?: string): void {
@@ -62,6 +83,7 @@ export class Watches {
   }
 
   wrote(target: Mutable, key: string | undefined, write: Write): void {
+    this.noteWrite(target);
     spoil(this.lastingReaders, target, key);
     if (write !== "repeats") spoil(this.readers, target, key);
     // What code that runs later has written must be written again.
@@ -71,6 +93,10 @@ export class Watches {
       for (const watch of this.active)
         if (target.region <= watch.lastRegion) (writers ??= watchesOf(this.writers, target, key)).add(watch);
     }
+  }
+
+  private noteWrite(target: Mutable): void {
+    for (const watch of this.active) if (target.region <= watch.lastRegion) watch.written.add(target);
   }
 
   /** Forgets all but the lasting ones. */

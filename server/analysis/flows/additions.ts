@@ -1,13 +1,7 @@
 /** What a handler does to a URL, a form or a list of headers after it has made one. */
-import { chainOf, type External, GLOBAL, stringOf, type Value } from "../evaluator/values";
+import { chainOf, type External, stringOf, takesAdditions, type Value } from "../evaluator/values";
 
 export type NamedValue = readonly [name: Value, value: Value];
-
-const HOLDER = /^\.(?:URL|URLSearchParams|Headers|FormData)\(\)$/;
-
-export function takesAdditions(value: Value): boolean {
-  return value.kind === "external" && value.module === GLOBAL && HOLDER.test(value.path);
-}
 
 export class Additions {
   private readonly entries = new Map<External, readonly NamedValue[]>();

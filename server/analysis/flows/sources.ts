@@ -11,13 +11,15 @@ import {
   type External,
   GLOBAL,
   isNumber,
+  type Mutable,
   type ObjectValue,
   type Origin,
   stringOf,
+  takesAdditions,
   type Value,
 } from "../evaluator/values";
 import { classify } from "../packages/classify";
-import { type Additions, takesAdditions } from "./additions";
+import type { Additions } from "./additions";
 import { allOf, anyOf, type Cleaning, holdingOnly, INERT, RAW } from "./characters";
 import { cleaningBy, fieldsOf, type Keys } from "./schemas";
 import { variableIn } from "./texts";
@@ -36,6 +38,7 @@ export interface Source extends Cleaning {
 export const EVERYTHING = "*";
 
 const UNTRACED: Source = { kind: "unknown", name: "", way: [], isReadable: false, ...RAW };
+const UNDER_WAY: readonly Source[] = [];
 const MASK = /\*{3}|•|redacted|hidden|masked/i;
 /** The members of a parsed URL that hold no credential, and that the code may well have checked. */
 const HOST_PARTS = ["host", "hostname", "origin", "port", "protocol"];
@@ -53,10 +56,13 @@ export class SourceFinder {
   private readonly snapshots = new Map<External, readonly Source[]>();
   /** Cached results that cannot change, because no object or list was involved. */
   private readonly settled: Found = new Map();
-  /** Results that involve an object or a list. The handler may change those, so they are cached for one search only. */
+  /** Results that involve an object or a list. They are cached until the handler changes one of those. */
   private readonly passing: Found = new Map();
+  private readonly passedThrough = new Set<Mutable>();
+  /** What `passing` holds cannot serve another search. */
+  private isPassingSpent = false;
   /** The parameters that the code has added to, so that their schema no longer tells what they hold. */
-  private readonly changed = new Set<string>();
+  private readonly extended = new Set<string>();
   private passingUses = 0;
   private steps = 0;
   private depth = 0;
@@ -71,28 +77,40 @@ export class SourceFinder {
 
   calledMethod(owner: Value, name: string): void {
     if (owner.kind !== "unknown" || !/^(?:push|unshift|splice|fill|set)$/.test(name)) return;
-    for (const source of this.of(owner)) if (source.kind === "parameter") this.changed.add(source.name);
+    for (const source of this.of(owner)) if (source.kind === "parameter") this.extended.add(source.name);
+  }
+
+  changed(target: Mutable): void {
+    this.isPassingSpent ||= this.passedThrough.has(target);
   }
 
   /** One for each name, with the least cleaning of all the ways by which it gets into the value. */
   of(value: Value, keys: Keys = []): readonly Source[] {
     if (value.kind === "primitive")
       return typeof value.value === "string" && keys.length === 0 ? [written(value.value)] : [];
-    if (this.depth === 0) this.passing.clear();
-    const id = keys.join("\n") + String(keys.length);
+    if (this.depth === 0 && this.isPassingSpent) {
+      this.passing.clear();
+      this.passedThrough.clear();
+      this.isPassingSpent = false;
+    }
+    const id = keys.length === 0 ? "" : keys.join("\n") + String(keys.length);
     const settled = this.settled.get(value)?.get(id);
     if (settled) return settled;
     const usesBefore = this.passingUses;
     const known = this.passing.get(value)?.get(id);
     const isTooFar = ++this.steps > MOST_STEPS || this.depth > DEEPEST || keys.length > MOST_KEYS;
-    const mayChange = value.kind === "object" || value.kind === "array" || takesAdditions(value);
+    const isMutable = value.kind === "object" || value.kind === "array";
+    const mayChange = isMutable || takesAdditions(value);
+    if (isMutable) this.passedThrough.add(value);
+    // An answer that was cut short holds only within its own search, and additions are not reported as changes.
+    this.isPassingSpent ||= known === UNDER_WAY || isTooFar || mayChange !== isMutable;
     if (known || isTooFar || mayChange) this.passingUses++;
     if (known || isTooFar) return known ?? [UNTRACED];
 
     const keep = (found: Found, sources: readonly Source[]): unknown =>
       getOrAdd(found, value, () => new Map<string, readonly Source[]>()).set(id, sources);
     // An object may hold itself.
-    if (mayChange) keep(this.passing, []);
+    if (mayChange) keep(this.passing, UNDER_WAY);
     this.depth++;
     const sources = oneForEachName(this.ofAny(value, keys));
     this.depth--;
@@ -103,9 +121,9 @@ export class SourceFinder {
   /** As the value reads inside a text, where an error is its message. */
   ofText(value: Value): readonly Source[] {
     const sources = this.ofWhatPrints(value);
-    return this.changed.size === 0
+    return this.extended.size === 0
       ? sources
-      : sources.map((each) => (this.changed.has(each.name) ? { ...each, absent: "" } : each));
+      : sources.map((each) => (this.extended.has(each.name) ? { ...each, absent: "" } : each));
   }
 
   private ofWhatPrints(value: Value): readonly Source[] {

@@ -81,6 +81,9 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
     calledMethod: (subject, name, args) => {
       flows.checks.calledMethod(subject, name, args);
     },
+    changed: (target) => {
+      flows.sources.changed(target);
+    },
     notFollowed: (what, at) => {
       collector.notFollowed(what, at);
     },
