@@ -22,16 +22,20 @@ export class HandlerQueue {
 
   readonly trace: Tracer = (handler) => {
     const call = ravelCall(handler);
-    return this.add(handler, () => call && traceHandler(this.machine, call));
+    this.rehearse(handler);
+    return this.add(() => call && traceHandler(this.machine, call));
   };
 
+  rehearse(performer: Performer): void {
+    this.performers.push(performer);
+  }
+
   /** Gives a function that follows the handler when it is first called. */
-  add<T>(performer: Performer, run: () => T): () => T {
+  add<T>(run: () => T): () => T {
     const follow = once(() => {
       while (this.prepare());
       return run();
     });
-    this.performers.push(performer);
     this.followers.push(follow);
     return follow;
   }

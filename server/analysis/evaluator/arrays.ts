@@ -105,7 +105,13 @@ const filter: Method = (machine, array, [callback = UNDEFINED], site) => {
 /** For the methods that stop at the first item with the wanted verdict: that item, or undefined if not decided. */
 function search(wanted: boolean, answer: (found: Value | undefined) => Value): Method {
   return (machine, array, [callback = UNDEFINED], site) => {
-    const verdicts = machine.perhaps(() => mapItems(machine, array, callback, site)).items.map(truthOf);
+    let isFound = false;
+    const untilFound = native((args) => {
+      const verdict = isFound ? primitive(!wanted) : callBack(machine, callback, args, site);
+      isFound ||= !array.rest && truthOf(verdict) === wanted;
+      return verdict;
+    });
+    const verdicts = machine.perhaps(() => mapItems(machine, array, untilFound, site)).items.map(truthOf);
     const first = verdicts.findIndex((verdict) => verdict !== !wanted);
     if (!array.rest && (first < 0 || verdicts[first] === wanted)) return answer(array.items[first]);
     return join([UNKNOWN, ...array.items.filter((_, index) => verdicts[index] !== !wanted).map(answer)]);

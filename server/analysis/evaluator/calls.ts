@@ -143,10 +143,10 @@ function callClosure(machine: Machine, callee: Closure, args: readonly Value[], 
       return UNFOLLOWED;
     };
     return isRecursive
-      ? machine.repeats.recursion(callee, [receiver, ...general], followOrPostpone)
+      ? machine.repeats.recursion(callee, [receiver, ...general], site, followOrPostpone)
       : followOrPostpone();
   };
-  return machine.isInHandler ? machine.repeats.call(callee, receiver, args, run) : run(args);
+  return machine.isInHandler ? machine.repeats.call(callee, receiver, args, site, run) : run(args);
 }
 
 /** For a wrapper, and for code that builds tools out of what is known. A walk over unknown data gains nothing by it. */

@@ -2,7 +2,7 @@
 import type * as ts from "typescript";
 import { getOrAdd } from "../../base/memo";
 import type { Machine } from "./machine";
-import { shapeOf, widened } from "./shapes";
+import { shapeOf } from "./shapes";
 import { namesIn } from "./syntax";
 import {
   type ArrayValue,
@@ -18,6 +18,8 @@ import {
 
 /** Past this many values in one search, each further one is only like itself. */
 const MOST_PARTS = 200;
+const ROUGH_DEPTH = 2;
+const ROUGH_WIDTH = 20;
 
 const namesByFunction = new WeakMap<ts.Node, readonly string[]>();
 
@@ -33,10 +35,10 @@ export class Fingerprints {
   private lookalikes = new Map<Mutable, number>();
   private partsLeft = 0;
 
-  /** Unless it `isExact`, data that the code does not spell out counts only by its shape. */
+  /** `seesOrigins` is false where it does not matter where plain data comes from. */
   constructor(
     private readonly machine: Machine,
-    private readonly isExact: boolean,
+    private readonly seesOrigins: boolean,
   ) {}
 
   of(values: readonly Value[]): Fingerprint {
@@ -45,6 +47,25 @@ export class Fingerprints {
     const key = this.ofEach(values);
     this.machine.tick((MOST_PARTS - this.partsLeft) >> 2);
     return { key, lookalikes: new Set(this.lookalikes.keys()) };
+  }
+
+  /** Tells values apart only by their shapes and by the literals in them, so there are few. */
+  roughly(values: readonly Value[], depth = ROUGH_DEPTH): string {
+    const keys = values.map((value) => {
+      if (value.kind === "primitive" && !value.spelling) return typeof value.value;
+      if (value.kind === "union")
+        return [...new Set(value.options.map((each) => this.roughly([each], depth - 1)))].sort().join("|");
+      const parts =
+        depth <= 0
+          ? []
+          : value.kind === "array"
+            ? value.items
+            : value.kind === "object"
+              ? [...value.properties.values()].map((cell) => cell.value)
+              : [];
+      return `${this.numberOf(shapeOf(value))}(${this.roughly(parts.slice(0, ROUGH_WIDTH), depth - 1)})`;
+    });
+    return keys.join();
   }
 
   numberOf(thing: object | string): number {
@@ -56,8 +77,7 @@ export class Fingerprints {
   }
 
   private ofValue(value: Value): number {
-    if (value.kind === "primitive") return this.numberOf(shapeOf(this.isExact ? value : widened(value, true)));
-    if (!this.isExact && (value.kind === "unknown" || value.kind === "external")) return this.numberOf(shapeOf(value));
+    if (value.kind === "primitive") return this.numberOf(shapeOf(value));
     const known = this.ofImmutable.get(value);
     if (known !== undefined) return known;
     if (this.partsLeft <= 0) return this.numberOf(value);
@@ -81,8 +101,9 @@ export class Fingerprints {
     }
   }
 
-  private ofUnknown({ pattern, truth, excluded, isLost, isUnfollowed, isNotText, origin }: Unknown): string {
-    const source = origin && this.ofOrigin(origin);
+  private ofUnknown(value: Unknown): string {
+    const { pattern, truth, excluded, isLost, isUnfollowed, isNotText, origin } = value;
+    const source = origin && this.seesOrigins ? this.ofOrigin(origin) : "";
     return `?${truth} ${isLost} ${isUnfollowed} ${isNotText} ${excluded?.join()} ${source} ${pattern}`;
   }
 
@@ -123,7 +144,7 @@ export class Fingerprints {
       const cells = [...properties].map(
         ([key, cell]) => `${key} ${cell.isGetter} ${this.ofEach([cell.value, cell.setter])}`,
       );
-      const source = origin && this.isExact ? this.ofOrigin(origin) : "";
+      const source = origin && this.seesOrigins ? this.ofOrigin(origin) : "";
       return `{${isOpen} ${source} ${this.ofEach([others, prototype])} ${cells.join()}`;
     });
   }

@@ -126,13 +126,15 @@ export function executeSwitch(node: ts.SwitchStatement, outer: Scope): boolean {
   const subject = scope.test(node.expression);
   for (const clause of clauses) hoist(clause.statements, scope);
 
-  const matches = clauses.map(
-    (clause) => ts.isCaseClause(clause) && areEqual(subject, scope.evaluate(clause.expression)),
-  );
+  const matches: (boolean | undefined)[] = [];
+  for (const clause of clauses) {
+    matches.push(ts.isCaseClause(clause) && areEqual(subject, scope.evaluate(clause.expression)));
+    if (matches.at(-1)) break;
+  }
   const certain = matches.indexOf(true);
   const fallback = clauses.findIndex(ts.isDefaultClause);
   const entries = [
-    ...matches.flatMap((match, index) => (match === undefined && (certain < 0 || index < certain) ? [index] : [])),
+    ...matches.flatMap((match, index) => (match === undefined ? [index] : [])),
     certain < 0 ? fallback : certain,
   ];
   const runFrom = (start: number): boolean => {

@@ -134,7 +134,8 @@ export class Machine {
   /** The spans of regions in which what earlier calls left behind was made. */
   private earlierRegions: [first: number, last: number][] = [];
   private lastRegion = 0;
-  private readonly rehearsedCalls = new RepeatedCalls(this);
+  private lastStep: number = LIMITS.evaluationSteps;
+  private readonly rehearsedCalls = new RepeatedCalls(this, false);
   private undo: (() => void)[] = [];
   private cleanups: (() => void)[] = [];
 
@@ -163,12 +164,27 @@ export class Machine {
 
   /** From here on precision gives way, so that the rest of the handler is still reached. */
   get isShortOfSteps(): boolean {
-    return this.isInHandler && this.steps > LIMITS.evaluationSteps / (this.isRehearsing ? 100 : 10);
+    return this.isInHandler && this.steps > LIMITS.evaluationSteps / (this.isRehearsing ? 100 : 20);
   }
 
   tick(cost = 1): void {
     this.steps += cost + takeJoinedOptions();
-    if (this.steps > LIMITS.evaluationSteps) throw new OutOfSteps();
+    if (this.steps > this.lastStep) throw new OutOfSteps();
+  }
+
+  /** Gives up on the code once it has taken this many steps, and is then undefined. */
+  within<T>(steps: number, run: () => T): T | undefined {
+    const { lastStep, region, narrowings, frame, depth } = this;
+    this.lastStep = Math.min(lastStep, this.steps + steps);
+    try {
+      return run();
+    } catch (error) {
+      if (!(error instanceof OutOfSteps) || this.steps > lastStep) throw error;
+      Object.assign(this, { region, narrowings, frame, depth });
+      return undefined;
+    } finally {
+      this.lastStep = lastStep;
+    }
   }
 
   /** From here until the enclosing call or branch ends, code may not run. */

@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { arrayMember } from "./arrays";
 import { functionMember } from "./function-members";
 import { possibleItems } from "./items";
@@ -196,7 +197,7 @@ function promiseMethod(machine: Machine, result: Value, method: string): Value {
 
 /** What was thrown and is more than plain data to the code that catches it. */
 export function codeAmong(thrown: readonly Cell[]): Value[] {
-  return thrown.flatMap(({ value }) => optionsOf(value)).filter(isMoreThanData);
+  return flatMap(thrown, ({ value }) => optionsOf(value)).filter(isMoreThanData);
 }
 
 function isMoreThanData(value: Value): boolean {

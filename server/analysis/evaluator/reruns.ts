@@ -4,6 +4,8 @@ import type { Machine } from "./machine";
 import type { ReadWatch } from "./watches";
 
 const MOST_PASSES = 8;
+/** Every handler may wake the same code, so it gets few steps in each. */
+const MOST_STEPS_AWAKE = 5000;
 
 /** Code that may still run. */
 export interface Deferred {
@@ -73,7 +75,11 @@ export function finishHandler(machine: Machine): void {
 
 /** A timer may well do the same with no handler's help, so what it does is no evidence. */
 function wake(machine: Machine, { watch, site, run }: Deferred): void {
-  const follow = machine.isRehearsing ? () => watched(machine, watch, run) : run;
+  const briefly = (): void => {
+    if (machine.within(MOST_STEPS_AWAKE, () => [run()])) return;
+    machine.observer?.notFollowed("all that a timer or a listener does with what the tool leaves behind", site);
+  };
+  const follow = machine.isRehearsing ? () => watched(machine, watch, run) : briefly;
   machine.doubting(() => later(machine, site, "often", follow));
 }
 

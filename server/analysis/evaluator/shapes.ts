@@ -1,5 +1,5 @@
 /** Code can make endless values, but only so many shapes of them. Following it again ends when no new shape appears. */
-import { HOLE, join, NEVER, optionsOf, patternOf, SOME_NUMBER, UNKNOWN, type Value } from "./values";
+import { join, NEVER, optionsOf, SOME_NUMBER, type Value } from "./values";
 
 export type Shape = object | string;
 
@@ -42,15 +42,4 @@ export function generalized(value: Value): Value {
   if (value.kind !== "primitive") return value;
   if (typeof value.value === "number") return SOME_NUMBER;
   return typeof value.value === "string" && !value.spelling ? { kind: "unknown", pattern: value.value } : value;
-}
-
-/** Literals are few, but what is computed from them need not be. Text keeps its first word, which tells SQL apart. */
-export function widened(value: Value, keepsLiterals: boolean): Value {
-  if (value.kind === "primitive" && typeof value.value === "number") return UNKNOWN;
-  if (value.kind === "unknown" && !keepsLiterals && value.pattern === undefined) return { ...value, origin: undefined };
-  const isText =
-    value.kind === "primitive" ? typeof value.value === "string" : value.kind === "unknown" && value.pattern;
-  if (!isText || (keepsLiterals && value.kind === "primitive" && value.spelling)) return value;
-  const [firstWord = ""] = /^\s*[A-Za-z]+\s/.exec(patternOf(value)) ?? [];
-  return { kind: "unknown", pattern: firstWord + HOLE };
 }

@@ -253,11 +253,13 @@ export function join(values: readonly Value[]): Value {
   if (only && only.kind !== "union") return only;
   const options: Value[] = [];
   const overflow: Value[] = [];
-  const longest = values.reduce(
-    (most, value) => Math.max(most, value.kind === "union" ? value.options.length : 0),
-    values.length,
-  );
-  if (longest > MOST_OPTIONS + 1) optionsJoined += Math.floor(longest / 4);
+  let [longest, total] = [values.length, 0];
+  for (const value of values) {
+    const count = value.kind === "union" ? value.options.length : 1;
+    longest = Math.max(longest, count);
+    total += count;
+  }
+  if (total > 2 * MOST_OPTIONS) optionsJoined += total >> 2;
   const seen = longest > MOST_OPTIONS ? new Set<Value>() : undefined;
   const mostStructures =
     longest > MOST_STRUCTURES.piledUp && isTable(values) ? MOST_STRUCTURES.inTable : MOST_STRUCTURES.piledUp;
@@ -315,13 +317,9 @@ export function oneOf(value: Unknown, options: readonly Value[]): Unknown {
 }
 
 function isStartOf(start: Value, chain: Value): boolean {
-  return (
-    start.kind === "external" &&
-    start.args !== undefined &&
-    chain.kind === "external" &&
-    chain.args !== undefined &&
-    chainOf(chain).includes(start)
-  );
+  if (start.kind !== "external" || !start.args || chain.kind !== "external" || !chain.args) return false;
+  for (let link = chain.parent; link; link = link.parent) if (link === start) return true;
+  return false;
 }
 
 /** An object or a list that the code wrote out. What it holds belongs together, as a tool's name and handler do. */
@@ -332,7 +330,8 @@ export function isStructure(value: Value): boolean {
 export function mayHoldCode(value: Value): boolean {
   if (value.kind === "unknown") return value.isUnfollowed === true;
   if (value.kind !== "object") return value.kind !== "primitive" && value.kind !== "array";
-  return value.prototype !== undefined || [...value.properties.values()].some((cell) => isCallable(cell.value));
+  for (const cell of value.properties.values()) if (isCallable(cell.value)) return true;
+  return value.prototype !== undefined;
 }
 
 export function isSame(a: Value, b: Value): boolean {

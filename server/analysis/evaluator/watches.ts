@@ -108,9 +108,11 @@ export class Watches {
 }
 
 function watchesOf(index: Index, target: Mutable, key: string | undefined): Set<ReadWatch> {
-  const byKey = getOrAdd(index, target, () => new Map<string | undefined, Set<ReadWatch>>());
-  return getOrAdd(byKey, key, () => new Set<ReadWatch>());
+  return getOrAdd(getOrAdd(index, target, noKeys), key, noWatches);
 }
+
+const noKeys = (): Map<string | undefined, Set<ReadWatch>> => new Map();
+const noWatches = (): Set<ReadWatch> => new Set();
 
 function spoil(index: Index, target: Mutable, key: string | undefined): void {
   const byKey = index.get(target);

@@ -36,6 +36,8 @@ import { sidePurposeOf } from "./side-work";
 /** Of a longer call path, half this many calls at each end are kept. */
 const LONGEST_PATH = 10;
 const SENDS = /send|messages\.create/i;
+/** A call may have a hundred variants, and to judge one takes as long as this many steps. */
+const STEPS_FOR_OUTCOME = 20;
 
 /** What all that is found at one call has in common. */
 type CallSite = Pick<Effect, "at" | "path" | "inputs" | "secrets" | "runsInput" | "given">;
@@ -59,6 +61,7 @@ export class EffectCollector {
 
   calledExternal(callee: External, args: readonly Value[], site: ts.Node): void {
     const { outcomes, covers: earlier } = judge({ ...this.callAt(site, args), callee });
+    this.machine.tick(outcomes.length * STEPS_FOR_OUTCOME);
     for (const each of earlier) this.ledger.cover(each);
     if (outcomes.length > 0) this.record(outcomes, site, [...args, ...this.givenToClient(callee)], callee);
   }

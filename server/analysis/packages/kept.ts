@@ -2,6 +2,7 @@
 import type * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
+import { servesRequests } from "../../platform/mcp/frameworks";
 import { isLocalFunction } from "../evaluator/callbacks";
 import { possibleItems } from "../evaluator/items";
 import type { Machine } from "../evaluator/machine";
@@ -38,6 +39,8 @@ export function isRetry([first = UNKNOWN]: readonly Value[]): boolean {
 /** Notes what a call leaves behind that no observer sees. `result` is the call's. */
 export function keep(machine: Machine, result: External, functions: readonly Value[]): void {
   const { parent: callee = result, args = [] } = result;
+  // A request from outside runs a server's callbacks, and no tool does.
+  if (servesRequests(callee)) return;
   const { row, names } = classify(callee);
   const passedOn = keptIn(machine, args);
   const openings = [
@@ -59,7 +62,7 @@ export function keepAssigned(machine: Machine, member: External, value: Value, s
   if (isRequest && site && path.endsWith(".method"))
     machine.observer?.notFollowed("the method that this request is given", site);
   const holder = chainOf(member).findLast((link) => link.args) ?? module;
-  if (holder === GLOBAL || !HOLDS_HOOK.test(path)) return;
+  if (holder === GLOBAL || !HOLDS_HOOK.test(path) || servesRequests(member)) return;
   if (machine.observer) return;
   const own = contentsOf([value])
     .map(([, part]) => part)

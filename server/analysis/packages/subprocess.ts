@@ -1,6 +1,6 @@
 /** Judges the calls that start a program or run text as code. */
 import * as ts from "typescript";
-import { groupBy } from "../../base/collections";
+import { flatMap, groupBy } from "../../base/collections";
 import { chainOf, HOLE, isNullish, optionsOf, truthOf, type Value } from "../evaluator/values";
 import { SPECIAL } from "../flows/characters";
 import { isSealed, lacks } from "../flows/sinks";
@@ -43,7 +43,7 @@ export function startsSubprocess(call: Call, program: string | undefined): reado
   // Options alone make a new way to run commands.
   if (call.args[0]?.kind === "object" && program === undefined) return [];
   const commands = commandsOf(call, program);
-  const outcomes = (commands.length > 0 ? commands : [ANY_COMMAND]).flatMap((command) => judgeCommand(call, command));
+  const outcomes = flatMap(commands.length > 0 ? commands : [ANY_COMMAND], (command) => judgeCommand(call, command));
   // The commands are variants of one text.
   const sinks = groupBy(
     outcomes.filter((each) => each.kind === "sink"),

@@ -49,12 +49,15 @@ interface Responder extends Performer {
 type Responders = readonly [Responder, ...Responder[]];
 
 const NO_TOOL = "a tool that no server has";
+const REHEARSED_TOGETHER = 16;
 
 export class ToolHandlers {
   private readonly steps = { rehearsing: 0, following: 0 };
+  /** For each call handler, the names in its latest rehearsal. */
+  private readonly groups = new Map<RequestHandler, string[]>();
   /** What the call handlers do with a name that they do not know. */
   private readonly fallback = once(() => {
-    const [first, ...others] = lastOfEach(this.callHandlers).map((each) => this.forRequest(NO_TOOL, each));
+    const [first, ...others] = lastOfEach(this.callHandlers).map((each) => this.forRequest([NO_TOOL], each));
     return first && this.follow([first, ...others]);
   });
 
@@ -72,13 +75,12 @@ export class ToolHandlers {
   ofTool(name: string, offers: readonly ToolOffer[]): () => FollowedTool | undefined {
     const takesCalls = ({ server }: RequestHandler): boolean =>
       offers.some((offer) => !offer.handler || !offer.server || offer.server === server);
-    const [first, ...others] = [
-      ...offers.flatMap((offer) => this.forOffer(offer)),
-      ...lastOfEach(this.callHandlers.filter(takesCalls)).map((each) => this.forRequest(name, each)),
-    ];
-    if (!first) return () => undefined;
-    const handler = native(() => join(this.run([first, ...others]).map(({ value }) => value)));
-    return this.queue.add({ handler, owner: UNDEFINED, site: first.site }, () => this.follow([first, ...others]));
+    const own = offers.flatMap((offer) => this.forOffer(offer));
+    const shared = lastOfEach(this.callHandlers.filter(takesCalls));
+    for (const responder of own) this.rehearse(responder);
+    for (const each of shared) this.rehearseWithOthers(name, each);
+    const [first, ...others] = [...own, ...shared.map((each) => this.forRequest([name], each))];
+    return first ? this.queue.add(() => this.follow([first, ...others])) : () => undefined;
   }
 
   /** The call handler, if it treats the tool just as it treats a name that it does not know. */
@@ -90,6 +92,22 @@ export class ToolHandlers {
       [other?.failures, other?.facts.unread, other?.facts.functions],
     );
     return isSame ? facts.at : undefined;
+  }
+
+  private rehearse(responder: Responder): void {
+    const handler = native(() => join(this.run([responder]).map(({ value }) => value)));
+    this.queue.rehearse({ handler, owner: UNDEFINED, site: responder.site });
+  }
+
+  /** A call handler does much the same for every tool, so it is rehearsed for several at once. */
+  private rehearseWithOthers(name: string, handler: RequestHandler): void {
+    const group = this.groups.get(handler);
+    if (group && group.length < REHEARSED_TOGETHER) group.push(name);
+    else {
+      const names = [name];
+      this.groups.set(handler, names);
+      this.rehearse(this.forRequest(names, handler));
+    }
   }
 
   private follow(responders: Responders): FollowedTool {
@@ -133,10 +151,11 @@ export class ToolHandlers {
     return handler ? [{ handler, site, owner: options ?? UNDEFINED, args }] : [];
   }
 
-  private forRequest(name: string, { handler, site, framework }: RequestHandler): Responder {
+  private forRequest(names: readonly string[], { handler, site, framework }: RequestHandler): Responder {
     const { machine } = this;
     const args = (): Value[] => {
-      const params = machine.object({ name: primitive(name), arguments: anyInput(machine) }, { isOpen: true });
+      const name = join(names.map((each) => primitive(each, site, site)));
+      const params = machine.object({ name, arguments: anyInput(machine) }, { isOpen: true });
       return [machine.object({ params }, { isOpen: true }), contextOf(machine, framework)];
     };
     return { handler, site, owner: UNDEFINED, args };
