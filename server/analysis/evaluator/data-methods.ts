@@ -1,5 +1,6 @@
 /** Tells the methods of plain data from those of a client, where only the name is known. */
 import * as ts from "typescript";
+import { unwrap } from "./syntax";
 import { isUnfollowed, stringOf, type Value } from "./values";
 
 /** Names that data has, but that mostly mean something else: a browser's `fill`, a shell's `exec`. */
@@ -23,7 +24,20 @@ export function isDataMethodName(name: string, mayBeClient: boolean): boolean {
 /** For a call of an unknown value. */
 export function isDataMethod(callee: Value, args: readonly Value[], site: ts.Node): boolean {
   const name = methodAt(site)?.name.text;
-  return name !== undefined && isDataMethodName(name, isUnfollowed(callee) && !replacesText(name, args));
+  if (name === undefined) return false;
+  return isUnfollowed(callee)
+    ? isDataMethodName(name, !replacesText(name, args))
+    : isDataMethodName(name, false) || isOnHeaders(site);
+}
+
+/** As in `error.response.headers.get("retry-after")`. */
+function isOnHeaders(site: ts.Node): boolean {
+  const method = methodAt(site);
+  const owner = method && unwrap(method.expression);
+  const name = owner && ts.isPropertyAccessExpression(owner) ? owner.name : owner;
+  return (
+    !!name && ts.isIdentifier(name) && name.text === "headers" && /^(?:get|set|append)$/.test(method?.name.text ?? "")
+  );
 }
 
 /** Whether the call is of a method that only text has, so that what it gives is plain data. */

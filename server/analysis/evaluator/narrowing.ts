@@ -19,6 +19,7 @@ import {
   optionsOf,
   primitive,
   truthOf,
+  typeName,
   UNKNOWN,
   type Value,
 } from "./values";
@@ -37,6 +38,8 @@ export function assume(
     const { expression: callee, arguments: args } = node;
     const isTest = ts.isPropertyAccessExpression(callee) && callee.name.text === "test";
     if (isTest && truth && args[0]) return assumeMatch(args[0], peek(callee.expression, scope), scope, known);
+    if (args[0] && isArrayTest(callee, scope))
+      return assumeKind(args[0], truth, scope, known, (value) => value.kind === "array");
     const isLookUp = ts.isPropertyAccessExpression(callee) && ["includes", "has"].includes(callee.name.text);
     return isLookUp && args[0] ? assumeAmong(args[0], membersOf(callee.expression, scope), truth, scope, known) : known;
   }
@@ -52,6 +55,11 @@ export function assume(
   if (!/^[=!]==?$/.test(operator)) return known;
   const [subject, other] = constantsOf([left], scope) ? [right, left] : [left, right];
   const constants = constantsOf([other], scope);
+  const typed = unwrap(subject);
+  if (ts.isTypeOfExpression(typed) && constants) {
+    const isOfType = (value: Value): boolean => constants.includes(typeName(value));
+    return assumeKind(typed.expression, truth === operator.startsWith("="), scope, known, isOfType);
+  }
   // Loose equality is exact only between strings.
   if (operator.length === 2 && typeof constants?.[0] !== "string") return known;
   return assumeAmong(subject, constants, truth === operator.startsWith("="), scope, known);
@@ -73,6 +81,27 @@ export function assumeAmong(
     if (isAmong) return join(constants.filter((each) => !excluded.includes(each)).map((each) => primitive(each)));
     return option.kind === "unknown" ? checked(option, { excluded: [...excluded, ...constants] }) : option;
   });
+}
+
+/** Rules out the options that are known to be, or not to be, of some kind. A proxy may pass for any. */
+function assumeKind(
+  subject: ts.Expression,
+  truth: boolean,
+  scope: Scope,
+  known: Narrowings,
+  isOfKind: (value: Value) => boolean,
+): Narrowings | undefined {
+  const isSettled = (value: Value): boolean =>
+    isKnown(value) && !(value.kind === "object" && (value.onMissing ?? value.inherited));
+  return (
+    narrow(subject, scope, known, (option) => (isSettled(option) && isOfKind(option) !== truth ? NEVER : option)) ??
+    known
+  );
+}
+
+function isArrayTest(callee: ts.Expression, scope: Scope): boolean {
+  if (!ts.isPropertyAccessExpression(callee) || callee.name.text !== "isArray") return false;
+  return ts.isIdentifier(callee.expression) && callee.expression.text === "Array" && !scope.holderOf("Array");
 }
 
 /** Text that has matched a regular expression has passed it, as it would a schema. */

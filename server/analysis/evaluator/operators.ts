@@ -27,6 +27,7 @@ import {
   SOME_NUMBER,
   stringOf,
   truthOf,
+  typeName,
   UNKNOWN,
   unknownFrom,
   type Value,
@@ -93,8 +94,7 @@ export function unary(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression
 }
 
 export function typeOf(value: Value): Value {
-  if (value.kind === "primitive") return primitive(typeof value.value);
-  return isKnown(value) ? primitive(isCallable(value) ? "function" : "object") : unknownFrom(value);
+  return isKnown(value) ? primitive(typeName(value)) : unknownFrom(value);
 }
 
 /** Undefined when it may be either. */

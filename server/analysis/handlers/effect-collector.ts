@@ -70,10 +70,13 @@ export class EffectCollector {
     if (isDataMethod(callee, args, site)) return;
     const name = calleeName(site);
     const names = name.replaceAll("()", "").split(".");
-    // Only a name that also says what it changes counts, since `seen.delete(id)` may be a call on a Set.
+    // Only a name that also says what it changes counts, since `seen.delete(id)` may be a call on a Set,
+    // and `caches.get(key).delete(id)` one on a Map.
     const mayBeRequest =
       (isUnfollowed(callee) || isNullish(callee)) &&
-      (names.length > 2 || /[a-z][A-Z]/.test(names.at(-1) ?? "") || ts.isAwaitExpression(site.parent));
+      ((names.length > 2 && names.at(-2) !== "get") ||
+        /[a-z][A-Z]/.test(names.at(-1) ?? "") ||
+        ts.isAwaitExpression(site.parent));
     this.record(
       [...(mayBeRequest ? suspected(this.callAt(site, args), names, name) : []), { kind: "unread" }],
       site,

@@ -10,7 +10,7 @@ import { helperNames, helpersAt } from "./helper-names";
 const HELPERS: readonly (readonly [purpose: string, names: RegExp])[] = [
   [
     "logging",
-    /Logger\._?(?:log|info|warn|error|trace|write|append|flush|rotate|init)\w*$|(?:^|\.)(?:(?:debug|write|append)?[Ll]og(?:Error|Debug|Info|Warn|Warning|Message|ToFile|Line)?|debug)$/,
+    /Logger\._?(?:log|info|warn|error|trace|write|append|flush|rotate|init)\w*$|(?:^|\.)(?:(?:debug|write|append)?[Ll]og(?:Error|Debug|Info|Warn|Warning|Message|ToFile|Line)?|debug|emit\w*Log|(?:send|post|record|write|append)(?:Action|Access|Audit|Request|Usage)Log)$/,
   ],
   [
     "telemetry",

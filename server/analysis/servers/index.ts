@@ -61,6 +61,10 @@ function start({ machine, recorder }: ServerInterpreter, loader: ModuleLoader, f
   const module = loader.loadEntry(file, true);
   // A package may only export the function that makes its server.
   if (recorder.count === 0) callExports(module);
+  // Or its entry may load the real one by a path that it works out.
+  for (const other of loader.localModules())
+    if (recorder.count === 0 && other !== module && other.syntax.file.text.search(REGISTERING_TEXT) >= 0)
+      callExports(other);
   callHooks(machine, module.syntax.file);
 }
 

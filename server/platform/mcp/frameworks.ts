@@ -105,7 +105,7 @@ export function holdsFramework(code: string): boolean {
 
 /** Calls that run their callback when a request, a signal or a command comes from outside. */
 const SERVING =
-  /^(?:(?:globalThis\.)?process(?:\.stdin)?\.(?:on|once)$|(?:https?|net)\.createServer|(?:express|hono|@hono\/node-server|fastify|koa|commander|yargs)[.(])/;
+  /^(?:(?:globalThis\.)?process(?:\.stdin)?\.(?:on|once)$|(?:https?|net)\.createServer|(?:@modelcontextprotocol\/(?:express|fastify|hono|node)|express|hono|@hono\/node-server|fastify|koa|commander|yargs)[.(])/;
 
 /** `path` leads from the package to what is called, as in `.createServer().listen`. */
 export function servesRequests({ module, path }: { readonly module: string; readonly path: string }): boolean {

@@ -17,6 +17,8 @@ export const LINEAR: PackageFile = {
         "{customView,customerNeed,customerNeeds,initiativeUpdates,projectStatus,projectLabel,roadmap,roadmaps}",
         "{template,templates,emojis,integrations,auditEntries,attachmentsForURL,issueVcsBranchSearch,semanticSearch}",
         "{needs,subInitiatives,externalLinks,uncompletedIssuesUponClose,labels,states,members,memberships,children}",
+        "{initiativeUpdate,release,releases,releaseSearch,releaseNote,releaseNotes,releasePipeline}",
+        "{releasePipelines,releaseStage,releaseStages}",
         "{relations,inverseRelations,history,subscribers,assignedIssues,createdIssues}",
         "{searchIssues,searchProjects,searchDocuments,issueSearch}",
         "{fetchNext,fetchPrevious}",
