@@ -38,6 +38,7 @@ export function readOutsideTools(
       collector.calledExternal(callee, args, site);
     },
     calledUnknown: (callee, args, site) => collector.calledUnknown(callee, args, site),
+    changed: (target) => flows.sources.changed(target),
     notFollowed: (what, site) => collector.notFollowed(what, site),
     ...{ calledMethod: ignore, mentioned: ignore, tested: ignore, failedCheck: ignore },
     ...{ dereferenced: ignore, used: ignore, member: ignore },

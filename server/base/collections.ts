@@ -1,9 +1,8 @@
 /** `flatMap`, for code that runs for every agent or handler: Node's own is some ten times slower than a loop. */
 export function flatMap<T, U>(items: readonly T[], map: (item: T, index: number) => readonly U[]): U[] {
   const all: U[] = [];
-  items.forEach((item, index) => {
-    for (const each of map(item, index)) all.push(each);
-  });
+  let index = 0;
+  for (const item of items) for (const each of map(item, index++)) all.push(each);
   return all;
 }
 
@@ -30,6 +29,11 @@ export function firstBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return [...firstBy(items, keyOf).values()];
+}
+
+/** Adds the item, and tells whether it is new. */
+export function isFirst<T>(seen: Set<T>, item: T): boolean {
+  return seen.size < seen.add(item).size;
 }
 
 export function chunks<T>(items: readonly T[], size: number): T[][] {

@@ -3,6 +3,7 @@
  * out. They are followed once a handler gets hold of the object, so that their effects leave the tool unverified.
  */
 import * as ts from "typescript";
+import { isFirst } from "../../base/collections";
 import type { Machine } from "./machine";
 import { later } from "./reruns";
 import {
@@ -108,8 +109,4 @@ function isOfPackage(value: Value): boolean {
 function notFollowed(machine: Machine, site: ts.Node): Value {
   machine.observer?.notFollowed("a method that the language may call on this object", site);
   return UNKNOWN;
-}
-
-function isFirst<T>(seen: Set<T>, item: T): boolean {
-  return seen.size < seen.add(item).size;
 }

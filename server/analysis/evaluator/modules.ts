@@ -83,6 +83,22 @@ export class ModuleLoader {
     );
   }
 
+  /** Reads, without running them, the files that functions may yet load. Tells whether those are all that they can. */
+  readAhead(): boolean {
+    let isComplete = true;
+    for (const syntax of this.reached.values()) {
+      const requests = syntax?.requests.map(({ specifier, kind }) => ({ specifier: specifier.text, kind })) ?? [];
+      for (const { specifier, kind } of [...requests, ...(syntax?.lateImports ?? [])]) {
+        isComplete &&= specifier !== undefined;
+        const found = syntax && specifier !== undefined ? this.resolve(syntax, specifier, kind) : undefined;
+        if (found?.kind !== "file" || this.reached.has(found.path)) continue;
+        const read = this.syntaxOf(found.path);
+        this.reached.set(found.path, "file" in read ? read : undefined);
+      }
+    }
+    return isComplete;
+  }
+
   private hasOpenFile(): boolean {
     return [...this.reached.keys()].some((path) => this.finder.readFile(path)?.isInEditor);
   }
@@ -158,17 +174,21 @@ export class ModuleLoader {
   }
 
   private open(path: string, specifier: string): Module {
-    const file = this.finder.readFile(path);
     this.reached.set(path, undefined);
-    if (!file) return unread(specifier, NOT_FOUND.file);
-    if (!MODULE_FILE.test(path)) return unread(specifier, UNKNOWN_TYPE);
-    if (file.obstacle) return unread(specifier, fileObstacle(file.obstacle));
+    const read = this.syntaxOf(path);
+    return "file" in read ? this.create(specifier, read) : unread(specifier, read);
+  }
+
+  private syntaxOf(path: string): ModuleSyntax | ModuleObstacle {
+    const file = this.finder.readFile(path);
+    if (!file) return NOT_FOUND.file;
+    if (!MODULE_FILE.test(path)) return UNKNOWN_TYPE;
+    if (file.obstacle) return fileObstacle(file.obstacle);
     try {
       const syntax = moduleSyntax(file);
-      const isInvalid = path.endsWith(".json") && syntax.errors.length > 0;
-      return isInvalid ? unread(specifier, INVALID_JSON) : this.create(specifier, syntax);
+      return path.endsWith(".json") && syntax.errors.length > 0 ? INVALID_JSON : syntax;
     } catch (error) {
-      if (error instanceof RangeError) return unread(specifier, TOO_DEEP);
+      if (error instanceof RangeError) return TOO_DEEP;
       throw error;
     }
   }

@@ -75,8 +75,9 @@ export function finishHandler(machine: Machine): void {
 
 /** A timer may well do the same with no handler's help, so what it does is no evidence. */
 function wake(machine: Machine, { watch, site, run }: Deferred): void {
+  const lastStep = machine.steps + MOST_STEPS_AWAKE;
   const briefly = (): void => {
-    if (machine.within(MOST_STEPS_AWAKE, () => [run()])) return;
+    if (machine.within(lastStep - machine.steps, () => [run()])) return;
     machine.observer?.notFollowed("all that a timer or a listener does with what the tool leaves behind", site);
   };
   const follow = machine.isRehearsing ? () => watched(machine, watch, run) : briefly;

@@ -273,7 +273,6 @@ export function join(values: readonly Value[]): Value {
       if (option.kind === "unknown" && mergeOrigins(options, option)) continue;
       // Each optional step of a query builder doubles the options, so past a few the longer chain stands for its start.
       const isCrowded = options.length >= FEW_OPTIONS && option.kind === "external";
-      if (isCrowded && option.module !== GLOBAL && options.some((other) => isMadeAlike(other, option))) continue;
       const start = isCrowded ? options.findIndex((other) => isStartOf(other, option)) : -1;
       if (start >= 0) options[start] = option;
       else if (options.length < (isStructure(option) ? mostStructures : MOST_OPTIONS)) options.push(option);
@@ -316,27 +315,6 @@ function choicesOf(value: Value): readonly Value[] {
 /** The unknown value, as standing for one of these. */
 export function oneOf(value: Unknown, options: readonly Value[]): Unknown {
   return { ...value, origin: { kind: "choice", options } };
-}
-
-/** As the clients are that one line makes each time that it runs. */
-function isMadeAlike(a: Value | undefined, b: Value | undefined, depth = 3): boolean {
-  if (!a || !b || a === b) return a === b;
-  const areAlike = (some: readonly Value[], others: readonly Value[]): boolean =>
-    depth > 0 &&
-    some.length === others.length &&
-    some.every((each, index) => isMadeAlike(each, others[index], depth - 1));
-  const valuesOf = ({ properties }: ObjectValue): Value[] => [...properties.values()].map(({ value }) => value);
-  if (a.kind === "external" && b.kind === "external")
-    return (
-      a.path === b.path &&
-      a.module === b.module &&
-      areAlike(a.args ?? [], b.args ?? []) &&
-      isMadeAlike(a.parent, b.parent, depth)
-    );
-  if (a.kind === "object" && b.kind === "object")
-    return !!a.literal && a.literal === b.literal && areAlike(valuesOf(a), valuesOf(b));
-  if (a.kind === "union" && b.kind === "union") return areAlike(a.options, b.options);
-  return a.kind === "unknown" && b.kind === "unknown" ? differOnlyInOrigin(a, b) : isSame(a, b);
 }
 
 function isStartOf(start: Value, chain: Value): boolean {

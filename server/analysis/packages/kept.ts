@@ -1,6 +1,6 @@
 /** What a package's object keeps of the things that it was given, and so may use at a later call. */
 import type * as ts from "typescript";
-import { flatMap } from "../../base/collections";
+import { flatMap, isFirst } from "../../base/collections";
 import { getOrAdd } from "../../base/memo";
 import { servesRequests } from "../../platform/mcp/frameworks";
 import { isLocalFunction } from "../evaluator/callbacks";
@@ -29,8 +29,6 @@ const keptByMachine = new WeakMap<Machine, Map<External | string, Kept>>();
 
 /** The stand-ins for what a hook is given. To send one again is a retry. */
 const REQUESTS = new WeakSet<Value>();
-
-const running = new Set<Value>();
 
 export function isRetry([first = UNKNOWN]: readonly Value[]): boolean {
   return REQUESTS.has(first);
@@ -88,7 +86,8 @@ export function useKept(machine: Machine, callee: External, args: readonly Value
   for (const { openings, hooks } of keptIn(machine, [callee, ...args])) {
     for (const { parent, args: given = [] } of openings)
       if (parent) machine.observer?.calledExternal(parent, given, site);
-    for (const hook of hooks.values()) if (!running.has(hook)) runHook(machine, hook, site);
+    // Once is enough, as it is followed again whenever it could go another way.
+    for (const hook of hooks.values()) if (isFirst(machine.handedOver, hook)) runHook(machine, hook, site);
   }
 }
 
@@ -108,14 +107,7 @@ function runHook(machine: Machine, hook: Value, site: ts.Node): void {
   const request = machine.object({ headers }, { isOpen: true });
   request.properties.set("config", { value: request });
   REQUESTS.add(request);
-  const run = (): Value => {
-    running.add(hook);
-    try {
-      return machine.call(hook, [request, UNKNOWN, UNKNOWN], site, UNKNOWN);
-    } finally {
-      running.delete(hook);
-    }
-  };
+  const run = (): Value => machine.call(hook, [request, UNKNOWN, UNKNOWN], site, UNKNOWN);
   const result = machine.doubting(() => later(machine, site, "once", run));
   if ([request, ...optionsOf(result)].some((each) => each.kind === "object" && each.properties.has("method")))
     machine.observer?.notFollowed("a hook of this client that changes the request's method", site);

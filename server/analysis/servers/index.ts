@@ -36,12 +36,11 @@ export const readServer: ServerReader = (entry, inputs): ServerFacts => {
   const offers = [...recorder.offers];
   for (const list of lastOfEach(recorder.requests.list))
     interpreter.withinLimits(headOf(list.site), () => offers.push(...listedBy(machine, recorder, list)));
-  const mayLoadMore = loader.mayLoadMore();
-  const queue = new HandlerQueue(machine, mayLoadMore);
+  const queue = new HandlerQueue(machine, loader.mayLoadMore());
   const handlers = new ToolHandlers(machine, stdout, recorder.requests.call, queue);
   const found = readTools(offers, handlers);
-  // A handler that loads a module adds to the server's own facts, so then none is put off.
-  if (mayLoadMore) queue.followAll();
+  // Which files the server has is among its own facts, so if only its handlers can tell, none is put off.
+  if (!loader.readAhead()) queue.followAll();
   const gaps = [...interpreter.overruns, ...found.gaps, ...unreadModules(loader), ...missedCalls(loader, recorder)];
   for (const site of recorder.handovers)
     gaps.push({ at: headOf(site), message: "this call hands the server to code that Plugwright does not read" });
