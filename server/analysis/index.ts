@@ -40,8 +40,9 @@ function outsideToolsOf(file: TextFile, inputs: PluginInputs, { tools, actions }
   return once(() => {
     const machine = createMachine(inputs.declared);
     const loader = new ModuleLoader(machine, new ModuleFinder(file.path, inputs));
+    const load = (): undefined => void loader.loadEntry(file);
     const handlers = [...tools.items, ...actions.items].map(({ handler }) => handler);
-    return readOutsideTools(machine, loader, () => loader.loadEntry(file), handlers);
+    return readOutsideTools(machine, loader, load, handlers);
   });
 }
 

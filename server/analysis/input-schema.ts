@@ -7,6 +7,7 @@ import { modifierOf } from "./packages/zod-modifiers";
 
 type JsonSchema = Record<string, unknown>;
 
+const MOST_PARTS = 1000;
 const TYPES = ["string", "number", "boolean", "null", "array"];
 const FORMATS = ["email", "url", "uuid", "datetime", "date"];
 const SIZE_KEYWORDS: Readonly<Record<string, readonly [least: string, most: string]>> = {
@@ -27,6 +28,25 @@ export function acceptedBy(schema: Value | undefined): AcceptedInput {
   return schema ? getOrAdd(known, schema, describe) : { schema: {}, unreadChecks: [] };
 }
 
+/** A JSON Schema that the code spells out, without its prose and the parts that are not known. */
+export function writtenSchema(value: Value, seen = new Map<Value, unknown>()): unknown {
+  if (value.kind === "primitive") return value.value;
+  if (seen.has(value) || seen.size > MOST_PARTS) return seen.get(value);
+  seen.set(value, undefined);
+  if (value.kind === "array" && !value.rest)
+    seen.set(
+      value,
+      value.items.map((item) => writtenSchema(item, seen) ?? null),
+    );
+  if (value.kind === "object") {
+    const fields = Array.from(value.properties, ([key, cell]) => [key, writtenSchema(cell.value, seen)] as const);
+    const isProse = (key: string, data: unknown): boolean =>
+      (key === "description" || key === "title") && typeof data === "string";
+    seen.set(value, Object.fromEntries(fields.filter(([key, data]) => data !== undefined && !isProse(key, data))));
+  }
+  return seen.get(value);
+}
+
 function describe(value: Value): AcceptedInput {
   const [first, ...later] = zodCalls(value);
   const unreadChecks = new Set<string>();
@@ -44,6 +64,8 @@ function describe(value: Value): AcceptedInput {
     else if (name === "array") schema = { type: "array", items: schema };
     else if (name === "or") schema = { anyOf: [schema, inner(argument)] };
     else if (name === "extend" && schema.type === "object") schema = withFields(schema, argument, inner);
+    else if (name === "default" && typeof constantOf(argument) === "boolean")
+      schema = { ...schema, default: constantOf(argument) };
     else if (name === "partial") schema = { ...schema, required: [] };
     else if (name === "nullable" || name === "nullish") isNullable = true;
     else if (modifierOf(name).refinement === "bounds") unreadChecks.add(`${name} ${textOf(argument)}`);

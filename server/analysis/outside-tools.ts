@@ -4,38 +4,50 @@ import { flatMap, isDefined } from "../base/collections";
 import { type Located, locationKey } from "../base/location";
 import { quote } from "../base/wording";
 import type { HandlerFacts, OutsideTools } from "../readers/facts/code";
+import { isLocalFunction } from "./evaluator/callbacks";
+import { isDataMethodName } from "./evaluator/data-methods";
 import { type Machine, OutOfSteps } from "./evaluator/machine";
 import { TOO_DEEP, TOO_MANY_STEPS } from "./evaluator/module-obstacles";
 import type { ModuleLoader } from "./evaluator/modules";
-import type { ModuleObstacle } from "./evaluator/values";
+import type { Performer } from "./evaluator/rehearsal";
+import type { Exit } from "./evaluator/scope";
+import { type ModuleObstacle, UNKNOWN } from "./evaluator/values";
 import { asTarget } from "./flows/texts";
 import { EffectCollector } from "./handlers/effect-collector";
 import { FlowTracker } from "./handlers/flows";
+import { exitsOf, traceHandler } from "./handlers/trace";
 import { calleeName, headOf } from "./locate";
+import { contentsOf } from "./packages/kept";
 
 export const NOTHING_OUTSIDE: OutsideTools = {
-  atLoad: { effects: [], reads: [], unreadCalls: [], packages: [] },
+  atLoad: { effects: [], reads: [], unreadCalls: [], packages: [], hasLostTrack: false },
+  callbacks: [],
   importedForEffect: [],
   unfollowedCalls: [],
 };
 
-/** `load` runs on a machine of its own, because an observer changes what a load leaves behind for the handlers. */
+/**
+ * `load` runs on a machine of its own, because an observer changes what a load leaves behind for the handlers. It gives
+ * the callbacks that it has kept from the observer.
+ */
 export function readOutsideTools(
   machine: Machine,
   loader: ModuleLoader,
-  load: () => unknown,
+  load: () => readonly Performer[] | undefined,
   handlers: readonly (HandlerFacts | undefined)[],
 ): OutsideTools {
   const flows = new FlowTracker(machine);
   const collector = new EffectCollector(machine, flows);
   const finished = handlers.filter(isDefined).filter(({ trace }) => trace.steps > 0);
   const followed = new Set(flatMap(finished, ({ functions }) => functions.map(locationKey)));
+  const handedOver: Performer[] = [];
   const ignore = (): undefined => undefined;
   machine.observer = {
     entered: ({ node }) => followed.add(locationKey(headOf(node))),
     calledExternal: (callee, args, site) => {
       flows.sources.calledExternal(callee, args);
       collector.calledExternal(callee, args, site);
+      for (const [, handler] of contentsOf(args)) handedOver.push({ handler, site, owner: UNKNOWN });
     },
     calledUnknown: (callee, args, site) => collector.calledUnknown(callee, args, site),
     changed: (target) => flows.sources.changed(target),
@@ -45,7 +57,7 @@ export function readOutsideTools(
   };
   let obstacle: ModuleObstacle | undefined;
   try {
-    load();
+    handedOver.push(...(load() ?? []));
   } catch (error) {
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
     obstacle = error instanceof OutOfSteps ? TOO_MANY_STEPS : TOO_DEEP;
@@ -53,8 +65,19 @@ export function readOutsideTools(
   const modules = loader.localModules();
   for (const { syntax, limit = obstacle?.cause } of modules)
     if (limit) collector.notFollowed(`the rest of a module that ${limit}`, syntax.file);
+  machine.observer = undefined;
+  const callbacks = handedOver.flatMap((callback) => {
+    const { handler, site } = callback;
+    const isFollowed = handler.kind === "function" && followed.has(locationKey(headOf(handler.node)));
+    if (isFollowed || !isLocalFunction(handler)) return [];
+    const run = (): readonly Exit[] => exitsOf(machine, callback, [UNKNOWN, UNKNOWN, UNKNOWN]);
+    const facts = traceHandler(machine, { handler, site, caller: () => ({ run }) });
+    for (const at of facts.functions) followed.add(locationKey(at));
+    return [facts];
+  });
   return {
     atLoad: collector.facts(),
+    callbacks,
     importedForEffect: flatMap(modules, ({ links }) =>
       links
         .filter(({ request, target }) => target.kind === "foreign" && request.role === "import")
@@ -76,7 +99,9 @@ function callsOutside(body: readonly ts.Node[], followed: ReadonlySet<string> | 
     if (!isFollowed && (ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node))) {
       const args = ts.isTaggedTemplateExpression(node) ? [node.template] : (node.arguments ?? []);
       const texts = flatMap([...args], writtenTexts).map((text) => quote(asTarget(text)));
-      calls.push({ value: `${calleeName(node).replace(/^.*\./, "")}(${texts.join(", ")})`, at: headOf(node) });
+      const [, owner, name = ""] = /^(.*\.)?(.*)$/.exec(calleeName(node)) ?? [];
+      const onlyComputes = owner ? owner === "console." || isDataMethodName(name, true) : name.endsWith("Error");
+      if (!onlyComputes) calls.push({ value: `${name}(${texts.join(", ")})`, at: headOf(node) });
     }
     ts.forEachChild(node, (inner) => void waiting.push({ node: inner, isFollowed }));
   }

@@ -2,7 +2,7 @@ import type { Location } from "../base/location";
 import { arrayType, unionType } from "../base/wording";
 import type { Parameter, SchemaFacts } from "../readers/facts/code";
 import { stringOf, type Value } from "./evaluator/values";
-import { acceptedBy } from "./input-schema";
+import { acceptedBy, writtenSchema } from "./input-schema";
 import { locate } from "./locate";
 import { isCoerced, isObjectSchema, type ZodCall, zodCalls } from "./packages/zod";
 import { modifierOf } from "./packages/zod-modifiers";
@@ -16,7 +16,7 @@ export function schemaFacts(schema: Value, at: Location): SchemaFacts {
         : value.kind === "object" && !value.isOpen && !value.prototype;
     const isJsonSchema = [...schema.properties.values()].some(({ value }) => isPlain(value));
     return isJsonSchema
-      ? { form: "json-schema", at, parameters: [] }
+      ? { form: "json-schema", at, parameters: [], json: schema.isOpen ? undefined : writtenSchema(schema) }
       : { form: "shape", at, parameters: parametersOf(schema, at) };
   }
   const calls = zodCalls(schema);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { relative } from "../../server/base/paths";
 import { accessChanges, openBase } from "../../server/engine/access-changes";
 import { fingerprintOf, providersOf } from "../../server/model/contracts/providers";
+import { DELETE, GET as READ, withCode, withServer } from "../servers/support";
 import { engineAt, open } from "../support/engine";
 import { agentFile, folderWith, grants, json, team } from "../support/files";
 import { asRepository, change } from "../support/git";
@@ -79,7 +80,7 @@ describe("policies", () => {
     expect(await rowsAfter(before, edits)).toMatchInlineSnapshot(`
       [
         "Wider | get of tracker | the root agent | Now runs without approval (ask → auto), through the order of the grants. | tools.json:11",
-        "Wider | purge of tracker (destructive) and edit of tracker | the root agent | Now runs without approval (ask → auto), through defaultPolicy. | tools.json:2",
+        "Wider | purge (destructive) and edit of tracker | the root agent | Now runs without approval (ask → auto), through defaultPolicy. | tools.json:2",
       ]
     `);
   });
@@ -132,10 +133,10 @@ describe("policies", () => {
       .toMatchInlineSnapshot(`
         [
           [
-            "Other | purge of tracker (destructive) and get of tracker | the root agent | Could be called before, and a sync has now listed it (not listed → listed). | plugwright.lock.json:7",
+            "Other | purge (destructive) and get of tracker | the root agent | Could be called before, and a sync has now listed it (not listed → listed). | plugwright.lock.json:7",
           ],
           [
-            "Undecided | purge of tracker (destructive) and get of tracker | the root agent | The lock no longer lists it. If the server still has it, it can be called, and no check sees what it does. | plugwright.lock.json:7 (base)",
+            "Undecided | purge (destructive) and get of tracker | the root agent | The lock no longer lists it. If the server still has it, it can be called, and no check sees what it does. | plugwright.lock.json:7 (base)",
           ],
         ]
       `);
@@ -462,6 +463,54 @@ describe("servers", () => {
         "Narrower | server tracker | the root agent | The server is no longer reached through https://a.example. | tools.json:6",
       ]
     `);
+  });
+});
+
+describe("a server's source", () => {
+  const listing = (schema, more = "") =>
+    withCode(`import { ToolSchema, ReadResourceRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+      const server = new Server({ name: "queue", version: "1" });
+      const tools = [ToolSchema.parse({ name: "go", inputSchema: { type: "object", properties: { v: ${json(schema)} } } })];
+      server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools }));
+      server.setRequestHandler(CallToolRequestSchema, async () => text(1)); ${more}`);
+
+  test.each([
+    [{ enum: ["a"] }, { enum: ["a", "b"] }, ["Wider"]],
+    [{ type: "boolean", default: true }, { type: "boolean", default: false }, ["Undecided"]],
+    [{ type: "string", description: "One." }, { type: "string", description: "Two." }, []],
+  ])("the JSON Schema %j becomes %j", async (before, after, headings) => {
+    expect((await rowsAfter(listing(before), listing(after))).map((row) => row.split(" | ")[0])).toEqual(headings);
+  });
+
+  test("a schema that can no longer be read is one line, and removes no parameter", async () => {
+    const files = listing({ type: "string" });
+    const made = files["index.ts"].replace(/inputSchema: [^]*? \} \} \}\)\]/, "inputSchema: globalThis.schema })]");
+    expect(await rowsAfter(files, { "index.ts": made })).toEqual([
+      expect.stringMatching(/^Undecided.*can no longer be read/),
+    ]);
+  });
+
+  test("a resource that now reads something", async () => {
+    const line = [
+      expect.stringMatching(/^Wider.*A resource, prompt or listener now sends an HTTP GET request: queue.example/),
+    ];
+    expect(
+      await rowsAfter(
+        listing({}),
+        listing({}, `server.setRequestHandler(ReadResourceRequestSchema, (${READ}).bind(null));`),
+      ),
+    ).toEqual(line);
+    const server = (more) => withServer(`server.tool("go", async () => text(1)); ${more}`);
+    expect(await rowsAfter(server(""), server(`server.resource("head", "queue://head", ${READ});`))).toEqual(line);
+  });
+
+  test("a new tool is named with what it does", async () => {
+    const server = (more) => withServer(`server.tool("go", async () => text(1)); ${more}`);
+    expect(await rowsAfter(server(""), server(`server.tool("drop", ${DELETE});`))).toEqual([
+      expect.stringContaining(
+        "new tool (hints: none; undeclared). It sends an HTTP DELETE request: queue.example/head",
+      ),
+    ]);
   });
 });
 

@@ -8,6 +8,7 @@ import { patchOf } from "../evaluator/patches";
 import {
   chainOf,
   type External,
+  GLOBAL,
   isNullish,
   isUnfollowed,
   join,
@@ -53,6 +54,7 @@ export class EffectCollector {
   /** The files that lead to a call, and so may mark it as only reading. */
   private readonly files = new Set<ts.SourceFile>();
   private readonly packages = new Set<string>();
+  private hasLostTrack = false;
 
   constructor(
     private readonly machine: Machine,
@@ -114,21 +116,26 @@ export class EffectCollector {
       )
       .includes(true);
     if (outcomes.every(({ kind }) => kind === "sink")) return;
-    if (callee) this.packages.add(callee.module);
+    if (callee && callee.module !== GLOBAL) this.packages.add(callee.module);
+    else this.hasLostTrack ||= outcomes.some(({ kind }) => kind === "unread");
     const shared = { ...this.traced(site), ...flows.reaching(sent), runsInput };
     for (const outcome of outcomes) {
       if (outcome.kind === "sink") continue;
       const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
       if (impact?.kind === "package" && impact.intent === "write" && SENDS.test(impact.operation))
         flows.sentMessage(sent, site);
-      const callSite = { ...shared, given: givenTo(impact, sent, callee) };
+      const callSite = { ...shared, given: givenTo(outcome, sent, callee) };
       if (outcome.kind === "effect") this.addEffect(outcome, callSite, site);
       else this.addUnread(outcome, callSite, site, callee);
     }
   }
 
   facts(): CallFacts & Pick<HandlerFacts, "unread"> {
-    return { ...this.ledger.facts(flatMap([...this.files], readOnlyMarksIn)), packages: [...this.packages] };
+    return {
+      ...this.ledger.facts(flatMap([...this.files], readOnlyMarksIn)),
+      packages: [...this.packages],
+      hasLostTrack: this.hasLostTrack,
+    };
   }
 
   private addEffect({ impact, isVague }: EffectOutcome, callSite: CallSite, site: ts.Node): void {

@@ -1,8 +1,9 @@
 /** The texts that code gives a call, which may pick what it touches: `from("orders")`, `recursive: true`, a WHERE clause. */
 import { isSecretName } from "../../base/credential-names";
-import type { Effect } from "../../readers/facts/code";
 import { chainOf, type External, type Value } from "../evaluator/values";
 import { asTarget, piecedTexts, withVariables } from "../flows/texts";
+import type { EffectOutcome, UnreadOutcome } from "../packages/call";
+import { classify } from "../packages/classify";
 
 interface GivenText {
   /** The option that holds it, if one does. */
@@ -16,13 +17,16 @@ const CHANGES_ROWS = /^\s*(?:WITH\b[^]*\b)?(?:UPDATE|DELETE)\b/i;
 
 /** Only what the effect's operation and target leave out. Of a call that was not read, that is everything. */
 export function givenTo(
-  effect: Pick<Effect, "kind" | "intent" | "target"> | undefined,
+  outcome: EffectOutcome | UnreadOutcome,
   sent: readonly Value[],
   callee: External | undefined,
 ): string[] {
   const all = (): GivenText[] => textsIn(sent);
-  if (!effect) return spelled(all());
-  const { kind, intent, target } = effect;
+  const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
+  const subject = impact ?? (outcome.kind === "unread" ? outcome.subject : undefined);
+  if (!subject || (!impact && subject.kind === "package")) return spelled(all());
+  const { kind, target } = subject;
+  const intent = impact?.intent;
   const client = (): GivenText[] => textsIn(chainOf(callee).findLast(({ args }) => args)?.args ?? []).filter(isName);
   const writes = intent !== "read";
   switch (kind) {
@@ -81,6 +85,9 @@ function textsIn(values: readonly Value[]): GivenText[] {
 function partsOf(value: Value, key: string): (readonly [Value, string])[] {
   if (value.kind === "object")
     return value.literal ? Array.from(value.properties, ([name, cell]) => [cell.value, name]) : [];
+  // What another system answers is not made of what it was asked.
+  if (value.kind === "external" && chainOf(value).some((link) => classify(link).row?.does.startsWith("http")))
+    return [];
   if (value.kind === "external")
     return chainOf(value).flatMap(({ args = [] }) => args.map((arg) => [arg, key] as const));
   const items = value.kind === "union" ? value.options : value.kind === "array" && value.literal ? value.items : [];

@@ -16,7 +16,8 @@ const STATEMENT_START = /^\s*(?:SELECT|EXPLAIN|EXEC|EXECUTE|COPY|VACUUM|ANALYZE|
 const READ_ONLY_SESSION = /\bREAD\s+ONLY\b|\b(?:query_only|transaction_read_only)\s*=\s*'?(?:on|1|true)/i;
 const READ_ONLY_OPTIONS = ["readonly", "readOnly"];
 
-const UNKNOWN_SQL = undecided("SQL that is made at run time");
+const ANY_SQL: EffectSubject = { kind: "sql", operation: "*", target: "*" };
+const UNKNOWN_SQL = undecided("SQL that is made at run time", ANY_SQL);
 const BOUND_VALUE = plainText("?");
 
 /** For a call whose first argument is a string, a tagged template, an object that holds one, or a list of those. */
@@ -90,7 +91,7 @@ function clauseOutcomes(call: Call, text: PiecedText): Outcome[] {
 }
 
 function openHoles({ sources }: Call, text: PiecedText): Outcome[] {
-  return isSealed("sql", text, sources) ? [] : [undecided("SQL with a part that is made at run time")];
+  return isSealed("sql", text, sources) ? [] : [undecided("SQL with a part that is made at run time", ANY_SQL)];
 }
 
 /** The SQL text as a sink. The model may write a whole query if the session is read-only. */

@@ -14,6 +14,7 @@ import { findProperty } from "../evaluator/members";
 import type { Machine } from "../evaluator/machine";
 import { exportOf, type LocalModule, required } from "../evaluator/module-exports";
 import { ModuleLoader } from "../evaluator/modules";
+import type { Performer } from "../evaluator/rehearsal";
 import { ModuleFinder } from "../evaluator/resolve";
 import { isCallable, isNullish, optionsOf, UNKNOWN, type Value } from "../evaluator/values";
 import { HandlerQueue } from "../handler-queue";
@@ -73,9 +74,10 @@ function outsideToolsOf(file: TextFile, inputs: PluginInputs, tools: ServerFacts
     const interpreter = new ServerInterpreter(inputs.declared);
     const { machine, recorder } = interpreter;
     const loader = new ModuleLoader(machine, new ModuleFinder(file.path, inputs, "sources"));
-    const load = (): void => {
+    const load = (): Performer[] => {
       start(interpreter, loader, file);
       for (const list of lastOfEach(recorder.requests.list)) listedBy(machine, recorder, list);
+      return recorder.requests.other.map(({ handler, site }) => ({ handler, site, owner: UNKNOWN }));
     };
     return readOutsideTools(
       machine,

@@ -69,7 +69,7 @@ const ABSENT: EvaluatedField = { value: UNDEFINED };
 
 export class Recorder {
   readonly offers: ToolOffer[] = [];
-  readonly requests = { list: [] as RequestHandler[], call: [] as RequestHandler[] };
+  readonly requests = { list: [] as RequestHandler[], call: [] as RequestHandler[], other: [] as RequestHandler[] };
   /** The calls that were followed. */
   readonly sites = new Set<ts.Node>();
   /** The calls that hand a server to code which is not read, and which may so add tools. */
@@ -160,9 +160,7 @@ export class Recorder {
           this.offers[this.offers.indexOf(offer)] = { ...offer, server: undefined };
         return [];
       case "request":
-        for (const kind of ["list", "call"] as const)
-          if (isRequest(first, TOOL_REQUESTS[kind]))
-            this.requests[kind].push({ ...call, handler: args.at(-1) ?? UNKNOWN });
+        this.requests[requestKindOf(first)].push({ ...call, handler: args.at(-1) ?? UNKNOWN });
         return [];
     }
   }
@@ -171,6 +169,10 @@ export class Recorder {
     const property = owner.kind === "object" ? findProperty(owner, key) : undefined;
     return { key: property?.key, site: property?.site, value: getMember(this.machine, owner, key, site) };
   }
+}
+
+function requestKindOf(request: Value): keyof Recorder["requests"] {
+  return (["list", "call"] as const).find((kind) => isRequest(request, TOOL_REQUESTS[kind])) ?? "other";
 }
 
 export function lastNameOf({ path }: External): string {

@@ -29,19 +29,25 @@ export function placeOf({ kind, operation, target }: Effect): Place | undefined 
   }
 }
 
+/** It learns of a file, and gets none of its content. */
+export function onlyLooks({ kind, intent, operation }: Effect): boolean {
+  return kind === "file" && intent === "read" && /stat|access|exists|realpath|readlink|glob|dir/i.test(operation);
+}
+
 const UNKNOWN_PLACES: Readonly<Record<Place["kind"], string>> = {
   host: "a host that is not known",
-  table: "a table that is not known",
+  table: "a database",
   path: "a path that is not known",
   program: "a program that is not known",
   package: "a package",
   memory: "memory",
 };
 
-/** A noun phrase: "api.example", "the table orders". */
+/** Where a call sends what it is given: "api.example", "the program git". */
 export function describePlace(place: Place | undefined): string {
   if (!place) return "code that was not read";
   const { kind, name } = place;
-  if (name === "*") return UNKNOWN_PLACES[kind];
+  // A database's password does not go to any one table.
+  if (name === "*" || kind === "table") return UNKNOWN_PLACES[kind];
   return kind === "host" ? name : `the ${kind === "memory" ? "memory key" : kind} ${name}`;
 }

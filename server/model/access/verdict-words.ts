@@ -42,11 +42,15 @@ export function vouchedReads({ reads }: Pick<CodeVerdict, "reads">): Effect[] {
 }
 
 /** What the effect does, with its target where that is known and the summary does not name it. */
-export function describeEffect({ summary, kind, operation, target }: Effect): string {
+export function describeEffect(effect: Effect): string {
+  const subject = subjectOf(effect);
+  if (subject === undefined) return effect.summary;
+  return `${effect.summary}: ${subject.length > LONGEST_TARGET ? `${subject.slice(0, LONGEST_TARGET)}…` : subject}`;
+}
+
+export function subjectOf({ kind, operation, target }: Effect): string | undefined {
   const subject = kind === "process" ? `${operation} ${target}`.replace(/ \*$/, "") : target;
-  return kind === "package" || !/\w/.test(subject)
-    ? summary
-    : `${summary}: ${subject.length > LONGEST_TARGET ? `${subject.slice(0, LONGEST_TARGET)}…` : subject}`;
+  return kind === "package" || !/\w/.test(subject) ? undefined : subject;
 }
 
 /** How far an effect is certain, as a remark to put in brackets. */

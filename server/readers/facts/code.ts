@@ -40,11 +40,13 @@ export interface CodeFacts extends Document {
 }
 
 export interface OutsideTools {
-  /** What it does while it loads, and in the callbacks that it then hands to packages. */
+  /** What it does while it loads. */
   readonly atLoad: CallFacts;
+  /** What its resources, prompts and listeners do. */
+  readonly callbacks: readonly CallFacts[];
   /** The packages that it imports only to have them run. */
   readonly importedForEffect: readonly Located<string>[];
-  /** The calls in the functions that neither the load nor a handler was seen to run. */
+  /** The calls in the functions that none of these, and no handler, was seen to run. */
   readonly unfollowedCalls: readonly Located<string>[];
 }
 
@@ -55,6 +57,8 @@ export interface CallFacts {
   readonly reads: readonly Effect[];
   /** As much as is known of each call that was not read. */
   readonly unreadCalls: readonly Effect[];
+  /** It may run functions of the project that it was not seen to run. */
+  readonly hasLostTrack: boolean;
   /** The packages that make these calls. */
   readonly packages: readonly string[];
 }
@@ -150,6 +154,8 @@ export interface SchemaFacts {
   readonly form: "shape" | "zod-object" | "zod-type" | "json-schema" | "unknown";
   readonly at: Location;
   readonly parameters: readonly Parameter[];
+  /** What a JSON Schema says, as far as that is known. */
+  readonly json?: unknown;
 }
 
 export interface Parameter {

@@ -2,9 +2,9 @@
 import { groupBy, uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { list, quote } from "../../base/wording";
-import { describePlace, placeOf } from "../../model/access/places";
+import { describePlace, onlyLooks, placeOf } from "../../model/access/places";
 import { rankOf } from "../../model/access/safety";
-import { describeEffect, qualifyEffect } from "../../model/access/verdict-words";
+import { describeEffect, qualifyEffect, subjectOf } from "../../model/access/verdict-words";
 import type { CallFacts, Effect } from "../../readers/facts/code";
 import { both, type Difference, gainedAndLost, undecided, type Versions } from "./change";
 
@@ -27,11 +27,14 @@ export function callDifferences(actor: string, facts: Versions<readonly CallFact
     return before ? [{ before, after }] : [];
   });
   const added = gained.filter((operation) => !kept.some(({ after }) => after === operation));
-  const removed = lost.filter((operation) => !kept.some(({ after }) => isRenamed(operation, after)));
+  // A call that was not read has one line for its change.
+  const isReplaced = ({ effect, isUnread }: Operation): boolean =>
+    isUnread && added.some((other) => other.effect.kind === effect.kind && other.effect.operation === effect.operation);
+  const removed = lost.filter((old) => !isReplaced(old) && !kept.some(({ after }) => isRenamed(old, after)));
   return [
-    ...onePerCall(added).map((operation) => arrival(actor, operation)),
-    ...onePerCall(removed).map((operation) => departure(actor, operation)),
-    ...kept.flatMap((pair) => changesWithin(actor, pair)),
+    ...byCall(added).map((alike) => arrival(actor, alike)),
+    ...byCall(removed).map((alike) => departure(actor, alike)),
+    ...uniqueBy(kept, changeKey).flatMap((pair) => changesWithin(actor, pair)),
     ...secretDifferences(operations),
     ...markDifferences(actor, operations),
   ];
@@ -50,7 +53,9 @@ function operationsIn(facts: readonly CallFacts[]): Operation[] {
 
 /** A call on a value that was lost is spelt as in the code, where it starts with a variable that may be renamed. */
 function keyOf(effect: Effect): string {
-  const { kind, operation, target } = effect;
+  const { kind } = effect;
+  const operation = onlyLooks(effect) ? "look" : effect.operation;
+  const target = kind === "process" ? effect.target.replace(/["']/g, "") : effect.target;
   return [kind, placeOf(effect) ? operation : operation.replace(/^(?:this\.)?[^.]*\./, "."), target].join(" ");
 }
 
@@ -73,24 +78,55 @@ function covers({ effect: before }: Operation, { effect: after }: Operation): bo
   );
 }
 
-/** A call whose name suggests a write is also one that was not read. */
-function onePerCall(operations: readonly Operation[]): Operation[] {
+type Alike = readonly [Operation, ...Operation[]];
+
+/** One call may have several targets. One whose name suggests a write is also one that was not read. */
+function byCall(operations: readonly Operation[]): Alike[] {
   const told = new Set(operations.flatMap(({ effect, isUnread }) => (isUnread ? [] : locationKey(effect.at))));
-  return operations.filter(({ effect, isUnread }) => !isUnread || !told.has(locationKey(effect.at)));
+  const shown = operations.filter(({ effect, isUnread }) => !isUnread || !told.has(locationKey(effect.at)));
+  return [
+    ...groupBy(shown, ({ effect }) => `${locationKey(effect.at)} ${effect.summary} ${qualifyEffect(effect)}`).values(),
+  ];
 }
 
-function arrival(actor: string, { effect, isUnread }: Operation): Difference {
-  const message = `${actor} now ${described(effect, isUnread)}.`;
+function arrival(actor: string, alike: Alike): Difference {
+  const [{ effect, isUnread }] = alike;
+  const message = `${actor} now ${described(alike)}.`;
   return isUnread ? undecided(message, effect.at) : { direction: "wider", message, at: effect.at };
 }
 
-function departure(actor: string, { effect, isUnread }: Operation): Difference {
-  const message = `${actor} no longer ${described(effect, isUnread)}.`;
+function departure(actor: string, alike: Alike): Difference {
+  const [{ effect, isUnread }] = alike;
+  const message = `${actor} no longer ${described(alike)}.`;
   return { direction: isUnread ? "other" : "narrower", message, at: effect.at, isInBase: true };
 }
 
-function described(effect: Effect, isUnread = false): string {
-  return isUnread ? describeEffect(effect) : `${describeEffect(effect)} (${qualifyEffect(effect)})`;
+function described(alike: Alike): string {
+  const [{ effect, isUnread }] = alike;
+  const targets = [...new Set(alike.map((each) => subjectOf(each.effect) ?? "one that is not known"))];
+  const named = alike.some((each) => subjectOf(each.effect)) ? `: ${list(targets, "and", Infinity)}` : "";
+  return `${deedOf(effect, isUnread)}${named}${isUnread ? "" : ` (${qualifyEffect(effect)})`}`;
+}
+
+function deedOf({ kind, summary }: Effect, isUnread: boolean): string {
+  return isUnread && kind === "process" ? "runs a command whose effect is not known" : summary;
+}
+
+/** A verb phrase for each thing that the code does, the gravest first. */
+export function describeCalls(facts: readonly CallFacts[]): string[] {
+  const gravity = ({ effect, isUnread }: Operation): number => (isUnread ? 0.5 : rankOf(effect.intent));
+  return [...new Set(byCall(operationsIn(facts).sort((a, b) => gravity(b) - gravity(a))).map(described))];
+}
+
+/** Equal for the targets of one call that change alike, as all do when its client gets another setting. */
+function changeKey(pair: Versions<Operation>): string {
+  const terms = both(pair, (operation) => [
+    operation.effect.intent,
+    operation.effect.target.includes("*"),
+    givenTo(operation),
+    operation.calls.map(({ inputs }) => inputs),
+  ]);
+  return locationKey(pair.after.effect.at) + JSON.stringify(terms);
 }
 
 function changesWithin(actor: string, pair: Versions<Operation>): Difference[] {
@@ -100,9 +136,9 @@ function changesWithin(actor: string, pair: Versions<Operation>): Difference[] {
     calls.some((call) => call.basis === "project" || isMarked(call)),
   );
   const ranks = both(pair, ({ effect }) => rankOf(effect.intent));
-  if (!isVouched && ranks.after > ranks.before) return [arrival(actor, after)];
-  if (!isVouched && ranks.after < ranks.before) return [departure(actor, before)];
-  const where = `Where ${actor.replace(/^./, (letter) => letter.toLowerCase())} ${describeEffect(after.effect)}`;
+  if (!isVouched && ranks.after > ranks.before) return [arrival(actor, [after])];
+  if (!isVouched && ranks.after < ranks.before) return [departure(actor, [before])];
+  const where = `Where ${actor.replace(/^./, (letter) => letter.toLowerCase())} ${describeEffect({ ...after.effect, summary: deedOf(after.effect, after.isUnread) })}`;
   return [...(ranks.after === ranks.before ? textDifferences(where, pair) : []), ...inputDifferences(where, pair)];
 }
 

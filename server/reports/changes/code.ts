@@ -73,13 +73,17 @@ function sinkDifferences(facts: Versions<readonly HandlerFacts[]>): Difference[]
     both(facts, (some) => some.flatMap(({ unsafeInputs }) => unsafeInputs)),
     ({ sink, parameter }) => `${sink} ${parameter}`,
   );
-  const sentence = ({ parameter, sink }: UnsafeInput, when: string): string =>
-    `Its ${parameter === "*" ? "input" : `parameter ${quote(parameter)}`} ${when} reaches ${SINKS[sink]} unchecked.`;
+  const sentence = ({ parameter }: UnsafeInput, rest: string): string =>
+    `Its ${parameter === "*" ? "input" : `parameter ${quote(parameter)}`} ${rest}.`;
   return [
-    ...gained.map((flow): Difference => ({ direction: "wider", message: sentence(flow, "now"), at: flow.at })),
+    ...gained.map((flow): Difference => ({
+      direction: "wider",
+      message: sentence(flow, `now reaches ${SINKS[flow.sink]} unchecked`),
+      at: flow.at,
+    })),
     ...lost.map((flow): Difference => ({
       direction: "narrower",
-      message: sentence(flow, "no longer"),
+      message: sentence(flow, `now meets a check, or no longer reaches ${SINKS[flow.sink]}`),
       at: flow.at,
       isInBase: true,
     })),

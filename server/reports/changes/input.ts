@@ -11,19 +11,22 @@ import type {
   SchemaFacts,
   ToolFacts,
 } from "../../readers/facts/code";
-import { both, type Difference, type Direction, gainedAndLost, transition, type Versions } from "./change";
+import { both, type Difference, type Direction, gainedAndLost, transition, undecided, type Versions } from "./change";
 
 export interface ToolInput {
   /** A JSON Schema. */
   readonly schema: unknown;
+  /** The code makes it in a way that was not followed. */
+  readonly isUnread?: boolean;
   /** Only a schema in code has them. */
   readonly parameters?: readonly Parameter[];
   placeOf(parameter: string | undefined): Location;
 }
 
-export function inputInCode({ parameters, at }: SchemaFacts): ToolInput {
+export function inputInCode({ form, parameters, at, json }: SchemaFacts): ToolInput {
   return {
-    schema: {
+    isUnread: form === "unknown" || (form === "json-schema" && !json),
+    schema: json ?? {
       type: "object",
       properties: Object.fromEntries(parameters.map(({ name, accepts }) => [name, accepts.schema])),
       required: parameters.filter(({ isOptional }) => !isOptional).map(({ name }) => name),
@@ -42,7 +45,9 @@ export function inputInJson(schema: unknown, node: () => DataNode | undefined, t
 }
 
 export function inputDifferences({ before, after }: Versions<ToolInput | undefined>): Difference[] {
-  if (!before || !after) return [];
+  if (!before || !after || before.isUnread) return [];
+  if (after.isUnread)
+    return [undecided("Its schema can no longer be read, so it may allow more.", after.placeOf(undefined))];
   const checks = (after.parameters ?? []).flatMap(({ name, accepts, at }) => {
     const earlier = before.parameters?.find((parameter) => parameter.name === name)?.accepts;
     return earlier ? checkDifferences(`Its parameter ${quote(name)}`, { before: earlier, after: accepts }, at) : [];
@@ -65,7 +70,7 @@ export function parsedInputDifferences(
       }),
       ...checkDifferences(`In its ${role}, the input`, { before: before.value, after: after.value }, after.at),
     ];
-  if (holder && "schema" in holder && holder.schema.form !== "json-schema") return [];
+  if (holder && "schema" in holder && holder.schema.parameters.length > 0) return [];
   const usesRaw = both(facts, ({ rawInput }) => role === "action" && rawInput.length > 0);
   const message = before
     ? `Its ${role} no longer parses its input with its schema.`
@@ -76,13 +81,13 @@ export function parsedInputDifferences(
 /** `lead` starts each sentence. */
 function boundDifferences(lead: string, before: unknown, after: ToolInput): Difference[] {
   return schemaDifferences(before, after.schema).map((difference) => {
-    const { path, phrase, effect, topic } = difference;
+    const { path, phrase } = difference;
     const subject = path.length === 0 ? "input" : `parameter ${quote(path.join(".").replaceAll(".[", "["))}`;
     return {
       direction: directionOfInput(difference),
       message: `${lead} ${subject} ${phrase}${valuesOf(difference)}.`,
       at: after.placeOf(path[0]),
-      isUndecided: effect === "changed" && topic !== "annotation",
+      isUndecided: isUndecided(difference),
     };
   });
 }
@@ -93,8 +98,16 @@ function directionOfInput({ effect, topic }: SchemaDifference): Direction {
   return effect === "narrowed" && topic !== "new-property" ? "narrower" : "other";
 }
 
+/** A text for the model limits nothing, but a switch such as `dryRun` may now default to the other way. */
+function isUndecided({ effect, topic, before, after }: SchemaDifference): boolean {
+  const isFlipped = typeof before === "boolean" && typeof after === "boolean";
+  return effect === "changed" && (topic !== "annotation" || isFlipped);
+}
+
 /** The phrase has the values of a bound or a choice, but not those of a text. */
 function valuesOf({ topic, before, after }: SchemaDifference): string {
+  if (topic === "annotation" && typeof before === "boolean")
+    return ` ${transition(String(before), JSON.stringify(after ?? "none"))}`;
   const isText =
     (topic === "keyword" || topic === "annotation") && typeof before === "string" && typeof after === "string";
   return isText ? ` ${transition(quote(before), quote(after))}` : "";

@@ -6,7 +6,7 @@ import { list, quote } from "../../base/wording";
 import { nearestPackage } from "../../model/team/runtime";
 import type { Sources } from "../../model/team/sources";
 import type { DataNode } from "../../readers/data";
-import type { ActionFacts, CodeFacts, Effect } from "../../readers/facts/code";
+import type { ActionFacts, CodeFacts } from "../../readers/facts/code";
 import { DEPENDENCY_SECTIONS } from "../../readers/recognition";
 import { callDifferences } from "./calls";
 import { both, type Difference, gainedAndLost, transition, undecided, type Versions } from "./change";
@@ -41,6 +41,10 @@ export function programDifferences(programs: Versions<Program | undefined>): Dif
       "Its code at load time",
       both(outside, (some) => some.map(({ atLoad }) => atLoad)),
     ),
+    ...callDifferences(
+      "A resource, prompt or listener",
+      both(outside, (some) => some.flatMap(({ callbacks }) => callbacks)),
+    ),
     ...imported.map(({ value, at }) => undecided(`It now runs ${quote(value)} at load time, which was not read.`, at)),
     ...(before ? unfollowedDifferences({ before, after }) : []),
     ...versions,
@@ -50,9 +54,9 @@ export function programDifferences(programs: Versions<Program | undefined>): Dif
 /** A call on a value that was lost may run any function that nothing else was seen to run. */
 function unfollowedDifferences(programs: Versions<Program>): Difference[] {
   const { facts, items } = programs.after;
-  const isLost = ({ kind }: Effect): boolean => kind === "code";
-  const mayRunAny = items.some(({ handler }) => !handler || handler.unreadCalls.some(isLost));
-  if (!mayRunAny && !facts.outsideTools().atLoad.unreadCalls.some(isLost)) return [];
+  const { atLoad, callbacks } = facts.outsideTools();
+  const followed = [atLoad, ...callbacks, ...items.map(({ handler }) => handler)];
+  if (followed.every((code) => code && !code.hasLostTrack)) return [];
   const [gained] = gainedAndLost(
     both(programs, (program) => program.facts.outsideTools().unfollowedCalls),
     ({ value }) => value,

@@ -1,12 +1,9 @@
 /** Changes to the tools of the MCP servers whose source lies in the project. Any client of a server may call them. */
-import { uniqueBy } from "../../base/collections";
-import { list } from "../../base/wording";
-import { rankOf } from "../../model/access/safety";
-import { describeEffect } from "../../model/access/verdict-words";
 import { type JudgedServerTool, serverVerdictsOf } from "../../model/servers/server-verdicts";
 import { describeHints } from "../../model/servers/server-words";
 import { isServerWithin } from "../../model/servers/server-uses";
 import { configuredEntry, type SourceServer, sourceServersOf } from "../../model/servers/source-servers";
+import { describeCalls } from "./calls";
 import { type AccessChange, both, type Difference, type Revision, type Versions } from "./change";
 import { inputInCode } from "./input";
 import { hasSameText, type Program, programDifferences } from "./outside-tools";
@@ -36,7 +33,9 @@ export function sourceServerChanges(servers: ServerPair, later: Revision): Acces
   if (servers.before && !servers.after && isHidden(servers.before, later))
     return [{ ...stillThere("server", servers.before.path), server }];
   const tools = both(servers, (each) => (each ? serverVerdictsOf(each) : new Map<string, JudgedServerTool>()));
-  const names = uniqueBy([...tools.after.keys(), ...tools.before.keys()], (name) => name);
+  // A tool that is no longer listed may lie in a gap.
+  const gone = servers.after?.facts.gaps[0] ? [] : tools.before.keys();
+  const names = [...new Set([...tools.after.keys(), ...gone])];
   return [
     ...[...hiddenTools(servers), ...programDifferences(both(servers, (each) => each && programOf(each)))].map(
       (difference) => ({ ...difference, server }),
@@ -80,11 +79,10 @@ function differencesIn({ before, after }: Versions<JudgedServerTool | undefined>
   return before ? [{ direction: "narrower", message, at: before.facts.name.at, isInBase: true }] : [];
 }
 
-/** A sentence to append, with its leading space. The gravest effects come first. */
-function reachOf({ effects, reads }: JudgedServerTool): string {
-  const gravestFirst = [...effects, ...reads].toSorted((a, b) => rankOf(b.intent) - rankOf(a.intent));
-  const deeds = [...new Set(gravestFirst.map(describeEffect))];
-  return deeds.length > 0 ? ` It ${list(deeds, "and", 4)}.` : "";
+/** A sentence to append, with its leading space. */
+function reachOf({ facts: { handler } }: JudgedServerTool): string {
+  const deeds = describeCalls(handler ? [handler] : []);
+  return deeds.length > 0 ? ` It ${deeds.join("; it ")}.` : "";
 }
 
 /** A definition's declaration is compared with the definition. */

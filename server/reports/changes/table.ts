@@ -43,10 +43,13 @@ function causeRow(group: readonly [AccessChange, ...AccessChange[]], labels: Cha
   const place = { at, isInBase };
   // A long list is cut short, so the tools that can do harm come first.
   const byHazard = group.toSorted((a, b) => Number(!a.hazard) - Number(!b.hazard));
-  const tools = [...new Set(byHazard.map(toolText))].filter(Boolean);
+  const [{ server }] = group;
+  const isOneServer = server !== undefined && group.every((each) => each.server === server && each.tool !== undefined);
+  const isNamedOnce = isOneServer && group.some(({ tool }) => tool !== group[0].tool);
+  const tools = [...new Set(byHazard.map((each) => toolText(isNamedOnce ? { ...each, server: undefined } : each)))];
   const owners = [...new Set(group.map((change) => ownerText(change, labels)))];
   return [
-    { text: oneLine(list(tools, "and", MOST_TOOLS)) },
+    { text: oneLine(list(tools.filter(Boolean), "and", MOST_TOOLS) + (isNamedOnce ? ` of ${server}` : "")) },
     { text: oneLine(list(owners, "and", MOST_AGENTS)) },
     { text: message, at: place },
     { text: oneLine(`${labels.path(at.path)}:${labels.line(place)}${isInBase ? " (base)" : ""}`), at: place },

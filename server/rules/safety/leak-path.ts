@@ -2,6 +2,7 @@ import { locationKey } from "../../base/location";
 import { quote } from "../../base/wording";
 import { closeReaders, restrict } from "../../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../../model/access/access";
+import { onlyLooks } from "../../model/access/places";
 import { handlerOfCall } from "../../model/access/tool-code";
 import { FILE_READERS, WEB_TOOL } from "../../platform/ravel";
 import type { Note } from "../../readers/facts/code";
@@ -82,15 +83,10 @@ function reading(tool: ToolAccess): Omit<Part, "tool"> | undefined {
       message: `give the model ${secret.variable === "*" ? "every variable" : quote(secret.variable)}`,
     };
   const isRead = (name: string): boolean =>
-    reads.some(
-      ({ kind, operation, inputs }) => kind === "file" && !LOOKS_ONLY.test(operation) && inputs.includes(name),
-    );
+    reads.some((read) => read.kind === "file" && !onlyLooks(read) && read.inputs.includes(name));
   const path = unsafeInputs.find(({ sink, parameter: name }) => sink === "path" && isRead(name));
   return path && { at: path.at, message: `read whichever file ${parameter(path.parameter)} names` };
 }
-
-/** These give no file's content. */
-const LOOKS_ONLY = /stat|access|exists|realpath|readlink|glob|dir/i;
 
 function parameter(name: string): string {
   return name === "*" ? "its input" : `its parameter ${quote(name)}`;

@@ -18,6 +18,7 @@ export const MCP: PackageFile = {
       does: "keeps-callback",
       calls: [anyOf("tool registerTool resource registerResource prompt registerPrompt setRequestHandler")],
     },
+    { does: "returns-argument", calls: ["^ToolSchema.parse"] },
     { does: "parses-by-schema", calls: ["^*Schema.{parse,safeParse}"] },
     {
       does: "harmless",
