@@ -4,8 +4,6 @@ import { getOrAdd } from "../base/memo";
 import type { Silence } from "../readers/facts/code";
 import { locate } from "./locate";
 
-export const READ_ONLY_MARK = "plugwright-read-only";
-
 const DIRECTIVE = /(?:\/\/|\/\*\*?)\s*plugwright-(disable-next-line|disable-line|read-only)\b(.*)/g;
 
 export function silencesIn(file: ts.SourceFile): Silence[] {
