@@ -1,4 +1,5 @@
 import * as ts from "typescript";
+import { isDefined } from "../base/collections";
 import { getOrAdd } from "../base/memo";
 import type { TextFile } from "../readers/document";
 import type { Syntax } from "../readers/syntax";
@@ -10,30 +11,47 @@ const trees = new WeakMap<TextFile, ts.SourceFile>();
 
 export function outline(file: TextFile): Syntax {
   const tree = getOrAdd(trees, file, () => parse(file).file);
-  return convert(tree, undefined);
+  return new OutlineNode(tree, undefined);
 }
 
-/** Children are converted when they are asked for, so an edit pays only for the branch that it walks. */
-function convert(node: ts.Node, parent: Syntax | undefined): Syntax {
-  const { kind, parts = childrenOf(node), key } = describe(node);
-  return {
-    ...locate(node),
-    kind,
-    parent,
-    value:
-      ts.isIdentifier(node) || ts.isStringLiteralLike(node)
-        ? node.text
-        : kind === "keyword"
-          ? node.getText()
-          : undefined,
-    returnType: ts.isFunctionLike(node) && node.type ? { ...locate(node.type), start: node.type.pos - 1 } : undefined,
-    get key() {
-      return key && convert(key, this);
-    },
-    get children() {
-      return parts.flatMap((part) => (part ? [convert(part, this)] : []));
-    },
-  };
+/**
+ * Children are converted when they are asked for, so an edit pays only for the branch that it walks. It is a class
+ * because object literals with getters are many times slower to make.
+ */
+class OutlineNode implements Syntax {
+  readonly path: string;
+  readonly start: number;
+  readonly end: number;
+  readonly kind: Syntax["kind"];
+
+  constructor(
+    private readonly node: ts.Node,
+    readonly parent: Syntax | undefined,
+  ) {
+    ({ path: this.path, start: this.start, end: this.end } = locate(node));
+    this.kind = describe(node).kind;
+  }
+
+  get value(): string | undefined {
+    const { node, kind } = this;
+    if (ts.isIdentifier(node) || ts.isStringLiteralLike(node)) return node.text;
+    return kind === "keyword" ? node.getText() : undefined;
+  }
+
+  get returnType(): Syntax["returnType"] {
+    const type = ts.isFunctionLike(this.node) ? this.node.type : undefined;
+    return type && { ...locate(type), start: type.pos - 1 };
+  }
+
+  get key(): Syntax | undefined {
+    const { key } = describe(this.node);
+    return key && new OutlineNode(key, this);
+  }
+
+  get children(): Syntax[] {
+    const { parts = childrenOf(this.node) } = describe(this.node);
+    return parts.filter(isDefined).map((part) => new OutlineNode(part, this));
+  }
 }
 
 function describe(node: ts.Node): { kind: Syntax["kind"]; parts?: readonly (ts.Node | undefined)[]; key?: ts.Node } {

@@ -1,4 +1,5 @@
 /** Edits that only TypeScript needs. */
+import { getOrAdd } from "../../base/memo";
 import type { Location } from "../../base/location";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, insert } from "../change";
@@ -78,12 +79,16 @@ export function zodNameIn(file: Editable): string | undefined {
   return imports.map((node) => ZOD_IMPORT.exec(textOf(file, node))?.findLast(Boolean)).find(Boolean);
 }
 
-export function namesIn(node: Syntax): Set<string> {
-  return new Set(
-    descendants(node).flatMap(({ kind, value, key }) =>
+const namesByNode = new WeakMap<Syntax, ReadonlySet<string>>();
+
+/** Cached, since each finding's fix may ask about the same whole file. */
+export function namesIn(node: Syntax): ReadonlySet<string> {
+  return getOrAdd(namesByNode, node, () => {
+    const names = descendants(node).flatMap(({ kind, value, key }) =>
       kind === "variable" && key ? [...namesIn(key)] : kind === "name" && value !== undefined ? [value] : [],
-    ),
-  );
+    );
+    return new Set(names);
+  });
 }
 
 export function unusedName(wanted: string, taken: ReadonlySet<string>): string {
