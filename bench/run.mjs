@@ -152,6 +152,7 @@ const SECTIONS = {
     for (const agents of [20, 5000]) {
       const access = [CLI, "access", writeChangedTeam(path.join(scratch, `changed${agents}`), agents)];
       node([...access, "--base", "HEAD", "--fail-on", "wider"], 1);
+      row(`access, ${agents} agents, against check`, ratio(...medians([access, [CLI, "check", access[2]]])));
       row(
         `access --base, ${agents} agents, against access`,
         ratio(...medians([[...access, "--base", "HEAD"], access])),

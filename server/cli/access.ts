@@ -19,14 +19,14 @@ import { formatOption, openEngine, refusal, shown } from "./shell";
 type AccessOptions = Omit<ChangesOptions, "base"> & { readonly base?: string };
 
 const PRINTERS = {
-  text: (engine) => print(tablesOf(engine).map(alignedTable).join("\n\n")),
+  text: (engine) => print(Array.from(tablesOf(engine), alignedTable).join("\n\n")),
   json: (engine) =>
     printJson({
       agents: agentsAskedAbout(engine).map((agent) => agentJson(agentAccess(agent), engine)),
       definitions: Array.from(definitionsAskedAbout(engine), (access) => definitionJson(access, engine)),
       servers: serversAskedAbout(engine).map((server) => serverJson(server, engine)),
     }),
-  markdown: (engine) => print(accessMarkdown(tablesOf(engine)).trimEnd()),
+  markdown: (engine) => print(accessMarkdown([...tablesOf(engine)]).trimEnd()),
 } satisfies Record<string, (engine: Engine) => void>;
 
 export function addAccessCommand(program: Command): void {
@@ -60,6 +60,6 @@ export function addAccessCommand(program: Command): void {
     });
 }
 
-function tablesOf(engine: Engine): AccessTable<Location>[] {
-  return [...accessTables(engine, accessLabels(engine, shown))];
+function tablesOf(engine: Engine): Iterable<AccessTable<Location>> {
+  return accessTables(engine, accessLabels(engine, shown));
 }

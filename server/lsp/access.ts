@@ -6,10 +6,10 @@ import type { Service } from "./session";
 /** Show Access. */
 export const serveAccess: Service = (session) => {
   const { connection, engine } = session;
-  const labels = accessLabels(engine, (path) => session.shown(path));
+  const labels = (): ReturnType<typeof accessLabels> => accessLabels(engine, (path) => session.shown(path));
   session.answer(ACCESS, ({ filter }) =>
-    withPlaces(accessView(accessTables(engine, labels), filter), (at) => session.locationOf(at)),
+    withPlaces(accessView(accessTables(engine, labels()), filter), (at) => session.locationOf(at)),
   );
-  connection.onRequest(ACCESS_MARKDOWN, () => accessMarkdown([...accessTables(engine, labels)]));
+  connection.onRequest(ACCESS_MARKDOWN, () => accessMarkdown([...accessTables(engine, labels())]));
   return {};
 };

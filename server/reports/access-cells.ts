@@ -1,6 +1,7 @@
 /** The cells that an agent's table and a definition's table share. */
 import type { AccessCell } from "../../schemas/access-table";
 import type { Location } from "../base/location";
+import { getOrAdd } from "../base/memo";
 import { maskSecrets } from "../base/secrets";
 import { printable } from "../base/wording";
 import type { SafetyClass } from "../model/access/safety-class";
@@ -19,11 +20,18 @@ const SOURCES = { declared: " (declared)", hint: " (server's hint)", runtime: ""
 
 export function safetyCell({ class: level, source, field }: SafetyClass, isUngated: boolean): TableCell {
   const text = (level === "external" ? "external write" : level) + SOURCES[source];
-  return { ...cell(isUngated ? `${text}, runs without approval` : text, field?.at), isAlarming: isUngated };
+  return { text: isUngated ? `${text}, runs without approval` : text, at: field?.at, isAlarming: isUngated };
 }
 
+/** Thousands of agents may share a tool. */
+const verdictCells = new WeakMap<Labels, WeakMap<CodeVerdict, TableCell>>();
+
 export function verdictCell(judged: CodeVerdict | undefined, labels: Labels): TableCell {
-  if (!judged) return cell("");
+  const known = getOrAdd(verdictCells, labels, () => new WeakMap<CodeVerdict, TableCell>());
+  return judged ? getOrAdd(known, judged, () => describeVerdict(judged, labels)) : { text: "" };
+}
+
+function describeVerdict(judged: CodeVerdict, labels: Labels): TableCell {
   const { verdict, effects, unread } = judged;
   const detail = (text: string, at: Location): TableCell => cell(`${text} at ${labels.place(at)}`, at);
   return {

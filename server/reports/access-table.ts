@@ -67,7 +67,7 @@ function toolRow(agent: Agent, tool: ToolEntry, labels: Labels): TableCell[] {
     cell(name, at),
     cell(family === "mcp" ? `server ${server ?? ""}` : FAMILIES[family]),
     ...decisionCells(tool, isUngated, tool.policy === "auto" ? undefined : sdkAllows),
-    action ? actionCell(agent, action) : cell(""),
+    action ? actionCell(agent, action) : { text: "" },
     family === "unknown" ? cell("not known") : safetyCell(safety, isUngated),
     verdictCell(judged, labels),
   ];
@@ -80,7 +80,7 @@ function decisionCells(
 ): TableCell[] {
   const exception = sdkAllows === undefined ? "" : `; the Agent SDK itself allows ${sdkAllows}`;
   return [
-    { ...cell(decision.policy ?? "not known"), isAlarming },
+    { text: decision.policy ?? "not known", isAlarming },
     cell(reasonOf(decision) + exception, decision.decidedAt),
   ];
 }

@@ -1,6 +1,6 @@
 /** Who may call what, and why: the facts behind `plugwright access` and Show Access. */
 import { type Location, startOf } from "../base/location";
-import { memoByObject, once } from "../base/memo";
+import { once } from "../base/memo";
 import { type Access, accessOf, type Family, type Ruling, rulingOf, type ToolAccess } from "../model/access/access";
 import { actionNamed, type Backing, backingOf } from "../model/team/actions";
 import { pendingOf } from "../model/contracts/provider-status";
@@ -53,7 +53,7 @@ export interface ToolEntry extends Decision {
   readonly sdkAllows: string | undefined;
 }
 
-export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
+export function agentAccess(agent: Agent): AgentAccess {
   const access = accessOf(agent);
   const undecided = access.grants.filter(({ outcome }) => outcome.kind === "undecided");
   return {
@@ -67,7 +67,7 @@ export const agentAccess = memoByObject((agent: Agent): AgentAccess => {
       .filter((server) => !server.isSynced)
       .map((server) => ({ server, ...decision(agent, access.defaultRuling) })),
   };
-});
+}
 
 function idleGrants({ grants, tools }: Access): IdleGrant[] {
   const deciding = new Set(tools.map(({ grant }) => grant));
@@ -86,8 +86,13 @@ function idleGrants({ grants, tools }: Access): IdleGrant[] {
 
 function toolEntry(tool: ToolAccess): ToolEntry {
   const { name, family, policy, server } = tool;
+  const { reason, grant, decidedAt } = decision(tool.agent, tool);
+  // Spelt out, because a spread here is the slowest line in the report on a large team.
   return {
-    ...decision(tool.agent, tool),
+    policy,
+    reason,
+    grant,
+    decidedAt,
     name,
     family,
     server: server?.name,

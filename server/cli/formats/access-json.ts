@@ -26,17 +26,7 @@ export function agentJson(access: AgentAccess, engine: Engine): object {
     team: shown(agent.team.folder),
     folder: shown(agent.folder),
     complete: isComplete && drifted.length === 0,
-    tools: tools.map(({ action, safety, judged, ...tool }) => ({
-      name: tool.name,
-      family: tool.family,
-      server: tool.server ?? null,
-      ...decisionJson(tool),
-      grant: tool.grant?.name.value ?? null,
-      action: action ? { kind: action.kind, file: action.kind === "plugin" ? shown(action.plugin.path) : null } : null,
-      safety: { class: safety.class, source: safety.source, ...(judged && verdictJson(judged, engine)) },
-      ungated: tool.isUngated,
-      sdkAllows: tool.sdkAllows ?? null,
-    })),
+    tools: tools.map((tool) => toolJson(tool, engine)),
     reach: reachOf(agent).map((reach) => ({
       kind: reach.kind,
       name: maskSecrets(reach.name),
@@ -55,6 +45,26 @@ export function agentJson(access: AgentAccess, engine: Engine): object {
       state: server.contract ? "stale" : "never-synced",
       ...decisionJson(decision),
     })),
+  };
+}
+
+/** Thousands of agents may share a tool. */
+const verdicts = new WeakMap<CodeVerdict, object>();
+
+function toolJson(tool: AgentAccess["tools"][number], engine: Engine): object {
+  const { action, safety, judged } = tool;
+  if (judged && !verdicts.has(judged)) verdicts.set(judged, verdictJson(judged, engine));
+  return {
+    name: tool.name,
+    family: tool.family,
+    server: tool.server ?? null,
+    policy: tool.policy ?? null,
+    reason: tool.reason,
+    grant: tool.grant?.name.value ?? null,
+    action: action ? { kind: action.kind, file: action.kind === "plugin" ? shown(action.plugin.path) : null } : null,
+    safety: { class: safety.class, source: safety.source, ...(judged && verdicts.get(judged)) },
+    ungated: tool.isUngated,
+    sdkAllows: tool.sdkAllows ?? null,
   };
 }
 
