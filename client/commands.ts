@@ -7,9 +7,9 @@ export function command(name: string, run: (target: Target) => Promise<unknown>)
   return vscode.commands.registerCommand(`plugwright.${name}`, async (argument?: Target | vscode.Uri) => {
     // An editor's title bar passes the URI of its document.
     const given = argument instanceof vscode.Uri ? { uri: argument.toString() } : argument;
-    const { provider, project, uri, tool, agent } = given ?? {};
+    const { provider, project, uri, tool, agent, proposal } = given ?? {};
     try {
-      await run({ provider, project, uri, tool, agent });
+      await run({ provider, project, uri, tool, agent, proposal });
     } catch (error) {
       showFailure(error);
     }

@@ -28,6 +28,8 @@ export interface TryRequest {
   readonly input?: unknown;
   /** Approves the proposal of an `ask` tool. */
   readonly approve?: boolean;
+  /** Ravel has made the proposal already, so approval runs its action whatever the grant has become. */
+  readonly isProposed?: boolean;
   /** Runs a tool that is not declared read-only, and holds nothing back. */
   readonly allowWrites?: boolean;
   /** Runs any tool under the guard. `allowWrites` then allows files and subprocesses, and no more requests. */

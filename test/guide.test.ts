@@ -24,20 +24,15 @@ test("the guide works as written", async () => {
   const guide = readFileSync(path.join(ROOT, "docs/guide.md"), "utf8");
   for (const [, language, key, value, text] of guide.matchAll(/^```(\w+)(?: (\w+)="(.*)")?\n([^]*?)^```/gm)) {
     if (key === "title") writeFiles(folder, { [value]: text });
-    if (key === "replaces") {
-      const source = readFileSync(path.join(folder, "plugin.ts"), "utf8");
-      writeFiles(folder, { "plugin.ts": source.slice(0, source.indexOf(value)) + text });
-    }
     if (language === "sh") for (const line of text.trim().split("\n")) shell(line);
     for (const session of language === "console" ? text.split("$ plugwright ").slice(1) : []) {
       const [command, ...shown] = session.trimEnd().split("\n");
       const args = command.split(" ").map((word) => word.replaceAll("'", ""));
-      const { exit, stdout } = await plugwright(folder, args);
-      for (const part of shown.flatMap((line) => line.split("…"))) expect.soft(stdout, command).toContain(part.trim());
+      const { exit, stdout, stderr } = await plugwright(folder, args);
+      for (const part of shown.flatMap((line) => line.split("…")))
+        expect.soft(stderr + stdout, command).toContain(part.trim());
       exits.push(`${args[0]} ${exit}`);
     }
   }
-  expect(exits.join(", ")).toBe(
-    "check 1, check 0, test 0, try 0, try 0, replay 0, sync 0, access 1, check 1, check 1, access 0",
-  );
+  expect(exits.join(", ")).toBe("init 0, check 1, check 0, try 0, replay 0, sync 0, access 1, check 1, access 0");
 });

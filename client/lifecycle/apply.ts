@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { type LanguageClient, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageclient/node";
 import type { Proposal } from "../../schemas/protocol/lifecycle";
 import { confirm, notify } from "../commands";
-import { columnBesideWalkthrough } from "../walkthrough";
+import { showFile } from "../walkthrough";
 import type { UndoSaver } from "./undo";
 
 export type EditProposal = Proposal<WorkspaceEdit>;
@@ -33,8 +33,7 @@ export async function apply(editing: Editing, action: string, propose: () => Pro
 
   await write(editing, proposal.edit);
   const { show, summary, installIn, hasFindings, reads = [] } = proposal;
-  if (show !== undefined)
-    await vscode.window.showTextDocument(vscode.Uri.parse(show), { viewColumn: columnBesideWalkthrough() });
+  if (show !== undefined) await showFile(vscode.Uri.parse(show));
   // VS Code cuts a message that has no button to one line.
   notify(vscode.window.showInformationMessage, summary, {
     "Install Dependencies": installIn !== undefined && ["plugwright.install", vscode.Uri.file(installIn)],

@@ -6,7 +6,6 @@ import type { Policy } from "../../schemas/tools-json";
 import { answered, choose, confirm } from "../commands";
 import { plain } from "../plain";
 import { apply, type Editing } from "./apply";
-import { completeStep } from "../walkthrough";
 
 /** From wide to narrow. */
 const POLICIES: Record<Policy, { icon: string; meaning: string }> = {
@@ -29,7 +28,6 @@ export async function attach(editing: Editing, given: Target): Promise<void> {
   );
   const policies = await confirmPolicies(await offersFor(server, target), target);
   await apply(editing, "Attach it", () => server.sendRequest(ATTACH, { target, policies }));
-  await completeStep("attach");
 }
 
 async function offersFor(server: LanguageClient, target: Target): Promise<Offer[]> {

@@ -5,7 +5,7 @@ import { NEEDS_RESTART } from "../../schemas/protocol/lifecycle";
 const SETTING = "plugwright.restartReminder";
 const TURN_OFF = "Don't Remind Me Again";
 
-/** Ravel loads plugin code once. Says so the first time that such code is saved in a team that Ravel has run. */
+/** The finding `restart-needed` is easy to miss, so the first save that brings it also shows a notice. */
 export function remindOfRestart(server: LanguageClient): vscode.Disposable[] {
   const edited = new WeakSet<vscode.TextDocument>();
   let hasReminded = false;

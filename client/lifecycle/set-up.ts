@@ -27,7 +27,7 @@ async function workspaceFolder(): Promise<string> {
 async function showPlan(files: readonly SetupFile[]): Promise<void> {
   const proceed = {
     label: "$(check) Make these changes",
-    description: "None of your code runs. Undo takes them back.",
+    description: "None of your code runs.",
   };
   const rows = files.map(({ name, isNew, purpose }) =>
     itemOf({ label: name, description: purpose, icon: isNew ? "new-file" : "edit" }),

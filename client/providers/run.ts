@@ -6,7 +6,6 @@ import type { SecretRequest, SourcePlace } from "../../schemas/runs";
 import { choose, notify } from "../commands";
 import { type Credentials, UNAUTHORIZED } from "./credentials";
 import { requestWithProgress, requireTrust, saveFiles } from "../running";
-import { completeStep } from "../walkthrough";
 
 const DOING = { test: "Testing", sync: "Syncing" };
 
@@ -56,7 +55,6 @@ async function run(server: LanguageClient, credentials: Credentials, kind: RunKi
     "Go to Error": place && ["vscode.open", vscode.Uri.file(place.file), { selection: cursorAt(place) }],
     "Show Log": (hasFailed || hasWarnings) && ["plugwright.showLog"],
   });
-  if (results.length > 0 && !hasFailed) await completeStep("test");
 }
 
 function cursorAt({ line, column }: SourcePlace): vscode.Range {

@@ -8,13 +8,14 @@ import { answered, choose, notify } from "../commands";
 import { plain } from "../plain";
 import { type Credentials, UNAUTHORIZED } from "../providers/credentials";
 import { requestWithProgress, requireTrust, saveFiles } from "../running";
+import { completeStep } from "../walkthrough";
 import { nextQuestion } from "./questions";
 import type { TryReports } from "./reports";
 
 /** An author tries one tool again and again. An input may hold a secret, so it is kept in memory only. */
 const lastInputs = new Map<string, string>();
 
-interface TryServices {
+export interface TryServices {
   readonly server: LanguageClient;
   readonly reports: TryReports;
   readonly credentials: Credentials;
@@ -69,6 +70,7 @@ async function converse({ server, reports }: TryServices, target: Target, debug:
   const approve = plan.policy === "ask";
   for (;;) {
     await reports.show(report);
+    if (report.status === "ok") await completeStep("test");
     const question = nextQuestion(plan, report);
     if (!question) return report.httpStatus;
     const { title, ways, cancelsFirst } = question;

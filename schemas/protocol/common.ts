@@ -22,6 +22,8 @@ export const targetSchema = z.object({
   tool: z.string().optional(),
   /** The path of an agent's folder. */
   agent: z.string().optional(),
+  /** The id of one of Ravel's proposals. */
+  proposal: z.string().optional(),
 });
 export type Target = z.infer<typeof targetSchema>;
 

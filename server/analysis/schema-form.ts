@@ -37,6 +37,7 @@ function parametersOf(shape: Value | undefined, around: Location): Parameter[] {
       accepts: acceptedBy(value),
       type: typeFrom(calls),
       isOptional: calls.some((call) => modifierOf(call.name).allowsAbsence),
+      isLenient: calls.some((call) => call.name === "catch"),
       refinements: [...new Set(refinementsOf(calls))],
       description: stringOf(calls.findLast((call) => call.name === "describe")?.call.args?.[0]),
     };

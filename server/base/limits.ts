@@ -5,6 +5,8 @@ export const LIMITS = {
   fileBytes: 2 * MEBIBYTE,
   /** The lock holds the whole contract of every provider. */
   lockBytes: 64 * MEBIBYTE,
+  /** The end of Ravel's audit log that is read. */
+  logBytes: 16 * MEBIBYTE,
   /** Levels of JSON or YAML. */
   nesting: 100,
   /** Syntax nodes evaluated to load one module, and again to follow one handler. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SavedReport } from "../../schemas/replay";
-import type { TryResult } from "../../schemas/try";
+import type { TryRequest, TryResult } from "../../schemas/try";
 import {
   type Agent,
   canonical,
@@ -13,7 +13,15 @@ import {
   printable,
   quote,
 } from "../engine";
-import { type Caller, likelyCallers, runTry, saveCall, serverDefinitions } from "../engine/try";
+import {
+  type Caller,
+  type CallerChoice,
+  callOfProposal,
+  likelyCallers,
+  runTry,
+  saveCall,
+  serverDefinitions,
+} from "../engine/try";
 import { printTry } from "./formats/try";
 import { printError, printJson } from "./output";
 import { type RunFlags, shownPlace, timeoutOption, withRunOptions } from "./run-options";
@@ -22,6 +30,7 @@ import { EXIT, formatOption, openEngine, refusal, shown } from "./shell";
 interface TryFlags extends RunFlags {
   readonly agent?: string;
   readonly definition?: string;
+  readonly proposal?: string;
   readonly input?: unknown;
   readonly approve?: boolean;
   readonly allowWrites?: boolean;
@@ -48,13 +57,19 @@ export function addTryCommand(program: Command): void {
   program
     .command("try")
     .description("call one plugin or MCP tool as an agent would, with no model, and hold back whatever writes")
-    .argument("<tool>", "its bare name, or mcp__server__tool")
+    .argument("[tool]", "its bare name, or mcp__server__tool; left out with --proposal")
     .argument("[path]", "a team's or an agent's folder, or a definition (default: the working directory)")
     .option("--agent <id>", "the agent's path from the team's root, or . for the root")
     .addOption(
       new Option("--definition <id>", "call it through this RevoEngine mcp_server definition").conflicts("agent"),
     )
     .option("--input <json>", "the tool's input (default: a sample made from its schema)", parseInput)
+    .addOption(
+      new Option(
+        "--proposal <id>",
+        "repeat a proposal from .ravel/ as if approved; a dry run unless --allow-writes",
+      ).conflicts(["agent", "definition", "input"]),
+    )
     .option("--approve", "approve the proposal of a tool that is granted ask")
     .option("--allow-writes", "hold nothing back; with --dry-run, allow only files and subprocesses")
     .option("--dry-run", "run a tool that writes too, and show its first write instead of sending it")
@@ -65,25 +80,49 @@ export function addTryCommand(program: Command): void {
     .action(tryTool);
 }
 
-async function tryTool(tool: string, path: string | undefined, flags: TryFlags): Promise<void> {
+async function tryTool(first: string | undefined, second: string | undefined, flags: TryFlags): Promise<void> {
+  const [named, path] = flags.proposal === undefined || second !== undefined ? [first, second] : [undefined, first];
   try {
+    if ((named === undefined) === (flags.proposal === undefined))
+      throw new Error("Name either a tool, or a proposal with --proposal.");
     const engine = openEngine(path === undefined ? [] : [path]);
     // To list the project's files takes reading its code, which is better done while the plugin's process starts.
     const reason = agentsIn(engine).length > 0 ? undefined : refusal(engine);
     if (reason !== undefined) throw new Error(reason);
-    const choice = { likelyPlugin: likelyPlugin(flags, engine), caller: () => callerFor(tool, flags, engine) };
+    const { choice, tool, request } = wantedCall(engine, named ?? "", flags);
     const file = flags.save === undefined ? undefined : canonical(flags.save);
     await withRunOptions(engine, flags, async (options) => {
       const onInspector = flags.inspect ? announceInspector : undefined;
-      const call = await runTry(choice, tool, flags, { ...options, onInspector }, file);
+      const call = await runTry(choice, tool, request, { ...options, onInspector }, file);
       // The call was made, so it is reported even if it cannot be saved.
       const saving = file === undefined ? undefined : saveCall(call, file, options);
       report(call.shown, await saving?.catch((error: unknown) => messageOf(error)), flags);
     });
   } catch (error) {
-    if (flags.format === "json") printJson({ status: "failed", tool, error: messageOf(error) });
+    if (flags.format === "json") printJson({ status: "failed", tool: named, error: messageOf(error) });
     throw error;
   }
+}
+
+function wantedCall(
+  engine: Engine,
+  tool: string,
+  flags: TryFlags,
+): { choice: CallerChoice; tool: string; request: TryRequest } {
+  if (flags.proposal === undefined) {
+    const choice = { likelyPlugin: likelyPlugin(flags, engine), caller: () => callerFor(tool, flags, engine) };
+    return { choice, tool, request: flags };
+  }
+  const { agent, request, ...call } = callOfProposal(
+    [...new Set(agentsIn(engine).map(({ team }) => team))],
+    flags.proposal,
+  );
+  const { allowWrites, dryRun = !allowWrites } = flags;
+  return {
+    ...call,
+    choice: { likelyPlugin: agent.plugin, caller: () => agent },
+    request: { ...request, allowWrites, dryRun },
+  };
 }
 
 function announceInspector(url: string): void {

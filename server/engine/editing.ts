@@ -1,10 +1,12 @@
 /** What an editor offers at the cursor: completion, hover, navigation, rename, lenses and fixes. */
+import type { Target } from "../../schemas/protocol/common";
 import { hintActionsAt } from "../edits/fixes/hints";
 import { safetyActionsAt } from "../edits/fixes/safety";
 import { vouchingActionsAt } from "../edits/fixes/vouching";
 import { silence } from "../edits/fixes/silence";
 import type { Fix } from "../edits/change";
-import type { Engine, Finding, Location } from ".";
+import { targetOfProposal } from "../views/choices";
+import type { Engine, Finding, Location, Project } from ".";
 
 export { applyEdits } from "../edits/change";
 export { difference, settle } from "../edits/settle";
@@ -26,9 +28,8 @@ export type { Fix };
 /** A wide selection is not a request to fix everything in it. */
 const MOST_FINDINGS = 25;
 
-/** The fixes for the findings that touch a selection, followed by the ways to silence those findings. */
-export function quickFixesAt(engine: Engine, { path, start, end }: Location): { finding: Finding; fix: Fix }[] {
-  const found = engine
+function findingsAt(engine: Engine, { path, start, end }: Location): { project: Project; finding: Finding }[] {
+  return engine
     .projects()
     .flatMap((project) =>
       engine
@@ -37,6 +38,18 @@ export function quickFixesAt(engine: Engine, { path, start, end }: Location): { 
         .map((finding) => ({ project, finding })),
     )
     .slice(0, MOST_FINDINGS);
+}
+
+/** The failed proposals that the findings at a selection speak of. */
+export function failedCallsAt(engine: Engine, at: Location): { finding: Finding; target: Target }[] {
+  return findingsAt(engine, at).flatMap(({ finding }) =>
+    finding.proposal?.agent ? [{ finding, target: targetOfProposal(finding.proposal) }] : [],
+  );
+}
+
+/** The fixes for the findings that touch a selection, followed by the ways to silence those findings. */
+export function quickFixesAt(engine: Engine, at: Location): { finding: Finding; fix: Fix }[] {
+  const found = findingsAt(engine, at);
   return [
     ...found.flatMap(({ finding }) => finding.fixes?.().map((fix) => ({ finding, fix })) ?? []),
     ...found

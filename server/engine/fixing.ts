@@ -75,10 +75,10 @@ function mayWiden(draft: Draft, trial: Draft, fixes: readonly Fix[]): boolean {
   const { changes } = compareAccess({ before: revisionOf(draft), after: revisionOf(trial) }, roots, new Map());
   const edited = new Set(fixes.flatMap(pathsOf));
   const approved = new Set(fixes.flatMap(({ runsOnApproval = [] }) => runsOnApproval));
-  return changes.some(({ direction, isUnknown, tool = "", at }) => {
+  return changes.some(({ direction, isUndecided, isUnknown, tool = "", at }) => {
     // The grant has allowed this tool's handler all along, on approval.
     if (approved.has(tool) && !at.path.endsWith(".json")) return false;
-    return direction === "wider" || (isUnknown && edited.has(at.path));
+    return direction === "wider" || isUndecided || (isUnknown && edited.has(at.path));
   });
 }
 

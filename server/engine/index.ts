@@ -19,6 +19,7 @@ import { type Finding, needsCode, type Rule } from "../rules/support/rule";
 import { type Checker, createChecker, type FailureListener } from "../rules/support/run";
 import type * as source from "../analysis";
 import type * as cursor from "../analysis/cursor";
+import type * as masking from "../runtime/masking/ravel-text";
 import { realDisk } from "../workspace/disk";
 import { rangeIn } from "../workspace/positions";
 import { type Host, Workspace } from "../workspace/workspace";
@@ -90,7 +91,7 @@ export class Engine extends Workspace {
 export function realHost(currentFolder?: string): Host {
   // Only process.env itself knows that Windows ignores the case of a name.
   const processEnv = { has: (key: string): boolean => Object.hasOwn(process.env, key) };
-  return { disk: realDisk, readPlugin, readComponent, readServer, processEnv, currentFolder };
+  return { disk: realDisk, readPlugin, readComponent, readServer, processEnv, masked, currentFolder };
 }
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- TypeScript's parser loads with the first code to read.
@@ -101,6 +102,10 @@ const readPlugin: PluginReader = (...args) => analysis().readPlugin(...args);
 const readComponent: ComponentReader = (...args) => analysis().readComponent(...args);
 
 const readServer: ServerReader = (...args) => analysis().readServer(...args);
+
+const masked: Host["masked"] = (...args) =>
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Only a failure that Ravel has recorded needs it.
+  (require("../runtime/masking/ravel-text") as typeof masking).maskedRavelText(...args);
 
 const sourceCursor: CursorReader = (file, offset) =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- As above.

@@ -5,7 +5,7 @@ import { disable } from "../edits/lifecycle/disable";
 import { enable, type EnableOptions } from "../edits/lifecycle/enable";
 import { oncePerFile, type Plan } from "../edits/lifecycle/plan";
 import { restore, softDelete } from "../edits/lifecycle/soft-delete";
-import { FILES } from "../platform/files";
+import { hasRun, lastLoadOf } from "../model/ravel-state/loads";
 import type { Installation } from "../runtime/processes/install";
 import { recipientsOf, subjectsOf } from "../views/lifecycle";
 import type { Agent, Engine, Provider, RunOptions } from ".";
@@ -35,15 +35,14 @@ export function planActivity(provider: Provider, verb: ActivityVerb, options: En
   return { ...plan, edit: oncePerFile(provider.project.sources, plan.edit) };
 }
 
-/** Whether a plugin loads the file, in a team that Ravel has run. */
+/** Whether a plugin loads the file, and Ravel has run its team, unless Ravel's log shows that it has this code. */
 export function needsRestart(engine: Engine, path: string): boolean {
   return engine
     .projects()
     .flatMap(({ plugins }) => plugins)
-    .some(
-      ({ facts, team }) =>
-        facts.modules.includes(path) && engine.files.list(team.folder).folders.includes(FILES.ravelState),
-    );
+    .filter(({ facts, team }) => facts.modules.includes(path) && hasRun(team))
+    .map(lastLoadOf)
+    .some((load) => !load || load.changedModule !== undefined);
 }
 
 /** The runtime is slow to load, so it is imported on first use. */

@@ -1,9 +1,12 @@
 /** One call of one tool. The runtime is slow to load, so it is imported on first use. */
 import type { SavedReport } from "../../schemas/replay";
 import type { TryPlan, TryRequest } from "../../schemas/try";
+import { didYouMean, nearMiss, quote } from "../base/wording";
 import { accessOf } from "../model/access/access";
 import type { Caller } from "../model/calls/callers";
 import { type DefinitionProvider, currentContract } from "../model/contracts/providers";
+import { proposalsOf, toolOf } from "../model/ravel-state/proposals";
+import type { Team } from "../model/team/team";
 import type { CallerChoice, MadeCall } from "../runtime";
 import type { Agent, RunOptions } from ".";
 
@@ -13,7 +16,7 @@ export { obstacleToSaving } from "../model/calls/steps";
 export { textForModel } from "../model/contracts/tool-result";
 export { addressOf, adviceOn, commonRows, frameText, savedNotes, tryText } from "../reports/try-report";
 export { HttpRefusal } from "../runtime/run";
-export type { MadeCall };
+export type { CallerChoice, MadeCall };
 export { callerFitting, tryChoices } from "../views/choices";
 
 /** Those that have the tool; else the agents with a grant for it; else those with a server that may turn out to have it. */
@@ -38,6 +41,30 @@ export function likelyCallers(
     [...agents, ...definitions].slice(0, 1),
   ];
   return byLikelihood.find((some) => some.length > 0) ?? [];
+}
+
+/** The call that approving one of Ravel's proposals makes. */
+export function callOfProposal(
+  teams: readonly Team[],
+  id: string,
+): { agent: Agent; tool: string; request: TryRequest } {
+  const all = teams.flatMap((team) => proposalsOf(team) ?? []);
+  const proposal = all.find((each) => each.id === id);
+  if (!proposal) {
+    const isUnread = teams.some((team) => !proposalsOf(team));
+    const meant = nearMiss(
+      id,
+      all.map((each) => each.id),
+    );
+    throw new Error(
+      isUnread
+        ? "Ravel's .ravel/proposals.json cannot be read. If Ravel is writing it, try again."
+        : `There is no proposal ${quote(id)} in .ravel/proposals.json.${didYouMean(meant)}`,
+    );
+  }
+  const { agent, nodeId, action, input = {} } = proposal;
+  if (!agent) throw new Error(`The agent ${quote(nodeId)}, which made this proposal, is gone.`);
+  return { agent, tool: toolOf(proposal)?.call ?? action, request: { input, approve: true, isProposed: true } };
 }
 
 export async function prepareTry(caller: Caller, tool: string, options: RunOptions): Promise<TryPlan> {

@@ -1,11 +1,15 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver/node";
 import { type CursorPlace, PLACE_CURSOR } from "../../schemas/protocol/editing";
 import { type Location, uniqueBy } from "../engine";
-import { applyEdits, difference, type Fix, quickFixesAt, rewritesAt, settle } from "../engine/editing";
+import { applyEdits, difference, failedCallsAt, type Fix, quickFixesAt, rewritesAt, settle } from "../engine/editing";
 import { diagnosticOf } from "./diagnostics";
 import type { Service, Session } from "./session";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.plugwright`;
+const REPEATS = {
+  "plugwright.debugProposal": "Debug the failed call, without its writes",
+  "plugwright.saveProposal": "Save the failed call as a test",
+};
 
 export const serveCodeActions: Service = (session) => {
   const answer = session.quietly((params: CodeActionParams) => codeActions(session, params));
@@ -27,7 +31,7 @@ function codeActions(session: Session, { textDocument, range, context: { only } 
   if (!from || !to) return [];
   const at = { path: from.file.path, start: from.offset, end: to.offset };
   const isNamed = (kind: string): boolean => only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? false;
-  const fixes = !only || isNamed(CodeActionKind.QuickFix) ? quickFixes(session, at) : [];
+  const fixes = !only || isNamed(CodeActionKind.QuickFix) ? [...repeats(session, at), ...quickFixes(session, at)] : [];
   const others = !only || isNamed(CodeActionKind.RefactorRewrite) ? rewrites(session, at) : [];
   return [
     ...fixes,
@@ -45,6 +49,17 @@ function quickFixes(session: Session, at: Location): CodeAction[] {
       isPreferred: fix.isSafe,
     }));
   return uniqueBy(actions, ({ edit }) => JSON.stringify(edit));
+}
+
+function repeats(session: Session, at: Location): CodeAction[] {
+  return (session.options.hasCommands ? failedCallsAt(session.engine, at) : []).flatMap(({ finding, target }) =>
+    Object.entries(REPEATS).map(([command, title]) => ({
+      title,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnosticOf(session, finding)],
+      command: { title, command, arguments: [target] },
+    })),
+  );
 }
 
 function rewrites(session: Session, at: Location): CodeAction[] {

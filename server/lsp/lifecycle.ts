@@ -77,7 +77,12 @@ export const serveLifecycle: Service = (session) => {
   session.answer(SET_ACTIVITY, ({ verb, target, ...options }) =>
     proposal(planActivity(subjectAt(engine, verb, target), verb, options)),
   );
-  session.answer(NEEDS_RESTART, ({ uri }) => needsRestart(engine, session.pathOf(uri) ?? ""));
+  session.answer(NEEDS_RESTART, ({ uri }) => {
+    const path = session.pathOf(uri) ?? "";
+    // The news of the save may come after this question.
+    session.refresh([path]);
+    return needsRestart(engine, path);
+  });
   session.answer(PACKAGES, () => packagesOf(engine.projects(), engine.paths));
   session.answer(INSTALL, ({ folder, ...params }, token) =>
     session.runner.run(token, params, async (options) => {

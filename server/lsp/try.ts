@@ -6,6 +6,7 @@ import { isWithin, relative } from "../engine";
 import {
   type Caller,
   callerFitting,
+  callOfProposal,
   folderOfCaller,
   HttpRefusal,
   type MadeCall,
@@ -50,9 +51,12 @@ export const serveTry: Service = (session) => {
 
   session.answer(TRY, ({ target, timeoutMs, nodePath, progressToken, debug, ...request }, token) =>
     runner.run(token, { timeoutMs, nodePath, progressToken }, async (options) => {
-      const [caller, tool] = callOf(target);
+      const [caller, named] = callOf(target);
+      const { proposal } = target;
+      const repeated = proposal !== undefined && "team" in caller ? callOfProposal([caller.team], proposal) : undefined;
+      const [tool, asked] = [repeated?.tool ?? named, { ...request, ...repeated?.request }];
       const choice = { likelyPlugin: undefined, caller: () => caller };
-      const made = await runTry(choice, tool, request, withDebugger(session, options, debug)).catch(withStatus);
+      const made = await runTry(choice, tool, asked, withDebugger(session, options, debug)).catch(withStatus);
       return { ...made.shown, text: tryText(made.shown), saving: keepForSaving(caller, target, made) };
     }),
   );

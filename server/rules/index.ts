@@ -52,6 +52,10 @@ import { orgWrite } from "./plugin/org-write";
 import { pathAlias } from "./plugin/path-alias";
 import { schemaNotShape } from "./plugin/schema-not-shape";
 import { unknownContextMember } from "./plugin/unknown-context-member";
+import { failedProposal } from "./running/failed-proposal";
+import { loadFailed } from "./running/load-failed";
+import { restartNeeded } from "./running/restart-needed";
+import { staleProposal } from "./running/stale-proposal";
 import { autoDiscoveryWrites } from "./safety/auto-discovery-writes";
 import { builtinNamesake } from "./safety/builtin-namesake";
 import { gatedHandlerEffect } from "./safety/gated-handler-effect";
@@ -188,6 +192,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
     ],
   },
   { title: "MCP server code", rules: [missingAnnotations, unhandledTool, stdoutInStdioServer] },
+  { title: "A running Ravel", rules: [restartNeeded, loadFailed, failedProposal, staleProposal] },
   { title: "Saved calls", rules: [staleSavedCall] },
   {
     title: "RevoEngine definitions",

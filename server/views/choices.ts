@@ -7,6 +7,7 @@ import { accessOf, inProcessTools, type Tool } from "../model/access/access";
 import { type Caller, serverDefinitions } from "../model/calls/callers";
 import { definitionRuling } from "../model/calls/definition-ruling";
 import { toolsOfDefinition } from "../model/definitions/tools";
+import type { Proposal } from "../model/ravel-state/proposals";
 import { toolsOf } from "../model/team/catalog";
 import type { Project } from "../model/team/project";
 import { pluginProvider, type Provider, providersOf } from "../model/contracts/providers";
@@ -39,6 +40,10 @@ export function callerFitting(projects: readonly Project[], target: Target): Cal
   return projectsFitting(projects, target)
     .flatMap(serverDefinitions)
     .find(({ id }) => id === target.provider);
+}
+
+export function targetOfProposal({ team, agent, action, id }: Proposal): Target {
+  return { project: team.project.root, agent: agent?.folder, tool: action, proposal: id };
 }
 
 export function projectsFitting(projects: readonly Project[], target: Target): Project[] {

@@ -7,8 +7,7 @@ import type { Project } from "../model/team/project";
 import { STATE_WORDS, statusSummary } from "../reports/remote";
 import { SIDE_WORDS } from "../reports/remote-diff";
 import { projectsFitting } from "./choices";
-import { joined, KINDS, paged, type TreeNode } from "./tree";
-import { ageOf } from "./tree-sync";
+import { ageOf, joined, KINDS, paged, type TreeNode } from "./tree";
 
 const LOOKS: Record<InstanceState, Omit<Appearance, "label">> = {
   "not-published": { icon: "circle-large-outline", tooltip: "The instance does not have this plugin." },

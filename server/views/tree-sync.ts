@@ -6,13 +6,15 @@ import { groupBy } from "../base/collections";
 import { type Location, startOf } from "../base/location";
 import { nameOf, relative } from "../base/paths";
 import { capitalize, count } from "../base/wording";
+import { hasRun } from "../model/ravel-state/loads";
 import { toolsOf } from "../model/team/catalog";
 import type { Project } from "../model/team/project";
 import { hidesServers, lifecycleStateOf, statusOf } from "../model/contracts/provider-status";
 import { nameOfProvider, pathOfProvider, type Provider, providersOf } from "../model/contracts/providers";
 import { hintOf } from "../model/access/safety";
 import { valueLines } from "../reports/contract-review";
-import { folderAmong, joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
+import { ageOf, folderAmong, joined, KINDS, paged, targetOf, type TreeNode } from "./tree";
+import { ravelNode } from "./tree-ravel";
 
 /** With more providers than this, the few that need attention would be lost among the rest. */
 const MOST_UNGROUPED = 50;
@@ -50,7 +52,9 @@ const TONES: Record<Impact, Appearance["tone"]> = {
 };
 
 export function syncTree(projects: readonly Project[], now: number): TreeNode[] {
-  const shown = projects.filter((project) => providersOf(project).length + unreadableFiles(project).length > 0);
+  const shown = projects.filter(
+    (project) => providersOf(project).length + unreadableFiles(project).length > 0 || project.teams.some(hasRun),
+  );
   if (shown.length === 1) return shown.flatMap((project) => projectRows(project, now));
   return paged(shown, (project) => ({
     key: project.root,
@@ -75,7 +79,7 @@ function projectRows(project: Project, now: number): TreeNode[] {
     at,
   }));
   const rows = providers.length > MOST_UNGROUPED ? byState(providers, nodeOf) : providers.map(nodeOf);
-  return [...unreadable, ...rows];
+  return [...unreadable, ...rows, ...project.teams.filter(hasRun).map((team) => ravelNode(team, now))];
 }
 
 /** The first fault of each file that hides providers, or their states. */
@@ -172,12 +176,4 @@ function toolNode(provider: Provider, tool: ToolContract): TreeNode {
 function kindOf(provider: Provider): keyof typeof KINDS {
   if (provider.kind === "definition") return provider.definition.kind ?? "tools";
   return provider.kind === "plugin" ? "source" : "mcp_server";
-}
-
-export function ageOf(time: string, now: number): string {
-  const minutes = Math.floor((now - Date.parse(time)) / 60_000);
-  if (!(minutes >= 1)) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  const hours = Math.floor(minutes / 60);
-  return `${hours < 24 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
 }

@@ -2,6 +2,7 @@ import type { Appearance, Target } from "../../schemas/protocol/common";
 import type { Location } from "../base/location";
 import { getOrAdd } from "../base/memo";
 import { nameOf, parentOf } from "../base/paths";
+import { count } from "../base/wording";
 import type { Provider } from "../model/contracts/providers";
 import type { Project } from "../model/team/project";
 
@@ -75,4 +76,12 @@ export function joined(separator: " · " | "\n\n", ...parts: (string | false | u
 
 export function targetOf({ project, id }: Provider): Target {
   return { project: project.root, provider: id };
+}
+
+export function ageOf(time: string | number, now: number): string {
+  const minutes = Math.floor((now - new Date(time).getTime()) / 60_000);
+  if (!(minutes >= 1)) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 24 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
 }

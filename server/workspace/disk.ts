@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { LIMITS } from "../base/limits";
 import { canonical } from "../base/paths";
+import type { FileStamp } from "../model/team/sources";
 import { FILES } from "../platform/files";
 import type { Obstacle, TextFile } from "../readers/document";
 
@@ -20,6 +21,9 @@ export interface Disk {
   read(path: string): TextFile | undefined;
   list(folder: string): FolderListing;
   realPath(path: string): string;
+  /** Only the files of a running Ravel need these two, so a commit or a draft has neither. */
+  stamp?(path: string): FileStamp | undefined;
+  readBytes?(path: string, start: number, end: number): Buffer | undefined;
 }
 
 export const realDisk: Disk = {
@@ -32,6 +36,20 @@ export const realDisk: Disk = {
       return isAbsence(error) ? undefined : obstructed(path, { kind: "unreadable", reason: reasonOf(error) });
     }
   },
+  stamp: (path) =>
+    unlessFailing(() => {
+      const stats = statSync(path);
+      return stats.isFile() ? { size: stats.size, modified: Math.floor(stats.mtimeMs) } : undefined;
+    }),
+  readBytes: (path, start, end) =>
+    unlessFailing(() => {
+      const [file, bytes] = [openSync(path, "r"), Buffer.alloc(end - start)];
+      try {
+        return bytes.subarray(0, readSync(file, bytes, { position: start }));
+      } finally {
+        closeSync(file);
+      }
+    }),
   realPath: (path) => (existsSync(path) ? canonical(realpathSync(path)) : path),
   list(folder) {
     try {
@@ -54,9 +72,11 @@ export function textFile(path: string, content: string): TextFile {
   return { path, text: hasByteOrderMark ? content.slice(1) : content, hasByteOrderMark };
 }
 
-/** The lock and the sync state hold whole contracts, so they may be far larger than a file that people write. */
+/** The lock, the sync state and Ravel's proposals may be far larger than a file that people write. */
 export function sizeLimit(path: string): number {
-  return path.endsWith(`/${FILES.lock}`) || path.includes(`/${FILES.stateFolder}/`)
+  return path.endsWith(`/${FILES.lock}`) ||
+    path.includes(`/${FILES.stateFolder}/`) ||
+    path.includes(`/${FILES.ravelState}/`)
     ? LIMITS.lockBytes
     : LIMITS.fileBytes;
 }
@@ -67,6 +87,14 @@ export function tooLarge(path: string): TextFile {
 
 function obstructed(path: string, obstacle: Obstacle): TextFile {
   return { path, text: "", hasByteOrderMark: false, obstacle };
+}
+
+function unlessFailing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
 }
 
 function isAbsence(error: unknown): boolean {

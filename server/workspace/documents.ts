@@ -17,7 +17,7 @@ import { createServerEntries } from "./server-entries";
 export function createSources(
   files: Files,
   { readPlugin, readComponent, readServer }: CodeReaders,
-  environment: Pick<Sources, "processEnv" | "startFolder">,
+  environment: Pick<Sources, "processEnv" | "startFolder" | "pluginLoads" | "proposals" | "masked">,
 ): Sources {
   // Not memos: each edit would have two more cached results to check for every agent.
   const cached = <T>(read: (file: TextFile) => T): ((path: string) => T | undefined) => {
@@ -53,6 +53,7 @@ export function createSources(
     serverEntries: createServerEntries(files),
     list: (folder) => files.list(folder),
     realPath: files.realPath,
+    stamp: files.stamp,
     ...environment,
   };
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { batch, type Signal, signal } from "@preact/signals-core";
 import { getOrAdd, memoByKey } from "../base/memo";
 import { child, isWithin, nameOf, parentOf, upward } from "../base/paths";
+import type { FileStamp } from "../model/team/sources";
 import type { TextFile } from "../readers/document";
 import { type Disk, type FolderListing, textFile } from "./disk";
 
@@ -12,6 +13,7 @@ import { type Disk, type FolderListing, textFile } from "./disk";
 export class Files {
   private readonly texts = new Map<string, Signal<TextFile | undefined>>();
   private readonly listings = new Map<string, Signal<FolderListing>>();
+  private readonly stamps = new Map<string, Signal<FileStamp | undefined>>();
   private readonly linkTargets = new Map<string, Signal<string>>();
   private readonly buffers = new Map<string, { text: string; saved: TextFile | undefined }>();
 
@@ -29,6 +31,10 @@ export class Files {
     if (isPlain) return child(this.realPath(folder), name);
     return getOrAdd(this.linkTargets, path, () => signal(this.disk.realPath(path))).value;
   });
+
+  /** Of the file as it is saved. */
+  readonly stamp = (path: string): FileStamp | undefined =>
+    getOrAdd(this.stamps, path, () => signal(this.disk.stamp?.(path))).value;
 
   list(folder: string): FolderListing {
     return getOrAdd(this.listings, folder, () => signal(this.disk.list(folder))).value;
@@ -57,6 +63,7 @@ export class Files {
     for (const [path, buffer] of this.buffers) if (isChanged(path)) buffer.saved = this.disk.read(path);
     batch(() => {
       for (const [path, text] of this.texts) if (isChanged(path)) replace(text, () => this.load(path));
+      for (const [path, stamp] of this.stamps) if (isChanged(path)) replace(stamp, () => this.disk.stamp?.(path));
       for (const [path, target] of this.linkTargets) replace(target, () => this.disk.realPath(path));
       for (const [folder, listing] of this.listings) {
         if (around.has(folder) || isChanged(folder)) replace(listing, () => this.disk.list(folder));

@@ -10,12 +10,14 @@ import type { Disk } from "./disk";
 import { createSources } from "./documents";
 import { Files } from "./files";
 import { findProjects, markedRoot, searchRoots } from "./projects";
+import { createRavelState } from "./ravel-state";
 import { survey } from "./survey";
 
 export interface Host extends CodeReaders {
   readonly disk: Disk;
   /** The names of the variables in the process environment. */
   readonly processEnv: Sources["processEnv"];
+  readonly masked: Sources["masked"];
   /** Where a command was typed. An editor has none, so its workspace folder stands in. */
   readonly currentFolder?: string;
 }
@@ -37,7 +39,12 @@ export class Workspace {
       // Someone who works in an agent's folder does not start the whole team from there.
       return isWithin(team, folder) ? team : folder;
     });
-    const sources = (this.sources = createSources(files, host, { processEnv: host.processEnv, startFolder }));
+    const sources = (this.sources = createSources(files, host, {
+      processEnv: host.processEnv,
+      startFolder,
+      masked: host.masked,
+      ...createRavelState(files, host.disk),
+    }));
     const claims = createClaims(files, sources);
     this.paths = paths;
 

@@ -85,7 +85,7 @@ describe("reports", () => {
     // A new profile first shows VS Code's own.
     await eventually(async () => {
       await vscode.commands.executeCommand("workbench.action.openWalkthrough", "plugwright.plugwright#start");
-      await (await workbench()).getByText("Give an agent its tools").waitFor({ timeout: 3000 });
+      await (await workbench()).getByText("See faults while you type").waitFor({ timeout: 3000 });
     });
     await (await webview()).getByText("A plugin is one file").waitFor();
     await screenshotInBothThemes("walkthrough");

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import * as vscode from "vscode";
 import { startRegistry } from "../support/registry";
 import { RAVEL_TYPES } from "./harness/ravel-types";
-import { answer, notification, REPOSITORY, screenshot, seeRow, workbench } from "./harness/ui";
-import { eventually, faultsIn, replace, ROOT, start, uriOf } from "./harness/workspace";
+import { notification, REPOSITORY, screenshot, seeRow, webview, workbench } from "./harness/ui";
+import { eventually, faultsIn, replace, ROOT, show, start, uriOf } from "./harness/workspace";
 
 const step = async (id) => (await workbench()).locator(`.getting-started-step[data-step-id$="#start#${id}"]`);
 const isDone = async (id) => (await (await step(id)).locator(".codicon.complete").count()) > 0;
@@ -49,33 +49,29 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
 
   after(() => registry.close());
 
-  it("ticks nothing and writes nothing when New Plugin is cancelled", async () => {
+  it("ticks nothing and writes nothing when the set-up is cancelled", async () => {
     await screenshot("walkthrough-start");
-    await click("create", "New Plugin");
-    await press("Enter", "plugin.ts");
-    await press("Escape", "The plugin's name");
-    await (await workbench()).locator(".quick-input-widget").waitFor({ state: "hidden" });
-    // The server answers in order, so whatever the command went on to ask has been answered by now.
-    await vscode.commands.executeCommand("vscode.executeWorkspaceSymbolProvider", "");
+    await click("create", "Set Up This Folder");
+    await press("Escape", "Make these changes");
+    await setTimeout(1000);
     assert.equal(await isDone("create"), false);
     assert.deepEqual(readdirSync(ROOT), []);
   });
 
-  it("creates a plugin", async () => {
-    await click("create", "New Plugin");
-    await press("Enter", "plugin.ts");
-    await answer("The plugin's name", "orders");
-    await notification("Created plugin.ts");
+  it("sets the folder up, and keeps the walkthrough's page in sight", async () => {
+    await click("create", "Set Up This Folder");
+    await press("Enter", "Make these changes");
+    await notification("Set up 7 files");
     await expectDone("create");
+    await (await webview()).getByText(/A plugin is one file|Give TypeScript its types/).waitFor();
     await screenshot("walkthrough-created");
   });
 
   it("says why an install failed", async () => {
     writeFileSync(path.join(ROOT, ".npmrc"), registry.npmrc);
-    await (await notification("Created plugin.ts")).getByRole("button", { name: "Install Dependencies" }).click();
+    await (await notification("Set up 7 files")).getByRole("button", { name: "Install Dependencies" }).click();
     await notification(`"npm install" failed: Not Found - GET ${registry.origin}`);
     assert.equal(await isDone("install"), false);
-    await eventually(() => assert.notDeepEqual(typeErrors(), []));
     await screenshot("walkthrough-install-failed");
   });
 
@@ -114,34 +110,32 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
     await eventually(() => assert.deepEqual(typeErrors(), []));
   });
 
-  it("attaches it", async () => {
-    await click("attach", "Attach to Agent");
-    await press("Enter", "Attach with these policies");
-    await notification('"orders" is already attached');
-    await expectDone("attach");
-    await screenshot("walkthrough-attached");
-  });
-
   it("shows the fault that its text describes", async () => {
     await click("check", "Show Problems");
     await vscode.commands.executeCommand("workbench.action.focusSecondEditorGroup");
     await replace("tools.json", '"auto"', '"ask"');
     await seeRow("missing-action");
-    await replace("tools.json", '"ask"', '"auto"');
+    await show("tools.json", "_list");
+    await vscode.commands.executeCommand("editor.action.quickFix");
+    await (await workbench()).locator(".action-widget .focused", { hasText: "Create the action" }).waitFor();
+    await (await workbench()).keyboard.press("Enter");
     await eventually(() => assert.deepEqual(faultsIn("tools.json"), []));
-    await expectDone("check");
+    await vscode.workspace.saveAll();
     await vscode.commands.executeCommand("workbench.action.closePanel");
   });
 
-  it("tests and syncs it, with no word of a restart", async () => {
-    await replace("plugin.ts", "What to record.", "The text to record.");
-    await click("test", "Test All Providers");
-    await notification("passed");
-    await expectDone("test");
-    assert.equal(await (await workbench()).getByText("ravel serve").count(), 0);
-    await vscode.commands.executeCommand("notifications.clearAll");
-    await click("test", "Sync All Providers");
-    await eventually(() => assert.ok(existsSync(path.join(ROOT, "plugwright.lock.json"))));
+  it("tries the tool that it has gated, with no word of a restart", async () => {
+    await click("test", "Try Tool");
+    await press("Enter", "Choose a tool");
+    await press("Enter", "(ask)");
+    await press("Enter", "Approve and run");
+    await eventually(() =>
+      assert.ok(vscode.workspace.textDocuments.some((each) => /entries: \[\]/.test(each.getText()))),
+    );
     await screenshot("walkthrough-done");
+    await expectDone("check");
+    await expectDone("test");
+    assert.deepEqual(typeErrors(), []);
+    assert.equal(await (await workbench()).locator(".notification-list-item", { hasText: "ravel serve" }).count(), 0);
   });
 });

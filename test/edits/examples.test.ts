@@ -4,7 +4,7 @@ import { team } from "../support/files";
 import { expectAllSound, expectUnattendedSound, HABITS, offersIn } from "./harness";
 
 /** These need a decision that only the author can make, or a sync. */
-const WITHOUT_FIX = `secret-in-result
+const WITHOUT_FIX = `secret-in-result restart-needed load-failed failed-proposal stale-proposal
   action-conflict contract-drift deep-dependency duplicate-plugin duplicate-tool
   invalid-tool-name invisible-tool missing-limits never-synced not-checked path-alias private-url process-env refused-tool relative-server-path
   reserved-server-name sync-failed unexpanded-variable unhandled-tool unreadable-file unused-trigger`.split(/\s+/);

@@ -1,6 +1,7 @@
 import { relative } from "../../server/base/paths";
 import { Engine } from "../../server/engine";
 import { readComponent, readPlugin, readServer } from "../../server/analysis";
+import { maskedRavelText } from "../../server/runtime/masking/ravel-text";
 import { realDisk } from "../../server/workspace/disk";
 import { folderWith } from "./files";
 
@@ -9,7 +10,14 @@ export function engineAt(...paths) {
   const rethrow = (_code, _subject, error) => {
     throw error;
   };
-  return new Engine(paths, rethrow, { disk: realDisk, readPlugin, readComponent, readServer, processEnv: new Set() });
+  return new Engine(paths, rethrow, {
+    disk: realDisk,
+    readPlugin,
+    readComponent,
+    readServer,
+    masked: maskedRavelText,
+    processEnv: new Set(),
+  });
 }
 
 export function open(files) {

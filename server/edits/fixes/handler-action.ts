@@ -6,8 +6,10 @@ import { locationKey } from "../../base/location";
 import { askedTools } from "../../model/access/uses";
 import { toolsOf } from "../../model/team/catalog";
 import { isIdle } from "../../model/team/handlers";
+import { nearestPackage } from "../../model/team/runtime";
 import type { Plugin } from "../../model/team/team";
 import type { ToolFacts } from "../../readers/facts/code";
+import { DEPENDENCY_SECTIONS } from "../../readers/recognition";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, insert, replace } from "../change";
 import { enclosingFunction, namesIn, unusedName, zodNameIn } from "../text/code";
@@ -17,6 +19,8 @@ import { placed, type Style } from "../text/style";
 import { unwrapSchema } from "./schema";
 
 const MAKER = "actionFor";
+/** The names inside that function, which would hide a plugin of the same name. */
+const LOCALS = "name handler input ctx owner tool args env result ok isError error".split(" ");
 
 /** What a handler that only stands in for an action tends to answer. */
 const PLACEHOLDER_WORDS = /propos|pending|queued|approv|not (?:written|implemented)/i;
@@ -37,7 +41,7 @@ export function actionMaker(plugin: Plugin, names: readonly string[]): ActionMak
   const file = { ...literal, node: root };
   const taken = namesIn(root);
   const binding = (root.path === plugin.path && defaultExport(file, taken)) || variableOf(literal.node);
-  if (!binding) return undefined;
+  if (!binding || LOCALS.includes(binding.name)) return undefined;
 
   const textFor = (name: string): string => makerText(name, binding.name, zodNameIn(file), file.style);
   const written = root.children.flatMap((node) => {
@@ -54,8 +58,21 @@ export function actionMaker(plugin: Plugin, names: readonly string[]): ActionMak
   if (shapes.includes(undefined)) return undefined;
   return {
     call: (tool) => `${name}(${printString(tool, file.style.quote)})`,
-    edits: [...shapes.flatMap((each) => each?.edits ?? []), ...binding.edits, ...(written.length > 0 ? [] : [added])],
+    edits: [
+      ...shapes.flatMap((each) => each?.edits ?? []),
+      ...(written.length > 0 ? [] : nodeTypes(plugin, file)),
+      ...binding.edits,
+      ...(written.length > 0 ? [] : [added]),
+    ],
   };
+}
+
+/** For `process`. TypeScript 6 no longer takes in each package of types that is installed. */
+function nodeTypes({ team, owner }: Plugin, { node, text, style }: Editable): Edit[] {
+  const manifest = nearestPackage(team.project.sources, owner.folder)?.root;
+  const isListed = DEPENDENCY_SECTIONS.some((section) => manifest?.get(section).get("@types/node").exists);
+  const reference = `/// <reference types=${printString("node", style.quote)} />${style.eol}`;
+  return isListed && !/\bprocess\.|types=["']node|^#!/.test(text) ? [insert(node.path, 0, reference)] : [];
 }
 
 function canRunHandler(plugin: Plugin, name: string): boolean {
@@ -119,20 +136,21 @@ function makerText(name: string, plugin: string, zod: string | undefined, style:
 			const value = await field.parseAsync((input as typeof args)[key]);
 			if (value !== undefined) args[key] = value;
 		}`;
-  const text = `/** Approval runs a tool's action in place of its handler. This makes an action that runs the handler. */
+  const text = `/** Approval runs a tool's action and not its handler, so this action runs the handler. */
 function ${name}(name: string) {
 	type Tool = { name: string; schema: object; handler(input: object, ctx: object): unknown };
 	type Outcome = { ok: boolean; result?: unknown; error?: string };
 	const handler = async (input: unknown, ctx: object): Promise<Outcome> => {
-		const { tools = [], env: keys = [] }: { tools?: readonly Tool[]; env?: readonly string[] } = ${plugin};
-		const tool = tools.find((each) => each.name === name);
+		const owner: { tools?: readonly Tool[]; env?: readonly string[] } = ${plugin};
+		const tool = owner.tools?.find((each) => each.name === name);
 		if (!tool) return { ok: false, error: \`There is no tool \${name}.\` };
 		// An action gets the input unchecked, and only the variables of the root .env.
 		${parsing}
-		const env = Object.fromEntries(keys.map((key) => [key, process.env[key]]));
+		const env = Object.fromEntries((owner.env ?? []).map((key) => [key, process.env[key]]));
 		const result = await tool.handler(args, { ...ctx, env });
 		const { ok, isError, error } = Object(result);
-		return ok === false || isError || error ? { ok: false, error: JSON.stringify(result) } : { ok: true, result };
+		if (ok === false || isError || error) return { ok: false, error: JSON.stringify(result) };
+		return { ok: true, result };
 	};
 	return { name, handler };
 }`;

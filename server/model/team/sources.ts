@@ -1,9 +1,11 @@
+import type { LoadEvent, RavelProposal } from "../../../schemas/ravel-state";
 import type { ComponentReader } from "../../readers/facts/component";
 import type { DataDocument, TextFile } from "../../readers/document";
 import type { DocumentOf, FormatId } from "../../readers/formats";
 import type { SyncState } from "../../readers/lock";
 import type { PluginFacts, PluginInputs } from "../../readers/facts/code";
 import type { ServerFacts } from "../../readers/facts/server";
+import type { Agent } from "./team";
 
 /** Undefined when there is no such file. */
 type Reader<T> = (path: string) => T | undefined;
@@ -21,6 +23,13 @@ export interface Sources extends FormatReaders {
   readonly readComponent: ComponentReader;
   readonly server: (entry: string) => ServerFacts;
   readonly serverEntries: ServerEntries;
+  readonly stamp: Reader<FileStamp>;
+  /** From Ravel's audit log: its last attempt to load the plugin of each agent, by the agent's id. */
+  readonly pluginLoads: (path: string) => ReadonlyMap<string, LoadEvent>;
+  /** Undefined until the file has been whole once. */
+  readonly proposals: Reader<readonly RavelProposal[]>;
+  /** A text from Ravel's files, fit to be shown. `input` is that of the call that it is about. */
+  readonly masked: (agent: Agent, text: string, input?: unknown) => string;
   /** The names in a folder. */
   readonly list: (folder: string) => { readonly folders: readonly string[]; readonly files: readonly string[] };
   /** Where a path leads once symbolic links are followed. */
@@ -29,6 +38,12 @@ export interface Sources extends FormatReaders {
   readonly processEnv: Pick<ReadonlySet<string>, "has">;
   /** The folder from which Ravel would be started for the team in this folder. */
   readonly startFolder: (teamFolder: string) => string;
+}
+
+export interface FileStamp {
+  readonly size: number;
+  /** In milliseconds since 1970. */
+  readonly modified: number;
 }
 
 /** Tells where MCP servers start, with no parser loaded. */

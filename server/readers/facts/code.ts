@@ -162,6 +162,8 @@ export interface Parameter {
   readonly name: string;
   readonly type: string;
   readonly isOptional: boolean;
+  /** It has a `catch`, which replaces any value that it would refuse. */
+  readonly isLenient: boolean;
   readonly description: string | undefined;
   /** What its schema does beyond checking the type. */
   readonly refinements: readonly ("bounds" | "default" | "transform")[];

@@ -1,6 +1,7 @@
 import type { Severity } from "../../../schemas/settings";
 import type { Location } from "../../base/location";
 import type { JudgedTool } from "../../model/access/verdicts";
+import type { Proposal } from "../../model/ravel-state/proposals";
 import type { JudgedServerTool } from "../../model/servers/server-verdicts";
 import type { SourceServer } from "../../model/servers/source-servers";
 import type { Handler } from "../../model/team/handlers";
@@ -23,6 +24,8 @@ export interface Report {
   readonly fixes?: () => readonly Fix[];
   /** The folder whose `plugwright.json` may switch it off, where that is not the nearest one. */
   readonly settingsFolder?: string;
+  /** A call that an editor offers to debug or save. */
+  readonly proposal?: Proposal;
   /** An editor's own JSON or TypeScript support reports this too. */
   readonly isCommonSyntax?: boolean;
 }

@@ -17,17 +17,27 @@ import { prepare, type Prepared } from "./load";
 import { serverContract, type TriedTool } from "./tried-tool";
 
 /** Finds a tool by its bare or full name. A provider is started only if the agent might be allowed the call. */
-export async function findAgentTool(agent: Agent, name: string, context: CallContext): Promise<TriedTool> {
+export async function findAgentTool(
+  agent: Agent,
+  name: string,
+  context: CallContext,
+  isProposed: boolean,
+): Promise<TriedTool> {
   const found: TriedTool[] = [];
-  for (const candidate of candidatesFor(agent, name)) {
+  for (const granted of candidatesFor(agent, name)) {
+    const isOverruled = isProposed && granted.policy !== undefined && granted.policy !== "ask";
+    const candidate: ToolAccess = isOverruled ? { ...granted, policy: "ask" } : granted;
     const { policy, call, safety } = candidate;
     if (policy === undefined) throw new Error("The agent's tools.json is not valid. Run `plugwright check`.");
     const listed: Listed | undefined = policy === "deny" ? { warnings: [] } : await listing(candidate, context);
     if (!listed) continue;
     const { contract, warnings, ownFaults, loaded } = listed;
     const tool = { ...candidate, name: contract?.name ?? candidate.name, contract };
+    const reason = isOverruled
+      ? `It is "${granted.policy}" now, but approval runs the action of a proposal that was made before.`
+      : reasonFor(tool, policy);
     found.push({
-      identity: { tool: tool.name, call, agent: agent.id, policy, reason: reasonFor(tool, policy) },
+      identity: { tool: tool.name, call, agent: agent.id, policy, reason },
       safety,
       contract,
       warnings,

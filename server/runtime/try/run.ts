@@ -98,7 +98,7 @@ export async function attempt(
   request: TryRequest,
   context: CallContext,
 ): Promise<{ result: TryResult; memory?: MemoryContents }> {
-  const tool = await findTool(caller, name, context);
+  const tool = await findTool(caller, name, context, request.isProposed);
   const { identity, safety, callee, confirmation } = tool;
   const { input = sampleOf(tool.contract?.inputSchema ?? {}), approve, allowWrites, dryRun } = request;
   const limits = { timeoutMs: safety?.timeoutMs?.value, resultMaxBytes: safety?.resultMaxBytes?.value };
@@ -157,8 +157,10 @@ export async function attempt(
   return { result: { ...result, violations: all("violations"), warnings: all("warnings") }, memory };
 }
 
-function findTool(caller: Caller, name: string, context: CallContext): Promise<TriedTool> {
-  return caller instanceof Agent ? findAgentTool(caller, name, context) : findDefinitionTool(caller, name, context);
+function findTool(caller: Caller, name: string, context: CallContext, isProposed = false): Promise<TriedTool> {
+  return caller instanceof Agent
+    ? findAgentTool(caller, name, context, isProposed)
+    : findDefinitionTool(caller, name, context);
 }
 
 async function faultsIn(

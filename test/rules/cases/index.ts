@@ -9,6 +9,7 @@ import environment from "./environment";
 import files from "./files";
 import grants from "./grants";
 import plugin from "./plugin";
+import running from "./running";
 import safety from "./safety";
 import mcp from "./mcp";
 import servers from "./servers";
@@ -23,6 +24,7 @@ export const CASES = {
   ...servers,
   ...mcp,
   ...definitions,
+  ...running,
   ...calls,
 };
 
