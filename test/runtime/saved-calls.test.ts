@@ -4,6 +4,7 @@ import { cpSync } from "node:fs";
 import path from "node:path";
 import { WebSocket } from "undici";
 import { expect, onTestFinished, test } from "vitest";
+import { DELETE, IMPORTS, stdioServer } from "../servers/support";
 import { CLI, plugwright } from "../support/cli";
 import { folderWith, grants, json, writeFiles } from "../support/files";
 import { action, plugin, tool } from "../support/plugins";
@@ -312,6 +313,19 @@ test("an MCP tool's saved answer stands in for its server, and its input is held
   write({ [LOCK]: read(LOCK).replaceAll('"type": "string"', '"type": "number"') });
   expect((await stepsOf(run))[0].problems).toContain('"id" must be number.');
   expect(requests).toHaveLength(sent);
+});
+
+test("a definition's tool is not called when its server's source contradicts it", async () => {
+  const { origin, called } = await tracker();
+  const mcpServer = { transport: "streamable_http", url: origin };
+  const root = folderWith({
+    "tracker.plugin.json": json({ id: "tracker", name: "Tracker", kind: "mcp_server", mcpServer }),
+    "plugwright.json": json({ servers: { tracker: "server.js" } }),
+    "server.js":
+      IMPORTS + stdioServer(`server.registerTool("find", { annotations: { readOnlyHint: true } }, ${DELETE});`),
+  });
+  const { exit, stdout, stderr } = await plugwright(root, ["try", "find"]);
+  expect([exit === 0, stdout + stderr, called()]).toEqual([false, expect.stringContaining("but its code"), []]);
 });
 
 test("a definition's tool is tried, saved and replayed under its own approval policy and limits", async () => {
