@@ -3,6 +3,8 @@ const MEBIBYTE = 1024 * 1024;
 /** Every limit on what the checker reads. `docs/settings.md` states those that a user may meet. */
 export const LIMITS = {
   fileBytes: 2 * MEBIBYTE,
+  /** For JavaScript, which may be a bundle of a server and its packages. */
+  bundleBytes: 8 * MEBIBYTE,
   /** The lock holds the whole contract of every provider. */
   lockBytes: 64 * MEBIBYTE,
   /** The end of Ravel's audit log that is read. */

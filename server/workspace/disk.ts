@@ -74,11 +74,9 @@ export function textFile(path: string, content: string): TextFile {
 
 /** The lock, the sync state and Ravel's proposals may be far larger than a file that people write. */
 export function sizeLimit(path: string): number {
-  return path.endsWith(`/${FILES.lock}`) ||
-    path.includes(`/${FILES.stateFolder}/`) ||
-    path.includes(`/${FILES.ravelState}/`)
-    ? LIMITS.lockBytes
-    : LIMITS.fileBytes;
+  const isState = [FILES.stateFolder, FILES.ravelState].some((folder) => path.includes(`/${folder}/`));
+  if (isState || path.endsWith(`/${FILES.lock}`)) return LIMITS.lockBytes;
+  return /\.[cm]?js$/.test(path) ? LIMITS.bundleBytes : LIMITS.fileBytes;
 }
 
 export function tooLarge(path: string): TextFile {

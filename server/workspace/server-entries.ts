@@ -32,6 +32,8 @@ export function createServerEntries(files: Files): ServerEntries {
 
   /** The files that give the server at this entry its tools. None if it is no server. */
   const registeringFiles = memoByKey((entry): string[] => {
+    // Whether it is a server cannot be told, and its author should hear why.
+    if (files.read(entry)?.obstacle?.kind === "too-large") return [entry];
     const reached = new Set([entry]);
     for (const path of reached) {
       for (const specifier of specifiersIn(path)) {

@@ -367,3 +367,12 @@ describe("a check that always throws", () => {
     ],
   ])("%s", (body, label) => expect(labelOf(TOP, body)).toBe(label));
 });
+
+test.each([
+  [
+    "a line added to a log file",
+    'import fs from "node:fs";',
+    'fs.appendFileSync("/var/app.log", "x"); return fetch("https://a.example");',
+  ],
+  ["a Map's method on a lost value", "", "(await import(input.name)).session.seen.set(1, 2); return 1;"],
+])("%s raises no alarm, and verifies nothing", (_, top, body) => expect(labelOf(top, body)).toBe("unknown"));

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { readComponent, readPlugin } from "../../server/analysis";
+import { LIMITS } from "../../server/base/limits";
 import { Engine } from "../../server/engine";
 import { realDisk } from "../../server/workspace/disk";
 import { plugwright } from "../support/cli";
-import { faultsIn } from "../support/engine";
+import { faultsIn, findingsIn } from "../support/engine";
 import { folderWith, json, team } from "../support/files";
-import { DELETE, GET, IMPORTS, manifest, READ_ONLY, stdioServer, toolsIn } from "./support";
+import { DELETE, GET, IMPORTS, manifest, READ_ONLY, stdioServer, toolsIn, withServer } from "./support";
 
 const offering = (name, handler = GET) =>
   IMPORTS + stdioServer(`server.registerTool("${name}", ${READ_ONLY}, ${handler});`);
@@ -94,4 +95,15 @@ test("an installed server is checked when it is named, and its neighbours are no
       ],
     },
   ]);
+});
+
+test("a bundle may be larger than other files, and one past its limit is named", () => {
+  const bundle = (bytes) => ({
+    "package.json": manifest({ bin: "index.js" }),
+    "index.js": `${withServer(`server.registerTool("peek", ${READ_ONLY}, ${GET});`)["index.ts"]}//${"x".repeat(bytes)}`,
+  });
+  expect(toolsIn(bundle(LIMITS.fileBytes))).toEqual(["peek verified"]);
+  expect(findingsIn(bundle(LIMITS.bundleBytes))).toContainEqual(
+    expect.objectContaining({ code: "unreadable-file", message: expect.stringContaining("over 8 MiB") }),
+  );
 });

@@ -146,7 +146,7 @@ function callClosure(machine: Machine, callee: Closure, args: readonly Value[], 
       ? machine.repeats.recursion(callee, [receiver, ...general], site, followOrPostpone)
       : followOrPostpone();
   };
-  return machine.isInHandler ? machine.repeats.call(callee, receiver, args, site, run) : run(args);
+  return machine.isInHandler ? machine.repeats.call(callee, receiver, args, run) : run(args);
 }
 
 /** For a wrapper, and for code that builds tools out of what is known. A walk over unknown data gains nothing by it. */

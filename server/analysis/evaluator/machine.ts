@@ -39,8 +39,8 @@ export interface Observer {
   notFollowed(what: string, site: ts.Node): void;
   /** A method of plain data is called, and it or an argument has an origin. */
   calledMethod(owner: Value, name: string, args: readonly Value[]): void;
-  /** The code writes to this object, list or variable. */
-  changed(target: Mutable): void;
+  /** The code writes to this object, list or variable, or to a member of what a package has made. */
+  changed(target: Mutable | External): void;
   /** A name or a member gives a value that is not known. */
   mentioned(value: Unknown | Union, site: ts.Node): void;
   /** The code checks the value, or supplies a default for it. */
@@ -130,6 +130,8 @@ export class Machine {
   readonly caught = new WeakSet<Exit>();
   /** The handler has changed something that outlasts it. */
   hasChangedState = false;
+  /** To save steps, a call was passed over for one that only roughly resembles it. */
+  hasSkippedCalls = false;
   private assignments: Map<string, Assignment[]> | undefined;
   /** The spans of regions in which what earlier calls left behind was made. */
   private earlierRegions: [first: number, last: number][] = [];
@@ -256,7 +258,7 @@ export class Machine {
     this.handlerRegion = this.region;
     this.steps = this.depth = 0;
     this.frame = undefined;
-    this.hasChangedState = false;
+    this.hasChangedState = this.hasSkippedCalls = false;
     this.thrown = [];
     // What a helper leaves behind for one handler, it leaves for all.
     this.repeats = observer ? new RepeatedCalls(this) : this.rehearsedCalls.forNextHandler();

@@ -11,7 +11,6 @@ import type { Scope } from "./scope";
 import { concatenate } from "./strings";
 import { type MemberAccess, unwrap } from "./syntax";
 import {
-  isCallable,
   isKnown,
   isLost,
   isNullish,

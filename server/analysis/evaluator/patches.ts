@@ -35,6 +35,7 @@ export function patch(machine: Machine, member: External, property: Property | u
   const { hasChangedState } = machine;
   const before = patches.properties.get(path)?.value;
   machine.setProperty(patches, path, property);
+  if (typeof holder !== "string") machine.observer?.changed(holder);
   if (hasNewShape(before, patches.properties.get(path)?.value ?? UNDEFINED))
     machine.watches.wrote(watchedFor(machine, member), member.path, "adds");
   if (typeof holder !== "string") machine.hasChangedState = hasChangedState;

@@ -66,9 +66,9 @@ export class RepeatedCalls {
 
   /**
    * A costly function is not followed again for values that are like those of an earlier call. Once it has run often,
-   * its arguments are made vaguer, and at last a rough likeness has to do. What was then not followed is reported.
+   * its arguments are made vaguer, and at last a rough likeness has to do. The handler is then not verified.
    */
-  call(callee: Closure, receiver: Value, args: readonly Value[], site: ts.Node, run: Run): Value {
+  call(callee: Closure, receiver: Value, args: readonly Value[], run: Run): Value {
     const { machine, fingerprints } = this;
     const history = getOrAdd(this.histories, callee.node, (): History => ({
       runs: 0,
@@ -88,10 +88,7 @@ export class RepeatedCalls {
     const roughId = isRough ? `${mayBeUnreachable} ${fingerprints.roughly([receiver, ...given])}` : undefined;
     const similar = roughId === undefined ? undefined : history.roughlyAlike.get(roughId);
     if (similar && !(isRehearsing && similar.watch.isStale)) {
-      machine.observer?.notFollowed(
-        "each of the many calls of this function, as the handler takes too many steps",
-        site,
-      );
+      machine.hasSkippedCalls = true;
       return this.reused(similar);
     }
 

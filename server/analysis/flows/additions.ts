@@ -10,11 +10,11 @@ export class Additions {
   /** `isAssignedTo` tells whether the code has set one of its members, as in `url.password = ""`. */
   constructor(private readonly isAssignedTo: (holder: External) => boolean) {}
 
-  /** Notes a call such as `url.searchParams.set(name, value)`. */
-  calledExternal(callee: External, [name, value]: readonly Value[]): void {
+  /** Notes a call such as `url.searchParams.set(name, value)`, and gives what it changes. */
+  calledExternal(callee: External, [name, value]: readonly Value[]): External | undefined {
     const [, method] = /\.(set|append|delete)$/.exec(callee.path) ?? [];
     const holder = method === undefined ? undefined : chainOf(callee).find(takesAdditions);
-    if (!holder || !name) return;
+    if (!holder || !name) return undefined;
     const isReplaced = ([other]: NamedValue): boolean =>
       method !== "append" &&
       stringOf(name) !== undefined &&
@@ -23,6 +23,7 @@ export class Additions {
     if (method === "delete" || this.to(holder).some(isReplaced)) this.trimmed.add(holder);
     // The call may not have run, so what it replaces stays possible.
     if (value) this.entries.set(holder, [...this.to(holder), [name, value]]);
+    return holder;
   }
 
   to(holder: External): readonly NamedValue[] {

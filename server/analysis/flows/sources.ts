@@ -58,7 +58,7 @@ export class SourceFinder {
   private readonly settled: Found = new Map();
   /** Results that involve an object or a list. They are cached until the handler changes one of those. */
   private readonly passing: Found = new Map();
-  private readonly passedThrough = new Set<Mutable>();
+  private readonly passedThrough = new Set<Mutable | Value>();
   /** What `passing` holds cannot serve another search. */
   private isPassingSpent = false;
   /** The parameters that the code has added to, so that their schema no longer tells what they hold. */
@@ -70,7 +70,8 @@ export class SourceFinder {
   constructor(readonly additions: Additions) {}
 
   calledExternal(callee: External, args: readonly Value[]): void {
-    this.additions.calledExternal(callee, args);
+    const holder = this.additions.calledExternal(callee, args);
+    if (holder) this.changed(holder);
     if (callee.parent && takesAdditions(callee.parent) && callee.path.endsWith(".toString"))
       this.snapshots.set(callee, this.of(callee.parent));
   }
@@ -80,7 +81,7 @@ export class SourceFinder {
     for (const source of this.of(owner)) if (source.kind === "parameter") this.extended.add(source.name);
   }
 
-  changed(target: Mutable): void {
+  changed(target: Mutable | External): void {
     this.isPassingSpent ||= this.passedThrough.has(target);
   }
 
@@ -99,11 +100,10 @@ export class SourceFinder {
     const usesBefore = this.passingUses;
     const known = this.passing.get(value)?.get(id);
     const isTooFar = ++this.steps > MOST_STEPS || this.depth > DEEPEST || keys.length > MOST_KEYS;
-    const isMutable = value.kind === "object" || value.kind === "array";
-    const mayChange = isMutable || takesAdditions(value);
-    if (isMutable) this.passedThrough.add(value);
-    // An answer that was cut short holds only within its own search, and additions are not reported as changes.
-    this.isPassingSpent ||= known === UNDER_WAY || isTooFar || mayChange !== isMutable;
+    const mayChange = value.kind === "object" || value.kind === "array" || takesAdditions(value);
+    if (mayChange) this.passedThrough.add(value);
+    // An answer that was cut short holds only within its own search.
+    this.isPassingSpent ||= known === UNDER_WAY || isTooFar;
     if (known || isTooFar || mayChange) this.passingUses++;
     if (known || isTooFar) return known ?? [UNTRACED];
 

@@ -1,10 +1,11 @@
-import * as ts from "typescript";
+import type * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import type { CallFacts, Effect, HandlerFacts } from "../../readers/facts/code";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
 import { patchOf } from "../evaluator/patches";
+import { isAwaited } from "../evaluator/syntax";
 import {
   chainOf,
   type External,
@@ -72,13 +73,13 @@ export class EffectCollector {
     if (isDataMethod(callee, args, site)) return;
     const name = calleeName(site);
     const names = name.replaceAll("()", "").split(".");
-    // Only a name that also says what it changes counts, since `seen.delete(id)` may be a call on a Set,
-    // and `caches.get(key).delete(id)` one on a Map.
+    // Only a name that also says what it changes counts, since `session.seen.delete(id)` may be a call on a Set.
+    const last = names.at(-1) ?? "";
     const mayBeRequest =
       (isUnfollowed(callee) || isNullish(callee)) &&
-      ((names.length > 2 && names.at(-2) !== "get") ||
-        /[a-z][A-Z]/.test(names.at(-1) ?? "") ||
-        ts.isAwaitExpression(site.parent));
+      ((names.length > 2 && !(last in Map.prototype || last in Set.prototype)) ||
+        /[a-z][A-Z]/.test(last) ||
+        isAwaited(site));
     this.record(
       [...(mayBeRequest ? suspected(this.callAt(site, args), names, name) : []), { kind: "unread" }],
       site,
@@ -90,7 +91,7 @@ export class EffectCollector {
     this.record([{ kind: "unread", what }], site);
   }
 
-  gaveUp(site: ts.Node, { cause }: ModuleObstacle): void {
+  gaveUp(site: ts.Node, { cause }: Pick<ModuleObstacle, "cause">): void {
     const advice = "Split the handler, or have it call less code.";
     this.record([{ kind: "unread", what: `the rest of a handler that ${cause}`, advice }], site);
   }

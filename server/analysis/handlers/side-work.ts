@@ -34,17 +34,23 @@ const HELPERS: readonly (readonly [purpose: string, names: RegExp])[] = [
   ],
 ];
 
+const LOG_FILE = /\.log$|(?:^|\/)logs?(?:\.txt|\/[^/]+)$/;
+
 const SIGN_IN_MODULE =
   /(?:^|\/)(?:o?auth2?|tokens?|credentials)(?:\/[^/]+|[-_]?(?:manager|store|storage|flow)?\.\w+)$/i;
 
 /** What a write in the current code seems to be for. Undefined when it seems to be the tool's own work. */
-export function sidePurposeOf({ intent, scope, evidence }: CallImpact, top: Frame | undefined): string | undefined {
+export function sidePurposeOf(
+  { intent, scope, evidence, operation, target }: CallImpact,
+  top: Frame | undefined,
+): string | undefined {
   const names = helperNames(top);
   const [purpose] = names.map((name) => HELPERS.find(([, pattern]) => pattern.test(name))).find(Boolean) ?? [];
   const isLocal = scope === "agent";
   // An expired token or a stale entry is removed where it is found.
   if (intent === "destructive")
     return isLocal && (purpose === "signing in" || purpose === "caching") ? purpose : undefined;
+  if (/^(?:append|createWriteStream)/.test(operation) && LOG_FILE.test(target)) return "logging";
   return (
     purpose ??
     (isLocal && isBelowSignInModule(top) ? "signing in" : evidence === "incidental" ? "its own use" : undefined)

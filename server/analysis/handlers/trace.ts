@@ -39,6 +39,8 @@ export interface HandlerCaller {
 type CallerFacts = Pick<HandlerFacts, "badResults" | "alwaysFails" | "missingMembers" | "memoryFaults" | "rawInput"> &
   Pick<HandlerFacts["trace"], "texts">;
 
+const TOO_MANY_CALLS = { cause: "calls its functions in too many different ways" };
+
 const NO_FAULTS: CallerFacts = {
   badResults: [],
   alwaysFails: false,
@@ -126,6 +128,7 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
           failedCheck,
           exits.some(({ value }) => value !== NEVER),
         );
+      if (machine.hasSkippedCalls) collector.gaveUp(site, TOO_MANY_CALLS);
       trace.steps = machine.steps;
     });
   } catch (error) {
