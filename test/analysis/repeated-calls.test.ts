@@ -1,6 +1,6 @@
 // A costly function is not followed anew for each call. A call that differs from the earlier ones must still count.
 import { describe, expect, test } from "vitest";
-import { labelOf } from "./corpus";
+import { judge, labelOf } from "./corpus";
 
 const URL = '"https://shop.example/orders"';
 /** Makes a function costly enough for its calls to be compared. */
@@ -71,3 +71,15 @@ describe("a check of a value's type rules out the other kinds", () =>
     expect(labelOf(top, `${body} if (${check}) return ${use};`)).toBe("reads");
     expect(labelOf(top, `${body} if (!(${check})) return ${use};`)).toBe("destructive external");
   }));
+
+test("a costly handler's change to the last of several similar objects counts for another tool", () => {
+  const plugin = `const make = () => ({ method: "GET" });
+    const [first, second, last] = [make(), make(), make()];
+    function arm(options) { ${WORK} Object.assign(options, { method: "DELETE" }); }
+    const tool = (name, handler) => ({ name, schema: {}, safety: { mutationIntent: "read" }, handler });
+    export default { name: "shop", tools: [
+      tool("tool", () => fetch(${URL}, last)),
+      tool("arm", () => { ${`{ ${WORK} }`.repeat(40)} arm(first); arm(second); arm(last); return 1; }),
+    ] };`;
+  expect(judge({ "plugin.ts": plugin }).verdict).toBe("contradicted");
+});

@@ -49,10 +49,12 @@ export class Fingerprints {
     return { key, lookalikes: new Set(this.lookalikes.keys()) };
   }
 
-  /** Tells values apart only by their shapes and by the literals in them, so there are few. */
+  /** What handlers make counts only by its shape and by the literals in it, so that there are few such keys. */
   roughly(values: readonly Value[], depth = ROUGH_DEPTH): string {
     const keys = values.map((value) => {
       if (value.kind === "primitive" && !value.spelling) return typeof value.value;
+      const holder = value.kind === "function" ? value.scope : "region" in value ? value : undefined;
+      if (holder && this.machine.wasMadeAtLoad(holder)) return `#${this.numberOf(value)}`;
       if (value.kind === "union")
         return [...new Set(value.options.map((each) => this.roughly([each], depth - 1)))].sort().join("|");
       const parts =

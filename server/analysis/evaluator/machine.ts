@@ -136,6 +136,7 @@ export class Machine {
   /** The spans of regions in which what earlier calls left behind was made. */
   private earlierRegions: [first: number, last: number][] = [];
   private lastRegion = 0;
+  private firstHandlerRegion: number | undefined;
   private lastStep: number = LIMITS.evaluationSteps;
   private readonly rehearsedCalls = new RepeatedCalls(this, false);
   private undo: (() => void)[] = [];
@@ -256,6 +257,7 @@ export class Machine {
     this.becomeUncertain();
     this.observer = observer;
     this.handlerRegion = this.region;
+    this.firstHandlerRegion ??= this.region;
     this.steps = this.depth = 0;
     this.frame = undefined;
     this.hasChangedState = this.hasSkippedCalls = false;
@@ -316,6 +318,10 @@ export class Machine {
     if (region < this.handlerRegion) return true;
     for (const [first, last] of this.earlierRegions) if (first <= region && region <= last) return true;
     return false;
+  }
+
+  wasMadeAtLoad({ region }: Mutable): boolean {
+    return region < (this.firstHandlerRegion ?? Infinity);
   }
 
   isCertainFor(target: Mutable): boolean {

@@ -85,7 +85,7 @@ export class RepeatedCalls {
     const id = `${mayBeUnreachable} ${key}`;
     const known = history.alike.get(id);
     if (known?.watch.holdsUnder(machine.narrowings) && !known.asMade.isStale) return this.reused(known);
-    const roughId = isRough ? `${mayBeUnreachable} ${fingerprints.roughly([receiver, ...given])}` : undefined;
+    const roughId = isRough ? `${mayBeUnreachable} ${fingerprints.roughly([callee, receiver, ...given])}` : undefined;
     const similar = roughId === undefined ? undefined : history.roughlyAlike.get(roughId);
     if (similar && !(isRehearsing && similar.watch.isStale)) {
       machine.hasSkippedCalls = true;
