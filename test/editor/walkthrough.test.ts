@@ -53,7 +53,9 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
     await screenshot("walkthrough-start");
     await click("create", "Set Up This Folder");
     await press("Escape", "Make these changes");
-    await setTimeout(1000);
+    await (await workbench()).locator(".quick-input-widget").waitFor({ state: "hidden" });
+    // The server answers in order, so whatever the command went on to ask has been answered by now.
+    await vscode.commands.executeCommand("vscode.executeWorkspaceSymbolProvider", "");
     assert.equal(await isDone("create"), false);
     assert.deepEqual(readdirSync(ROOT), []);
   });

@@ -3,8 +3,10 @@ import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { RAVEL_TYPES } from "../editor/harness/ravel-types";
 import { httpServer, project } from "../runtime/support";
+import { applyEdit } from "../support/edits";
 import { faultsIn, findingsIn } from "../support/engine";
 import { agentFile, folderWith, grants, team } from "../support/files";
+import { startServer } from "../support/lsp";
 import { action, plugin, tool } from "../support/plugins";
 import { applyFix, offersIn } from "./harness";
 
@@ -131,6 +133,16 @@ describe("an action that runs the handler", () => {
     const faults = (env) => faultsIn({ ...fixed, "us/.env": env }).filter((fault) => fault.includes("env-missing"));
     expect(faults("REGION=us\n")).toEqual(["warning env-missing plugin.ts process.env[key]"]);
     expect(faults("REGION=eu\nOTHER=1\n")).toEqual([]);
+  });
+
+  test("follows its tool through a rename", async () => {
+    const server = await startServer(create(asking(only(shop()))).files);
+    const document = server.document("plugin.ts");
+    const position = document.positionAt(document.getText().indexOf('"pay"') + 1);
+    const params = { textDocument: { uri: document.uri }, position, newName: "charge" };
+    await applyEdit(server, await server.request("textDocument/rename", params));
+    expect(server.text("plugin.ts")).toContain('actionFor("charge")');
+    expect(await server.faults()).toEqual([]);
   });
 
   test("replaces an action that does nothing", () => {

@@ -57,6 +57,7 @@ describe("the former policies", () => {
       const server = await startServer(files);
       const disabled = await disable(server);
       expect(disabled.summary).toMatch('Disabled "desk", and denied its tools to 3 agents.');
+      expect(disabled.summary).toMatch("already pending still runs");
       expect(grantsIn(server, "billing/tools.json").filter((grant) => !grant.endsWith("deny"))).toEqual([]);
       expect(await server.faults()).toEqual([]);
 
