@@ -10,6 +10,7 @@ describe("access", () => {
   before(async () => {
     await start(
       desk({
+        "plugwright.json": '{ "guards": [] }',
         "tracker.plugin.json": mcpServer("tracker", { approvalPolicy: { mode: "always" } }),
         "triage.plugin.json": skill("triage", ["tracker"]),
       }),
@@ -79,5 +80,28 @@ describe("access", () => {
     await page.getByText("tracker (server, tracker.plugin.json)").waitFor();
     assert.ok(await page.locator("main").evaluate((main) => main.scrollWidth <= main.clientWidth));
     await screenshot("access-narrow");
+  });
+
+  it("shows what each agent can touch without approval", async () => {
+    await vscode.commands.executeCommand("plugwright.showAccess");
+    const page = await webview();
+    await page.getByText("mail to anyone").waitFor();
+    await screenshot("access-reach");
+    await page.getByRole("searchbox").fill("without approval");
+    await page.getByText("mail to anyone").waitFor({ state: "detached" });
+    await page.getByText("any secret, such as those in .env").waitFor();
+  });
+
+  it("keeps a new guard's tab stops after a tool is chosen", async () => {
+    const { document } = await show("plugwright.json");
+    const caret = document.positionAt(document.getText().indexOf("]"));
+    vscode.window.activeTextEditor.selection = new vscode.Selection(caret, caret);
+    await vscode.commands.executeCommand("editor.action.triggerSuggest");
+    const window = await workbench();
+    for (const label of ["guard on tools", "wipe"])
+      await window.locator(".suggest-widget .monaco-list-row", { hasText: label }).first().click();
+    await eventually(() => assert.match(document.getText(), /\["wipe"\]/));
+    await window.keyboard.press("Tab");
+    await eventually(() => assert.equal(selected(), "plugwright.json deny"));
   });
 });

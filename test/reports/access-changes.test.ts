@@ -316,7 +316,7 @@ describe("tools", () => {
 
 describe("code", () => {
   const IMPORTS = `import { z } from "zod"; import fs from "node:fs/promises"; import pg from "pg"; import acme from "acme";
-const db = new pg.Pool();`;
+import { createClient } from "@supabase/supabase-js"; const db = new pg.Pool(), store = createClient("https://a.example");`;
   const files = ({ handler = "", onApproval = "", before = "" }) =>
     team({
       "tools.json": grants({ t: "ask" }),
@@ -354,6 +354,22 @@ const db = new pg.Pool();`;
       'Wider: The secret "STRIPE_KEY" is now sent to a.example.',
     ],
     ["return 1", "return process.env.STRIPE_KEY", 'Wider: The model now gets the secret "STRIPE_KEY" from it.'],
+    [
+      "fs.rm(globalThis.a)",
+      "fs.rm(globalThis.a); fs.rm(globalThis.b)",
+      "a further such call, whose target is not known",
+    ],
+    ['store.from("a").delete().eq("id", input.id)', 'store.from("a").delete()', 'no longer given "eq()"'],
+    [
+      'store.from("a").update({ id: 1 })',
+      'store.from("a").update({ id: input.id })',
+      '"id" from the model now reaches',
+    ],
+    [
+      'fetch("https://a.example/hooks/1AbCdEfGhIjKlMnOpQrStUv1", { method: "PUT" })',
+      'fetch("https://a.example/hooks/9ZbCdEfGhIjKlMnOpQrStUv2", { method: "PUT" })',
+      "a.example/hooks/*, the call is now given another text.",
+    ],
     ['fs.rm("/srv/a")', 'fs.rm("/srv/a", { force: true, recursive: true })', "it now removes whole folders"],
     [
       'fetch("https://a.example/users/" + Date.now())',

@@ -125,7 +125,7 @@ export class EffectCollector {
       const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
       if (impact?.kind === "package" && impact.intent === "write" && SENDS.test(impact.operation))
         flows.sentMessage(sent, site);
-      const callSite = { ...shared, given: givenTo(outcome, sent, callee) };
+      const callSite = { ...shared, given: givenTo(outcome, sent, callee, site) };
       if (outcome.kind === "effect") this.addEffect(outcome, callSite, site);
       else this.addUnread(outcome, callSite, site, callee);
     }

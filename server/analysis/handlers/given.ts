@@ -1,4 +1,6 @@
 /** The texts that code gives a call, which may pick what it touches: `from("orders")`, `recursive: true`, a WHERE clause. */
+import { createHash } from "node:crypto";
+import * as ts from "typescript";
 import { isSecretName } from "../../base/credential-names";
 import { chainOf, type External, type Value } from "../evaluator/values";
 import { asTarget, piecedTexts, withVariables } from "../flows/texts";
@@ -20,6 +22,7 @@ export function givenTo(
   outcome: EffectOutcome | UnreadOutcome,
   sent: readonly Value[],
   callee: External | undefined,
+  site: ts.Node,
 ): string[] {
   const all = (): GivenText[] => textsIn(sent);
   const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
@@ -31,7 +34,7 @@ export function givenTo(
   const writes = intent !== "read";
   switch (kind) {
     case "package":
-      return spelled(all().filter(isName));
+      return spelled([...all().filter(isName), ...(writes ? callsAfter(site) : [])]);
     case "code":
       return spelled(all());
     case "sql":
@@ -50,6 +53,14 @@ function isName({ text }: GivenText): boolean {
   return !/\s/.test(text);
 }
 
+/** A builder's filter may follow the call that writes: `from("drafts").delete().eq("id", id)`. */
+function callsAfter(call: ts.Node): GivenText[] {
+  const { parent } = call;
+  if (!ts.isPropertyAccessExpression(parent) || !ts.isCallExpression(parent.parent)) return [];
+  const { text } = parent.name;
+  return /^(?:then|catch|finally)$/.test(text) ? [] : [{ key: "", text: `${text}()` }, ...callsAfter(parent.parent)];
+}
+
 /** Without the case and the spacing, which a formatter changes. */
 function rowChangeIn({ text }: GivenText): GivenText[] {
   const words = text.toLowerCase().match(/[\w$.\0]+|'[^']*'|[<>!]?=|[^\s;]/g) ?? [];
@@ -62,7 +73,15 @@ function operationsIn(given: GivenText): GivenText[] {
   if (OPERATION_KEY.test(key)) return /^(?:POST|PUT|PATCH|DELETE)$/i.test(text) ? [] : [given];
   const query = /^\S*\/\S*?\?(\S+)$/.exec(text)?.[1]?.split("&");
   const fields = /^\s*mutation\b[^{]*\{([^]*)/.exec(text)?.[1]?.match(/\w+(?=\s*\()/g);
-  return (query ?? fields ?? []).map((each) => ({ key: "", text: each }));
+  return [...(query ?? fields ?? []), ...hiddenIdsIn(text)].map((each) => ({ key: "", text: each }));
+}
+
+/** A target hides a long id, which may be a webhook's key. Its digest still tells that it has changed. */
+function hiddenIdsIn(url: string): string[] {
+  const ids = url.includes("://")
+    ? url.split(/[/?&=]/).filter((part) => /^\w{20}/.test(part) && asTarget(part) !== part)
+    : [];
+  return ids.map((id) => `id0${createHash("sha256").update(id).digest("hex").slice(0, 8)}`);
 }
 
 function spelled(texts: readonly GivenText[]): string[] {

@@ -1,21 +1,23 @@
 /** Changes to the calls by which code reaches outside its process. Where a call stands is not compared, so code may move. */
-import { groupBy, uniqueBy } from "../../base/collections";
+import { uniqueBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
 import { list, quote } from "../../base/wording";
-import { describePlace, onlyLooks, placeOf } from "../../model/access/places";
+import { describePlace, placeOf } from "../../model/access/places";
 import { rankOf } from "../../model/access/safety";
-import { describeEffect, qualifyEffect, subjectOf } from "../../model/access/verdict-words";
+import { describeEffect } from "../../model/access/verdict-words";
 import type { CallFacts, Effect } from "../../readers/facts/code";
 import { both, type Difference, gainedAndLost, undecided, type Versions } from "./change";
-
-/** All the calls that do the same to the same thing. */
-interface Operation {
-  readonly key: string;
-  readonly calls: readonly Effect[];
-  /** The gravest of them. */
-  readonly effect: Effect;
-  readonly isUnread: boolean;
-}
+import {
+  type Alike,
+  byCall,
+  deedOf,
+  described,
+  givenTo,
+  isMarked,
+  keyOf,
+  type Operation,
+  operationsIn,
+} from "./operations";
 
 /** `actor` starts each sentence: "Its handler". */
 export function callDifferences(actor: string, facts: Versions<readonly CallFacts[]>): Difference[] {
@@ -40,25 +42,6 @@ export function callDifferences(actor: string, facts: Versions<readonly CallFact
   ];
 }
 
-function operationsIn(facts: readonly CallFacts[]): Operation[] {
-  const unread = new Set(facts.flatMap(({ unreadCalls }) => unreadCalls));
-  const all = [...facts.flatMap(({ effects, reads }) => [...effects, ...reads]), ...unread];
-  return Array.from(groupBy(all, keyOf), ([key, calls]) => {
-    // Of equally grave calls, one that was read tells more.
-    const weight = (call: Effect): number => rankOf(call.intent) * 2 - Number(unread.has(call));
-    const effect = calls.reduce((gravest, call) => (weight(call) > weight(gravest) ? call : gravest));
-    return { key, calls, effect, isUnread: unread.has(effect) && effect.evidence !== "incidental" };
-  });
-}
-
-/** A call on a value that was lost is spelt as in the code, where it starts with a variable that may be renamed. */
-function keyOf(effect: Effect): string {
-  const { kind } = effect;
-  const operation = onlyLooks(effect) ? "look" : effect.operation;
-  const target = kind === "process" ? effect.target.replace(/["']/g, "") : effect.target;
-  return [kind, placeOf(effect) ? operation : operation.replace(/^(?:this\.)?[^.]*\./, "."), target].join(" ");
-}
-
 /** A function that was not read is known only by its name, and by what it is given. */
 function isRenamed(before: Operation, after: Operation): boolean {
   const isBare = ({ effect, isUnread }: Operation): boolean =>
@@ -66,27 +49,17 @@ function isRenamed(before: Operation, after: Operation): boolean {
   return isBare(before) && isBare(after) && givenTo(before).join() === givenTo(after).join();
 }
 
-/** Whether the earlier target allowed the later one, as `orders/*` allows `orders/7`. */
+/** Whether the earlier target allowed the later one, as `orders/*` allows `orders/7` where the model picks the order. */
 function covers({ effect: before }: Operation, { effect: after }: Operation): boolean {
   const [wide, narrow] = [before.target.split("/"), after.target.split("/")];
   return (
+    before.inputs.length > 0 &&
     before.kind === after.kind &&
     before.operation === after.operation &&
     wide.length > 1 &&
     wide.length === narrow.length &&
     wide.every((part, index) => part === narrow[index] || (index > 0 && part === "*"))
   );
-}
-
-type Alike = readonly [Operation, ...Operation[]];
-
-/** One call may have several targets. One whose name suggests a write is also one that was not read. */
-function byCall(operations: readonly Operation[]): Alike[] {
-  const told = new Set(operations.flatMap(({ effect, isUnread }) => (isUnread ? [] : locationKey(effect.at))));
-  const shown = operations.filter(({ effect, isUnread }) => !isUnread || !told.has(locationKey(effect.at)));
-  return [
-    ...groupBy(shown, ({ effect }) => `${locationKey(effect.at)} ${effect.summary} ${qualifyEffect(effect)}`).values(),
-  ];
 }
 
 function arrival(actor: string, alike: Alike): Difference {
@@ -99,23 +72,6 @@ function departure(actor: string, alike: Alike): Difference {
   const [{ effect, isUnread }] = alike;
   const message = `${actor} no longer ${described(alike)}.`;
   return { direction: isUnread ? "other" : "narrower", message, at: effect.at, isInBase: true };
-}
-
-function described(alike: Alike): string {
-  const [{ effect, isUnread }] = alike;
-  const targets = [...new Set(alike.map((each) => subjectOf(each.effect) ?? "one that is not known"))];
-  const named = alike.some((each) => subjectOf(each.effect)) ? `: ${list(targets, "and", Infinity)}` : "";
-  return `${deedOf(effect, isUnread)}${named}${isUnread ? "" : ` (${qualifyEffect(effect)})`}`;
-}
-
-function deedOf({ kind, summary }: Effect, isUnread: boolean): string {
-  return isUnread && kind === "process" ? "runs a command whose effect is not known" : summary;
-}
-
-/** A verb phrase for each thing that the code does, the gravest first. */
-export function describeCalls(facts: readonly CallFacts[]): string[] {
-  const gravity = ({ effect, isUnread }: Operation): number => (isUnread ? 0.5 : rankOf(effect.intent));
-  return [...new Set(byCall(operationsIn(facts).sort((a, b) => gravity(b) - gravity(a))).map(described))];
 }
 
 /** Equal for the targets of one call that change alike, as all do when its client gets another setting. */
@@ -138,16 +94,22 @@ function changesWithin(actor: string, pair: Versions<Operation>): Difference[] {
   const ranks = both(pair, ({ effect }) => rankOf(effect.intent));
   if (!isVouched && ranks.after > ranks.before) return [arrival(actor, [after])];
   if (!isVouched && ranks.after < ranks.before) return [departure(actor, [before])];
-  const where = `Where ${actor.replace(/^./, (letter) => letter.toLowerCase())} ${describeEffect({ ...after.effect, summary: deedOf(after.effect, after.isUnread) })}`;
-  return [...(ranks.after === ranks.before ? textDifferences(where, pair) : []), ...inputDifferences(where, pair)];
+  const deed = describeEffect({ ...after.effect, summary: deedOf(after.effect, after.isUnread) });
+  const where = `Where ${actor.replace(/^./, (letter) => letter.toLowerCase())} ${deed}`;
+  const found = [
+    ...(ranks.after === ranks.before ? textDifferences(where, pair) : []),
+    ...inputDifferences(where, pair),
+  ];
+  return found.length > 0 ? found : furtherCalls(where, pair);
 }
 
-function isMarked({ basis, intent }: Effect): boolean {
-  return basis === "comment" && intent === "read";
-}
-
-function givenTo({ calls }: Operation): string[] {
-  return [...new Set(calls.flatMap(({ given }) => given))].sort();
+/** Writes are counted by the ways that lead to them, which stay as many when a helper is extracted or inlined. */
+function furtherCalls(where: string, { before, after }: Versions<Operation>): Difference[] {
+  const { kind, intent, target, at } = after.effect;
+  const isMore = after.calls.length > before.calls.length && before.effect.intent !== "read";
+  return isMore && intent !== "read" && kind !== "code" && target === "*"
+    ? [undecided(`${where}, it now has a further such call, whose target is not known.`, at)]
+    : [];
 }
 
 function textDifferences(where: string, pair: Versions<Operation>): Difference[] {
@@ -167,23 +129,29 @@ function textDifferences(where: string, pair: Versions<Operation>): Difference[]
 
 /** A word with digits in it may be a password. */
 function named(texts: readonly string[]): string {
-  const shown = texts.map((text) => (/[a-z]\d|\d[a-z]/i.test(text) && !/[\s/]/.test(text) ? "a text" : quote(text)));
+  const shown = texts.map((text) =>
+    /[a-z]\d|\d[a-z]/i.test(text) && !/[\s/]/.test(text) ? "another text" : quote(text),
+  );
   return list([...new Set(shown)]);
 }
 
 /** Which parameters reach a call tells who picks the unknown part of its target, or whether it has a filter. */
 function inputDifferences(where: string, pair: Versions<Operation>): Difference[] {
-  const { intent, target, kind, at } = pair.after.effect;
+  const { intent, evidence, target, kind, at } = pair.after.effect;
   const inputs = both(pair, ({ calls }) => [...new Set(calls.flatMap((call) => call.inputs))]);
   const [gained, lost] = gainedAndLost(inputs, String);
   const names = (some: readonly string[]): string =>
     list(some.map((name) => (name === "*" ? "the input" : quote(name))));
-  const isCounted = intent === "destructive" && ![...inputs.before, ...inputs.after].includes("*");
+  const isCounted =
+    intent !== "read" &&
+    evidence === "proof" &&
+    !pair.after.isUnread &&
+    ![...inputs.before, ...inputs.after].includes("*");
   const isSteerable = target.includes("*") || (intent !== "read" && kind !== "http");
   if (gained.length > lost.length && isSteerable && (isCounted || inputs.before.length === 0))
     return [{ direction: "wider", message: `${where}, ${names(gained)} from the model now reaches the call.`, at }];
   if (intent === "read") return [];
-  if (lost.length > gained.length && (isCounted || inputs.after.length === 0))
+  if (lost.length > gained.length && ((isCounted && intent === "destructive") || inputs.after.length === 0))
     return [undecided(`${where}, the call no longer depends on ${names(lost)}.`, at)];
   const unlimited = both(pair, ({ calls }) => calls.find((call) => call.inputs.length === 0));
   return intent === "destructive" && unlimited.after && !unlimited.before

@@ -3,9 +3,9 @@ import { type JudgedServerTool, serverVerdictsOf } from "../../model/servers/ser
 import { describeHints } from "../../model/servers/server-words";
 import { isServerWithin } from "../../model/servers/server-uses";
 import { configuredEntry, type SourceServer, sourceServersOf } from "../../model/servers/source-servers";
-import { describeCalls } from "./calls";
 import { type AccessChange, both, type Difference, type Revision, type Versions } from "./change";
 import { inputInCode } from "./input";
+import { describeCalls } from "./operations";
 import { hasSameText, type Program, programDifferences } from "./outside-tools";
 import { toolDifferences, type ToolProfile } from "./tool";
 import { stillThere, unknown, unreadable } from "./unreadable";
