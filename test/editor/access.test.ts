@@ -98,9 +98,9 @@ describe("access", () => {
     vscode.window.activeTextEditor.selection = new vscode.Selection(caret, caret);
     await vscode.commands.executeCommand("editor.action.triggerSuggest");
     const window = await workbench();
-    for (const label of ["guard on tools", "wipe"])
+    for (const label of ["guard on tools", "find"])
       await window.locator(".suggest-widget .monaco-list-row", { hasText: label }).first().click();
-    await eventually(() => assert.match(document.getText(), /\["wipe"\]/));
+    await eventually(() => assert.match(document.getText(), /\["find"\]/));
     await window.keyboard.press("Tab");
     await eventually(() => assert.equal(selected(), "plugwright.json deny"));
   });

@@ -9,7 +9,7 @@ export function guardSnippets(): Choice[] {
       label: "guard on tools",
       kind: "snippet",
       detail: "limit the tools of these names",
-      value: '{\n\t"tools": [${1:"name"}],\n\t"atMost": "${2|deny,ask|}",\n\t"reason": "$3"\n}',
+      value: '{\n\t"tools": [$1],\n\t"atMost": "${2|deny,ask|}",\n\t"reason": "$3"\n}',
       leadsOn: true,
     },
     {
