@@ -68,7 +68,10 @@ describe("reports", () => {
     await screenshotInBothThemes("access");
     await page.getByRole("button", { name: "Copy All as Markdown" }).click();
     await (await workbench()).getByText("Copied the access report").waitFor();
-    await page.getByRole("link", { name: "grant send_email" }).click();
+    await page
+      .getByRole("row", { name: /^send_email/ })
+      .getByRole("link", { name: "its grant" })
+      .click();
     await eventually(() => assert.equal(selected(), 'sales/tools.json "send_email"'));
   });
 

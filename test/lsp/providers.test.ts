@@ -117,6 +117,13 @@ describe("review", () => {
     expect(await server.request("plugwright/review", TRACKER)).toBeNull();
   });
 
+  it("still counts in the overview once its server fails", async () => {
+    const server = await drifted(ISSUE_GET, REPO_DELETE);
+    await server.write(Object.fromEntries(Object.keys(trackerTools()).map((name) => [name, "not JSON"])));
+    await server.run("sync", TRACKER);
+    expect(await server.request("plugwright/overview")).toMatchObject({ failed: 1, drifted: 1 });
+  });
+
   it("is outdated by a later sync that finds something else", async () => {
     const server = await drifted({ ...ISSUE_GET, description: "Reads it." });
     const { digest } = await server.request("plugwright/review", TRACKER);

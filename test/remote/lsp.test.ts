@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { startServer } from "../support/lsp";
+import { skill } from "../support/files";
+import { lines, rowsAt } from "../support/rows";
 import { KEY } from "./stand-in";
 import { CHAIN, instanceFor } from "./support";
 
@@ -32,4 +34,22 @@ test("the server writes only on a yes, sends what it showed, and logs no key", a
   expect(server.log.join()).not.toContain(KEY);
   // A definition's secret is asked for under a bare origin, so none can be given this one.
   expect(asked[0].origin).not.toBe(new URL(asked[0].origin).origin);
+});
+
+test("with no record of a publish, a difference counts as an edit on the instance", async () => {
+  const { instance, server, publish } = await setUp(true);
+  instance.create({ id: "triage", name: "Hotfix", kind: "skill", skill: { content: "Do it." }, active: false });
+  const proposals = [];
+  server.connection.onRequest("plugwright/confirmWrite", (proposal) => (proposals.push(proposal), false));
+  await publish();
+  expect(proposals).toMatchObject([{ discardsWork: true }]);
+});
+
+test("a key that is refused partway is reported as such, and a new definition has a row at once", async () => {
+  const { instance, server, publish } = await setUp(true);
+  server.connection.onRequest("plugwright/confirmWrite", () => true);
+  instance.intercept("POST /agent/plugins", () => ({ status: 401, body: { message: "Unauthorized" } }));
+  expect(await publish()).toMatchObject({ tone: "error", isKeyRefused: true });
+  await server.write({ "d.plugin.json": skill("later") });
+  expect(lines(await rowsAt(server, "sync", `On ${new URL(instance.url).host}`))).toContain("later | not compared yet");
 });

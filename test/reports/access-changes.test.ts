@@ -360,21 +360,22 @@ import { createClient } from "@supabase/supabase-js"; const db = new pg.Pool(), 
       "a further such call, whose target is not known",
     ],
     ['store.from("a").delete().eq("id", input.id)', 'store.from("a").delete()', 'no longer given "eq()"'],
-    [
-      'store.from("a").update({ id: 1 })',
-      'store.from("a").update({ id: input.id })',
-      '"id" from the model now reaches',
-    ],
+    ['store.from("a").update({ id: 1 })', 'store.from("a").update({ id: input.id })', 'the model now supplies "id"'],
     [
       'fetch("https://a.example/hooks/1AbCdEfGhIjKlMnOpQrStUv1", { method: "PUT" })',
       'fetch("https://a.example/hooks/9ZbCdEfGhIjKlMnOpQrStUv2", { method: "PUT" })',
       "a.example/hooks/*, the call is now given another text.",
     ],
+    [
+      'new pg.Pool({ host: "test" }).query("select 1")',
+      'new pg.Pool({ host: "live" }).query("select 1")',
+      'given "live"',
+    ],
     ['fs.rm("/srv/a")', 'fs.rm("/srv/a", { force: true, recursive: true })', "it now removes whole folders"],
     [
       'fetch("https://a.example/users/" + Date.now())',
       'fetch("https://a.example/users/" + input.id)',
-      '"id" from the model now reaches the call',
+      'the model now supplies "id"',
     ],
     [
       'fetch("https://a.example/a/1")',
@@ -392,6 +393,7 @@ import { createClient } from "@supabase/supabase-js"; const db = new pg.Pool(), 
 
   test.each([
     ['fetch("https://a.example/a/" + input.id)', 'fetch("https://a.example/a/1")'],
+    ['new pg.Pool({ host: "db" }).query("select 1")', 'new pg.Pool({ host: "db", keepAlive: true }).query("select 1")'],
     [
       'db.query("delete from drafts where id=$1", [input.id])',
       "db.query(`DELETE FROM drafts\n WHERE id = $1;`, [input.id])",

@@ -30,7 +30,7 @@ export function givenTo(
   if (!subject || (!impact && subject.kind === "package")) return spelled(all());
   const { kind, target } = subject;
   const intent = impact?.intent;
-  const client = (): GivenText[] => textsIn(chainOf(callee).findLast(({ args }) => args)?.args ?? []).filter(isName);
+  const client = (): GivenText[] => textsIn(chainOf(callee).findLast(({ args }) => args)?.args ?? []).filter(isAddress);
   const writes = intent !== "read";
   switch (kind) {
     case "package":
@@ -46,6 +46,14 @@ export function givenTo(
     default:
       return [];
   }
+}
+
+/** Of a client's settings, those that say what it connects to, and as whom. */
+function isAddress(given: GivenText): boolean {
+  return (
+    isName(given) &&
+    /^$|host|server|socket|url|uri|endpoint|connection(?:string)?$|database|^db|schema|file|path|user/i.test(given.key)
+  );
 }
 
 /** Not a message or a prompt. */

@@ -149,7 +149,7 @@ function inputDifferences(where: string, pair: Versions<Operation>): Difference[
     ![...inputs.before, ...inputs.after].includes("*");
   const isSteerable = target.includes("*") || (intent !== "read" && kind !== "http");
   if (gained.length > lost.length && isSteerable && (isCounted || inputs.before.length === 0))
-    return [{ direction: "wider", message: `${where}, ${names(gained)} from the model now reaches the call.`, at }];
+    return [{ direction: "wider", message: `${where}, the model now supplies ${names(gained)} to the call.`, at }];
   if (intent === "read") return [];
   if (lost.length > gained.length && ((isCounted && intent === "destructive") || inputs.after.length === 0))
     return [undecided(`${where}, the call no longer depends on ${names(lost)}.`, at)];
@@ -159,11 +159,17 @@ function inputDifferences(where: string, pair: Versions<Operation>): Difference[
     : [];
 }
 
+/** A subprocess inherits every variable anyway, and one that names a file to read goes nowhere. */
+function secretsSentBy({ kind, intent, secrets }: Effect): readonly string[] {
+  if (kind === "file" && intent === "read") return [];
+  return kind === "process" ? secrets.filter((secret) => secret !== "*") : secrets;
+}
+
 function secretDifferences(operations: Versions<readonly Operation[]>): Difference[] {
   const sendings = both(operations, (all) =>
     all.flatMap(({ calls }) =>
       calls.flatMap((call) =>
-        call.secrets.map((secret) => ({
+        secretsSentBy(call).map((secret) => ({
           subject: secret === "*" ? "Every variable" : `The secret ${quote(secret)}`,
           place: describePlace(placeOf(call)),
           at: call.at,

@@ -59,8 +59,9 @@ function nameOf(effect: Effect): string | undefined {
   return kind === "package" && basis === "description" && !summary.includes(operation) ? operation : subjectOf(effect);
 }
 
-export function deedOf({ kind, summary }: Effect, isUnread: boolean): string {
-  return isUnread && kind === "process" ? "runs a command whose effect is not known" : summary;
+export function deedOf(effect: Effect, isUnread: boolean): string {
+  if (onlyLooks(effect)) return "looks at a file or folder";
+  return isUnread && effect.kind === "process" ? "runs a command whose effect is not known" : effect.summary;
 }
 
 /** A verb phrase for each thing that the code does, the gravest first. */
