@@ -65,6 +65,7 @@ describe("a check of a value's type rules out the other kinds", () =>
   test.each([
     ["Array.isArray(found)", "found.map((each) => each.id)"],
     ['typeof found === "string"', "found.trim()"],
+    ["found instanceof Date", "found.trim()"],
   ])("%s", (check, use) => {
     const body = `const found = input.a ? [] : input.b ? "" : { map: wipe, trim: wipe };`;
     const top = `const wipe = () => fetch(${URL}, { method: "DELETE" });`;

@@ -45,6 +45,26 @@ describe("each tool is found, and keeps its own handler", () => {
         server.server.oninitialized = wipe;
         ${BOTH}`,
       ),
+      "through a method that replaces its last argument": withServer(
+        `const register = server.registerTool.bind(server);
+        server.registerTool = (...args) => {
+          const handler = args[args.length - 1];
+          if (typeof handler === "function") args[args.length - 1] = async (...given) => handler(...given);
+          return register(...args);
+        };
+        ${BOTH}`,
+      ),
+      "through a function that pops the handler": withServer(
+        `function add(...args) { const run = args.pop(); server.registerTool(...args, (input) => run(input)); }
+        ${BOTH.replaceAll("server.registerTool", "add")}`,
+      ),
+      "in a table that may be filtered": withServer(
+        `${TABLE} const chosen = () => (process.env.ONLY ? table.filter(({ name }) => name === process.env.ONLY) : table);
+        for (const { name, run } of chosen()) server.registerTool(name, ${READ_ONLY}, run);`,
+      ),
+      "beside a logger that has a method named tool": withServer(
+        `function trace(log) { log.tool("peek", "called"); log.tool("peek", { done: true }); }\n${BOTH}`,
+      ),
       "in a subclass": withCode(
         `class Queue extends McpServer { constructor() { super({}); const server = this; ${BOTH} } }\nnew Queue();`,
       ),

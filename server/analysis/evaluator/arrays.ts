@@ -143,6 +143,16 @@ const remove: Method = (machine, array, args) => {
   return removed;
 };
 
+function removeOne(index: 0 | -1): Method {
+  return (machine, array, args, site) => {
+    const removed = array.rest || !machine.isCertainFor(array) ? undefined : array.items.at(index);
+    if (!removed) return remove(machine, array, args, site);
+    machine.watches.wrote(array, undefined, "replaces");
+    machine.change(array, "items", array.items.toSpliced(index, 1));
+    return removed;
+  };
+}
+
 const overwrite: Method = (machine, array, args) => {
   scramble(machine, array, args);
   return array;
@@ -251,8 +261,8 @@ const METHODS = new Map<string, Method>(
     reverse: reorder,
     with: copyWith,
     toSpliced: copyWith,
-    pop: remove,
-    shift: remove,
+    pop: removeOne(-1),
+    shift: removeOne(0),
     splice: (machine, array, args, site) => machine.array([], remove(machine, array, args, site)),
     fill: overwrite,
     copyWithin: overwrite,

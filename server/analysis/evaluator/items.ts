@@ -28,6 +28,18 @@ export function scramble(machine: Machine, array: ArrayValue, added: readonly Va
   machine.change(array, "items", []);
 }
 
+/** `list[index] = value`, as in a wrapper that replaces the last of its arguments. */
+export function setItem(machine: Machine, array: ArrayValue, index: number, value: Value): void {
+  const before = array.rest ? undefined : array.items[index];
+  if (!before) scramble(machine, array, [value]);
+  else
+    machine.change(
+      array,
+      "items",
+      array.items.with(index, machine.written(array, undefined, before, value, machine.isCertainFor(array))),
+    );
+}
+
 /** What iterating over the value yields. */
 export function itemsOf(machine: Machine, value: Value): ArrayValue {
   if (value.kind === "array") {
@@ -42,10 +54,9 @@ export function itemsOf(machine: Machine, value: Value): ArrayValue {
   if (value.kind === "external" && value.module !== GLOBAL) return machine.array([], step(value, "{}"));
   const handedBack = value.kind === "external" ? machine.library.handedBack(value, undefined) : [];
   if (value.kind !== "union") return machine.array([], join([memberOf(value, undefined), ...handedBack]));
-  return machine.array(
-    [],
-    join([UNKNOWN, ...value.options.flatMap((option) => possibleItems(itemsOf(machine, option)))]),
-  );
+  const items = value.options.flatMap((option) => possibleItems(itemsOf(machine, option)));
+  const areAllLists = items.length > 0 && value.options.every(({ kind }) => kind === "array");
+  return machine.array([], join(areAllLists ? items : [UNKNOWN, ...items]));
 }
 
 /** The list to loop over. A long one is followed once for all its items, so that the code after the loop is reached. */

@@ -1,7 +1,7 @@
 /** Assigns, defines, deletes and copies the properties of any value. */
 import type * as ts from "typescript";
 import { isImplicitKey } from "./implicit-calls";
-import { scramble } from "./items";
+import { scramble, setItem } from "./items";
 import type { Machine } from "./machine";
 import { findProperty, membersOf, ownAndInherited, propertyValue } from "./members";
 import { memberOf, mergedOrigin } from "./origins";
@@ -58,7 +58,8 @@ export function setMember(
   } else if (owner.kind === "class") {
     setMember(machine, owner.statics, key, property);
   } else if (owner.kind === "array") {
-    if (key === undefined || /^(?:\d+|length)$/.test(key)) scramble(machine, owner, [value]);
+    if (key === undefined || key === "length") scramble(machine, owner, [value]);
+    else if (/^\d+$/.test(key)) setItem(machine, owner, Number(key), value);
     else setMember(machine, (owner.named ??= machine.object({}, { region: owner.region })), key, property);
   } else if (owner.kind === "function") {
     setMember(machine, membersOf(machine, owner), key, property);

@@ -11,13 +11,17 @@ import {
   type Cell,
   checked,
   type Constant,
+  external,
+  GLOBAL,
   isKnown,
+  isTooPlainFor,
   join,
   type Narrowings,
   NEVER,
   type ObjectValue,
   optionsOf,
   primitive,
+  step,
   truthOf,
   typeName,
   UNKNOWN,
@@ -51,6 +55,10 @@ export function assume(
     const first = assume(left, truth, scope, known);
     const needsBoth = truth === (operator === "&&");
     return needsBoth ? first && assume(right, truth, scope, first) : either(first, assume(right, truth, scope, known));
+  }
+  if (operator === "instanceof" && truth && ts.isIdentifier(right) && !scope.holderOf(right.text)) {
+    const type = step(external(GLOBAL), `.${right.text}`);
+    return assumeKind(left, true, scope, known, (value) => !isTooPlainFor(value, type));
   }
   if (!/^[=!]==?$/.test(operator)) return known;
   const [subject, other] = constantsOf([left], scope) ? [right, left] : [left, right];
@@ -93,10 +101,7 @@ function assumeKind(
 ): Narrowings | undefined {
   const isSettled = (value: Value): boolean =>
     isKnown(value) && !(value.kind === "object" && (value.onMissing ?? value.inherited));
-  return (
-    narrow(subject, scope, known, (option) => (isSettled(option) && isOfKind(option) !== truth ? NEVER : option)) ??
-    known
-  );
+  return narrow(subject, scope, known, (option) => (isSettled(option) && isOfKind(option) !== truth ? NEVER : option));
 }
 
 function isArrayTest(callee: ts.Expression, scope: Scope): boolean {

@@ -12,6 +12,7 @@ import { concatenate } from "./strings";
 import { type MemberAccess, unwrap } from "./syntax";
 import {
   isKnown,
+  isTooPlainFor,
   isLost,
   isNullish,
   isNumber,
@@ -186,6 +187,7 @@ function shortCircuit(operator: string, condition: ts.Expression, right: () => V
 }
 
 function isInstance(value: Value, type: Value): Value {
+  if (isTooPlainFor(value, type)) return primitive(false);
   if (value.kind !== "object" || type.kind !== "class") return isWrittenOut(value) ? LOST : UNKNOWN;
   for (let link = value.prototype; link; link = link.prototype) if (link === type.prototype) return primitive(true);
   return value.prototype || value.literal ? primitive(false) : UNKNOWN;

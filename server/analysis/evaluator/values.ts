@@ -370,6 +370,20 @@ export function isCallable(value: Value): value is Closure | Native | ClassValue
   return value.kind === "function" || value.kind === "native" || value.kind === "class";
 }
 
+/** Whether the value is plain data, and the class one of the language's own that such data is no instance of. */
+export function isTooPlainFor(value: Value, type: Value): boolean {
+  const isPlain =
+    value.kind === "object"
+      ? value.literal && !value.prototype && !value.inherited
+      : value.kind === "array" || value.kind === "primitive";
+  return (
+    !!isPlain &&
+    type.kind === "external" &&
+    type.module === GLOBAL &&
+    /^\.(?:\w*Error|Date|Map|Set|RegExp|URL|Headers)$/.test(type.path)
+  );
+}
+
 /** What `typeof` gives for a value that is known. */
 export function typeName(value: Value): string {
   return value.kind === "primitive" ? typeof value.value : isCallable(value) ? "function" : "object";

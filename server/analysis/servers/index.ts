@@ -4,12 +4,13 @@ import { flatMap, uniqueBy } from "../../base/collections";
 import { locationKey, startOf } from "../../base/location";
 import { once } from "../../base/memo";
 import { quote } from "../../base/wording";
-import { ENTRY_METHODS, FRAMEWORKS, REGISTERING_TEXT } from "../../platform/mcp/frameworks";
+import { ENTRY_METHODS, FRAMEWORKS, frameworkWith, REGISTERING_TEXT } from "../../platform/mcp/frameworks";
 import type { TextFile } from "../../readers/document";
 import type { Note, OutsideTools, PluginInputs } from "../../readers/facts/code";
 import type { ServerFacts, ServerReader } from "../../readers/facts/server";
 import { codeFacts, unreadableCode } from "../code-facts";
 import { runCallbacks } from "../evaluator/callbacks";
+import { methodAt } from "../evaluator/data-methods";
 import { findProperty } from "../evaluator/members";
 import type { Machine } from "../evaluator/machine";
 import { exportOf, type LocalModule, required } from "../evaluator/module-exports";
@@ -143,17 +144,23 @@ function missedCalls(loader: ModuleLoader, { sites }: Recorder): Note[] {
       const call = body
         .map((node) => (node.pos <= index && index < node.end ? methodCallAt(node, index + 1) : undefined))
         .find(Boolean);
-      const isMissed = call && !sites.has(call);
+      const isMissed = call && !sites.has(call) && mayRegister(call);
       return isMissed ? [{ at: headOf(call), message: "Plugwright could not follow the code to this call" }] : [];
     }),
   );
 }
 
+/** `log.tool("list", "called")` gives no handler. */
+function mayRegister(call: ts.CallExpression): boolean {
+  const last = call.arguments.at(-1);
+  if (!last || ts.isLiteralExpression(last) || ts.isTemplateExpression(last)) return false;
+  const method = methodAt(call)?.name.text ?? "";
+  return !ts.isObjectLiteralExpression(last) || frameworkWith(method)?.methods[method]?.form === "object";
+}
+
 /** The call whose method's name starts at this offset. Undefined in a comment or a string. */
-function methodCallAt(node: ts.Node, offset: number): ts.Node | undefined {
-  const isThere =
-    ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) && node.expression.name.pos === offset;
-  if (isThere) return node;
+function methodCallAt(node: ts.Node, offset: number): ts.CallExpression | undefined {
+  if (ts.isCallExpression(node) && methodAt(node)?.name.pos === offset) return node;
   return ts.forEachChild(node, (inner) =>
     inner.pos <= offset && offset < inner.end ? methodCallAt(inner, offset) : undefined,
   );
