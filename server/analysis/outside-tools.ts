@@ -3,6 +3,7 @@ import * as ts from "typescript";
 import { flatMap, isDefined } from "../base/collections";
 import { type Located, locationKey } from "../base/location";
 import { quote } from "../base/wording";
+import { servesRequests } from "../platform/mcp/frameworks";
 import type { HandlerFacts, OutsideTools } from "../readers/facts/code";
 import { isLocalFunction } from "./evaluator/callbacks";
 import { isDataMethodName } from "./evaluator/data-methods";
@@ -11,7 +12,7 @@ import { TOO_DEEP, TOO_MANY_STEPS } from "./evaluator/module-obstacles";
 import type { ModuleLoader } from "./evaluator/modules";
 import type { Performer } from "./evaluator/rehearsal";
 import type { Exit } from "./evaluator/scope";
-import { type ModuleObstacle, UNKNOWN } from "./evaluator/values";
+import { type ModuleObstacle, UNKNOWN, type Value } from "./evaluator/values";
 import { asTarget } from "./flows/texts";
 import { EffectCollector } from "./handlers/effect-collector";
 import { FlowTracker } from "./handlers/flows";
@@ -39,7 +40,9 @@ export function readOutsideTools(
   const flows = new FlowTracker(machine);
   const collector = new EffectCollector(machine, flows);
   const finished = handlers.filter(isDefined).filter(({ trace }) => trace.steps > 0);
-  const followed = new Set(flatMap(finished, ({ functions }) => functions.map(locationKey)));
+  const ofTools = new Set(flatMap(finished, ({ functions }) => functions.map(locationKey)));
+  const followed = new Set<string>();
+  const keyOf = (value: Value): string => (value.kind === "function" ? locationKey(headOf(value.node)) : "");
   const handedOver: Performer[] = [];
   const ignore = (): undefined => undefined;
   machine.observer = {
@@ -47,7 +50,9 @@ export function readOutsideTools(
     calledExternal: (callee, args, site) => {
       flows.sources.calledExternal(callee, args);
       collector.calledExternal(callee, args, site);
-      for (const [, handler] of contentsOf(args)) handedOver.push({ handler, site, owner: UNKNOWN });
+      // A wrapper or a client runs what it is given for the tool that uses it, but a listener runs by itself.
+      for (const [, handler] of contentsOf(args))
+        if (servesRequests(callee) || !ofTools.has(keyOf(handler))) handedOver.push({ handler, site, owner: UNKNOWN });
     },
     calledUnknown: (callee, args, site) => collector.calledUnknown(callee, args, site),
     changed: (target) => flows.sources.changed(target),
@@ -68,13 +73,13 @@ export function readOutsideTools(
   machine.observer = undefined;
   const callbacks = handedOver.flatMap((callback) => {
     const { handler, site } = callback;
-    const isFollowed = handler.kind === "function" && followed.has(locationKey(headOf(handler.node)));
-    if (isFollowed || !isLocalFunction(handler)) return [];
+    if (followed.has(keyOf(handler)) || !isLocalFunction(handler)) return [];
     const run = (): readonly Exit[] => exitsOf(machine, callback, [UNKNOWN, UNKNOWN, UNKNOWN]);
     const facts = traceHandler(machine, { handler, site, caller: () => ({ run }) });
     for (const at of facts.functions) followed.add(locationKey(at));
     return [facts];
   });
+  for (const key of ofTools) followed.add(key);
   return {
     atLoad: collector.facts(),
     callbacks,

@@ -427,6 +427,13 @@ import { createClient } from "@supabase/supabase-js"; const db = new pg.Pool(), 
     ]);
   });
 
+  test("an action's work that a listener now does too", async () => {
+    const code = { before: 'const wipe = () => fs.rm("/srv");', onApproval: "await wipe()" };
+    expect(await said(code, { ...code, before: `${code.before} process.on("exit", wipe);` })).toEqual([
+      expect.stringMatching(/^Wider: A resource, prompt or listener now removes a file/),
+    ]);
+  });
+
   test("a function that a call which was not read may run", async () => {
     const code = (call) => ({ before: `const spare = () => ${call};`, handler: "await globalThis.hooks[input.id]()" });
     expect(await said(code("1"), code('fs.rm("/srv")'))).toEqual([
