@@ -8,6 +8,8 @@ export default defineConfig({
     isolate: false,
     // Each of the many processes that the tests start would parse these certificates, and none needs them.
     env: { NODE_EXTRA_CA_CERTS: "" },
+    // The interop wraps TypeScript in a proxy, which the evaluator would pass for every syntax node.
+    deps: { interopDefault: false },
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
