@@ -284,9 +284,9 @@ describe("snippets", () => {
       ".env": "API_TOKEN=1\nAPI_KEY=1",
     });
     await server.type(name, await accept(name, text, label));
-    // A gated tool's action is left for the author to write.
+    // An action is left for the author to write.
     expect((await server.faults()).filter((fault) => name === "plugin.ts" || fault.includes(name))).toEqual(
-      label === "gated tool" ? ['empty-action plugin.ts "new_tool"'] : [],
+      name === "plugin.ts" ? ['empty-action plugin.ts "new_tool"'] : [],
     );
   });
 

@@ -12,7 +12,7 @@ import type { ToolFacts } from "../../readers/facts/code";
 import { DEPENDENCY_SECTIONS } from "../../readers/recognition";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, insert, replace } from "../change";
-import { enclosingFunction, namesIn, unusedName, zodNameIn } from "../text/code";
+import { enclosingFunction, functionText, namesIn, unusedName, zodNameIn } from "../text/code";
 import { ancestry, codeAt, type Editable, textOf, unwrapped } from "../text/editable";
 import { Code, print, printString } from "../text/print";
 import { placed, type Style } from "../text/style";
@@ -92,10 +92,8 @@ function isProposedByNamesake(plugin: Plugin, name: string, tool: ToolFacts | un
 
 function isPlaceholder(plugin: Plugin, { handler, safety }: ToolFacts): boolean {
   if (!handler || !isIdle(handler) || handler.changesModuleState) return false;
-  const code = codeAt(plugin, handler.at);
-  const body = ancestry(code?.node).find(({ kind }) => kind === "function");
   const intent = safety.mutationIntent?.value ?? "read";
-  return intent !== "read" || !code || !body || PLACEHOLDER_WORDS.test(textOf(code, body));
+  return intent !== "read" || PLACEHOLDER_WORDS.test(functionText(plugin, handler.at));
 }
 
 /** A name for the plugin at the top of its file, and the edits that give it one. */

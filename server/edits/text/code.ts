@@ -1,9 +1,10 @@
 /** Edits that only TypeScript needs. */
 import { getOrAdd } from "../../base/memo";
 import type { Location } from "../../base/location";
+import type { Plugin } from "../../model/team/team";
 import type { Syntax } from "../../readers/syntax";
 import { type Edit, insert } from "../change";
-import { ancestry, descendants, type Editable, textOf } from "./editable";
+import { ancestry, codeAt, descendants, type Editable, textOf } from "./editable";
 import { contentEnd } from "./lists";
 import { lineStart, marginAt, placed, startsLine } from "./style";
 
@@ -58,6 +59,13 @@ export function outdented(code: Editable): string {
 
 export function enclosingFunction(node: Syntax): Syntax | undefined {
   return ancestry(node.parent).find(({ kind }) => kind === "function");
+}
+
+/** The whole function whose head lies at this place. Empty if there is none. */
+export function functionText(plugin: Plugin, head: Location): string {
+  const code = codeAt(plugin, head);
+  const node = ancestry(code?.node).find(({ kind }) => kind === "function");
+  return code && node ? textOf(code, node) : "";
 }
 
 /** Empty when the function is async already. */

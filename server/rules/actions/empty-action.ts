@@ -2,7 +2,7 @@ import { quote } from "../../base/wording";
 import { runHandlerInAction } from "../../edits/fixes/actions";
 import { changePolicy } from "../../edits/fixes/policies";
 import { areUsesKnown, askedTools, usesOf } from "../../model/access/uses";
-import { toolsOf } from "../../model/team/catalog";
+import { actionsOf, toolsOf } from "../../model/team/catalog";
 import { isStub } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
 import type { HandlerFacts } from "../../readers/facts/code";
@@ -34,7 +34,7 @@ export const emptyAction: Rule = {
     if (role !== "action" || !isStub(action)) return;
     if (askedTools(plugin.team, name).length === 0 || isWorkInHandler(plugin, name)) return;
     yield {
-      at,
+      at: actionsOf(plugin).byName.get(name)?.name.at ?? at,
       message: `The action ${quote(name)} can only fail, so approving a call does nothing. Do the work here and return { ok: true }, or set the tool to "deny" until then.`,
       fixes: () => runHandlerInAction(plugin, name),
     };
