@@ -74,7 +74,7 @@ export function mapItems(machine: Machine, array: ArrayValue, callback: Value, s
 }
 
 /** A callback that is not known must not pass for the method of plain data that calls it. */
-function callBack(machine: Machine, callback: Value, args: readonly Value[], site: ts.Node): Value {
+export function callBack(machine: Machine, callback: Value, args: readonly Value[], site: ts.Node): Value {
   const given = ts.isCallExpression(site) ? site.arguments.at(-1) : undefined;
   return machine.call(
     callback,

@@ -2,6 +2,7 @@
 import * as ts from "typescript";
 import { concatArrays, mapItems } from "./arrays";
 import { collection } from "./collections";
+import { groupBy } from "./groups";
 import { itemsOf, possibleItems, spreadArguments } from "./items";
 import type { Machine } from "./machine";
 import { copyProperties, setMember } from "./member-writes";
@@ -118,6 +119,7 @@ const IMPLEMENTATIONS = new Map<string, Implementation>(
       mapItems(machine, itemsOf(machine, entries), add, site);
       return object;
     },
+    "Object.groupBy": groupBy,
     "Object.assign": (machine, [target = UNDEFINED, ...sources], site) => {
       const assign = (option: Value): void => {
         const holder =
