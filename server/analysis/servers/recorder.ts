@@ -87,7 +87,7 @@ export class Recorder {
   record(callee: Value, args: readonly Value[], site: ts.Node, receiver: Value = UNDEFINED): Value | undefined {
     if (isUnread(callee) && args.some(holdsServer)) this.handovers.add(site);
     const method = callee.kind === "external" ? lastNameOf(callee) : (methodAt(site)?.name.text ?? "");
-    const framework = frameworkWith(method);
+    const framework = frameworkWith(method, callee.kind === "external" ? callee.module : undefined);
     const registration = framework?.methods[method];
     if (!framework || !registration) return undefined;
     if (isCallable(callee)) this.sites.add(site);

@@ -88,10 +88,16 @@ export function frameworkOf(packageName: string): Framework | undefined {
   return FRAMEWORKS.find(({ packages }) => packages.includes(packageName));
 }
 
-const BY_METHOD = new Map(FRAMEWORKS.flatMap((each) => Object.keys(each.methods).map((name) => [name, each] as const)));
+const BY_METHOD = new Map(
+  FRAMEWORKS.flatMap(({ methods }) => Object.keys(methods)).map(
+    (name) => [name, FRAMEWORKS.filter(({ methods }) => Object.hasOwn(methods, name))] as const,
+  ),
+);
 
-export function frameworkWith(method: string): Framework | undefined {
-  return BY_METHOD.get(method);
+/** Of several frameworks that have the method, the package's own, or else the first. */
+export function frameworkWith(method: string, packageName?: string): Framework | undefined {
+  const sharing = BY_METHOD.get(method);
+  return sharing?.find(({ packages }) => packages.some((name) => name === packageName)) ?? sharing?.[0];
 }
 
 const OWN_METHOD = new RegExp(
