@@ -43,7 +43,7 @@ describe("findings while typing", () => {
     await eventually(() => seeHeading("missing-action"));
     await screenshot("rule-page");
     await palette("Plugwright: Show Manual");
-    await eventually(() => seeHeading("Editing"));
+    await eventually(() => seeHeading("Work in the editor"));
     await screenshot("manual");
   });
 

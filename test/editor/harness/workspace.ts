@@ -16,6 +16,8 @@ export async function start(filesOrExample = {}) {
   if (typeof filesOrExample !== "string") writeFiles(ROOT, filesOrExample);
   else cpSync(path.join(REPOSITORY, "examples", filesOrExample), ROOT, { recursive: true });
   await vscode.extensions.getExtension("plugwright.plugwright").activate();
+  // The window may have started the server on the empty folder. A new one has read the files before it answers.
+  await vscode.commands.executeCommand("plugwright.restartServer");
 }
 
 /** Shows a file, with the cursor at the start of the first `text` in it. */
