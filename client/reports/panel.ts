@@ -70,7 +70,7 @@ export class ReportPanel implements vscode.Disposable {
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
-    // A tab from before a reload wakes only once it is in sight, and another may have been opened since.
+    // A tab from before a reload is restored only once it is visible, and another may have been opened since.
     this.panel?.dispose();
     this.panel = panel;
     panel.webview.options = { enableScripts: true, localResourceRoots: [this.media] };

@@ -59,7 +59,7 @@ async function converse({ server, reports }: TryServices, target: Target, debug:
       debug,
     });
 
-  // The first call has no leave to write, so it checks the input and runs only what is known to read.
+  // The first call may not write, so it checks the input and runs only what is known to read.
   let report: TryReport | undefined;
   let input: unknown;
   do {

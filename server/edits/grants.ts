@@ -50,7 +50,7 @@ export function configPathOf(agent: Agent): string {
   return child(agent.folder, FILES.tools);
 }
 
-/** Only its bare name offers an in-process tool, and that name also covers a server's tool, which so needs its own. */
+/** An in-process tool is granted by its bare name. That also covers a server's tool, which then needs its own grant. */
 function newGrants(access: Access, tool: WantedPolicy): { name: string; policy: Policy | undefined }[] {
   if (tool.family === "mcp") return [{ name: tool.call, policy: tool.policy }];
   const namesakes = access.tools.filter(({ server, grant, call }) => server && !grant && bareName(call) === tool.name);
@@ -66,7 +66,7 @@ function governsOnly(agent: Agent, grant: Grant, { call, family }: WantedPolicy)
   return !tools.some((tool) => tool.grant === grant && tool.call !== call) && (family !== "mcp" || !unsynced[0]);
 }
 
-/** For a grant that other tools share. A `deny` offers no in-process tool, so then it is the others that move out. */
+/** Splits a grant that other tools share. To open an in-process tool under a shared `deny`, the others get grants of their own. */
 function split(agent: Agent, grant: Grant, changed: readonly WantedPolicy[]): Step {
   const inProcess = grant.policy === "deny" ? changed.find(({ family }) => family !== "mcp") : undefined;
   if (!inProcess) return overrule(agent, grant, changed);

@@ -20,7 +20,7 @@ export interface Declaration {
   readonly isRisky: boolean;
   /** The code that could not be checked, as noun phrases. */
   readonly unread: readonly string[];
-  /** Only what is missing or too low: to declare more than the code does is the author's right. */
+  /** Writes only what is missing or too low, since an author may declare more than the code does. */
   readonly fields: Fields;
 }
 

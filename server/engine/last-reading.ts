@@ -19,7 +19,7 @@ interface InstanceReading {
 /** By the project's root. */
 const readings = new WeakMap<Engine, Map<string, InstanceReading>>();
 
-/** A reading of some definitions joins the earlier one of the rest, and is then as old as that. */
+/** A partial reading is merged into the earlier one, and keeps that one's time. */
 export function rememberReading(engine: Engine, project: Project, survey: Survey): void {
   const byRoot = getOrAdd(readings, engine, () => new Map<string, InstanceReading>());
   const earlier = byRoot.get(project.root)?.survey;

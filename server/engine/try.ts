@@ -19,7 +19,7 @@ export { HttpRefusal } from "../runtime/run";
 export type { CallerChoice, MadeCall };
 export { callerFitting, tryChoices } from "../views/choices";
 
-/** Those that have the tool; else the agents with a grant for it; else those with a server that may turn out to have it. */
+/** The callers that have the tool; else the agents with a grant for it; else those with an unsynced server that may have it. */
 export function likelyCallers(
   tool: string,
   agents: readonly Agent[],

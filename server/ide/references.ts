@@ -29,7 +29,7 @@ export function referencesAt(query: Query, withDeclarations: boolean): Location[
   );
 }
 
-/** Two mentions belong together when they mean the same thing, which equal spelling does not show. */
+/** Two mentions belong together when they resolve to the same thing. Equal spelling is not enough. */
 function referencesTo(project: Project, subjects: readonly Mention[], withDeclarations: boolean): Location[] {
   if (subjects.length === 0) return [];
   const stems = new Set(subjects.map(stemOf));
@@ -46,7 +46,7 @@ function isDeclaration(mention: Mention): boolean {
     : ["tool", "server-tool", "plugin", "agent"].includes(mention.kind);
 }
 
-/** What all the names of one thing share. It spares resolving every name in the project. */
+/** A cheap key that all names of one thing share, so that only those names need resolving. */
 function stemOf(mention: Mention): string {
   const { kind, name } = mention.kind === "guard" ? mention.target : mention;
   return kind === "agent" || kind === "member" ? "" : bareName(sanitizeName(name)).toLowerCase();

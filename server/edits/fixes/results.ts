@@ -72,7 +72,7 @@ function failsOnlyByThrowing({ functions, unread, effects }: HandlerFacts): bool
   return functions.length === 1 && unread.length === 0 && effects.every(({ scope }) => scope !== "external");
 }
 
-/** On Ravel's website, to reach the end is to succeed. Beside other exits or a check, or in an empty body, that is a guess. */
+/** On Ravel's website, reaching the end means success. With other exits, a check or an empty body, that is only a guess. */
 function returnAtEnd(handler: Editable, isFailureThrown: boolean): Fix[] {
   const body = handler.node.children.at(-1);
   if (body?.kind !== "block") return [];

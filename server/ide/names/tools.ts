@@ -23,7 +23,7 @@ export function pluginToolsNamed(agent: Agent, name: string): Declared<ToolFacts
 function namesPluginTool(agent: Agent, name: string, tool: string): boolean {
   const call = pluginCall(tool);
   if (name === tool || name === bareName(call)) return true;
-  // A server of the agent's own keeps this name while no plugin tool is offered.
+  // If the agent has an MCP server with the name of Ravel's plugin server, the full name may mean that server's tool.
   return name === call && !accessOf(agent).servers.some((server) => server.name === RUNTIME_SERVERS.plugin);
 }
 
