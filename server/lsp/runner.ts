@@ -29,6 +29,8 @@ export class Runner {
   ): Promise<T> {
     const { connection, engine, options } = this.host;
     if (!options.isTrusted) throw refusal("This workspace is not trusted, so nothing runs or connects.");
+    // A run loads the files from disk, and the watcher may not have reported the latest change yet.
+    this.host.refresh(engine.paths);
     const controller = new AbortController();
     const { signal } = controller;
     token.onCancellationRequested(() => controller.abort());

@@ -3,7 +3,7 @@ import path from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { CancellationTokenSource, LSPErrorCodes, ProgressType } from "vscode-languageserver/node";
 import { DESK_PLUGIN, ISSUE_GET, REPO_DELETE, trackerTools, writeDesk } from "../support/desk";
-import { folderWith, grants } from "../support/files";
+import { folderWith, grants, writeFiles } from "../support/files";
 import { startServer } from "../support/lsp";
 import { lines, rowsAt } from "../support/rows";
 
@@ -169,4 +169,15 @@ describe("try", () => {
     expect(text).toContain("runs: the action in plugin.ts");
     expect(text).toContain("refunded A7");
   });
+});
+
+it("a sync goes by an edit on disk that the watcher has not reported yet", async () => {
+  const root = folderWith({});
+  writeDesk(root);
+  const server = await startServer({}, { root, options: { isTrusted: true } });
+  await server.diagnostics();
+  writeFiles(root, { "plugin.ts": DESK_PLUGIN.replace("Reads an order.", "Reads one order.") });
+  await server.request("plugwright/run", { kind: "sync", target: { provider: "plugin.ts" } });
+  await server.touched("plugin.ts");
+  expect(lines(await rowsAt(server, "sync"))).toContainEqual(expect.stringMatching(/plugin\.ts.*in sync/));
 });
