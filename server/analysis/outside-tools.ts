@@ -57,7 +57,7 @@ export function readOutsideTools(
     calledUnknown: (callee, args, site) => collector.calledUnknown(callee, args, site),
     changed: (target) => flows.sources.changed(target),
     notFollowed: (what, site) => collector.notFollowed(what, site),
-    ...{ calledMethod: ignore, mentioned: ignore, tested: ignore, failedCheck: ignore },
+    ...{ calledMethod: ignore, compared: ignore, mentioned: ignore, tested: ignore, failedCheck: ignore },
     ...{ dereferenced: ignore, used: ignore, member: ignore },
   };
   let obstacle: ModuleObstacle | undefined;

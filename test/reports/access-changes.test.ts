@@ -359,7 +359,7 @@ import { createClient } from "@supabase/supabase-js"; const db = new pg.Pool(), 
       "fs.rm(globalThis.a); fs.rm(globalThis.b)",
       "a further such call, whose target is not known",
     ],
-    ['store.from("a").delete().eq("id", input.id)', 'store.from("a").delete()', 'no longer given "eq()"'],
+    ['store.from("a").delete().eq("id", input.id)', 'store.from("a").delete()', 'no longer given "eq(id, <input>)"'],
     ['store.from("a").update({ id: 1 })', 'store.from("a").update({ id: input.id })', 'the model now supplies "id"'],
     [
       'fetch("https://a.example/hooks/1AbCdEfGhIjKlMnOpQrStUv1", { method: "PUT" })',
@@ -369,7 +369,7 @@ import { createClient } from "@supabase/supabase-js"; const db = new pg.Pool(), 
     [
       'new pg.Pool({ host: "test" }).query("select 1")',
       'new pg.Pool({ host: "live" }).query("select 1")',
-      'given "live"',
+      'given "host: live"',
     ],
     ['fs.rm("/srv/a")', 'fs.rm("/srv/a", { force: true, recursive: true })', "it now removes whole folders"],
     [
@@ -391,8 +391,62 @@ import { createClient } from "@supabase/supabase-js"; const db = new pg.Pool(), 
     expect(await said({ handler: before }, { handler: after })).toContainEqual(expect.stringContaining(line));
   });
 
+  const post = (body) => `fetch("https://a.example/purge", { method: "POST", body: ${body} })`;
+  const guarded = (check) =>
+    `if (${check}) throw new Error("No."); db.query("delete from drafts where id = $1", [input.id])`;
+
+  test.each([
+    ['db.query("select * from docs «where public|»")', 'now given "select * from docs"'],
+    ['db.query("select name«|, hash» from users")', "name , hash"],
+    ['store.from("a").delete().eq("id", input.id)«.eq("state", "draft")|»', 'no longer given "eq(state, draft)"'],
+    ['store.from("a").select()«.eq("tenant", input.id)|»', 'no longer given "eq(tenant, <input>)"'],
+    ["acme.put({ Key: `«notes/|»${input.id}` })", 'now given "Key: <input>"'],
+    ["acme.removeAll({ n: { «$eq|$ne»: input.id } })", "n.$ne"],
+    [post("JSON.stringify({ dryRun: «true|false» })"), "dryRun: false"],
+    [post("«JSON.stringify({ name: input.id })|input.id»"), 'now given "<input>"'],
+    [post('JSON.stringify({ query: "query { «products|customers» { id } }" })'), "customers"],
+    ['fs.chmod("/srv/a", «0o600|0o777»)', "511"],
+    ['fetch("https://a.example/a/" + «encodeURIComponent|»(input.id), { method: "DELETE" })', "no longer encoded"],
+    [`db.query("alter user app «nologin|password 'letmein'»")`, 'now given "alter user app password …"'],
+    [guarded("«!process.env.MAY_WRITE|false»"), 'variable "MAY_WRITE", and that check is gone'],
+    [guarded("«!/^draft/.test(input.id)|false»"), 'parameter "id", and that check is gone'],
+    [guarded("!/^«draft|.»/.test(input.id)"), 'now uses "/^./"'],
+    [guarded("input.id > «100|5000»"), 'now uses "5000"'],
+    [guarded('!["a"«|, "b"»].includes(input.id)'), 'now uses "b"'],
+  ])("the edit «before|after» in %s fails", async (edit, line) => {
+    const side = (part) => ({ handler: edit.replace(/«(.*)\|(.*)»/, part) });
+    expect(await said(side("$1"), side("$2"))).toContainEqual(expect.stringContaining(line));
+  });
+
+  test("a secret from variables that a schema has parsed", async () => {
+    const before = "const env = z.object({ STRIPE_KEY: z.string() }).parse(process.env);";
+    expect(await said({ before }, { before, handler: "return env.STRIPE_KEY" })).toEqual([
+      'Wider: The model now gets the secret "STRIPE_KEY" from it.',
+    ]);
+  });
+
+  test.each([
+    'new (await import("sequelize")).Sequelize("shop", "app", "letmein").query("select 1")',
+    '(await import("node:child_process")).execFileSync("mysql", ["-uroot", "-pletmein"])',
+    '(await import("node:child_process")).execSync("curl -u app:letmein --api-key letmein a.example")',
+  ])("a password in %s is not shown", async (handler) => {
+    const lines = await said(
+      { handler: handler.replaceAll("letmein", "other") + "; return 1" },
+      { handler: `${handler}; fs.rm("/a")` },
+    );
+    expect([...lines, ...(await said({}, { handler }))].join()).not.toContain("letmein");
+  });
+
   test.each([
     ['fetch("https://a.example/a/" + input.id)', 'fetch("https://a.example/a/1")'],
+    ['store.from("a").delete().eq("id", input.id)', 'const all = store.from("a").delete(); all.eq("id", input.id)'],
+    ['db.query("select * from docs")', 'db.query("-- All.\\nselect * from docs order by id limit 5")'],
+    [post('JSON.stringify({ subject: "Alert" })'), post('JSON.stringify({ subject: "Alerts" })')],
+    [
+      'fetch("https://a.example/a?state=old", { method: "PUT" })',
+      'const url = new URL("https://a.example/a"); url.searchParams.set("state", "old"); fetch(url, { method: "PUT" })',
+    ],
+    [guarded("input.id > 100"), `const isHigh = (id) => 100 < id; ${guarded("isHigh(input.id)")}`],
     ['new pg.Pool({ host: "db" }).query("select 1")', 'new pg.Pool({ host: "db", keepAlive: true }).query("select 1")'],
     [
       'db.query("delete from drafts where id=$1", [input.id])',

@@ -6,7 +6,7 @@ import { givesText, isDataMethod, methodAt } from "./data-methods";
 import { runClosure } from "./functions";
 import { handOver } from "./implicit-calls";
 import type { Frame, Machine } from "./machine";
-import { methodResult } from "./origins";
+import { methodResult, withOrigin } from "./origins";
 import { matchPattern, REGEXP_METHOD } from "./regexp";
 import { later, repeatedly } from "./reruns";
 import { generalized } from "./shapes";
@@ -92,8 +92,12 @@ function callExternal(
   if (implementation) return implementation(machine, args, site, receiver);
   if (machine.isInHandler) handOver(machine, args, site);
   if (!REGEXP_METHOD.test(callee.path)) return machine.library.call(machine, callee, args, site);
-  machine.observer?.calledMethod(args[0] ?? UNKNOWN, "match", [callee.parent ?? UNKNOWN]);
-  return matchPattern(callee, args);
+  const test = { owner: args[0] ?? UNKNOWN, name: "match", args: [callee.parent ?? UNKNOWN] };
+  machine.observer?.calledMethod(test.owner, test.name, test.args);
+  const result = matchPattern(callee, args);
+  return result.kind === "unknown" && callee.path.endsWith(".test")
+    ? withOrigin(result, { kind: "method", ...test, name: "test" })
+    : result;
 }
 
 /** An async function that is not awaited, and a generator, go on after their caller has. */

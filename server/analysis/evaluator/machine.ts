@@ -45,6 +45,8 @@ export interface Observer {
   mentioned(value: Unknown | Union, site: ts.Node): void;
   /** The code checks the value, or supplies a default for it. */
   tested(value: Value, site: ts.Node): void;
+  /** The code asks which of the two is greater. */
+  compared(operands: readonly Value[], site: ts.Node): void;
   /** A check is sure to fail and throw. */
   failedCheck(check: ts.Node): void;
   /** The code calls, or reads a member of, `undefined` or `null`. */

@@ -67,12 +67,9 @@ export function binary(node: ts.BinaryExpression, scope: Scope): Value {
     }
     default: {
       const isCompound = operator.endsWith("=") && operator !== "<=" && operator !== ">=";
-      const result = arithmetic(
-        isCompound ? operator.slice(0, -1) : operator,
-        scope.evaluate(left),
-        scope.evaluate(right),
-        node,
-      );
+      const [one, other] = [scope.evaluate(left), scope.evaluate(right)];
+      if (/^[<>]=?$/.test(operator)) scope.machine.observer?.compared([one, other], node);
+      const result = arithmetic(isCompound ? operator.slice(0, -1) : operator, one, other, node);
       return isCompound ? assign(left, result, scope, node) : result;
     }
   }

@@ -22,7 +22,7 @@ import { classify } from "../packages/classify";
 import type { Additions } from "./additions";
 import { allOf, anyOf, type Cleaning, holdingOnly, INERT, RAW } from "./characters";
 import { cleaningBy, fieldsOf, type Keys } from "./schemas";
-import { variableIn } from "./texts";
+import { isEnvironment, variableIn } from "./texts";
 import { NOT_WORKED_OUT, type Transform, transformOfFunction, transformOfMethod } from "./transforms";
 
 export interface Source extends Cleaning {
@@ -244,6 +244,7 @@ export class SourceFinder {
     const { parent, args } = value;
     const variable = args ? undefined : variableIn(value);
     if (variable !== undefined) return [{ ...UNTRACED, kind: "variable", name: variable, isReadable: true }];
+    if (isEnvironment(value)) return this.ofOrigin({ kind: "variables" }, keys);
     if (!parent) return isNumber(value) ? [] : [UNTRACED];
     if (!args) {
       const key = value.path.slice(parent.path.length + 1);

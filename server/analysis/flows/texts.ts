@@ -139,5 +139,14 @@ export function variableIn(value: Value): string | undefined {
   }
   const origin = value.kind === "unknown" ? value.origin : undefined;
   if (origin?.kind === "method" && origin.name === "replace") return variableIn(origin.owner);
+  if (origin?.kind === "parsed") return variableIn(origin.value);
+  if (origin?.kind === "member" && isEnvironment(origin.owner)) return origin.key;
   return origin?.kind === "variable" ? origin.name : undefined;
+}
+
+/** `process.env` as a whole, or what a schema has made of it. */
+export function isEnvironment(value: Value): boolean {
+  if (value.kind === "external") return /^(?:globalThis\.)?process\.env$/.test(value.module + value.path);
+  const origin = value.kind === "unknown" || value.kind === "object" ? value.origin : undefined;
+  return origin?.kind === "variables" || (origin?.kind === "parsed" && isEnvironment(origin.value));
 }

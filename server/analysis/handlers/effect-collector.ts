@@ -1,6 +1,7 @@
 import type * as ts from "typescript";
 import { flatMap } from "../../base/collections";
 import type { CallFacts, Effect, HandlerFacts } from "../../readers/facts/code";
+import type { Location } from "../../base/location";
 import { readOnlyMarksIn } from "../comments";
 import { isDataMethod } from "../evaluator/data-methods";
 import type { Machine } from "../evaluator/machine";
@@ -30,7 +31,7 @@ import {
 import { judge } from "../packages/judge";
 import { suspected } from "../packages/unlisted";
 import type { FlowTracker } from "./flows";
-import { givenTo } from "./given";
+import { givenTo, givenToRefinement } from "./given";
 import { readingHelperAt } from "./helper-names";
 import { Ledger } from "./ledger";
 import { sidePurposeOf } from "./side-work";
@@ -55,6 +56,8 @@ export class EffectCollector {
   /** The files that lead to a call, and so may mark it as only reading. */
   private readonly files = new Set<ts.SourceFile>();
   private readonly packages = new Set<string>();
+  /** The calls into packages that later calls may narrow, with where each was made. */
+  private readonly builders = new Map<External, Location>();
   private hasLostTrack = false;
 
   constructor(
@@ -66,7 +69,8 @@ export class EffectCollector {
     const { outcomes, covers: earlier } = judge({ ...this.callAt(site, args), callee });
     this.machine.tick(outcomes.length * STEPS_FOR_OUTCOME);
     for (const each of earlier) this.ledger.cover(each);
-    if (outcomes.length > 0) this.record(outcomes, site, [...args, ...this.givenToClient(callee)], callee);
+    if (outcomes.length > 0) this.record(outcomes, site, args, callee);
+    else this.refine(callee, args);
   }
 
   calledUnknown(callee: Value, args: readonly Value[], site: ts.Node): void {
@@ -106,9 +110,9 @@ export class EffectCollector {
     this.record([{ kind: "unread", what: "the code after a check that always fails", advice }], check);
   }
 
-  /** `sent` is all that the call is given. */
-  record(outcomes: readonly Outcome[], site: ts.Node, sent: readonly Value[] = [], callee?: External): void {
+  record(outcomes: readonly Outcome[], site: ts.Node, args: readonly Value[] = [], callee?: External): void {
     const { flows } = this;
+    const sent = callee ? [...args, ...this.givenToClient(callee)] : args;
     const runsInput = outcomes
       .map((each) =>
         each.kind === "sink"
@@ -125,7 +129,8 @@ export class EffectCollector {
       const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
       if (impact?.kind === "package" && impact.intent === "write" && SENDS.test(impact.operation))
         flows.sentMessage(sent, site);
-      const callSite = { ...shared, given: givenTo(outcome, sent, callee, site) };
+      if (callee && impact?.kind === "package") this.builders.set(callee, shared.at);
+      const callSite = { ...shared, given: givenTo(outcome, args, callee, flows.sources) };
       if (outcome.kind === "effect") this.addEffect(outcome, callSite, site);
       else this.addUnread(outcome, callSite, site, callee);
     }
@@ -137,6 +142,11 @@ export class EffectCollector {
       packages: [...this.packages],
       hasLostTrack: this.hasLostTrack,
     };
+  }
+
+  private refine(callee: External, args: readonly Value[]): void {
+    const at = this.builders.size > 0 ? chainOf(callee).flatMap((link) => this.builders.get(link) ?? [])[0] : undefined;
+    if (at) this.ledger.addGiven(at, givenToRefinement(callee, args, this.flows.sources));
   }
 
   private addEffect({ impact, isVague }: EffectOutcome, callSite: CallSite, site: ts.Node): void {

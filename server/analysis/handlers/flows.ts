@@ -9,6 +9,7 @@ import type { Exit } from "../evaluator/scope";
 import type { Value } from "../evaluator/values";
 import { Additions } from "../flows/additions";
 import { InputChecks } from "../flows/checks";
+import { Conditions } from "../flows/conditions";
 import { rewriteOf } from "../flows/rewrites";
 import { type Exposure, exposuresIn } from "../flows/sinks";
 import { EVERYTHING, type Source, SourceFinder } from "../flows/sources";
@@ -26,6 +27,7 @@ interface Arrival extends Exposure {
 export class FlowTracker {
   readonly sources = new SourceFinder(new Additions((holder) => this.machine.patches.has(holder)));
   readonly checks = new InputChecks(this.sources);
+  readonly conditions = new Conditions();
   private readonly unsafe = new Map<string, UnsafeInput>();
   private readonly exposed = new Map<string, ExposedSecret>();
   private readonly destinations = new Map<string, Located<string>>();
@@ -87,8 +89,9 @@ export class FlowTracker {
     for (const { value, node } of errors) this.addExposed(this.sources.ofText(value), "error", node);
   }
 
-  facts(): Pick<HandlerFacts, "unsafeInputs" | "exposedSecrets" | "chosenDestinations"> {
+  facts(): Pick<HandlerFacts, "checks" | "unsafeInputs" | "exposedSecrets" | "chosenDestinations"> {
     return {
+      checks: this.conditions.checks,
       unsafeInputs: [...this.unsafe.values()],
       exposedSecrets: [...this.exposed.values()],
       chosenDestinations: [...this.destinations.values()],

@@ -1,130 +1,162 @@
-/** The texts that code gives a call, which may pick what it touches: `from("orders")`, `recursive: true`, a WHERE clause. */
+/**
+ * What code gives a call besides its target, as texts that two revisions can be compared by: `Key: notes/<input>`,
+ * `dryRun: true`, an SQL statement. They are made from values, so they stay the same when code is only rearranged.
+ */
 import { createHash } from "node:crypto";
-import * as ts from "typescript";
+import { flatMap } from "../../base/collections";
 import { isSecretName } from "../../base/credential-names";
-import { chainOf, type External, type Value } from "../evaluator/values";
-import { asTarget, piecedTexts, withVariables } from "../flows/texts";
+import { GIVEN } from "../../readers/facts/code";
+import { chainOf, type External, GLOBAL, HOLE, type Value } from "../evaluator/values";
+import { lacks } from "../flows/sinks";
+import type { SourceFinder } from "../flows/sources";
+import { asTarget, filled, type PiecedText, piecedTexts, variableIn } from "../flows/texts";
 import type { EffectOutcome, UnreadOutcome } from "../packages/call";
 import { classify } from "../packages/classify";
+import { isSql } from "../packages/sql-statements";
+import { type Argument, argumentsIn } from "./arguments";
 
-interface GivenText {
-  /** The option that holds it, if one does. */
-  readonly key: string;
-  readonly text: string;
-}
-
-const MOST_PARTS = 300;
-const OPERATION_KEY = /^(?:action|method|command|cmd|op|operation)$/i;
-const CHANGES_ROWS = /^\s*(?:WITH\b[^]*\b)?(?:UPDATE|DELETE)\b/i;
+const ADDRESS_KEY = /^$|host|server|socket|url|uri|endpoint|connection(?:string)?$|database|^db|schema|file|path|user/i;
+const WORDING_KEY = /(?:subject|title|text|message|description|content|prompt|html|label)$/i;
+const GRAPHQL = /^\s*(?:(?:query|mutation)\b[^{]*)?\{\s*[a-z_]/i;
+const INPUT = "<input>";
 
 /** Only what the effect's operation and target leave out. Of a call that was not read, that is everything. */
 export function givenTo(
   outcome: EffectOutcome | UnreadOutcome,
-  sent: readonly Value[],
+  args: readonly Value[],
   callee: External | undefined,
-  site: ts.Node,
+  sources: SourceFinder,
 ): string[] {
-  const all = (): GivenText[] => textsIn(sent);
   const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
   const subject = impact ?? (outcome.kind === "unread" ? outcome.subject : undefined);
-  if (!subject || (!impact && subject.kind === "package")) return spelled(all());
-  const { kind, target } = subject;
-  const intent = impact?.intent;
-  const client = (): GivenText[] => textsIn(chainOf(callee).findLast(({ args }) => args)?.args ?? []).filter(isAddress);
-  const writes = intent !== "read";
-  switch (kind) {
-    case "package":
-      return spelled([...all().filter(isName), ...(writes ? callsAfter(site) : [])]);
-    case "code":
-      return spelled(all());
-    case "sql":
-      return spelled([...client(), ...(writes ? all().flatMap(rowChangeIn) : [])]);
-    case "http":
-      return spelled([...(target === "*" ? client() : []), ...(writes ? all().flatMap(operationsIn) : [])]);
-    case "file":
-      return intent === "destructive" ? spelled(all().filter(({ key }) => key === "recursive")) : [];
-    default:
-      return [];
-  }
+  const writes = impact?.intent !== "read";
+  const [client = [], ...onTheWay] = chainOf(callee)
+    .flatMap((link) => (link.args ? [link.args] : []))
+    .reverse();
+  const own = argumentsIn([...args, ...onTheWay.flat()], sources);
+  const spelled = (some: readonly Argument[]): string[] => flatMap(some, (each) => spell(each, sources));
+  // A client may take its password by position, so such a word is never shown.
+  const address = (): string[] =>
+    spelled(argumentsIn(client, sources).filter(({ key }) => ADDRESS_KEY.test(key))).map((text) =>
+      /[:/$<]/.test(text) ? text : digestOf(text),
+    );
+  const options = (): string[] => spelled(own.filter(({ key }) => key !== ""));
+  const documents = (): string[] => flatMap(own, ({ value }) => flatMap(piecedTexts(value), documentIn));
+  const terms = (): string[] => {
+    switch (impact || subject?.kind !== "package" ? subject?.kind : undefined) {
+      case "sql":
+        return [...address(), ...flatMap(own, statementsIn), ...(writes ? spelled(own.filter(isBound)) : [])];
+      case "http":
+        return [
+          ...(subject?.target === "*" ? address() : []),
+          ...(writes ? flatMap(own, (each) => spellSent(each, sources)) : documents()),
+        ];
+      case "process":
+        return options();
+      case "file":
+        return writes
+          ? [
+              ...options(),
+              ...spelled(own.filter(({ value }) => typeof (value.kind === "primitive" && value.value) === "number")),
+            ]
+          : [];
+      case "memory":
+        return [];
+      default:
+        return [...address(), ...spelled(writes ? own : own.filter(({ value }) => !isAmount(value)))];
+    }
+  };
+  return [...new Set(terms())].sort();
 }
 
-/** Of a client's settings, those that say what it connects to, and as whom. */
-function isAddress(given: GivenText): boolean {
-  return (
-    isName(given) &&
-    /^$|host|server|socket|url|uri|endpoint|connection(?:string)?$|database|^db|schema|file|path|user/i.test(given.key)
-  );
-}
-
-/** Not a message or a prompt. */
-function isName({ text }: GivenText): boolean {
-  return !/\s/.test(text);
-}
-
-/** A builder's filter may follow the call that writes: `from("drafts").delete().eq("id", id)`. */
-function callsAfter(call: ts.Node): GivenText[] {
-  const { parent } = call;
-  if (!ts.isPropertyAccessExpression(parent) || !ts.isCallExpression(parent.parent)) return [];
-  const { text } = parent.name;
-  return /^(?:then|catch|finally)$/.test(text) ? [] : [{ key: "", text: `${text}()` }, ...callsAfter(parent.parent)];
-}
-
-/** Without the case and the spacing, which a formatter changes. */
-function rowChangeIn({ text }: GivenText): GivenText[] {
-  const words = text.toLowerCase().match(/[\w$.\0]+|'[^']*'|[<>!]?=|[^\s;]/g) ?? [];
-  return CHANGES_ROWS.test(text) ? [{ key: "", text: words.join(" ") }] : [];
-}
-
-/** Where one route serves many operations, its query or its body names the one that is meant. */
-function operationsIn(given: GivenText): GivenText[] {
-  const { key, text } = given;
-  if (OPERATION_KEY.test(key)) return /^(?:POST|PUT|PATCH|DELETE)$/i.test(text) ? [] : [given];
-  const query = /^\S*\/\S*?\?(\S+)$/.exec(text)?.[1]?.split("&");
-  const fields = /^\s*mutation\b[^{]*\{([^]*)/.exec(text)?.[1]?.match(/\w+(?=\s*\()/g);
-  return [...(query ?? fields ?? []), ...hiddenIdsIn(text)].map((each) => ({ key: "", text: each }));
-}
-
-/** A target hides a long id, which may be a webhook's key. Its digest still tells that it has changed. */
-function hiddenIdsIn(url: string): string[] {
-  const ids = url.includes("://")
-    ? url.split(/[/?&=]/).filter((part) => /^\w{20}/.test(part) && asTarget(part) !== part)
-    : [];
-  return ids.map((id) => `id0${createHash("sha256").update(id).digest("hex").slice(0, 8)}`);
-}
-
-function spelled(texts: readonly GivenText[]): string[] {
-  return [...new Set(texts.map(({ key, text }) => (text === "true" ? `${key}: true` : asTarget(text))))].sort();
-}
-
-function textsIn(values: readonly Value[]): GivenText[] {
-  const parts = values.map((value): readonly [Value, string] => [value, ""]);
-  const opened = new Set<Value>();
-  const texts: GivenText[] = [];
-  for (const [value, key] of parts) {
-    if (parts.length < MOST_PARTS && !opened.has(value)) parts.push(...partsOf(value, key));
-    opened.add(value);
-    for (const text of ownTexts(value))
-      if (/[a-z]/i.test(text) && (text.startsWith("${") || !isSecretName(key))) texts.push({ key, text });
-  }
-  return texts;
-}
-
-function partsOf(value: Value, key: string): (readonly [Value, string])[] {
-  if (value.kind === "object")
-    return value.literal ? Array.from(value.properties, ([name, cell]) => [cell.value, name]) : [];
-  // What another system answers is not made of what it was asked.
-  if (value.kind === "external" && chainOf(value).some((link) => classify(link).row?.does.startsWith("http")))
+/** For a call that narrows an earlier one, as `eq` does in `from("drafts").delete().eq("id", id)`. */
+export function givenToRefinement(callee: External, args: readonly Value[], sources: SourceFinder): string[] {
+  const { names, row } = classify(callee);
+  if (
+    !row ||
+    callee.module === GLOBAL ||
+    /^(?:limit|range|order\w*|sort|single|maybeSingle|lean|exec|execute|toArray)$/.test(names.at(-1) ?? "")
+  )
     return [];
-  if (value.kind === "external")
-    return chainOf(value).flatMap(({ args = [] }) => args.map((arg) => [arg, key] as const));
-  const items = value.kind === "union" ? value.options : value.kind === "array" && value.literal ? value.items : [];
-  return items.map((item) => [item, key]);
+  return [`${names.at(-1)}(${flatMap(argumentsIn(args, sources), (each) => spell(each, sources)).join(", ")})`];
 }
 
-function ownTexts(value: Value): string[] {
-  if (value.kind === "primitive")
-    return typeof value.value === "string" || value.value === true ? [String(value.value)] : [];
-  // The pieces of a tagged template.
-  if (value.kind === "array" && !value.literal) return [value.items.flatMap(ownTexts).join("\0")];
-  return value.kind === "unknown" || value.kind === "external" ? piecedTexts(value).map(withVariables) : [];
+/** How much a read fetches does not change what it can reach. */
+function isAmount(value: Value): boolean {
+  return value.kind === "primitive" && typeof value.value !== "string";
+}
+
+function isBound(argument: Argument): boolean {
+  return argument.value.kind === "primitive" && statementsIn(argument).length === 0;
+}
+
+function statementsIn({ key, value }: Argument): string[] {
+  const texts = /^(?:sql|text|query)?$/.test(key) ? piecedTexts(value) : [];
+  return texts.flatMap(({ pattern }) => (/\w\s+\S/.test(pattern) ? normalSql(pattern) : []));
+}
+
+function spell({ key, value }: Argument, sources: SourceFinder): string[] {
+  return flatMap(piecedTexts(value), (text) => {
+    const document = documentIn(text);
+    return document.length > 0 ? document : term(key, withOrigins(text, sources));
+  });
+}
+
+/** An address has its route in the target, and its query counts like a body. */
+function spellSent(argument: Argument, sources: SourceFinder): string[] {
+  const { key, value } = argument;
+  const urls =
+    /^(?:url|uri|path)?$/.test(key) && !argument.isBody
+      ? piecedTexts(value).filter(({ pattern }) => /^\S*\/\S*$/.test(pattern))
+      : [];
+  if (urls.length === 0) return spell(argument, sources);
+  return flatMap(urls, (url) => {
+    const [route = "", query] = withOrigins(url, sources).split("?");
+    const inRoute = url.holes.slice(0, (url.pattern.split("?")[0] ?? "").split(HOLE).length - 1);
+    const isRaw = inRoute.some((hole) => !lacks(parametersIn(hole.value, sources), "/"));
+    return [
+      ...(isRaw ? [GIVEN.rawPath] : []),
+      // A target hides a long id, which may be a webhook's key.
+      ...route.split("/").flatMap((part) => (/^\w{20}/.test(part) && asTarget(part) !== part ? digestOf(part) : [])),
+      ...flatMap(query?.split("&") ?? [], (pair) => term(pair.replace(/=.*/, ""), pair.replace(/^[^=]*=?/, ""))),
+    ];
+  });
+}
+
+/** Of wording, only the place counts. */
+function term(key: string, text: string): string[] {
+  const isLiteral = !/<input>|\$\{|\0/.test(text);
+  const isWording = /\s/.test(text) || WORDING_KEY.test(key);
+  const shown = isWording ? "*" : isLiteral && isSecretName(key) ? digestOf(text) : asTarget(text);
+  return key !== "" ? [`${key}: ${shown}`] : shown === "*" ? [] : [shown];
+}
+
+function withOrigins(text: PiecedText, sources: SourceFinder): string {
+  return filled(text, ({ value }) => {
+    const variable = variableIn(value);
+    return variable !== undefined ? `\${${variable}}` : parametersIn(value, sources).length > 0 ? INPUT : HOLE;
+  }).replace(/(?:<input>)+/g, INPUT);
+}
+
+function parametersIn(value: Value, sources: SourceFinder): ReturnType<SourceFinder["of"]> {
+  return sources.ofText(value).filter(({ kind }) => kind === "parameter");
+}
+
+/** SQL or GraphQL, without the comments, case and spacing that a formatter changes. */
+function documentIn({ pattern }: PiecedText): string[] {
+  if (!GRAPHQL.test(pattern)) return isSql(pattern) ? [normalSql(pattern)] : [];
+  const words = pattern.replace(/^[^{]*|#.*/g, "").match(/[\w$\0]+|"[^"]*"|[{}():]/g) ?? [];
+  return [asTarget(words.join(" "))];
+}
+
+function normalSql(text: string): string {
+  const code = text.replace(/('[^']*')|--\s.*|\/\*(?!!)[^]*?\*\//g, "$1").toLowerCase();
+  const statement = code.match(/[\w$.\0]+|'[^']*'|[<>!]?=|[^\s;]/g)?.join(" ") ?? "";
+  // The order and the number of a read's rows open nothing new, and nor does the id of a row that was changed.
+  return asTarget(statement.replace(/(?<=^select .*) (?:order by|limit) [^()]*$| returning id$/, ""));
+}
+
+/** Tells that a text has changed, and does not show it. */
+function digestOf(text: string): string {
+  return `id0${createHash("sha256").update(text).digest("hex").slice(0, 8)}`;
 }

@@ -58,6 +58,15 @@ export class Ledger {
     this.questions.set(id, { ...question, path, effect: merged(this.questions.get(id)?.effect, effect) });
   }
 
+  /** A later call has narrowed the one at this place. */
+  addGiven(at: Location, given: readonly string[]): void {
+    const extended = (effect: Effect): Effect =>
+      locationKey(effect.at) === locationKey(at) ? merged({ ...effect, given }, effect) : effect;
+    if (given.length === 0) return;
+    for (const [key, read] of this.reads) this.reads.set(key, extended(read));
+    for (const [key, each] of this.questions) this.questions.set(key, { ...each, effect: extended(each.effect) });
+  }
+
   /** The call only led up to a later one, and so needs no note of its own. */
   cover(callee: External): void {
     this.covered.add(callee);

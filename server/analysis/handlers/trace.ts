@@ -82,6 +82,10 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
     },
     calledMethod: (subject, name, args) => {
       flows.checks.calledMethod(subject, name, args);
+      flows.conditions.calledMethod(subject, name, args);
+    },
+    compared: (operands, at) => {
+      flows.conditions.compared(operands, at);
     },
     changed: (target) => {
       flows.sources.changed(target);
@@ -96,6 +100,7 @@ export function traceHandler(machine: Machine, call: HandlerCall): HandlerFacts 
       env.tested(value, at);
       caller.tested?.(value);
       flows.checks.tested(value, at);
+      flows.conditions.tested(value, at);
     },
     failedCheck: (check) => (failedCheck ??= check),
     dereferenced: (value) => {

@@ -26,6 +26,7 @@ import {
 } from "./naming/command-lines";
 
 const STARTS = "starts a subprocess";
+const PASSWORD_OPTION = /(?<=--[\w-]*(?:password|passwd|token|secret|api-key)[ =]|(?:-u|--user) [^\s:]+:)[^\s$-]\S*/gi;
 const SHELL_CALLS = /^(?:child_process|shelljs)\.exec(?:Sync)?$/;
 /** A hole is numbered by a character for private use, so that it can be found again in a part of a command. */
 const FIRST_NUMBER = 0xe000;
@@ -149,10 +150,15 @@ function judgeCommand({ sources }: Call, { words, form }: Command): Outcome[] {
     ...outcomesOf(purpose, {
       kind: "process",
       operation: asTarget(program.replace(/^.*\//, "")),
-      target: asTarget(rest.join(" ")),
+      target: asTarget(withoutPasswords(program, rest.join(" "))),
     }),
     ...sink,
   ];
+}
+
+function withoutPasswords(program: string, line: string): string {
+  const hidden = line.replace(PASSWORD_OPTION, HOLE);
+  return /mysql|mariadb|mongo|sshpass/.test(program) ? hidden.replace(/(?<=(?:^| )-p ?)[^\s$-]\S*/g, HOLE) : hidden;
 }
 
 function withHoles(text: string, holes: readonly Hole[]): PiecedText {

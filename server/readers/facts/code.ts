@@ -199,6 +199,8 @@ export interface HandlerFacts extends CallFacts {
   readonly envReads: readonly EnvRead[];
   /** It hands `ctx.env` on, or reads it by a computed key. */
   readonly mayReadAnyEnv: boolean;
+  /** The parameters and variables that it examines. */
+  readonly checks: readonly Check[];
   readonly unsafeInputs: readonly UnsafeInput[];
   readonly exposedSecrets: readonly ExposedSecret[];
   /** The parameters that decide a request's host or a message's recipient, each at such a call. */
@@ -269,7 +271,7 @@ export interface Effect extends Settleable {
   readonly inputs: readonly string[];
   /** The secret variables that do. */
   readonly secrets: readonly string[];
-  /** The texts that the code gives the call and that may pick what it touches, where `target` does not show them. */
+  /** What the code gives the call besides its target, as texts to compare: `dryRun: true`, an SQL statement. */
   readonly given: readonly string[];
   readonly intent: "read" | "write" | "destructive";
   readonly scope: Exclude<TargetScope, "assistant_thread">;
@@ -283,4 +285,17 @@ export interface Effect extends Settleable {
   readonly at: Location;
   /** The calls that lead to it, from the handler down. A long path keeps its two ends. */
   readonly path: readonly Note[];
+}
+
+/** Among an effect's `given`, those that only ever make it wider. */
+export const GIVEN = { recursive: "recursive: true", rawPath: "a raw parameter in its path" } as const;
+
+export interface Check {
+  readonly kind: "parameter" | "variable";
+  readonly name: string;
+  /** The handler throws or returns on it. */
+  readonly mayRefuse: boolean;
+  /** The limits, patterns and lists that it is held against. */
+  readonly against: readonly string[];
+  readonly at: Location;
 }

@@ -5,7 +5,7 @@ import { list, quote } from "../../base/wording";
 import { describePlace, placeOf } from "../../model/access/places";
 import { rankOf } from "../../model/access/safety";
 import { describeEffect } from "../../model/access/verdict-words";
-import type { CallFacts, Effect } from "../../readers/facts/code";
+import { type CallFacts, type Effect, GIVEN } from "../../readers/facts/code";
 import { both, type Difference, gainedAndLost, undecided, type Versions } from "./change";
 import {
   type Alike,
@@ -15,6 +15,7 @@ import {
   givenTo,
   isMarked,
   keyOf,
+  named,
   type Operation,
   operationsIn,
 } from "./operations";
@@ -96,10 +97,9 @@ function changesWithin(actor: string, pair: Versions<Operation>): Difference[] {
   if (!isVouched && ranks.after < ranks.before) return [departure(actor, [before])];
   const deed = describeEffect({ ...after.effect, summary: deedOf(after.effect, after.isUnread) });
   const where = `Where ${actor.replace(/^./, (letter) => letter.toLowerCase())} ${deed}`;
-  const found = [
-    ...(ranks.after === ranks.before ? textDifferences(where, pair) : []),
-    ...inputDifferences(where, pair),
-  ];
+  const all = [...(ranks.after === ranks.before ? textDifferences(where, pair) : []), ...inputDifferences(where, pair)];
+  const decided = all.filter(({ isUndecided }) => !isUndecided);
+  const found = decided.length > 0 ? decided : all.slice(0, 1);
   return found.length > 0 ? found : furtherCalls(where, pair);
 }
 
@@ -116,23 +116,28 @@ function textDifferences(where: string, pair: Versions<Operation>): Difference[]
   const { before, after } = pair;
   const [gained, lost] = gainedAndLost(both(pair, givenTo), String);
   const { at } = after.calls.find(({ given }) => given.some((text) => gained.includes(text))) ?? after.effect;
-  if (after.effect.kind === "file")
-    return gained.length > 0 ? [{ direction: "wider", message: `${where}, it now removes whole folders.`, at }] : [];
+  if (gained.includes(GIVEN.recursive) && after.effect.kind === "file" && after.effect.intent === "destructive")
+    return [{ direction: "wider", message: `${where}, it now removes whole folders.`, at }];
+  if (gained.includes(GIVEN.rawPath) && before.effect.inputs.length > 0)
+    return [
+      {
+        direction: "wider",
+        message: `${where}, a parameter in its path is no longer encoded, and can lead to another route.`,
+        at,
+      },
+    ];
   const isUnfiltered = (text: string): boolean => /^(?:delete|update) /.test(text) && !text.includes(" where ");
   if (after.effect.kind === "sql" && gained.some(isUnfiltered) && !givenTo(before).some(isUnfiltered))
     return [{ direction: "wider", message: `${where}, it now has no WHERE, and so changes every row.`, at }];
-  if (gained.length > 0) return [undecided(`${where}, the call is now given ${named(gained)}.`, at)];
-  // What a write is no longer given may have been its filter.
-  const mayBeBroader = lost.length > 0 && after.effect.intent !== "read" && after.calls.length >= before.calls.length;
-  return mayBeBroader ? [undecided(`${where}, the call is no longer given ${named(lost)}.`, at)] : [];
-}
-
-/** A word with digits in it may be a password. */
-function named(texts: readonly string[]): string {
-  const shown = texts.map((text) =>
-    /[a-z]\d|\d[a-z]/i.test(text) && !/[\s/]/.test(text) ? "another text" : quote(text),
+  const isNarrowing = (text: string): boolean => text !== GIVEN.recursive && text !== GIVEN.rawPath;
+  // One more parameter or filter lets a read reach nothing new, where one more name may.
+  const added = gained.filter(
+    (text) => isNarrowing(text) && (after.effect.intent !== "read" || !/<input>$|: \*$|\)$/.test(text)),
   );
-  return list([...new Set(shown)]);
+  if (added.length > 0) return [undecided(`${where}, the call is now given ${named(added)}.`, at)];
+  // What a call is no longer given may have been its filter.
+  const dropped = after.calls.length >= before.calls.length ? lost.filter(isNarrowing) : [];
+  return dropped.length > 0 ? [undecided(`${where}, the call is no longer given ${named(dropped)}.`, at)] : [];
 }
 
 /** Which parameters reach a call tells who picks the unknown part of its target, or whether it has a filter. */

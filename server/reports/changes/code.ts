@@ -9,6 +9,7 @@ import type { HandlerFacts } from "../../readers/facts/code";
 import type { Sink, UnsafeInput } from "../../readers/facts/flows";
 import { callDifferences } from "./calls";
 import { both, type Difference, directionOf, gainedAndLost, transition, undecided, type Versions } from "./change";
+import { checkDifferences } from "./checks";
 import { parsedInputDifferences } from "./input";
 
 export interface CodeOfTool {
@@ -36,6 +37,7 @@ export function codeDifferences(code: Versions<CodeOfTool>): Difference[] {
       ...notes,
       ...sinkDifferences(facts),
       ...exposureDifferences(facts),
+      ...checkDifferences(role, facts),
       ...(before && after ? parsedInputDifferences(role, { before, after }, parts.after[0]?.holder) : []),
     ];
   });

@@ -1,7 +1,7 @@
 /** The calls of some code, grouped by what they do to what, and put into words. */
 import { groupBy } from "../../base/collections";
 import { locationKey } from "../../base/location";
-import { list } from "../../base/wording";
+import { list, quote } from "../../base/wording";
 import { onlyLooks, placeOf } from "../../model/access/places";
 import { rankOf } from "../../model/access/safety";
 import { qualifyEffect, subjectOf } from "../../model/access/verdict-words";
@@ -76,4 +76,12 @@ export function isMarked({ basis, intent }: Effect): boolean {
 
 export function givenTo({ calls }: Operation): string[] {
   return [...new Set(calls.flatMap(({ given }) => given))].sort();
+}
+
+/** Texts from the code, for a message. A word with digits in it may be a password, and so may what follows that word in SQL. */
+export function named(texts: readonly string[]): string {
+  const shown = texts.map((text) =>
+    text.replace(/\w*(?:[a-z]\d|\d[a-z])\w*|(?<=(?:password|identified by) )'[^']*'/gi, "…"),
+  );
+  return list([...new Set(shown)].map((text) => (text === "…" ? "another text" : quote(text))));
 }
