@@ -14,6 +14,11 @@ const telling = (tool: string): string => `---\nname: Lead\n---\nCall \`${tool}\
 const FRONTMATTER = /^---[^]*?\n---/;
 /** In the same sentence, before the name. */
 const NEGATION = /\b(?:never|not|no|cannot|without|instead of)\b[^.\n]*$|n['’]t\b[^.\n]*$/i;
+const VERBS =
+  "add|approve|book|call|cancel|check|close|count|create|delete|fetch|find|get|issue|list|load|look|lookup|open|post|publish|query|read|refund|remove|run|save|search|send|set|submit|sync|update|write";
+const ACTION_NAME = new RegExp(`^(?:${VERBS})_|_(?:${VERBS})$`);
+const PURPOSE = new RegExp(`^\\W*to (?:${VERBS})\\b`, "i");
+const FIELD_NAME = /_(?:ids?|key|code|name|number|status|type|date|at|url|token|case)$/;
 
 export const unknownToolInPrompt: Rule = {
   code: "unknown-tool-in-prompt",
@@ -48,7 +53,7 @@ function* unknownIn(agent: Agent, { path }: DataDocument): Reports {
     const { tools, otherWords } = vocabularyOf(project);
     const meant = tools.has(value) ? undefined : nearMiss(value, names);
     const isNamed = tools.has(value) || meant !== undefined;
-    if (!isTool(mention, isNamed, otherWords.has(value))) continue;
+    if (!isTool(mention, isNamed, otherWords.has(value), text.slice(at.end, at.end + 30))) continue;
     const advice = tools.has(value)
       ? " Grant it in tools.json, or reword the instructions."
       : didYouMean(meant) || " Correct the name, or reword the instructions.";
@@ -61,10 +66,22 @@ function* unknownIn(agent: Agent, { path }: DataDocument): Reports {
 }
 
 /** `isNamed`: it is, or nearly is, a tool's name. `isOtherWord`: a parameter or a plugin has that name. */
-function isTool({ isTool: wording, isPlainWord }: ToolMention, isNamed: boolean, isOtherWord: boolean): boolean {
+function isTool(
+  { value, isTool: wording, isPlainWord }: ToolMention,
+  isNamed: boolean,
+  isOtherWord: boolean,
+  after: string,
+): boolean {
   if (wording === "certain") return true;
   if (isOtherWord) return false;
-  return wording === "likely" ? isNamed || !isPlainWord : isNamed && !isPlainWord;
+  return wording === "likely" ? isNamed || (!isPlainWord && soundsLikeTool(value, after)) : isNamed && !isPlainWord;
+}
+
+/** "Use `x`" is said of keys, values and styles too, so the name or the words after it must speak of an action. */
+function soundsLikeTool(name: string, after: string): boolean {
+  const words = name.replace(/(?<=[a-z])(?=[A-Z])|-/g, "_").toLowerCase();
+  if (/^\W*as\b/i.test(after)) return false;
+  return ACTION_NAME.test(words) || (PURPOSE.test(after) && !FIELD_NAME.test(words));
 }
 
 /** Undefined while there may be more. A grant of a name that is no tool has a finding of its own, so it counts too. */

@@ -17,6 +17,8 @@ export default {
       "a name from before a rename": telling("To count, `stock_count({ sku })`."),
       "a misspelt name": telling("Start with `stok_get`."),
       "a tool that is denied": telling("The numbers come from `stock_get`.", "deny"),
+      "a removed tool that is named for an action": telling("Use `cancelOrder` for returns."),
+      "a removed tool that is used to act": telling("Use `weather_today` to get the forecast."),
       "a plain word that is called": telling("Then call `refund`."),
       "a process": {
         ...telling("Work."),
@@ -26,6 +28,12 @@ export default {
     valid: {
       "its own tools": telling("Call `stock_get`, `mcp__plugin__stock_get` or the `Read` tool."),
       "values and files": telling("Set `status` to `on_hold`, offer a `refund`, and see `notes_old.md`."),
+      "a style, a key and a status": telling(
+        "Use `snake_case` for keys. Use `order_id` as the key. Use `pending_review` as the status.",
+      ),
+      "a field or a value that is used": telling(
+        "Use `order_id` to find it. Reply with `not_found`. Use `needs_update` as the label. Sort using `created_at`.",
+      ),
       "a ban": telling("Never call `refund`."),
       "a fenced example": telling("```\ncall `stock_count`\n```"),
       "a tool of an agent below": {
