@@ -619,6 +619,17 @@ describe("plugwright.json", () => {
     `);
   });
 
+  test("a guard in an agent's folder that is deleted, or moved there", async () => {
+    const guarding = json({ guards: [{ tools: ["Bash"], atMost: "deny" }] });
+    const [outer, inner] = [{ "plugwright.json": guarding }, { "sales/plugwright.json": guarding }];
+    expect(await rowsAfter(desk(inner), { "sales/plugwright.json": undefined })).toEqual([
+      expect.stringMatching(/^Wider.*gone \(at most deny in "sales\/" → no limit\)/),
+    ]);
+    expect(await rowsAfter(desk(outer), { "plugwright.json": "{}", ...inner })).toEqual([
+      expect.stringMatching(/^Wider.*looser \(at most deny → at most deny in "sales\/"\)/),
+    ]);
+  });
+
   test("effects, safety rules, overrides and ignore", async () => {
     const before = { rules: { "unverified-safety": "error" }, effects: { acme: { void: "destructive" } } };
     const after = {

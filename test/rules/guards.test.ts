@@ -87,6 +87,42 @@ describe("a guard covers all below its file", () => {
   });
 });
 
+describe("settings in an agent's folder", () => {
+  const inner = (settings) => ({
+    ...shop([], triage({ Bash: "auto" })),
+    "privacy/intern/tools.json": grants({ Bash: "auto" }),
+    "privacy/plugwright.json": typeof settings === "string" ? settings : json(settings),
+  });
+  const guards = [{ tools: ["Bash"], atMost: "deny" }];
+  const BREACH = 'error guard-violation privacy/intern/tools.json "Bash"';
+  const all = (files) =>
+    findingsIn(files)
+      .filter(({ code }) => /guard|config|syntax/.test(code))
+      .map(({ severity, code, file, text }) => `${severity} ${code} ${file} ${text}`);
+
+  test("guard the agents below, and no others", () => {
+    expect(all(inner({ guards }))).toEqual([BREACH]);
+    expect(all(inner({ guards: [{ ...guards[0], except: ["intern"] }] }))).toEqual([]);
+  });
+
+  test("do so too where a definition makes that folder a project", () => {
+    const definition = json({ id: "help", name: "Help", kind: "skill", skill: { content: "Help." } });
+    const files = inner({ guards: [...guards, { tools: ["user_get"], atMost: "deny" }] });
+    expect(found({ ...files, "privacy/help.plugin.json": definition })).toEqual([BREACH]);
+  });
+
+  test("are checked, and say which of them do nothing", () => {
+    expect(all(inner({ guards, rules: { "guard-violation": "off" } }))).toEqual([
+      BREACH,
+      'warning invalid-config privacy/plugwright.json "rules"',
+    ]);
+    expect(all(inner({ guards: [{ tools: ["bash"], atMost: "deny" }] }))).toEqual([
+      'warning unused-guard privacy/plugwright.json "bash"',
+    ]);
+    expect(all(inner("{ guards"))).toContainEqual(expect.stringContaining("error syntax privacy/plugwright.json"));
+  });
+});
+
 describe("guard-violation", () => {
   test.each([
     ["a grant", [ERASE], triage({ user_delete: "ask", Bash: "auto" }), ['"user_delete"', '"Bash"']],

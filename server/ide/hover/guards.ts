@@ -1,4 +1,5 @@
 /** The values in an entry of `guards` in `plugwright.json`. */
+import { isWithin } from "../../base/paths";
 import { accessOf } from "../../model/access/access";
 import { guardTargetsOf, projectsBelow } from "../../model/access/guard-targets";
 import { agentNames, guardCovers, isWiderPolicy, toolNames } from "../../model/access/guards";
@@ -12,9 +13,14 @@ import { heading } from "./tools";
 const LIMITS = { deny: "No agent may call these tools", ask: "No agent may run these tools without approval" };
 
 /** What the guard covers today: all of it, or the part that the entry under the cursor selects. */
-export function describeGuardEntry({ project }: Query, { path }: DataNode, slot?: Cursor["slot"]): string | undefined {
+export function describeGuardEntry(
+  { project, file }: Query,
+  { path }: DataNode,
+  slot?: Cursor["slot"],
+): string | undefined {
   const [key, index, field, item] = path;
-  const guard = key === "guards" ? project.settings?.guards.find(({ node }) => node.key === index) : undefined;
+  const guard =
+    key === "guards" ? project.sources.settings(file.path)?.guards.find(({ node }) => node.key === index) : undefined;
   if (!guard || slot === "key" || field === "reason") return undefined;
   const { agents, definitions, tools } = guardTargetsOf(project);
   const glob = (field === "except" ? guard.except : guard.tools)?.entries.find(({ node }) => node.key === item);
@@ -28,14 +34,16 @@ export function describeGuardEntry({ project }: Query, { path }: DataNode, slot?
   const covered = tools.filter((tool) => guardCovers(guard, tool) && (!glob || glob.matches(toolNames(tool))));
   const calls = new Set(covered.map(({ call }) => call));
   const limit = guard.atMost.value;
-  const uses = agents.flatMap((agent) =>
-    accessOf(agent).tools.flatMap((tool) => {
-      if (!tool.policy || tool.policy === "deny" || !calls.has(tool.call) || !guardCovers(guard, tool)) return [];
-      const isExcepted = guard.except.matches(agentNames(agent, guard));
-      const remark = isExcepted ? " (excepted)" : isWiderPolicy(tool.policy, limit) ? " (**breaks the guard**)" : "";
-      return `${code(agent.id || ".")}: ${code(tool.name)} is ${code(tool.policy)}${remark}`;
-    }),
-  );
+  const uses = agents
+    .filter(({ folder }) => isWithin(guard.folder, folder))
+    .flatMap((agent) =>
+      accessOf(agent).tools.flatMap((tool) => {
+        if (!tool.policy || tool.policy === "deny" || !calls.has(tool.call) || !guardCovers(guard, tool)) return [];
+        const isExcepted = guard.except.matches(agentNames(agent, guard));
+        const remark = isExcepted ? " (excepted)" : isWiderPolicy(tool.policy, limit) ? " (**breaks the guard**)" : "";
+        return `${code(agent.id || ".")}: ${code(tool.name)} is ${code(tool.policy)}${remark}`;
+      }),
+    );
   const breaches = projectsBelow(project).flatMap((each) =>
     each.definitions().flatMap((definition) =>
       breachesOf(each, definition)

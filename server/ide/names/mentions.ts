@@ -86,7 +86,9 @@ function mentionsIn({ project, role, file, offset }: Query): Mention[] {
     case "env":
       return inFolder(role.agent);
     case "settings":
-      return projectsBelow(project).flatMap((each) => inGuards(each, project.settings?.guards ?? []));
+      return projectsBelow(project).flatMap((each) =>
+        inGuards(each, project.sources.settings(file.path)?.guards ?? []),
+      );
     default:
       return [];
   }

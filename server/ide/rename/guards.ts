@@ -1,5 +1,5 @@
 /** A rename takes its guards along, and never takes a tool out of one. */
-import { relative } from "../../base/paths";
+import { isWithin, relative } from "../../base/paths";
 import { quote } from "../../base/wording";
 import type { Edit } from "../../edits/change";
 import { setText } from "../../edits/text/data";
@@ -29,7 +29,7 @@ export function guardEdits(project: Project, renaming: GuardedRenaming): Edit[] 
 function editsIn(project: Project, guard: Guard, { tools, respell, isShared }: GuardedRenaming): Edit[] {
   const { sources, root } = project;
   // The other projects below a guard may have the old name too.
-  const keepsOld = isShared || guard.folder !== root || projectsBelow(project).length > 1;
+  const keepsOld = isShared || !isWithin(root, guard.folder) || projectsBelow(project).length > 1;
   const entries = (guard.tools?.entries ?? []).map((glob) => {
     const respelt = respell(glob.node.value.slice(Number(glob.isNegated)));
     return { glob, next: respelt && (glob.isNegated ? "!" : "") + respelt };

@@ -21,9 +21,13 @@ export interface GuardTargets {
   readonly isComplete: boolean;
 }
 
-/** Itself included. */
+/** Those with anything below its root, itself included. */
 export function projectsBelow(project: Project): Project[] {
-  return project.neighbours().filter(({ root }) => isWithin(project.root, root));
+  return project
+    .neighbours()
+    .filter(
+      ({ root, innerSettingsFolders }) => isWithin(project.root, root) || innerSettingsFolders.includes(project.root),
+    );
 }
 
 export const guardTargetsOf = memoByObject((project: Project): GuardTargets => {

@@ -1,6 +1,6 @@
 /** The standing limits in `plugwright.json` on what an agent may call. */
 import type { Policy } from "../../../schemas/tools-json";
-import { relative } from "../../base/paths";
+import { isWithin, relative } from "../../base/paths";
 import { bareName, SHELL_TOOL } from "../../platform/ravel";
 import type { Guard } from "../../readers/guards";
 import type { Agent } from "../team/team";
@@ -24,7 +24,7 @@ export function widestPolicy(agent: Agent, tool: GuardedTool): Policy {
 
 /** The guards above this agent that make no exception for it. */
 export function guardsOn(agent: Agent): readonly Guard[] {
-  const guards = agent.team.project.guards();
+  const guards = agent.team.project.guards().filter(({ folder }) => isWithin(folder, agent.folder));
   return guards.filter((guard) => guard.except.entries.length === 0 || !guard.except.matches(agentNames(agent, guard)));
 }
 

@@ -1,6 +1,7 @@
 /** Holds a RevoEngine definition's tools against the guards above it. */
 import type { Policy } from "../../../schemas/tools-json";
 import { groupBy } from "../../base/collections";
+import { isWithin } from "../../base/paths";
 import { callName } from "../../platform/ravel";
 import { type DefinitionDocument, fieldOf } from "../../readers/definition";
 import type { Guard } from "../../readers/guards";
@@ -15,7 +16,9 @@ export interface GuardBreach {
 
 /** One for each tool and each file of guards. An exception names the definition, since any Agent may be given it. */
 export function breachesOf(project: Project, definition: DefinitionDocument): GuardBreach[] {
-  const guards = project.guards().filter(({ except }) => !except.matches([definition.id?.value ?? ""]));
+  const guards = project
+    .guards()
+    .filter(({ folder, except }) => isWithin(folder, definition.path) && !except.matches([definition.id?.value ?? ""]));
   if (guards.length === 0) return [];
   const { tools, unlisted } = toolsOfDefinition(project, definition);
   return [...groupBy(guards, ({ folder }) => folder).values()].flatMap((ofFile) =>

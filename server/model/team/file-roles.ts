@@ -53,9 +53,10 @@ export function teamFiles(team: Team): PlacedFile[] {
 }
 
 /** Those at the root need not exist. */
-export function projectFiles({ root, layout }: Project): PlacedFile[] {
+export function projectFiles({ root, layout, innerSettings }: Project): PlacedFile[] {
   return [
     ...formatsAt("project").map((kind): PlacedFile => [pathIn(root, kind), { kind }]),
+    ...innerSettings.map(({ path }): PlacedFile => [path, { kind: "settings" }]),
     ...layout.calls.map((path): PlacedFile => [path, { kind: "calls" }]),
   ];
 }

@@ -18,6 +18,8 @@ export class Project {
   readonly statePath: string;
   readonly teams: readonly Team[];
   readonly plugins: readonly Plugin[];
+  /** The folders of agents that have a `plugwright.json` and lie below their team's root. */
+  readonly innerSettingsFolders: readonly string[];
 
   readonly definitions = memo((): readonly DefinitionDocument[] =>
     this.layout.definitions.map(this.sources.definition).filter(isDefined),
@@ -27,16 +29,16 @@ export class Project {
     this.layout.calls.map(this.sources.calls).filter(isDefined),
   );
 
-  /** Each `plugwright.json` at or above its root, the outermost first. Of those above, only the guards apply. */
+  /** Each `plugwright.json` above its root, at it or in an agent's folder. Of all but the root's, only the guards apply. */
   readonly settingsAround = memo(
     (): readonly Settings[] =>
-      upward(this.root)
+      [...upward(this.root).toReversed(), ...this.innerSettingsFolders]
         .map((folder) => this.sources.settings(child(folder, FILES.settings)))
-        .filter(isDefined)
-        .reverse(),
+        .filter(isDefined),
     sameItems,
   );
 
+  /** Each covers what lies below its own folder. */
   readonly guards = memo((): readonly Guard[] => this.settingsAround().flatMap(({ guards }) => guards));
 
   private readonly definitionsById = memo(() => groupBy(this.definitions(), (definition) => definition.id?.value));
@@ -52,10 +54,21 @@ export class Project {
     this.statePath = child(child(this.root, FILES.stateFolder), FILES.state);
     this.teams = layout.teams.map((team) => new Team(this, team));
     this.plugins = this.teams.flatMap((team) => team.plugins);
+    this.innerSettingsFolders = this.teams
+      .flatMap(({ agents }) => agents)
+      .filter(({ folder, layout }) => folder !== this.root && layout.files.includes(FILES.settings))
+      .map(({ folder }) => folder);
   }
 
   get settings(): Settings | undefined {
     return this.sources.settings(child(this.root, FILES.settings));
+  }
+
+  /** The inner settings that are not also the root of another project, which then checks them. */
+  get innerSettings(): Settings[] {
+    return this.innerSettingsFolders
+      .filter((folder) => !this.neighbours().some(({ root }) => root === folder))
+      .flatMap((folder) => this.sources.settings(child(folder, FILES.settings)) ?? []);
   }
 
   get lock(): LockDocument | undefined {

@@ -1,6 +1,8 @@
 /** Changes to the guards in `plugwright.json`, by what they forbid and not by how they are grouped or ordered. */
+import { isWithin, relative } from "../../base/paths";
 import { list, quote } from "../../base/wording";
 import { isWiderPolicy } from "../../model/access/guards";
+import type { Project } from "../../model/team/project";
 import type { Glob, Guard } from "../../readers/guards";
 import { both, type Difference, transition, type Versions } from "./change";
 
@@ -8,10 +10,12 @@ import { both, type Difference, transition, type Versions } from "./change";
 interface Limit {
   readonly guard: Guard;
   readonly tools: Glob | undefined;
+  /** The folder that it covers, from the project's root. Empty when it covers the whole project. */
+  readonly scope: string;
 }
 
-export function guardDifferences(guards: Versions<readonly Guard[]>): Difference[] {
-  const { before, after } = both(guards, (some) => some.flatMap(limitsOf));
+export function guardDifferences(projects: Versions<Project>): Difference[] {
+  const { before, after } = both(projects, ({ guards, root }) => guards().flatMap((guard) => limitsOf(guard, root)));
   const lifted = before.filter((limit) => !after.some((other) => implies(other, limit)));
   const added = after.filter((limit) => !before.some((other) => implies(other, limit)));
   return [
@@ -29,15 +33,17 @@ export function guardDifferences(guards: Versions<readonly Guard[]>): Difference
 }
 
 /** One that allows `auto` forbids nothing. */
-function limitsOf(guard: Guard): Limit[] {
+function limitsOf(guard: Guard, root: string): Limit[] {
   if (guard.atMost.value === "auto") return [];
-  return guard.tools ? positive(guard.tools.entries).map((tools) => ({ guard, tools })) : [{ guard, tools: undefined }];
+  const scope = isWithin(guard.folder, root) ? "" : `${relative(root, guard.folder)}/`;
+  return (guard.tools ? positive(guard.tools.entries) : [undefined]).map((tools) => ({ guard, tools, scope }));
 }
 
 /** Whether `strong` forbids all that `weak` does. */
 function implies(strong: Limit, weak: Limit): boolean {
   const [one, other] = [strong.guard, weak.guard];
   return (
+    weak.scope.startsWith(strong.scope) &&
     !isWiderPolicy(one.atMost.value, other.atMost.value) &&
     (!one.class || one.class.value === other.class?.value) &&
     (!strong.tools || (weak.tools !== undefined && covers(strong.tools, weak.tools))) &&
@@ -79,7 +85,7 @@ function termsOf(limit: Limit | undefined): string {
   if (!limit) return "no limit";
   const { atMost, tools, except } = limit.guard;
   const exceptions = [...negative(tools?.entries), ...except.entries].map(({ node }) => quote(node.value));
-  return `at most ${atMost.value}${exceptions.length > 0 ? `, except ${list(exceptions, "and", Infinity)}` : ""}`;
+  return `at most ${atMost.value}${limit.scope && ` in ${quote(limit.scope)}`}${exceptions.length > 0 ? `, except ${list(exceptions, "and", Infinity)}` : ""}`;
 }
 
 function placeOf({ guard, tools }: Limit): Difference["at"] {

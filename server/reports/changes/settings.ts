@@ -20,7 +20,7 @@ export function settingsDifferences(projects: Versions<Project>, safetyRules: Sa
   const settings = both(projects, (project) => project.settings);
   const broken = both(projects, (project) => project.settingsAround().find(({ isBroken }) => isBroken));
   if (broken.before ?? broken.after) return unreadable(broken);
-  const guards = guardDifferences(both(projects, (project) => project.guards()));
+  const guards = guardDifferences(projects);
   const texts = both(projects, ({ sources, root }) => sources.text(child(root, FILES.settings))?.text);
   if (texts.before === texts.after) return guards;
   return [

@@ -1,8 +1,10 @@
+import { child, parentOf, relative } from "../../base/paths";
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { correctConfig } from "../../edits/fixes/problems";
 import { changeKey } from "../../edits/fixes/values";
 import { contentProblems } from "../../model/definitions/content";
 import { configuredEntry } from "../../model/servers/source-servers";
+import { FILES } from "../../platform/files";
 import { grantsFile } from "../support/examples";
 import { problemsOf } from "../support/problems";
 import type { Rule } from "../support/rule";
@@ -27,6 +29,14 @@ export function invalidConfig(knownCodes: () => readonly string[]): Rule {
     definition: (definition, project) => contentProblems(project, definition),
     *project(project) {
       const { settings, sources } = project;
+      for (const { path, root } of project.innerSettings) {
+        const home = relative(parentOf(path), child(project.root, FILES.settings));
+        for (const [key, node] of root.entries()) {
+          if (key === "guards" || key === "$schema") continue;
+          const message = `${quote(key)} does nothing here, because only "guards" counts in the folder of an agent inside a team. Move it to ${home}.`;
+          yield { at: node.keyAt, severity: "warning", message };
+        }
+      }
       for (const [id, node] of settings?.root.get("servers").entries() ?? []) {
         if (!node.text() || configuredEntry(project, id) !== undefined) continue;
         const message = `There is no such file, so the code of the server ${quote(id)} is not checked. Give its entry file, relative to this one.`;

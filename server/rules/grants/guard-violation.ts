@@ -1,7 +1,7 @@
 import type { Policy } from "../../../schemas/tools-json";
 import { flatMap, groupBy } from "../../base/collections";
 import { type Location, startOf } from "../../base/location";
-import { child, parentOf, relative } from "../../base/paths";
+import { child, isWithin, parentOf, relative } from "../../base/paths";
 import { printable, quote } from "../../base/wording";
 import { obeyGuard, obeyGuardInDefinition, obeyGuardInGrant } from "../../edits/fixes/guards";
 import { denyByDefault } from "../../edits/fixes/policies";
@@ -22,7 +22,7 @@ export const guardViolation: Rule = {
   severity: "error",
   summary: "An agent or a definition has a wider policy for a tool than a guard in `plugwright.json` allows.",
   explanation:
-    "A [guard](settings.md#guards) is a standing limit that the project sets itself. It is compared with the policy that Ravel really applies, so a default or the order of the grants can break it too. Narrow the policy, or add the agent to the guard's `except`. A definition's tool must be disabled under `deny`, and have the approval mode `always` under `ask`. Only the guard's own file can switch this rule off.",
+    "A [guard](settings.md#guards) is a standing limit that the project sets itself. It is compared with the policy that Ravel really applies, so a default or the order of the grants can break it too. Narrow the policy, or add the agent to the guard's `except`. A definition's tool must be disabled under `deny`, and have the approval mode `always` under `ask`. No settings below the guard's file can switch this rule off.",
   example: {
     bad: {
       "plugwright.json": jsonFile({ guards: [{ tools: ["Write"], atMost: "deny", reason: "Agents only read." }] }),
@@ -60,7 +60,8 @@ export const guardViolation: Rule = {
       ...project.layout.definitions.map(startOf),
     ];
     for (const { path, isBroken } of project.settingsAround()) {
-      const isReported = project.neighbours().some(({ root }) => root === parentOf(path));
+      const isReported =
+        isWithin(project.root, path) || project.neighbours().some(({ root }) => root === parentOf(path));
       if (!first || !isBroken || isReported) continue;
       const message = `The guards in ${relative(project.root, path)} apply here, but cannot be checked, because that file has a fault. Correct it.`;
       yield { at: first, message, settingsFolder: parentOf(path) };

@@ -18,10 +18,9 @@ export const unusedGuard: Rule = {
     good: { "plugwright.json": jsonFile({ guards: [{ tools: ["Bash"], atMost: "deny" }] }) },
   },
   project: (project) =>
-    (project.settings?.guards ?? []).flatMap((guard) => [
-      ...unknownTools(project, guard),
-      ...unknownAgents(project, guard),
-    ]),
+    [project.settings, ...project.innerSettings]
+      .flatMap((settings) => settings?.guards ?? [])
+      .flatMap((guard) => [...unknownTools(project, guard), ...unknownAgents(project, guard)]),
 };
 
 function unknownTools(project: Project, guard: Guard): Report[] {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { compareText, flatMap } from "../../base/collections";
 import { covers, type Location } from "../../base/location";
 import { memoByObject } from "../../base/memo";
-import { child } from "../../base/paths";
+import { child, isWithin } from "../../base/paths";
 import { sourceServersOf } from "../../model/servers/source-servers";
 import type { Project } from "../../model/team/project";
 import { FILES } from "../../platform/files";
@@ -20,7 +20,9 @@ const silencesOf = memoByObject(
 /** Applies `plugwright.json` and silencing comments. */
 export function configured(project: Project, findings: readonly Finding[]): Finding[] {
   return flatMap(findings, (finding) => {
-    const settings = project.sources.settings(child(finding.settingsFolder ?? project.root, FILES.settings));
+    const { settingsFolder = project.root } = finding;
+    const folder = isWithin(project.root, settingsFolder) ? project.root : settingsFolder;
+    const settings = project.sources.settings(child(folder, FILES.settings));
     const severity = settings?.levelOf(finding.code, finding.at.path) ?? finding.severity;
     if (severity === "off" || settings?.ignores(finding.at.path) || isSilenced(project, finding)) return [];
     return [{ ...finding, severity, at: shortened(project, finding.at) }];

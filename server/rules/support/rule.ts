@@ -22,7 +22,7 @@ export interface Report {
   readonly related?: readonly Note[];
   /** Called only when someone asks for a fix, on the text that was checked. */
   readonly fixes?: () => readonly Fix[];
-  /** The folder whose `plugwright.json` may switch it off, where that is not the nearest one. */
+  /** The folder whose `plugwright.json` may switch it off, where that lies above the project. */
   readonly settingsFolder?: string;
   /** A call that an editor offers to debug or save. */
   readonly proposal?: Proposal;
