@@ -13,6 +13,8 @@ export interface Change {
   readonly creates?: readonly { readonly path: string; readonly text: string }[];
   /** The tools whose own handler it makes an approval run. */
   readonly runsOnApproval?: readonly string[];
+  /** The variables that such a handler then gets from the root `.env`, and no longer from its agent's own. */
+  readonly lostVariables?: readonly string[];
   /** Where the author goes on writing: before this text, which the change adds. */
   readonly cursor?: { readonly path: string; readonly before: string };
 }
@@ -38,9 +40,9 @@ export function safeIf(isSafe: boolean, fixes: readonly Fix[]): Fix[] {
   return fixes.map((each) => ({ ...each, isSafe }));
 }
 
-/** A fix that leaves code for the author to write is never preferred. */
+/** A fix that leaves code for the author to write, or changes what a variable holds, is never preferred. */
 export function preferred(fixes: readonly Fix[], when = true): Fix[] {
-  return fixes.map((each) => ({ ...each, isPreferred: when && !each.cursor }));
+  return fixes.map((each) => ({ ...each, isPreferred: when && !each.cursor && !each.lostVariables?.length }));
 }
 
 /** All of the steps or nothing. */
@@ -51,6 +53,7 @@ export function combined(steps: readonly Step[]): Change | undefined {
     edits: changes.flatMap(({ edits }) => edits),
     creates: changes.flatMap(({ creates }) => creates ?? []),
     runsOnApproval: changes.flatMap(({ runsOnApproval }) => runsOnApproval ?? []),
+    lostVariables: changes.flatMap(({ lostVariables }) => lostVariables ?? []),
     cursor: changes.find(({ cursor }) => cursor)?.cursor,
   };
 }

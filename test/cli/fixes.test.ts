@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { plugwright } from "../support/cli";
 import { faultsIn, findingsIn } from "../support/engine";
-import { folderWith, grants, json, team } from "../support/files";
+import { agentFile, folderWith, grants, json, team } from "../support/files";
 import { plugin, tool } from "../support/plugins";
 
 const REMEMBER = 'async (input, ctx) => ctx.memory.set(ctx.teamScope, "k", "😀").then(() => 1)';
@@ -90,6 +90,28 @@ describe("--unsafe-fixes", () => {
     const { codes, read } = await fixed({ ...shop([tool("pay")], { pay: "ask" }), "plugwright.json": settings });
     expect(codes).toContain("missing-action");
     expect(read("plugwright.json")).toBe(settings);
+  });
+
+  test.each([
+    ["ask", "missing-action"],
+    ["auto", "ungated-effect"],
+  ])("writes no action that would lose an agent's own variable, under %s", async (policy, code) => {
+    const handler = 'async (input, ctx) => (await fetch(`${ctx.env.SHOP_URL}/1`, { method: "DELETE" })).ok';
+    const withOwn = (url) =>
+      team({
+        ".env": "SHOP_URL=https://live.example\n",
+        "sub/.env": `SHOP_URL=${url}\n`,
+        "sub/agent.md": agentFile("Sub"),
+        "sub/plugin.ts": plugin({ tools: [tool("refund", handler)], more: 'env: ["SHOP_URL"]' }),
+        "sub/tools.json": grants({ refund: policy }),
+      });
+    const files = withOwn("https://test.example");
+    const { codes, read } = await fixed(files);
+    expect(codes).toContain(code);
+    expect(read("sub/plugin.ts")).not.toContain("actionFor");
+    const { json: report } = await check(folderWith(files), "--format", "json");
+    expect(report.findings.find((each) => each.code === code).fixes[0].title).toContain('"SHOP_URL" will come from');
+    expect((await fixed(withOwn("https://live.example"))).read("sub/plugin.ts")).toContain("actionFor");
   });
 
   test("needs --fix", async () => {

@@ -1,6 +1,9 @@
-import { quote } from "../../base/wording";
+import { list, quote } from "../../base/wording";
+import type { ToolAccess } from "../../model/access/access";
+import { usesOf } from "../../model/access/uses";
 import { actionNamed } from "../../model/team/actions";
 import { actionsOf } from "../../model/team/catalog";
+import { overridingEntry } from "../../model/team/env";
 import { isIdle } from "../../model/team/handlers";
 import type { Plugin } from "../../model/team/team";
 import type { ActionFacts } from "../../readers/facts/code";
@@ -41,7 +44,7 @@ export function createAction(plugin: Plugin | undefined, name: string): Fix[] {
   const title = `Create the action ${quote(name)}`;
   return added?.isStub
     ? fix(`${title} as a stub, which fails until you write it`, added)
-    : preferred(fix(`${title}, which runs the tool's handler on approval`, added));
+    : preferred(fix(`${title}, which runs the tool's handler on approval${envCaveat(added?.lostVariables)}`, added));
 }
 
 export interface AddedActions extends Change {
@@ -49,12 +52,16 @@ export interface AddedActions extends Change {
 }
 
 /** Adds actions that run their tools' handlers, or else stubs, in whichever dialect the plugin is written. */
-export function addActions(plugin: Plugin, names: readonly string[]): AddedActions | undefined {
+export function addActions(
+  plugin: Plugin,
+  names: readonly string[],
+  gated: readonly ToolAccess[] = [],
+): AddedActions | undefined {
   const { actions, actionsMap, literal } = plugin.facts;
-  const list = codeAt(plugin, actions.literal);
+  const written = codeAt(plugin, actions.literal);
   // A list in another module may serve other plugins too.
-  const isOwnList = list !== undefined && (list.node.path === literal?.path || actionsMap !== undefined);
-  const holder = isOwnList ? list : codeAt(plugin, literal);
+  const isOwnList = written !== undefined && (written.node.path === literal?.path || actionsMap !== undefined);
+  const holder = isOwnList ? written : codeAt(plugin, literal);
   if (!holder || (isOwnList ? actionsMap && isSingleAction(holder.node) : !mayAdd(holder, actions.items.length)))
     return undefined;
 
@@ -74,8 +81,29 @@ export function addActions(plugin: Plugin, names: readonly string[]): AddedActio
   const cursor = { path: holder.node.path, before: stubResult(names[0] ?? "", style) };
   return {
     edits: [...listing, ...(maker?.edits ?? [])],
-    ...(maker ? { isStub: false, runsOnApproval: names } : { isStub: true, cursor }),
+    ...(maker
+      ? { isStub: false, runsOnApproval: names, lostVariables: lostVariables(plugin, names, gated) }
+      : { isStub: true, cursor }),
   };
+}
+
+/** What the handlers may read of an agent's own `.env`, which an action does not get. `gated` are about to be `ask`. */
+function lostVariables(plugin: Plugin, names: readonly string[], gated: readonly ToolAccess[] = []): string[] {
+  const asked = names.flatMap((name) => usesOf(plugin).get(name) ?? []).filter(({ policy }) => policy === "ask");
+  const mayLose = ({ agent, facts }: ToolAccess, key: string): boolean =>
+    overridingEntry(agent, key) !== undefined &&
+    (facts?.handler?.mayReadAnyEnv !== false ||
+      facts.handler.envReads.some((read) => read.key === key && read.source === "ctx"));
+  return plugin.facts.env.items
+    .map(({ value }) => value)
+    .filter((key) => [...asked, ...gated].some((use) => mayLose(use, key)));
+}
+
+/** Ends a fix's title. */
+export function envCaveat(lost: readonly string[] = []): string {
+  return lost.length > 0
+    ? ` (${list(lost.map((key) => quote(key)))} will come from the root .env, not the agent's own)`
+    : "";
 }
 
 export function stubFor(name: string, style: Style): Code {
@@ -94,7 +122,8 @@ export function runHandlerInAction(plugin: Plugin, name: string): Fix[] {
   const isOwnItem = item?.parent?.kind === "array" && item.path === plugin.facts.literal?.path;
   const maker = isOwnItem && holds(item, action.name.at) ? actionMaker(plugin, [name]) : undefined;
   if (!item || !maker) return [];
-  return fix(`Make the action ${quote(name)} run the tool's handler`, [replace(item, maker.call(name))], maker.edits);
+  const title = `Make the action ${quote(name)} run the tool's handler${envCaveat(lostVariables(plugin, [name]))}`;
+  return fix(title, [replace(item, maker.call(name))], maker.edits);
 }
 
 /** Actions that come in by a spread would be hidden by a new member. */

@@ -13,7 +13,7 @@ import { mergeJson, removeJson } from "../text/data";
 import { jsonAt, textOf } from "../text/editable";
 import { addPrinted } from "../text/lists";
 import { marginAt } from "../text/style";
-import { addActions } from "./actions";
+import { addActions, envCaveat } from "./actions";
 import { changeText } from "./values";
 
 export function changePolicy(uses: readonly ToolAccess[], policy: Policy): Fix[] {
@@ -39,12 +39,12 @@ export function gating(uses: readonly ToolAccess[]): { change: Step; outcome: st
   const [first] = unbacked;
   if (!first) return { change: policies, outcome: "" };
   const plugin = unbacked.every(({ family }) => family === "plugin") ? first.agent.plugin : undefined;
-  const added = plugin && addActions(plugin, [...new Set(unbacked.map(({ name }) => name))]);
+  const added = plugin && addActions(plugin, [...new Set(unbacked.map(({ name }) => name))], unbacked);
   return {
     change: combined([policies, added]),
     outcome: added?.isStub
       ? ", with a stub for its action, which fails until you write it"
-      : ", with an action that runs its handler",
+      : `, with an action that runs its handler${envCaveat(added?.lostVariables)}`,
   };
 }
 

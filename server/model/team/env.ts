@@ -40,6 +40,12 @@ export function envEntry(agent: Agent, key: string): EnvEntry | undefined {
     ?.entries.get(key);
 }
 
+/** The agent's own value, where that is not the one that an action gets. */
+export function overridingEntry(agent: Agent, key: string): EnvEntry | undefined {
+  const entry = envEntry(agent, key);
+  return entry?.value === envEntry(agent.team.root, key)?.value ? undefined : entry;
+}
+
 /** False only when no file in the chain, and nothing in the process environment, can supply the key. */
 export function mayBeSet(agent: Agent, key: string): boolean {
   return (

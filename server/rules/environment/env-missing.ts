@@ -3,7 +3,7 @@ import { quote } from "../../base/wording";
 import { removeExport } from "../../edits/fixes/env";
 import { accessOf } from "../../model/access/access";
 import { usesOf } from "../../model/access/uses";
-import { envChain, envEntry, envFilesOf, mayBeSet } from "../../model/team/env";
+import { envChain, envEntry, envFilesOf, mayBeSet, overridingEntry } from "../../model/team/env";
 import { handlersOf } from "../../model/team/handlers";
 import type { Agent, Plugin } from "../../model/team/team";
 import type { DataNode } from "../../readers/data";
@@ -60,12 +60,11 @@ export const envMissing: Rule = {
 function unseenEntry(plugin: Plugin, action: string, key: string): EnvEntry | undefined {
   const { team } = plugin;
   if (!mayBeSet(team.root, key)) return envFilesOf(team).flatMap(({ entries }) => entries.get(key) ?? [])[0];
-  const shared = envEntry(team.root, key);
   return (usesOf(plugin).get(action) ?? [])
     .filter(({ policy }) => policy === "ask")
     .filter(({ facts }) => facts?.handler?.envReads.some((read) => read.key === key && read.source === "ctx"))
-    .map(({ agent }) => envEntry(agent, key))
-    .find((entry) => entry?.value !== shared?.value);
+    .map(({ agent }) => overridingEntry(agent, key))
+    .find(isDefined);
 }
 
 interface Need {
