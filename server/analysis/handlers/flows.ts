@@ -15,9 +15,9 @@ import { type Exposure, exposuresIn } from "../flows/sinks";
 import { EVERYTHING, type Source, SourceFinder } from "../flows/sources";
 import { calleeName, headOf, locate } from "../locate";
 import type { SinkOutcome } from "../packages/call";
+import { RECIPIENT_KEY } from "../packages/recipients";
 
 const MOST_FLOWS = 50;
-const RECIPIENT_KEYS = ["to", "To", "cc", "bcc"];
 
 interface Arrival extends Exposure {
   readonly source: Source;
@@ -48,7 +48,9 @@ export class FlowTracker {
   }
 
   /** `sent` is all that the call is given. Tells whether the model decides what the call runs. */
-  reachedSink({ sink, texts, allowsWhole }: SinkOutcome, sent: readonly Value[], site: ts.Node, driver = ""): boolean {
+  reachedSink(outcome: SinkOutcome, sent: readonly Value[], site: ts.Node, driver = ""): boolean {
+    const { sink, texts, allowsWhole, recipients = [] } = outcome;
+    this.addRecipients(recipients, site);
     const arrivals = texts.map((text) =>
       exposuresIn(sink, text).flatMap((exposure) =>
         this.sources
@@ -78,10 +80,9 @@ export class FlowTracker {
 
   /** For a package's call that sends a message, as `sendMail({ to })` does. */
   sentMessage([options]: readonly Value[], site: ts.Node): void {
-    const recipients =
-      options?.kind === "object" ? RECIPIENT_KEYS.flatMap((key) => options.properties.get(key) ?? []) : [];
-    for (const { kind, name } of flatMap(recipients, ({ value }) => this.sources.of(value)))
-      if (kind === "parameter") this.addDestination(name, site);
+    const fields = options?.kind === "object" ? [...options.properties] : [];
+    const recipients = fields.flatMap(([key, { value }]) => (RECIPIENT_KEY.test(key) ? [value] : []));
+    this.addRecipients(recipients, site);
   }
 
   ended(results: readonly Exit[], errors: readonly Exit[]): void {
@@ -96,6 +97,11 @@ export class FlowTracker {
       exposedSecrets: [...this.exposed.values()],
       chosenDestinations: [...this.destinations.values()],
     };
+  }
+
+  private addRecipients(recipients: readonly Value[], site: ts.Node): void {
+    for (const { kind, name } of flatMap(recipients, (value) => this.sources.of(value)))
+      if (kind === "parameter") this.addDestination(name, site);
   }
 
   private addDestination(parameter: string, site: ts.Node): void {

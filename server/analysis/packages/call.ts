@@ -60,6 +60,8 @@ export interface SinkOutcome {
   readonly texts: readonly PiecedText[];
   /** What interprets it refuses to write, so it may be the model's from start to end. */
   readonly allowsWhole?: boolean;
+  /** Those to whom the host passes a message on. */
+  readonly recipients?: readonly Value[];
 }
 
 export type Outcome = EffectOutcome | UnreadOutcome | SinkOutcome;

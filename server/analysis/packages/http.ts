@@ -21,6 +21,7 @@ import {
 } from "./call";
 import { graphqlOutcome } from "./graphql";
 import { suggestedByRequest } from "./naming/routes";
+import { recipientsIn } from "./recipients";
 import { addressesOf, headersOf, payloadsOf, queryOf, samplesOf, settingsOf } from "./request-parts";
 import { outcomesOfSql } from "./sql";
 import { isSql, operationsInSql } from "./sql-statements";
@@ -145,7 +146,15 @@ function outcomesOf(call: Call, { methods, method: chosenBy, address, options, b
         : outcomes;
     }),
   );
-  return [...judged, { kind: "sink", sink: "host", texts: urls }, { kind: "sink", sink: "sql", texts: queries }];
+  const mayWrite = judged.some((each) => each.kind === "effect" && each.impact.intent !== "read");
+  const recipients = (mayWrite ? urls : []).flatMap(({ pattern }) =>
+    payloads.flatMap((payload) => recipientsIn(payload, partsOf(pattern).path)),
+  );
+  return [
+    ...judged,
+    { kind: "sink", sink: "host", texts: urls, recipients },
+    { kind: "sink", sink: "sql", texts: queries },
+  ];
 }
 
 /** A parameter such as `../pages?` would send the request to another route. */

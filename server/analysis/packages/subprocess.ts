@@ -24,6 +24,7 @@ import {
   purposeOfCommand,
   purposeOfShellLine,
 } from "./naming/command-lines";
+import { operandSinks, wordsOfLine } from "./operands";
 
 const STARTS = "starts a subprocess";
 const PASSWORD_OPTION = /(?<=--[\w-]*(?:password|passwd|token|secret|api-key)[ =]|(?:-u|--user) [^\s:]+:)[^\s$-]\S*/gi;
@@ -153,6 +154,10 @@ function judgeCommand({ sources }: Call, { words, form }: Command): Outcome[] {
       target: asTarget(withoutPasswords(program, rest.join(" "))),
     }),
     ...sink,
+    // A path in a shell line is left to the finding on that line.
+    ...operandSinks(form === "list" ? words : wordsOfLine(whole)).filter(
+      (each) => each.sink === "host" || form !== "shell-line" || isSealed("shell", whole, sources),
+    ),
   ];
 }
 

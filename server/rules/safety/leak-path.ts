@@ -1,4 +1,5 @@
 import { locationKey } from "../../base/location";
+import { FILE_PRINTERS } from "../../base/programs";
 import { quote } from "../../base/wording";
 import { closeReaders, restrict } from "../../edits/fixes/policies";
 import { accessOf, type ToolAccess } from "../../model/access/access";
@@ -75,7 +76,13 @@ function sending(tool: ToolAccess): Omit<Part, "tool"> | undefined {
 
 function reading(tool: ToolAccess): Omit<Part, "tool"> | undefined {
   if (FILE_READERS.includes(tool.call)) return { message: "read any file, .env included" };
-  const { exposedSecrets = [], unsafeInputs = [], reads = [] } = handlerOfCall(tool)?.facts ?? {};
+  const {
+    exposedSecrets = [],
+    unsafeInputs = [],
+    reads = [],
+    effects = [],
+    unreadCalls = [],
+  } = handlerOfCall(tool)?.facts ?? {};
   const [secret] = exposedSecrets;
   if (secret)
     return {
@@ -84,7 +91,14 @@ function reading(tool: ToolAccess): Omit<Part, "tool"> | undefined {
     };
   const isRead = (name: string): boolean =>
     reads.some((read) => read.kind === "file" && !onlyLooks(read) && read.inputs.includes(name));
-  const path = unsafeInputs.find(({ sink, parameter: name }) => sink === "path" && isRead(name));
+  const isPrinted = (name: string): boolean =>
+    [...reads, ...effects, ...unreadCalls].some(
+      ({ kind, operation, inputs }) => kind === "process" && FILE_PRINTERS.test(operation) && inputs.includes(name),
+    );
+  const path = unsafeInputs.find(
+    ({ sink, parameter: name }) =>
+      (sink === "path" && isRead(name)) || ((sink === "path" || sink === "shell") && isPrinted(name)),
+  );
   return path && { at: path.at, message: `read whichever file ${parameter(path.parameter)} names` };
 }
 

@@ -32,10 +32,16 @@ const using = (body, intent = "read") =>
   });
 
 /** A tool on `auto` with the parameter `text`. */
+const posting = (url, body) => taking(`fetch("https://${url}", { method: "POST", body: JSON.stringify(${body}) })`);
+const besideWebFetch = (result) => ({
+  ...taking(result),
+  "tools.json": grants({ go: "auto", WebFetch: "auto" }, { builtins: "none" }),
+});
 const taking = (result) =>
   withPlugin(
     {
-      before: 'import { z } from "zod"; import fs from "node:fs"; import mailer from "nodemailer";',
+      before:
+        'import { z } from "zod"; import fs from "node:fs"; import mailer from "nodemailer"; import cp from "node:child_process";',
       tools: [
         `{ name: "go", description: "Goes.", schema: { text: z.string() }, handler: async ({ text }) => ${result} }`,
       ],
@@ -137,19 +143,26 @@ export default {
       "mail, and a granted Read": { "tools.json": grants({ send_email: "auto", Read: "auto" }) },
       "a host from a parameter": taking("(await fetch(text)).text()"),
       "a recipient from a parameter": taking("mailer.createTransport({}).sendMail({ to: text })"),
-      "a path that the model chooses": {
-        ...taking('fs.readFileSync(text, "utf8")'),
-        "tools.json": grants({ go: "auto", WebFetch: "auto" }, { builtins: "none" }),
-      },
-      "a secret in a result": {
-        ...taking("({ key: process.env.STRIPE_KEY })"),
-        "tools.json": grants({ go: "auto", WebFetch: "auto" }, { builtins: "none" }),
-      },
+      "a path that the model chooses": besideWebFetch('fs.readFileSync(text, "utf8")'),
+      "a secret in a result": besideWebFetch("({ key: process.env.STRIPE_KEY })"),
+      "an address for curl": taking('cp.execFileSync("curl", ["-s", text])'),
+      "an address for wget, in a line": taking('cp.execSync(`wget -qO- "${text}" | wc`)'),
+      "a path for cat": besideWebFetch('cp.execFileSync("cat", [text])'),
+      "a path for head, in a line": besideWebFetch("cp.execSync(`head -n 5 ${text}`)"),
+      "a recipient in a body": posting("mail.example/emails", "{ to: text }"),
+      "a nested recipient": posting("a.example/v3/mail/send", "{ personalizations: [{ bcc: [{ email: text }] }] }"),
+      "a recipient beside a subject": posting("a.example/notify", '{ to: [text], subject: "Hi" }'),
     },
     valid: {
       "a sender that needs approval": { "tools.json": grants({ send_email: "ask" }) },
       "a fixed host": taking("(await fetch(`https://a.example/${text}`)).text()"),
       "a host that a variable sets": taking("(await fetch(`${process.env.API}/${text}`)).text()"),
+      "data for curl": taking('cp.execFileSync("curl", ["-d", text, `https://a.example/${text}`])'),
+      "a count for head": besideWebFetch('cp.execFileSync("head", ["-n", text, "log.txt"])'),
+      "a file's name for cat": besideWebFetch('cp.execFileSync("cat", [`docs/${text.replace(/\\W/g, "")}`])'),
+      "a listing": besideWebFetch('cp.execFileSync("ls", [text])'),
+      "a language to translate to": posting("a.example/translate", '{ to: text, text: "Hi" }'),
+      "a fixed recipient": posting("mail.example/emails", '{ to: "ops@a.example", subject: text }'),
       "only Glob": { "tools.json": grants({ WebFetch: "auto", Glob: "auto" }, { builtins: "none" }) },
       "a shell alone": { "tools.json": grants({ Bash: "auto" }) },
     },
