@@ -10,6 +10,7 @@ import { packageSetup } from "../edits/lifecycle/package-setup";
 import * as steps from "../edits/lifecycle/setup";
 import { difference } from "../edits/settle";
 import { sourceServersOf } from "../model/servers/source-servers";
+import { holdsSecrets } from "../model/team/env-secrets";
 import { repositoryOf } from "../model/team/git-ignore";
 import type { Plugin } from "../model/team/team";
 import { FILES } from "../platform/files";
@@ -52,7 +53,6 @@ export function planSetup(base: Engine, folder: string, withWorkflow: boolean): 
     take(plugin().flatMap(steps.setUpPackage));
     take(plugin().flatMap((each) => fix('Give TypeScript the types of "safety"', addDeclaration(each))));
   }
-  const hadSecretsInGit = engine.findings().some(({ code }) => code === "unignored-secrets");
   for (const { root, teams } of engine.projects()) {
     const ignored = ["node_modules/", FILES.env, ...(teams.length > 0 ? [`${FILES.ravelState}/`] : [])];
     const home = isWithin(folder, root) ? root : folder;
@@ -76,9 +76,9 @@ export function planSetup(base: Engine, folder: string, withWorkflow: boolean): 
     .find(({ needsInstall, path }) => needsInstall && sources.text(path));
   const left = [
     installIn && `Install the packages that ${relative(folder, installIn.path)} lists.`,
-    hadSecretsInGit &&
-      repository !== undefined &&
-      "If .env or .ravel/ is committed already, take it out with `git rm -r --cached`, and replace its secrets.",
+    repository !== undefined &&
+      engine.projects().some(({ teams }) => teams.some(holdsSecrets)) &&
+      "Plugwright cannot see what git tracks already. If `git ls-files` lists a .env or .ravel/, take it out with `git rm -r --cached`, and replace its secrets.",
     files.some(({ path }) => path.endsWith(steps.WORKFLOW_FILE)) &&
       `In ${steps.WORKFLOW_FILE}, replace ${steps.ACTION_PLACEHOLDER} with the repository that you get Plugwright from.`,
     ...leftByCheck(engine),

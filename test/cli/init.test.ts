@@ -70,6 +70,11 @@ describe("init", () => {
     expect(git("status", "--porcelain", "--untracked-files=all")).not.toMatch(/\.env|\.ravel/);
   });
 
+  test("does not vouch for a secret that is ignored, since git may track it already", async () => {
+    const files = { ...UNDECLARED, ".git/HEAD": "", ".gitignore": ".env\n", ".env": "API_TOKEN=abcdef123456" };
+    expect((await init(files, "--yes")).result.stdout).toContain("cannot see what git tracks");
+  });
+
   test.each([
     [["--dry-run", "--yes"], 0],
     [[], 2],

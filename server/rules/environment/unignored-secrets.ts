@@ -1,23 +1,21 @@
-import { holdsCredential } from "../../base/credential-names";
 import { startOf } from "../../base/location";
 import { child, isWithin, parentOf, upward } from "../../base/paths";
-import { findSecrets } from "../../base/secrets";
 import { quote } from "../../base/wording";
 import { fix, preferred } from "../../edits/change";
 import { appendLines } from "../../edits/text/data";
 import { envFilesOf } from "../../model/team/env";
+import { isSecret } from "../../model/team/env-secrets";
 import { isGitIgnored, repositoryOf } from "../../model/team/git-ignore";
 import type { Project } from "../../model/team/project";
 import { FILES } from "../../platform/files";
-import type { EnvEntry } from "../../readers/env";
 import type { Report, Rule } from "../support/rule";
 
 export const unignoredSecrets: Rule = {
   code: "unignored-secrets",
   severity: "warning",
-  summary: "Git would commit a `.env` that holds a secret, or `.ravel/`.",
+  summary: "No `.gitignore` covers a `.env` that holds a secret, or `.ravel/`.",
   explanation:
-    "Ravel keeps every call's input and output in `.ravel/`, in clear, and ignores neither that folder nor `.env`. It is reported in a git repository, and in a project that has a `.gitignore`. A global ignore file does not count, since a colleague lacks it.",
+    "Ravel keeps every call's input and output in `.ravel/`, in clear, and ignores neither that folder nor `.env`. It is reported in a git repository, and in a project that has a `.gitignore`. A global ignore file does not count, since a colleague lacks it. Plugwright reads only the ignore rules, which do not apply to a file that git already tracks: `git ls-files -ci --exclude-standard` lists those.",
   example: {
     bad: { ".env": "CRM_TOKEN=4f9c2b7e1a\n", ".gitignore": "node_modules/\n" },
     good: { ".gitignore": "node_modules/\n.env\n.ravel/\n" },
@@ -45,13 +43,6 @@ export const unignoredSecrets: Rule = {
       };
   },
 };
-
-function isSecret({ settings }: Project, { key, value }: EnvEntry): boolean {
-  const name = key.replace(/^export\s+/, "");
-  const declared = settings?.env[name];
-  if (value === "" || declared) return value !== "" && declared === "secret";
-  return holdsCredential(name) || findSecrets(value).length > 0;
-}
 
 function wouldBeCommitted({ sources, root }: Project, path: string): boolean {
   const hasRules = (folder: string): boolean =>
