@@ -15,7 +15,7 @@ import type { PluginReader } from "../readers/facts/code";
 import type { ServerReader } from "../readers/facts/server";
 import { RULES } from "../rules";
 import { eachOnce } from "../rules/support/configured";
-import { type Finding, needsCode, type Rule } from "../rules/support/rule";
+import { type Finding, inSteps } from "../rules/support/rule";
 import { type Checker, createChecker, type FailureListener } from "../rules/support/run";
 import type * as source from "../analysis";
 import type * as cursor from "../analysis/cursor";
@@ -51,8 +51,8 @@ export class Engine extends Workspace {
 
   constructor(paths: readonly string[], onFailure: FailureListener, host: Host = realHost()) {
     super(host, paths);
-    const checkerOf = (isWanted: (rule: Rule) => boolean): Checker => createChecker(RULES.filter(isWanted), onFailure);
-    this.checkers = { declarations: checkerOf((rule) => !needsCode(rule)), code: checkerOf(needsCode) };
+    const { declarations, code } = inSteps(RULES);
+    this.checkers = { declarations: createChecker(declarations, onFailure), code: createChecker(code, onFailure) };
   }
 
   /** The findings in, or about, the paths that were asked for. */

@@ -123,6 +123,34 @@ describe("settings in an agent's folder", () => {
   });
 });
 
+describe("a guard on a class covers what the code proves", () => {
+  const sending = (method) => `async () => (await fetch("https://a.example/x", { method: "${method}" })).ok`;
+  const guarded = (level, method, safety) =>
+    team({
+      "plugwright.json": json({ guards: [{ class: level, tools: ["go"], atMost: "deny" }] }),
+      "plugin.ts": plugin({
+        tools: [tool("go", sending(method), safety && `safety: { mutationIntent: "${safety}" }`)],
+      }),
+      "tools.json": grants({ go: "auto" }),
+    });
+
+  test.each([
+    ["destructive", "DELETE", undefined],
+    ["destructive", "DELETE", "write"],
+    ["destructive", "DELETE", "destructive"],
+    ["undeclared", "DELETE", undefined],
+    ["external", "PUT", undefined],
+    ["read", "GET", undefined],
+  ])("%s, for a %s that is declared %s", (level, method, safety) => {
+    expect(found(guarded(level, method, safety))).toEqual(['error guard-violation tools.json "go"']);
+    applyFix(guarded(level, method, safety), "guard-violation");
+  });
+
+  test.each(["GET", "POST", "PUT"])("and a %s is not destructive", (method) => {
+    expect(found(guarded("destructive", method))).toEqual(['warning unused-guard plugwright.json "destructive"']);
+  });
+});
+
 describe("guard-violation", () => {
   test.each([
     ["a grant", [ERASE], triage({ user_delete: "ask", Bash: "auto" }), ['"user_delete"', '"Bash"']],

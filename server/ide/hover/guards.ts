@@ -1,9 +1,11 @@
 /** The values in an entry of `guards` in `plugwright.json`. */
 import { isWithin } from "../../base/paths";
-import { accessOf } from "../../model/access/access";
+import { accessOf, type ToolAccess } from "../../model/access/access";
 import { guardTargetsOf, projectsBelow } from "../../model/access/guard-targets";
-import { agentNames, guardCovers, isWiderPolicy, toolNames } from "../../model/access/guards";
+import { agentNames, guardCovers, type GuardedTool, isWiderPolicy, toolNames } from "../../model/access/guards";
+import { withProvenClass } from "../../model/access/proven-class";
 import { breachesOf } from "../../model/definitions/guards";
+import type { Agent } from "../../model/team/team";
 import type { Cursor } from "../../readers/cursor";
 import type { DataNode } from "../../readers/data";
 import { code, paragraphs, plain, section } from "../markdown";
@@ -31,13 +33,17 @@ export function describeGuardEntry(
     return paragraphs(heading(glob.node.value, "exception"), sections || "It matches no agent.");
   }
 
-  const covered = tools.filter((tool) => guardCovers(guard, tool) && (!glob || glob.matches(toolNames(tool))));
+  const toolsOf = (agent: Agent): (ToolAccess & GuardedTool)[] =>
+    accessOf(agent).tools.map((tool) => (guard.class ? withProvenClass(tool) : tool));
+  const covered = [...tools, ...(guard.class ? agents.flatMap(toolsOf) : [])].filter(
+    (tool) => guardCovers(guard, tool) && (!glob || glob.matches(toolNames(tool))),
+  );
   const calls = new Set(covered.map(({ call }) => call));
   const limit = guard.atMost.value;
   const uses = agents
     .filter(({ folder }) => isWithin(guard.folder, folder))
     .flatMap((agent) =>
-      accessOf(agent).tools.flatMap((tool) => {
+      toolsOf(agent).flatMap((tool) => {
         if (!tool.policy || tool.policy === "deny" || !calls.has(tool.call) || !guardCovers(guard, tool)) return [];
         const isExcepted = guard.except.matches(agentNames(agent, guard));
         const remark = isExcepted ? " (excepted)" : isWiderPolicy(tool.policy, limit) ? " (**breaks the guard**)" : "";

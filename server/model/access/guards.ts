@@ -1,4 +1,5 @@
 /** The standing limits in `plugwright.json` on what an agent may call. */
+import type { SafetyClassName } from "../../../schemas/settings";
 import type { Policy } from "../../../schemas/tools-json";
 import { isWithin, relative } from "../../base/paths";
 import { bareName, SHELL_TOOL } from "../../platform/ravel";
@@ -8,7 +9,8 @@ import type { Tool } from "./access";
 import { type ClassifiableTool, safetyClassOf } from "./safety-class";
 
 /** The agent need not have the tool yet. */
-export type GuardedTool = Pick<Tool, "name" | "call"> & ClassifiableTool & { readonly alias?: string };
+export type GuardedTool = Pick<Tool, "name" | "call"> &
+  ClassifiableTool & { readonly alias?: string; readonly provenClass?: SafetyClassName };
 
 /** From narrow to wide. */
 export const POLICY_ORDER: readonly Policy[] = ["deny", "ask", "auto"];
@@ -41,7 +43,11 @@ export function strictestGuard(guards: readonly Guard[], tool: GuardedTool): Gua
 export function guardCovers(guard: Guard, tool: GuardedTool): boolean {
   const level = guard.class?.value;
   // A shell writes as much as it destroys.
-  const isOfClass = !level || level === safetyClassOf(tool).class || (level === "write" && tool.call === SHELL_TOOL);
+  const isOfClass =
+    !level ||
+    level === safetyClassOf(tool).class ||
+    level === tool.provenClass ||
+    (level === "write" && tool.call === SHELL_TOOL);
   return isOfClass && (!guard.tools || guard.tools.matches(toolNames(tool)));
 }
 

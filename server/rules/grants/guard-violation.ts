@@ -5,8 +5,9 @@ import { child, isWithin, parentOf, relative } from "../../base/paths";
 import { printable, quote } from "../../base/wording";
 import { obeyGuard, obeyGuardInDefinition, obeyGuardInGrant } from "../../edits/fixes/guards";
 import { denyByDefault } from "../../edits/fixes/policies";
-import { accessOf } from "../../model/access/access";
+import { accessOf, type ToolAccess } from "../../model/access/access";
 import { guardsOn, isWiderPolicy, strictestGuard } from "../../model/access/guards";
+import { withProvenClass } from "../../model/access/proven-class";
 import { breachesOf } from "../../model/definitions/guards";
 import { ANY_TOOL } from "../../model/definitions/tools";
 import type { Agent } from "../../model/team/team";
@@ -30,12 +31,18 @@ export const guardViolation: Rule = {
     },
     good: { "tools.json": grantsFile(["Write", "deny"]) },
   },
-  agent(agent) {
-    const guards = guardsOn(agent);
-    if (guards.length === 0 || agent.config?.isBroken) return [];
-    // Else a stricter guard in a nearer file, which can switch this rule off, would hide the outer one.
-    const byFile = groupBy(guards, ({ folder }) => folder).values();
-    return [...byFile].flatMap((ofFile) => [...knownTools(agent, ofFile), ...unsyncedTools(agent, ofFile)]);
+  agent: (agent) =>
+    guardsByFile(agent).flatMap((guards) => [
+      ...knownTools(agent, accessOf(agent).tools, guards),
+      ...unsyncedTools(agent, guards),
+    ]),
+  inCode: {
+    *agent(agent) {
+      for (const guards of guardsByFile(agent).filter((some) => some.some((guard) => guard.class))) {
+        const unreported = accessOf(agent).tools.filter((tool) => !brokenGuard(guards, tool));
+        yield* knownTools(agent, unreported.map(withProvenClass), guards, ", whose code shows the guarded class");
+      }
+    },
   },
   *definition(definition, project) {
     for (const { guard, tool } of breachesOf(project, definition)) {
@@ -69,16 +76,27 @@ export const guardViolation: Rule = {
   },
 };
 
+/** Else a stricter guard in a nearer file, which can switch this rule off, would hide the outer one. */
+function guardsByFile(agent: Agent): (readonly Guard[])[] {
+  const guards = guardsOn(agent);
+  return guards.length === 0 || agent.config?.isBroken ? [] : [...groupBy(guards, ({ folder }) => folder).values()];
+}
+
+function brokenGuard(guards: readonly Guard[], tool: ToolAccess): Guard | undefined {
+  const guard = strictestGuard(guards, tool);
+  return guard && exceeds(tool.policy, guard) ? guard : undefined;
+}
+
 function startOfAgent({ config, folder }: Agent): Location {
   return startOf(config?.path ?? child(folder, FILES.agent));
 }
 
 /** The tools that one grant or default lets past one guard get one finding. */
-function* knownTools(agent: Agent, guards: readonly Guard[]): Reports {
-  const violations = flatMap(accessOf(agent).tools, (tool) => {
-    const guard = strictestGuard(guards, tool);
+function* knownTools(agent: Agent, known: readonly ToolAccess[], guards: readonly Guard[], why = ""): Reports {
+  const violations = flatMap(known, (tool) => {
+    const guard = brokenGuard(guards, tool);
     const isCertain = tool.grant?.isValid ?? agent.config?.isComplete ?? true;
-    return guard && isCertain && exceeds(tool.policy, guard) ? [{ tool, guard }] : [];
+    return guard && isCertain ? [{ tool, guard }] : [];
   });
   for (const ofGuard of groupBy(violations, ({ guard }) => guard).values()) {
     for (const group of groupBy(ofGuard, ({ tool }) => tool.grant ?? tool.reason).values()) {
@@ -86,7 +104,7 @@ function* knownTools(agent: Agent, guards: readonly Guard[]): Reports {
       const tools = group.map((each) => each.tool);
       const at = policyLocation(tool) ?? startOfAgent(agent);
       const cause = tool.grant ? "" : tool.reason === "default-builtin" ? " as a default built-in" : " by default";
-      yield { ...report(at, guard, namesOf(tools), tool.policy, cause), fixes: () => obeyGuard(tools, guard) };
+      yield { ...report(at, guard, namesOf(tools), tool.policy, cause + why), fixes: () => obeyGuard(tools, guard) };
     }
   }
 }

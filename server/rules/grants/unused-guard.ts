@@ -1,8 +1,11 @@
 import { didYouMean, nearMiss, quote } from "../../base/wording";
 import { changeText } from "../../edits/fixes/values";
+import { accessOf } from "../../model/access/access";
 import { guardTargetsOf } from "../../model/access/guard-targets";
 import { agentNames, guardCovers, toolNames } from "../../model/access/guards";
+import { withProvenClass } from "../../model/access/proven-class";
 import type { Project } from "../../model/team/project";
+import type { Agent } from "../../model/team/team";
 import type { Guard } from "../../readers/guards";
 import { jsonFile } from "../support/examples";
 import type { Report, Reports, Rule } from "../support/rule";
@@ -10,6 +13,7 @@ import type { Report, Reports, Rule } from "../support/rule";
 export const unusedGuard: Rule = {
   code: "unused-guard",
   severity: "warning",
+  needsCode: true,
   summary: "A guard names a tool or an agent that the project does not have.",
   explanation:
     "A misspelt or renamed tool leaves the [guard](settings.md#guards) protecting nothing. A tool counts even if no agent is granted it. This is `info` when the guard names a class that no tool has yet, or when a server that is not synced may have the tool.",
@@ -24,9 +28,11 @@ export const unusedGuard: Rule = {
 };
 
 function unknownTools(project: Project, guard: Guard): Report[] {
-  const { tools, isComplete } = guardTargetsOf(project);
+  const { agents, tools, isComplete } = guardTargetsOf(project);
   const unmatched = guard.tools?.entries.filter((glob) => !tools.some((tool) => glob.matches(toolNames(tool)))) ?? [];
-  if (unmatched.length === 0 && !tools.some((tool) => guardCovers(guard, tool))) {
+  const coversCodeOf = (agent: Agent): boolean =>
+    accessOf(agent).tools.some((tool) => guardCovers(guard, withProvenClass(tool)));
+  if (unmatched.length === 0 && !tools.some((tool) => guardCovers(guard, tool)) && !agents.some(coversCodeOf)) {
     const message = guard.class
       ? `No tool${guard.tools ? " of these names" : ""} is known to have the class "${guard.class.value}", so this guard limits nothing yet.`
       : 'The entries that start with "!" leave no tool for this guard to limit. Name the tools too, or add "*".';

@@ -64,6 +64,8 @@ export interface Rule extends Checks {
   readonly severity: Severity;
   /** It looks at what handlers do, so an editor runs it in its second step. A check of one tool or handler implies this. */
   readonly needsCode?: true;
+  /** The checks that look at what handlers do, of a rule whose others need not wait for that. */
+  readonly inCode?: Checks;
   /** The related notes of its findings are the steps of one way through the code. */
   readonly showsFlow?: true;
   /** One sentence. */
@@ -83,6 +85,14 @@ export interface Finding extends Report {
   readonly item?: string;
 }
 
-export function needsCode(rule: Rule): boolean {
+/** The rules of each step. */
+export function inSteps(rules: readonly Rule[]): Record<"declarations" | "code", Rule[]> {
+  const later = rules.flatMap(({ inCode, code, severity, summary, explanation, example }) =>
+    inCode ? [{ ...inCode, code, severity, summary, explanation, example }] : [],
+  );
+  return { declarations: rules.filter((rule) => !needsCode(rule)), code: [...rules.filter(needsCode), ...later] };
+}
+
+function needsCode(rule: Rule): boolean {
   return rule.needsCode ?? ("tool" in rule || "handler" in rule || "serverTool" in rule);
 }
