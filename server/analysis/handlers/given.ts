@@ -6,7 +6,7 @@ import { createHash } from "node:crypto";
 import { flatMap } from "../../base/collections";
 import { isSecretName } from "../../base/credential-names";
 import { GIVEN } from "../../readers/facts/code";
-import { chainOf, type External, GLOBAL, HOLE, type Value } from "../evaluator/values";
+import { chainOf, type External, GLOBAL, HOLE, isNumber, type Value } from "../evaluator/values";
 import { lacks } from "../flows/sinks";
 import type { SourceFinder } from "../flows/sources";
 import { asTarget, filled, type PiecedText, piecedTexts, variableIn } from "../flows/texts";
@@ -16,6 +16,8 @@ import { isSql } from "../packages/sql-statements";
 import { type Argument, argumentsIn } from "./arguments";
 
 const ADDRESS_KEY = /^$|host|server|socket|url|uri|endpoint|connection(?:string)?$|database|^db|schema|file|path|user/i;
+const ANY_KEY = /^/;
+const SHAPES_RESULT = /^(?:limit|range|order\w*|sort|single|maybeSingle|lean|exec|execute|toArray)$/;
 const WORDING_KEY = /(?:subject|title|text|message|description|content|prompt|html|label)$/i;
 const GRAPHQL = /^\s*(?:(?:query|mutation)\b[^{]*)?\{\s*[a-z_]/i;
 const INPUT = "<input>";
@@ -30,40 +32,34 @@ export function givenTo(
   const impact = outcome.kind === "effect" ? outcome.impact : outcome.atMost;
   const subject = impact ?? (outcome.kind === "unread" ? outcome.subject : undefined);
   const writes = impact?.intent !== "read";
-  const [client = [], ...onTheWay] = chainOf(callee)
-    .flatMap((link) => (link.args ? [link.args] : []))
-    .reverse();
-  const own = argumentsIn([...args, ...onTheWay.flat()], sources);
+  const calls = chainOf(callee).filter((link) => link.args);
+  const [client, earlier] = [calls.at(-1)?.args ?? [], flatMap(calls.slice(0, -1), (call) => call.args ?? [])];
+  const own = argumentsIn([...args, ...earlier], sources);
   const spelled = (some: readonly Argument[]): string[] => flatMap(some, (each) => spell(each, sources));
   // A client may take its password by position, so such a word is never shown.
-  const address = (): string[] =>
-    spelled(argumentsIn(client, sources).filter(({ key }) => ADDRESS_KEY.test(key))).map((text) =>
-      /[:/$<]/.test(text) ? text : digestOf(text),
-    );
-  const options = (): string[] => spelled(own.filter(({ key }) => key !== ""));
-  const documents = (): string[] => flatMap(own, ({ value }) => flatMap(piecedTexts(value), documentIn));
+  const ofClient = (keys: RegExp): string[] =>
+    spelled(argumentsIn(client, sources).filter(({ key }) => keys.test(key)))
+      .filter((text) => !/: [*=]+$/.test(text))
+      .map((text) => (/[:/$<]/.test(text) ? text : digestOf(text)));
   const terms = (): string[] => {
-    switch (impact || subject?.kind !== "package" ? subject?.kind : undefined) {
+    if (!subject || (!impact && subject.kind === "package")) return [...ofClient(ANY_KEY), ...spelled(own)];
+    switch (subject.kind) {
       case "sql":
-        return [...address(), ...flatMap(own, statementsIn), ...(writes ? spelled(own.filter(isBound)) : [])];
+        return [...ofClient(ADDRESS_KEY), ...flatMap(own, statementsIn), ...spelled(writes ? own.filter(isBound) : [])];
       case "http":
         return [
-          ...(subject?.target === "*" ? address() : []),
-          ...(writes ? flatMap(own, (each) => spellSent(each, sources)) : documents()),
+          ...(subject.target === "*" ? ofClient(ADDRESS_KEY) : []),
+          ...flatMap(own, (each) => (writes ? spellSent(each, sources) : flatMap(piecedTexts(each.value), documentIn))),
         ];
       case "process":
-        return options();
+        // With no `env`, it gets every variable too.
+        return spelled(own.filter(({ key }) => /^(?:cwd|uid|gid|env\..+)$/.test(key)));
       case "file":
-        return writes
-          ? [
-              ...options(),
-              ...spelled(own.filter(({ value }) => typeof (value.kind === "primitive" && value.value) === "number")),
-            ]
-          : [];
+        return spelled(own.filter(({ key, value }) => writes && (key !== "" || isNumber(value))));
       case "memory":
         return [];
       default:
-        return [...address(), ...spelled(writes ? own : own.filter(({ value }) => !isAmount(value)))];
+        return [...ofClient(ADDRESS_KEY), ...spelled(own.filter(({ value }) => writes || !isAmount(value)))];
     }
   };
   return [...new Set(terms())].sort();
@@ -72,12 +68,7 @@ export function givenTo(
 /** For a call that narrows an earlier one, as `eq` does in `from("drafts").delete().eq("id", id)`. */
 export function givenToRefinement(callee: External, args: readonly Value[], sources: SourceFinder): string[] {
   const { names, row } = classify(callee);
-  if (
-    !row ||
-    callee.module === GLOBAL ||
-    /^(?:limit|range|order\w*|sort|single|maybeSingle|lean|exec|execute|toArray)$/.test(names.at(-1) ?? "")
-  )
-    return [];
+  if (!row || callee.module === GLOBAL || SHAPES_RESULT.test(names.at(-1) ?? "")) return [];
   return [`${names.at(-1)}(${flatMap(argumentsIn(args, sources), (each) => spell(each, sources)).join(", ")})`];
 }
 
