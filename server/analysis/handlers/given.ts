@@ -6,7 +6,7 @@ import { createHash } from "node:crypto";
 import { flatMap } from "../../base/collections";
 import { isSecretName } from "../../base/credential-names";
 import { GIVEN } from "../../readers/facts/code";
-import { chainOf, type External, GLOBAL, HOLE, isNumber, type Value } from "../evaluator/values";
+import { chainOf, type External, GLOBAL, HOLE, isNumber, patternOf, type Value } from "../evaluator/values";
 import { lacks } from "../flows/sinks";
 import type { SourceFinder } from "../flows/sources";
 import { asTarget, filled, type PiecedText, piecedTexts, variableIn } from "../flows/texts";
@@ -48,6 +48,7 @@ export function givenTo(
         return [...ofClient(ADDRESS_KEY), ...flatMap(own, statementsIn), ...spelled(writes ? own.filter(isBound) : [])];
       case "http":
         return [
+          ...(own.some(isPlainHttp) ? [GIVEN.plainHttp] : []),
           ...(subject.target === "*" ? ofClient(ADDRESS_KEY) : []),
           ...flatMap(own, (each) => (writes ? spellSent(each, sources) : flatMap(piecedTexts(each.value), documentIn))),
         ];
@@ -75,6 +76,10 @@ export function givenToRefinement(callee: External, args: readonly Value[], sour
 /** How much a read fetches does not change what it can reach. */
 function isAmount(value: Value): boolean {
   return value.kind === "primitive" && typeof value.value !== "string";
+}
+
+function isPlainHttp({ value, isBody }: Argument): boolean {
+  return !isBody && patternOf(value).startsWith(GIVEN.plainHttp);
 }
 
 function isBound(argument: Argument): boolean {

@@ -288,7 +288,11 @@ export interface Effect extends Settleable {
 }
 
 /** Among an effect's `given`, those that only ever make it wider. */
-export const GIVEN = { recursive: "recursive: true", rawPath: "a raw parameter in its path" } as const;
+export const GIVEN = {
+  recursive: "recursive: true",
+  rawPath: "a raw parameter in its path",
+  plainHttp: "http://",
+} as const;
 
 export interface Check {
   readonly kind: "parameter" | "variable";

@@ -126,17 +126,19 @@ function textDifferences(where: string, pair: Versions<Operation>): Difference[]
         at,
       },
     ];
+  if (gained.includes(GIVEN.plainHttp))
+    return [{ direction: "wider", message: `${where}, the request is no longer encrypted.`, at }];
   const isUnfiltered = (text: string): boolean => /^(?:delete|update) /.test(text) && !text.includes(" where ");
   if (after.effect.kind === "sql" && gained.some(isUnfiltered) && !givenTo(before).some(isUnfiltered))
     return [{ direction: "wider", message: `${where}, it now has no WHERE, and so changes every row.`, at }];
-  const isNarrowing = (text: string): boolean => text !== GIVEN.recursive && text !== GIVEN.rawPath;
+  const isOfUnknownEffect = (text: string): boolean => !Object.values<string>(GIVEN).includes(text);
   // One more parameter or filter lets a read reach nothing new, where one more name may.
   const added = gained.filter(
-    (text) => isNarrowing(text) && (after.effect.intent !== "read" || !/<input>$|: \*$|\)$/.test(text)),
+    (text) => isOfUnknownEffect(text) && (after.effect.intent !== "read" || !/<input>$|: \*$|\)$/.test(text)),
   );
   if (added.length > 0) return [undecided(`${where}, the call is now given ${named(added)}.`, at)];
   // What a call is no longer given may have been its filter.
-  const dropped = after.calls.length >= before.calls.length ? lost.filter(isNarrowing) : [];
+  const dropped = after.calls.length >= before.calls.length ? lost.filter(isOfUnknownEffect) : [];
   return dropped.length > 0 ? [undecided(`${where}, the call is no longer given ${named(dropped)}.`, at)] : [];
 }
 
