@@ -12,6 +12,7 @@ import { generalized, hasNewShape } from "./shapes";
 import {
   type ArrayValue,
   type Cell,
+  type ClassValue,
   type Closure,
   type External,
   isLost,
@@ -371,19 +372,20 @@ export class Machine {
   }
 
   /** The value reaches code that cannot be seen, which may add to any list or object in it. */
-  escape(value: Value, seen = new Set<Value>()): void {
+  escape(value: Value, seen = new Set<Value>(), onCode?: (code: Closure | ClassValue) => void): void {
     // Else one call that is not read would blur the constants of every other tool.
     if (seen.has(value) || this.isRehearsing) return;
     seen.add(value);
     this.tick();
-    if (value.kind === "union") for (const option of value.options) this.escape(option, seen);
+    if (value.kind === "function" || value.kind === "class") onCode?.(value);
+    if (value.kind === "union") for (const option of value.options) this.escape(option, seen, onCode);
     if (value.kind === "array") {
       this.change(value, "rest", join([value.rest ?? UNKNOWN, UNKNOWN]));
-      for (const item of value.items) this.escape(item, seen);
+      for (const item of value.items) this.escape(item, seen, onCode);
     } else if (value.kind === "object") {
       this.change(value, "isOpen", true);
-      if (value.backing) this.escape(value.backing, seen);
-      for (const property of value.properties.values()) this.escape(property.value, seen);
+      if (value.backing) this.escape(value.backing, seen, onCode);
+      for (const property of value.properties.values()) this.escape(property.value, seen, onCode);
     }
   }
 
