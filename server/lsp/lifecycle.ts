@@ -44,6 +44,13 @@ export const serveLifecycle: Service = (session) => {
     show: show && session.uriOf(show),
     reads: reads.map((path) => session.uriOf(path)),
   });
+  /** These edits are saved and reported as done, and the watcher may not have told of the latest change yet. */
+  const fromDisk =
+    <P, R>(plan: (params: P) => R) =>
+    (params: P): R => {
+      session.refresh(engine.paths);
+      return plan(params);
+    };
 
   session.answer(HOMES, (draft) => homesFor(engine.sources, engine.projects(), engine.paths, draft));
   session.answer(CREATE, ({ folder, ...draft }) =>
@@ -71,11 +78,15 @@ export const serveLifecycle: Service = (session) => {
     const tools = toolsToAttach(provider, agent);
     return tools ? offersOf(agent, tools) : null;
   });
-  session.answer(ATTACH, ({ target, policies }) =>
-    proposal(attach(...attachmentAt(engine, target), new Map(policies.map(({ tool, policy }) => [tool, policy])))),
+  session.answer(
+    ATTACH,
+    fromDisk(({ target, policies }) =>
+      proposal(attach(...attachmentAt(engine, target), new Map(policies.map(({ tool, policy }) => [tool, policy])))),
+    ),
   );
-  session.answer(SET_ACTIVITY, ({ verb, target, ...options }) =>
-    proposal(planActivity(subjectAt(engine, verb, target), verb, options)),
+  session.answer(
+    SET_ACTIVITY,
+    fromDisk(({ verb, target, ...options }) => proposal(planActivity(subjectAt(engine, verb, target), verb, options))),
   );
   session.answer(NEEDS_RESTART, ({ uri }) => {
     const path = session.pathOf(uri) ?? "";

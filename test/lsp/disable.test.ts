@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { HABITS } from "../edits/harness";
@@ -140,6 +140,15 @@ describe("the former policies", () => {
     await expect(enable(server)).rejects.toThrow(new RegExp(`${RECORD} cannot be read.*${cause}`));
     await server.write(shop());
     await expect(disable(server)).rejects.toThrow(`${RECORD} cannot be read`);
+  });
+
+  test("are read from a file that the watcher has not reported yet", async () => {
+    const server = await disabledShop();
+    const record = server.text(RECORD);
+    await server.remove(RECORD);
+    writeFileSync(path.join(server.root, RECORD), record);
+    await enable(server);
+    expect(grantsIn(server, "tools.json")).toEqual(BEFORE);
   });
 
   test("are not guessed when their file is gone", async () => {
