@@ -146,6 +146,7 @@ describe("the former policies", () => {
     const server = await disabledShop();
     const record = server.text(RECORD);
     await server.remove(RECORD);
+    await server.request("plugwright/setActivity", { verb: "enable", target: { provider: "plugin.ts" } });
     writeFileSync(path.join(server.root, RECORD), record);
     await enable(server);
     expect(grantsIn(server, "tools.json")).toEqual(BEFORE);
