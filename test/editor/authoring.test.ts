@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import * as vscode from "vscode";
 import { agentFile, grants, json, writeFiles } from "../support/files";
 import { answer, notification, palette, pick, row, screenshot, seeRow, workbench } from "./harness/ui";
-import { eventually, faultsIn, replace, ROOT, selected, show, start, uriOf } from "./harness/workspace";
+import { eventually, faultsIn, openQuickFix, replace, ROOT, selected, show, start, uriOf } from "./harness/workspace";
 
 const run = (command, ...args) => vscode.commands.executeCommand(command, ...args);
 const textOf = (name) => readFileSync(uriOf(name).fsPath, "utf8");
@@ -41,11 +41,9 @@ export default {
 
 async function quickFix(file, text, title, picture?) {
   await show(file, text);
-  await run("editor.action.quickFix");
-  const page = await workbench();
-  await page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+  await openQuickFix(title);
   if (picture) await screenshot(picture);
-  await page.keyboard.press("Enter");
+  await (await workbench()).keyboard.press("Enter");
 }
 
 describe("an undeclared team with a gated tool, with no hand edit and no terminal", function () {

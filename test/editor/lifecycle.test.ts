@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import * as vscode from "vscode";
 import { answer, notification, palette, pick, screenshot, seeRow, workbench } from "./harness/ui";
-import { eventually, faultsIn, replace, show, start, uriOf } from "./harness/workspace";
+import { eventually, faultsIn, openQuickFix, replace, show, start, uriOf } from "./harness/workspace";
 
 const saved = (name) => readFileSync(uriOf(name).fsPath, "utf8");
 const policies = () => JSON.parse(saved("tools.json")).tools.map(({ policy }) => policy);
@@ -101,9 +101,8 @@ describe("from an empty folder, through a plugin's life", () => {
     await replace("tools.json", '"auto"', '"ask"');
     await eventually(() => assert.deepEqual(faultsIn("tools.json"), ["error missing-action"]));
     await show("tools.json", "orders_list");
-    await vscode.commands.executeCommand("editor.action.quickFix");
+    await openQuickFix("Create the action");
     const page = await workbench();
-    await page.locator(".action-widget .monaco-list-row.focused", { hasText: "Create the action" }).waitFor();
     await screenshot("quick-fix");
     await page.keyboard.press("Enter");
     await eventually(() => assert.deepEqual(faultsIn("tools.json"), []));

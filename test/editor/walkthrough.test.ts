@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { startRegistry } from "../support/registry";
 import { RAVEL_TYPES } from "./harness/ravel-types";
 import { notification, REPOSITORY, screenshot, seeRow, webview, workbench } from "./harness/ui";
-import { eventually, faultsIn, replace, ROOT, show, start, uriOf } from "./harness/workspace";
+import { eventually, faultsIn, openQuickFix, replace, ROOT, show, start, uriOf } from "./harness/workspace";
 
 const step = async (id) => (await workbench()).locator(`.getting-started-step[data-step-id$="#start#${id}"]`);
 const isDone = async (id) => (await (await step(id)).locator(".codicon.complete").count()) > 0;
@@ -118,8 +118,7 @@ describe("the walkthrough, from an empty folder, accepting every default", funct
     await replace("tools.json", '"auto"', '"ask"');
     await seeRow("missing-action");
     await show("tools.json", "_list");
-    await vscode.commands.executeCommand("editor.action.quickFix");
-    await (await workbench()).locator(".action-widget .focused", { hasText: "Create the action" }).waitFor();
+    await openQuickFix("Create the action");
     await (await workbench()).keyboard.press("Enter");
     await eventually(() => assert.deepEqual(faultsIn("tools.json"), []));
     await vscode.workspace.saveAll();

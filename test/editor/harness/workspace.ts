@@ -4,7 +4,7 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { writeFiles } from "../../support/files";
-import { REPOSITORY } from "./ui";
+import { REPOSITORY, workbench } from "./ui";
 
 /** The window's one folder, which starts empty. */
 export const ROOT = vscode.workspace.workspaceFolders[0].uri.fsPath;
@@ -78,4 +78,17 @@ export async function eventually(assertion) {
 export function selected() {
   const { document, selection } = vscode.window.activeTextEditor;
   return `${vscode.workspace.asRelativePath(document.uri)} ${document.getText(selection)}`;
+}
+
+/**
+ * Opens the menu at the cursor, which must have this fix first. In a file that it has just opened, VS Code at times
+ * drops the request and opens no menu at all, not even with TypeScript's own actions.
+ */
+export async function openQuickFix(title) {
+  const page = await workbench();
+  await eventually(async () => {
+    await vscode.commands.executeCommand("editor.action.quickFix");
+    await page.locator(".action-widget .monaco-list-row").first().waitFor({ timeout: 5000 });
+  });
+  await page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
 }
