@@ -9,7 +9,7 @@ import { assume } from "./narrowing";
 import { enumObject } from "./objects";
 import { bind } from "./patterns";
 import type { Scope } from "./scope";
-import { declaredNames, hasModifier } from "./syntax";
+import { declaredNames, hasModifier, lastStatementOf } from "./syntax";
 import { isKnown, join, NEVER, oneOf, truthOf, UNKNOWN, VOID } from "./values";
 
 /** Like every function here, tells whether control can go on. */
@@ -69,7 +69,7 @@ function executeIf(node: ts.IfStatement, scope: Scope): boolean {
   const { machine, activation } = scope;
   if (truth !== undefined) {
     const taken = truth ? node.thenStatement : node.elseStatement;
-    const last = taken && ts.isBlock(taken) ? taken.statements.at(-1) : taken;
+    const last = lastStatementOf(taken);
     if (last && ts.isThrowStatement(last)) machine.observer?.failedCheck(node.expression);
     return run(taken);
   }

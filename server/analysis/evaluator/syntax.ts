@@ -34,6 +34,11 @@ export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
   return ts.canHaveModifiers(node) && (node.modifiers?.some((modifier) => modifier.kind === kind) ?? false);
 }
 
+/** The statement with which a branch ends. */
+export function lastStatementOf(branch: ts.Statement | undefined): ts.Statement | undefined {
+  return branch && ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+}
+
 export function boundNames(name: ts.BindingName): string[] {
   if (ts.isIdentifier(name)) return [name.text];
   return name.elements.flatMap((element) => (ts.isOmittedExpression(element) ? [] : boundNames(element.name)));

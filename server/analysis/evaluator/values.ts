@@ -1,4 +1,5 @@
 import type * as ts from "typescript";
+import { isFirst } from "../../base/collections";
 import type { Scope } from "./scope";
 import { UNKNOWN_PART } from "../requests/routes";
 
@@ -266,7 +267,7 @@ export function join(values: readonly Value[]): Value {
   for (const value of values) {
     for (const option of optionsOf(value)) {
       if (seen && isStructure(option)) {
-        if (seen.size < seen.add(option).size) (options.length < mostStructures ? options : overflow).push(option);
+        if (isFirst(seen, option)) (options.length < mostStructures ? options : overflow).push(option);
         continue;
       }
       if (options.some((other) => isSame(other, option))) continue;

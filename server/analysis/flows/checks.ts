@@ -3,6 +3,7 @@
  * can take an alarm off and never proves anything.
  */
 import * as ts from "typescript";
+import { lastStatementOf } from "../evaluator/syntax";
 import { withOrigin } from "../evaluator/origins";
 import {
   chainOf,
@@ -130,6 +131,6 @@ function treatedByComparison(site: ts.Node): string {
 function leadsToThrow(condition: ts.Node): boolean {
   const check = ts.findAncestor(condition, ts.isStatement);
   const branch = check && ts.isIfStatement(check) ? check.thenStatement : undefined;
-  const last = branch && ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+  const last = lastStatementOf(branch);
   return last !== undefined && ts.isThrowStatement(last);
 }

@@ -1,5 +1,6 @@
 /** Notes which parameters and variables a handler examines, so that a comparison can tell when a refusal has changed. */
 import * as ts from "typescript";
+import { lastStatementOf } from "../evaluator/syntax";
 import { getOrAdd } from "../../base/memo";
 import type { Check } from "../../readers/facts/code";
 import { optionsOf, type Value } from "../evaluator/values";
@@ -88,6 +89,6 @@ function isInput(value: Value): boolean {
 function isRefusal(site: ts.Node): boolean {
   const check = ts.findAncestor(site, (node) => ts.isStatement(node) || ts.isFunctionLike(node));
   if (!check || !ts.isIfStatement(check)) return false;
-  const last = ts.isBlock(check.thenStatement) ? check.thenStatement.statements.at(-1) : check.thenStatement;
+  const last = lastStatementOf(check.thenStatement);
   return last !== undefined && (ts.isThrowStatement(last) || ts.isReturnStatement(last));
 }

@@ -65,6 +65,18 @@ export function isSealed(sink: Sink, text: PiecedText, finder: SourceFinder): bo
   return exposuresIn(sink, text).every(({ hole, dangerous }) => lacks(finder.ofText(hole.value), dangerous));
 }
 
+/** A parameter such as `../pages?` would send the request to another route. */
+export function canLeaveRoute({ pattern, holes }: PiecedText, sources: SourceFinder): boolean {
+  const inPath = holes.slice(0, (pattern.split("?")[0] ?? "").split(HOLE).length - 1);
+  return inPath.some(
+    ({ value }) =>
+      !lacks(
+        sources.ofText(value).filter(({ kind }) => kind === "parameter"),
+        "/",
+      ),
+  );
+}
+
 export function lacks(sources: readonly Source[], characters: string): boolean {
   return sources.every(({ absent }) => characters.split("").every((each) => absent.includes(each)));
 }

@@ -1,7 +1,7 @@
 /** What the code around an env value says about whether the handler needs it. */
 import * as ts from "typescript";
 import { isDefined } from "../../base/collections";
-import { isWrapper } from "../evaluator/syntax";
+import { isWrapper, lastStatementOf } from "../evaluator/syntax";
 
 /** In `env.TOKEN ?? env.API_KEY` either key will do. */
 export function isSecondChoice(site: ts.Node): boolean {
@@ -58,7 +58,7 @@ export function branchesOf(tested: ts.Node, ifTrue: KeyState = "set", ifFalse: K
 }
 
 function skippedByReturn(check: ts.IfStatement): ts.Statement[] {
-  const last = lastOf(check.thenStatement);
+  const last = lastStatementOf(check.thenStatement);
   const returns = last !== undefined && ts.isReturnStatement(last);
   return returns && ts.isBlock(check.parent) ? check.parent.statements.filter(({ pos }) => pos >= check.end) : [];
 }
@@ -81,12 +81,8 @@ export function guardFails(tested: ts.Node): boolean {
     else if (operator !== "||" && !ts.isParenthesizedExpression(parent)) return false;
   }
   if (!isNegated || !ts.isIfStatement(node.parent)) return false;
-  const last = lastOf(node.parent.thenStatement);
+  const last = lastStatementOf(node.parent.thenStatement);
   return (
     last !== undefined && (ts.isThrowStatement(last) || (ts.isReturnStatement(last) && FAILURE.test(last.getText())))
   );
-}
-
-function lastOf(branch: ts.Statement): ts.Statement | undefined {
-  return ts.isBlock(branch) ? branch.statements.at(-1) : branch;
 }

@@ -7,7 +7,7 @@ import { flatMap } from "../../base/collections";
 import { isSecretName } from "../../base/credential-names";
 import { GIVEN } from "../../readers/facts/code";
 import { chainOf, type External, GLOBAL, HOLE, isNumber, patternOf, type Value } from "../evaluator/values";
-import { lacks } from "../flows/sinks";
+import { canLeaveRoute } from "../flows/sinks";
 import type { SourceFinder } from "../flows/sources";
 import { asTarget, filled, type PiecedText, piecedTexts, variableIn } from "../flows/texts";
 import type { EffectOutcome, UnreadOutcome } from "../packages/call";
@@ -108,10 +108,8 @@ function spellSent(argument: Argument, sources: SourceFinder): string[] {
   if (urls.length === 0) return spell(argument, sources);
   return flatMap(urls, (url) => {
     const [route = "", query] = withOrigins(url, sources).split("?");
-    const inRoute = url.holes.slice(0, (url.pattern.split("?")[0] ?? "").split(HOLE).length - 1);
-    const isRaw = inRoute.some((hole) => !lacks(parametersIn(hole.value, sources), "/"));
     return [
-      ...(isRaw ? [GIVEN.rawPath] : []),
+      ...(canLeaveRoute(url, sources) ? [GIVEN.rawPath] : []),
       // A target hides a long id, which may be a webhook's key.
       ...route.split("/").flatMap((part) => (/^\w{20}/.test(part) && asTarget(part) !== part ? digestOf(part) : [])),
       ...flatMap(query?.split("&") ?? [], (pair) => term(pair.replace(/=.*/, ""), pair.replace(/^[^=]*=?/, ""))),
@@ -130,12 +128,12 @@ function term(key: string, text: string): string[] {
 function withOrigins(text: PiecedText, sources: SourceFinder): string {
   return filled(text, ({ value }) => {
     const variable = variableIn(value);
-    return variable !== undefined ? `\${${variable}}` : parametersIn(value, sources).length > 0 ? INPUT : HOLE;
+    return variable !== undefined
+      ? `\${${variable}}`
+      : sources.ofText(value).some(({ kind }) => kind === "parameter")
+        ? INPUT
+        : HOLE;
   }).replace(/(?:<input>)+/g, INPUT);
-}
-
-function parametersIn(value: Value, sources: SourceFinder): ReturnType<SourceFinder["of"]> {
-  return sources.ofText(value).filter(({ kind }) => kind === "parameter");
 }
 
 /** SQL or GraphQL, without the comments, case and spacing that a formatter changes. */

@@ -2,8 +2,8 @@
 import { isRecord } from "../../base/collections";
 import { meaningOfMethod } from "../../base/http-methods";
 import { type External, HOLE, isCallable, optionsOf, primitive, type Value } from "../evaluator/values";
-import { lacks } from "../flows/sinks";
-import { asTarget, type PiecedText, piecedTexts, withVariables } from "../flows/texts";
+import { canLeaveRoute } from "../flows/sinks";
+import { asTarget, piecedTexts, withVariables } from "../flows/texts";
 import { type RequestShape, routeToRecord, whyItReads } from "../requests/reading";
 import { partsOf } from "../requests/routes";
 import {
@@ -138,7 +138,7 @@ function outcomesOf(call: Call, { methods, method: chosenBy, address, options, b
         judgeRequest(call, { method, url: sent, headers, body }, subject, payloads),
       );
       const restsOnRoute = outcomes.some((each) => each.kind === "effect" && each.impact.basis === "description");
-      return restsOnRoute && canLeaveRoute(call, url)
+      return restsOnRoute && canLeaveRoute(url, call.sources)
         ? [
             ...outcomes,
             undecided(`a POST to ${subject.target}, whose path the tool's input can change unless it is encoded`),
@@ -155,18 +155,6 @@ function outcomesOf(call: Call, { methods, method: chosenBy, address, options, b
     { kind: "sink", sink: "host", texts: urls, recipients },
     { kind: "sink", sink: "sql", texts: queries },
   ];
-}
-
-/** A parameter such as `../pages?` would send the request to another route. */
-function canLeaveRoute({ sources }: Call, { pattern, holes }: PiecedText): boolean {
-  const inPath = holes.slice(0, (pattern.split("?")[0] ?? "").split(HOLE).length - 1);
-  return inPath.some(
-    ({ value }) =>
-      !lacks(
-        sources.ofText(value).filter(({ kind }) => kind === "parameter"),
-        "/",
-      ),
-  );
 }
 
 function judgeRequest(call: Call, sent: RequestShape, subject: EffectSubject, payloads: readonly Value[]): Outcome[] {

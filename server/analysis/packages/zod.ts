@@ -1,5 +1,6 @@
 /** A zod schema stays a chain of calls. This reads such a chain, and works out what it accepts. */
 import type * as ts from "typescript";
+import { isFirst } from "../../base/collections";
 import { isLocalFunction } from "../evaluator/callbacks";
 import type { Machine } from "../evaluator/machine";
 import { memberOf, unlistedMember, withOrigin } from "../evaluator/origins";
@@ -73,7 +74,7 @@ export function runSchemaCode(machine: Machine, schema: Value, site: ts.Node): v
     else if (part.kind === "array") add([...part.items, part.rest ?? UNKNOWN]);
     else if (part.kind === "object" && part.literal) add([...part.properties.values()].map(({ value }) => value));
     else if (part.kind === "external" && part.module === "zod") add([part.parent ?? UNKNOWN, ...(part.args ?? [])]);
-    else if (isLocalFunction(part) && called.size < called.add(part.kind === "function" ? part.node : part).size)
+    else if (isLocalFunction(part) && isFirst(called, part.kind === "function" ? part.node : part))
       add(
         optionsOf(machine.perhaps(() => machine.call(part, [UNKNOWN, ZOD_CONTEXT], site))).filter(
           ({ kind }) => kind === "external",

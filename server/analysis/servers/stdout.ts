@@ -1,5 +1,6 @@
 /** Finds what a server prints to stdout on the runs in which it speaks over stdio. */
 import * as ts from "typescript";
+import { lastStatementOf } from "../evaluator/syntax";
 import type { Located } from "../../base/location";
 import { frameworkOf } from "../../platform/mcp/frameworks";
 import type { Machine } from "../evaluator/machine";
@@ -104,7 +105,7 @@ function branchesAround(site: ts.Node): ts.Node[] {
 
 function returnsEarly(node: ts.Statement): boolean {
   const taken = ts.isIfStatement(node) ? node.thenStatement : undefined;
-  const last = taken && ts.isBlock(taken) ? taken.statements.at(-1) : taken;
+  const last = lastStatementOf(taken);
   return last !== undefined && ts.isReturnStatement(last);
 }
 
